@@ -1,0 +1,181 @@
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::WorkspacePath;
+
+/// An answer with the coverage it was drawn from. An empty answer proves absence only when
+/// [`Coverage::is_complete`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Found<T> {
+    /// What was found.
+    pub items: Vec<T>,
+    /// What was looked at.
+    #[serde(flatten)]
+    pub coverage: Coverage,
+}
+
+impl<T> Found<T> {
+    /// Pairs items with their coverage.
+    pub fn new(items: Vec<T>, coverage: Coverage) -> Self {
+        Self { items, coverage }
+    }
+}
+
+/// What an answer covered: which files were found, and which of them could be understood.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// How completely the files were listed.
+    pub discovery: Discovery,
+    /// How completely the listed files were read.
+    pub analysis: Analysis,
+}
+
+impl Coverage {
+    /// Pairs the two halves of coverage.
+    pub fn new(discovery: Discovery, analysis: Analysis) -> Self {
+        Self { discovery, analysis }
+    }
+
+    /// Whether nothing was skipped.
+    pub fn is_complete(&self) -> bool {
+        self.discovery.complete && self.analysis.complete
+    }
+
+    /// Everything that was skipped, discovery first.
+    pub fn skipped(&self) -> impl Iterator<Item = &Skipped> {
+        self.discovery.skipped.iter().chain(&self.analysis.skipped)
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut skipped = self.skipped();
+        match (skipped.next(), skipped.count()) {
+            (None, _) => f.write_str("coverage is complete"),
+            (Some(only), 0) => write!(f, "coverage is incomplete: {only}"),
+            (Some(first), more) => write!(f, "coverage is incomplete: {first} (and {more} more)"),
+        }
+    }
+}
+
+/// How completely the files were listed. What the rules leave out on purpose is no gap.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Discovery {
+    /// Whether `skipped` is empty.
+    pub complete: bool,
+    /// How many files were found.
+    pub files: usize,
+    /// Where listing failed or a budget ran out, by path.
+    pub skipped: Vec<Skipped>,
+}
+
+impl Discovery {
+    /// Describes a listing that found `files` and missed `skipped`.
+    pub fn new(files: usize, skipped: Vec<Skipped>) -> Self {
+        Self { complete: skipped.is_empty(), files, skipped: sorted(skipped) }
+    }
+}
+
+/// How completely the listed files were read and understood.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Whether `skipped` is empty.
+    pub complete: bool,
+    /// How many files were read as text.
+    pub analyzed_files: usize,
+    /// Files that could not be read, or only in part, by path.
+    pub skipped: Vec<Skipped>,
+    /// Files of a known binary format, which a text scan passes over on purpose, by path.
+    pub exclusions: Vec<WorkspacePath>,
+}
+
+impl Analysis {
+    /// Describes a pass that read `analyzed_files` and had trouble with `skipped`.
+    pub fn new(analyzed_files: usize, skipped: Vec<Skipped>) -> Self {
+        let skipped = sorted(skipped);
+        Self { complete: skipped.is_empty(), analyzed_files, skipped, exclusions: Vec::new() }
+    }
+
+    /// Adds the binary files that were passed over.
+    #[must_use]
+    pub fn excluding(self, exclusions: Vec<WorkspacePath>) -> Self {
+        Self { exclusions, ..self }
+    }
+}
+
+fn sorted(mut skipped: Vec<Skipped>) -> Vec<Skipped> {
+    skipped.sort();
+    skipped.dedup();
+    skipped
+}
+
+/// One gap in coverage.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// The file or folder.
+    pub path: WorkspacePath,
+    /// The kind of cause.
+    pub reason: SkipReason,
+    /// The cause and its remedy, for people.
+    pub message: String,
+}
+
+impl Skipped {
+    /// Records that `path` was skipped.
+    pub fn new(path: WorkspacePath, reason: SkipReason, message: impl fmt::Display) -> Self {
+        Self { path, reason, message: message.to_string() }
+    }
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = if self.path.as_str().is_empty() { "." } else { self.path.as_str() };
+        write!(f, "{path}: {}", self.message)
+    }
+}
+
+/// Why a file or folder was skipped, wholly or in part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SkipReason {
+    /// [`Budgets::files`](crate::Budgets::files) ran out here.
+    FileBudget,
+    /// [`Budgets::folders`](crate::Budgets::folders) ran out here.
+    FolderBudget,
+    /// [`Budgets::entries`](crate::Budgets::entries) ran out here.
+    EntryBudget,
+    /// The file system refused, or the file is a pipe or a device.
+    Unreadable,
+    /// The name is not Unicode.
+    InvalidName,
+    /// The file is larger than the limit.
+    TooLarge,
+    /// The file is not text.
+    Binary,
+    /// Some bytes could not be decoded. The rest of the file was used.
+    Encoding,
+    /// The file is half-typed. What could be recognised was used.
+    Syntax,
+    /// The frontmatter is invalid or past its limits. The file's links were used.
+    Frontmatter,
+    /// A tsconfig or manifest that resolution needs could not be used.
+    Config,
+    /// The file changed after the snapshot was taken.
+    Stale,
+}
+
+impl SkipReason {
+    /// Whether a discovery budget ran out.
+    pub fn is_budget(self) -> bool {
+        matches!(self, Self::FileBudget | Self::FolderBudget | Self::EntryBudget)
+    }
+}

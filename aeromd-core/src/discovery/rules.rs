@@ -1,0 +1,154 @@
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::{EntryKind, FolderEntry, SkipReason, Skipped, Sources, WorkspacePath};
+
+/// What discovery leaves out. Every list can be changed; symbolic links are always left out.
+///
+/// Untracked files and dot folders count. Ignore files apply with or without a Git checkout.
+/// Those above a root and global ones are not read, so the result is the same on every machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DiscoveryRules {
+    /// Files in `.gitignore` syntax, as paths from the folder they rule. A later one overrides an
+    /// earlier one, and a deeper folder's override both.
+    pub ignore_files: Vec<String>,
+    /// Names that are left out wherever they are: version control, dependencies and caches.
+    pub excluded_names: Vec<String>,
+    /// Folders that are left out only at a root or beside a manifest, since elsewhere a folder
+    /// called `build` is as likely to be source.
+    pub output_folders: Vec<String>,
+    /// Files that mark the top of a package. A `.py` file inside a Python package is not one.
+    pub manifests: Vec<String>,
+}
+
+const PYTHON_PACKAGE: &str = "__init__.py";
+
+impl Default for DiscoveryRules {
+    fn default() -> Self {
+        let list = |names: &str| names.split_whitespace().map(String::from).collect();
+        Self {
+            ignore_files: list(".git/info/exclude .gitignore .ignore"),
+            excluded_names: list(
+                ".git .hg .svn .jj node_modules bower_components .yarn .pnpm-store .next .nuxt \
+                 .svelte-kit .turbo .parcel-cache .cache .venv venv site-packages __pycache__ \
+                 __pypackages__ .eggs .tox .nox .mypy_cache .pytest_cache .ruff_cache \
+                 .ipynb_checkpoints .gradle",
+            ),
+            output_folders: list("build dist out target"),
+            manifests: list(
+                "package.json pyproject.toml setup.cfg setup.py Cargo.toml go.mod pom.xml \
+                 build.gradle build.gradle.kts",
+            ),
+        }
+    }
+}
+
+impl DiscoveryRules {
+    /// The folder whose rules depend on the text of `file`, if it is an ignore file.
+    pub fn folder_ruled_by(&self, file: &WorkspacePath) -> Option<WorkspacePath> {
+        self.ignore_files.iter().find_map(|ignore_file| {
+            let folder = file.ancestors().nth(ignore_file.split('/').count())?;
+            (file.below(&folder)? == ignore_file).then_some(folder)
+        })
+    }
+
+    /// Whether it matters to a folder's rules that a file of this name exists in it.
+    pub fn marks_a_package(&self, name: &str) -> bool {
+        name == PYTHON_PACKAGE || has(&self.manifests, name)
+    }
+
+    /// Whether a file or folder is left out, given the rules of the folder that holds it.
+    pub(super) fn leaves_out(
+        &self,
+        path: &WorkspacePath,
+        is_folder: bool,
+        within: &FolderRules,
+    ) -> bool {
+        has(&self.excluded_names, path.name())
+            || (is_folder && within.is_package_top && has(&self.output_folders, path.name()))
+            || within.ignores(path, is_folder)
+    }
+
+    /// The rules inside `folder`, and the ignore files that could not be used.
+    pub(super) fn enter(
+        &self,
+        sources: &Sources,
+        folder: &WorkspacePath,
+        listing: &[FolderEntry],
+        outer: &FolderRules,
+        file_bytes: usize,
+    ) -> (FolderRules, Option<Skipped>) {
+        let holds = |name: &str| listing.iter().any(|entry| entry.name == name);
+        let is_manifest = |entry: &FolderEntry| {
+            has(&self.manifests, &entry.name)
+                && !(entry.name.ends_with(".py") && holds(PYTHON_PACKAGE))
+        };
+        let mut rules = FolderRules {
+            ignores: outer.ignores.clone(),
+            is_package_top: folder.is_root() || listing.iter().any(is_manifest),
+        };
+        let mut gap = None;
+        let present = self
+            .ignore_files
+            .iter()
+            .filter(|file| file.split('/').next().is_some_and(holds))
+            .filter_map(|file| folder.join(file))
+            .filter(|file| sources.kind(file) == Some(EntryKind::File));
+        for file in present {
+            match read_ignore_file(sources, &file, file_bytes) {
+                Ok(matcher) => {
+                    let (folder, outer) = (folder.clone(), rules.ignores.take());
+                    rules.ignores = Some(Arc::new(IgnoreFile { folder, matcher, outer }));
+                }
+                Err(skipped) => gap = Some(skipped),
+            }
+        }
+        (rules, gap)
+    }
+}
+
+fn has(names: &[String], name: &str) -> bool {
+    names.iter().any(|known| known == name)
+}
+
+fn read_ignore_file(
+    sources: &Sources,
+    file: &WorkspacePath,
+    limit: usize,
+) -> Result<Gitignore, Skipped> {
+    let (text, _) = sources.read_listed(file, limit).map_err(|error| error.skipping(file))?;
+    let mut builder = GitignoreBuilder::new(".");
+    for line in text.as_str().split(['\n', '\r']) {
+        // Like Git, pass over a line that is no valid pattern.
+        builder.add_line(None, line).ok();
+    }
+    builder.build().map_err(|error| {
+        let message = format!("cannot be applied: {error}; simplify its patterns");
+        Skipped::new(file.clone(), SkipReason::Config, message)
+    })
+}
+
+/// The rules in force inside one folder. Keeping them lets a later walk start there.
+#[derive(Clone, Debug, Default)]
+pub struct FolderRules {
+    ignores: Option<Arc<IgnoreFile>>,
+    is_package_top: bool,
+}
+
+#[derive(Debug)]
+struct IgnoreFile {
+    folder: WorkspacePath,
+    matcher: Gitignore,
+    outer: Option<Arc<IgnoreFile>>,
+}
+
+impl FolderRules {
+    fn ignores(&self, path: &WorkspacePath, is_folder: bool) -> bool {
+        std::iter::successors(self.ignores.as_deref(), |file| file.outer.as_deref())
+            .filter_map(|file| Some(file.matcher.matched(path.below(&file.folder)?, is_folder)))
+            .find(|verdict| !verdict.is_none())
+            .is_some_and(|verdict| verdict.is_ignore())
+    }
+}

@@ -1,0 +1,209 @@
+use std::collections::VecDeque;
+
+use super::{DiscoveryRules, FolderRules};
+use crate::{
+    Budgets, EntryKind, Interrupted, Language, ReadError, Scope, SkipReason, Skipped, Sources,
+    Task, Threads, WorkspacePath,
+};
+
+/// One thing that a walk met.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its id.
+    pub path: WorkspacePath,
+    /// What became of it.
+    pub status: Status,
+    /// The gap in coverage that starts here, if any.
+    pub gap: Option<Box<Skipped>>,
+}
+
+/// What became of an [`Entry`].
+#[derive(Clone, Debug)]
+pub enum Status {
+    /// A discovered file.
+    File,
+    /// A folder that was entered, with the rules inside it.
+    Folder(FolderRules),
+    /// It exists, but a rule, the scope or a budget left it out. Nothing below it was listed.
+    LeftOut,
+}
+
+impl Entry {
+    fn new(path: WorkspacePath, status: Status) -> Self {
+        Self { path, status, gap: None }
+    }
+
+    fn skip(&mut self, reason: SkipReason, message: impl std::fmt::Display) {
+        self.status = Status::LeftOut;
+        self.gap = Some(Box::new(Skipped::new(self.path.clone(), reason, message)));
+    }
+}
+
+/// Walks level by level in name order, so a budget cuts the deepest files, and always the same
+/// ones.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Walker {
+    /// What to leave out.
+    pub rules: DiscoveryRules,
+    /// A file must be in every one of these. They apply before the file budget.
+    pub scopes: Vec<Scope>,
+    /// When to stop.
+    pub budgets: Budgets,
+    /// How many folders to list at once.
+    pub threads: Threads,
+}
+
+/// Folders that are listed before the budgets are looked at again.
+const FOLDERS_PER_ROUND: usize = 1024;
+
+/// The state of one walk.
+#[derive(Default)]
+struct Walk {
+    found: Vec<Entry>,
+    /// Folders to enter, each still with the rules of its parent.
+    waiting: VecDeque<Entry>,
+    files: usize,
+    folders: usize,
+    entries: usize,
+    out_of_budget: bool,
+}
+
+impl Walker {
+    /// Walks every root.
+    pub fn walk(&self, sources: &Sources, task: &Task) -> Result<Vec<Entry>, Interrupted> {
+        let root = |path| Entry::new(path, Status::Folder(FolderRules::default()));
+        self.walk_entries(sources, sources.root_paths().map(root), task)
+    }
+
+    /// Walks `start` and all below it, given the rules of the folder that holds it.
+    pub fn walk_from(
+        &self,
+        sources: &Sources,
+        start: &WorkspacePath,
+        within: &FolderRules,
+        task: &Task,
+    ) -> Result<Vec<Entry>, Interrupted> {
+        let start = sources.kind(start).map(|kind| self.judge(start.clone(), kind, within));
+        self.walk_entries(sources, start, task)
+    }
+
+    fn walk_entries(
+        &self,
+        sources: &Sources,
+        starts: impl IntoIterator<Item = Entry>,
+        task: &Task,
+    ) -> Result<Vec<Entry>, Interrupted> {
+        let mut walk = Walk::default();
+        starts.into_iter().for_each(|entry| walk.take(entry, &self.budgets));
+        while !walk.waiting.is_empty() && !walk.out_of_budget {
+            task.check()?;
+            let count = walk.waiting.len().min(FOLDERS_PER_ROUND);
+            let round: Vec<_> = walk.waiting.drain(..count).collect();
+            for (folder, children) in self.threads.map(&round, |folder| self.enter(sources, folder))
+            {
+                walk.take_folder(folder, children, &self.budgets);
+            }
+            task.report("discover", walk.files, None);
+        }
+        let unvisited =
+            walk.waiting.into_iter().map(|entry| Entry::new(entry.path, Status::LeftOut));
+        walk.found.extend(unvisited);
+        Ok(walk.found)
+    }
+
+    fn enter(&self, sources: &Sources, folder: &Entry) -> (Entry, Vec<Entry>) {
+        let Entry { path, status: Status::Folder(outer), .. } = folder else {
+            return (folder.clone(), Vec::new());
+        };
+        let mut listing = match sources.list(path) {
+            Ok(listing) => listing,
+            Err(error) => {
+                let mut unreadable = folder.clone();
+                unreadable.skip(SkipReason::Unreadable, ReadError::Io(error));
+                return (unreadable, Vec::new());
+            }
+        };
+        listing
+            .retain(|entry| !matches!(&*entry.name, "" | "." | "..") && !entry.name.contains('/'));
+        listing.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        listing.dedup_by(|a, b| a.name == b.name);
+        let (rules, gap) =
+            self.rules.enter(sources, path, &listing, outer, self.budgets.file_bytes);
+        let children = listing
+            .iter()
+            .filter_map(|entry| Some(self.judge(path.join(&entry.name)?, entry.kind, &rules)))
+            .collect();
+        (
+            Entry { path: path.clone(), status: Status::Folder(rules), gap: gap.map(Box::new) },
+            children,
+        )
+    }
+
+    fn judge(&self, path: WorkspacePath, kind: EntryKind, within: &FolderRules) -> Entry {
+        let is_folder = kind == EntryKind::Folder;
+        let in_scope =
+            |scope: &Scope| if is_folder { scope.reaches(&path) } else { scope.contains(&path) };
+        let wanted = path.is_root()
+            || (self.scopes.iter().all(in_scope)
+                && !self.rules.leaves_out(&path, is_folder, within));
+        let mut entry = Entry::new(path, Status::LeftOut);
+        match kind {
+            _ if !wanted => {}
+            EntryKind::File => entry.status = Status::File,
+            EntryKind::Folder => entry.status = Status::Folder(within.clone()),
+            EntryKind::InvalidName => {
+                entry.skip(SkipReason::InvalidName, "has a name that is not UTF-8; rename it");
+            }
+            EntryKind::Special if Language::of(entry.path.name()).is_some() => {
+                entry.skip(
+                    SkipReason::Unreadable,
+                    "is a pipe, socket or device; ignore or remove it",
+                );
+            }
+            EntryKind::Special | EntryKind::Link => {}
+        }
+        entry
+    }
+}
+
+impl Walk {
+    fn take_folder(&mut self, mut folder: Entry, children: Vec<Entry>, budgets: &Budgets) {
+        self.folders += 1;
+        self.entries += children.len();
+        if self.folders > budgets.folders {
+            self.run_out(&mut folder, SkipReason::FolderBudget, budgets.folders, "folders");
+        } else if self.entries > budgets.entries {
+            self.run_out(&mut folder, SkipReason::EntryBudget, budgets.entries, "folder entries");
+        }
+        if self.out_of_budget {
+            folder.status = Status::LeftOut;
+            self.found.push(folder);
+        } else {
+            self.found.push(folder);
+            children.into_iter().for_each(|child| self.take(child, budgets));
+        }
+    }
+
+    fn take(&mut self, mut entry: Entry, budgets: &Budgets) {
+        match entry.status {
+            Status::Folder(_) => return self.waiting.push_back(entry),
+            Status::File if self.files == budgets.files => {
+                self.run_out(&mut entry, SkipReason::FileBudget, budgets.files, "files");
+            }
+            Status::File => self.files += 1,
+            Status::LeftOut => {}
+        }
+        self.found.push(entry);
+    }
+
+    /// Only the first entry past a budget is named: it stands for all the rest.
+    fn run_out(&mut self, entry: &mut Entry, reason: SkipReason, limit: usize, unit: &str) {
+        entry.status = Status::LeftOut;
+        if !std::mem::replace(&mut self.out_of_budget, true) {
+            let remedy = "narrow the scope with a glob or raise the budget";
+            entry.skip(reason, format!("discovery stopped here, at {limit} {unit}; {remedy}"));
+        }
+    }
+}

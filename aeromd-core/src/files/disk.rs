@@ -1,0 +1,107 @@
+use std::fs::{self, File, FileType, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use super::{Content, EntryKind, Files, FolderEntry, Stamp};
+
+/// A folder on the disk.
+#[derive(Clone, Debug)]
+pub struct DiskFiles {
+    root: PathBuf,
+}
+
+/// File systems round times, some to two seconds. A younger file can change again unseen.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+
+impl DiskFiles {
+    /// Opens a folder. The folder itself may be reached through a link.
+    pub fn open(folder: impl AsRef<Path>) -> io::Result<Self> {
+        let root = fs::canonicalize(folder)?;
+        if root.is_dir() { Ok(Self { root }) } else { Err(io::ErrorKind::NotADirectory.into()) }
+    }
+
+    /// The folder's absolute path.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// On Windows one segment can hold `..\` or a drive, so the native reading is checked too.
+    fn native(&self, path: &str) -> io::Result<PathBuf> {
+        if Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
+            Ok(self.root.join(path))
+        } else {
+            Err(io::ErrorKind::InvalidFilename.into())
+        }
+    }
+}
+
+impl Files for DiskFiles {
+    fn list(&self, folder: &str) -> io::Result<Vec<FolderEntry>> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(self.native(folder)?)? {
+            let entry = entry?;
+            let kind = match entry.file_type() {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                other => kind_of(other?),
+            };
+            entries.push(match entry.file_name().into_string() {
+                Ok(name) => FolderEntry::new(name, kind),
+                Err(name) => FolderEntry::new(name.to_string_lossy(), EntryKind::InvalidName),
+            });
+        }
+        Ok(entries)
+    }
+
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        let mut kind = None;
+        let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+        for end in ends {
+            let metadata = fs::symlink_metadata(self.native(&path[..end]).ok()?).ok()?;
+            kind = Some(kind_of(metadata.file_type()));
+            if kind == Some(EntryKind::Link) {
+                break;
+            }
+        }
+        kind
+    }
+
+    fn read(&self, file: &str, limit: usize) -> io::Result<Content> {
+        let file = File::open(self.native(file)?)?;
+        let metadata = file.metadata()?;
+        let limit = (limit as u64).saturating_add(1);
+        let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
+        file.take(limit).read_to_end(&mut bytes)?;
+        Ok(Content::new(bytes, stamp_of(&metadata)))
+    }
+
+    fn stamp(&self, file: &str) -> Option<Stamp> {
+        stamp_of(&fs::symlink_metadata(self.native(file).ok()?).ok()?)
+    }
+}
+
+fn kind_of(file_type: FileType) -> EntryKind {
+    match file_type {
+        _ if file_type.is_file() => EntryKind::File,
+        _ if file_type.is_dir() => EntryKind::Folder,
+        _ if file_type.is_symlink() => EntryKind::Link,
+        _ => EntryKind::Special,
+    }
+}
+
+fn stamp_of(metadata: &Metadata) -> Option<Stamp> {
+    let modified = metadata.modified().ok()?;
+    if modified.elapsed().ok()? < SETTLING_TIME {
+        return None;
+    }
+    let mut hasher = DefaultHasher::new();
+    (metadata.len(), modified).hash(&mut hasher);
+    // Copying tools restore the modification time; they cannot restore these.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
+    }
+    Some(Stamp(hasher.finish()))
+}

@@ -1,0 +1,45 @@
+//! The vocabulary that the AeroMD crates share, and the traits that a host fills in.
+//!
+//! Nothing here knows a link from an import. This crate names files ([`WorkspacePath`]), reads
+//! them through a host's [`Files`], finds them ([`discovery`]), and describes places in them
+//! ([`LineIndex`]) and what an answer covered ([`Coverage`]).
+//!
+//! ```
+//! use aeromd_core::{LineIndex, Position, SourceText};
+//!
+//! let source = SourceText::decode(b"\xEF\xBB\xBF# Caf\xC3\xA9\r\nmenu")?;
+//! let lines = LineIndex::new(source.as_str());
+//! assert_eq!(lines.position(7), Position::new(0, 6));
+//! # Ok::<(), aeromd_core::ReadError>(())
+//! ```
+
+mod budgets;
+mod clock;
+mod coverage;
+pub mod discovery;
+mod files;
+mod language;
+mod path;
+mod position;
+mod scope;
+mod sources;
+mod task;
+mod text;
+mod threads;
+
+pub use budgets::{Budgets, FrontmatterLimits};
+pub use clock::Clock;
+#[cfg(feature = "disk")]
+pub use clock::SystemClock;
+pub use coverage::{Analysis, Coverage, Discovery, Found, SkipReason, Skipped};
+#[cfg(feature = "disk")]
+pub use files::DiskFiles;
+pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, Stamp};
+pub use language::{Language, is_binary_format};
+pub use path::{PathError, WorkspacePath};
+pub use position::{LineIndex, LineRange, Position, Range, Span};
+pub use scope::{GlobError, Scope};
+pub use sources::{OverlayError, Root, Sources};
+pub use task::{CancelToken, Interrupted, Progress, Task};
+pub use text::{ContentVersion, ReadError, SourceText};
+pub use threads::Threads;

@@ -1,0 +1,212 @@
+mod overlay;
+mod root;
+
+use std::io;
+use std::sync::Arc;
+
+use overlay::{Layer, Overlay};
+pub use root::Root;
+
+use crate::{
+    EntryKind, Files, FolderEntry, PathError, ReadError, SourceText, Stamp, WorkspacePath,
+};
+
+/// A workspace's roots with unsaved changes laid over them. The roots are never written to.
+///
+/// A clone is cheap and does not see later changes to the original.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    overlays: Vec<Overlay>,
+}
+
+/// Why an unsaved change does not fit the files.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OverlayError {
+    /// A file was to be written where a folder is.
+    #[error("`{0}` is a folder; name a file in it")]
+    IsFolder(WorkspacePath),
+    /// A path passes through something that is not a folder.
+    #[error("`{0}` is not a folder; choose a path that does not pass through it")]
+    NotFolder(WorkspacePath),
+    /// A root was to be deleted, renamed or replaced.
+    #[error("a root cannot be deleted or renamed; change the workspace's roots instead")]
+    IsRoot,
+    /// Neither the old nor the new name of a rename exists.
+    #[error("`{0}` does not exist; check its spelling")]
+    NotFound(WorkspacePath),
+    /// A folder was to be moved into itself, or over a folder that holds it.
+    #[error("`{from}` and `{to}` lie within one another; choose a separate destination")]
+    Nested {
+        /// The old name.
+        from: WorkspacePath,
+        /// The new name.
+        to: WorkspacePath,
+    },
+}
+
+impl Sources {
+    /// The same unsaved changes over a new list of roots. Those of a root that leaves are dropped.
+    #[must_use]
+    pub fn with_roots(&self, roots: impl IntoIterator<Item = Root>) -> Self {
+        let carry_over = |root: Root| match self.overlays.iter().find(|old| old.root.is(&root)) {
+            Some(old) => old.over(root),
+            None => Overlay::new(root),
+        };
+        Self { overlays: roots.into_iter().map(carry_over).collect() }
+    }
+
+    /// The roots, in order.
+    pub fn roots(&self) -> impl ExactSizeIterator<Item = &Root> {
+        self.overlays.iter().map(|overlay| &overlay.root)
+    }
+
+    /// The folder of each root, in order.
+    pub fn root_paths(&self) -> impl Iterator<Item = WorkspacePath> + use<> {
+        let count = self.overlays.len();
+        (0..count).map(move |index| WorkspacePath::of_root(index, count))
+    }
+
+    /// Reads an id.
+    pub fn path(&self, id: &str) -> Result<WorkspacePath, PathError> {
+        WorkspacePath::parse(id, self.overlays.len())
+    }
+
+    /// The absolute path of an id, if its root has a location.
+    pub fn location(&self, path: &WorkspacePath) -> Option<String> {
+        Some(format!("{}/{}", self.overlay(path)?.root.location()?, path.relative()))
+    }
+
+    /// The id of an absolute path written with `/`, in the innermost root that holds it.
+    pub fn path_at(&self, location: &str) -> Option<WorkspacePath> {
+        let top = WorkspacePath::of_root(0, 1);
+        let location = top.join(location)?;
+        let inside = self
+            .roots()
+            .zip(self.root_paths())
+            .filter_map(|(root, path)| path.join(location.below(&top.join(root.location()?)?)?));
+        inside.min_by_key(|path| path.relative().len())
+    }
+
+    /// The entries of a folder, in any order.
+    pub fn list(&self, folder: &WorkspacePath) -> io::Result<Vec<FolderEntry>> {
+        self.overlay(folder).ok_or(io::ErrorKind::NotFound)?.list(folder.relative())
+    }
+
+    /// What is at `path`, if anything.
+    pub fn kind(&self, path: &WorkspacePath) -> Option<EntryKind> {
+        self.overlay(path)?.kind(path.relative())
+    }
+
+    /// A file's current stamp.
+    pub fn stamp(&self, file: &WorkspacePath) -> Option<Stamp> {
+        self.overlay(file)?.stamp(file.relative())
+    }
+
+    /// Whether a file's text is an unsaved buffer.
+    pub fn is_unsaved(&self, file: &WorkspacePath) -> bool {
+        self.overlay(file).is_some_and(|overlay| overlay.text(file.relative()).is_some())
+    }
+
+    /// Reads a file of at most `limit` bytes, after making sure that it is no link or pipe.
+    pub fn read(&self, file: &WorkspacePath, limit: usize) -> Result<SourceText, ReadError> {
+        match self.kind(file) {
+            Some(EntryKind::File) => Ok(self.read_listed(file, limit)?.0),
+            Some(_) => Err(io::Error::other("it is not a regular file").into()),
+            None => Err(io::Error::from(io::ErrorKind::NotFound).into()),
+        }
+    }
+
+    /// Reads what a listing has just shown to be a regular file.
+    pub fn read_listed(
+        &self,
+        file: &WorkspacePath,
+        limit: usize,
+    ) -> Result<(SourceText, Option<Stamp>), ReadError> {
+        let overlay = self.overlay(file).ok_or(io::Error::from(io::ErrorKind::NotFound))?;
+        let content = overlay.read(file.relative(), limit)?;
+        if content.bytes.len() > limit {
+            return Err(ReadError::TooLarge { limit });
+        }
+        Ok((SourceText::decode(&content.bytes)?, content.stamp))
+    }
+
+    /// Lays `text` over a file, which need not exist.
+    pub fn write(&mut self, file: &WorkspacePath, text: Arc<str>) -> Result<(), OverlayError> {
+        if self.kind(file) == Some(EntryKind::Folder) {
+            return Err(OverlayError::IsFolder(file.clone()));
+        }
+        self.check_folders_above(file)?;
+        let overlay = self.overlay_mut(file)?;
+        overlay.lift(file.relative());
+        overlay.lay(file.relative(), Layer::Text(text));
+        Ok(())
+    }
+
+    /// Hides a file or folder.
+    pub fn delete(&mut self, path: &WorkspacePath) -> Result<(), OverlayError> {
+        self.overlay_mut(path)?.hide(path.relative());
+        Ok(())
+    }
+
+    /// Shows a file or folder under a new name, whether or not the root has moved it already.
+    pub fn rename(&mut self, from: &WorkspacePath, to: &WorkspacePath) -> Result<(), OverlayError> {
+        if from == to {
+            return Ok(());
+        }
+        if from.below(to).is_some() || to.below(from).is_some() {
+            return Err(OverlayError::Nested { from: from.clone(), to: to.clone() });
+        }
+        if self.kind(from).is_none() {
+            return self.kind(to).map(drop).ok_or_else(|| OverlayError::NotFound(from.clone()));
+        }
+        self.check_folders_above(to)?;
+
+        let old = self.overlay_mut(from)?;
+        let saved = old.origin(from.relative()).map(|(root, origin)| (root.clone(), origin));
+        let layers = old.lift(from.relative());
+        old.hide(from.relative());
+
+        let new = self.overlay_mut(to)?;
+        new.lift(to.relative());
+        if let Some((root, origin)) = saved.filter(|(root, path)| root.files.kind(path).is_some()) {
+            new.lay(to.relative(), Layer::Moved(root, origin));
+        }
+        for (rest, layer) in layers {
+            new.lay(&format!("{}{rest}", to.relative()), layer);
+        }
+        Ok(())
+    }
+
+    /// Drops every unsaved change at and below `path`.
+    pub fn discard(&mut self, path: &WorkspacePath) {
+        if let Some(overlay) = self.overlays.get_mut(path.root_index()) {
+            overlay.lift(path.relative());
+        }
+    }
+
+    /// Forgets the deletions and renames at and below `path` that the root has since carried out.
+    pub fn catch_up(&mut self, path: &WorkspacePath) {
+        if let Some(overlay) = self.overlays.get_mut(path.root_index()) {
+            overlay.catch_up(path.relative());
+        }
+    }
+
+    fn check_folders_above(&self, path: &WorkspacePath) -> Result<(), OverlayError> {
+        match path.ancestors().skip(1).find_map(|folder| Some((self.kind(&folder)?, folder))) {
+            None | Some((EntryKind::Folder, _)) => Ok(()),
+            Some((_, obstacle)) => Err(OverlayError::NotFolder(obstacle)),
+        }
+    }
+
+    fn overlay(&self, path: &WorkspacePath) -> Option<&Overlay> {
+        self.overlays.get(path.root_index())
+    }
+
+    fn overlay_mut(&mut self, path: &WorkspacePath) -> Result<&mut Overlay, OverlayError> {
+        if path.is_root() {
+            return Err(OverlayError::IsRoot);
+        }
+        self.overlays.get_mut(path.root_index()).ok_or_else(|| OverlayError::NotFound(path.clone()))
+    }
+}

@@ -1,0 +1,58 @@
+use std::fmt;
+use std::sync::Arc;
+
+use crate::Files;
+
+/// One top-level folder of a workspace.
+#[derive(Clone)]
+pub struct Root {
+    name: Arc<str>,
+    location: Option<Arc<str>>,
+    pub(super) files: Arc<dyn Files>,
+}
+
+impl Root {
+    /// A root over any [`Files`]. Python can import a root that is a package by its `name`.
+    pub fn new(name: &str, files: impl Files + 'static) -> Self {
+        Self { name: name.into(), location: None, files: Arc::new(files) }
+    }
+
+    /// A folder on the disk, under its own name and at its own location.
+    #[cfg(feature = "disk")]
+    pub fn disk(folder: impl AsRef<std::path::Path>) -> std::io::Result<Self> {
+        let files = crate::DiskFiles::open(folder)?;
+        let name = files.root().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let location = files.root().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        Ok(Self::new(&name, files).located_at(location.trim_start_matches("//?/")))
+    }
+
+    /// Says where the root is, as an absolute path with `/`. Links can then cross from one root
+    /// into another, and absolute paths can be turned into ids.
+    #[must_use]
+    pub fn located_at(self, location: &str) -> Self {
+        Self { location: Some(location.trim_end_matches('/').into()), ..self }
+    }
+
+    /// The root's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The root's absolute path, without a final `/`, if it has one.
+    pub fn location(&self) -> Option<&str> {
+        self.location.as_deref()
+    }
+
+    /// Whether two roots are clones of one another, or stand at one location.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.files, &other.files)
+            || (self.location.is_some() && self.location == other.location)
+    }
+}
+
+impl fmt::Debug for Root {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, location, .. } = self;
+        f.debug_struct("Root").field("name", name).field("location", location).finish()
+    }
+}

@@ -1,0 +1,100 @@
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::Clock;
+
+/// Stops a running call from another thread. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct CancelToken(Arc<AtomicBool>);
+
+impl CancelToken {
+    /// Asks every call that holds this token to stop at its next check.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Why a call stopped early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Interrupted {
+    /// The caller cancelled.
+    #[error("the call was cancelled; call again to start over")]
+    Cancelled,
+    /// The deadline passed.
+    #[error("the call ran past its deadline; narrow its scope or allow more time")]
+    TimedOut,
+}
+
+/// How far a long call has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is being done, such as `discover` or `parse`.
+    pub stage: &'static str,
+    /// Items finished in this stage.
+    pub done: usize,
+    /// Items in this stage, if known.
+    pub total: Option<usize>,
+}
+
+/// The caller's hold on a long call: cancellation, a deadline and progress. The default has none.
+#[derive(Clone, Default)]
+pub struct Task {
+    cancel: CancelToken,
+    deadline: Option<(Arc<dyn Clock>, Duration)>,
+    on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Task {
+    /// Stops the call when `token` is cancelled.
+    #[must_use]
+    pub fn cancelled_by(self, token: CancelToken) -> Self {
+        Self { cancel: token, ..self }
+    }
+
+    /// Stops the call once `limit` has passed on `clock`, or at an earlier deadline already set.
+    #[must_use]
+    pub fn timeout(self, clock: Arc<dyn Clock>, limit: Duration) -> Self {
+        let left = self.deadline.as_ref().map(|(clock, end)| end.saturating_sub(clock.now()));
+        let end = clock.now().saturating_add(left.map_or(limit, |left| left.min(limit)));
+        Self { deadline: Some((clock, end)), ..self }
+    }
+
+    /// Calls `report` as work proceeds, possibly from several threads.
+    #[must_use]
+    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// Fails if the call should stop.
+    pub fn check(&self) -> Result<(), Interrupted> {
+        if self.cancel.is_cancelled() {
+            return Err(Interrupted::Cancelled);
+        }
+        match &self.deadline {
+            Some((clock, end)) if clock.now() >= *end => Err(Interrupted::TimedOut),
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells the caller how far a stage has come.
+    pub fn report(&self, stage: &'static str, done: usize, total: Option<usize>) {
+        if let Some(report) = &self.on_progress {
+            report(Progress { stage, done, total });
+        }
+    }
+}
+
+impl fmt::Debug for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Task").field("cancel", &self.cancel).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,186 @@
+use std::fmt;
+use std::str::FromStr;
+
+use aeromd_core::{Range, WorkspacePath};
+use serde::{Deserialize, Serialize};
+
+/// Something wrong, or worth knowing, at one place.
+///
+/// It displays as `path:line:column: severity: message [code]`, counting from one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file.
+    pub path: WorkspacePath,
+    /// The place in it.
+    pub range: Range,
+    /// The kind of problem.
+    pub code: ProblemCode,
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong, with the suggestion if there is one.
+    pub message: String,
+    /// What was likely meant: a file's id, a `#fragment`, or for `inexact` the exact path to write.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<String>,
+}
+
+impl Problem {
+    pub(super) fn new(
+        path: &WorkspacePath,
+        range: Range,
+        code: ProblemCode,
+        message: String,
+    ) -> Self {
+        Self {
+            path: path.clone(),
+            range,
+            code,
+            severity: code.default_severity(),
+            message,
+            suggestion: None,
+        }
+    }
+
+    pub(super) fn suggesting(mut self, suggestion: Option<String>) -> Self {
+        if let Some(suggestion) = &suggestion {
+            self.message += &format!("; did you mean `{suggestion}`?");
+        }
+        Self { suggestion, ..self }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, range, code, severity, message, .. } = self;
+        let (line, column) = (range.start.line + 1, range.start.character + 1);
+        write!(f, "{path}:{line}:{column}: {severity}: {message} [{code}]")
+    }
+}
+
+/// The kinds of [`Problem`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ProblemCode {
+    /// A reference names nothing. An error by default.
+    Missing,
+    /// A reference fits several files. An error by default.
+    Ambiguous,
+    /// The file exists, and the heading, id or block does not. An error by default.
+    MissingAnchor,
+    /// A standard link resolves here, but GitHub would not follow it. A warning by default.
+    Inexact,
+    /// A reference leaves the roots. A warning by default.
+    Outside,
+    /// Files import one another. A note by default.
+    Cycle,
+    /// A document has no links in or out. A note by default.
+    Orphan,
+}
+
+impl ProblemCode {
+    /// Every code, in order.
+    pub const ALL: &[Self] = &[
+        Self::Missing,
+        Self::Ambiguous,
+        Self::MissingAnchor,
+        Self::Inexact,
+        Self::Outside,
+        Self::Cycle,
+        Self::Orphan,
+    ];
+
+    /// The name that JSON uses.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Ambiguous => "ambiguous",
+            Self::MissingAnchor => "missing-anchor",
+            Self::Inexact => "inexact",
+            Self::Outside => "outside",
+            Self::Cycle => "cycle",
+            Self::Orphan => "orphan",
+        }
+    }
+
+    fn default_severity(self) -> Severity {
+        match self {
+            Self::Missing | Self::Ambiguous | Self::MissingAnchor => Severity::Error,
+            Self::Inexact | Self::Outside => Severity::Warning,
+            Self::Cycle | Self::Orphan => Severity::Note,
+        }
+    }
+}
+
+/// How much a [`Problem`] matters, least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It is not reported at all.
+    Off,
+    /// Worth knowing.
+    Note,
+    /// Probably a mistake.
+    Warning,
+    /// It fails a check.
+    Error,
+}
+
+impl Severity {
+    /// Every severity, least first.
+    pub const ALL: &[Self] = &[Self::Off, Self::Note, Self::Warning, Self::Error];
+
+    /// The name that JSON uses.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// A name that is not one of an enum's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{name}` is not known; use one of {known}")]
+pub struct UnknownName {
+    name: String,
+    known: String,
+}
+
+pub(crate) fn by_name<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, UnknownName> {
+    all.iter().copied().find(|it| it.to_string() == name).ok_or_else(|| UnknownName {
+        name: name.into(),
+        known: all.iter().map(T::to_string).collect::<Vec<_>>().join(", "),
+    })
+}
+
+impl FromStr for ProblemCode {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        by_name(Self::ALL, name)
+    }
+}
+
+impl FromStr for Severity {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        by_name(Self::ALL, name)
+    }
+}
+
+impl fmt::Display for ProblemCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

@@ -1,0 +1,107 @@
+//! The problems of one file's references.
+
+use std::fmt::Display;
+
+use aeromd_core::{Language, WorkspacePath};
+use aeromd_parse::{Anchors, Notation, Reference};
+
+use super::suggest::Suggester;
+use super::{Problem, ProblemCode};
+use crate::Evidence;
+use crate::index::{Index, Record};
+use crate::query::range_of;
+use crate::resolve::{LocalTarget, Outcome};
+
+/// The problems of `source`, in the order of its text. They have suggestions only if a
+/// `suggester` is given, since those depend on the whole workspace.
+pub(crate) fn reference_problems(
+    index: &Index,
+    source: &Record,
+    mut suggester: Option<&mut Suggester<'_>>,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (reference, link) in source.links() {
+        let text = || Evidence::new(index, source, reference, link).text;
+        let problem =
+            |code, message| Problem::new(source.path(), range_of(reference, link), code, message);
+        match &link.outcome {
+            Outcome::Missing => {
+                let likely =
+                    suggester.as_mut().and_then(|it| it.file(source.path(), reference, &text()));
+                let message = format!("`{}` does not exist", text());
+                problems.push(problem(ProblemCode::Missing, message).suggesting(likely));
+            }
+            Outcome::Ambiguous(candidates) => {
+                let message = format!("`{}` could mean {}", text(), some_of(candidates));
+                problems.push(problem(ProblemCode::Ambiguous, message));
+            }
+            Outcome::Outside => {
+                let message = format!("`{}` leads outside the workspace", text());
+                problems.push(problem(ProblemCode::Outside, message));
+            }
+            &Outcome::Resolved { target, inexact, .. } => {
+                let Some(target) = index.get(target) else { continue };
+                if inexact {
+                    let message = format!("GitHub would not follow `{}`", text());
+                    let exact = exact_link(source.path(), target.path());
+                    problems.push(problem(ProblemCode::Inexact, message).suggesting(exact));
+                }
+                if let Some((fragment, anchors)) = missing_fragment(reference, target) {
+                    let likely =
+                        suggester.as_mut().and_then(|it| it.anchor(reference, &fragment, anchors));
+                    let message = format!("`{}` has no `#{fragment}`", target.path());
+                    problems.push(problem(ProblemCode::MissingAnchor, message).suggesting(likely));
+                }
+            }
+            Outcome::Excluded | Outcome::External => {}
+        }
+    }
+    problems
+}
+
+fn some_of(candidates: &[impl Display]) -> String {
+    const SHOWN: usize = 5;
+    let mut names: Vec<_> = candidates.iter().take(SHOWN).map(|it| format!("`{it}`")).collect();
+    if candidates.len() > SHOWN {
+        names.push(format!("{} more", candidates.len() - SHOWN));
+    }
+    names.join(" or ")
+}
+
+fn exact_link(source: &WorkspacePath, target: &WorkspacePath) -> Option<String> {
+    let path = target.relative_to(&source.parent()?).filter(|path| !path.is_empty())?;
+    Some(path.replace('%', "%25").replace(' ', "%20").replace('#', "%23").replace('?', "%3F"))
+}
+
+/// The fragment of a link, if its target is readable Markdown that lacks it.
+fn missing_fragment<'a>(
+    reference: &Reference,
+    target: &'a Record,
+) -> Option<(String, &'a Anchors)> {
+    let node = target.node.as_ref().filter(|node| node.language == Language::Markdown)?;
+    node.parsed.version?;
+    let anchors = node.parsed.facts.anchors();
+    let LocalTarget { fragment, query, path } = LocalTarget::of(reference)?;
+    let fragment = fragment?;
+    // What follows `:~:` asks the browser to search the page.
+    let id = fragment.split(":~:").next().unwrap_or_default();
+
+    let is_on_every_page = id.is_empty() || id.eq_ignore_ascii_case("top");
+    let holds = match reference.notation() {
+        _ if is_on_every_page => true,
+        Notation::Url => {
+            // GitHub prefixes every id, numbers the lines of the plain view, and gives a folder's
+            // page an anchor.
+            anchors.by_id(id).is_some()
+                || id.strip_prefix("user-content-").is_some_and(|id| anchors.by_id(id).is_some())
+                || (query.contains("plain=1") && id.starts_with('L'))
+                || (id == "readme" && !path.is_empty() && Language::of(&path).is_none())
+        }
+        // `[[note#Part#Section]]` names a heading below a heading.
+        _ => {
+            anchors.by_wiki_name(id).is_some()
+                || id.split('#').all(|part| anchors.by_wiki_name(part.trim()).is_some())
+        }
+    };
+    (!holds).then(|| (fragment.into_owned(), anchors))
+}

@@ -1,0 +1,47 @@
+use aeromd_core::{Interrupted, OverlayError, PathError, ReadError, WorkspacePath};
+
+/// Why a call on a [`Workspace`](crate::Workspace) or a [`Snapshot`](crate::Snapshot) failed.
+///
+/// Trouble with a file's content is never an error of a build or a change: it is a gap in the
+/// [`Coverage`](aeromd_core::Coverage).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A folder could not be opened as a root.
+    #[error("cannot open `{folder}`: {source}; name a folder that exists")]
+    Open {
+        /// The folder as given.
+        folder: String,
+        /// The cause.
+        source: std::io::Error,
+    },
+    /// A text is no path in this workspace.
+    #[error(transparent)]
+    Path(#[from] PathError),
+    /// No discovered file has this path.
+    #[error("`{0}` is not a file in the workspace; check its spelling against the list of files")]
+    NotFound(WorkspacePath),
+    /// The path lies in what discovery leaves out.
+    #[error(
+        "`{0}` is left out by an ignore file, an exclusion, the scope or a budget, or is a link; \
+         change those to include it"
+    )]
+    Excluded(WorkspacePath),
+    /// The file is not in a supported language.
+    #[error("`{0}` is not a graph node; name a Markdown, Python, JavaScript or TypeScript file")]
+    NotANode(WorkspacePath),
+    /// A file could not be read.
+    #[error("`{path}` {source}")]
+    Read {
+        /// The file.
+        path: WorkspacePath,
+        /// The cause.
+        source: ReadError,
+    },
+    /// A change does not fit the files.
+    #[error(transparent)]
+    Change(#[from] OverlayError),
+    /// The call was cancelled or timed out. Nothing was changed.
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}

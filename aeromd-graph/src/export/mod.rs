@@ -1,0 +1,6 @@
+//! Writes a [`Graph`](crate::Graph) for other tools. Any file name stays text in each format.
+
+mod dot;
+mod mermaid;
+
+pub use mermaid::{Mermaid, MermaidStyle};

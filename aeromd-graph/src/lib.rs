@@ -1,0 +1,41 @@
+//! The live graph of a repository: its Markdown, Python, JavaScript and TypeScript files, joined
+//! by their links and imports.
+//!
+//! A host tells a [`Workspace`] what changed and asks a [`Snapshot`] what is true.
+//!
+//! ```
+//! use aeromd_graph::{Change, Workspace};
+//!
+//! let mut workspace = Workspace::from_files([("docs/home.md", "See [[setup]].")])?;
+//! let broken = workspace.snapshot().problems("docs/home.md")?;
+//! assert_eq!(broken.items[0].message, "`setup` does not exist");
+//!
+//! // A new file heals the link, and the delta says so.
+//! let delta = workspace.apply(Change::write("guides/setup.md", "# Setup"))?;
+//! assert_eq!(delta.problems_changed, ["docs/home.md"]);
+//!
+//! let backlinks = workspace.snapshot().backlinks("guides/setup.md")?;
+//! assert_eq!(backlinks.items[0].source, "docs/home.md");
+//! assert!(backlinks.coverage.is_complete());
+//! # Ok::<(), aeromd_graph::Error>(())
+//! ```
+
+mod check;
+mod error;
+mod export;
+mod index;
+mod query;
+mod resolve;
+mod snapshot;
+mod workspace;
+
+pub use check::{CheckOptions, CheckReport, Problem, ProblemCode, Severity, UnknownName};
+pub use error::Error;
+pub use export::{Mermaid, MermaidStyle};
+pub use query::{
+    Cycle, Direction, Edge, Evidence, Graph, Impact, KindSet, Neighborhood, Node, Reached, Role,
+    Traversal,
+};
+pub use resolve::{Resolution, Rule};
+pub use snapshot::Snapshot;
+pub use workspace::{Change, Delta, Workspace, WorkspaceBuilder};

@@ -1,0 +1,111 @@
+use std::collections::BTreeMap;
+
+use aeromd_core::{Coverage, WorkspacePath};
+use serde::Serialize;
+
+use super::{Direction, Reached, Traversal};
+use crate::index::{Key, is_markdown};
+use crate::{Error, Snapshot};
+
+/// What a file is for, as far as its path tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// Code that is no test.
+    Code,
+    /// Code in a folder called `test`, `tests`, `__tests__`, `spec` or `e2e`, or with a name such
+    /// as `test_a.py`, `a_test.py`, `conftest.py`, `a.test.ts` or `a.spec.js`.
+    Test,
+    /// Markdown.
+    Document,
+}
+
+impl Role {
+    /// The role of the file at `path`.
+    pub fn of(path: &WorkspacePath) -> Self {
+        let is_test_folder = |name| matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e");
+        let mut parts = path.name().split('.');
+        let base = parts.next().unwrap_or_default();
+        if is_markdown(path.name()) {
+            Self::Document
+        } else if path.relative().rsplit('/').skip(1).any(is_test_folder)
+            || matches!(base, "conftest" | "tests" | "test")
+            || base.starts_with("test_")
+            || base.ends_with("_test")
+            || parts.any(|part| matches!(part, "test" | "spec" | "test-d"))
+        {
+            Self::Test
+        } else {
+            Self::Code
+        }
+    }
+}
+
+/// All that depends on a set of changed files, directly or not. Each list is nearest first, then
+/// by path, and leaves out the changed files themselves.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Impact {
+    /// Code that is no test.
+    pub code: Vec<Reached>,
+    /// Tests.
+    pub tests: Vec<Reached>,
+    /// Markdown.
+    pub documents: Vec<Reached>,
+    /// Changed paths that are no discovered file. What depended on a deleted file now has a
+    /// `missing` problem, or resolves elsewhere: ask a snapshot from before the deletion.
+    pub unknown: Vec<WorkspacePath>,
+    /// What the graph was built from.
+    #[serde(flatten)]
+    pub coverage: Coverage,
+}
+
+impl Snapshot {
+    /// Follows edges backwards from `changed`, whatever direction `traversal` has. A changed file
+    /// need not be a node: an image reaches the pages that show it.
+    pub fn impact(
+        &self,
+        changed: impl IntoIterator<Item: AsRef<str>>,
+        traversal: Traversal,
+    ) -> Result<Impact, Error> {
+        let (topology, index) = (self.topology(), self.index());
+        let (mut starts, mut unknown, mut users_of_assets) =
+            (Vec::new(), Vec::new(), BTreeMap::new());
+        let mut changed =
+            changed.into_iter().map(|it| self.path(it)).collect::<Result<Vec<_>, _>>()?;
+        changed.sort_unstable();
+        changed.dedup();
+        for path in changed {
+            let Ok((target, _)) = self.file(path.as_str()) else {
+                unknown.push(path);
+                continue;
+            };
+            if let Some(node) = topology.node(target) {
+                starts.push((node, 0));
+                continue;
+            }
+            for (id, user) in index.under(Key::backlinks(target)) {
+                let mut links =
+                    user.links().filter(|(_, link)| link.outcome.target() == Some(target));
+                if links.any(|(reference, _)| traversal.follows(reference.kind().into())) {
+                    starts.extend(topology.node(id).map(|node| (node, 1)));
+                    users_of_assets.entry(user.path()).or_insert_with(|| path.clone());
+                }
+            }
+        }
+
+        let arrivals = topology.spread(starts, traversal.direction(Direction::Incoming), |_| true);
+        let (code, tests, documents) = Default::default();
+        let mut impact = Impact { code, tests, documents, unknown, coverage: self.coverage() };
+        for mut reached in topology.reached(&arrivals).into_iter().filter(|it| it.distance > 0) {
+            reached.via = reached.via.or_else(|| users_of_assets.remove(&reached.id));
+            match Role::of(&reached.id) {
+                Role::Code => impact.code.push(reached),
+                Role::Test => impact.tests.push(reached),
+                Role::Document => impact.documents.push(reached),
+            }
+        }
+        Ok(impact)
+    }
+}

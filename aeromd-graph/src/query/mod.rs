@@ -1,0 +1,19 @@
+//! The questions that a snapshot answers. Each module adds its methods to [`crate::Snapshot`].
+
+mod graph;
+mod impact;
+mod kinds;
+mod references;
+mod structure;
+mod topology;
+mod traversal;
+
+pub(crate) use graph::edges_from;
+pub use graph::{Edge, Graph, Node};
+pub use impact::{Impact, Role};
+pub use kinds::KindSet;
+pub use references::Evidence;
+pub(crate) use references::range_of;
+pub use structure::Cycle;
+pub(crate) use topology::Topology;
+pub use traversal::{Direction, Neighborhood, Reached, Traversal};

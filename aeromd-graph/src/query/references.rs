@@ -1,0 +1,71 @@
+use aeromd_core::{Found, Range, WorkspacePath};
+use aeromd_parse::{Reference, ReferenceKind};
+use serde::Serialize;
+
+use crate::index::{Index, Key, Record};
+use crate::resolve::{Link, Resolution};
+use crate::{Error, Snapshot};
+
+/// One reference: where it stands, what it says and where it leads.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The file that holds it.
+    pub source: WorkspacePath,
+    /// Where it stands in that file.
+    pub range: Range,
+    /// What it does.
+    pub kind: ReferenceKind,
+    /// Its target as written. For a module in a Python `from` import, the dotted name.
+    pub text: String,
+    /// Where it leads.
+    pub resolution: Resolution,
+}
+
+impl Evidence {
+    pub(crate) fn new(index: &Index, source: &Record, reference: &Reference, link: &Link) -> Self {
+        let module = reference.target();
+        let text = match link.name.and_then(|name| reference.names().get(name as usize)) {
+            Some(name) if module.ends_with('.') => format!("{module}{}", name.as_str()),
+            Some(name) => format!("{module}.{}", name.as_str()),
+            None => module.to_owned(),
+        };
+        Self {
+            source: source.path().clone(),
+            range: range_of(reference, link),
+            kind: reference.kind(),
+            text,
+            resolution: link.outcome.describe(index),
+        }
+    }
+}
+
+pub(crate) fn range_of(reference: &Reference, link: &Link) -> Range {
+    let name = link.name.and_then(|name| reference.names().get(name as usize));
+    name.map_or(reference.range(), |name| name.range())
+}
+
+impl Snapshot {
+    /// A file's references in the order of its text, resolved or not. Only nodes have any.
+    pub fn references(&self, path: impl AsRef<str>) -> Result<Found<Evidence>, Error> {
+        let (_, source) = self.file(path.as_ref())?;
+        let evidence = |(reference, link)| Evidence::new(self.index(), source, reference, link);
+        Ok(Found::new(source.links().map(evidence).collect(), self.coverage()))
+    }
+
+    /// The references in other nodes that resolve to a file, by source and then by position. The
+    /// file need not be a node.
+    pub fn backlinks(&self, path: impl AsRef<str>) -> Result<Found<Evidence>, Error> {
+        let (target, _) = self.file(path.as_ref())?;
+        let index = self.index();
+        let mut sources: Vec<_> =
+            index.under(Key::backlinks(target)).filter(|&(id, _)| id != target).collect();
+        sources.sort_unstable_by_key(|(_, source)| source.path());
+        let evidence = sources.into_iter().flat_map(|(_, source)| {
+            let to_target =
+                source.links().filter(|(_, link)| link.outcome.target() == Some(target));
+            to_target.map(|(reference, link)| Evidence::new(index, source, reference, link))
+        });
+        Ok(Found::new(evidence.collect(), self.coverage()))
+    }
+}

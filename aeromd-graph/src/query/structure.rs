@@ -1,0 +1,76 @@
+use aeromd_core::{Found, WorkspacePath};
+use aeromd_parse::ReferenceKind;
+use petgraph::Direction::Incoming;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::NodeIndex;
+use petgraph::visit::{EdgeFiltered, EdgeRef};
+use serde::Serialize;
+
+use super::{Direction, Edge, KindSet, Node, Topology, Traversal};
+use crate::Snapshot;
+
+/// Files that all import one another at run time, directly or not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Cycle {
+    /// All of them, by path.
+    pub files: Vec<WorkspacePath>,
+    /// A shortest loop from one of them back to itself.
+    pub example: Vec<Edge>,
+}
+
+impl Snapshot {
+    /// The import cycles, by first file. Type-only and JSDoc imports, and Markdown, make none.
+    pub fn cycles(&self) -> Found<Cycle> {
+        Found::new(self.cycles_through(|_| true), self.coverage())
+    }
+
+    /// The cycles with a file that is `wanted`. Each example starts at the first such file.
+    pub(crate) fn cycles_through(&self, wanted: impl Fn(&WorkspacePath) -> bool) -> Vec<Cycle> {
+        let topology = self.topology();
+        let path = |node: NodeIndex| &topology.graph[node].id;
+        let loading: KindSet =
+            ReferenceKind::ALL.iter().copied().filter(|it| it.loads_code()).collect();
+        // Unlike Tarjan's, petgraph's Kosaraju does not recurse, so a long chain cannot overflow.
+        let mut groups = kosaraju_scc(&EdgeFiltered::from_fn(&topology.graph, |it| {
+            it.weight().intersects(loading)
+        }));
+        groups.retain(|group| group.len() > 1);
+        groups.iter_mut().for_each(|group| group.sort_unstable());
+        groups.sort_unstable();
+        let cycle = |group: Vec<NodeIndex>| {
+            let start = *group.iter().find(|&&node| wanted(path(node)))?;
+            let example = shortest_loop(topology, start, &group, loading)?;
+            Some(Cycle { files: group.iter().map(|&node| path(node).clone()).collect(), example })
+        };
+        groups.into_iter().filter_map(cycle).collect()
+    }
+
+    /// The nodes with no edge in either direction, by path.
+    pub fn orphans(&self) -> Found<Node> {
+        let graph = &self.topology().graph;
+        let alone =
+            graph.node_indices().filter(|&node| graph.neighbors_undirected(node).next().is_none());
+        Found::new(alone.map(|node| graph[node].clone()).collect(), self.coverage())
+    }
+}
+
+fn shortest_loop(
+    topology: &Topology,
+    start: NodeIndex,
+    group: &[NodeIndex],
+    kinds: KindSet,
+) -> Option<Vec<Edge>> {
+    let traversal = Traversal::default().direction(Direction::Outgoing).kinds(kinds);
+    let arrivals =
+        topology.spread([(start, 0)], traversal, |node| group.binary_search(&node).is_ok());
+    let (_, last, closing) = topology
+        .graph
+        .edges_directed(start, Incoming)
+        .filter(|edge| edge.weight().intersects(kinds))
+        .filter_map(|edge| Some((arrivals.get(&edge.source())?.distance, edge.source(), edge.id())))
+        .min()?;
+    let mut edges = topology.route(&arrivals, last)?;
+    edges.push(topology.edge(closing)?);
+    Some(edges)
+}

@@ -1,0 +1,89 @@
+//! What tsconfig files and package manifests have in common: JSON with comments, and globs.
+
+use aeromd_core::WorkspacePath;
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+
+use crate::resolve::Probe;
+
+/// Reads a JSON file that may have comments and trailing commas, or be empty. A file that exists
+/// and cannot be used is reported, and counts as empty.
+pub(super) fn read<T: DeserializeOwned + Default>(
+    probe: &mut Probe<'_>,
+    path: &WorkspacePath,
+) -> Option<T> {
+    let mut text = probe.read(path)?;
+    let parsed = match json_strip_comments::strip(&mut text) {
+        Ok(()) if text.trim().is_empty() => Ok(T::default()),
+        Ok(()) => serde_json::from_str(&text),
+        Err(error) => Err(serde_json::Error::io(error)),
+    };
+    Some(parsed.unwrap_or_else(|error| {
+        probe.bad_config(
+            path,
+            format_args!(
+                "is not valid: {error}; imports that need it stay unresolved until it is corrected"
+            ),
+        );
+        T::default()
+    }))
+}
+
+/// Takes a field of the wrong type as absent, as npm does with `"main": false`.
+pub(super) fn lenient<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    input: D,
+) -> Result<T, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Field<T> {
+        Valid(T),
+        Other(IgnoredAny),
+    }
+    Ok(match Field::deserialize(input)? {
+        Field::Valid(value) => value,
+        Field::Other(_) => T::default(),
+    })
+}
+
+/// Globs that have been joined to the folder of the file that states them.
+#[derive(Default)]
+pub(super) struct Globs(GlobSet);
+
+impl Globs {
+    pub(super) fn new(patterns: impl IntoIterator<Item = WorkspacePath>) -> Self {
+        /// Deeply nested braces overflow the glob compiler.
+        const LONGEST: usize = 1024;
+        let mut set = GlobSetBuilder::new();
+        for pattern in patterns.into_iter().filter(|it| it.as_str().len() <= LONGEST) {
+            // Brackets are part of folder names such as `[id]`; neither tool has character classes.
+            let glob = GlobBuilder::new(&pattern.relative().replace('[', "[[]"))
+                .literal_separator(true)
+                .build();
+            if let Ok(glob) = glob {
+                set.add(glob);
+            }
+        }
+        Self(set.build().unwrap_or_default())
+    }
+
+    pub(super) fn matches(&self, path: &WorkspacePath) -> bool {
+        self.0.is_match(path.relative())
+    }
+}
+
+/// The entry whose key best fits `name`, and what its `*` stands for. An exact key wins, and
+/// then the one with the longest text before the `*`.
+pub(super) fn best_pattern<'a, 'n, T>(
+    entries: impl IntoIterator<Item = (&'a String, T)>,
+    name: &'n str,
+) -> Option<(&'a str, T, &'n str)> {
+    let fits = entries.into_iter().filter_map(|(key, value)| match key.split_once('*') {
+        None => (key == name).then_some(((usize::MAX, 0), (key.as_str(), value, ""))),
+        Some((before, after)) => {
+            let star = name.strip_prefix(before)?.strip_suffix(after)?;
+            Some(((before.len(), after.len()), (key.as_str(), value, star)))
+        }
+    });
+    fits.max_by_key(|&(rank, _)| rank).map(|(_, fit)| fit)
+}

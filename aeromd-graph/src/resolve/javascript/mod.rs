@@ -1,0 +1,79 @@
+//! Resolves JavaScript and TypeScript specifiers, in the order of TypeScript's bundler mode.
+
+mod config;
+mod exports;
+mod files;
+mod package;
+mod tsconfig;
+mod workspaces;
+
+use aeromd_core::WorkspacePath;
+use aeromd_parse::{Reference, ReferenceKind};
+use package::Package;
+use tsconfig::Project;
+
+use super::{Outcome, Probe, Rule, has_scheme, is_explicitly_relative};
+
+pub(super) fn import(
+    probe: &mut Probe<'_>,
+    source: &WorkspacePath,
+    folder: &WorkspacePath,
+    reference: &Reference,
+) -> Outcome {
+    // A bundler's `?raw` or `?worker` says how to load a file, not which.
+    let specifier = reference.target().split('?').next().unwrap_or_default();
+    if is_explicitly_relative(specifier) {
+        return relative(probe, source, folder, specifier);
+    }
+    let project = Project::of(probe, source, folder);
+    let mut conditions = vec!["default", "types"];
+    conditions.push(if reference.kind() == ReferenceKind::Require { "require" } else { "import" });
+    conditions.extend(project.iter().flat_map(|it| &it.conditions).map(String::as_str));
+
+    let aliased = project.as_ref().and_then(|project| project.load(probe, specifier));
+    match aliased {
+        Some(Outcome::Missing) => match package(probe, folder, specifier, &conditions) {
+            Outcome::External if !package::is_dependency(probe, folder, specifier) => {
+                Outcome::Missing
+            }
+            outcome => outcome,
+        },
+        Some(outcome) => outcome,
+        None => package(probe, folder, specifier, &conditions),
+    }
+}
+
+fn relative(
+    probe: &mut Probe<'_>,
+    source: &WorkspacePath,
+    folder: &WorkspacePath,
+    specifier: &str,
+) -> Outcome {
+    files::load(probe, folder, specifier, Rule::Relative)
+        .or_else(|| Project::of(probe, source, folder)?.load_in_root_dirs(probe, folder, specifier))
+        .unwrap_or_else(|| match probe.join(folder, specifier) {
+            Some(_) => Outcome::Missing,
+            None => Outcome::Outside,
+        })
+}
+
+fn package(
+    probe: &mut Probe<'_>,
+    folder: &WorkspacePath,
+    specifier: &str,
+    conditions: &[&str],
+) -> Outcome {
+    if specifier.starts_with('/') || has_scheme(specifier) {
+        return Outcome::External;
+    }
+    let own = Package::nearest(probe, folder);
+    if specifier.starts_with('#') {
+        let Some(own) = own else { return Outcome::External };
+        return own.import(probe, specifier, conditions);
+    }
+    let (name, subpath) = package::split_name(specifier);
+    match own.filter(|own| own.exports_itself_as(name)) {
+        Some(own) => own.entry(probe, subpath, conditions),
+        None => workspaces::load(probe, folder, specifier, conditions),
+    }
+}

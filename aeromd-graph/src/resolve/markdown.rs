@@ -1,0 +1,205 @@
+//! Resolves standard links and wiki-links.
+
+use std::borrow::Cow;
+
+use aeromd_core::WorkspacePath;
+use aeromd_parse::{Notation, Reference};
+
+use super::{Outcome, Probe, Rule, has_scheme, is_explicitly_relative};
+use crate::index::{FileId, Key, Record, Spelling, is_markdown, last_segments, stem};
+
+/// The parts of a link that stays in the workspace.
+pub(crate) struct LocalTarget<'a> {
+    pub(crate) path: Cow<'a, str>,
+    pub(crate) query: &'a str,
+    pub(crate) fragment: Option<Cow<'a, str>>,
+}
+
+impl<'a> LocalTarget<'a> {
+    /// It is `None` for an external link, and for what is no link.
+    pub(crate) fn of(reference: &'a Reference) -> Option<Self> {
+        let target = reference.target();
+        let (path, fragment) = target.split_once('#').map_or((target, None), |(a, b)| (a, Some(b)));
+        match reference.notation() {
+            // A colon alone is common in the title of a note.
+            Notation::WikiName if !(has_scheme(target) && target.contains("://")) => Some(Self {
+                path: path.trim().into(),
+                query: "",
+                fragment: fragment.map(|fragment| fragment.trim().into()),
+            }),
+            Notation::Url | Notation::WikiDefinition
+                if !has_scheme(target) && !target.starts_with("//") =>
+            {
+                let (path, query) = path.split_once('?').unwrap_or((path, ""));
+                Some(Self { path: decode(path), query, fragment: fragment.map(decode) })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn decode(text: &str) -> Cow<'_, str> {
+    percent_encoding::percent_decode_str(text).decode_utf8().unwrap_or(text.into())
+}
+
+pub(super) fn link(
+    probe: &mut Probe<'_>,
+    source: &WorkspacePath,
+    folder: &WorkspacePath,
+    reference: &Reference,
+) -> Outcome {
+    let Some(LocalTarget { path, .. }) = LocalTarget::of(reference) else {
+        return Outcome::External;
+    };
+    let outcome = match &*path {
+        "" => probe.file(source, Rule::Relative).unwrap_or(Outcome::Missing),
+        path => search(probe, folder, path),
+    };
+    match (outcome, reference.notation()) {
+        (Outcome::Resolved { target, .. }, Notation::WikiDefinition) => {
+            Outcome::resolved(target, Rule::Definition)
+        }
+        (Outcome::Resolved { target, rule, .. }, Notation::WikiName) => {
+            Outcome::resolved(target, rule)
+        }
+        (outcome, _) => outcome,
+    }
+}
+
+fn search(probe: &mut Probe<'_>, folder: &WorkspacePath, path: &str) -> Outcome {
+    let wants_folder = path.ends_with('/');
+    let is_rooted = path.starts_with('/');
+    let (base, rule) =
+        if is_rooted { (&folder.root(), Rule::Root) } else { (folder, Rule::Relative) };
+    let Some(beside) = probe.join(base, path) else { return Outcome::Outside };
+    if let Some(found) = at(probe, &beside, wants_folder, rule) {
+        return found;
+    }
+    if is_rooted || is_explicitly_relative(path) {
+        return Outcome::Missing;
+    }
+    let from_root = folder.root().join(path).filter(|from_root| *from_root != beside);
+    let found = from_root.and_then(|from_root| at(probe, &from_root, wants_folder, Rule::Root));
+    match found.unwrap_or_else(|| by_ending(probe, path)) {
+        Outcome::Resolved { target, rule, .. } => Outcome::Resolved { target, rule, inexact: true },
+        other => other,
+    }
+}
+
+/// How a record's name completes a link's, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    FolderWithSlash,
+    AsWritten,
+    WithMd,
+    WithOtherExtension,
+    Folder,
+}
+
+#[derive(Clone, Copy)]
+struct Match<'a> {
+    rank: (Spelling, Form),
+    found: (FileId, &'a Record),
+}
+
+/// The records that `wanted` names, as written or with a Markdown extension. `part` picks what
+/// is compared from each record's path.
+fn matches<'a>(
+    probe: &mut Probe<'a>,
+    wanted: &str,
+    key: fn(&str) -> Key,
+    part: impl Fn(&'a WorkspacePath) -> &'a str,
+) -> Vec<Match<'a>> {
+    let as_written = (stem(wanted) != wanted).then(|| probe.under(key(stem(wanted))));
+    let candidates = probe.under(key(wanted)).chain(as_written.into_iter().flatten());
+    let rank = |record: &'a Record| {
+        let name = part(record.path());
+        if let Some(spelling) = Spelling::between(name, wanted) {
+            return Some((
+                spelling,
+                if record.is_folder() { Form::Folder } else { Form::AsWritten },
+            ));
+        }
+        let form = if name.ends_with(".md") { Form::WithMd } else { Form::WithOtherExtension };
+        let is_document = is_markdown(name) && !record.is_folder();
+        Some((Spelling::between(stem(name), wanted).filter(|_| is_document)?, form))
+    };
+    candidates.filter_map(|found| Some(Match { rank: rank(found.1)?, found })).collect()
+}
+
+/// The best match, or `Err` with the ambiguity if several are equally good.
+fn best<'a>(matches: &[Match<'a>]) -> Option<Result<Match<'a>, Outcome>> {
+    let first = *matches.iter().min_by_key(|it| it.rank)?;
+    let tied = matches.iter().filter(|it| it.rank == first.rank);
+    Some(match tied.clone().count() {
+        1 => Ok(first),
+        _ => Err(Outcome::ambiguous(tied.map(|it| it.found.1.path().clone()))),
+    })
+}
+
+/// The file at `path`, with or without `.md`, or that folder's front page.
+fn at(
+    probe: &mut Probe<'_>,
+    path: &WorkspacePath,
+    wants_folder: bool,
+    rule: Rule,
+) -> Option<Outcome> {
+    let mut matches = matches(probe, path.as_str(), Key::stem, WorkspacePath::as_str);
+    // GitHub follows a link that names something exactly, even if we prefer `name.md`.
+    let is_followed = |it: &Match<'_>| it.found.1.path() == path;
+    let inexact = !matches.iter().any(is_followed);
+    for folder in matches.iter_mut().filter(|it| wants_folder && it.rank.1 == Form::Folder) {
+        folder.rank.1 = Form::FolderWithSlash;
+    }
+    let (id, record) = match best(&matches) {
+        Some(Ok(best)) => best.found,
+        Some(Err(ambiguous)) => return Some(ambiguous),
+        None => return exists_unlisted(probe, path).then_some(Outcome::Excluded),
+    };
+    let page = record.is_folder().then(|| front_page(probe, record.path())).flatten();
+    Some(match Outcome::at(page.unwrap_or((id, record)), rule) {
+        Outcome::Resolved { target, rule, .. } => Outcome::Resolved { target, rule, inexact },
+        other => other,
+    })
+}
+
+fn exists_unlisted(probe: &mut Probe<'_>, path: &WorkspacePath) -> bool {
+    let Some(folder) = path.parent().filter(|folder| probe.is_left_out(folder)) else {
+        return false;
+    };
+    let names = ["", ".md"].map(|extension| folder.join(&format!("{}{extension}", path.name())));
+    names.iter().flatten().any(|path| probe.left_out(path).is_some())
+}
+
+fn front_page<'a>(probe: &mut Probe<'a>, folder: &WorkspacePath) -> Option<(FileId, &'a Record)> {
+    ["README", "index"].into_iter().find_map(|name| {
+        let pages = matches(probe, folder.join(name)?.as_str(), Key::stem, WorkspacePath::as_str);
+        let pages = pages.into_iter().filter(|it| {
+            is_markdown(it.found.1.path().name()) && it.found.1.path().split().0 == folder.as_str()
+        });
+        pages.min_by_key(|it| (it.rank, it.found.1.path())).map(|it| it.found)
+    })
+}
+
+/// The one discovered file whose path ends in `segments`.
+fn by_ending(probe: &mut Probe<'_>, segments: &str) -> Outcome {
+    /// With this many namesakes, sifting them once per link would be quadratic.
+    const CROWD: usize = 16;
+    struct ByEnding(Outcome);
+
+    let sift = |probe: &mut Probe<'_>| {
+        let count = segments.split('/').count();
+        let mut found =
+            matches(probe, segments, Key::ending, |it| last_segments(it.relative(), count));
+        found.retain(|it| it.found.1.is_file());
+        match best(&found) {
+            Some(Ok(best)) => Outcome::at(best.found, Rule::UniqueName),
+            Some(Err(ambiguous)) => ambiguous,
+            None => Outcome::Missing,
+        }
+    };
+    match probe.under(Key::ending(stem(segments))).nth(CROWD) {
+        Some(_) => probe.remember(segments, |probe| ByEnding(sift(probe))).0.clone(),
+        None => sift(probe),
+    }
+}

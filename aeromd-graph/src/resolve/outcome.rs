@@ -1,0 +1,133 @@
+use std::sync::Arc;
+
+use aeromd_core::WorkspacePath;
+use serde::Serialize;
+
+use crate::index::{FileId, Index, Record};
+
+/// How a reference ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Resolution {
+    /// It names one discovered file or folder.
+    #[non_exhaustive]
+    Resolved {
+        /// The target.
+        path: WorkspacePath,
+        /// The rule that found it.
+        rule: Rule,
+        /// Whether it is a standard link that GitHub would not follow.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        inexact: bool,
+    },
+    /// It fits several files equally well.
+    #[non_exhaustive]
+    Ambiguous {
+        /// Those files, by path.
+        candidates: Arc<Vec<WorkspacePath>>,
+    },
+    /// It should name something in the workspace, and nothing is there.
+    Missing,
+    /// Its target exists, but discovery leaves it out.
+    Excluded,
+    /// It leaves the roots.
+    Outside,
+    /// It names a URL, a standard-library module or a third-party package.
+    External,
+}
+
+impl Resolution {
+    /// The target, if the reference resolved.
+    pub fn target(&self) -> Option<&WorkspacePath> {
+        match self {
+            Self::Resolved { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+}
+
+/// The rule by which a reference resolved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Rule {
+    /// A link definition gave the wiki name's target.
+    Definition,
+    /// From the folder of the source.
+    Relative,
+    /// From the root.
+    Root,
+    /// The one file whose path ends in the link's segments.
+    UniqueName,
+    /// From a Python source root that contains the importer.
+    SourceRoot,
+    /// From the folder of a Python script.
+    ScriptFolder,
+    /// From another Python source root.
+    OtherSourceRoot,
+    /// Through a tsconfig's `rootDirs`.
+    RootDirs,
+    /// Through a tsconfig's `paths`.
+    TsconfigPaths,
+    /// From a tsconfig's `baseUrl`.
+    BaseUrl,
+    /// Through a package's `imports`.
+    PackageImports,
+    /// A workspace package, or the importer's own.
+    WorkspacePackage,
+    /// The source of a package entry that points into build output.
+    BuildSource,
+}
+
+/// A [`Resolution`] as the index stores it.
+#[derive(Clone, Debug)]
+pub(crate) enum Outcome {
+    Resolved { target: FileId, rule: Rule, inexact: bool },
+    Ambiguous(Arc<Vec<WorkspacePath>>),
+    Missing,
+    Excluded,
+    Outside,
+    External,
+}
+
+impl Outcome {
+    pub(crate) fn resolved(target: FileId, rule: Rule) -> Self {
+        Self::Resolved { target, rule, inexact: false }
+    }
+
+    /// Resolved to a record, unless discovery left that out.
+    pub(super) fn at((id, record): (FileId, &Record), rule: Rule) -> Self {
+        if record.is_left_out() { Self::Excluded } else { Self::resolved(id, rule) }
+    }
+
+    pub(super) fn ambiguous(candidates: impl IntoIterator<Item = WorkspacePath>) -> Self {
+        let mut candidates = Vec::from_iter(candidates);
+        candidates.sort_unstable();
+        candidates.dedup();
+        Self::Ambiguous(candidates.into())
+    }
+
+    pub(crate) fn target(&self) -> Option<FileId> {
+        match self {
+            Self::Resolved { target, .. } => Some(*target),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn describe(&self, index: &Index) -> Resolution {
+        match *self {
+            Self::Resolved { target, rule, inexact } => match index.get(target) {
+                Some(record) => Resolution::Resolved { path: record.path().clone(), rule, inexact },
+                None => Resolution::Missing,
+            },
+            Self::Ambiguous(ref candidates) => {
+                Resolution::Ambiguous { candidates: candidates.clone() }
+            }
+            Self::Missing => Resolution::Missing,
+            Self::Excluded => Resolution::Excluded,
+            Self::Outside => Resolution::Outside,
+            Self::External => Resolution::External,
+        }
+    }
+}

@@ -1,0 +1,145 @@
+use std::sync::Arc;
+
+use aeromd_core::{Budgets, EntryKind, SkipReason, Skipped, Sources, WorkspacePath};
+
+use super::memo::{Memo, Remembered};
+use super::{Outcome, Rule};
+use crate::index::{FileId, Index, Key, Record, stem};
+
+/// A resolver's only view of the workspace. It notes every question, answered or not, so that a
+/// change re-resolves exactly the files that asked about it.
+pub(crate) struct Probe<'a> {
+    index: &'a Index,
+    sources: &'a Sources,
+    memo: &'a Memo,
+    pub(super) budgets: &'a Budgets,
+    asked: Vec<Key>,
+    gaps: Vec<Skipped>,
+}
+
+impl<'a> Probe<'a> {
+    pub(crate) fn new(
+        index: &'a Index,
+        sources: &'a Sources,
+        memo: &'a Memo,
+        budgets: &'a Budgets,
+    ) -> Self {
+        Self { index, sources, memo, budgets, asked: Vec::new(), gaps: Vec::new() }
+    }
+
+    pub(crate) fn into_asked(self) -> Vec<Key> {
+        self.asked
+    }
+
+    pub(super) fn take_gaps(&mut self) -> Vec<Skipped> {
+        self.gaps.sort_unstable();
+        self.gaps.dedup();
+        std::mem::take(&mut self.gaps)
+    }
+
+    /// Notes that a configuration file cannot be used.
+    pub(super) fn bad_config(&mut self, path: &WorkspacePath, message: impl std::fmt::Display) {
+        self.gaps.push(Skipped::new(path.clone(), SkipReason::Config, message));
+    }
+
+    pub(super) fn under(
+        &mut self,
+        key: Key,
+    ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a> {
+        self.asked.push(key);
+        self.index.under(key)
+    }
+
+    /// The record at exactly this path.
+    pub(super) fn find(&mut self, path: impl AsRef<str>) -> Option<(FileId, &'a Record)> {
+        let path = path.as_ref();
+        self.under(Key::stem(stem(path))).find(|(_, record)| record.path() == path)
+    }
+
+    /// The path of a record that an earlier question turned up.
+    pub(super) fn path_of(&self, id: FileId) -> Option<&'a WorkspacePath> {
+        self.index.get(id).map(Record::path)
+    }
+
+    /// Each root's folder and name. A change of roots rebuilds everything, so this is not noted.
+    pub(super) fn roots(&self) -> impl Iterator<Item = (WorkspacePath, &'a str)> + use<'a> {
+        self.sources.root_paths().zip(self.sources.roots().map(|root| root.name()))
+    }
+
+    /// Follows a relative path, into another root if it leads there.
+    pub(super) fn join(&self, folder: &WorkspacePath, relative: &str) -> Option<WorkspacePath> {
+        let across_roots =
+            || self.sources.path_at(&format!("{}/{relative}", self.sources.location(folder)?));
+        folder.join(relative).or_else(across_roots)
+    }
+
+    /// The file at exactly this path: resolved if it is discovered, else excluded if it exists.
+    pub(super) fn file(&mut self, path: &WorkspacePath, rule: Rule) -> Option<Outcome> {
+        match self.find(path) {
+            Some((id, record)) if !record.is_left_out() => {
+                record.is_file().then(|| Outcome::resolved(id, rule))
+            }
+            _ => {
+                self.left_out(path).filter(|&it| it != EntryKind::Folder).map(|_| Outcome::Excluded)
+            }
+        }
+    }
+
+    /// Whether `folder` holds a file of this name, discovered or not.
+    pub(super) fn holds(&mut self, folder: &WorkspacePath, name: &str) -> bool {
+        folder.join(name).is_some_and(|path| self.file(&path, Rule::Relative).is_some())
+    }
+
+    /// Whether `path` is, or lies below, something that discovery left out.
+    pub(super) fn is_left_out(&mut self, path: &WorkspacePath) -> bool {
+        let nearest = self.find(path).or_else(|| self.find(path.split().0));
+        let nearest = nearest.or_else(|| path.descent().map_while(|it| self.find(it)).last());
+        match nearest {
+            Some((_, record)) if record.is_left_out() => {
+                self.asked.push(Key::content(record.path().as_str()));
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// What really is at a path that discovery left out. Only here is the file system asked.
+    pub(super) fn left_out(&mut self, path: &WorkspacePath) -> Option<EntryKind> {
+        self.is_left_out(path).then(|| self.sources.kind(path)).flatten()
+    }
+
+    /// The text of a configuration file, discovered or not, if there is one.
+    pub(super) fn read(&mut self, path: &WorkspacePath) -> Option<String> {
+        self.file(path, Rule::Relative)?;
+        self.asked.push(Key::content(path.as_str()));
+        match self.sources.read(path, self.budgets.file_bytes) {
+            Ok(text) => Some(text.into_string()),
+            Err(error) => {
+                self.gaps.push(error.skipping(path));
+                None
+            }
+        }
+    }
+
+    /// The value of type `T` for `subject`, derived only if nothing remembered still holds.
+    pub(super) fn remember<T: Send + Sync + 'static>(
+        &mut self,
+        subject: impl AsRef<str>,
+        derive: impl FnOnce(&mut Self) -> T,
+    ) -> Arc<T> {
+        let key = Key::derived::<T>(subject.as_ref());
+        self.asked.push(key);
+        if let Some(Remembered { value, gaps }) = self.memo.get(key)
+            && let Ok(value) = value.downcast()
+        {
+            self.gaps.extend(gaps);
+            return value;
+        }
+        let mut inner = Self::new(self.index, self.sources, self.memo, self.budgets);
+        let value = Arc::new(derive(&mut inner));
+        let gaps = inner.take_gaps();
+        self.gaps.extend_from_slice(&gaps);
+        self.memo.insert(key, Remembered { value: value.clone(), gaps }, &inner.asked);
+        value
+    }
+}

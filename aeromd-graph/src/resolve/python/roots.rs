@@ -1,0 +1,82 @@
+//! Decides which folders are source roots: the places where absolute imports start.
+
+use std::sync::Arc;
+
+use aeromd_core::WorkspacePath;
+
+use super::modules::{is_package, module_file};
+use crate::index::{Key, stem};
+use crate::resolve::Probe;
+
+/// Where the files of one folder look first.
+pub(super) struct SearchPath {
+    /// The source roots that contain the folder, nearest first.
+    pub(super) source_roots: Vec<WorkspacePath>,
+    /// The folder itself, if it is neither a package nor a source root.
+    pub(super) script_folder: Option<WorkspacePath>,
+}
+
+impl SearchPath {
+    pub(super) fn of(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Arc<Self> {
+        probe.remember(folder, |probe| {
+            let source_roots: Vec<_> =
+                folder.ancestors().filter(|it| offer(probe, it) != Offer::Nothing).collect();
+            let is_script_folder = !source_roots.contains(folder) && !is_package(probe, folder);
+            Self { source_roots, script_folder: is_script_folder.then(|| folder.clone()) }
+        })
+    }
+}
+
+/// What a folder offers to importers outside it.
+#[derive(Clone, Copy, PartialEq)]
+enum Offer {
+    Nothing,
+    Packages,
+    Everything,
+}
+
+fn offer(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Offer {
+    *probe.remember(folder, |probe| {
+        let project = folder.parent().filter(|_| folder.name() == "src");
+        if is_project(probe, folder) || project.is_some_and(|it| is_project(probe, &it)) {
+            Offer::Everything
+        } else if !is_package(probe, folder)
+            && module_file(probe.under(Key::packages_in(folder.as_str()))).is_some()
+        {
+            Offer::Packages
+        } else {
+            Offer::Nothing
+        }
+    })
+}
+
+fn is_project(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
+    folder.is_root()
+        || probe.holds(folder, "pyproject.toml")
+        || probe.holds(folder, "setup.cfg")
+        || (probe.holds(folder, "setup.py") && !is_package(probe, folder))
+}
+
+/// The source roots that offer the top-level `name` to everyone. Those below a package are
+/// fixtures or vendored copies, and do not.
+pub(super) fn offering(probe: &mut Probe<'_>, name: &str) -> Vec<WorkspacePath> {
+    let mut roots = Vec::new();
+    for (_, record) in
+        probe.under(Key::ending(name)).filter(|(_, it)| stem(it.path().name()) == name)
+    {
+        let Some(folder) = record.path().parent() else { continue };
+        let is_offered = match offer(probe, &folder) {
+            Offer::Everything => true,
+            Offer::Packages => record.is_folder() && is_package(probe, record.path()),
+            Offer::Nothing => false,
+        };
+        if is_offered
+            && !folder.ancestors().skip(1).any(|it| !it.is_root() && is_package(probe, &it))
+        {
+            roots.push(folder);
+        }
+    }
+    roots.sort_unstable();
+    roots.dedup();
+    roots
+}

@@ -1,0 +1,136 @@
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use aeromd_core::discovery::Walker;
+use aeromd_core::{
+    Analysis, Budgets, ContentVersion, Coverage, Discovery, ReadError, Root, SourceText, Sources,
+    WorkspacePath,
+};
+use aeromd_parse::Facts;
+
+use crate::Error;
+use crate::index::{FileId, Index, Key, Record};
+use crate::query::Topology;
+
+/// A workspace at one moment: the handle through which it is asked questions.
+///
+/// It is cheap to clone, can be sent to other threads, and stays as it is while the workspace
+/// goes on changing. It holds facts and unsaved text, but no text from the roots.
+///
+/// Wherever a method takes a path, it takes a [`WorkspacePath`] or its text.
+#[derive(Clone)]
+pub struct Snapshot(Arc<State>);
+
+struct State {
+    index: Index,
+    sources: Sources,
+    walker: Arc<Walker>,
+    topology: OnceLock<Topology>,
+}
+
+impl Snapshot {
+    pub(crate) fn new(index: Index, sources: Sources, walker: Arc<Walker>) -> Self {
+        Self(Arc::new(State { index, sources, walker, topology: OnceLock::new() }))
+    }
+
+    /// The roots, in order.
+    pub fn roots(&self) -> impl ExactSizeIterator<Item = &Root> {
+        self.0.sources.roots()
+    }
+
+    /// The limits in force.
+    pub fn budgets(&self) -> &Budgets {
+        &self.0.walker.budgets
+    }
+
+    /// Checks an id. The file need not exist.
+    pub fn path(&self, id: impl AsRef<str>) -> Result<WorkspacePath, Error> {
+        Ok(self.0.sources.path(id.as_ref())?)
+    }
+
+    /// Every discovered file, node or not, by path.
+    pub fn files(&self) -> Vec<WorkspacePath> {
+        let files = self.index().records().filter(|(_, record)| record.is_file());
+        let mut paths: Vec<_> = files.map(|(_, record)| record.path().clone()).collect();
+        paths.sort_unstable();
+        paths
+    }
+
+    /// What was found and understood. Analysis here covers graph nodes and their configuration.
+    pub fn coverage(&self) -> Coverage {
+        let index = self.index();
+        let unlisted =
+            index.under(Key::DISCOVERY_GAPS).filter_map(|(_, it)| it.entry.gap.as_deref());
+        let troubled = index.under(Key::ANALYSIS_GAPS).filter_map(|(_, it)| it.node.as_deref());
+        Coverage::new(
+            Discovery::new(index.counts.files, unlisted.cloned().collect()),
+            Analysis::new(
+                index.counts.nodes_read,
+                troubled.flat_map(|it| it.gaps()).cloned().collect(),
+            ),
+        )
+    }
+
+    /// What a node's own text says: its unresolved references and its anchors.
+    pub fn facts(&self, path: impl AsRef<str>) -> Result<&Facts, Error> {
+        let (_, record) = self.file(path.as_ref())?;
+        let node = record.node.as_ref().ok_or_else(|| Error::NotANode(record.path().clone()))?;
+        Ok(&node.parsed.facts)
+    }
+
+    /// The version of the text that a node's facts came from, if it is a node and could be read.
+    pub fn version(&self, path: &WorkspacePath) -> Option<ContentVersion> {
+        self.index().find(path.as_str())?.1.node.as_ref()?.parsed.version
+    }
+
+    /// Reads a discovered file. A node that is no longer the text that this snapshot describes
+    /// gives [`ReadError::Stale`].
+    pub fn read(&self, path: impl AsRef<str>) -> Result<SourceText, Error> {
+        let path = self.file(path.as_ref())?.1.path();
+        self.read_text(path).map_err(|source| Error::Read { path: path.clone(), source })
+    }
+
+    pub(crate) fn read_text(&self, path: &WorkspacePath) -> Result<SourceText, ReadError> {
+        let text = self.0.sources.read(path, self.budgets().file_bytes);
+        match (self.version(path), text) {
+            (Some(version), Ok(text)) if text.version() == version => Ok(text),
+            (Some(_), _) => Err(ReadError::Stale),
+            (None, text) => text,
+        }
+    }
+
+    /// The record of a discovered file, or the reason that there is none.
+    pub(crate) fn file(&self, id: &str) -> Result<(FileId, &Record), Error> {
+        let path = self.path(id)?;
+        match path.descent().map_while(|step| self.index().find(step)).last() {
+            Some((id, record)) if record.is_file() && *record.path() == path => Ok((id, record)),
+            Some((_, record)) if record.is_left_out() => Err(Error::Excluded(path)),
+            _ => Err(Error::NotFound(path)),
+        }
+    }
+
+    pub(crate) fn index(&self) -> &Index {
+        &self.0.index
+    }
+
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.0.sources
+    }
+
+    pub(crate) fn walker(&self) -> &Arc<Walker> {
+        &self.0.walker
+    }
+
+    pub(crate) fn topology(&self) -> &Topology {
+        self.0.topology.get_or_init(|| Topology::new(self.index()))
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("roots", &self.roots().collect::<Vec<_>>())
+            .field("files", &self.index().counts.files)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,79 @@
+use aeromd_core::discovery::{DiscoveryRules, Walker};
+use aeromd_core::{Budgets, Root, Scope, Sources, Task, Threads};
+
+use crate::{Error, Workspace};
+
+/// Opens a [`Workspace`] with several roots, other budgets or other rules.
+///
+/// ```
+/// use aeromd_core::{Budgets, MemoryFiles, Root};
+/// use aeromd_graph::Workspace;
+///
+/// let workspace = Workspace::builder()
+///     .root(Root::new("notes", MemoryFiles::from_iter([("a.md", "[[b]]")])))
+///     .root(Root::new("more", MemoryFiles::from_iter([("b.md", "")])))
+///     .budgets(Budgets::editor())
+///     .open()?;
+/// assert_eq!(workspace.snapshot().graph().edges[0].target, "1:b.md");
+/// # Ok::<(), aeromd_graph::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct WorkspaceBuilder {
+    roots: Vec<Root>,
+    walker: Walker,
+    task: Task,
+}
+
+impl WorkspaceBuilder {
+    /// Adds a root. With several, every id starts with its root's number.
+    pub fn root(mut self, root: Root) -> Self {
+        self.roots.push(root);
+        self
+    }
+
+    /// Adds a folder on the disk as a root.
+    #[cfg(feature = "disk")]
+    pub fn folder(self, folder: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        let root = Root::disk(&folder).map_err(|source| Error::Open {
+            folder: folder.as_ref().display().to_string(),
+            source,
+        })?;
+        Ok(self.root(root))
+    }
+
+    /// Sets how much may be discovered and read.
+    pub fn budgets(mut self, budgets: Budgets) -> Self {
+        self.walker.budgets = budgets;
+        self
+    }
+
+    /// Sets what discovery leaves out.
+    pub fn rules(mut self, rules: DiscoveryRules) -> Self {
+        self.walker.rules = rules;
+        self
+    }
+
+    /// Discovers only these files. The rest do not count against the file budget, and a link to
+    /// one of them is excluded, not missing.
+    pub fn scope(mut self, scope: Scope) -> Self {
+        self.walker.scopes = vec![scope];
+        self
+    }
+
+    /// Uses at most this many threads. The default is one for each core.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.walker.threads = Threads::at_most(count);
+        self
+    }
+
+    /// Lets the first build be cancelled and report progress.
+    pub fn task(self, task: Task) -> Self {
+        Self { task, ..self }
+    }
+
+    /// Discovers, parses and resolves everything.
+    pub fn open(self) -> Result<Workspace, Error> {
+        Workspace::build(Sources::default().with_roots(self.roots), self.walker.into(), &self.task)
+    }
+}

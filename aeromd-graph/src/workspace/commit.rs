@@ -1,0 +1,121 @@
+//! The second half of a change: put a survey into the index, and resolve all that it affects.
+
+use std::collections::BTreeSet;
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use aeromd_core::discovery::Walker;
+use aeromd_core::{Sources, WorkspacePath};
+
+use super::survey::Survey;
+use super::watchers::{Questions, Watchers};
+use crate::index::{FileId, Index, Key, Node, Record};
+use crate::resolve::{Memo, Probe, resolve};
+
+/// What resolution has asked and worked out so far.
+#[derive(Default)]
+pub(super) struct Resolver {
+    watchers: Watchers,
+    memo: Memo,
+}
+
+/// The nodes that a commit removed, and those that it added, changed or resolved again.
+pub(super) struct Touched {
+    removed: Vec<WorkspacePath>,
+    resolved: Vec<FileId>,
+}
+
+impl Touched {
+    pub(super) fn paths(self, index: &Index) -> BTreeSet<WorkspacePath> {
+        let resolved = self.resolved.iter().filter_map(|&id| Some(index.get(id)?.path().clone()));
+        resolved.chain(self.removed).collect()
+    }
+}
+
+impl Resolver {
+    pub(super) fn commit(
+        &mut self,
+        index: &mut Index,
+        survey: Survey,
+        sources: &Sources,
+        walker: &Walker,
+    ) -> Touched {
+        let mut fired = Vec::new();
+        let kept: Vec<_> = survey.new.iter().map(|record| same_record(index, record)).collect();
+        let removed = self.remove_others(index, &survey.old, &kept, &mut fired);
+
+        let mut stale = Vec::new();
+        for (Record { entry, node }, kept) in survey.new.into_iter().zip(kept) {
+            if node.is_none() && !survey.old.is_empty() {
+                fired.push(Key::content(entry.path.as_str()));
+            }
+            let id = match kept {
+                Some(id) => {
+                    index.set_entry(id, entry);
+                    id
+                }
+                None => index.insert(entry, &mut fired),
+            };
+            let Some(node) = node else { continue };
+            let old = index.get(id).and_then(|record| record.node.as_ref());
+            if !old.is_some_and(|old| Arc::ptr_eq(&old.parsed, &node.parsed)) {
+                stale.push(id);
+            }
+            index.set_node(id, Some(node));
+        }
+
+        fired.sort_unstable();
+        fired.dedup();
+        self.memo.invalidate(&mut fired);
+        stale.extend(fired.into_iter().flat_map(|key| self.watchers.of(key)));
+        stale.sort_unstable();
+        stale.dedup();
+        self.resolve_files(index, &stale, sources, walker);
+        Touched { removed, resolved: stale }
+    }
+
+    fn remove_others(
+        &mut self,
+        index: &mut Index,
+        old: &[FileId],
+        kept: &[Option<FileId>],
+        fired: &mut Vec<Key>,
+    ) -> Vec<WorkspacePath> {
+        let kept: BTreeSet<_> = kept.iter().flatten().collect();
+        let gone: Vec<_> = old.iter().filter(|id| !kept.contains(id)).copied().collect();
+        let paths = gone.iter().filter_map(|&id| Some(index.get(id)?.path().clone())).collect();
+        gone.iter().for_each(|&id| index.remove(id, fired));
+        self.watchers.replace(gone.into_iter().map(|id| (id, Questions::default())).collect());
+        paths
+    }
+
+    fn resolve_files(
+        &mut self,
+        index: &mut Index,
+        files: &[FileId],
+        sources: &Sources,
+        walker: &Walker,
+    ) {
+        let results = walker.threads.map(files, |&id| {
+            let record = index.get(id)?;
+            let Node { language, stamp, parsed, .. } = record.node.as_deref()?;
+            let mut probe = Probe::new(index, sources, &self.memo, &walker.budgets);
+            let links = resolve(&mut probe, record.path(), parsed.facts.references());
+            let node = Node { language: *language, stamp: *stamp, parsed: parsed.clone(), links };
+            Some((id, Arc::new(node), Questions::new(&probe.into_asked())))
+        });
+        let mut questions = Vec::with_capacity(results.len());
+        for (id, node, asked) in results.into_iter().flatten() {
+            index.set_node(id, Some(node));
+            questions.push((id, asked));
+        }
+        self.watchers.replace(questions);
+    }
+}
+
+/// The record that is filed under the same keys as `new`, and so can be updated in place.
+fn same_record(index: &Index, new: &Record) -> Option<FileId> {
+    let (id, old) = index.find(new.path().as_str())?;
+    let same_status = discriminant(&old.entry.status) == discriminant(&new.entry.status);
+    (same_status && old.entry.gap == new.entry.gap).then_some(id)
+}

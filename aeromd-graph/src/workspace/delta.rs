@@ -1,0 +1,101 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use aeromd_core::WorkspacePath;
+use serde::Serialize;
+
+use crate::check::reference_problems;
+use crate::index::{Index, Key, Record};
+use crate::query::edges_from;
+use crate::{Edge, Node};
+
+/// What a change did to the graph: enough to update a view in place. Every list is in path order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Delta {
+    /// Nodes that did not exist before.
+    pub added_nodes: Vec<Node>,
+    /// Nodes that no longer exist.
+    pub removed_nodes: Vec<WorkspacePath>,
+    /// Nodes whose text changed.
+    pub changed_nodes: Vec<WorkspacePath>,
+    /// Edges that did not exist before.
+    pub added_edges: Vec<Edge>,
+    /// Edges that no longer exist, with the kinds that they had.
+    pub removed_edges: Vec<Edge>,
+    /// Edges that remain with other kinds, with their new kinds.
+    pub changed_edges: Vec<Edge>,
+    /// Files whose [`problems`](crate::Snapshot::problems) differ in more than their suggestions.
+    /// It includes a deleted file that had any.
+    pub problems_changed: Vec<WorkspacePath>,
+}
+
+impl Delta {
+    /// Whether the graph and its problems are as they were.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Compares two indexes at the `touched` paths, outside which their nodes must be equal.
+    pub(super) fn between(before: &Index, after: &Index, touched: BTreeSet<WorkspacePath>) -> Self {
+        let mut delta = Self::default();
+        let mut to_check = BTreeSet::new();
+        for path in touched {
+            let (old, new) = (node_at(before, &path), node_at(after, &path));
+            delta.compare_nodes(&path, old, new);
+            delta.compare_edges(
+                old.map(|it| edges_from(before, it)),
+                new.map(|it| edges_from(after, it)),
+            );
+            if anchor_names(old) != anchor_names(new)
+                && let Some((id, _)) = after.find(path.as_str())
+            {
+                to_check.extend(after.under(Key::backlinks(id)).map(|(_, it)| it.path().clone()));
+            }
+            to_check.insert(path);
+        }
+        let problems = |index, path: &WorkspacePath| {
+            node_at(index, path)
+                .map_or(Vec::new(), |record| reference_problems(index, record, None))
+        };
+        delta.problems_changed =
+            to_check.into_iter().filter(|it| problems(before, it) != problems(after, it)).collect();
+        delta
+    }
+
+    fn compare_nodes(&mut self, path: &WorkspacePath, old: Option<&Record>, new: Option<&Record>) {
+        let version = |record: &Record| record.node.as_ref().map(|node| node.parsed.version);
+        match (old, new) {
+            (None, Some(new)) => self.added_nodes.extend(Node::of(new)),
+            (Some(_), None) => self.removed_nodes.push(path.clone()),
+            (Some(old), Some(new)) if version(old) != version(new) => {
+                self.changed_nodes.push(path.clone())
+            }
+            _ => {}
+        }
+    }
+
+    fn compare_edges(&mut self, old: Option<Vec<Edge>>, new: Option<Vec<Edge>>) {
+        let mut old: BTreeMap<_, _> =
+            old.into_iter().flatten().map(|it| (it.target.clone(), it)).collect();
+        for edge in new.into_iter().flatten() {
+            match old.remove(&edge.target) {
+                None => self.added_edges.push(edge),
+                Some(was) if was.kinds != edge.kinds => self.changed_edges.push(edge),
+                Some(_) => {}
+            }
+        }
+        self.removed_edges.extend(old.into_values());
+    }
+}
+
+fn node_at<'a>(index: &'a Index, path: &WorkspacePath) -> Option<&'a Record> {
+    index.find(path.as_str()).map(|(_, record)| record).filter(|record| record.node.is_some())
+}
+
+/// All that a link's fragment can depend on. An unreadable file has no answer at all.
+fn anchor_names(record: Option<&Record>) -> Option<Vec<(&str, &str)>> {
+    let parsed = &record?.node.as_ref()?.parsed;
+    parsed.version?;
+    Some(parsed.facts.anchors().all().iter().map(|it| (it.id(), it.text())).collect())
+}

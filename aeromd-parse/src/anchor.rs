@@ -1,0 +1,126 @@
+use aeromd_core::{LineIndex, Range, Span};
+use compact_str::CompactString;
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+
+/// What made an [`Anchor`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AnchorKind {
+    /// A heading of this level, from 1 to 6.
+    Heading(u8),
+    /// An HTML `id`, or the `name` of an `<a>`.
+    HtmlId,
+    /// `^id` at the end of a block.
+    Block,
+}
+
+/// A place in a Markdown text that a link's fragment can name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Anchor {
+    kind: AnchorKind,
+    id: CompactString,
+    text: CompactString,
+    pub(crate) span: Span,
+    range: Range,
+}
+
+impl Anchor {
+    pub(crate) fn new(kind: AnchorKind, id: &str, text: &str, span: impl Into<Span>) -> Self {
+        Self { kind, id: id.into(), text: text.into(), span: span.into(), range: Range::default() }
+    }
+
+    /// What made it.
+    pub fn kind(&self) -> AnchorKind {
+        self.kind
+    }
+
+    /// The fragment that names it: GitHub's numbered slug, the HTML id, or `^id`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// A heading's text without markup. It is empty for other anchors.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it stands, in bytes.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Where it stands, in editor positions.
+    pub fn range(&self) -> Range {
+        self.range
+    }
+}
+
+/// The anchors of one text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Anchors {
+    all: Box<[Anchor]>,
+    /// Indexes into `all`, ordered by lower-cased id.
+    by_id: Box<[usize]>,
+    /// Indexes into `all`, ordered by text.
+    by_text: Box<[usize]>,
+}
+
+impl Anchors {
+    pub(crate) fn new(mut all: Vec<Anchor>, lines: &LineIndex<'_>) -> Self {
+        all.sort_by_key(|anchor| anchor.span.start);
+        all.iter_mut().for_each(|anchor| anchor.range = lines.range(anchor.span));
+        let mut by_id: Box<[usize]> = (0..all.len()).collect();
+        let mut by_text = by_id.clone();
+        by_text.sort_by_key(|&at| &all[at].text);
+        by_id.sort_by(|&a, &b| lowered(&all[a].id).cmp(lowered(&all[b].id)));
+        Self { all: all.into(), by_id, by_text }
+    }
+
+    /// Every anchor, in the order of the text.
+    pub fn all(&self) -> &[Anchor] {
+        &self.all
+    }
+
+    /// The first anchor with this id, in any letter case.
+    pub fn by_id(&self, id: &str) -> Option<&Anchor> {
+        let first = self.by_id.partition_point(|&at| lowered(&self.all[at].id).lt(lowered(id)));
+        let anchor = &self.all[*self.by_id.get(first)?];
+        lowered(&anchor.id).eq(lowered(id)).then_some(anchor)
+    }
+
+    /// The anchor that a wiki-link names: by id, or by a heading's text.
+    pub fn by_wiki_name(&self, name: &str) -> Option<&Anchor> {
+        if name.starts_with('^') {
+            return self.by_id(name);
+        }
+        // `C` and `C++` share a slug, so a heading with the very text is the better answer.
+        let first = self.by_text.partition_point(|&at| self.all[at].text() < name);
+        let by_text = self.by_text.get(first).map(|&at| &self.all[at]).filter(|it| it.text == name);
+        by_text.or_else(|| self.by_id(name)).or_else(|| self.by_id(&slug(name)))
+    }
+}
+
+fn lowered(id: &str) -> impl Iterator<Item = char> {
+    id.chars().flat_map(char::to_lowercase)
+}
+
+/// The slug that GitHub makes of a heading's text, before it numbers repeats.
+///
+/// ```
+/// assert_eq!(aeromd_parse::slug("Call run_all, first!"), "call-run_all-first");
+/// ```
+pub fn slug(heading: &str) -> String {
+    let is_kept = |c: char| {
+        if c.is_ascii() {
+            return c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+        }
+        c.is_alphabetic()
+            || c.general_category_group() == GeneralCategoryGroup::Mark
+            || matches!(
+                c.general_category(),
+                GeneralCategory::DecimalNumber | GeneralCategory::ConnectorPunctuation
+            )
+    };
+    let lower = heading.to_lowercase();
+    lower.chars().map(|c| if c == ' ' { '-' } else { c }).filter(|&c| is_kept(c)).collect()
+}

@@ -1,0 +1,51 @@
+//! Steps through source bytes that the scanners share.
+
+/// The offset of the first line break from `from` on, or the end.
+pub(crate) fn line_end(bytes: &[u8], from: usize) -> usize {
+    let rest = bytes.get(from..).unwrap_or_default();
+    memchr::memchr2(b'\n', b'\r', rest).map_or(bytes.len(), |at| from + at)
+}
+
+/// The offset of the first byte from `from` on that fails `test`, or the end.
+pub(crate) fn skip_while(bytes: &[u8], from: usize, test: impl Fn(u8) -> bool) -> usize {
+    let rest = bytes.get(from..).unwrap_or_default();
+    rest.iter().position(|&byte| !test(byte)).map_or(bytes.len(), |at| from + at)
+}
+
+/// The offset after a backslash at `at` and what it escapes. `\r\n` counts as one character.
+pub(crate) fn skip_escape(bytes: &[u8], at: usize) -> usize {
+    let width = if bytes.get(at + 1..at + 3) == Some(b"\r\n") { 3 } else { 2 };
+    bytes.len().min(at + width)
+}
+
+/// The offset after the one-line string that opens at `at`, or `Err` with the end of its line.
+pub(crate) fn skip_quoted(bytes: &[u8], at: usize) -> Result<usize, usize> {
+    let quote = bytes[at];
+    let mut at = at + 1;
+    loop {
+        at = skip_while(bytes, at, |byte| byte != quote && !matches!(byte, b'\\' | b'\n' | b'\r'));
+        match bytes.get(at) {
+            Some(b'\\') => at = skip_escape(bytes, at),
+            Some(&byte) if byte == quote => return Ok(at + 1),
+            _ => return Err(at),
+        }
+    }
+}
+
+/// A table of the given bytes, for a scanner's inner loop.
+pub(crate) const fn byte_set(members: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    let mut index = 0;
+    while index < members.len() {
+        set[members[index] as usize] = true;
+        index += 1;
+    }
+    set
+}
+
+/// Whether a byte can be part of a name. All of non-ASCII can, so names end on whole characters.
+pub(crate) fn is_name_byte(byte: u8) -> bool {
+    const ASCII: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$";
+    static NAME_BYTES: [bool; 256] = byte_set(ASCII);
+    NAME_BYTES[usize::from(byte)] || !byte.is_ascii()
+}

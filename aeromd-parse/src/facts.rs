@@ -1,0 +1,105 @@
+use std::fmt;
+
+use aeromd_core::{LineIndex, Position, Span};
+
+use crate::{Anchor, Anchors, FrontmatterError, Reference};
+
+/// What [`scan`](crate::scan) learns from one text. It keeps no copy of the text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Facts {
+    references: Box<[Reference]>,
+    anchors: Anchors,
+    syntax_issue: Option<SyntaxIssue>,
+    frontmatter_error: Option<FrontmatterError>,
+}
+
+impl Facts {
+    /// The references, in the order of the text.
+    pub fn references(&self) -> &[Reference] {
+        &self.references
+    }
+
+    /// The anchors. Only Markdown has any.
+    pub fn anchors(&self) -> &Anchors {
+        &self.anchors
+    }
+
+    /// The first sign that code is half-typed. Its absence does not show that the code is valid.
+    pub fn syntax_issue(&self) -> Option<&SyntaxIssue> {
+        self.syntax_issue.as_ref()
+    }
+
+    /// Why a Markdown text's frontmatter was refused, if it was.
+    pub fn frontmatter_error(&self) -> Option<&FrontmatterError> {
+        self.frontmatter_error.as_ref()
+    }
+}
+
+/// A string, comment, bracket or import that does not end as it should.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxIssue {
+    flaw: Flaw,
+    position: Position,
+}
+
+impl SyntaxIssue {
+    /// Where it starts.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+}
+
+impl fmt::Display for SyntaxIssue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match self.flaw {
+            Flaw::String => "an unclosed string",
+            Flaw::Comment => "an unclosed comment",
+            Flaw::Bracket => "an unmatched bracket",
+            Flaw::Import => "an unfinished import",
+        };
+        let line = self.position.line + 1;
+        write!(f, "has {what} on line {line}, so a reference may be missed; finish it")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    String,
+    Comment,
+    Bracket,
+    Import,
+}
+
+/// Where scanners put what they find. They count in bytes; positions are added at the end.
+#[derive(Default)]
+pub(crate) struct Collector {
+    pub(crate) references: Vec<Reference>,
+    pub(crate) anchors: Vec<Anchor>,
+    pub(crate) first_flaw: Option<(Flaw, usize)>,
+    pub(crate) frontmatter_error: Option<FrontmatterError>,
+}
+
+impl Collector {
+    pub(crate) fn flaw(&mut self, flaw: Flaw, offset: usize) {
+        self.first_flaw.get_or_insert((flaw, offset));
+    }
+
+    pub(crate) fn finish(mut self, text: &str) -> Facts {
+        self.references.sort_by_key(|reference| reference.span.start);
+        let flaw = self.first_flaw.map(|(flaw, offset)| (flaw, Span::from(offset..offset).start));
+
+        // Imports come first in most code, so only a little of the text needs indexing.
+        let ends = self.references.iter().map(Reference::end);
+        let ends = ends.chain(self.anchors.iter().map(|anchor| anchor.span.end));
+        let end = ends.chain(flaw.map(|(_, offset)| offset)).max().unwrap_or(0);
+        let lines = LineIndex::new(text.get(..end as usize).unwrap_or(text));
+
+        self.references.iter_mut().for_each(|reference| reference.locate(&lines));
+        Facts {
+            references: self.references.into(),
+            anchors: Anchors::new(self.anchors, &lines),
+            syntax_issue: flaw.map(|(flaw, at)| SyntaxIssue { flaw, position: lines.position(at) }),
+            frontmatter_error: self.frontmatter_error,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds a frontmatter block, bare or inside a comment.
+
+use std::ops::Range;
+
+use crate::Dialect;
+use crate::bytes::line_end;
+
+pub(crate) struct Block {
+    pub(crate) yaml: Range<usize>,
+    /// The offset after the closing fence and its line break.
+    pub(crate) end: usize,
+}
+
+/// The block that opens `text`. A rule that is never closed opens none.
+pub(crate) fn fenced_block(text: &str) -> Option<Block> {
+    let mut lines = lines(text);
+    let (_, first) = lines.next().filter(|(line, _)| line.trim_end() == "---")?;
+    let (_, last) = lines.find(|(line, _)| is_closing_fence(line))?;
+    Some(Block { yaml: first.end..last.start, end: last.end })
+}
+
+fn is_closing_fence(line: &str) -> bool {
+    matches!(line.trim_end(), "---" | "...")
+}
+
+/// Each line without its break, and its span with it.
+fn lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (start, end) = (at, line_end(text.as_bytes(), at));
+        at = text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
+        (start < text.len()).then(|| (&text[start..end], start..at))
+    })
+}
+
+/// The YAML of the block in the leading comment, and the number of lines above it.
+pub(super) fn in_leading_comment(text: &str, dialect: Dialect) -> Option<(String, usize)> {
+    let is_preamble = |line: &str| {
+        line.trim().is_empty() || (line.starts_with("#!") && dialect != Dialect::Markdown)
+    };
+    let (above, (_, first)) = lines(text).enumerate().find(|(_, (line, _))| !is_preamble(line))?;
+    let comment = comment_lines(text[first.start..].trim_start(), dialect)?;
+
+    let fence = comment.iter().position(|line| line.trim() == "---")?;
+    // Two rules in a licence or a banner are no frontmatter, so only directives may come first.
+    let is_directive = |line: &&str| line.trim().is_empty() || line.contains("coding");
+    comment[..fence].iter().all(is_directive).then_some(())?;
+
+    let indent = comment[fence].trim_end().strip_suffix("---")?;
+    let rest = comment[fence + 1..].iter().map(|line| line.strip_prefix(indent).unwrap_or(line));
+    let length = rest.clone().position(|line| is_closing_fence(line) || line.trim() == "---")?;
+    Some((rest.take(length).flat_map(|line| [line, "\n"]).collect(), above + fence + 1))
+}
+
+/// The lines of the comment that opens `text`, without their comment marks.
+fn comment_lines(text: &str, dialect: Dialect) -> Option<Vec<&str>> {
+    let between = |open: &str, close: &str| {
+        let (inside, _) = text.strip_prefix(open)?.split_once(close)?;
+        Some(lines(inside).map(|(line, _)| line).collect::<Vec<_>>())
+    };
+    let marked = |mark: &'static str| {
+        Some(lines(text).map_while(|(line, _)| line.trim_start().strip_prefix(mark)).collect())
+    };
+    match dialect {
+        Dialect::Markdown => between("<!--", "-->"),
+        Dialect::Python => {
+            between("\"\"\"", "\"\"\"").or_else(|| between("'''", "'''")).or_else(|| marked("#"))
+        }
+        _ => match between("/*", "*/") {
+            Some(lines) => Some(lines.into_iter().map(without_star).collect()),
+            None => marked("//"),
+        },
+    }
+}
+
+fn without_star(line: &str) -> &str {
+    line.trim_start().strip_prefix('*').unwrap_or(line)
+}

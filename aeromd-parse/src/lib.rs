@@ -1,0 +1,44 @@
+//! One text in, facts out: the references, anchors and frontmatter of Markdown, Python,
+//! JavaScript and TypeScript. This crate never opens a file and resolves nothing.
+//!
+//! ```
+//! use aeromd_parse::{Dialect, ReferenceKind, scan};
+//!
+//! let facts = scan("# Home\nSee [[setup#Linux|how to]].", Dialect::Markdown, Default::default());
+//! let link = &facts.references()[0];
+//! assert_eq!((link.kind(), link.target()), (ReferenceKind::Wiki, "setup#Linux"));
+//! assert_eq!(facts.anchors().all()[0].id(), "home");
+//! ```
+
+mod anchor;
+mod bytes;
+mod dialect;
+mod facts;
+mod frontmatter;
+mod javascript;
+mod markdown;
+mod python;
+mod reference;
+
+use aeromd_core::FrontmatterLimits;
+pub use anchor::{Anchor, AnchorKind, Anchors, slug};
+pub use dialect::Dialect;
+pub use facts::{Facts, SyntaxIssue};
+pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
+pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
+
+/// Reads the references and anchors of a text, in time proportional to its length.
+///
+/// It builds no syntax tree and cannot fail: what is half-typed is noted in the facts and hides
+/// nothing else. The text must not start with a byte-order mark.
+pub fn scan(text: &str, dialect: Dialect, limits: FrontmatterLimits) -> Facts {
+    let mut found = facts::Collector::default();
+    match dialect {
+        Dialect::Markdown => markdown::scan(text, limits, &mut found),
+        Dialect::Python => python::scan(text, &mut found),
+        Dialect::JavaScript | Dialect::TypeScript | Dialect::Tsx | Dialect::Declarations => {
+            javascript::scan(text, dialect, &mut found);
+        }
+    }
+    found.finish(text)
+}

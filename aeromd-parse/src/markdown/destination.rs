@@ -1,0 +1,46 @@
+//! Finds where a link's destination is written, which pulldown-cmark does not report.
+
+use std::ops::Range;
+
+use crate::bytes::skip_while;
+
+/// The destination of an inline link, given the stretch from the end of its label to its end.
+pub(super) fn inline(text: &str, tail: Range<usize>) -> Range<usize> {
+    after_marker(text, tail, "](")
+}
+
+/// The destination in the definition at `span`.
+pub(super) fn defined(text: &str, span: Range<usize>) -> Range<usize> {
+    after_marker(text, span, "]:")
+}
+
+fn after_marker(text: &str, span: Range<usize>, marker: &str) -> Range<usize> {
+    let Some(found) = text.get(span.clone()).and_then(|within| within.find(marker)) else {
+        return span.end..span.end;
+    };
+    let bytes = &text.as_bytes()[..span.end];
+    let mut start =
+        skip_while(bytes, span.start + found + marker.len(), |b| b == b' ' || b == b'\t');
+    if matches!(bytes.get(start), Some(b'\n' | b'\r')) {
+        // On a new line, the marks of a block quote come first.
+        start = skip_while(bytes, start, |byte| byte <= b' ' || byte == b'>');
+    }
+    let is_bracketed = bytes.get(start) == Some(&b'<');
+    start += usize::from(is_bracketed);
+
+    let (mut end, mut depth) = (start, 0_usize);
+    loop {
+        match bytes[end..] {
+            [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => end += 1,
+            [] => break,
+            [b'>', ..] if is_bracketed => break,
+            _ if is_bracketed => {}
+            [b'(', ..] => depth += 1,
+            [b')', ..] if depth > 0 => depth -= 1,
+            [b')' | 0..=b' ', ..] => break,
+            _ => {}
+        }
+        end += 1;
+    }
+    start..end
+}

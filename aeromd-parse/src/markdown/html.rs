@@ -1,0 +1,84 @@
+//! Finds links and ids in the HTML that Markdown passes through.
+
+use std::ops::Range;
+
+use crate::bytes::skip_while;
+use crate::facts::Collector;
+use crate::{Anchor, AnchorKind, Notation, Reference, ReferenceKind};
+
+pub(super) fn scan(text: &str, span: Range<usize>, found: &mut Collector) {
+    let Some(html) = text.get(..span.end) else { return };
+    let bytes = html.as_bytes();
+    let mut at = span.start;
+    while let Some(open) = memchr::memchr(b'<', &bytes[at..]).map(|found| at + found) {
+        let name_end = skip_while(bytes, open + 1, |b| b.is_ascii_alphanumeric() || b == b'-');
+        let name = html[open + 1..name_end].to_ascii_lowercase();
+        at = if html[open..].starts_with("<!--") {
+            past(html, open + 2, "-->")
+        } else if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            let end = tag(html, open, &name, found);
+            let holds_raw_text = matches!(&*name, "script" | "style" | "textarea");
+            if holds_raw_text { past(html, end, &format!("</{name}")) } else { end }
+        } else {
+            name_end
+        };
+    }
+}
+
+fn past(html: &str, from: usize, marker: &str) -> usize {
+    html[from..].find(marker).map_or(html.len(), |at| from + at + marker.len())
+}
+
+/// Reads the attributes of the tag that opens at `open`, and returns where it ends.
+fn tag(html: &str, open: usize, name: &str, found: &mut Collector) -> usize {
+    let mut attributes = Vec::new();
+    let mut at = open + 1 + name.len();
+    while let Some((attribute, value)) = next_attribute(html, &mut at) {
+        attributes.push((attribute.to_ascii_lowercase(), value));
+    }
+    let end = at + usize::from(html[at..].starts_with('>'));
+    for (attribute, value) in attributes {
+        let decoded = html_escape::decode_html_entities(html[value.clone()].trim());
+        let kind = match (name, &*attribute) {
+            _ if decoded.is_empty() => continue,
+            (_, "id") | ("a", "name") => {
+                found.anchors.push(Anchor::new(AnchorKind::HtmlId, &decoded, "", open..end));
+                continue;
+            }
+            ("a" | "area", "href") => ReferenceKind::Link,
+            ("img" | "video" | "audio" | "source", "src") => ReferenceKind::Embed,
+            ("img" | "source", "srcset") if !decoded.contains([' ', ',']) => ReferenceKind::Embed,
+            _ => continue,
+        };
+        found.references.push(Reference::new(kind, Notation::Url, &*decoded, open..end, value));
+    }
+    end
+}
+
+/// An attribute's name, and the span of its value without quotes.
+fn next_attribute<'a>(html: &'a str, at: &mut usize) -> Option<(&'a str, Range<usize>)> {
+    let bytes = html.as_bytes();
+    let skip_space = |from| skip_while(bytes, from, |byte| byte <= b' ');
+    let start = skip_while(bytes, *at, |byte| byte <= b' ' || byte == b'/');
+    let end = skip_while(bytes, start, |byte| byte > b' ' && !b"=<>/".contains(&byte));
+    *at = end;
+    let name = Some(&html[start..end]).filter(|name| !name.is_empty())?;
+
+    let equals = skip_space(end);
+    if bytes.get(equals) != Some(&b'=') {
+        return Some((name, end..end));
+    }
+    let start = skip_space(equals + 1);
+    let value = match bytes.get(start) {
+        Some(&quote @ (b'"' | b'\'')) => {
+            let end = skip_while(bytes, start + 1, |byte| byte != quote);
+            *at = html.len().min(end + 1);
+            start + 1..end
+        }
+        _ => {
+            *at = skip_while(bytes, start, |byte| byte > b' ' && byte != b'>');
+            start..*at
+        }
+    };
+    Some((name, value))
+}

@@ -1,0 +1,123 @@
+//! Finds Python's import statements. Of the rest of the language it knows only strings,
+//! comments, brackets and where a statement starts.
+
+mod imports;
+mod strings;
+
+use crate::ReferenceKind;
+use crate::bytes::{byte_set, line_end, skip_escape, skip_while};
+use crate::facts::{Collector, Flaw};
+use imports::Statement;
+
+pub(crate) fn scan(text: &str, found: &mut Collector) {
+    let mut scanner = Scanner {
+        text,
+        at: 0,
+        depth: 0,
+        outermost_bracket: 0,
+        type_checking_indent: None,
+        strings: strings::Strings::default(),
+        found,
+    };
+    scanner.run();
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+    outermost_bracket: usize,
+    /// The indentation of the `if TYPE_CHECKING:` that we are under.
+    type_checking_indent: Option<usize>,
+    strings: strings::Strings,
+    found: &'a mut Collector,
+}
+
+impl Scanner<'_> {
+    fn run(&mut self) {
+        static SIGNIFICANT: [bool; 256] = byte_set(b"\n\r#'\"\\()[]{};:");
+        let bytes = self.text.as_bytes();
+        self.start_line();
+        loop {
+            let at = skip_while(bytes, self.at, |byte| !SIGNIFICANT[usize::from(byte)]);
+            let Some(byte) = bytes.get(at) else { break };
+            self.at = at + 1;
+            match byte {
+                b'\n' | b'\r' => self.start_line(),
+                b'#' => self.at = line_end(bytes, at),
+                b'\\' => self.at = skip_escape(bytes, at),
+                b'\'' | b'"' => {
+                    self.at = self.strings.skip(bytes, at).unwrap_or_else(|resume| {
+                        self.found.flaw(Flaw::String, at);
+                        resume
+                    });
+                }
+                b'(' | b'[' | b'{' => {
+                    if self.depth == 0 {
+                        self.outermost_bracket = at;
+                    }
+                    self.depth += 1;
+                }
+                b')' | b']' | b'}' if self.depth == 0 => self.found.flaw(Flaw::Bracket, at),
+                b')' | b']' | b'}' => self.depth -= 1,
+                _ => {
+                    self.at = skip_while(bytes, self.at, is_indent);
+                    self.start_statement();
+                }
+            }
+        }
+        self.close_brackets();
+    }
+
+    fn start_line(&mut self) {
+        let bytes = self.text.as_bytes();
+        let line_start = self.at;
+        self.at = skip_while(bytes, line_start, is_indent);
+        let Some(first) = bytes.get(self.at).filter(|byte| !b"\n\r#".contains(byte)) else {
+            return;
+        };
+        if self.depth == 0 {
+            let indent = self.at - line_start;
+            self.type_checking_indent.take_if(|guard| indent <= *guard);
+            if matches!(first, b'i' | b'e') && imports::is_type_checking_test(self.text, self.at) {
+                self.type_checking_indent.get_or_insert(indent);
+            }
+        }
+        self.start_statement();
+    }
+
+    fn start_statement(&mut self) {
+        let rest = &self.text.as_bytes()[self.at..];
+        if !rest.starts_with(b"import") && !rest.starts_with(b"from") {
+            return;
+        }
+        let kind = match self.type_checking_indent {
+            Some(_) => ReferenceKind::TypeImport,
+            None => ReferenceKind::Import,
+        };
+        match imports::read(self.text, self.at, kind, &mut self.found.references) {
+            Statement::Other => {}
+            Statement::Import { end } => {
+                // `import` is reserved, so it cannot be inside an expression: a bracket was left open.
+                self.close_brackets();
+                self.at = end;
+            }
+            // Inside brackets, a line can start with the `from` of `yield from`.
+            Statement::Unfinished { .. } if self.depth > 0 => {}
+            Statement::Unfinished { resume } => {
+                self.found.flaw(Flaw::Import, self.at);
+                self.at = resume;
+            }
+        }
+    }
+
+    fn close_brackets(&mut self) {
+        if std::mem::take(&mut self.depth) > 0 {
+            self.found.flaw(Flaw::Bracket, self.outermost_bracket);
+        }
+    }
+}
+
+fn is_indent(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\x0c')
+}

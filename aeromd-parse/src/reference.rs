@@ -1,0 +1,204 @@
+use std::fmt;
+
+use aeromd_core::{LineIndex, Range, Span};
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+/// What a reference does. An edge lists the kinds of the references behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ReferenceKind {
+    /// An inline, reference-style or HTML link.
+    Link,
+    /// `[[name]]`.
+    Wiki,
+    /// `![[name]]`, an image, or an HTML `src`.
+    Embed,
+    /// A quoted wiki-link in frontmatter.
+    Frontmatter,
+    /// A path in a code span or in plain text.
+    Mention,
+    /// An `import` statement.
+    Import,
+    /// An import that exists only for a type checker.
+    TypeImport,
+    /// `export ... from`.
+    ReExport,
+    /// `require("...")`.
+    Require,
+    /// `import("...")`.
+    DynamicImport,
+    /// An import in a JSDoc comment.
+    Jsdoc,
+}
+
+impl ReferenceKind {
+    /// Every kind, in order.
+    pub const ALL: &[Self] = &[
+        Self::Link,
+        Self::Wiki,
+        Self::Embed,
+        Self::Frontmatter,
+        Self::Mention,
+        Self::Import,
+        Self::TypeImport,
+        Self::ReExport,
+        Self::Require,
+        Self::DynamicImport,
+        Self::Jsdoc,
+    ];
+
+    /// The name that JSON uses.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Link => "link",
+            Self::Wiki => "wiki",
+            Self::Embed => "embed",
+            Self::Frontmatter => "frontmatter",
+            Self::Mention => "mention",
+            Self::Import => "import",
+            Self::TypeImport => "type-import",
+            Self::ReExport => "re-export",
+            Self::Require => "require",
+            Self::DynamicImport => "dynamic-import",
+            Self::Jsdoc => "jsdoc",
+        }
+    }
+
+    /// Whether it loads its target when the program runs.
+    pub fn loads_code(self) -> bool {
+        matches!(self, Self::Import | Self::ReExport | Self::Require | Self::DynamicImport)
+    }
+}
+
+impl fmt::Display for ReferenceKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// How a reference's target is written, which decides the rules that resolve it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// A URL, perhaps relative, percent-encoded, or with a query and a fragment.
+    Url,
+    /// A wiki name, perhaps with `#heading` or `#^block`.
+    WikiName,
+    /// The URL that a link definition gives for a wiki name.
+    WikiDefinition,
+    /// Text that is a path only if such a file exists.
+    BarePath,
+    /// A dotted Python module name, with leading dots if it is relative.
+    PythonModule,
+    /// A JavaScript module specifier.
+    Specifier,
+}
+
+/// One place where a text points at something else.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub(crate) kind: ReferenceKind,
+    notation: Notation,
+    target: CompactString,
+    pub(crate) span: Span,
+    target_span: Span,
+    range: Range,
+    names: Box<[ImportedName]>,
+}
+
+impl Reference {
+    pub(crate) fn new(
+        kind: ReferenceKind,
+        notation: Notation,
+        target: impl Into<CompactString>,
+        span: impl Into<Span>,
+        target_span: impl Into<Span>,
+    ) -> Self {
+        let (target, span, target_span) = (target.into(), span.into(), target_span.into());
+        let (range, names) = Default::default();
+        Self { kind, notation, target, span, target_span, range, names }
+    }
+
+    pub(crate) fn importing(self, names: Vec<ImportedName>) -> Self {
+        Self { names: names.into(), ..self }
+    }
+
+    pub(crate) fn end(&self) -> u32 {
+        self.names.last().map_or(self.span.end, |name| name.span().end)
+    }
+
+    pub(crate) fn locate(&mut self, lines: &LineIndex<'_>) {
+        self.range = lines.range(self.span);
+        for name in &mut self.names {
+            name.position = lines.position(name.offset);
+        }
+    }
+
+    /// What it does.
+    pub fn kind(&self) -> ReferenceKind {
+        self.kind
+    }
+
+    /// How its target is written.
+    pub fn notation(&self) -> Notation {
+        self.notation
+    }
+
+    /// The target, with Markdown and HTML escapes undone and without a wiki-link's alias.
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// The whole link, the quoted specifier or the module name, in bytes.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The same stretch as [`span`](Self::span), in editor positions.
+    pub fn range(&self) -> Range {
+        self.range
+    }
+
+    /// The bytes that spell the target. For a reference-style link they are in its definition.
+    pub fn target_span(&self) -> Span {
+        self.target_span
+    }
+
+    /// The names of a Python `from` import. Each may be a module of its own.
+    pub fn names(&self) -> &[ImportedName] {
+        &self.names
+    }
+}
+
+/// One name in a Python `from` import, without its `as` alias.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ImportedName {
+    text: CompactString,
+    offset: u32,
+    position: aeromd_core::Position,
+}
+
+impl ImportedName {
+    pub(crate) fn new(text: &str, span: Span) -> Self {
+        Self { text: text.into(), offset: span.start, position: Default::default() }
+    }
+
+    /// The name, or `*`.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it stands, in bytes.
+    pub fn span(&self) -> Span {
+        (self.offset as usize..self.offset as usize + self.text.len()).into()
+    }
+
+    /// Where it stands, in editor positions.
+    pub fn range(&self) -> Range {
+        let mut end = self.position;
+        end.character += self.text.encode_utf16().count() as u32;
+        Range { start: self.position, end }
+    }
+}

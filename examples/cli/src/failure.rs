@@ -1,0 +1,25 @@
+use std::io;
+use std::process::ExitCode;
+
+use crate::output;
+
+/// Why a command could not run.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error(transparent)]
+    Workspace(#[from] aeromd::Error),
+    #[error(transparent)]
+    Glob(#[from] aeromd::GlobError),
+    #[error("`{0}` matches no file in the workspace; give a path or glob from the root")]
+    NoMatch(String),
+    #[error("cannot write the output: {0}; check where it is sent")]
+    Output(#[from] io::Error),
+}
+
+impl Failure {
+    /// Exit code 1 is kept for a command that ran and found fault.
+    pub(crate) fn report(self) -> ExitCode {
+        output::note(format_args!("error: {self}"));
+        ExitCode::from(2)
+    }
+}

@@ -1,0 +1,59 @@
+use std::process::ExitCode;
+use std::time::Instant;
+
+use aeromd::{Graph, MermaidStyle, Traversal};
+use clap::{Args, ValueEnum};
+
+use crate::failure::Failure;
+use crate::{output, summary, workspace};
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Keep only this file and its surroundings
+    #[arg(long, value_name = "PATH")]
+    around: Option<String>,
+    /// How many edges from that file to go
+    #[arg(long, default_value_t = 1, requires = "around")]
+    depth: usize,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Summary,
+    Json,
+    Mermaid,
+    MermaidVerbose,
+    Dot,
+}
+
+pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
+    let started = Instant::now();
+    let snapshot = workspace.snapshot()?;
+    let graph = match &options.around {
+        Some(path) => snapshot.neighborhood(path, Traversal::default().depth(options.depth))?.graph,
+        None => snapshot.graph(),
+    };
+    output::warn_if_incomplete(&graph.coverage);
+    match options.format {
+        Format::Summary => {
+            output::print(|out| summary::write(out, &snapshot, &graph, started.elapsed()))?
+        }
+        Format::Json => output::print_json(&graph)?,
+        Format::Mermaid => print_mermaid(&graph, MermaidStyle::Plain)?,
+        Format::MermaidVerbose => print_mermaid(&graph, MermaidStyle::Verbose)?,
+        Format::Dot => output::print(|out| out.write_all(graph.to_dot().as_bytes()))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print_mermaid(graph: &Graph, style: MermaidStyle) -> std::io::Result<()> {
+    let mermaid = graph.to_mermaid(style);
+    if let Some(warning) = &mermaid.warning {
+        output::note(format_args!("warning: {warning}, with `--around PATH`"));
+    }
+    output::print(|out| write!(out, "{mermaid}"))
+}

@@ -1,0 +1,52 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use aeromd::Coverage;
+use serde::Serialize;
+
+/// Writes a result. A reader that stops early, such as `head`, is no failure.
+pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let mut json = serde_json::to_vec(value)?;
+    json.push(b'\n');
+    print(|out| out.write_all(&json))
+}
+
+pub(crate) fn note(message: impl Display) {
+    // With standard error closed there is nowhere left to complain.
+    writeln!(io::stderr(), "{}", printable(message)).ok();
+}
+
+pub(crate) fn warn_if_incomplete(coverage: &Coverage) {
+    const SHOWN: usize = 10;
+    let total = coverage.skipped().count();
+    for skipped in coverage.skipped().take(SHOWN) {
+        note(format_args!("warning: coverage is incomplete: {skipped}"));
+    }
+    if total > SHOWN {
+        note(format_args!("warning: and {} more; `--format json` lists them all", total - SHOWN));
+    }
+}
+
+/// File names and link text must not move the cursor or start a line of their own.
+pub(crate) fn printable(text: impl Display) -> String {
+    let mut safe = String::new();
+    for c in text.to_string().chars() {
+        if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// `1 file`, `2 files`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,58 @@
+use std::path::PathBuf;
+
+use aeromd::{Budgets, Scope, Snapshot, Workspace, WorkspaceBuilder};
+use clap::{Args, ValueEnum};
+
+use crate::failure::Failure;
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// A root of the workspace; repeat it for several [default: the current folder]
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    roots: Vec<PathBuf>,
+    /// How many files to discover
+    #[arg(long, value_enum, default_value_t, global = true)]
+    budget: Budget,
+    /// Discover only the files that match; `!GLOB` leaves files out
+    #[arg(long, value_name = "GLOB", global = true)]
+    scope: Vec<String>,
+    /// Use at most this many threads [default: one for each core]
+    #[arg(long, value_name = "COUNT", global = true)]
+    threads: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Budget {
+    /// 250,000 files
+    #[default]
+    Default,
+    /// 2,000 files
+    Editor,
+}
+
+impl Options {
+    pub(crate) fn builder(&self) -> Result<WorkspaceBuilder, Failure> {
+        let budgets = match self.budget {
+            Budget::Default => Budgets::default(),
+            Budget::Editor => Budgets::editor(),
+        };
+        let mut builder = Workspace::builder().budgets(budgets).scope(Scope::new(&self.scope)?);
+        if let Some(count) = self.threads {
+            builder = builder.threads(count);
+        }
+        if self.roots.is_empty() {
+            return Ok(builder.folder(".")?);
+        }
+        Ok(self.roots.iter().try_fold(builder, WorkspaceBuilder::folder)?)
+    }
+
+    /// The workspace, for a command that asks once and exits.
+    pub(crate) fn snapshot(&self) -> Result<Snapshot, Failure> {
+        let workspace = self.builder()?.open()?;
+        let snapshot = workspace.snapshot();
+        // The system reclaims it faster than freeing it piece by piece would.
+        std::mem::forget(workspace);
+        Ok(snapshot)
+    }
+}

@@ -1,0 +1,58 @@
+//! One live model of a repository for any host: its Markdown, Python, JavaScript and TypeScript
+//! as a graph that can be asked questions and kept current edit by edit.
+//!
+//! ```
+//! use aeromd::{Change, CheckOptions, Traversal, Workspace};
+//!
+//! // On the disk, this is `Workspace::open("path/to/repo")`.
+//! let mut workspace = Workspace::from_files([
+//!     ("README.md", "Start in [the cart](shop/cart.py), then read [[billing]]."),
+//!     ("shop/cart.py", "from . import tax"),
+//!     ("shop/tax.py", "RATE = 0.2"),
+//! ])?;
+//!
+//! // Ask a snapshot.
+//! let snapshot = workspace.snapshot();
+//! let impact = snapshot.impact(["shop/tax.py"], Traversal::default())?;
+//! assert_eq!(impact.documents[0].id, "README.md");
+//! let report = snapshot.check(&CheckOptions::default());
+//! assert_eq!(
+//!     report.problems[0].to_string(),
+//!     "README.md:1:46: error: `billing` does not exist [missing]",
+//! );
+//!
+//! // Change the workspace. The older snapshot stays as it was.
+//! workspace.apply(Change::write("docs/billing.md", "# Billing"))?;
+//! assert!(workspace.snapshot().check(&CheckOptions::default()).passed);
+//! assert!(!snapshot.check(&CheckOptions::default()).passed);
+//! # Ok::<(), aeromd::Error>(())
+//! ```
+//!
+//! Every answer carries its [`Coverage`]. An empty list proves absence only when that is complete.
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `disk` | yes | Roots on the disk, and the system clock |
+//! | `threads` | yes | Work spread over the machine's cores |
+//!
+//! With none, the crate builds for `wasm32-unknown-unknown` and works on files in memory.
+
+pub use aeromd_core::discovery::DiscoveryRules;
+pub use aeromd_core::{
+    Analysis, Budgets, CancelToken, Clock, Content, ContentVersion, Coverage, Discovery, EntryKind,
+    Files, FolderEntry, Found, FrontmatterLimits, GlobError, Interrupted, Language, LineIndex,
+    LineRange, MemoryFiles, OverlayError, PathError, Position, Progress, Range, ReadError, Root,
+    Scope, SkipReason, Skipped, SourceText, Span, Stamp, Task, WorkspacePath,
+};
+#[cfg(feature = "disk")]
+pub use aeromd_core::{DiskFiles, SystemClock};
+pub use aeromd_graph::*;
+pub use aeromd_parse as parse;
+pub use aeromd_parse::ReferenceKind;
+
+/// Runs the README's example as a test.
+#[cfg(all(doctest, feature = "disk"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
