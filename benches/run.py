@@ -1,0 +1,21 @@
+#!/usr/bin/env python3
+"""Fetches the corpora, runs AeroMD beside its peers, and prints ratios and differences."""
+
+import argparse
+
+import graph
+
+SUITES = {"graph": graph.run}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--suite", choices=SUITES, action="append", help="default: all")
+    parser.add_argument("--rounds", type=int, default=7, help="runs to take the median of")
+    arguments = parser.parse_args()
+    for suite in arguments.suite or SUITES:
+        SUITES[suite](arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()
