@@ -29,6 +29,7 @@
 //! ```
 //!
 //! Every answer carries its [`Coverage`]. An empty list proves absence only when that is complete.
+//! The same calls are offered to agents as JSON [`tools`].
 //!
 //! # Features
 //!
@@ -36,23 +37,36 @@
 //! |---|---|---|
 //! | `disk` | yes | Roots on the disk, and the system clock |
 //! | `threads` | yes | Work spread over the machine's cores |
+//! | `watch` | yes | `Watcher`, which follows changes on the disk |
 //!
 //! With none, the crate builds for `wasm32-unknown-unknown` and works on files in memory.
 
+pub mod editor;
+pub mod tools;
+#[cfg(feature = "watch")]
+mod watch;
+
 pub use aeromd_core::discovery::DiscoveryRules;
 pub use aeromd_core::{
-    Analysis, Budgets, CancelToken, Clock, Content, ContentVersion, Coverage, Discovery, EntryKind,
-    Files, FolderEntry, Found, FrontmatterLimits, GlobError, Interrupted, Language, LineIndex,
-    LineRange, MemoryFiles, OverlayError, PathError, Position, Progress, Range, ReadError, Root,
-    Scope, SkipReason, Skipped, SourceText, Span, Stamp, Task, WorkspacePath,
+    Analysis, Budgets, CancelToken, Cap, Clock, Content, ContentVersion, Coverage, Discovery,
+    EntryKind, Files, FolderEntry, Found, FrontmatterLimits, GlobError, Interrupted, Language,
+    LineIndex, LineRange, MemoryFiles, OverlayError, PathError, Position, Progress, Range,
+    ReadError, ResponseLimits, Root, Scope, SkipReason, Skipped, SourceText, Span, Stamp,
+    SyntaxLimits, Task, WorkspacePath,
 };
 #[cfg(feature = "disk")]
 pub use aeromd_core::{DiskFiles, SystemClock};
 pub use aeromd_graph::*;
 pub use aeromd_parse as parse;
 pub use aeromd_parse::ReferenceKind;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
 
 /// Runs the README's example as a test.
 #[cfg(all(doctest, feature = "disk"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/adapters.md")]
+struct AdapterGuide;

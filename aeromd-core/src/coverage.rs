@@ -93,6 +93,7 @@ pub struct Analysis {
     /// Files that could not be read, or only in part, by path.
     pub skipped: Vec<Skipped>,
     /// Files of a known binary format, which a text scan passes over on purpose, by path.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exclusions: Vec<WorkspacePath>,
 }
 
@@ -101,6 +102,13 @@ impl Analysis {
     pub fn new(analyzed_files: usize, skipped: Vec<Skipped>) -> Self {
         let skipped = sorted(skipped);
         Self { complete: skipped.is_empty(), analyzed_files, skipped, exclusions: Vec::new() }
+    }
+
+    /// Adds more gaps.
+    #[must_use]
+    pub fn skipping(mut self, more: impl IntoIterator<Item = Skipped>) -> Self {
+        self.skipped.extend(more);
+        Self::new(self.analyzed_files, self.skipped).excluding(self.exclusions)
     }
 
     /// Adds the binary files that were passed over.
@@ -153,6 +161,8 @@ pub enum SkipReason {
     FolderBudget,
     /// [`Budgets::entries`](crate::Budgets::entries) ran out here.
     EntryBudget,
+    /// A scan reached its limit of bytes or files here.
+    ScanBudget,
     /// The file system refused, or the file is a pipe or a device.
     Unreadable,
     /// The name is not Unicode.

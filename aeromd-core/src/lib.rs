@@ -27,7 +27,7 @@ mod task;
 mod text;
 mod threads;
 
-pub use budgets::{Budgets, FrontmatterLimits};
+pub use budgets::{Budgets, Cap, FrontmatterLimits, ResponseLimits, SyntaxLimits};
 pub use clock::Clock;
 #[cfg(feature = "disk")]
 pub use clock::SystemClock;

@@ -22,7 +22,7 @@ pub struct WorkspacePath {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PathError {
-    /// The path is absolute or climbs above its root.
+    /// The path lies in no root, or climbs above its root.
     #[error("`{0}` is outside the workspace; give a path below a root, such as `src/app.py`")]
     Outside(String),
     /// The workspace has several roots and the path does not name one of them.

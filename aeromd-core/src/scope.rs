@@ -58,6 +58,11 @@ impl Scope {
         Self { included: vec![Pattern { fixed: text.clone(), text, glob: None }], excluded: vec![] }
     }
 
+    /// Whether the scope holds every file.
+    pub fn is_everything(&self) -> bool {
+        self.included.is_empty() && self.excluded.is_empty()
+    }
+
     /// Whether the scope holds this file.
     pub fn contains(&self, file: &WorkspacePath) -> bool {
         (self.included.is_empty() || any(&self.included, file, Pattern::matches))
@@ -91,6 +96,9 @@ impl Pattern {
             return Err(error(format!(
                 "it has more than {MAX_GLOB_BYTES} bytes or {MAX_GLOB_BRACES} braces"
             )));
+        }
+        if written.split('/').any(|segment| segment == "..") {
+            return Err(error("`..` leads outside the workspace".into()));
         }
         let text = written.trim_start_matches("./").trim_matches('/');
         let text = if text == "." { "" } else { text };

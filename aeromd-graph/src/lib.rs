@@ -26,6 +26,7 @@ mod export;
 mod index;
 mod query;
 mod resolve;
+mod selection;
 mod snapshot;
 mod workspace;
 
@@ -37,5 +38,6 @@ pub use query::{
     Traversal,
 };
 pub use resolve::{Resolution, Rule};
+pub use selection::Selection;
 pub use snapshot::Snapshot;
 pub use workspace::{Change, Delta, Workspace, WorkspaceBuilder};

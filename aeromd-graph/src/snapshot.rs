@@ -43,15 +43,34 @@ impl Snapshot {
         &self.0.walker.budgets
     }
 
-    /// Checks an id. The file need not exist.
+    /// Checks an id, an absolute path or a `file:` URI, and gives the id. The file need not exist.
     pub fn path(&self, id: impl AsRef<str>) -> Result<WorkspacePath, Error> {
         Ok(self.0.sources.path(id.as_ref())?)
     }
 
+    /// The absolute path of an id, written with `/`, if its root has a location.
+    pub fn location(&self, path: &WorkspacePath) -> Option<String> {
+        self.0.sources.location(path)
+    }
+
+    /// Whether a file's text is an unsaved buffer.
+    pub fn is_unsaved(&self, path: &WorkspacePath) -> bool {
+        self.0.sources.is_unsaved(path)
+    }
+
+    /// Every folder that discovery entered, roots included, by path.
+    pub fn folders(&self) -> Vec<WorkspacePath> {
+        self.paths(Record::is_folder)
+    }
+
     /// Every discovered file, node or not, by path.
     pub fn files(&self) -> Vec<WorkspacePath> {
-        let files = self.index().records().filter(|(_, record)| record.is_file());
-        let mut paths: Vec<_> = files.map(|(_, record)| record.path().clone()).collect();
+        self.paths(Record::is_file)
+    }
+
+    pub(crate) fn paths(&self, wanted: impl Fn(&Record) -> bool) -> Vec<WorkspacePath> {
+        let records = self.index().records().filter(|(_, record)| wanted(record));
+        let mut paths: Vec<_> = records.map(|(_, record)| record.path().clone()).collect();
         paths.sort_unstable();
         paths
     }
@@ -91,7 +110,7 @@ impl Snapshot {
     }
 
     pub(crate) fn read_text(&self, path: &WorkspacePath) -> Result<SourceText, ReadError> {
-        let text = self.0.sources.read(path, self.budgets().file_bytes);
+        let text = self.0.sources.read(path, self.budgets().file_bytes).map(|(text, _)| text);
         match (self.version(path), text) {
             (Some(version), Ok(text)) if text.version() == version => Ok(text),
             (Some(_), _) => Err(ReadError::Stale),

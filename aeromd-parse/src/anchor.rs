@@ -8,7 +8,7 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 pub enum AnchorKind {
     /// A heading of this level, from 1 to 6.
     Heading(u8),
-    /// An HTML `id`, or the `name` of an `<a>`.
+    /// An HTML `id`, the `name` of an `<a>`, or the slug of an HTML heading.
     HtmlId,
     /// `^id` at the end of a block.
     Block,

@@ -8,6 +8,8 @@ pub enum Dialect {
     Markdown,
     /// Python 3.
     Python,
+    /// A Python stub, where every import is type-only.
+    PythonStub,
     /// JavaScript, with JSX.
     JavaScript,
     /// TypeScript, where `<T>x` is a type assertion.
@@ -24,6 +26,7 @@ impl Dialect {
         let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
         match Language::of(name)? {
             Language::Markdown => Some(Self::Markdown),
+            Language::Python if ends(&[".pyi"]) => Some(Self::PythonStub),
             Language::Python => Some(Self::Python),
             Language::JavaScript => Some(Self::JavaScript),
             Language::TypeScript if ends(&[".tsx"]) => Some(Self::Tsx),

@@ -1,4 +1,4 @@
-//! One text in, facts out: the references, anchors and frontmatter of Markdown, Python,
+//! One text in, facts out: the references, anchors, frontmatter and outlines of Markdown, Python,
 //! JavaScript and TypeScript. This crate never opens a file and resolves nothing.
 //!
 //! ```
@@ -17,6 +17,8 @@ mod facts;
 mod frontmatter;
 mod javascript;
 mod markdown;
+mod mentions;
+mod outline;
 mod python;
 mod reference;
 
@@ -25,6 +27,8 @@ pub use anchor::{Anchor, AnchorKind, Anchors, slug};
 pub use dialect::Dialect;
 pub use facts::{Facts, SyntaxIssue};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
+pub use mentions::mentions;
+pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 
 /// Reads the references and anchors of a text, in time proportional to its length.
@@ -35,9 +39,14 @@ pub fn scan(text: &str, dialect: Dialect, limits: FrontmatterLimits) -> Facts {
     let mut found = facts::Collector::default();
     match dialect {
         Dialect::Markdown => markdown::scan(text, limits, &mut found),
-        Dialect::Python => python::scan(text, &mut found),
+        Dialect::Python | Dialect::PythonStub => python::scan(text, &mut found),
         Dialect::JavaScript | Dialect::TypeScript | Dialect::Tsx | Dialect::Declarations => {
             javascript::scan(text, dialect, &mut found);
+        }
+    }
+    if matches!(dialect, Dialect::PythonStub | Dialect::Declarations) {
+        for reference in found.references.iter_mut().filter(|it| it.kind.loads_code()) {
+            reference.kind = ReferenceKind::TypeImport;
         }
     }
     found.finish(text)

@@ -118,11 +118,11 @@ fn read_ignore_file(
     file: &WorkspacePath,
     limit: usize,
 ) -> Result<Gitignore, Skipped> {
-    let (text, _) = sources.read_listed(file, limit).map_err(|error| error.skipping(file))?;
+    let (text, _) = sources.read(file, limit).map_err(|error| error.skipping(file))?;
     let mut builder = GitignoreBuilder::new(".");
     for line in text.as_str().split(['\n', '\r']) {
-        // Like Git, pass over a line that is no valid pattern.
-        builder.add_line(None, line).ok();
+        // Like Git, take braces literally, and pass over a line that is no valid pattern.
+        builder.add_line(None, &line.replace('{', "[{]").replace('}', "[}]")).ok();
     }
     builder.build().map_err(|error| {
         let message = format!("cannot be applied: {error}; simplify its patterns");

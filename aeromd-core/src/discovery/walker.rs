@@ -85,7 +85,9 @@ impl Walker {
         within: &FolderRules,
         task: &Task,
     ) -> Result<Vec<Entry>, Interrupted> {
-        let start = sources.kind(start).map(|kind| self.judge(start.clone(), kind, within));
+        // A root that has vanished is a gap, not an empty workspace.
+        let kind = if start.is_root() { Some(EntryKind::Folder) } else { sources.kind(start) };
+        let start = kind.map(|kind| self.judge(start.clone(), kind, within));
         self.walk_entries(sources, start, task)
     }
 

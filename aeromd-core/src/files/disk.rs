@@ -35,6 +35,29 @@ impl DiskFiles {
             Err(io::ErrorKind::InvalidFilename.into())
         }
     }
+
+    /// A file or a folder above it can become a link or a pipe after it was listed.
+    fn open_without_links(&self, file: &str) -> io::Result<File> {
+        let native = self.native(file)?;
+        // Linux checks the whole path in the one call, unless it is old or sandboxed.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+            let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK;
+            if let Ok(file) = openat2(CWD, &native, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS)
+            {
+                return Ok(file.into());
+            }
+        }
+        match self.kind(file) {
+            Some(EntryKind::File) | None => File::open(native),
+            Some(_) => Err(not_regular()),
+        }
+    }
+}
+
+fn not_regular() -> io::Error {
+    io::Error::other("it is not a regular file")
 }
 
 impl Files for DiskFiles {
@@ -68,8 +91,11 @@ impl Files for DiskFiles {
     }
 
     fn read(&self, file: &str, limit: usize) -> io::Result<Content> {
-        let file = File::open(self.native(file)?)?;
+        let file = self.open_without_links(file)?;
         let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(not_regular());
+        }
         let limit = (limit as u64).saturating_add(1);
         let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
         file.take(limit).read_to_end(&mut bytes)?;

@@ -19,7 +19,8 @@ pub trait Files: Send + Sync {
     /// What is at `path`, if anything. A path that passes through a link is a link.
     fn kind(&self, path: &str) -> Option<EntryKind>;
 
-    /// A file's bytes. Reading may stop after `limit + 1` bytes, which shows that it is too large.
+    /// A regular file's bytes. Reading may stop after `limit + 1` bytes, which shows that it is
+    /// too large. It must fail for a path that passes through a link.
     fn read(&self, file: &str, limit: usize) -> io::Result<Content>;
 
     /// The file's current stamp. With `None`, a refresh reads the file to see if it changed.

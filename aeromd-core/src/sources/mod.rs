@@ -67,9 +67,21 @@ impl Sources {
         (0..count).map(move |index| WorkspacePath::of_root(index, count))
     }
 
-    /// Reads an id.
-    pub fn path(&self, id: &str) -> Result<WorkspacePath, PathError> {
-        WorkspacePath::parse(id, self.overlays.len())
+    /// Reads an id, or an absolute path or `file:` URI that lies in a root with a location.
+    pub fn path(&self, text: &str) -> Result<WorkspacePath, PathError> {
+        let decoded = text.strip_prefix("file:").filter(|rest| rest.starts_with('/')).map(|rest| {
+            let rest = rest.strip_prefix("//localhost").unwrap_or(rest);
+            percent_encoding::percent_decode_str(rest).decode_utf8_lossy()
+        });
+        let location = match (decoded, text.as_bytes()) {
+            (Some(decoded), _) => decoded,
+            (None, [b'/', ..]) => text.into(),
+            (None, [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]) => {
+                text.replace('\\', "/").into()
+            }
+            (None, _) => return WorkspacePath::parse(text, self.overlays.len()),
+        };
+        self.path_at(&location).ok_or_else(|| PathError::Outside(text.into()))
     }
 
     /// The absolute path of an id, if its root has a location.
@@ -108,17 +120,8 @@ impl Sources {
         self.overlay(file).is_some_and(|overlay| overlay.text(file.relative()).is_some())
     }
 
-    /// Reads a file of at most `limit` bytes, after making sure that it is no link or pipe.
-    pub fn read(&self, file: &WorkspacePath, limit: usize) -> Result<SourceText, ReadError> {
-        match self.kind(file) {
-            Some(EntryKind::File) => Ok(self.read_listed(file, limit)?.0),
-            Some(_) => Err(io::Error::other("it is not a regular file").into()),
-            None => Err(io::Error::from(io::ErrorKind::NotFound).into()),
-        }
-    }
-
-    /// Reads what a listing has just shown to be a regular file.
-    pub fn read_listed(
+    /// Reads a file of at most `limit` bytes.
+    pub fn read(
         &self,
         file: &WorkspacePath,
         limit: usize,

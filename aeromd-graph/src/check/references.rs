@@ -10,7 +10,7 @@ use super::{Problem, ProblemCode};
 use crate::Evidence;
 use crate::index::{Index, Record};
 use crate::query::range_of;
-use crate::resolve::{LocalTarget, Outcome};
+use crate::resolve::{LocalTarget, Outcome, is_explicitly_relative};
 
 /// The problems of `source`, in the order of its text. They have suggestions only if a
 /// `suggester` is given, since those depend on the whole workspace.
@@ -28,7 +28,14 @@ pub(crate) fn reference_problems(
             Outcome::Missing => {
                 let likely =
                     suggester.as_mut().and_then(|it| it.file(source.path(), reference, &text()));
-                let message = format!("`{}` does not exist", text());
+                let is_bare = reference.notation() == Notation::Specifier
+                    && !is_explicitly_relative(reference.target());
+                let fault = if is_bare {
+                    "is not exported, or its alias or package entry leads to no file"
+                } else {
+                    "does not exist"
+                };
+                let message = format!("`{}` {fault}", text());
                 problems.push(problem(ProblemCode::Missing, message).suggesting(likely));
             }
             Outcome::Ambiguous(candidates) => {

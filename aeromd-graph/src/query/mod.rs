@@ -3,6 +3,7 @@
 mod graph;
 mod impact;
 mod kinds;
+mod mentions;
 mod references;
 mod structure;
 mod topology;

@@ -145,9 +145,6 @@ fn at(
     rule: Rule,
 ) -> Option<Outcome> {
     let mut matches = matches(probe, path.as_str(), Key::stem, WorkspacePath::as_str);
-    // GitHub follows a link that names something exactly, even if we prefer `name.md`.
-    let is_followed = |it: &Match<'_>| it.found.1.path() == path;
-    let inexact = !matches.iter().any(is_followed);
     for folder in matches.iter_mut().filter(|it| wants_folder && it.rank.1 == Form::Folder) {
         folder.rank.1 = Form::FolderWithSlash;
     }
@@ -156,6 +153,7 @@ fn at(
         Some(Err(ambiguous)) => return Some(ambiguous),
         None => return exists_unlisted(probe, path).then_some(Outcome::Excluded),
     };
+    let inexact = record.path() != path;
     let page = record.is_folder().then(|| front_page(probe, record.path())).flatten();
     Some(match Outcome::at(page.unwrap_or((id, record)), rule) {
         Outcome::Resolved { target, rule, .. } => Outcome::Resolved { target, rule, inexact },

@@ -113,7 +113,7 @@ impl<'a> Probe<'a> {
         self.file(path, Rule::Relative)?;
         self.asked.push(Key::content(path.as_str()));
         match self.sources.read(path, self.budgets.file_bytes) {
-            Ok(text) => Some(text.into_string()),
+            Ok((text, _)) => Some(text.into_string()),
             Err(error) => {
                 self.gaps.push(error.skipping(path));
                 None

@@ -10,7 +10,7 @@ use aeromd_core::{Sources, WorkspacePath};
 use super::survey::Survey;
 use super::watchers::{Questions, Watchers};
 use crate::index::{FileId, Index, Key, Node, Record};
-use crate::resolve::{Memo, Probe, resolve};
+use crate::resolve::{Links, Memo, Probe, resolve};
 
 /// What resolution has asked and worked out so far.
 #[derive(Default)]
@@ -58,10 +58,17 @@ impl Resolver {
             };
             let Some(node) = node else { continue };
             let old = index.get(id).and_then(|record| record.node.as_ref());
-            if !old.is_some_and(|old| Arc::ptr_eq(&old.parsed, &node.parsed)) {
+            if old.is_some_and(|old| Arc::ptr_eq(old, &node)) {
+                continue;
+            }
+            let is_same_text = old.is_some_and(|old| Arc::ptr_eq(&old.parsed, &node.parsed));
+            if !is_same_text {
                 stale.push(id);
             }
-            index.set_node(id, Some(node));
+            // Links name records by id, so those made for another index must not enter this one.
+            let links = if is_same_text { node.links.clone() } else { Links::default() };
+            index
+                .set_node(id, Some(Arc::new(Node { links, parsed: node.parsed.clone(), ..*node })));
         }
 
         fired.sort_unstable();

@@ -8,13 +8,13 @@ mod watchers;
 use std::fmt;
 use std::sync::Arc;
 
-use aeromd_core::discovery::Walker;
+use aeromd_core::discovery::{Entry, Walker};
 use aeromd_core::{MemoryFiles, Root, Sources, Task};
 pub use builder::WorkspaceBuilder;
 pub use change::Change;
 use commit::Resolver;
 pub use delta::Delta;
-use survey::Surveyor;
+use survey::{Survey, Surveyor};
 
 use crate::index::Index;
 use crate::{Error, Snapshot};
@@ -94,19 +94,36 @@ impl Workspace {
     ) -> Result<Delta, Error> {
         let before = self.snapshot();
         *self = Self::build(before.sources().with_roots(roots), before.walker().clone(), task)?;
-        let (before, after) = (before.index(), self.current.index());
-        let paths =
-            before.records().chain(after.records()).map(|(_, record)| record.path().clone());
-        Ok(Delta::between(before, after, paths.collect()))
+        Ok(self.current.changes_since(&before))
     }
 
-    pub(crate) fn build(sources: Sources, walker: Arc<Walker>, task: &Task) -> Result<Self, Error> {
+    fn build(sources: Sources, walker: Arc<Walker>, task: &Task) -> Result<Self, Error> {
         let (mut index, mut resolver) = (Index::default(), Resolver::default());
         let survey =
             Surveyor { index: &index, sources: &sources, walker: &walker, task }.everything()?;
         task.report("resolve", 0, None);
         resolver.commit(&mut index, survey, &sources, &walker);
         Ok(Self { current: Snapshot::new(index, sources, walker), resolver })
+    }
+}
+
+impl Snapshot {
+    /// What differs from an earlier snapshot. It compares every file, so prefer the delta that a
+    /// change returns.
+    pub fn changes_since(&self, earlier: &Self) -> Delta {
+        let (before, after) = (earlier.index(), self.index());
+        let paths =
+            before.records().chain(after.records()).map(|(_, record)| record.path().clone());
+        Delta::between(before, after, paths.collect())
+    }
+
+    /// A snapshot of the same sources that holds `entries`. Nothing can change it afterwards.
+    pub(crate) fn rebuilt_from(&self, entries: Vec<Entry>, task: &Task) -> Result<Self, Error> {
+        let (sources, walker) = (self.sources(), self.walker());
+        let new = Surveyor { index: self.index(), sources, walker, task }.load(entries)?;
+        let mut index = Index::default();
+        Resolver::default().commit(&mut index, Survey { old: Vec::new(), new }, sources, walker);
+        Ok(Self::new(index, sources.clone(), walker.clone()))
     }
 }
 

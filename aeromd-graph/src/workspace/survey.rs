@@ -101,7 +101,7 @@ impl Surveyor<'_> {
         counts.fit(&self.walker.budgets) && !ran_out
     }
 
-    fn load(&self, entries: Vec<Entry>) -> Result<Vec<Record>, Interrupted> {
+    pub(super) fn load(&self, entries: Vec<Entry>) -> Result<Vec<Record>, Interrupted> {
         let nodes =
             self.walker.threads.run(self.task, "parse", &entries, |entry| self.node(entry))?;
         Ok(entries.into_iter().zip(nodes).map(|(entry, node)| Record { entry, node }).collect())
@@ -117,7 +117,7 @@ impl Surveyor<'_> {
             return Some(old.clone());
         }
         let budgets = &self.walker.budgets;
-        let (parsed, stamp) = match self.sources.read_listed(path, budgets.file_bytes) {
+        let (parsed, stamp) = match self.sources.read(path, budgets.file_bytes) {
             Ok((text, stamp)) => (Parsed::new(path, &text, dialect, budgets), stamp),
             Err(error) => (Parsed { gaps: vec![error.skipping(path)], ..Parsed::default() }, None),
         };

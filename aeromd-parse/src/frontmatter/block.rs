@@ -16,7 +16,15 @@ pub(crate) fn fenced_block(text: &str) -> Option<Block> {
     let mut lines = lines(text);
     let (_, first) = lines.next().filter(|(line, _)| line.trim_end() == "---")?;
     let (_, last) = lines.find(|(line, _)| is_closing_fence(line))?;
-    Some(Block { yaml: first.end..last.start, end: last.end })
+    let yaml = first.end..last.start;
+    (!is_ruled_off_prose(&text[yaml.clone()])).then_some(Block { yaml, end: last.end })
+}
+
+/// A document can open with a rule. Then a blank line follows it, and no `key:` does.
+fn is_ruled_off_prose(block: &str) -> bool {
+    let has_key = |line: &str| line.contains(": ") || line.ends_with(':');
+    let mut lines = lines(block).map(|(line, _)| line.trim_end());
+    lines.next() == Some("") && !lines.any(has_key)
 }
 
 fn is_closing_fence(line: &str) -> bool {
@@ -63,7 +71,7 @@ fn comment_lines(text: &str, dialect: Dialect) -> Option<Vec<&str>> {
     };
     match dialect {
         Dialect::Markdown => between("<!--", "-->"),
-        Dialect::Python => {
+        Dialect::Python | Dialect::PythonStub => {
             between("\"\"\"", "\"\"\"").or_else(|| between("'''", "'''")).or_else(|| marked("#"))
         }
         _ => match between("/*", "*/") {

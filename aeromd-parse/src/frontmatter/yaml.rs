@@ -152,7 +152,10 @@ impl<'de> Visitor<'de> for Counted<'_> {
         let mut entries = Metadata::new();
         while let Some(key) = self.key(&mut map)? {
             if entries.contains_key(&key) {
-                return Err(de::Error::custom(format_args!("the key `{key}` is repeated")));
+                // The parser would cite the line where the mapping starts, which misleads.
+                self.tally.refusal =
+                    Some(FrontmatterError::Invalid(format!("the key `{key:.80}` is repeated")));
+                return Err(de::Error::custom("repeated key"));
             }
             entries.insert(key, map.next_value_seed(self.child())?);
         }

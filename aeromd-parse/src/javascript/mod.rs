@@ -6,12 +6,15 @@ mod jsdoc;
 mod jsx;
 mod tokens;
 
+use crate::Dialect;
 use crate::bytes::{is_name_byte, line_end, skip_escape, skip_quoted, skip_while};
 use crate::facts::{Collector, Flaw};
-use crate::{Dialect, ReferenceKind};
 use tokens::Source;
 
 pub(crate) fn scan(text: &str, dialect: Dialect, found: &mut Collector) {
+    // A no-break space is white space here. Two plain ones take the same bytes.
+    let spaced = text.contains('\u{a0}').then(|| text.replace('\u{a0}', "  "));
+    let text = spaced.as_deref().unwrap_or(text);
     let has_jsx = matches!(dialect, Dialect::JavaScript | Dialect::Tsx);
     let mut scanner = Scanner {
         source: &Source::new(text),
@@ -25,11 +28,6 @@ pub(crate) fn scan(text: &str, dialect: Dialect, found: &mut Collector) {
         found,
     };
     scanner.run();
-    if dialect == Dialect::Declarations {
-        for reference in found.references.iter_mut().filter(|it| it.kind.loads_code()) {
-            reference.kind = ReferenceKind::TypeImport;
-        }
-    }
 }
 
 /// The last token, as far as it decides what the next one means.

@@ -25,15 +25,18 @@ impl Headings {
 
     pub(super) fn close(&mut self, level: u8, span: Range<usize>) -> Anchor {
         let text = self.text.take().unwrap_or_default();
-        let base = slug(&text);
+        Anchor::new(AnchorKind::Heading(level), &self.next_id(&text), text.trim(), span)
+    }
+
+    pub(super) fn next_id(&mut self, heading: &str) -> String {
+        let base = slug(heading);
         let mut id = base.clone();
         while self.repeats.contains_key(&id) {
             let number = self.repeats.entry(base.clone()).or_default();
             *number += 1;
             id = format!("{base}-{number}");
         }
-        let anchor = Anchor::new(AnchorKind::Heading(level), &id, text.trim(), span);
-        self.repeats.insert(id, 0);
-        anchor
+        self.repeats.insert(id.clone(), 0);
+        id
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::Headings;
 use crate::bytes::skip_while;
 use crate::facts::Collector;
 use crate::{Anchor, AnchorKind, Notation, Reference, ReferenceKind};
 
-pub(super) fn scan(text: &str, span: Range<usize>, found: &mut Collector) {
+pub(super) fn scan(text: &str, span: Range<usize>, headings: &mut Headings, found: &mut Collector) {
     let Some(html) = text.get(..span.end) else { return };
     let bytes = html.as_bytes();
     let mut at = span.start;
@@ -17,12 +18,30 @@ pub(super) fn scan(text: &str, span: Range<usize>, found: &mut Collector) {
             past(html, open + 2, "-->")
         } else if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
             let end = tag(html, open, &name, found);
+            if let [b'h', b'1'..=b'6'] = name.as_bytes()
+                && let Some(title) = heading_text(&html[end..])
+            {
+                found.anchors.push(Anchor::new(
+                    AnchorKind::HtmlId,
+                    &headings.next_id(&title),
+                    "",
+                    open..end,
+                ));
+            }
             let holds_raw_text = matches!(&*name, "script" | "style" | "textarea");
             if holds_raw_text { past(html, end, &format!("</{name}")) } else { end }
         } else {
             name_end
         };
     }
+}
+
+/// The text, without tags, up to the end of an HTML heading. GitHub gives these slugs too.
+fn heading_text(html: &str) -> Option<String> {
+    let (inside, _) = html[..html.floor_char_boundary(1024)].split_once("</h")?;
+    let text: String =
+        inside.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
+    Some(html_escape::decode_html_entities(text.trim()).into())
 }
 
 fn past(html: &str, from: usize, marker: &str) -> usize {

@@ -3,6 +3,7 @@
 mod destination;
 mod headings;
 mod html;
+mod maths;
 mod wiki;
 
 use std::ops::Range;
@@ -14,13 +15,12 @@ use crate::facts::Collector;
 use crate::{Anchor, AnchorKind, Notation, Reference, ReferenceKind, frontmatter};
 use headings::Headings;
 
-/// Wiki-links and frontmatter are left off: we read both ourselves, because pulldown-cmark takes
-/// `[[1]](x.md)` for a wiki-link and any ruled-off block for frontmatter.
+/// Wiki-links, frontmatter and maths are left off: we read them ourselves, because pulldown-cmark
+/// takes `[[1]](x.md)` for a wiki-link and any ruled-off block for frontmatter.
 const DIALECT: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
-    .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_MATH);
+    .union(Options::ENABLE_TASKLISTS);
 
 const LONGEST_DEFINITION: usize = 2048;
 
@@ -41,10 +41,47 @@ pub(crate) fn scan(text: &str, limits: FrontmatterLimits, found: &mut Collector)
     }
     let wiki_links = wiki::scan_prose(text, &scanner.state.prose);
     scanner.add_wiki_links(&wiki_links, events.reference_definitions());
+    let maths = maths::find(&source, &scanner.state.prose);
+    found.references.retain(|reference| !covers(&maths, reference.span().start as usize));
 }
 
-/// pulldown-cmark does not end every block at a lone `\r`. Swapping it keeps all offsets.
-fn with_plain_line_ends(text: &str) -> std::borrow::Cow<'_, str> {
+/// Whether one of the sorted `stretches` holds `offset`.
+fn covers(stretches: &[Range<usize>], offset: usize) -> bool {
+    stretches
+        .get(stretches.partition_point(|it| it.end <= offset))
+        .is_some_and(|it| it.start <= offset)
+}
+
+/// The frontmatter, and the stretches of text outside code, comments and links.
+pub(crate) fn plain_text(text: &str) -> Vec<Range<usize>> {
+    let body = frontmatter::fenced_block(text).map_or(0, |block| block.end);
+    let mut stretches = Vec::from_iter(std::iter::once(0..body));
+    let mut covered_until = 0;
+    for (event, span) in
+        Parser::new_ext(&with_plain_line_ends(text)[body..], DIALECT).into_offset_iter()
+    {
+        let span = span.start + body..span.end + body;
+        match event {
+            _ if span.start < covered_until => {}
+            Event::Start(Tag::CodeBlock(_) | Tag::Link { .. } | Tag::Image { .. }) => {
+                covered_until = span.end
+            }
+            Event::Text(_) => extend_stretches(&mut stretches, span),
+            _ => {}
+        }
+    }
+    stretches
+}
+
+fn extend_stretches(stretches: &mut Vec<Range<usize>>, span: Range<usize>) {
+    match stretches.last_mut() {
+        Some(last) if last.end == span.start => last.end = span.end,
+        _ => stretches.push(span),
+    }
+}
+
+/// Neither Markdown parser ends every block at a lone `\r`. Swapping it keeps all offsets.
+pub(crate) fn with_plain_line_ends(text: &str) -> std::borrow::Cow<'_, str> {
     if text.contains('\n') { text.into() } else { text.replace('\r', "\n").into() }
 }
 
@@ -97,7 +134,7 @@ impl Scanner<'_> {
             Event::Start(Tag::CodeBlock(_)) => self.state.in_code_block = true,
             Event::End(TagEnd::CodeBlock) => self.state.in_code_block = false,
             Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
-                html::scan(self.text, span, self.found);
+                html::scan(self.text, span, &mut self.state.headings, self.found);
             }
             Event::Text(text) if !self.state.in_code_block => {
                 self.heading_text(&text);
@@ -107,7 +144,7 @@ impl Scanner<'_> {
                 self.heading_text(&code);
                 self.code_span(&code, span);
             }
-            Event::InlineMath(text) => self.heading_text(&text),
+
             _ => {}
         }
         self.state.last_end = next_end;
@@ -159,10 +196,7 @@ impl Scanner<'_> {
             let anchor = Anchor::new(AnchorKind::Block, &self.text[id.clone()], "", id);
             self.found.anchors.push(anchor);
         }
-        match self.state.prose.last_mut() {
-            Some(last) if last.end == span.start => last.end = span.end,
-            _ => self.state.prose.push(span),
-        }
+        extend_stretches(&mut self.state.prose, span);
     }
 
     /// A code span inside a link is that link's label, not a mention of its own.
@@ -179,11 +213,8 @@ impl Scanner<'_> {
     }
 
     fn add_wiki_links(&mut self, links: &[wiki::Link], definitions: &RefDefs<'_>) {
-        let is_in_wiki_link = |shortcut: &Reference| {
-            let start = shortcut.span().start as usize;
-            let before = links.partition_point(|link| link.span.start <= start);
-            links[..before].last().is_some_and(|link| start < link.span.end)
-        };
+        let spans: Vec<_> = links.iter().map(|link| link.span.clone()).collect();
+        let is_in_wiki_link = |shortcut: &Reference| covers(&spans, shortcut.span().start as usize);
         let shortcuts = std::mem::take(&mut self.state.shortcuts);
         self.found.references.extend(shortcuts.into_iter().filter(|it| !is_in_wiki_link(it)));
         for link in links {

@@ -35,13 +35,10 @@ pub(super) fn scan_prose(text: &str, prose: &[Range<usize>]) -> Vec<Link> {
     let openers = prose.iter().flat_map(|stretch| {
         memchr::memchr_iter(b'[', &text.as_bytes()[stretch.clone()]).map(|at| stretch.start + at)
     });
-    let is_prose = |at: usize| {
-        prose.get(prose.partition_point(|it| it.end <= at)).is_some_and(|it| it.start <= at)
-    };
     openers
         .filter(|&open| text[..open].bytes().rev().take_while(|&b| b == b'\\').count() % 2 == 0)
         .filter_map(|open| read(text, open))
-        .filter(|link| is_prose(link.span.end - 1))
+        .filter(|link| super::covers(prose, link.span.end - 1))
         .collect()
 }
 

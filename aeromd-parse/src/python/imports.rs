@@ -22,6 +22,7 @@ pub(super) fn read(
     out: &mut Vec<Reference>,
 ) -> Statement {
     let mut tokens = Tokens { text, at, in_brackets: false };
+    tokens.keyword("lazy");
     let finished = if tokens.keyword("import") {
         plain_import(&mut tokens, kind, out)
     } else if tokens.keyword("from") {
@@ -41,9 +42,12 @@ pub(super) fn is_type_checking_test(text: &str, at: usize) -> bool {
     if !tokens.keyword("if") && !tokens.keyword("elif") {
         return false;
     }
+    tokens.symbol(b'(');
     while let Some(name) = tokens.name() {
         if !tokens.symbol(b'.') {
-            return &text[name] == "TYPE_CHECKING" && tokens.symbol(b':');
+            tokens.symbol(b')');
+            return &text[name] == "TYPE_CHECKING"
+                && (tokens.symbol(b':') || tokens.keyword("and"));
         }
     }
     false

@@ -88,7 +88,7 @@ impl Scanner<'_> {
 
     fn start_statement(&mut self) {
         let rest = &self.text.as_bytes()[self.at..];
-        if !rest.starts_with(b"import") && !rest.starts_with(b"from") {
+        if ![&b"import"[..], b"from", b"lazy "].iter().any(|start| rest.starts_with(start)) {
             return;
         }
         let kind = match self.type_checking_indent {

@@ -47,10 +47,11 @@ fn a_block_can_stand_in_the_leading_comment() {
 
 #[test]
 fn what_json_cannot_hold_is_refused_with_its_line() {
-    for bad in ["a: b: c", "a: .inf", "a: !tag b", "[a]: b", "{a: 1, a: 2}", "<<: 1"] {
+    for bad in ["a: b: c", "a: .inf", "a: !tag b", "[a]: b", "<<: 1"] {
         let message = yaml(bad).unwrap_err().to_string();
         assert!(message.contains("line 2"), "{bad}: {message}");
     }
+    assert!(yaml("a: 1\na: 2").unwrap_err().to_string().contains("`a` is repeated;"));
     assert_eq!(yaml("- a"), Err(FrontmatterError::NotMapping));
     assert_eq!(yaml("a: &a [*a]"), Err(FrontmatterError::TooDeep(32)));
 }

@@ -3,6 +3,7 @@
 
 mod frontmatter;
 mod hostile;
+mod outline;
 mod references;
 mod whole_parse;
 

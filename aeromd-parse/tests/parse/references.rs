@@ -82,6 +82,8 @@ fn type_checking_ends_with_its_block() {
     let text = "if t.TYPE_CHECKING:\n  import a\n# c\n\n  x = (\n1)\n  import b\nelse:\n  import c\nif TYPE_CHECKING: import d\nimport e";
     let expected = ["type-import a", "type-import b", "import c", "type-import d", "import e"];
     assert_eq!(read(text, Dialect::Python), (expected.map(String::from).into(), false));
+    assert_eq!(read("if (TYPE_CHECKING) and x: import a", Dialect::Python).0, ["type-import a"]);
+    assert_eq!(read("import a", Dialect::PythonStub).0, ["type-import a"]);
 }
 
 #[test]

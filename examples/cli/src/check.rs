@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use aeromd::{CheckOptions, CheckReport, ProblemCode, Scope, Severity, Snapshot};
+use aeromd::{CheckOptions, CheckReport, Error, ProblemCode, Scope, Severity, Snapshot};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
@@ -54,13 +54,31 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     Ok(if report.passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// A mistyped path would otherwise check nothing, and pass.
+/// A mistyped path or scope would otherwise check nothing, and pass. A file that discovery leaves
+/// out is no mistake: a commit hook passes every changed file.
 fn scope(snapshot: &Snapshot, paths: &[String]) -> Result<Scope, Failure> {
-    let scope = Scope::new(paths)?;
-    if !paths.is_empty() && !snapshot.files().iter().any(|file| scope.contains(file)) {
-        return Err(Failure::NoMatch(paths.join(" ")));
+    let files = snapshot.files();
+    if files.is_empty() {
+        output::note(
+            "warning: there is no file to check; see `-C`, `--scope` and the ignore files",
+        );
     }
-    Ok(scope)
+    let as_id = |path: &String| match snapshot.path(path) {
+        Ok(id) if std::path::Path::new(path).is_absolute() => id.to_string(),
+        _ => path.clone(),
+    };
+    let patterns: Vec<_> = paths.iter().map(as_id).collect();
+    for pattern in patterns.iter().filter(|pattern| !pattern.starts_with('!')) {
+        let scope = Scope::new([pattern])?;
+        if files.iter().any(|file| scope.contains(file)) {
+            continue;
+        }
+        match snapshot.facts(pattern) {
+            Err(excluded @ Error::Excluded(_)) => output::note(format_args!("warning: {excluded}")),
+            _ => return Err(Failure::NoMatch(pattern.clone())),
+        }
+    }
+    Ok(Scope::new(patterns)?)
 }
 
 fn print_text(report: &CheckReport) -> std::io::Result<()> {

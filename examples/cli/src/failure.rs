@@ -12,6 +12,8 @@ pub(crate) enum Failure {
     Glob(#[from] aeromd::GlobError),
     #[error("`{0}` matches no file in the workspace; give a path or glob from the root")]
     NoMatch(String),
+    #[error("the MCP connection failed: {0}; start this command from an MCP client")]
+    Mcp(String),
     #[error("cannot write the output: {0}; check where it is sent")]
     Output(#[from] io::Error),
 }

@@ -3,8 +3,11 @@
 mod check;
 mod failure;
 mod graph;
+mod live;
+mod mcp;
 mod output;
 mod summary;
+mod tools;
 mod workspace;
 
 use std::process::ExitCode;
@@ -28,6 +31,12 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
+    /// List the tools' descriptors as JSON
+    Tools(tools::Filter),
+    /// Call one tool and print its envelope; exit 1 if it is not ok
+    Tool(tools::CallOptions),
+    /// Serve the tools over MCP, on standard input and output
+    Mcp(mcp::Options),
 }
 
 fn main() -> ExitCode {
@@ -35,6 +44,9 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Graph(options) => graph::run(&workspace, &options),
         Command::Check(options) => check::run(&workspace, &options),
+        Command::Tools(filter) => tools::list(&filter),
+        Command::Tool(options) => tools::call(&workspace, &options),
+        Command::Mcp(options) => mcp::run(&workspace, &options),
     };
     result.unwrap_or_else(|failure: Failure| failure.report())
 }

@@ -53,6 +53,11 @@ fn file(probe: &mut Probe<'_>, path: &WorkspacePath, rule: Rule) -> Option<Outco
         .or_else(|| first(probe, path, name, SOURCES, rule))
         .or_else(|| probe.file(path, rule).filter(|_| name.contains('.')))
         .or_else(|| first(probe, path, name, &[".d.ts"], rule))
+        .or_else(|| {
+            // `a.d.css.ts` declares `a.css`.
+            let (stem, extension) = name.rsplit_once('.')?;
+            first(probe, path, stem, &[&format!(".d.{extension}.ts")], rule)
+        })
 }
 
 fn folder(probe: &mut Probe<'_>, path: &WorkspacePath, rule: Rule) -> Option<Outcome> {

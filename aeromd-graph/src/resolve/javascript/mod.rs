@@ -21,7 +21,7 @@ pub(super) fn import(
     reference: &Reference,
 ) -> Outcome {
     // A bundler's `?raw` or `?worker` says how to load a file, not which.
-    let specifier = reference.target().split('?').next().unwrap_or_default();
+    let specifier = &reference.target().split('?').next().unwrap_or_default().replace("\\\\", "/");
     if is_explicitly_relative(specifier) {
         return relative(probe, source, folder, specifier);
     }
@@ -63,7 +63,7 @@ fn package(
     specifier: &str,
     conditions: &[&str],
 ) -> Outcome {
-    if specifier.starts_with('/') || has_scheme(specifier) {
+    if specifier.starts_with('/') || has_scheme(specifier) || is_built_in(specifier) {
         return Outcome::External;
     }
     let own = Package::nearest(probe, folder);
@@ -76,4 +76,14 @@ fn package(
         Some(own) => own.entry(probe, subpath, conditions),
         None => workspaces::load(probe, folder, specifier, conditions),
     }
+}
+
+/// Node loads its own module of such a name, even if a package has it too.
+fn is_built_in(specifier: &str) -> bool {
+    const MODULES: &str = "assert assert/strict async_hooks buffer child_process cluster console \
+        constants crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http \
+        http2 https inspector module net os path path/posix path/win32 perf_hooks process punycode \
+        querystring readline readline/promises repl stream stream/consumers stream/promises stream/web \
+        string_decoder timers timers/promises tls tty url util util/types v8 vm wasi worker_threads zlib";
+    MODULES.split(' ').any(|module| module == specifier)
 }

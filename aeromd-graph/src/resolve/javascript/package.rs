@@ -22,7 +22,7 @@ pub(super) struct Package {
 type Dependencies = BTreeMap<String, IgnoredAny>;
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
 pub(super) struct Manifest {
     #[serde(deserialize_with = "lenient")]
     pub(super) name: Option<String>,

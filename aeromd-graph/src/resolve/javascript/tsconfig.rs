@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Language, WorkspacePath};
 use serde::Deserialize;
 
 use super::config::{self, Globs, best_pattern};
@@ -15,7 +15,7 @@ use crate::resolve::{Outcome, Probe, Rule, is_explicitly_relative};
 const MAX_FILES: usize = 256;
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase", expecting = "an object")]
 struct Config {
     extends: Option<OneOrMany>,
     compiler_options: Option<Options>,
@@ -158,25 +158,24 @@ impl Project {
     /// Applies `paths`, else `baseUrl`. It is `Missing` if an alias fits and leads nowhere.
     pub(super) fn load(&self, probe: &mut Probe<'_>, specifier: &str) -> Option<Outcome> {
         let Some((key, targets, star)) = best_pattern(&self.paths, specifier) else {
-            return self.load_from_base_url(probe, specifier);
+            let base = self.base_url.as_ref().filter(|_| !specifier.starts_with('/'))?;
+            return files::load(probe, base, specifier, Rule::BaseUrl);
         };
         let base = self.base_url.as_ref().unwrap_or(&self.paths_folder);
         let mut is_installed = false;
         for target in targets {
+            let (rule, names_a_file) = (Rule::TsconfigPaths, Language::of(target).is_some());
             let (base, target) = anchor(&self.folder, base, &target.replacen('*', star, 1));
-            if let Some(found) = files::load(probe, base, &target, Rule::TsconfigPaths) {
+            let as_written =
+                base.join(&target).filter(|_| names_a_file).and_then(|it| probe.file(&it, rule));
+            if let Some(found) = as_written.or_else(|| files::load(probe, base, &target, rule)) {
                 return Some(found);
             }
             is_installed |= target.contains("node_modules") || probe.join(base, &target).is_none();
         }
         // A bare `*` fits every package name too, so its failure shows nothing.
         let is_local = key != "*" && !is_installed;
-        self.load_from_base_url(probe, specifier).or(is_local.then_some(Outcome::Missing))
-    }
-
-    fn load_from_base_url(&self, probe: &mut Probe<'_>, specifier: &str) -> Option<Outcome> {
-        let base = self.base_url.as_ref().filter(|_| !specifier.starts_with('/'))?;
-        files::load(probe, base, specifier, Rule::BaseUrl)
+        is_local.then_some(Outcome::Missing)
     }
 
     /// `rootDirs` are searched as if they were one folder.

@@ -31,4 +31,8 @@ cases! {
             "x/b.md" = "",
         ]
         => ["s.md -> x/b.md", "s.md: missing"];
+
+    braces_in_an_ignore_file_are_literal:
+        [".gitignore" = "{a,b}.md", "s.md" = "[[a]] [[{a,b}]]", "a.md" = "", "{a,b}.md" = ""]
+        => ["s.md -> a.md", "s.md: excluded"];
 }

@@ -210,4 +210,31 @@ cases! {
             "i.js" = "",
         ]
         => ["m.js -> i.js", "m.js -> u/a.js"];
+
+    a_member_does_not_capture_a_built_in:
+        [
+            "package.json" = "{\"workspaces\": [\"*\"]}",
+            "util/package.json" = "{\"name\": \"util\"}",
+            "util/index.js" = "",
+            "m.js" = "require('util'); require('util/types')",
+        ]
+        => [];
+
+    an_alias_that_fits_is_final_and_keeps_its_extension:
+        [
+            "tsconfig.json" = "{\"compilerOptions\": {\"baseUrl\": \".\", \"paths\": {\"l/*\": [\"o/*\"], \"x\": [\"a.js\"]}}}",
+            "m.ts" = "import 'l/a'; import 'x'",
+            "l/a.ts" = "",
+            "a.js" = "",
+            "a.ts" = "",
+        ]
+        => ["m.ts -> a.js", "m.ts: missing"];
+
+    backslashes_no_break_spaces_and_declared_assets:
+        [
+            "m.ts" = "import\u{a0}'.\\\\d\\\\a'; import './q.css'",
+            "d/a.ts" = "",
+            "q.d.css.ts" = "",
+        ]
+        => ["m.ts -> d/a.ts", "m.ts -> q.d.css.ts"];
 }

@@ -234,4 +234,26 @@ cases! {
     a_path_that_leaves_and_re_enters_the_root_is_outside:
         ["s.md" = "[x](a/../../s.md) [y](%2e%2e/s.md)"]
         => ["s.md: outside", "s.md: outside"];
+
+    prices_are_no_maths:
+        [
+            "s.md" = "[$ref](a.md) US$5 ([x](b.md)) ($10) `$y` `[z](no.md)`\n\n$f[x](no.md)$",
+            "a.md" = "",
+            "b.md" = "",
+        ]
+        => ["s.md -> a.md", "s.md -> b.md"];
+
+    an_html_heading_has_a_slug:
+        [
+            "s.md" = "<h2 align=\"center\">Get <b>it</b></h2>\n\n# Get it\n[x](#get-it) [y](#get-it-1)",
+        ]
+        => [];
+
+    a_document_can_open_with_a_rule:
+        ["s.md" = "---\n\n# T\n\n[x](a.md) [y](#t)\n\n---\n", "a.md" = ""]
+        => ["s.md -> a.md"];
+
+    a_file_that_beats_a_folder_is_inexact:
+        ["s.md" = "[x](a) [y](a/)", "a.md" = "", "a/README.md" = ""]
+        => ["s.md -> a.md", "s.md -> a/README.md", "s.md: inexact"];
 }

@@ -185,4 +185,8 @@ cases! {
     names_keep_their_case:
         ["m.py" = "import Util\nfrom .Util import x\n", "util.py" = ""]
         => ["m.py: missing"];
+
+    lazy_imports:
+        ["m.py" = "lazy import a\nlazy from b import x\nlazy = 1\n", "a.py" = "", "b.py" = ""]
+        => ["m.py -> a.py", "m.py -> b.py"];
 }

@@ -64,7 +64,7 @@ fn link_text_cannot_drive_the_terminal() {
 fn wrong_usage_exits_2_and_names_the_cause() {
     for (arguments, cause) in [
         (&["-C", "nowhere", "graph"][..], "cannot open `nowhere`"),
-        (&["check", "doks"], "`doks` matches no file"),
+        (&["check", "docs", "doks"], "`doks` matches no file"),
         (&["check", "[a"], "not a valid glob"),
         (&["check", "--severity", "gone=off"], "use one of missing, ambiguous"),
         (&["graph", "--around", "../a.md"], "outside the workspace"),

@@ -2,6 +2,8 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod graph;
+mod mcp;
+mod tools;
 
 use std::process::Command;
 

@@ -1,0 +1,135 @@
+use std::collections::BTreeMap;
+
+use aeromd_core::discovery::{Entry, Status};
+use aeromd_core::{
+    Analysis, Coverage, Discovery, Found, Scope, SkipReason, Skipped, SourceText, Task,
+    WorkspacePath, is_binary_format,
+};
+
+use crate::{Error, Snapshot};
+
+/// The discovered files in a [`Scope`], ready to be read.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    snapshot: Snapshot,
+    files: Vec<WorkspacePath>,
+    discovery: Discovery,
+}
+
+impl Snapshot {
+    /// The files in `scope`. If a budget cut discovery short, the scope is walked again with a
+    /// budget of its own, so narrowing recovers files that the workspace as a whole could not hold.
+    pub fn select(&self, scope: &Scope, task: &Task) -> Result<Selection, Error> {
+        if scope.is_everything() || !self.index().is_cut_by_budget() {
+            let files = self.paths(|record| record.is_file() && scope.contains(record.path()));
+            let mut gaps = self.coverage().discovery.skipped;
+            gaps.retain(|gap| scope.reaches(&gap.path) || gap.reason == SkipReason::Config);
+            let discovery = Discovery::new(files.len(), gaps);
+            return Ok(Selection { snapshot: self.clone(), files, discovery });
+        }
+
+        let mut walker = (**self.walker()).clone();
+        walker.scopes.push(scope.clone());
+        let entries = walker.walk(self.sources(), task)?;
+        let is_file = |entry: &&Entry| matches!(entry.status, Status::File);
+        let mut files: Vec<_> = entries.iter().filter(is_file).map(|it| it.path.clone()).collect();
+        files.sort_unstable();
+        let gaps = entries.iter().filter_map(|entry| entry.gap.as_deref()).cloned().collect();
+        let discovery = Discovery::new(files.len(), gaps);
+        Ok(Selection { snapshot: self.widened(entries, task)?, files, discovery })
+    }
+
+    /// This snapshot, or a wider one if a discovery budget is all that keeps `path` out of it.
+    pub fn including(&self, path: impl AsRef<str>, task: &Task) -> Result<Self, Error> {
+        match self.file(path.as_ref()) {
+            Err(Error::Excluded(path)) => Ok(self.select(&Scope::only(&path), task)?.snapshot),
+            _ => Ok(self.clone()),
+        }
+    }
+
+    /// Adds what another walk found. The gaps stay, since the whole is still not known.
+    fn widened(&self, found: Vec<Entry>, task: &Task) -> Result<Self, Error> {
+        let known = self.index().records().map(|(_, it)| (it.path().clone(), it.entry.clone()));
+        let mut entries: BTreeMap<_, _> = known.collect();
+        for entry in found {
+            let kept = entries.entry(entry.path.clone()).or_insert_with(|| entry.clone());
+            if matches!(kept.status, Status::LeftOut) {
+                kept.status = entry.status;
+            }
+        }
+        self.rebuilt_from(entries.into_values().collect(), task)
+    }
+}
+
+impl Selection {
+    /// A snapshot that holds these files.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// The files, by path.
+    pub fn files(&self) -> &[WorkspacePath] {
+        &self.files
+    }
+
+    /// How completely the scope was listed.
+    pub fn discovery(&self) -> &Discovery {
+        &self.discovery
+    }
+
+    /// Keeps only some of the files.
+    #[must_use]
+    pub fn retain(mut self, keep: impl FnMut(&WorkspacePath) -> bool) -> Self {
+        self.files.retain(keep);
+        self
+    }
+
+    /// Reads every text file, across threads, and gathers what `read` makes of each in path order.
+    /// It can also report a gap in the file.
+    ///
+    /// Known binary formats are passed over, and reading stops at
+    /// [`scan_bytes`](aeromd_core::Budgets::scan_bytes). The coverage says so.
+    pub fn scan<T: Send, I: IntoIterator<Item = T>>(
+        &self,
+        task: &Task,
+        read: impl Fn(&WorkspacePath, &SourceText) -> Result<I, Skipped> + Sync,
+    ) -> Result<Found<T>, Error> {
+        /// Files that are read between two looks at the budget.
+        const ROUND: usize = 512;
+        let (binary, texts): (Vec<_>, Vec<_>) =
+            self.files.iter().cloned().partition(|file| is_binary_format(file.name()));
+        let scan_file = |file: &WorkspacePath| match self.snapshot.read_text(file) {
+            Ok(text) => {
+                let (items, gap) = match read(file, &text) {
+                    Ok(items) => (Vec::from_iter(items), text.encoding_gap(file)),
+                    Err(gap) => (Vec::new(), Some(gap)),
+                };
+                (Some(text.as_str().len()), items, gap)
+            }
+            Err(error) => (None, Vec::new(), Some(error.skipping(file))),
+        };
+
+        let (mut items, mut gaps, mut analyzed, mut bytes) = (Vec::new(), Vec::new(), 0, 0);
+        let limit = self.snapshot.budgets().scan_bytes;
+        for (number, round) in texts.chunks(ROUND).enumerate() {
+            if bytes > limit {
+                let message =
+                    format!("the scan stopped here, past {limit} bytes; narrow it with a glob");
+                gaps.push(Skipped::new(round[0].clone(), SkipReason::ScanBudget, message));
+                break;
+            }
+            task.report("scan", number * ROUND, Some(texts.len()));
+            let unless_stopped = |file: &_| task.check().map(|()| scan_file(file));
+            for result in self.snapshot.walker().threads.map(round, unless_stopped) {
+                let (length, found, gap) = result?;
+                analyzed += usize::from(length.is_some());
+                bytes += length.unwrap_or(0);
+                items.extend(found);
+                gaps.extend(gap);
+            }
+        }
+        task.check()?;
+        let analysis = Analysis::new(analyzed, gaps).excluding(binary);
+        Ok(Found::new(items, Coverage::new(self.discovery.clone(), analysis)))
+    }
+}

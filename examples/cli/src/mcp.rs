@@ -1,0 +1,149 @@
+//! `aeromd mcp`: the registry's tools over standard input and output.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use aeromd::tools::{Envelope, Registry};
+use aeromd::{CancelToken, Progress, Task};
+use clap::Args;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities,
+    ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+
+use crate::failure::Failure;
+use crate::live::Live;
+use crate::tools::{Deadline, Filter};
+use crate::{output, workspace};
+
+#[derive(Args)]
+pub(crate) struct Options {
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    deadline: Deadline,
+}
+
+#[derive(Clone)]
+struct Server {
+    registry: Arc<Registry>,
+    live: Arc<Live>,
+    deadline: Deadline,
+}
+
+pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
+    let live = Arc::new(Live::new(workspace.builder()?));
+    let server = Server {
+        registry: options.filter.registry().into(),
+        live: live.clone(),
+        deadline: options.deadline,
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // Indexing starts now, and the handshake does not wait for it.
+    let closing = CancelToken::default();
+    let indexing = Task::default().cancelled_by(closing.clone());
+    runtime.spawn_blocking(move || live.context(indexing).map(drop));
+
+    let result = runtime.block_on(async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        }
+    });
+    closing.cancel();
+    runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+    result.map(|()| ExitCode::SUCCESS).map_err(Failure::Mcp)
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("aeromd", env!("CARGO_PKG_VERSION")))
+            .with_instructions(
+                "Paths are given from the workspace root. Positions are zero-based; line ranges are \
+                 one-based. An empty result proves absence only if its discovery and analysis are \
+                 complete and it is not truncated.",
+            )
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let descriptors = serde_json::json!(self.registry.descriptors().collect::<Vec<_>>());
+        serde_json::from_value(descriptors).map(ListToolsResult::with_all_items).map_err(internal)
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        call: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let cancel = CancelToken::default();
+        let (report, mut progress) = tokio::sync::watch::channel(None);
+        let task = Task::default().cancelled_by(cancel.clone()).on_progress(move |step| {
+            report.send_replace(Some(step));
+        });
+        let server = self.clone();
+        let mut work = tokio::task::spawn_blocking(move || server.invoke(request, task));
+
+        let mut steps = 0;
+        let envelope = loop {
+            tokio::select! {
+                envelope = &mut work => break envelope.map_err(internal)?,
+                () = call.ct.cancelled(), if !cancel.is_cancelled() => cancel.cancel(),
+                Ok(()) = progress.changed(), if !cancel.is_cancelled() => {
+                    let step = *progress.borrow_and_update();
+                    steps += 1;
+                    notify(&call, steps, step).await;
+                }
+            }
+        };
+        let content = vec![ContentBlock::text(envelope.text())];
+        let mut result = if envelope.result.is_ok() {
+            CallToolResult::success(content)
+        } else {
+            CallToolResult::error(content)
+        };
+        result.structured_content = Some(envelope.to_json());
+        Ok(result.into())
+    }
+}
+
+impl Server {
+    fn invoke(&self, request: CallToolRequestParams, task: Task) -> Envelope {
+        let input = request.arguments.unwrap_or_default().into();
+        let envelope = match self.live.context(self.deadline.start(task)) {
+            Ok(context) => self.registry.invoke(&request.name, input, &context),
+            Err(error) => Envelope::new(&request.name, Err(error.into())),
+        };
+        if let Err(error) = &envelope.result {
+            output::note(format_args!("{}: {}", envelope.tool, error.code));
+        }
+        envelope
+    }
+}
+
+/// MCP wants a number that only grows, and each of our stages counts from zero, so the counts go
+/// in the message.
+async fn notify(call: &RequestContext<RoleServer>, steps: u32, step: Option<Progress>) {
+    let Some((token, Progress { stage, done, total, .. })) =
+        call.meta.get_progress_token().zip(step)
+    else {
+        return;
+    };
+    let mut notification = ProgressNotificationParam::new(token, steps.into());
+    notification.message =
+        Some(format!("{stage}: {done}{}", total.map_or(String::new(), |it| format!(" of {it}"))));
+    // A client that has gone will not read the result either.
+    call.peer.notify_progress(notification).await.ok();
+}
+
+fn internal(error: impl std::fmt::Display) -> ErrorData {
+    ErrorData::internal_error(error.to_string(), None)
+}

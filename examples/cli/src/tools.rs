@@ -1,0 +1,118 @@
+//! `aeromd tools` and `aeromd tool`.
+
+use std::io::Read;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aeromd::tools::{Area, Context, Envelope, ErrorCode, Registry, ToolError};
+use aeromd::{SourceText, SystemClock, Task};
+use clap::Args;
+use serde_json::Value;
+
+use crate::failure::Failure;
+use crate::{output, workspace};
+
+const MAX_INPUT_BYTES: usize = 4 << 20;
+
+/// Which tools to offer.
+#[derive(Args)]
+pub(crate) struct Filter {
+    /// Offer only the tools that change nothing
+    #[arg(long)]
+    read_only: bool,
+    /// Offer only these areas: repository, graph, search or editor, separated by commas
+    #[arg(long, value_name = "AREAS", value_delimiter = ',', value_parser = area)]
+    tools: Vec<Area>,
+}
+
+/// How long a call may take.
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Deadline {
+    /// Stop a call after this many seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    timeout: u64,
+}
+
+#[derive(Args)]
+pub(crate) struct CallOptions {
+    /// The tool's name, as `aeromd tools` lists it
+    name: String,
+    /// A JSON object, or `-` to read up to 4 MiB of one from standard input
+    #[arg(long, value_name = "JSON", default_value = "{}")]
+    input: String,
+    #[command(flatten)]
+    deadline: Deadline,
+}
+
+fn area(name: &str) -> Result<Area, String> {
+    let found = Area::BUILT_IN.iter().find(|area| area.as_str().eq_ignore_ascii_case(name.trim()));
+    found.copied().ok_or_else(|| {
+        let known: Vec<_> = Area::BUILT_IN.iter().map(|area| area.as_str()).collect();
+        format!("use one of {}", known.join(", "))
+    })
+}
+
+impl Filter {
+    pub(crate) fn registry(&self) -> Registry {
+        let mut registry = Registry::new();
+        registry.retain(|tool| self.tools.is_empty() || self.tools.contains(&tool.area));
+        registry.retain(|tool| !self.read_only || tool.annotations.read_only_hint);
+        registry
+    }
+}
+
+impl Deadline {
+    pub(crate) fn start(self, task: Task) -> Task {
+        task.timeout(Arc::new(SystemClock), Duration::from_secs(self.timeout))
+    }
+}
+
+pub(crate) fn list(filter: &Filter) -> Result<ExitCode, Failure> {
+    output::print_json(&filter.registry().descriptors().collect::<Vec<_>>())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) fn call(
+    workspace: &workspace::Options,
+    options: &CallOptions,
+) -> Result<ExitCode, Failure> {
+    let envelope = match read_input(&options.input) {
+        Ok(input) => {
+            let context = Context::new(workspace.snapshot()?)
+                .with_task(options.deadline.start(Task::default()));
+            Registry::new().invoke(&options.name, input, &context)
+        }
+        Err(error) => Envelope::new(&options.name, Err(error)),
+    };
+    output::print_json(&envelope)?;
+    let Ok(data) = &envelope.result else { return Ok(ExitCode::FAILURE) };
+    for part in ["discovery", "resolutionDiscovery", "analysis"] {
+        if data[part]["complete"] == false {
+            output::note(format_args!("warning: coverage is incomplete; see `{part}.skipped`"));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read_input(argument: &str) -> Result<Value, ToolError> {
+    let invalid = |cause: &dyn std::fmt::Display| {
+        ToolError::new(ErrorCode::InvalidInput, format_args!("the input {cause}"))
+    };
+    let mut bytes = Vec::new();
+    if argument == "-" {
+        let mut input = std::io::stdin().take(MAX_INPUT_BYTES as u64 + 1);
+        input.read_to_end(&mut bytes).map_err(|error| invalid(&aeromd::ReadError::from(error)))?;
+    } else {
+        bytes.extend(argument.bytes());
+    }
+    if bytes.len() > MAX_INPUT_BYTES {
+        return Err(invalid(&format_args!(
+            "is larger than 4 MiB ({MAX_INPUT_BYTES} bytes); send less"
+        )));
+    }
+    let text = SourceText::decode(&bytes).map_err(|error| invalid(&error))?;
+    serde_json::from_str(text.as_str()).map_err(|error| {
+        invalid(&format_args!("is not JSON: {error}; send one object, such as {{}}"))
+    })
+}

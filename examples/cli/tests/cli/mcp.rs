@@ -1,0 +1,164 @@
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::{Outcome, Repository};
+
+/// A client that speaks the protocol by hand, so that it can also speak it badly.
+struct Client {
+    server: Child,
+    replies: Lines<BufReader<ChildStdout>>,
+}
+
+impl Client {
+    fn start(repository: &Repository) -> Self {
+        let mut command = repository.command(&["mcp"]);
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut client =
+            Self { replies: BufReader::new(server.stdout.take().unwrap()).lines(), server };
+        client.send_line(b"not json");
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}});
+        client.send(json!({"id": 0, "method": "initialize", "params": hello}));
+        client.wait_for(|reply| reply["id"] == 0);
+        client.send(json!({"method": "notifications/initialized"}));
+        client
+    }
+
+    fn send_line(&mut self, line: &[u8]) {
+        self.server.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        self.send_line(message.to_string().as_bytes());
+    }
+
+    fn wait_for(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        self.replies
+            .by_ref()
+            .map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+            .find(wanted)
+            .unwrap()
+    }
+
+    fn call(&mut self, name: &str, arguments: &Value) -> Value {
+        self.send(json!({"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}));
+        self.wait_for(|reply| reply["id"] == 1)["result"].take()
+    }
+
+    fn hang_up(mut self) -> Outcome {
+        drop(self.server.stdin.take());
+        self.server.wait_with_output().unwrap().into()
+    }
+}
+
+#[test]
+fn a_call_sees_every_write_made_before_it() {
+    let repository = Repository::new(&[("a.md", "")]);
+    let mut client = Client::start(&repository);
+    for count in 1..=20 {
+        repository.write(&format!("{count}/deep/b.md"), "[[a]]");
+        let result = client.call("aeromd_get_backlinks", &json!({"path": "a.md"}));
+        assert_eq!(result["structuredContent"]["data"]["totalReferences"], count);
+    }
+    assert_eq!(client.hang_up().code, Some(0));
+}
+
+#[test]
+fn malformed_lines_do_not_end_the_server() {
+    let repository = Repository::new(&[]);
+    let mut client = Client::start(&repository);
+    for line in [&b"{"[..], b"\xff\xfe", b"[]", b"{\"id\": 5}", "[".repeat(100_000).as_bytes()] {
+        client.send_line(line);
+    }
+    let result = client.call("nope", &json!({}));
+    assert_eq!(
+        (&result["isError"], &result["structuredContent"]["error"]["code"]),
+        (&json!(true), &json!("UNKNOWN_TOOL"))
+    );
+    assert_eq!(client.hang_up().code, Some(0));
+}
+
+#[test]
+fn a_cancelled_call_stops_working() {
+    // Hard links make a scan that would go on for minutes, out of one file.
+    let repository = Repository::new(&[("a.md", ""), ("0.txt", &"x/a.md ".repeat(10_000))]);
+    let path = |n: usize| repository.0.path().join(format!("{n}.txt"));
+    (1..900).for_each(|n| std::fs::hard_link(path(0), path(n)).unwrap());
+
+    let mut client = Client::start(&repository);
+    let call = json!({"name": "aeromd_get_backlinks", "arguments": {"path": "a.md"}, "_meta": {"progressToken": 1}});
+    client.send(json!({"id": 7, "method": "tools/call", "params": call}));
+    client.wait_for(|reply| {
+        reply["params"]["message"].as_str().is_some_and(|it| it.starts_with("scan"))
+    });
+    client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 7}}));
+
+    let mut log = BufReader::new(client.server.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(
+        log.find(|line| line.starts_with("aeromd_")).unwrap(),
+        "aeromd_get_backlinks: CANCELLED"
+    );
+    assert_eq!(client.call("aeromd_read_file", &json!({"path": "a.md"}))["isError"], false);
+    client.hang_up();
+}
+
+/// Runs one of the scripts in `tests/clients`, which lists the tools and calls each.
+fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str]) {
+    let repository = Repository::new(&[("a.md", "---\ntag: x\n---\n# Alpha\n[[b]]"), ("b.md", "")]);
+    let file = json!({"path": "a.md"});
+    let calls = json!({
+        "aeromd_list_files": {}, "aeromd_read_file": file, "aeromd_inspect_file": file,
+        "aeromd_get_references": file, "aeromd_get_backlinks": file, "aeromd_get_index_status": {},
+        "aeromd_get_graph": {}, "aeromd_get_neighborhood": file, "aeromd_get_impact": file,
+        "aeromd_find_path": {"from": "a.md", "to": "b.md"}, "aeromd_check": {}, "aeromd_export_mermaid": {},
+        "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
+    });
+    let mut command = Command::new(program);
+    command
+        .arg(format!("{}/tests/clients/{script}", env!("CARGO_MANIFEST_DIR")))
+        .args(options)
+        .arg(calls.to_string());
+    let outcome = Outcome::from(
+        command
+            .args([env!("CARGO_BIN_EXE_aeromd"), "mcp", "-C"])
+            .arg(repository.0.path())
+            .output()
+            .unwrap(),
+    );
+    assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
+
+    let report = outcome.json();
+    assert_eq!(report["tools"].as_array().unwrap().len(), calls.as_object().unwrap().len());
+    for (name, input) in calls.as_object().unwrap() {
+        let mut direct = repository.run(&["tool", name, "--input", &input.to_string()]).json();
+        let mut served = report["envelopes"][name].clone();
+        assert_eq!(served["ok"], name.starts_with("aeromd"), "{served}");
+        // Only a server watches.
+        for envelope in [&mut direct, &mut served] {
+            envelope["text"].take();
+            envelope["data"]["freshness"].take();
+        }
+        assert_eq!(served, direct);
+    }
+}
+
+#[test]
+#[ignore = "needs the Python package `mcp`"]
+fn the_python_client_calls_every_tool_in_both_lifecycles() {
+    for mode in ["legacy", "auto"] {
+        assert_client_calls_every_tool("python3", "python_client.py", &[mode]);
+    }
+}
+
+#[test]
+#[ignore = "needs Node and `npm install`"]
+fn the_typescript_client_calls_every_tool() {
+    assert_client_calls_every_tool("node", "typescript-client.mjs", &[]);
+}

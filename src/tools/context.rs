@@ -1,0 +1,96 @@
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::ToolError;
+use crate::editor::EditorAccess;
+use crate::{Clock, Snapshot, Task, WorkspacePath};
+
+/// All that one call may use. It is cheap to make, so make one for each call.
+#[derive(Clone)]
+#[must_use]
+pub struct Context {
+    snapshot: Snapshot,
+    task: Task,
+    clock: Option<Arc<dyn Clock>>,
+    pub(super) freshness: Freshness,
+    pub(super) editor: EditorAccess,
+}
+
+/// How the host keeps the workspace current, as `aeromd_get_index_status` reports it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(tag = "mode", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Freshness {
+    /// The host reports changes itself, or opens the workspace for each call.
+    #[default]
+    Manual,
+    /// The system reports changes.
+    Watching,
+    /// Every file's size and time are looked at.
+    Sweeping {
+        /// Why the system's reports cannot be used.
+        reason: String,
+    },
+}
+
+impl Context {
+    /// A call on `snapshot`, which nothing can cancel.
+    pub fn new(snapshot: Snapshot) -> Self {
+        #[cfg(feature = "disk")]
+        let clock = Some(Arc::new(crate::SystemClock) as _);
+        #[cfg(not(feature = "disk"))]
+        let clock = None;
+        let (task, freshness, editor) = Default::default();
+        Self { snapshot, task, clock, freshness, editor }
+    }
+
+    /// Gives the call cancellation, a deadline and progress.
+    pub fn with_task(self, task: Task) -> Self {
+        Self { task, ..self }
+    }
+
+    /// Sets the clock for tools' own timeouts. Without the `disk` feature there is none by
+    /// default, and they do not apply.
+    pub fn with_clock(self, clock: Arc<dyn Clock>) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// Says how the workspace is kept current.
+    pub fn with_freshness(self, freshness: Freshness) -> Self {
+        Self { freshness, ..self }
+    }
+
+    /// Connects `webmcp_get_editor_context` to an editor.
+    pub fn with_editor(self, editor: EditorAccess) -> Self {
+        Self { editor, ..self }
+    }
+
+    /// The workspace as the call sees it.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// The call's cancellation, deadline and progress.
+    pub fn task(&self) -> &Task {
+        &self.task
+    }
+
+    pub(super) fn task_within(&self, limit: Duration) -> Task {
+        self.clock.iter().fold(self.task.clone(), |task, clock| task.timeout(clock.clone(), limit))
+    }
+
+    /// The id of a file argument, and a snapshot that holds it even past a discovery budget.
+    pub(super) fn file(&self, path: &str) -> Result<(Snapshot, WorkspacePath), ToolError> {
+        let path = self.snapshot.path(path)?;
+        Ok((self.snapshot.including(&path, &self.task)?, path))
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("snapshot", &self.snapshot).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::tools::input::{Choice, Glob, MaxResults};
+use crate::tools::output::{LONGEST_TEXT, Page, clipped};
+use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{CheckOptions, ProblemCode, Severity};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Check {
+    #[serde(default)]
+    glob: Glob,
+    /// Leave out problems less severe than this.
+    min_severity: Option<Choice<Severity>>,
+    /// Report only these codes.
+    #[serde(default)]
+    codes: Vec<Choice<ProblemCode>>,
+    /// Fail when coverage is incomplete.
+    #[serde(default)]
+    strict: bool,
+    #[serde(default)]
+    max_results: MaxResults,
+}
+
+impl Tool for Check {
+    const NAME: &str = "aeromd_check";
+    const TITLE: &str = "Check references";
+    const AREA: Area = Area::Graph;
+    const DESCRIPTION: &str = "\
+        Finds broken links, anchors and imports, with likely fixes, and notes import cycles and \
+        orphan documents. Errors come first. Run it after moving or renaming files or headings.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let mut options = CheckOptions::default().only(self.glob.0.clone()).strict(self.strict);
+        for &code in ProblemCode::ALL {
+            if !self.codes.is_empty() && self.codes.iter().all(|wanted| wanted.0 != code) {
+                options = options.severity(code, Severity::Off);
+            }
+        }
+        let selection = context.snapshot().select(&self.glob.0, context.task())?;
+        if selection.files().is_empty() && !self.glob.0.is_everything() {
+            return Err(ToolError::invalid(
+                "glob",
+                "it matches no file, so nothing would be checked",
+            ));
+        }
+        let mut report = selection.snapshot().check(&options);
+        report.problems.retain(|it| self.min_severity.is_none_or(|least| it.severity >= least.0));
+        report.problems.sort_by_key(|problem| Reverse(problem.severity));
+
+        let mut counts = BTreeMap::new();
+        for problem in &mut report.problems {
+            *counts.entry(problem.code).or_insert(0) += 1;
+            problem.message = clipped(&problem.message, LONGEST_TEXT).into();
+        }
+        let page = Page::of(&report.problems, context.list_cap(self.max_results.0));
+        let data = json!({
+            "passed": report.passed,
+            "problems": page.items,
+            "totalProblems": page.total,
+            "countsByCode": counts,
+            "truncated": page.is_truncated(),
+        });
+        Ok(context.with_coverage(data, &report.coverage))
+    }
+}

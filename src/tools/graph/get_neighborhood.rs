@@ -1,0 +1,67 @@
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::tools::input::{Bounded, Choice, MaxResults, following};
+use crate::tools::output::Page;
+use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Direction, Edge, Neighborhood, ReferenceKind, WorkspacePath};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct GetNeighborhood {
+    /// The file, from the root.
+    #[serde(alias = "uri", alias = "nodeId")]
+    path: String,
+    /// How many edges to go.
+    #[serde(default)]
+    depth: Bounded<1, 1, 10>,
+    /// `outgoing` goes to what a file refers to.
+    #[serde(default)]
+    direction: Choice<Direction>,
+    /// Follow only these kinds of edge.
+    #[serde(default)]
+    kinds: Vec<Choice<ReferenceKind>>,
+    #[serde(default)]
+    max_results: MaxResults,
+}
+
+impl Tool for GetNeighborhood {
+    const NAME: &str = "aeromd_get_neighborhood";
+    const TITLE: &str = "Neighbourhood";
+    const AREA: Area = Area::Graph;
+    const DESCRIPTION: &str = "\
+        Returns the files within a few links or imports of one file, nearest first, and the \
+        edges between them.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let (snapshot, path) = context.file(&self.path)?;
+        let traversal = following(&self.kinds).direction(self.direction.0).depth(self.depth.0);
+        let Neighborhood { reached, graph, .. } = snapshot.neighborhood(&path, traversal)?;
+        let nodes = Page::of(&reached, context.list_cap(self.max_results.0));
+        let shown = reached[..nodes.items.len()].iter().map(|node| &node.id);
+        let mut edges = edges_among(&graph.edges, shown);
+        // If edges are cut, the file's own should be the last to go.
+        edges.sort_by_key(|edge| edge.source != path && edge.target != path);
+        let edges = Page::of(edges, context.list_cap(usize::MAX));
+        let data = json!({
+            "path": path,
+            "nodes": nodes.items,
+            "edges": edges.items,
+            "totalNodes": nodes.total,
+            "totalEdges": graph.edges.len(),
+            "truncated": nodes.is_truncated() || edges.is_truncated(),
+        });
+        Ok(context.with_coverage(data, &graph.coverage))
+    }
+}
+
+pub(super) fn edges_among<'a>(
+    edges: &'a [Edge],
+    nodes: impl Iterator<Item = &'a WorkspacePath>,
+) -> Vec<&'a Edge> {
+    let nodes: BTreeSet<_> = nodes.collect();
+    edges.iter().filter(|it| nodes.contains(&it.source) && nodes.contains(&it.target)).collect()
+}

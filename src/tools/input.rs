@@ -1,0 +1,160 @@
+//! Reads tool input, with errors that name the field and what it allows.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+
+use super::{ErrorCode, ToolError};
+use crate::{Direction, KindSet, Language, ProblemCode, ReferenceKind, Scope, Severity, Traversal};
+
+pub(super) fn parse<I: DeserializeOwned>(input: Value) -> Result<I, ToolError> {
+    let mut fields = match input {
+        Value::Object(fields) => fields,
+        Value::Null => Map::new(),
+        _ => {
+            return Err(ToolError::new(ErrorCode::InvalidInput, "the input must be a JSON object"));
+        }
+    };
+    // Models often send null for a field that they mean to leave out.
+    fields.retain(|_, value| !value.is_null());
+    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
+        let (path, message) = (error.path().to_string(), error.inner().to_string());
+        // For a missing field the path stops at its parent, and only the message has its name.
+        match message.split('`').nth(1).filter(|_| path == ".") {
+            Some(field) => ToolError::new(ErrorCode::InvalidInput, &message).with("field", field),
+            None => ToolError::invalid(&path, message),
+        }
+    })
+}
+
+/// A whole number within bounds.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Bounded<const MIN: usize, const DEFAULT: usize, const MAX: usize>(
+    pub(super) usize,
+);
+
+/// The usual count of results.
+pub(super) type MaxResults = Bounded<1, 100, 500>;
+
+/// A line number or a depth: anything from 1 on.
+pub(super) type Ordinal = Bounded<1, 1, 1_000_000_000>;
+
+impl Ordinal {
+    pub(super) fn get(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// The usual time for a call that parses, in milliseconds.
+pub(super) type TimeoutMs = Bounded<1, 5_000, 30_000>;
+
+impl TimeoutMs {
+    pub(super) fn duration(self) -> std::time::Duration {
+        std::time::Duration::from_millis(self.0 as u64)
+    }
+}
+
+impl<const MIN: usize, const DEFAULT: usize, const MAX: usize> Default
+    for Bounded<MIN, DEFAULT, MAX>
+{
+    fn default() -> Self {
+        Self(DEFAULT)
+    }
+}
+
+impl<'de, const MIN: usize, const DEFAULT: usize, const MAX: usize> Deserialize<'de>
+    for Bounded<MIN, DEFAULT, MAX>
+{
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(input)?;
+        // JSON has one kind of number, and some clients write 10 as `10.0`.
+        match value.as_f64().filter(|n| n.fract() == 0.0 && (MIN as f64..=MAX as f64).contains(n)) {
+            Some(number) => Ok(Self(number as usize)),
+            None => Err(D::Error::custom(format!(
+                "expected a whole number from {MIN} to {MAX}, got {value}"
+            ))),
+        }
+    }
+}
+
+impl<const MIN: usize, const DEFAULT: usize, const MAX: usize> JsonSchema
+    for Bounded<MIN, DEFAULT, MAX>
+{
+    fn schema_name() -> Cow<'static, str> {
+        format!("Bounded{MIN}To{MAX}").into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "integer", "minimum": MIN, "maximum": MAX})
+    }
+}
+
+/// An enum of the library, whose crates know nothing of schemas.
+pub(super) trait Choices: Serialize + Sized + 'static {
+    const ALL: &[Self];
+}
+
+impl Choices for Direction {
+    const ALL: &[Self] = &[Self::Outgoing, Self::Incoming, Self::Both];
+}
+
+impl Choices for Language {
+    const ALL: &[Self] = Self::ALL;
+}
+
+impl Choices for ProblemCode {
+    const ALL: &[Self] = Self::ALL;
+}
+
+impl Choices for ReferenceKind {
+    const ALL: &[Self] = Self::ALL;
+}
+
+impl Choices for Severity {
+    const ALL: &[Self] = Self::ALL;
+}
+
+/// One of `T`'s names.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Choice<T>(pub(super) T);
+
+impl<T: Choices> JsonSchema for Choice<T> {
+    fn schema_name() -> Cow<'static, str> {
+        std::any::type_name::<T>().into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string", "enum": T::ALL})
+    }
+}
+
+/// A scope, given as one glob. An empty one holds every file.
+#[derive(Default)]
+pub(super) struct Glob(pub(super) Scope);
+
+impl<'de> Deserialize<'de> for Glob {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let glob = Some(String::deserialize(input)?).filter(|glob| !glob.is_empty());
+        Scope::new(glob).map(Self).map_err(D::Error::custom)
+    }
+}
+
+impl JsonSchema for Glob {
+    fn schema_name() -> Cow<'static, str> {
+        "Glob".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "string", "description": "Only these files: a folder, `*.md` or `src/**/*.py`."})
+    }
+}
+
+/// Follows the edges of `kinds`, or every edge if that is empty.
+pub(super) fn following(kinds: &[Choice<ReferenceKind>]) -> Traversal {
+    let set = if kinds.is_empty() { KindSet::ALL } else { kinds.iter().map(|it| it.0).collect() };
+    Traversal::default().kinds(set)
+}

@@ -1,0 +1,58 @@
+//! AeroMD as tools: a host lists [`Descriptor`]s, forwards JSON, and gets an [`Envelope`] back.
+//!
+//! ```
+//! use aeromd::Workspace;
+//! use aeromd::tools::{Context, Registry};
+//! use serde_json::json;
+//!
+//! let workspace = Workspace::from_files([("a.md", "[[b]]"), ("b.md", "")])?;
+//! let registry = Registry::new();
+//! assert!(registry.descriptors().any(|tool| tool.name == "aeromd_get_backlinks"));
+//!
+//! let context = Context::new(workspace.snapshot());
+//! let envelope = registry.invoke("aeromd_get_backlinks", json!({"path": "b.md"}), &context);
+//! assert_eq!(envelope.to_json()["data"]["references"][0]["source"], "a.md");
+//! # Ok::<(), aeromd::Error>(())
+//! ```
+//!
+//! Each tool is a thin adapter over a typed call, in one file of this module. It adds the
+//! [`ResponseLimits`](crate::ResponseLimits), which typed calls do not have.
+
+mod context;
+mod descriptor;
+mod editor_context;
+mod envelope;
+mod error;
+mod graph;
+mod input;
+mod output;
+mod registry;
+mod repository;
+mod schema;
+mod search;
+
+pub use context::{Context, Freshness};
+pub use descriptor::{Annotations, Area, Descriptor};
+pub use envelope::Envelope;
+pub use error::{ErrorCode, ToolError};
+pub use registry::Registry;
+use serde::de::DeserializeOwned;
+
+/// A built-in tool. The type is its input, and the doc comments of its fields are their schema's
+/// descriptions.
+trait Tool: DeserializeOwned + schemars::JsonSchema + 'static {
+    const NAME: &str;
+    const TITLE: &str;
+    const AREA: Area;
+    /// When to pick this tool over its neighbours. Every word lands in a model's context.
+    const DESCRIPTION: &str;
+
+    fn run(self, context: &Context) -> Result<serde_json::Value, ToolError>;
+}
+
+fn add_built_in(registry: &mut Registry) {
+    repository::add_to(registry);
+    graph::add_to(registry);
+    search::add_to(registry);
+    registry.add_built_in::<editor_context::GetEditorContext>();
+}

@@ -1,0 +1,40 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::tools::input::{Bounded, Glob};
+use crate::tools::output::Page;
+use crate::tools::{Area, Context, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct ListFiles {
+    #[serde(default)]
+    glob: Glob,
+    #[serde(default)]
+    max_results: Bounded<1, 200, 2000>,
+    /// Files to pass over first, for the next page.
+    #[serde(default)]
+    offset: usize,
+}
+
+impl Tool for ListFiles {
+    const NAME: &str = "aeromd_list_files";
+    const TITLE: &str = "List files";
+    const AREA: Area = Area::Repository;
+    const DESCRIPTION: &str = "\
+        Lists the workspace's files of every type, by path, without ignored files and \
+        dependencies. If discovery is incomplete, a narrower glob finds the rest.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let selection = context.snapshot().select(&self.glob.0, context.task())?;
+        let rest = selection.files().get(self.offset..).unwrap_or_default();
+        let page = Page::of(rest, context.list_cap(self.max_results.0));
+        Ok(json!({
+            "files": page.items,
+            "totalFiles": selection.files().len(),
+            "truncated": page.is_truncated(),
+            "discovery": context.discovery(selection.discovery()),
+        }))
+    }
+}

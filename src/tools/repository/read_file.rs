@@ -1,0 +1,58 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::tools::input::Ordinal;
+use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{LineIndex, LineRange};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct ReadFile {
+    /// The file, from the root.
+    #[serde(alias = "uri", alias = "nodeId")]
+    path: String,
+    /// The first line, counted from 1.
+    start_line: Option<Ordinal>,
+    /// The last line, inclusive.
+    end_line: Option<Ordinal>,
+}
+
+impl Tool for ReadFile {
+    const NAME: &str = "aeromd_read_file";
+    const TITLE: &str = "Read a file";
+    const AREA: Area = Area::Repository;
+    const DESCRIPTION: &str = "\
+        Reads a text file or some of its lines, with unsaved changes. For a long file, get its \
+        symbols first and read only the lines you need.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let (snapshot, path) = context.file(&self.path)?;
+        let source = snapshot.read(&path)?;
+        let lines = LineIndex::new(source.as_str());
+        let total = lines.line_count();
+
+        let start_line = self.start_line.map_or(1, Ordinal::get);
+        let end_line = self.end_line.map_or(u32::MAX, Ordinal::get);
+        if start_line > total.max(1) {
+            let message = format!("expected 1 to {}, the lines of `{path}`", total.max(1));
+            return Err(ToolError::invalid("startLine", message));
+        }
+        if end_line < start_line {
+            let message = format!("expected at least `startLine`, which is {start_line}");
+            return Err(ToolError::invalid("endLine", message));
+        }
+        let end_line = end_line.min(total);
+        let span = lines.lines_span(LineRange { start_line, end_line }).unwrap_or_default();
+        Ok(json!({
+            "path": path,
+            "content": source.as_str()[span.bytes()],
+            "startLine": start_line,
+            "endLine": end_line,
+            "totalLines": total,
+            "version": source.version(),
+            "unsaved": snapshot.is_unsaved(&path),
+            "encodingIssue": source.encoding_gap(&path).map(|gap| gap.message),
+        }))
+    }
+}
