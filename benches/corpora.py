@@ -69,6 +69,7 @@ JAVASCRIPT = [
     Corpus("webpack", "npm", "webpack@5.102.1", "lib"),
     Corpus("ra-ui-materialui", "npm", "ra-ui-materialui@5.12.0", "src"),
 ]
+SEARCHED = Corpus("django-4.0", "sdist", "Django==4.0")
 DOCUMENTS = Corpus("fastify", "npm", "fastify@5.12.10")
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import corpora
 from corpora import Corpus
-from measure import Command, build, compare, output
+from measure import Command, compare, executables, output, row
 
 Edge = tuple[str, str]
 
 
 def run(rounds: int) -> None:
-    aeromd = build("--package", "aeromd-cli")
+    aeromd = executables()["aeromd"]
     # A child starts with its parent's memory on the books, so measure before loading any graph.
     speed(aeromd, "ruff", corpora.PYTHON, ruff, rounds)
     speed(aeromd, "rev-dep", corpora.JAVASCRIPT, rev_dep, rounds)
@@ -49,10 +49,6 @@ def speed(
         memory = f"{ours.peak_megabytes:10.0f}{theirs.peak_megabytes:9.0f}"
         print(row(corpus.name, ours.cpu_seconds, theirs.cpu_seconds) + memory)
     print(row("together", ours_total, theirs_total))
-
-
-def row(label: str, ours: float, theirs: float) -> str:
-    return f"{label:18}{ours:8.3f}{theirs:9.3f}{ours / theirs:7.2f}"
 
 
 def ruff_edges(corpus: Corpus) -> set[Edge]:

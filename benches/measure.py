@@ -1,5 +1,6 @@
 """Runs whole processes in turn and compares their median costs."""
 
+import functools
 import json
 import os
 import statistics
@@ -20,14 +21,14 @@ class Cost:
     peak_megabytes: float
 
 
-def build(*cargo_arguments: str) -> Path:
-    """Builds one release executable and returns its path."""
+@functools.cache
+def executables() -> dict[str, Path]:
+    """Builds the reference host and the Rust halves of the suites, with every feature."""
     command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
-    done = subprocess.run(
-        [*command, *cargo_arguments], cwd=PROJECT, check=True, stdout=subprocess.PIPE
-    )
-    messages = map(json.loads, done.stdout.splitlines())
-    return Path([it["executable"] for it in messages if it.get("executable")][-1])
+    targets = ["--workspace", "--all-features", "--bins", "--bench", "*"]
+    done = subprocess.run([*command, *targets], cwd=PROJECT, check=True, stdout=subprocess.PIPE)
+    built = [it for it in map(json.loads, done.stdout.splitlines()) if it.get("executable")]
+    return {it["target"]["name"]: Path(it["executable"]) for it in built}
 
 
 def output(command: Command, folder: Path) -> bytes:
@@ -61,3 +62,7 @@ def compare(commands: Sequence[Command], folder: Path, rounds: int) -> list[Cost
         )
         for runs in zip(*results, strict=True)
     ]
+
+
+def row(label: str, ours: float, theirs: float) -> str:
+    return f"{label:18}{ours:8.3f}{theirs:9.3f}{ours / theirs:7.2f}"

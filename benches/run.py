@@ -4,8 +4,9 @@
 import argparse
 
 import graph
+import search
 
-SUITES = {"graph": graph.run}
+SUITES = {"graph": graph.run, "search": search.run}
 
 
 def main() -> None:

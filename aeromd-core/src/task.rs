@@ -74,6 +74,12 @@ impl Task {
         Self { on_progress: Some(Arc::new(report)), ..self }
     }
 
+    /// The same task without its progress, for a step that its caller reports as a whole.
+    #[must_use]
+    pub fn silent(&self) -> Self {
+        Self { on_progress: None, ..self.clone() }
+    }
+
     /// Fails if the call should stop.
     pub fn check(&self) -> Result<(), Interrupted> {
         if self.cancel.is_cancelled() {

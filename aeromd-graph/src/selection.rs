@@ -39,6 +39,22 @@ impl Snapshot {
         Ok(Selection { snapshot: self.widened(entries, task)?, files, discovery })
     }
 
+    /// Those of `paths` that are discovered files. It costs as much as they do, whatever the size
+    /// of the workspace.
+    pub fn select_files(&self, paths: impl IntoIterator<Item = WorkspacePath>) -> Selection {
+        let is_file = |path: &WorkspacePath| {
+            self.index().find(path.as_str()).is_some_and(|it| it.1.is_file())
+        };
+        let mut files: Vec<_> = paths.into_iter().filter(is_file).collect();
+        files.sort_unstable();
+        files.dedup();
+        Selection {
+            snapshot: self.clone(),
+            discovery: Discovery::new(files.len(), Vec::new()),
+            files,
+        }
+    }
+
     /// This snapshot, or a wider one if a discovery budget is all that keeps `path` out of it.
     pub fn including(&self, path: impl AsRef<str>, task: &Task) -> Result<Self, Error> {
         match self.file(path.as_ref()) {

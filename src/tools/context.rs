@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::ToolError;
 use crate::editor::EditorAccess;
+use crate::search::Searcher;
 use crate::{Clock, Snapshot, Task, WorkspacePath};
 
 /// All that one call may use. It is cheap to make, so make one for each call.
@@ -17,6 +18,7 @@ pub struct Context {
     clock: Option<Arc<dyn Clock>>,
     pub(super) freshness: Freshness,
     pub(super) editor: EditorAccess,
+    pub(super) searcher: Searcher,
 }
 
 /// How the host keeps the workspace current, as `aeromd_get_index_status` reports it.
@@ -43,8 +45,8 @@ impl Context {
         let clock = Some(Arc::new(crate::SystemClock) as _);
         #[cfg(not(feature = "disk"))]
         let clock = None;
-        let (task, freshness, editor) = Default::default();
-        Self { snapshot, task, clock, freshness, editor }
+        let (task, freshness, editor, searcher) = Default::default();
+        Self { snapshot, task, clock, freshness, editor, searcher }
     }
 
     /// Gives the call cancellation, a deadline and progress.
@@ -66,6 +68,12 @@ impl Context {
     /// Connects `webmcp_get_editor_context` to an editor.
     pub fn with_editor(self, editor: EditorAccess) -> Self {
         Self { editor, ..self }
+    }
+
+    /// Sets what answers `aeromd_search`. Pass a clone of the same one to every call, or each
+    /// builds its index anew.
+    pub fn with_searcher(self, searcher: Searcher) -> Self {
+        Self { searcher, ..self }
     }
 
     /// The workspace as the call sees it.

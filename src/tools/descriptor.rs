@@ -21,6 +21,10 @@ pub struct Descriptor {
     /// The group that it belongs to.
     #[serde(skip)]
     pub area: Area,
+    /// Whether it needs the graph. If not, a host that opens a workspace for this one call can
+    /// skip parsing, with [`languages`](crate::WorkspaceBuilder::languages).
+    #[serde(skip)]
+    pub uses_graph: bool,
 }
 
 impl Descriptor {
@@ -35,7 +39,15 @@ impl Descriptor {
             untrusted_content_hint: true,
         };
         let (name, title, description) = (name.into(), title.into(), description.into());
-        Self { name, title, description, input_schema, annotations, area: Area::Host }
+        Self {
+            name,
+            title,
+            description,
+            input_schema,
+            annotations,
+            area: Area::Host,
+            uses_graph: true,
+        }
     }
 
     /// Says that the tool changes nothing and looks only at the workspace.

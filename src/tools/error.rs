@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::output::clipped;
-use crate::{Error, Interrupted, PathError, ReadError, WorkspacePath};
+use crate::{Error, Interrupted, PathError, ProviderError, ReadError, WorkspacePath};
 
 /// Why a tool gave no data.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
@@ -131,5 +131,15 @@ impl From<Error> for ToolError {
             _ => ErrorCode::Internal,
         };
         Self::new(code, error)
+    }
+}
+
+impl From<ProviderError> for ToolError {
+    fn from(error: ProviderError) -> Self {
+        match error {
+            ProviderError::Interrupted(interrupted) => interrupted.into(),
+            ProviderError::Unavailable(_) => Self::new(ErrorCode::BackendUnavailable, error),
+            _ => Self::new(ErrorCode::ProviderError, error),
+        }
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ErrorCode, ToolError};
+use crate::search::Mode;
 use crate::{Direction, KindSet, Language, ProblemCode, ReferenceKind, Scope, Severity, Traversal};
 
 pub(super) fn parse<I: DeserializeOwned>(input: Value) -> Result<I, ToolError> {
@@ -102,6 +103,10 @@ impl Choices for Direction {
 }
 
 impl Choices for Language {
+    const ALL: &[Self] = Self::ALL;
+}
+
+impl Choices for Mode {
     const ALL: &[Self] = Self::ALL;
 }
 

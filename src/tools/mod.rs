@@ -46,6 +46,7 @@ trait Tool: DeserializeOwned + schemars::JsonSchema + 'static {
     const AREA: Area;
     /// When to pick this tool over its neighbours. Every word lands in a model's context.
     const DESCRIPTION: &str;
+    const USES_GRAPH: bool = true;
 
     fn run(self, context: &Context) -> Result<serde_json::Value, ToolError>;
 }

@@ -73,7 +73,10 @@ impl Registry {
 
     pub(super) fn add_built_in<T: Tool>(&mut self) {
         let descriptor = Descriptor::new(T::NAME, T::TITLE, T::DESCRIPTION, schema::of::<T>());
-        self.add(Descriptor { area: T::AREA, ..descriptor.read_only() }, T::run);
+        self.add(
+            Descriptor { area: T::AREA, uses_graph: T::USES_GRAPH, ..descriptor.read_only() },
+            T::run,
+        );
     }
 }
 

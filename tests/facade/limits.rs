@@ -63,6 +63,10 @@ proptest! {
         assert_list(on_all("list_files"), "files", "totalFiles", count * 3 + 1, 48 * KIB);
         assert_list(on_all("check"), "problems", "totalProblems", count.max(1), 48 * KIB);
         assert_list(on_all("get_graph"), "nodes", "totalNodes", count + 1, 256 * KIB);
+        let data = host.call("search", json!({"query": "hub", "maxResults": max_results}));
+        assert_list(data, "results", "totalResults", count + 1, 48 * KIB);
+        let data = host.call("search_text", json!({"query": "[[", "contextLines": 10, "maxResults": max_results}));
+        assert_list(data, "matches", "totalMatches", count * 2, 48 * KIB);
         if count * length < 20_000 {
             assert_list(on_hub("get_document_symbols"), "symbols", "totalSymbols", count, 48 * KIB);
         }

@@ -5,6 +5,7 @@ mod editor;
 mod limits;
 mod reference;
 mod registry;
+mod search;
 mod tools;
 #[cfg(feature = "watch")]
 mod watch;

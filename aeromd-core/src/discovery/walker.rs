@@ -49,6 +49,8 @@ pub struct Walker {
     pub rules: DiscoveryRules,
     /// A file must be in every one of these. They apply before the file budget.
     pub scopes: Vec<Scope>,
+    /// The languages whose files become graph nodes, unless all do.
+    pub languages: Option<Vec<Language>>,
     /// When to stop.
     pub budgets: Budgets,
     /// How many folders to list at once.

@@ -5,6 +5,7 @@ mod record;
 mod shared;
 mod spelling;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use aeromd_core::discovery::Entry;
@@ -81,6 +82,14 @@ impl Index {
     /// Every record, in no meaningful order.
     pub(crate) fn records(&self) -> impl Iterator<Item = (FileId, &Record)> {
         self.records.iter()
+    }
+
+    /// The paths of the nodes, in either index, that the two do not hold as one and the same.
+    pub(crate) fn unshared(&self, other: &Self) -> BTreeSet<WorkspacePath> {
+        let node = |record: Option<&Record>| record?.node.as_ref().map(Arc::as_ptr);
+        let pairs = self.records.unshared(&other.records).map(|id| [self.get(id), other.get(id)]);
+        let different = pairs.filter(|&[ours, theirs]| node(ours) != node(theirs));
+        different.flatten().flatten().map(|record| record.path().clone()).collect()
     }
 
     /// The record at `path` and all below it.

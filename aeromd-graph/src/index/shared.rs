@@ -54,6 +54,15 @@ impl<T: Clone> Slots<T> {
         (0..self.used).map(FileId).filter_map(|id| Some((id, self.get(id)?)))
     }
 
+    /// The ids outside the chunks that the two share.
+    pub(super) fn unshared(&self, other: &Self) -> impl Iterator<Item = FileId> {
+        let differs = |&chunk: &usize| {
+            self.chunks.get(chunk).map(Arc::as_ptr) != other.chunks.get(chunk).map(Arc::as_ptr)
+        };
+        let chunks = (0..self.chunks.len().max(other.chunks.len())).filter(differs);
+        chunks.flat_map(|chunk| chunk * CHUNK..(chunk + 1) * CHUNK).map(|id| FileId(id as u32))
+    }
+
     fn slot(&mut self, id: FileId) -> &mut Option<T> {
         let chunk = id.index() / CHUNK;
         if chunk >= self.chunks.len() {

@@ -1,5 +1,5 @@
 use aeromd_core::discovery::{DiscoveryRules, Walker};
-use aeromd_core::{Budgets, Root, Scope, Sources, Task, Threads};
+use aeromd_core::{Budgets, Language, Root, Scope, Sources, Task, Threads};
 
 use crate::{Error, Workspace};
 
@@ -58,6 +58,13 @@ impl WorkspaceBuilder {
     /// one of them is excluded, not missing.
     pub fn scope(mut self, scope: Scope) -> Self {
         self.walker.scopes = vec![scope];
+        self
+    }
+
+    /// Makes nodes only of the files in these languages. The others are listed, read and linked
+    /// to like any file, but not parsed. With none, opening costs no more than listing.
+    pub fn languages(mut self, languages: &[Language]) -> Self {
+        self.walker.languages = Some(languages.into());
         self
     }
 

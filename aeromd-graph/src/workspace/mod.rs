@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use aeromd_core::discovery::{Entry, Walker};
-use aeromd_core::{MemoryFiles, Root, Sources, Task};
+use aeromd_core::{MemoryFiles, Root, Sources, Task, WorkspacePath};
 pub use builder::WorkspaceBuilder;
 pub use change::Change;
 use commit::Resolver;
@@ -108,13 +108,20 @@ impl Workspace {
 }
 
 impl Snapshot {
-    /// What differs from an earlier snapshot. It compares every file, so prefer the delta that a
-    /// change returns.
+    /// What differs from an earlier snapshot. It passes over all that the two share, so it is
+    /// cheap for snapshots of one workspace.
     pub fn changes_since(&self, earlier: &Self) -> Delta {
-        let (before, after) = (earlier.index(), self.index());
-        let paths =
-            before.records().chain(after.records()).map(|(_, record)| record.path().clone());
-        Delta::between(before, after, paths.collect())
+        Delta::between(earlier.index(), self.index(), self.index().unshared(earlier.index()))
+    }
+
+    /// The nodes that were added or removed, or whose text differs, by path. It is the cheapest
+    /// way for an index of texts to follow a workspace.
+    pub fn nodes_changed_since(&self, earlier: &Self) -> Vec<WorkspacePath> {
+        let text = |snapshot: &Self, path: &WorkspacePath| {
+            Some(snapshot.index().find(path.as_str())?.1.node.as_ref()?.parsed.clone())
+        };
+        let paths = self.index().unshared(earlier.index()).into_iter();
+        paths.filter(|path| text(self, path) != text(earlier, path)).collect()
     }
 
     /// A snapshot of the same sources that holds `entries`. Nothing can change it afterwards.

@@ -110,6 +110,9 @@ impl Surveyor<'_> {
     fn node(&self, entry: &Entry) -> Option<Arc<Node>> {
         let Entry { path, status: Status::File, .. } = entry else { return None };
         let (language, dialect) = (Language::of(path.name())?, Dialect::of(path.name())?);
+        if self.walker.languages.as_ref().is_some_and(|wanted| !wanted.contains(&language)) {
+            return None;
+        }
         let old = self.index.find(path.as_str()).and_then(|(_, record)| record.node.as_ref());
         if let Some(old) =
             old.filter(|old| old.stamp.is_some() && old.stamp == self.sources.stamp(path))

@@ -12,6 +12,19 @@ pub(crate) enum Failure {
     Glob(#[from] aeromd::GlobError),
     #[error("`{0}` matches no file in the workspace; give a path or glob from the root")]
     NoMatch(String),
+    #[error(transparent)]
+    Search(#[from] aeromd::search::SearchError),
+    #[cfg(feature = "semantic")]
+    #[error(transparent)]
+    Model(#[from] aeromd::search::ModelError),
+    #[error("semantic search has no model; run `aeromd semantic enable`, which downloads 91 MB")]
+    NoModel,
+    #[error("this build lacks the `{0}` feature; install with `--features full`")]
+    NoFeature(&'static str),
+    #[error("there is no home folder to keep a cache in; set `AEROMD_CACHE` to a folder")]
+    NoCacheFolder,
+    #[error("cannot use the cache folder: {0}; set `AEROMD_CACHE` to one that can be written")]
+    Cache(io::Error),
     #[error("the MCP connection failed: {0}; start this command from an MCP client")]
     Mcp(String),
     #[error("cannot write the output: {0}; check where it is sent")]

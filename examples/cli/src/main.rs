@@ -1,11 +1,16 @@
 //! The reference host of AeroMD. It uses only the library's public API.
 
+mod cache;
 mod check;
 mod failure;
 mod graph;
+mod host;
 mod live;
 mod mcp;
 mod output;
+mod progress;
+mod search;
+mod semantic;
 mod summary;
 mod tools;
 mod workspace;
@@ -31,6 +36,11 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
+    /// Rank files by how well they fit a topic
+    Search(search::Options),
+    /// Set up search by meaning
+    #[command(subcommand)]
+    Semantic(semantic::Command),
     /// List the tools' descriptors as JSON
     Tools(tools::Filter),
     /// Call one tool and print its envelope; exit 1 if it is not ok
@@ -44,6 +54,8 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Graph(options) => graph::run(&workspace, &options),
         Command::Check(options) => check::run(&workspace, &options),
+        Command::Search(options) => search::run(&workspace, &options),
+        Command::Semantic(command) => semantic::run(&workspace, &command),
         Command::Tools(filter) => tools::list(&filter),
         Command::Tool(options) => tools::call(&workspace, &options),
         Command::Mcp(options) => mcp::run(&workspace, &options),

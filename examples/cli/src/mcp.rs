@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use aeromd::tools::{Envelope, Registry};
+use aeromd::tools::Envelope;
 use aeromd::{CancelToken, Progress, Task};
 use clap::Args;
 use rmcp::model::{
@@ -15,6 +15,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::failure::Failure;
+use crate::host::Host;
 use crate::live::Live;
 use crate::tools::{Deadline, Filter};
 use crate::{output, workspace};
@@ -29,7 +30,7 @@ pub(crate) struct Options {
 
 #[derive(Clone)]
 struct Server {
-    registry: Arc<Registry>,
+    host: Arc<Host>,
     live: Arc<Live>,
     deadline: Deadline,
 }
@@ -37,7 +38,7 @@ struct Server {
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let live = Arc::new(Live::new(workspace.builder()?));
     let server = Server {
-        registry: options.filter.registry().into(),
+        host: Host::new(options.filter.registry()).into(),
         live: live.clone(),
         deadline: options.deadline,
     };
@@ -75,7 +76,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let descriptors = serde_json::json!(self.registry.descriptors().collect::<Vec<_>>());
+        let descriptors = serde_json::json!(self.host.registry.descriptors().collect::<Vec<_>>());
         serde_json::from_value(descriptors).map(ListToolsResult::with_all_items).map_err(internal)
     }
 
@@ -119,7 +120,7 @@ impl Server {
     fn invoke(&self, request: CallToolRequestParams, task: Task) -> Envelope {
         let input = request.arguments.unwrap_or_default().into();
         let envelope = match self.live.context(self.deadline.start(task)) {
-            Ok(context) => self.registry.invoke(&request.name, input, &context),
+            Ok(context) => self.host.invoke(&request.name, input, context),
             Err(error) => Envelope::new(&request.name, Err(error.into())),
         };
         if let Err(error) = &envelope.result {

@@ -11,6 +11,7 @@ use clap::Args;
 use serde_json::Value;
 
 use crate::failure::Failure;
+use crate::host::Host;
 use crate::{output, workspace};
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
@@ -79,9 +80,14 @@ pub(crate) fn call(
 ) -> Result<ExitCode, Failure> {
     let envelope = match read_input(&options.input) {
         Ok(input) => {
-            let context = Context::new(workspace.snapshot()?)
-                .with_task(options.deadline.start(Task::default()));
-            Registry::new().invoke(&options.name, input, &context)
+            let host = Host::new(Registry::new());
+            let uses_graph =
+                host.registry.descriptors().any(|it| it.name == options.name && it.uses_graph);
+            let builder = workspace.builder()?;
+            let snapshot =
+                workspace::open_once(if uses_graph { builder } else { builder.languages(&[]) })?;
+            let context = Context::new(snapshot).with_task(options.deadline.start(Task::default()));
+            host.invoke(&options.name, input, context)
         }
         Err(error) => Envelope::new(&options.name, Err(error)),
     };

@@ -47,12 +47,16 @@ impl Options {
         Ok(self.roots.iter().try_fold(builder, WorkspaceBuilder::folder)?)
     }
 
-    /// The workspace, for a command that asks once and exits.
     pub(crate) fn snapshot(&self) -> Result<Snapshot, Failure> {
-        let workspace = self.builder()?.open()?;
-        let snapshot = workspace.snapshot();
-        // The system reclaims it faster than freeing it piece by piece would.
-        std::mem::forget(workspace);
-        Ok(snapshot)
+        open_once(self.builder()?)
     }
+}
+
+/// The workspace, for a command that asks once and exits.
+pub(crate) fn open_once(builder: WorkspaceBuilder) -> Result<Snapshot, Failure> {
+    let workspace = builder.open()?;
+    let snapshot = workspace.snapshot();
+    // The system reclaims it faster than freeing it piece by piece would.
+    std::mem::forget(workspace);
+    Ok(snapshot)
 }

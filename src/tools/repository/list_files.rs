@@ -22,6 +22,7 @@ impl Tool for ListFiles {
     const NAME: &str = "aeromd_list_files";
     const TITLE: &str = "List files";
     const AREA: Area = Area::Repository;
+    const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "\
         Lists the workspace's files of every type, by path, without ignored files and \
         dependencies. If discovery is incomplete, a narrower glob finds the rest.";

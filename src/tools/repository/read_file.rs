@@ -22,6 +22,7 @@ impl Tool for ReadFile {
     const NAME: &str = "aeromd_read_file";
     const TITLE: &str = "Read a file";
     const AREA: Area = Area::Repository;
+    const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "\
         Reads a text file or some of its lines, with unsaved changes. For a long file, get its \
         symbols first and read only the lines you need.";

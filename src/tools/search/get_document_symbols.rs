@@ -26,6 +26,7 @@ impl Tool for GetDocumentSymbols {
     const NAME: &str = "aeromd_get_document_symbols";
     const TITLE: &str = "Outline of a file";
     const AREA: Area = Area::Search;
+    const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "\
         Returns the nested headings, classes and functions of one Markdown, Python, JS or TS \
         file, with zero-based ranges. These are declarations, not usages.";

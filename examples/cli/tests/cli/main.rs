@@ -3,6 +3,7 @@
 
 mod graph;
 mod mcp;
+mod search;
 mod tools;
 
 use std::process::Command;
@@ -33,6 +34,7 @@ impl Repository {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_aeromd"));
         command.current_dir(self.0.path()).args(arguments);
+        command.env("AEROMD_CACHE", self.0.path().join(".git/cache"));
         command
     }
 

@@ -118,6 +118,8 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_get_references": file, "aeromd_get_backlinks": file, "aeromd_get_index_status": {},
         "aeromd_get_graph": {}, "aeromd_get_neighborhood": file, "aeromd_get_impact": file,
         "aeromd_find_path": {"from": "a.md", "to": "b.md"}, "aeromd_check": {}, "aeromd_export_mermaid": {},
+        "aeromd_search": {"query": "alpha"}, "aeromd_search_text": {"query": "alpha"},
+        "aeromd_search_metadata": {"key": "tag"}, "aeromd_find_symbols": {"query": "alpha"},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });
     let mut command = Command::new(program);

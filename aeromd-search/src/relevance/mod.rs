@@ -1,0 +1,130 @@
+//! The index of words, and how it follows the workspace.
+
+mod document;
+mod field;
+mod rank;
+mod terms;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use aeromd_core::{Analysis, Coverage, Scope, SkipReason, Skipped, Task, WorkspacePath};
+use aeromd_graph::{Error, Role, Snapshot};
+use document::{Document, Reader};
+use field::Field;
+pub(crate) use rank::Indexed;
+use rustc_hash::FxHashMap;
+pub(crate) use terms::fold;
+
+use crate::Passage;
+use crate::semantic::Key;
+
+/// Files that are read before their postings are added. A stopped call keeps its whole rounds.
+const ROUND: usize = 512;
+
+#[derive(Default)]
+pub(crate) struct Index {
+    /// The snapshot that the index describes, apart from the `pending` files.
+    seen: Option<Snapshot>,
+    pending: BTreeSet<WorkspacePath>,
+    gaps: BTreeMap<WorkspacePath, Skipped>,
+    /// By their number in the three fields of whole files.
+    files: Vec<Option<File>>,
+    numbers: FxHashMap<WorkspacePath, usize>,
+    body: Field,
+    path: Field,
+    names: Field,
+    passage_terms: Field,
+    /// By their number in `passage_terms`.
+    passages: Vec<(Passage, Key)>,
+}
+
+struct File {
+    id: WorkspacePath,
+    role: Role,
+    passages: Range<usize>,
+}
+
+impl Index {
+    /// Reads the nodes of `snapshot` that the index does not hold as they are.
+    pub(crate) fn catch_up(&mut self, snapshot: &Snapshot, task: &Task) -> Result<(), Error> {
+        let stale = self.gaps.values().filter(|gap| gap.reason == SkipReason::Stale);
+        let mut changed: Vec<_> = stale.map(|gap| gap.path.clone()).collect();
+        changed.extend(self.seen.iter().flat_map(|seen| snapshot.nodes_changed_since(seen)));
+        changed.iter().for_each(|path| self.remove(path));
+        self.pending.extend(changed);
+        // Starting over is the only clean-up, and its cost is spread over the changes that led here.
+        if self.seen.is_none()
+            || self.passage_terms.is_mostly_removed()
+            || self.body.is_mostly_removed()
+        {
+            *self = Self { pending: snapshot.files().into_iter().collect(), ..Self::default() };
+        }
+        self.seen = Some(snapshot.clone());
+        self.pending.retain(|path| snapshot.facts(path).is_ok());
+
+        let (total, readers) = (self.pending.len(), Mutex::new(Vec::new()));
+        let spare = || readers.lock().unwrap_or_else(PoisonError::into_inner);
+        while !self.pending.is_empty() {
+            task.report("index", total - self.pending.len(), Some(total));
+            let round = snapshot.select_files(self.pending.iter().take(ROUND).cloned());
+            let found = round.scan(&task.silent(), |path, text| {
+                let mut reader: Reader = spare().pop().unwrap_or_default();
+                let document = reader.read(snapshot, path, text.as_str());
+                spare().push(reader);
+                Ok([document])
+            })?;
+            found.items.into_iter().for_each(|document| self.insert(document));
+            self.gaps.extend(
+                found.coverage.analysis.skipped.into_iter().map(|gap| (gap.path.clone(), gap)),
+            );
+            for path in round.files() {
+                self.pending.remove(path);
+            }
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, document: Document) {
+        let Document { id, body, path, names, passages } = document;
+        self.body.push(&body);
+        self.path.push(&path);
+        self.names.push(&names);
+        let first = self.passages.len();
+        for (passage, key, weights) in passages {
+            self.passage_terms.push(&weights);
+            self.passages.push((passage, key));
+        }
+        self.numbers.insert(id.clone(), self.files.len());
+        self.files.push(Some(File {
+            role: Role::of(&id),
+            id,
+            passages: first..self.passages.len(),
+        }));
+    }
+
+    fn remove(&mut self, path: &WorkspacePath) {
+        self.gaps.remove(path);
+        let Some(number) = self.numbers.remove(path) else { return };
+        for field in [&mut self.body, &mut self.path, &mut self.names] {
+            field.remove(number);
+        }
+        for passage in self.files[number].take().into_iter().flat_map(|file| file.passages) {
+            self.passage_terms.remove(passage);
+        }
+    }
+
+    fn files(&self) -> impl Iterator<Item = (usize, &File)> {
+        self.files.iter().enumerate().filter_map(|(number, file)| Some((number, file.as_ref()?)))
+    }
+
+    pub(crate) fn coverage(&self, snapshot: &Snapshot, scope: &Scope) -> Coverage {
+        let gaps = self.gaps.values().filter(|gap| scope.contains(&gap.path)).cloned();
+        let read = match scope.is_everything() {
+            true => self.numbers.len(),
+            false => self.files().filter(|(_, file)| scope.contains(&file.id)).count(),
+        };
+        Coverage::new(snapshot.coverage().discovery, Analysis::new(read, gaps.collect()))
+    }
+}

@@ -1,0 +1,166 @@
+//! Turns text into the terms that are indexed and asked for.
+//!
+//! `getUserIds` and `get_user_ids` both give `get`, `user`, `id` and `getuserid`. Letter case,
+//! accents and English endings are dropped. Scripts without spaces give each character and pair.
+
+use std::ops::Range;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// A longer word is a hash or encoded data.
+const LONGEST_WORD: usize = 80;
+
+/// A term's hash. The `bm25` crate's own 32 bits collide on real words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Term(u64);
+
+impl Term {
+    pub(super) fn of(text: &str) -> Self {
+        Self(xxh3_64(text.as_bytes()))
+    }
+
+    /// The term that stands for a name as a whole, which no word of a text gives.
+    pub(super) fn of_name(name: &str) -> Self {
+        let mut letters = fold(name);
+        letters.retain(char::is_alphanumeric);
+        Self(!xxh3_64(letters.as_bytes()))
+    }
+}
+
+/// Remembers what each word gave, since stemming is slow and words repeat.
+#[derive(Default)]
+pub(super) struct Analyzer {
+    /// By the hash of a word, its stretch of `terms`.
+    known: FxHashMap<Term, Range<u32>>,
+    terms: Vec<Term>,
+    stems: FxHashMap<String, String>,
+}
+
+impl Analyzer {
+    /// Appends the terms of `text` to `out`.
+    pub(super) fn terms(&mut self, text: &str, out: &mut Vec<Term>) {
+        for word in words(text) {
+            let hash = Term::of(word);
+            let Range { start, end } = self.known.get(&hash).cloned().unwrap_or_else(|| {
+                let start = self.terms.len() as u32;
+                self.learn(word);
+                self.known.entry(hash).or_insert(start..self.terms.len() as u32).clone()
+            });
+            out.extend(self.terms[start as usize..end as usize].iter().copied());
+        }
+    }
+
+    fn learn(&mut self, word: &str) {
+        let characters: Vec<char> =
+            if word.is_ascii() { word.chars().collect() } else { word.nfkc().collect() };
+        for run in characters.chunk_by(|&a, &b| is_unspaced(a) == is_unspaced(b)) {
+            if is_unspaced(run[0]) {
+                let pieces = run.windows(1).chain(run.windows(2));
+                self.terms.extend(pieces.map(|piece| Term::of(&String::from_iter(piece))));
+            } else if run.len() <= LONGEST_WORD {
+                self.learn_identifier(run);
+            }
+        }
+    }
+
+    fn learn_identifier(&mut self, identifier: &[char]) {
+        let mut parts = identifier.split(|&c| c == '_').flat_map(camel_parts).peekable();
+        let mut whole = String::new();
+        while let Some(part) = parts.next() {
+            let part = fold(&String::from_iter(part));
+            let stem_of = |part: &String| Stemmer::create(Algorithm::English).stem(part).into();
+            let is_last = parts.peek().is_none();
+            let is_compound = is_last && !whole.is_empty();
+            if !is_last {
+                whole.push_str(&part);
+            }
+            let stem = self.stems.entry(part).or_insert_with_key(stem_of);
+            self.terms.push(Term::of(stem));
+            if is_compound {
+                whole.push_str(stem);
+                self.terms.push(Term::of(&whole));
+            }
+        }
+    }
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            at += bytes[at..].iter().position(|&byte| is_plain(byte) || !byte.is_ascii())?;
+            let start = at;
+            at += bytes[at..].iter().take_while(|&&byte| is_plain(byte)).count();
+            if bytes.get(at).is_some_and(|byte| !byte.is_ascii()) {
+                let is_inside = |c: char| c.is_alphanumeric() || c == '_' || is_combining_mark(c);
+                at = text[at..].find(|c| !is_inside(c)).map_or(text.len(), |length| at + length);
+            }
+            if at > start {
+                return Some(&text[start..at]);
+            }
+            at = text.ceil_char_boundary(at + 1);
+        }
+    })
+}
+
+/// `parseHTTPReply2` is `parse`, `HTTP`, `Reply` and `2`. `URLs` stays whole.
+fn camel_parts(word: &[char]) -> impl Iterator<Item = &[char]> {
+    let starts_part = |at: usize| {
+        let (before, here) = (word[at - 1], word[at]);
+        let goes_on_lower = |ahead| word.get(at + ahead).is_some_and(|c: &char| c.is_lowercase());
+        let is_plural = word.get(at + 1) == Some(&'s') && !goes_on_lower(2);
+        before.is_numeric() != here.is_numeric()
+            || (here.is_uppercase() && (before.is_lowercase() || (goes_on_lower(1) && !is_plural)))
+    };
+    let ends = (1..=word.len()).filter(move |&at| at == word.len() || starts_part(at));
+    ends.scan(0, |start, end| Some(&word[std::mem::replace(start, end)..end]))
+}
+
+/// Lower case, without the accents of Latin, Greek and Cyrillic letters.
+pub(crate) fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let plain = text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc();
+    plain.flat_map(char::to_lowercase).collect::<String>().replace('ß', "ss").replace('ς', "σ")
+}
+
+/// Thai, Lao, Burmese, Khmer, kana, Han and Hangul, where a run of letters is more than a word.
+fn is_unspaced(c: char) -> bool {
+    matches!(u32::from(c), 0xE00..=0xEFF | 0x1000..=0x109F | 0x1780..=0x17FF | 0x3005..=0x9FFF | 0xAC00..=0xD7AF | 0x2_0000..=0x3_FFFF)
+}
+
+/// Words that shape a question and say nothing of its subject.
+#[rustfmt::skip]
+pub(super) fn is_filler(word: &str) -> bool {
+    matches!(word.to_ascii_lowercase().as_str(),
+        "a" | "an" | "and" | "are" | "as" | "at" | "be" | "by" | "can" | "do" | "does" | "for"
+        | "from" | "how" | "i" | "in" | "is" | "it" | "its" | "my" | "of" | "on" | "or" | "s"
+        | "should" | "t" | "that" | "the" | "this" | "to" | "was" | "we" | "what" | "when" | "where"
+        | "which" | "who" | "why" | "with")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_become_terms() {
+        for (text, expected) in [
+            ("self.get_querysets()—ok", "self get queryset getqueryset ok"),
+            ("parseHTTPReply2", "pars http repli 2 parsehttpreply2"),
+            ("URLs __init__ if", "url init if"),
+            ("Café cafe\u{301} STRASSE Straße", "cafe cafe strass strass"),
+            ("数据库API", "数 据 库 数据 据库 api"),
+        ] {
+            let mut terms = Vec::new();
+            Analyzer::default().terms(text, &mut terms);
+            assert_eq!(terms, Vec::from_iter(expected.split(' ').map(Term::of)), "{text}");
+        }
+    }
+}

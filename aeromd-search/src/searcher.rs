@@ -1,0 +1,191 @@
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use aeromd_core::{Discovery, ProviderError, Task};
+use aeromd_graph::Snapshot;
+
+use crate::error::check_length;
+use crate::relevance::Index;
+use crate::semantic::Passages;
+use crate::{
+    Hit, Mode, Query, Ranking, SearchError, Semantic, SemanticCoverage, Unembedded, labels,
+};
+
+/// How many files of each ranking a hybrid search fuses, at least.
+const FUSED: usize = 200;
+
+/// A host's own engine for a [`Mode`].
+pub trait SearchProvider: Send + Sync {
+    /// The name that results carry.
+    fn name(&self) -> &str;
+
+    /// The files that fit, in any order. Those that are no graph node or are out of scope are
+    /// dropped, and of several hits in one file the best is kept.
+    fn search(
+        &self,
+        snapshot: &Snapshot,
+        query: &Query,
+        task: &Task,
+    ) -> Result<Vec<Hit>, ProviderError>;
+}
+
+/// Answers ranked searches. Its index is built on first use, and then catches up with each
+/// snapshot at the cost of the files that differ. Clones share the index.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Searcher {
+    index: Arc<Mutex<Index>>,
+    semantic: Option<Semantic>,
+    no_model: Option<Arc<str>>,
+    providers: HashMap<Mode, Arc<dyn SearchProvider>>,
+}
+
+impl Searcher {
+    /// Enables semantic and hybrid search.
+    pub fn with_semantic(self, semantic: Semantic) -> Self {
+        Self { semantic: Some(semantic), ..self }
+    }
+
+    /// Says why there is no model and how the host's user can get one.
+    pub fn without_semantic(self, remedy: &str) -> Self {
+        Self { semantic: None, no_model: Some(remedy.into()), ..self }
+    }
+
+    /// Lets a host's engine answer one mode. Without one for hybrid, that mode fuses whichever
+    /// answer relevance and semantic.
+    pub fn with_provider(mut self, mode: Mode, provider: Arc<dyn SearchProvider>) -> Self {
+        self.providers.insert(mode, provider);
+        self
+    }
+
+    /// Ranks the graph's nodes.
+    pub fn search(
+        &self,
+        snapshot: &Snapshot,
+        query: &Query,
+        task: &Task,
+    ) -> Result<Ranking, SearchError> {
+        check_length(query.text.trim())?;
+        if query.scope.is_everything() {
+            return self.answer(query.mode, snapshot, query, task);
+        }
+        let selection = snapshot.select(&query.scope, task)?;
+        let mut ranking = self.answer(query.mode, selection.snapshot(), query, task)?;
+        ranking.coverage.discovery = Discovery::clone(selection.discovery());
+        Ok(ranking)
+    }
+
+    /// Embeds up to `limit` passages that have no vector yet. What is done is kept, even if the
+    /// task is stopped.
+    pub fn embed(
+        &self,
+        snapshot: &Snapshot,
+        limit: usize,
+        task: &Task,
+    ) -> Result<SemanticCoverage, SearchError> {
+        let semantic = self.semantic()?;
+        let passages = Passages::new(&*self.index(snapshot, task)?, snapshot, &Query::new(""));
+        semantic.fill(snapshot, &passages, limit, task)
+    }
+
+    /// Up to `limit` texts that have no vector yet, for a host that embeds them itself and calls
+    /// [`Semantic::insert`].
+    pub fn unembedded(
+        &self,
+        snapshot: &Snapshot,
+        limit: usize,
+        task: &Task,
+    ) -> Result<Vec<Unembedded>, SearchError> {
+        let semantic = self.semantic()?;
+        let passages = Passages::new(&*self.index(snapshot, task)?, snapshot, &Query::new(""));
+        Ok(semantic.missing(snapshot, &passages).take(limit).collect())
+    }
+
+    fn answer(
+        &self,
+        mode: Mode,
+        snapshot: &Snapshot,
+        query: &Query,
+        task: &Task,
+    ) -> Result<Ranking, SearchError> {
+        if let Some(provider) = self.providers.get(&mode) {
+            return ask(&**provider, mode, snapshot, query, task);
+        }
+        match mode {
+            Mode::Graph => Ok(labels::search(snapshot, query)),
+            Mode::Relevance => self.index(snapshot, task)?.search(snapshot, query),
+            Mode::Semantic => {
+                let semantic = self.semantic()?;
+                // The index is let go before the slow part, so that other searches can run.
+                let passages = Passages::new(&*self.index(snapshot, task)?, snapshot, query);
+                semantic.search(snapshot, &passages, query, task)
+            }
+            Mode::Hybrid => self.hybrid(snapshot, query, task),
+        }
+    }
+
+    fn hybrid(
+        &self,
+        snapshot: &Snapshot,
+        query: &Query,
+        task: &Task,
+    ) -> Result<Ranking, SearchError> {
+        let deeper = query.clone().max_results(query.max_results.max(FUSED));
+        let mut words = self.answer(Mode::Relevance, snapshot, &deeper, task)?;
+        match self.answer(Mode::Semantic, snapshot, &deeper, task) {
+            Ok(meaning) => Ok(Ranking::fuse(words, meaning, query.max_results)),
+            Err(SearchError::Provider(ProviderError::Unavailable(reason))) => {
+                words.hits.truncate(query.max_results);
+                Ok(Ranking { fallback: Some(reason), ..words })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn semantic(&self) -> Result<&Semantic, ProviderError> {
+        let remedy = self.no_model.as_deref().unwrap_or(
+            "semantic search has no model; the host must enable one, from the `semantic` feature or its own",
+        );
+        self.semantic.as_ref().ok_or_else(|| ProviderError::Unavailable(remedy.into()))
+    }
+
+    fn index(
+        &self,
+        snapshot: &Snapshot,
+        task: &Task,
+    ) -> Result<MutexGuard<'_, Index>, SearchError> {
+        // A host's `Files` can panic in mid-update, which leaves an index that cannot be trusted.
+        let mut index = self.index.lock().unwrap_or_else(|poisoned| {
+            self.index.clear_poison();
+            let mut index = poisoned.into_inner();
+            *index = Index::default();
+            index
+        });
+        index.catch_up(snapshot, task)?;
+        Ok(index)
+    }
+}
+
+fn ask(
+    provider: &dyn SearchProvider,
+    mode: Mode,
+    snapshot: &Snapshot,
+    query: &Query,
+    task: &Task,
+) -> Result<Ranking, SearchError> {
+    let mut hits = provider.search(snapshot, &query.clone().mode(mode), task)?;
+    hits.retain(|hit| {
+        hit.score.is_finite() && query.scope.contains(&hit.id) && snapshot.facts(&hit.id).is_ok()
+    });
+    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut seen = BTreeSet::new();
+    hits.retain(|hit| seen.insert(hit.id.clone()));
+    Ok(Ranking::new(hits, query.max_results, mode, provider.name(), snapshot.coverage()))
+}
+
+impl fmt::Debug for Searcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Searcher").field("semantic", &self.semantic).finish_non_exhaustive()
+    }
+}

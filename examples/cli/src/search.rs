@@ -1,0 +1,52 @@
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use aeromd::Snapshot;
+use aeromd::search::{Hit, Mode, Query};
+use clap::Args;
+
+use crate::failure::Failure;
+use crate::output::{self, printable};
+use crate::progress::Bar;
+use crate::semantic::Model;
+use crate::workspace;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Words, identifiers or a question
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// What to go by: graph, relevance, semantic or hybrid
+    #[arg(long, default_value_t)]
+    mode: Mode,
+    /// How many files to show
+    #[arg(long, short = 'n', value_name = "COUNT", default_value_t = 10)]
+    max_results: usize,
+}
+
+pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
+    let snapshot = workspace.snapshot()?;
+    let query =
+        Query::new(options.query.join(" ")).mode(options.mode).max_results(options.max_results);
+    let searcher = Model::default().searcher_for(&snapshot, query.mode);
+    let ranking = searcher.search(&snapshot, &query, Bar::new().task())?;
+    output::print(|out| {
+        ranking.hits.iter().try_for_each(|hit| write_hit(out, &snapshot, &query, hit))
+    })?;
+    if let Some(reason) = &ranking.fallback {
+        output::note(format_args!("warning: ranked by relevance alone: {reason}"));
+    }
+    output::warn_if_incomplete(&ranking.coverage);
+    let (shown, total) = (ranking.hits.len(), output::counted(ranking.total, "file"));
+    output::note(format_args!("{shown} of {total}, by {}", ranking.provider));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_hit(out: &mut dyn Write, snapshot: &Snapshot, query: &Query, hit: &Hit) -> io::Result<()> {
+    let Some(passage) = &hit.passage else { return writeln!(out, "{}", printable(&hit.id)) };
+    let (lines, symbol) = (passage.lines, passage.symbol.as_deref().unwrap_or_default());
+    let heading = format!("{}:{}-{}  {symbol}", hit.id, lines.start_line, lines.end_line);
+    let excerpt = hit.excerpt(snapshot, &query.text, 160).unwrap_or_default();
+    let excerpt = excerpt.split_whitespace().collect::<Vec<_>>().join(" ");
+    writeln!(out, "{}\n    {}", printable(heading.trim_end()), printable(excerpt))
+}

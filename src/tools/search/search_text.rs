@@ -1,0 +1,58 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::search::{TextQuery, search_text};
+use crate::tools::input::{Bounded, Glob, MaxResults};
+use crate::tools::output::Page;
+use crate::tools::{Area, Context, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct SearchText {
+    /// The text to find within a line.
+    query: String,
+    /// Read `query` as a regular expression, in ripgrep's syntax.
+    #[serde(default)]
+    regex: bool,
+    #[serde(default)]
+    case_sensitive: bool,
+    #[serde(default)]
+    whole_word: bool,
+    /// Lines to show before and after each match.
+    #[serde(default)]
+    context_lines: Bounded<0, 0, 10>,
+    #[serde(default)]
+    glob: Glob,
+    #[serde(default)]
+    max_results: MaxResults,
+}
+
+impl Tool for SearchText {
+    const NAME: &str = "aeromd_search_text";
+    const TITLE: &str = "Search for text";
+    const AREA: Area = Area::Search;
+    const USES_GRAPH: bool = false;
+    const DESCRIPTION: &str = "\
+        Finds the lines that hold an exact text or a regular expression, in text files of every \
+        type and in unsaved buffers.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let query = TextQuery::new(self.query)
+            .regex(self.regex)
+            .case_sensitive(self.case_sensitive)
+            .whole_word(self.whole_word)
+            .context_lines(self.context_lines.0 as u32)
+            .scope(self.glob.0)
+            .max_results(self.max_results.0);
+        let found = search_text(context.snapshot(), &query, context.task())?;
+        let page = Page::of(&found.matches, context.list_cap(self.max_results.0));
+        let data = json!({
+            "truncated": page.items.len() < found.total_matches,
+            "matches": page.items,
+            "totalMatches": found.total_matches,
+            "totalFiles": found.total_files,
+        });
+        Ok(context.with_coverage(data, &found.coverage))
+    }
+}
