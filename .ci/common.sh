@@ -13,10 +13,13 @@ step() {
   "$@"
 }
 
-# Puts the pinned Python and Node tools on the PATH.
+# Puts the pinned Python and Node tools on the PATH, and installs Debian's Chromium if there is none.
 install_tools() {
   [[ -d $cache/venv ]] || python3 -m venv "$cache/venv"
   "$cache/venv/bin/pip" install --quiet --requirement .ci/requirements.txt
   export PATH=$cache/venv/bin:$PWD/node_modules/.bin:$PATH
   npm install --silent --ignore-scripts --no-package-lock
+  if [[ -z ${CHROMIUM:-} ]] && ! command -v chromium >/dev/null; then
+    apt-get update --quiet=2 && apt-get install --quiet=2 --yes chromium >/dev/null
+  fi
 }

@@ -4,9 +4,10 @@
 import argparse
 
 import graph
+import layout
 import search
 
-SUITES = {"graph": graph.run, "search": search.run}
+SUITES = {"graph": graph.run, "layout": layout.run, "search": search.run}
 
 
 def main() -> None:

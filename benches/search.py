@@ -68,8 +68,8 @@ def relevance(aeromd: Path, folder: Path, rounds: int) -> None:
             [executables()["relevance"], "."],
             [sys.executable, PROJECT / "benches" / "fts5.py", file_list.name],
         ]
-        ours, theirs = compare(sides, folder, rounds)
+        ours, theirs = compare([[aeromd, "search", "first"], sides[1]], folder, rounds)
         runs = [[float(output([*it, *QUESTIONS], folder)) for it in sides] for _ in range(rounds)]
     print(f"\n{'Relevance':18}{'aeromd':>8}{'FTS5':>9}{'ratio':>7}")
-    print(row("CPU s", ours.cpu_seconds, theirs.cpu_seconds))
+    print(row("build, CPU s", ours.cpu_seconds, theirs.cpu_seconds))
     print(row("warm query, ms", *(1000 * statistics.median(it) for it in zip(*runs, strict=True))))

@@ -20,7 +20,8 @@ const options = {
 function specifierOf(node) {
   if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return node.moduleSpecifier;
   if (ts.isExternalModuleReference(node)) return node.expression;
-  if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument)) return node.argument.literal;
+  if (ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument))
+    return node.argument.literal;
   if (!ts.isCallExpression(node)) return undefined;
   const callee = node.expression;
   const isRequire = ts.isIdentifier(callee) && callee.text === "require";

@@ -24,15 +24,19 @@ mod check;
 mod error;
 mod export;
 mod index;
+mod layout;
+mod name;
 mod query;
 mod resolve;
 mod selection;
 mod snapshot;
+pub mod view;
 mod workspace;
 
-pub use check::{CheckOptions, CheckReport, Problem, ProblemCode, Severity, UnknownName};
+pub use check::{CheckOptions, CheckReport, Problem, ProblemCode, Severity};
 pub use error::Error;
 pub use export::{Mermaid, MermaidStyle};
+pub use name::UnknownName;
 pub use query::{
     Cycle, Direction, Edge, Evidence, Graph, Impact, KindSet, Neighborhood, Node, Reached, Role,
     Traversal,

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::{ErrorCode, ToolError};
 use crate::search::Mode;
+use crate::view::{Arrangement, NodeKind, Preset};
 use crate::{Direction, KindSet, Language, ProblemCode, ReferenceKind, Scope, Severity, Traversal};
 
 pub(super) fn parse<I: DeserializeOwned>(input: Value) -> Result<I, ToolError> {
@@ -95,31 +96,29 @@ impl<const MIN: usize, const DEFAULT: usize, const MAX: usize> JsonSchema
 
 /// An enum of the library, whose crates know nothing of schemas.
 pub(super) trait Choices: Serialize + Sized + 'static {
-    const ALL: &[Self];
+    fn all() -> Vec<Self>;
 }
 
-impl Choices for Direction {
-    const ALL: &[Self] = &[Self::Outgoing, Self::Incoming, Self::Both];
+macro_rules! choices {
+    ($($name:ty = $all:expr,)*) => {
+        $(impl Choices for $name {
+            fn all() -> Vec<Self> {
+                $all.into()
+            }
+        })*
+    };
 }
 
-impl Choices for Language {
-    const ALL: &[Self] = Self::ALL;
-}
-
-impl Choices for Mode {
-    const ALL: &[Self] = Self::ALL;
-}
-
-impl Choices for ProblemCode {
-    const ALL: &[Self] = Self::ALL;
-}
-
-impl Choices for ReferenceKind {
-    const ALL: &[Self] = Self::ALL;
-}
-
-impl Choices for Severity {
-    const ALL: &[Self] = Self::ALL;
+choices! {
+    Arrangement = Self::ALL,
+    Direction = [Self::Outgoing, Self::Incoming, Self::Both],
+    Language = Self::ALL,
+    Mode = Self::ALL,
+    NodeKind = Vec::from_iter(NodeKind::all()),
+    Preset = Self::ALL,
+    ProblemCode = Self::ALL,
+    ReferenceKind = Self::ALL,
+    Severity = Self::ALL,
 }
 
 /// One of `T`'s names.
@@ -133,7 +132,7 @@ impl<T: Choices> JsonSchema for Choice<T> {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"type": "string", "enum": T::ALL})
+        json_schema!({"type": "string", "enum": T::all()})
     }
 }
 

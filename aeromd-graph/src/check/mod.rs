@@ -5,7 +5,7 @@ mod suggest;
 use std::collections::BTreeMap;
 
 use aeromd_core::{Coverage, Found, Language, Range, Scope};
-pub use problem::{Problem, ProblemCode, Severity, UnknownName};
+pub use problem::{Problem, ProblemCode, Severity};
 pub(crate) use references::reference_problems;
 use serde::Serialize;
 use suggest::Suggester;

@@ -2,5 +2,6 @@
 
 mod dot;
 mod mermaid;
+mod svg;
 
 pub use mermaid::{Mermaid, MermaidStyle};

@@ -1,4 +1,4 @@
-use aeromd_core::{Coverage, Language, WorkspacePath};
+use aeromd_core::{Coverage, Language, Scope, WorkspacePath};
 use serde::Serialize;
 
 use super::KindSet;
@@ -50,6 +50,14 @@ impl Graph {
     /// The place of a node in [`nodes`](Self::nodes).
     pub fn position(&self, id: &WorkspacePath) -> Option<usize> {
         self.nodes.binary_search_by(|node| node.id.cmp(id)).ok()
+    }
+
+    /// The nodes in `scope`, and the edges between them.
+    #[must_use]
+    pub fn within(mut self, scope: &Scope) -> Self {
+        self.nodes.retain(|node| scope.contains(&node.id));
+        self.edges.retain(|edge| scope.contains(&edge.source) && scope.contains(&edge.target));
+        self
     }
 
     /// Up to `count` nodes that others refer to, each with how many do, most first.

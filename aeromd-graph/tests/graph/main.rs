@@ -9,8 +9,10 @@ mod discovery;
 mod exports;
 mod properties;
 mod queries;
+mod views;
 
 use aeromd_graph::{Snapshot, Workspace};
+use proptest::test_runner::{Config, RngSeed};
 
 fn open(files: &[(&str, &str)]) -> Snapshot {
     Workspace::from_files(files.iter().copied()).unwrap().snapshot()
@@ -35,4 +37,8 @@ fn on_disk(
         std::fs::write(path, bytes).unwrap();
     }
     folder
+}
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -6,7 +6,6 @@ use aeromd_graph::{
 };
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 type Tree = BTreeMap<String, String>;
 
@@ -176,12 +175,8 @@ fn assert_delta_leads(before: &Snapshot, delta: &Delta, after: &Snapshot) {
     }
 }
 
-fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
-}
-
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn unsaved_changes_equal_a_fresh_build(

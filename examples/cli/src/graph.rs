@@ -1,11 +1,12 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
+use aeromd::view::{Arrangement, Layout, Lens, View};
 use aeromd::{Graph, MermaidStyle, Traversal};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
-use crate::{output, summary, workspace};
+use crate::{output, summary, view, workspace};
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -18,6 +19,11 @@ pub(crate) struct Options {
     /// How many edges from that file to go
     #[arg(long, default_value_t = 1, requires = "around")]
     depth: usize,
+    /// How to arrange an SVG: grouped, network, radial or hierarchical
+    #[arg(long, default_value_t)]
+    layout: Arrangement,
+    #[command(flatten)]
+    size: view::Size,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -28,6 +34,7 @@ enum Format {
     Mermaid,
     MermaidVerbose,
     Dot,
+    Svg,
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
@@ -45,6 +52,11 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         Format::Json => output::print_json(&graph)?,
         Format::Mermaid => print_mermaid(&graph, MermaidStyle::Plain)?,
         Format::MermaidVerbose => print_mermaid(&graph, MermaidStyle::Verbose)?,
+        Format::Svg => {
+            let view = options.size.project(&View::from(&graph), Lens::default()).view;
+            let svg = view.to_svg(&Layout::new(&view, options.layout));
+            output::print(|out| out.write_all(svg.as_bytes()))?;
+        }
         Format::Dot => output::print(|out| out.write_all(graph.to_dot().as_bytes()))?,
     }
     Ok(ExitCode::SUCCESS)

@@ -13,12 +13,17 @@ mod search;
 mod semantic;
 mod summary;
 mod tools;
+mod view;
 mod workspace;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;
+
+/// Indexing makes many small allocations, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// One graph of a repository's Markdown, Python, JavaScript and TypeScript.
 #[derive(Parser)]
@@ -36,6 +41,8 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
+    /// Write the graph as an interactive page that works offline
+    View(view::Options),
     /// Rank files by how well they fit a topic
     Search(search::Options),
     /// Set up search by meaning
@@ -54,6 +61,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Graph(options) => graph::run(&workspace, &options),
         Command::Check(options) => check::run(&workspace, &options),
+        Command::View(options) => view::run(&workspace, &options),
         Command::Search(options) => search::run(&workspace, &options),
         Command::Semantic(command) => semantic::run(&workspace, &command),
         Command::Tools(filter) => tools::list(&filter),

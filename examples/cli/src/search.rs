@@ -28,7 +28,9 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     let snapshot = workspace.snapshot()?;
     let query =
         Query::new(options.query.join(" ")).mode(options.mode).max_results(options.max_results);
-    let searcher = Model::default().searcher_for(&snapshot, query.mode);
+    // The system reclaims the index faster than freeing it would.
+    let searcher =
+        std::mem::ManuallyDrop::new(Model::default().searcher_for(&snapshot, query.mode));
     let ranking = searcher.search(&snapshot, &query, Bar::new().task())?;
     output::print(|out| {
         ranking.hits.iter().try_for_each(|hit| write_hit(out, &snapshot, &query, hit))

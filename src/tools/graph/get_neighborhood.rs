@@ -58,7 +58,7 @@ impl Tool for GetNeighborhood {
     }
 }
 
-pub(super) fn edges_among<'a>(
+fn edges_among<'a>(
     edges: &'a [Edge],
     nodes: impl Iterator<Item = &'a WorkspacePath>,
 ) -> Vec<&'a Edge> {

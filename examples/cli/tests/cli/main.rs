@@ -5,6 +5,7 @@ mod graph;
 mod mcp;
 mod search;
 mod tools;
+mod view;
 
 use std::process::Command;
 
