@@ -26,7 +26,7 @@ def executables() -> dict[str, Path]:
     """Builds the reference host and the Rust halves of the suites."""
     command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
     benches = [f"--bench={it.stem}" for it in (PROJECT / "benches").glob("*.rs")]
-    targets = ["--workspace", "--bins", *benches]
+    targets = ["--workspace", "--features=aeromd-cli/python", "--bins", *benches]
     done = subprocess.run([*command, *targets], cwd=PROJECT, check=True, stdout=subprocess.PIPE)
     built = [it for it in map(json.loads, done.stdout.splitlines()) if it.get("executable")]
     return {it["target"]["name"]: Path(it["executable"]) for it in built}

@@ -5,9 +5,15 @@ import argparse
 
 import graph
 import layout
+import references
 import search
 
-SUITES = {"graph": graph.run, "layout": layout.run, "search": search.run}
+SUITES = {
+    "graph": graph.run,
+    "layout": layout.run,
+    "references": references.run,
+    "search": search.run,
+}
 
 
 def main() -> None:

@@ -39,6 +39,8 @@
 //! | `threads` | yes | Work spread over the machine's cores |
 //! | `watch` | yes | `Watcher`, which follows changes on the disk |
 //! | `http` | no | `HttpClient`, for hosts that bring no [`Transport`](http::Transport) |
+//! | `python` | no | Python definitions, references and rename for [`ide`], with no Python installed |
+//! | `lsp` | no | A provider that asks a language server |
 //! | `semantic` | no | A local embedding model for [`search`] |
 //!
 //! With none, the crate builds for `wasm32-unknown-unknown` and works on files in memory.
@@ -50,15 +52,17 @@ mod watch;
 
 pub use aeromd_core::discovery::DiscoveryRules;
 pub use aeromd_core::{
-    Analysis, Budgets, CancelToken, Cap, Clock, Content, ContentVersion, Coverage, Discovery,
-    EntryKind, Files, FolderEntry, Found, FrontmatterLimits, GlobError, Interrupted, Language,
-    LineIndex, LineRange, MemoryFiles, MemoryStore, OverlayError, PathError, Position, Progress,
-    ProviderError, Range, ReadError, ResponseLimits, Root, Scope, SkipReason, Skipped, SourceText,
-    Span, Stamp, Store, SyntaxLimits, Task, WorkspacePath, http,
+    Action, Analysis, Approval, ApprovalRequest, Budgets, CancelToken, Cap, Clock, Content,
+    ContentVersion, Coverage, Discovery, EntryKind, Files, FolderEntry, Found, FrontmatterLimits,
+    GlobError, Interrupted, Language, LineIndex, LineRange, MemoryFiles, MemoryStore, OverlayError,
+    PathError, Position, Progress, ProviderError, Range, ReadError, ResponseLimits, Root, Scope,
+    SkipReason, Skipped, SourceText, Span, Stamp, Store, SyntaxLimits, Task, WorkspacePath, Writer,
+    http,
 };
 #[cfg(feature = "disk")]
-pub use aeromd_core::{DiskFiles, DiskStore, SystemClock};
+pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};
 pub use aeromd_graph::*;
+pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;
 pub use aeromd_parse::ReferenceKind;
 pub use aeromd_search as search;

@@ -13,6 +13,7 @@
 //! # Ok::<(), aeromd_core::ReadError>(())
 //! ```
 
+mod approval;
 mod budgets;
 mod clock;
 mod coverage;
@@ -29,7 +30,9 @@ mod store;
 mod task;
 mod text;
 mod threads;
+mod writer;
 
+pub use approval::{Action, Approval, ApprovalRequest};
 pub use budgets::{Budgets, Cap, FrontmatterLimits, ResponseLimits, SyntaxLimits};
 pub use clock::Clock;
 #[cfg(feature = "disk")]
@@ -50,3 +53,6 @@ pub use store::{MemoryStore, Store};
 pub use task::{CancelToken, Interrupted, Progress, Task};
 pub use text::{ContentVersion, ReadError, SourceText};
 pub use threads::Threads;
+#[cfg(feature = "disk")]
+pub use writer::DiskWriter;
+pub use writer::Writer;

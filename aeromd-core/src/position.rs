@@ -131,6 +131,12 @@ impl<'a> LineIndex<'a> {
         (offset <= line.end && self.text.is_char_boundary(offset as usize)).then_some(offset)
     }
 
+    /// The span of a range, unless an end has no offset or the two are in the wrong order.
+    pub fn span(&self, range: Range) -> Option<Span> {
+        let (start, end) = (self.offset(range.start)?, self.offset(range.end)?);
+        (start <= end).then_some(Span { start, end })
+    }
+
     /// The span of a zero-based line, without its line break.
     pub fn line_span(&self, line: u32) -> Option<Span> {
         let start = *self.line_starts.get(line as usize)? as usize;

@@ -1,6 +1,7 @@
 use std::{fmt, io};
 
-use serde::{Serialize, Serializer};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{SkipReason, Skipped, WorkspacePath};
 
@@ -30,6 +31,13 @@ impl fmt::Debug for ContentVersion {
 impl Serialize for ContentVersion {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for ContentVersion {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let number = u64::from_str_radix(&String::deserialize(input)?, 16);
+        number.map(Self).map_err(|_| serde::de::Error::custom("a version is 16 hexadecimal digits"))
     }
 }
 
@@ -72,6 +80,8 @@ impl ReadError {
 pub struct SourceText {
     text: String,
     lossy: bool,
+    /// What its byte-order mark said, if it had one.
+    marked: Option<&'static Encoding>,
 }
 
 impl SourceText {
@@ -80,7 +90,21 @@ impl SourceText {
         let (text, _, lossy) = encoding_rs::UTF_8.decode(bytes);
         match memchr::memchr(0, text.as_bytes()) {
             Some(_) => Err(ReadError::Binary),
-            None => Ok(Self { text: text.into_owned(), lossy }),
+            None => Ok(Self {
+                text: text.into_owned(),
+                lossy,
+                marked: Encoding::for_bom(bytes).map(|it| it.0),
+            }),
+        }
+    }
+
+    /// Another text as bytes, with this one's encoding and byte-order mark.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let text = [if self.marked.is_some() { "\u{feff}" } else { "" }, text].concat();
+        match self.marked {
+            Some(it) if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some(it) if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into_bytes(),
         }
     }
 

@@ -39,7 +39,7 @@ pub use export::{Mermaid, MermaidStyle};
 pub use name::UnknownName;
 pub use query::{
     Cycle, Direction, Edge, Evidence, Graph, Impact, KindSet, Neighborhood, Node, Reached, Role,
-    Traversal,
+    Target, Traversal,
 };
 pub use resolve::{Resolution, Rule};
 pub use selection::Selection;

@@ -73,7 +73,7 @@ impl Snapshot {
                 kept.status = entry.status;
             }
         }
-        self.rebuilt_from(entries.into_values().collect(), task)
+        self.rebuilt_from(entries.into_values().collect(), self.sources().clone(), task)
     }
 }
 

@@ -7,10 +7,12 @@ use aeromd_core::{
     WorkspacePath,
 };
 use aeromd_parse::Facts;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::Error;
 use crate::index::{FileId, Index, Key, Record};
 use crate::query::Topology;
+use crate::resolve::Memo;
 
 /// A workspace at one moment: the handle through which it is asked questions.
 ///
@@ -26,11 +28,18 @@ struct State {
     sources: Sources,
     walker: Arc<Walker>,
     topology: OnceLock<Topology>,
+    memo: OnceLock<Memo>,
 }
 
 impl Snapshot {
     pub(crate) fn new(index: Index, sources: Sources, walker: Arc<Walker>) -> Self {
-        Self(Arc::new(State { index, sources, walker, topology: OnceLock::new() }))
+        Self(Arc::new(State {
+            index,
+            sources,
+            walker,
+            topology: OnceLock::new(),
+            memo: OnceLock::new(),
+        }))
     }
 
     /// The roots, in order.
@@ -51,6 +60,21 @@ impl Snapshot {
     /// The absolute path of an id, written with `/`, if its root has a location.
     pub fn location(&self, path: &WorkspacePath) -> Option<String> {
         self.0.sources.location(path)
+    }
+
+    /// The `file:` URI of an id, if its root has a location.
+    pub fn uri(&self, path: &WorkspacePath) -> Option<String> {
+        const ESCAPED: &AsciiSet =
+            &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
+        Some(format!(
+            "file:///{}",
+            utf8_percent_encode(self.location(path)?.trim_start_matches('/'), ESCAPED)
+        ))
+    }
+
+    /// Whether anything is at `path`, discovered or not.
+    pub fn exists(&self, path: &WorkspacePath) -> bool {
+        self.0.sources.kind(path).is_some()
     }
 
     /// Whether a file's text is an unsaved buffer.
@@ -138,6 +162,11 @@ impl Snapshot {
 
     pub(crate) fn walker(&self) -> &Arc<Walker> {
         &self.0.walker
+    }
+
+    /// For resolving what a caller asks about, apart from the workspace's own references.
+    pub(crate) fn memo(&self) -> &Memo {
+        self.0.memo.get_or_init(Memo::default)
     }
 
     pub(crate) fn topology(&self) -> &Topology {

@@ -20,6 +20,7 @@ mod markdown;
 mod mentions;
 mod outline;
 mod python;
+mod python_syntax;
 mod reference;
 
 use aeromd_core::FrontmatterLimits;
@@ -29,6 +30,7 @@ pub use facts::{Facts, SyntaxIssue};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
 pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
+pub use python_syntax::PythonSyntax;
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 
 /// Reads the references and anchors of a text, in time proportional to its length.

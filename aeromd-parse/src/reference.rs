@@ -136,6 +136,12 @@ impl Reference {
         }
     }
 
+    /// The same reference with another target, to ask where that would lead.
+    #[must_use]
+    pub fn respelled(&self, target: &str) -> Self {
+        Self { target: target.into(), ..self.clone() }
+    }
+
     /// What it does.
     pub fn kind(&self) -> ReferenceKind {
         self.kind

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::ToolError;
+use super::{ErrorCode, ToolError};
 use crate::editor::EditorAccess;
+use crate::ide::Navigator;
 use crate::search::Searcher;
-use crate::{Clock, Snapshot, Task, WorkspacePath};
+use crate::{Approval, Clock, Snapshot, Task, WorkspacePath, Writer};
 
 /// All that one call may use. It is cheap to make, so make one for each call.
 #[derive(Clone)]
@@ -19,6 +20,9 @@ pub struct Context {
     pub(super) freshness: Freshness,
     pub(super) editor: EditorAccess,
     pub(super) searcher: Searcher,
+    pub(super) navigator: Navigator,
+    writer: Option<Arc<dyn Writer>>,
+    approval: Option<Arc<dyn Approval>>,
 }
 
 /// How the host keeps the workspace current, as `aeromd_get_index_status` reports it.
@@ -45,8 +49,8 @@ impl Context {
         let clock = Some(Arc::new(crate::SystemClock) as _);
         #[cfg(not(feature = "disk"))]
         let clock = None;
-        let (task, freshness, editor, searcher) = Default::default();
-        Self { snapshot, task, clock, freshness, editor, searcher }
+        let (task, freshness, editor, searcher, navigator, writer, approval) = Default::default();
+        Self { snapshot, task, clock, freshness, editor, searcher, navigator, writer, approval }
     }
 
     /// Gives the call cancellation, a deadline and progress.
@@ -76,6 +80,21 @@ impl Context {
         Self { searcher, ..self }
     }
 
+    /// Sets the language providers. Pass a clone of the same one to every call.
+    pub fn with_navigator(self, navigator: Navigator) -> Self {
+        Self { navigator, ..self }
+    }
+
+    /// Lets tools change the workspace's files. The host must then reload what they changed.
+    pub fn with_writer(self, writer: Arc<dyn Writer>) -> Self {
+        Self { writer: Some(writer), ..self }
+    }
+
+    /// Sets who is asked before a plan is applied. Without one, nothing is approved.
+    pub fn with_approval(self, approval: Arc<dyn Approval>) -> Self {
+        Self { approval: Some(approval), ..self }
+    }
+
     /// The workspace as the call sees it.
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
@@ -84,6 +103,16 @@ impl Context {
     /// The call's cancellation, deadline and progress.
     pub fn task(&self) -> &Task {
         &self.task
+    }
+
+    pub(super) fn writer(&self) -> Result<&dyn Writer, ToolError> {
+        let remedy = "this host does not let tools write; make the change with its own editing";
+        self.writer.as_deref().ok_or_else(|| ToolError::new(ErrorCode::BackendUnavailable, remedy))
+    }
+
+    pub(super) fn approval(&self) -> Result<&dyn Approval, ToolError> {
+        let remedy = "this host has no way to ask its user; make the change with its own editing";
+        self.approval.as_deref().ok_or_else(|| ToolError::new(ErrorCode::NotApproved, remedy))
     }
 
     pub(super) fn task_within(&self, limit: Duration) -> Task {

@@ -91,6 +91,10 @@ pub enum Area {
     Graph,
     /// Text, symbols and relevance.
     Search,
+    /// Definitions, uses and diagnostics.
+    Navigation,
+    /// Planning and applying changes.
+    Edits,
     /// What the editor shows.
     Editor,
     /// The host's own tools.
@@ -99,7 +103,8 @@ pub enum Area {
 
 impl Area {
     /// The areas of the built-in tools, in order.
-    pub const BUILT_IN: &[Self] = &[Self::Repository, Self::Graph, Self::Search, Self::Editor];
+    pub const BUILT_IN: &[Self] =
+        &[Self::Repository, Self::Graph, Self::Search, Self::Navigation, Self::Edits, Self::Editor];
 
     /// The lower-case name.
     pub fn as_str(self) -> &'static str {
@@ -107,6 +112,8 @@ impl Area {
             Self::Repository => "repository",
             Self::Graph => "graph",
             Self::Search => "search",
+            Self::Navigation => "navigation",
+            Self::Edits => "edits",
             Self::Editor => "editor",
             Self::Host => "host",
         }

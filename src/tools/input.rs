@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ErrorCode, ToolError};
+use crate::ide::Placement;
 use crate::search::Mode;
 use crate::view::{Arrangement, NodeKind, Preset};
 use crate::{Direction, KindSet, Language, ProblemCode, ReferenceKind, Scope, Severity, Traversal};
@@ -53,7 +54,8 @@ impl Ordinal {
 /// The usual time for a call that parses, in milliseconds.
 pub(super) type TimeoutMs = Bounded<1, 5_000, 30_000>;
 
-impl TimeoutMs {
+impl<const MIN: usize, const DEFAULT: usize, const MAX: usize> Bounded<MIN, DEFAULT, MAX> {
+    /// The number, as milliseconds.
     pub(super) fn duration(self) -> std::time::Duration {
         std::time::Duration::from_millis(self.0 as u64)
     }
@@ -115,6 +117,7 @@ choices! {
     Language = Self::ALL,
     Mode = Self::ALL,
     NodeKind = Vec::from_iter(NodeKind::all()),
+    Placement = [Self::Replace, Self::InsertBefore, Self::InsertAfter],
     Preset = Self::ALL,
     ProblemCode = Self::ALL,
     ReferenceKind = Self::ALL,
@@ -133,6 +136,20 @@ impl<T: Choices> JsonSchema for Choice<T> {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({"type": "string", "enum": T::all()})
+    }
+}
+
+/// Both count from zero, and `character` in UTF-16 units.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct At {
+    line: Bounded<0, 0, 1_000_000_000>,
+    character: Bounded<0, 0, 1_000_000_000>,
+}
+
+impl From<At> for crate::Position {
+    fn from(at: At) -> Self {
+        Self::new(at.line.0 as u32, at.character.0 as u32)
     }
 }
 

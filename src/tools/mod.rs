@@ -21,10 +21,12 @@
 mod context;
 mod descriptor;
 mod editor_context;
+mod edits;
 mod envelope;
 mod error;
 mod graph;
 mod input;
+mod navigation;
 mod output;
 mod registry;
 mod repository;
@@ -46,14 +48,24 @@ trait Tool: DeserializeOwned + schemars::JsonSchema + 'static {
     const AREA: Area;
     /// When to pick this tool over its neighbours. Every word lands in a model's context.
     const DESCRIPTION: &str;
+    const EFFECT: Effect = Effect::Reads;
     const USES_GRAPH: bool = true;
 
     fn run(self, context: &Context) -> Result<serde_json::Value, ToolError>;
+}
+
+/// What a built-in tool does besides answering.
+#[derive(Clone, Copy)]
+enum Effect {
+    Reads,
+    Writes,
 }
 
 fn add_built_in(registry: &mut Registry) {
     repository::add_to(registry);
     graph::add_to(registry);
     search::add_to(registry);
+    navigation::add_to(registry);
+    edits::add_to(registry);
     registry.add_built_in::<editor_context::GetEditorContext>();
 }

@@ -61,6 +61,16 @@ pub(super) fn clipped(text: &str, limit: usize) -> Cow<'_, str> {
     format!("{}…", &text[..text.floor_char_boundary(limit.saturating_sub('…'.len_utf8()))]).into()
 }
 
+/// The start of `text`, up to `limit` UTF-16 units.
+pub(super) fn first_units(text: &str, limit: usize) -> &str {
+    let mut units = 0;
+    let mut past = text.char_indices().filter(|(_, c)| {
+        units += c.len_utf16();
+        units > limit
+    });
+    past.next().map_or(text, |(at, _)| &text[..at])
+}
+
 /// The longest name, target or message in one entry, so that no entry can fill a list alone.
 pub(super) const LONGEST_TEXT: usize = 1024;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Context, Descriptor, Envelope, ErrorCode, Tool, ToolError, input, schema};
+use super::{Context, Descriptor, Effect, Envelope, ErrorCode, Tool, ToolError, input, schema};
 
 type Handler = dyn Fn(Value, &Context) -> Result<Value, ToolError> + Send + Sync;
 
@@ -72,11 +72,12 @@ impl Registry {
     }
 
     pub(super) fn add_built_in<T: Tool>(&mut self) {
-        let descriptor = Descriptor::new(T::NAME, T::TITLE, T::DESCRIPTION, schema::of::<T>());
-        self.add(
-            Descriptor { area: T::AREA, uses_graph: T::USES_GRAPH, ..descriptor.read_only() },
-            T::run,
-        );
+        let mut descriptor = Descriptor::new(T::NAME, T::TITLE, T::DESCRIPTION, schema::of::<T>());
+        match T::EFFECT {
+            Effect::Reads => descriptor = descriptor.read_only(),
+            Effect::Writes => descriptor.annotations.open_world_hint = false,
+        }
+        self.add(Descriptor { area: T::AREA, uses_graph: T::USES_GRAPH, ..descriptor }, T::run);
     }
 }
 

@@ -29,7 +29,7 @@ fn assert_portable(schema: &Value, place: &str) {
     match schema["type"].as_str().unwrap_or_else(|| panic!("{place} has no single type")) {
         "array" => assert_portable(&schema["items"], place),
         "object" => {
-            for (name, property) in schema["properties"].as_object().unwrap() {
+            for (name, property) in schema["properties"].as_object().into_iter().flatten() {
                 assert_portable(property, &format!("{place}.{name}"));
             }
         }

@@ -28,7 +28,7 @@ impl DiskFiles {
     }
 
     /// On Windows one segment can hold `..\` or a drive, so the native reading is checked too.
-    fn native(&self, path: &str) -> io::Result<PathBuf> {
+    pub(crate) fn native(&self, path: &str) -> io::Result<PathBuf> {
         if Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
             Ok(self.root.join(path))
         } else {

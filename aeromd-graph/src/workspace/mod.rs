@@ -124,13 +124,33 @@ impl Snapshot {
         paths.filter(|path| text(self, path) != text(earlier, path)).collect()
     }
 
-    /// A snapshot of the same sources that holds `entries`. Nothing can change it afterwards.
-    pub(crate) fn rebuilt_from(&self, entries: Vec<Entry>, task: &Task) -> Result<Self, Error> {
-        let (sources, walker) = (self.sources(), self.walker());
-        let new = Surveyor { index: self.index(), sources, walker, task }.load(entries)?;
+    /// The workspace as it would be after some changes. It resolves everything again, and parses
+    /// only what differs.
+    pub fn with_changes(
+        &self,
+        changes: impl IntoIterator<Item = Change>,
+        task: &Task,
+    ) -> Result<Self, Error> {
+        let mut sources = self.sources().clone();
+        for change in changes {
+            change.lay_over(&mut sources)?;
+        }
+        self.rebuilt_from(self.walker().walk(&sources, task)?, sources, task)
+    }
+
+    /// A snapshot of `sources` that holds `entries`. Nothing can change it afterwards.
+    pub(crate) fn rebuilt_from(
+        &self,
+        entries: Vec<Entry>,
+        sources: Sources,
+        task: &Task,
+    ) -> Result<Self, Error> {
+        let walker = self.walker();
+        let new =
+            Surveyor { index: self.index(), sources: &sources, walker, task }.load(entries)?;
         let mut index = Index::default();
-        Resolver::default().commit(&mut index, Survey { old: Vec::new(), new }, sources, walker);
-        Ok(Self::new(index, sources.clone(), walker.clone()))
+        Resolver::default().commit(&mut index, Survey { old: Vec::new(), new }, &sources, walker);
+        Ok(Self::new(index, sources, walker.clone()))
     }
 }
 

@@ -3,12 +3,15 @@
 mod javascript;
 mod markdown;
 mod python;
-mod tree;
+pub(crate) mod tree;
 
 use aeromd_core::{Interrupted, LineIndex, Range, Span, SyntaxLimits, Task};
 use serde::{Deserialize, Serialize};
 
 use crate::Dialect;
+
+/// Deeper symbols are listed beside their parents, so that hosts can recurse safely.
+const DEEPEST: usize = 32;
 
 /// The symbols of one text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +39,33 @@ pub struct Symbol {
     pub section_range: Option<Range>,
     /// The place in [`Outline::symbols`] of the symbol that holds this one.
     pub parent: Option<usize>,
+}
+
+impl From<Vec<Symbol>> for Outline {
+    /// The outline that another engine found. A parent that does not come first is ignored.
+    fn from(mut symbols: Vec<Symbol>) -> Self {
+        let mut depths = Vec::with_capacity(symbols.len());
+        for symbol in &mut symbols {
+            symbol
+                .parent
+                .take_if(|&mut parent| depths.get(parent).is_none_or(|&depth| depth >= DEEPEST));
+            depths.push(symbol.parent.map_or(0, |parent| depths[parent] + 1));
+        }
+        Self { symbols, recovered_at: None }
+    }
+}
+
+impl Symbol {
+    /// A declaration that another engine found.
+    pub fn new(
+        name: String,
+        kind: SymbolKind,
+        range: Range,
+        selection_range: Range,
+        parent: Option<usize>,
+    ) -> Self {
+        Self { name, kind, range, selection_range, section_range: None, parent }
+    }
 }
 
 /// What a [`Symbol`] is.
@@ -108,9 +138,6 @@ pub fn outline(
     limits: SyntaxLimits,
     task: &Task,
 ) -> Result<Outline, OutlineError> {
-    if text.len() > limits.bytes {
-        return Err(OutlineError::TooLarge(limits.bytes));
-    }
     let tree = tree::parse(text, dialect, limits, task)?;
     let declared = match dialect {
         Dialect::Markdown => markdown::headings(&tree, text),
@@ -125,8 +152,6 @@ pub fn outline(
 }
 
 fn nest(declared: Vec<Declared>, lines: &LineIndex<'_>) -> Vec<Symbol> {
-    /// Deeper symbols are listed beside their parents, so that hosts can recurse safely.
-    const DEEPEST: usize = 32;
     let mut symbols: Vec<Symbol> = Vec::with_capacity(declared.len());
     let mut open: Vec<(usize, u32)> = Vec::new();
     for Declared { name, mut kind, span, name_span, section } in declared {

@@ -9,12 +9,15 @@ use super::{OutlineError, javascript, markdown};
 use crate::Dialect;
 use crate::markdown::with_plain_line_ends;
 
-pub(super) fn parse(
+pub(crate) fn parse(
     text: &str,
     dialect: Dialect,
     limits: SyntaxLimits,
     task: &Task,
 ) -> Result<Tree, OutlineError> {
+    if text.len() > limits.bytes {
+        return Err(OutlineError::TooLarge(limits.bytes));
+    }
     let mut source = with_plain_line_ends(text).into_owned().into_bytes();
     let grammar = match dialect {
         // Only the block grammar: the inline one takes seconds on a page of asterisks.
@@ -50,7 +53,7 @@ pub(super) fn parse(
 
 /// What `read` makes of each node, in order. It also gets the node's ancestors, outermost first,
 /// because tree-sitter finds a parent by searching from the root.
-pub(super) fn find_all<'t, T>(
+pub(crate) fn find_all<'t, T>(
     tree: &'t Tree,
     mut read: impl FnMut(Node<'t>, &[Node<'t>]) -> Option<T>,
 ) -> Vec<T> {

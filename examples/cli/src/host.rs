@@ -1,24 +1,54 @@
 //! What this host lends to a tool, besides the workspace.
 
+use std::sync::Arc;
+
+use aeromd::ide::Navigator;
 use aeromd::tools::{Context, Envelope, Registry};
+use aeromd::{Action, ApprovalRequest, DiskWriter};
+use clap::Args;
 use serde_json::Value;
 
+use crate::failure::Failure;
+use crate::language_server::LanguageServer;
 use crate::semantic::Model;
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// Ask a language server about these languages, as in
+    /// `typescript,javascript=typescript-language-server --stdio`
+    #[arg(long, value_name = "LANGUAGES=COMMAND")]
+    language_server: Vec<LanguageServer>,
+}
 
 pub(crate) struct Host {
     pub(crate) registry: Registry,
     model: Model,
+    navigator: Navigator,
 }
 
 impl Host {
-    pub(crate) fn new(registry: Registry) -> Self {
-        Self { registry, model: Model::default() }
+    pub(crate) fn new(registry: Registry, options: &Options) -> Result<Self, Failure> {
+        let navigator =
+            options.language_server.iter().try_fold(Navigator::default(), LanguageServer::add)?;
+        Ok(Self { registry, model: Model::default(), navigator })
     }
 
     pub(crate) fn invoke(&self, name: &str, input: Value, context: Context) -> Envelope {
         // Loading a model takes a second, so only a call that asks for one pays for it.
         let mode = input["mode"].as_str().and_then(|mode| mode.parse().ok()).unwrap_or_default();
         let searcher = self.model.searcher_for(context.snapshot(), mode);
-        self.registry.invoke(name, input, &context.with_searcher(searcher))
+        let writer = Arc::new(DiskWriter::new(context.snapshot().roots()));
+        let context = context
+            .with_searcher(searcher)
+            .with_navigator(self.navigator.clone())
+            .with_writer(writer)
+            .with_approval(Arc::new(approve));
+        self.registry.invoke(name, input, &context)
     }
+}
+
+/// Agent harnesses ask their user before a call that writes, so being called is the approval.
+fn approve(request: &ApprovalRequest<'_>) -> bool {
+    request.action == Action::ApplyEdits
 }

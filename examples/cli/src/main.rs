@@ -5,6 +5,7 @@ mod check;
 mod failure;
 mod graph;
 mod host;
+mod language_server;
 mod live;
 mod mcp;
 mod output;

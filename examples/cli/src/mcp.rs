@@ -15,7 +15,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use crate::failure::Failure;
-use crate::host::Host;
+use crate::host::{self, Host};
 use crate::live::Live;
 use crate::tools::{Deadline, Filter};
 use crate::{output, workspace};
@@ -26,6 +26,8 @@ pub(crate) struct Options {
     filter: Filter,
     #[command(flatten)]
     deadline: Deadline,
+    #[command(flatten)]
+    host: host::Options,
 }
 
 #[derive(Clone)]
@@ -38,7 +40,7 @@ struct Server {
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let live = Arc::new(Live::new(workspace.builder()?));
     let server = Server {
-        host: Host::new(options.filter.registry()).into(),
+        host: Host::new(options.filter.registry(), &options.host)?.into(),
         live: live.clone(),
         deadline: options.deadline,
     };

@@ -11,7 +11,7 @@ use clap::Args;
 use serde_json::Value;
 
 use crate::failure::Failure;
-use crate::host::Host;
+use crate::host::{self, Host};
 use crate::{output, workspace};
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
@@ -22,7 +22,7 @@ pub(crate) struct Filter {
     /// Offer only the tools that change nothing
     #[arg(long)]
     read_only: bool,
-    /// Offer only these areas: repository, graph, search or editor, separated by commas
+    /// Offer only these areas, such as repository, graph or search, separated by commas
     #[arg(long, value_name = "AREAS", value_delimiter = ',', value_parser = area)]
     tools: Vec<Area>,
 }
@@ -44,6 +44,8 @@ pub(crate) struct CallOptions {
     input: String,
     #[command(flatten)]
     deadline: Deadline,
+    #[command(flatten)]
+    host: host::Options,
 }
 
 fn area(name: &str) -> Result<Area, String> {
@@ -80,7 +82,7 @@ pub(crate) fn call(
 ) -> Result<ExitCode, Failure> {
     let envelope = match read_input(&options.input) {
         Ok(input) => {
-            let host = Host::new(Registry::new());
+            let host = Host::new(Registry::new(), &options.host)?;
             let uses_graph =
                 host.registry.descriptors().any(|it| it.name == options.name && it.uses_graph);
             let builder = workspace.builder()?;
@@ -95,7 +97,7 @@ pub(crate) fn call(
     let Ok(data) = &envelope.result else { return Ok(ExitCode::FAILURE) };
     for part in ["discovery", "resolutionDiscovery", "analysis"] {
         if data[part]["complete"] == false {
-            output::note(format_args!("warning: coverage is incomplete; see `{part}.skipped`"));
+            output::note(format_args!("warning: coverage is incomplete; see `{part}`"));
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use aeromd::view::{Arrangement, Layout, Lens, Preset, Projection, Simulation, View, ViewNode};
 use aeromd::{CheckOptions, Graph, ProblemCode, Severity, Snapshot};
 use clap::Args;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use serde_json::{Value, json};
 
 use crate::failure::Failure;
@@ -173,8 +173,5 @@ fn places(view: &View, layout: &Layout) -> Value {
 }
 
 fn link(snapshot: &Snapshot, node: &ViewNode, open_with: &str) -> Option<String> {
-    const ESCAPED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
-    let location = snapshot.location(&snapshot.path(&*node.id).ok()?)?;
-    Some(format!("{open_with}/{}", utf8_percent_encode(location.trim_start_matches('/'), ESCAPED)))
+    Some(snapshot.uri(&snapshot.path(&*node.id).ok()?)?.replacen("file://", open_with, 1))
 }

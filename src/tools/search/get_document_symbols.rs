@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::parse::{self, Dialect, Symbol};
+use crate::Language;
+use crate::parse::Symbol;
 use crate::tools::input::{MaxResults, TimeoutMs};
 use crate::tools::output::{LONGEST_TEXT, Page, clipped};
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{Error, Language};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -26,7 +26,6 @@ impl Tool for GetDocumentSymbols {
     const NAME: &str = "aeromd_get_document_symbols";
     const TITLE: &str = "Outline of a file";
     const AREA: Area = Area::Search;
-    const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "\
         Returns the nested headings, classes and functions of one Markdown, Python, JS or TS \
         file, with zero-based ranges. These are declarations, not usages.";
@@ -35,9 +34,7 @@ impl Tool for GetDocumentSymbols {
         let task = context.task_within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
         let source = snapshot.read(&path)?;
-        let dialect = Dialect::of(path.name()).ok_or_else(|| Error::NotANode(path.clone()))?;
-        let outline = parse::outline(source.as_str(), dialect, snapshot.budgets().syntax, &task)
-            .map_err(|error| ToolError::of_outline(&path, &error))?;
+        let (outline, provider) = context.navigator.outline(&snapshot, &path, &task)?;
 
         // Outer symbols are kept first, so a cut outline still spans the whole file.
         let symbols = &outline.symbols;
@@ -53,7 +50,7 @@ impl Tool for GetDocumentSymbols {
             "path": path,
             "kind": Language::of(path.name()),
             "version": source.version(),
-            "provider": "tree-sitter",
+            "provider": provider,
             "totalSymbols": page.total,
             "truncated": page.is_truncated(),
             "parseRecovery": outline.recovered_at.is_some(),

@@ -109,10 +109,20 @@ fn a_cancelled_call_stops_working() {
     client.hang_up();
 }
 
+/// The tools that lack something in this small repository, and so show how errors travel.
+const FAILING: &[&str] =
+    &["aeromd_apply_edit_plan", "aeromd_plan_refactor", "webmcp_get_editor_context"];
+
 /// Runs one of the scripts in `tests/clients`, which lists the tools and calls each.
 fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str]) {
-    let repository = Repository::new(&[("a.md", "---\ntag: x\n---\n# Alpha\n[[b]]"), ("b.md", "")]);
+    let repository = Repository::new(&[
+        ("a.md", "---\ntag: x\n---\n# Alpha\n[[b]]"),
+        ("b.md", ""),
+        ("c.py", "def go(): ..."),
+    ]);
     let file = json!({"path": "a.md"});
+    let position = json!({"line": 0, "character": 4});
+    let at = json!({"path": "c.py", "position": position, "timeoutMs": 30_000});
     let calls = json!({
         "aeromd_list_files": {}, "aeromd_read_file": file, "aeromd_inspect_file": file,
         "aeromd_get_references": file, "aeromd_get_backlinks": file, "aeromd_get_index_status": {},
@@ -120,6 +130,11 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_find_path": {"from": "a.md", "to": "b.md"}, "aeromd_check": {}, "aeromd_export_mermaid": {},
         "aeromd_search": {"query": "alpha"}, "aeromd_search_text": {"query": "alpha"},
         "aeromd_search_metadata": {"key": "tag"}, "aeromd_find_symbols": {"query": "alpha"},
+        "aeromd_get_definition": at, "aeromd_get_symbol_references": at, "aeromd_get_implementations": at,
+        "aeromd_get_diagnostics": {"path": "c.py", "timeoutMs": 30_000}, "aeromd_plan_refactor": at,
+        "aeromd_plan_symbol_edit": {"path": "a.md", "symbol": "Alpha", "text": "# Beta"},
+        "aeromd_plan_rename": {"path": "c.py", "position": position, "newName": "run"},
+        "aeromd_plan_move": {"from": "b.md", "to": "d.md"}, "aeromd_apply_edit_plan": {"plan": {}},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });
     let mut command = Command::new(program);
@@ -141,7 +156,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
     for (name, input) in calls.as_object().unwrap() {
         let mut direct = repository.run(&["tool", name, "--input", &input.to_string()]).json();
         let mut served = report["envelopes"][name].clone();
-        assert_eq!(served["ok"], name.starts_with("aeromd"), "{served}");
+        assert_eq!(served["ok"], !FAILING.contains(&name.as_str()), "{served}");
         // Only a server watches.
         for envelope in [&mut direct, &mut served] {
             envelope["text"].take();

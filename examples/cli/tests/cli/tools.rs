@@ -42,3 +42,26 @@ fn standard_input_takes_up_to_4_mib() {
     input.push(b' ');
     assert!(call_with_stdin(&repository, &input).stdout.contains("larger than 4 MiB"));
 }
+
+#[test]
+fn a_plan_from_one_process_is_applied_by_another_once() {
+    let repository = Repository::new(&[("a.md", "[[b]]"), ("b.md", "")]);
+    let call = |tool, input: serde_json::Value| {
+        repository.run(&["tool", tool, "--input", &input.to_string()]).json()
+    };
+    let plan =
+        call("aeromd_plan_move", json!({"from": "b.md", "to": "c.md"}))["data"]["plan"].take();
+    let applied = call("aeromd_apply_edit_plan", json!({"plan": plan}));
+    assert_eq!(applied["data"]["changed"], json!(["a.md", "b.md", "c.md"]));
+    assert_eq!(call("aeromd_read_file", json!({"path": "a.md"}))["data"]["content"], "[[c]]");
+    assert_eq!(
+        call("aeromd_apply_edit_plan", json!({"plan": plan}))["error"]["code"],
+        "STALE_SOURCE"
+    );
+    assert!(
+        !repository
+            .run(&["tools", "--read-only"])
+            .stdout
+            .contains(r#""name":"aeromd_apply_edit_plan""#)
+    );
+}

@@ -1,0 +1,98 @@
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::Writer;
+use crate::{DiskFiles, EntryKind, Files, Root, WorkspacePath};
+
+/// A [`Writer`] for roots on the disk.
+#[derive(Clone, Debug)]
+pub struct DiskWriter {
+    locations: Vec<Option<String>>,
+}
+
+impl DiskWriter {
+    /// Writes where these roots are located, in the workspace's order.
+    pub fn new<'a>(roots: impl IntoIterator<Item = &'a Root>) -> Self {
+        Self {
+            locations: roots
+                .into_iter()
+                .map(|root| root.location().map(|it| format!("{it}/")))
+                .collect(),
+        }
+    }
+
+    fn native(&self, path: &WorkspacePath) -> io::Result<PathBuf> {
+        let location = self.locations.get(path.root_index()).and_then(Option::as_ref);
+        let files = DiskFiles::open(
+            location.ok_or_else(|| io::Error::other("its root is not on the disk"))?,
+        )?;
+        if path.is_root() || files.kind(path.relative()) == Some(EntryKind::Link) {
+            return Err(io::Error::other("it is a root, or passes through a link"));
+        }
+        files.native(path.relative())
+    }
+}
+
+fn folder_for(file: &Path) -> io::Result<&Path> {
+    let folder = file.parent().ok_or(ErrorKind::InvalidFilename)?;
+    fs::create_dir_all(folder).map(|()| folder)
+}
+
+/// A file beside `file` that holds `bytes`, ready to take its name.
+fn staged(file: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let open = |path: &Path| fs::File::create_new(path);
+    let mut staged = tempfile::Builder::new().prefix(".aeromd").make_in(folder_for(file)?, open)?;
+    staged.write_all(bytes)?;
+    staged.as_file().sync_all().map(|()| staged)
+}
+
+impl Writer for DiskWriter {
+    fn replace(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
+        let file = self.native(file)?;
+        let old = fs::metadata(&file)?;
+        // Renaming over a file would get round its own protection.
+        if old.permissions().readonly() {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        let staged = staged(&file, bytes)?;
+        #[cfg(unix)]
+        {
+            // Only root can give a file away, and only root needs to.
+            use std::os::unix::fs::{MetadataExt, fchown};
+            fchown(staged.as_file(), Some(old.uid()), Some(old.gid())).ok();
+        }
+        staged.as_file().set_permissions(old.permissions())?;
+        Ok(staged.persist(file).map(drop)?)
+    }
+
+    fn create(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
+        let file = self.native(file)?;
+        Ok(staged(&file, bytes)?.persist_noclobber(file).map(drop)?)
+    }
+
+    fn rename(&self, from: &WorkspacePath, to: &WorkspacePath) -> io::Result<()> {
+        let (from, to) = (self.native(from)?, self.native(to)?);
+        folder_for(&to)?;
+        // Linux refuses in the same call, on the file systems that can.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            match renameat_with(CWD, &from, CWD, &to, RenameFlags::NOREPLACE) {
+                Err(rustix::io::Errno::INVAL | rustix::io::Errno::NOSYS) => {}
+                result => return Ok(result?),
+            }
+        }
+        if to.symlink_metadata().is_ok() {
+            Err(ErrorKind::AlreadyExists.into())
+        } else {
+            fs::rename(from, to)
+        }
+    }
+
+    fn remove(&self, file: &WorkspacePath) -> io::Result<()> {
+        fs::remove_file(self.native(file)?)
+    }
+}

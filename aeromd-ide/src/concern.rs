@@ -1,0 +1,92 @@
+use std::fmt;
+
+use aeromd_core::{Range, WorkspacePath};
+use serde::Serialize;
+
+/// A reason to doubt an answer, to refuse an edit, or to look at a place that it left alone.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Concern {
+    /// Its kind.
+    pub code: ConcernCode,
+    /// The file.
+    pub path: WorkspacePath,
+    /// The place in it, if there is one.
+    pub range: Option<Range>,
+    /// The cause and the remedy, for people.
+    pub message: String,
+    /// What noticed it, such as `bundled-ty`.
+    pub source: &'static str,
+}
+
+impl Concern {
+    /// A concern that a host's provider raises.
+    pub fn new(
+        code: ConcernCode,
+        path: &WorkspacePath,
+        range: impl Into<Option<Range>>,
+        message: impl fmt::Display,
+    ) -> Self {
+        Self {
+            code,
+            path: path.clone(),
+            range: range.into(),
+            message: message.to_string(),
+            source: "provider",
+        }
+    }
+
+    /// Says what noticed it.
+    #[must_use]
+    pub fn noticed_by(self, source: &'static str) -> Self {
+        Self { source, ..self }
+    }
+}
+
+/// The kind of a [`Concern`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ConcernCode {
+    /// The symbol is of a kind that the edit does not cover.
+    UnsupportedTarget,
+    /// The new name is already taken.
+    Collision,
+    /// The new name would hide, or be hidden by, another.
+    Shadowing,
+    /// The name may be reached in a way that only shows at run time.
+    DynamicUse,
+    /// A use may mean this symbol or another.
+    Ambiguous,
+    /// A file that could matter was not analysed.
+    IncompleteScope,
+    /// A file that could matter does not parse.
+    SyntaxError,
+    /// An import of the name leads to nothing that can be analysed.
+    UnresolvedImport,
+    /// A reference will no longer lead where it did.
+    Unrepaired,
+}
+
+/// The group in which a [`Concern`] is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Category {
+    /// About what was covered, or is safe.
+    Scope,
+    /// A fault in the source.
+    Diagnostic,
+    /// A dependency that is not there.
+    UnresolvedDependency,
+}
+
+impl ConcernCode {
+    /// Its group.
+    pub fn category(self) -> Category {
+        match self {
+            Self::SyntaxError => Category::Diagnostic,
+            Self::UnresolvedImport => Category::UnresolvedDependency,
+            _ => Category::Scope,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+use aeromd_core::{Interrupted, Position, ProviderError, WorkspacePath};
+use aeromd_parse::OutlineError;
+
+use crate::{Concern, PlanError};
+
+/// Why there is no answer, no plan, or no change.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum IdeError {
+    /// A position is not in its file.
+    #[error(
+        "line {}, character {} is not in `{path}`; count both from zero, the character in UTF-16 units",
+        position.line, position.character
+    )]
+    Position {
+        /// The file.
+        path: WorkspacePath,
+        /// The position.
+        position: Position,
+    },
+    /// A name is no identifier.
+    #[error("`{0}` is not a valid name here; choose another identifier that is no keyword")]
+    InvalidName(String),
+    /// No symbol, or more than one, fits.
+    #[error("{} symbols fit; choose by position, or one of: {}", fitting, candidates.join(", "))]
+    Symbol {
+        /// How many fit.
+        fitting: usize,
+        /// Those, or else what the file has.
+        candidates: Vec<String>,
+    },
+    /// The new text would break its file.
+    #[error("the new text leaves a syntax error on line {0}; give whole statements")]
+    Syntax(u32),
+    /// The edit is not offered for this kind of file.
+    #[error("`{0}` is neither Python nor Markdown; edit it as text")]
+    Unsupported(WorkspacePath),
+    /// No refactor has this name at this place.
+    #[error("no refactor is called `{0}` here; list them again and choose one")]
+    UnknownRefactor(String),
+    /// The edit could change what the program does. There is at least one blocker.
+    #[error("the edit is refused: {}", blockers.first().map_or("", |it| &it.message))]
+    Refused {
+        /// Each reason.
+        blockers: Vec<Concern>,
+    },
+    /// A file has no syntax tree.
+    #[error("`{path}` {source}")]
+    Outline {
+        /// The file.
+        path: WorkspacePath,
+        /// The cause.
+        source: OutlineError,
+    },
+    /// A plan cannot be made or applied.
+    #[error(transparent)]
+    Plan(#[from] PlanError),
+    /// A provider gave no answer.
+    #[error(transparent)]
+    Provider(#[from] ProviderError),
+    /// The workspace refused, or the call was stopped.
+    #[error(transparent)]
+    Workspace(#[from] aeromd_graph::Error),
+}
+
+impl From<Interrupted> for IdeError {
+    fn from(error: Interrupted) -> Self {
+        Self::Provider(error.into())
+    }
+}
+
+impl IdeError {
+    pub(crate) fn outline(path: &WorkspacePath) -> impl FnOnce(OutlineError) -> Self {
+        move |source| Self::Outline { path: path.clone(), source }
+    }
+}

@@ -1,0 +1,51 @@
+//! What an editor asks of a workspace: where a name is defined and used, and how to change files
+//! without breaking what refers to them.
+//!
+//! A change is first an [`EditPlan`], a value that is bound to the texts it was made from.
+//! Applying it is a separate call, which needs the host's approval.
+//!
+//! ```
+//! use aeromd_core::Task;
+//! use aeromd_graph::Workspace;
+//!
+//! let mut workspace = Workspace::from_files([("home.md", "[Set up](setup.md#linux)"), ("setup.md", "# Linux")])?;
+//! let (snapshot, task) = (workspace.snapshot(), Task::default());
+//!
+//! let preview = aeromd_ide::plan_move(&snapshot, "setup.md", "guides/install.md", &task)?;
+//! assert!(preview.diff.contains("+[Set up](guides/install.md#linux)"));
+//!
+//! // This tries the plan in memory. `EditPlan::apply` writes it.
+//! workspace.apply_all(preview.plan.changes(&snapshot, &task)?, &task)?;
+//! assert_eq!(workspace.snapshot().graph().edges[0].target, "guides/install.md");
+//! # Ok::<(), aeromd_ide::IdeError>(())
+//! ```
+
+mod concern;
+mod error;
+#[cfg(feature = "lsp")]
+mod lsp;
+mod mentions;
+mod moves;
+mod navigator;
+mod plan;
+mod provider;
+#[cfg(feature = "python")]
+mod python;
+mod symbol_edit;
+
+pub use concern::{Category, Concern, ConcernCode};
+pub use error::IdeError;
+#[cfg(feature = "lsp")]
+pub use lsp::LanguageServer;
+pub use mentions::Mention;
+pub use moves::plan_move;
+pub use navigator::Navigator;
+pub use plan::{
+    Applied, Creation, Deletion, Draft, EditPlan, FileEdit, Move, PlanError, Preview, TextEdit,
+};
+pub use provider::{
+    Diagnostic, Diagnostics, Document, LanguageProvider, Located, Location, Place, Refactor,
+};
+#[cfg(feature = "python")]
+pub use python::BundledPython;
+pub use symbol_edit::{Placement, Selector, plan_symbol_edit};

@@ -1,0 +1,231 @@
+//! A provider that asks a language server.
+
+mod connection;
+mod process;
+mod refactor;
+mod wire;
+
+use std::fmt;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::time::{Duration, Instant};
+
+use aeromd_core::{Position, ProviderError, Task, WorkspacePath};
+use aeromd_graph::Snapshot;
+use aeromd_parse::Symbol;
+use connection::Connection;
+use process::Process;
+use serde_json::{Value, json};
+use wire::WorkspaceEdit;
+
+use crate::{Diagnostics, Draft, IdeError, LanguageProvider, Located, Place, Refactor};
+
+/// A server without a project file knows only the open files and what they import.
+const IMPORTERS_OPENED: usize = 50;
+
+/// A language server on standard input and output. It starts at the first question, starts again
+/// after it dies, and ends, with its helpers, when this is dropped.
+///
+/// The protocol does not say what an answer covered, so none is marked complete.
+pub struct LanguageServer {
+    program: String,
+    arguments: Vec<String>,
+    options: Value,
+    connection: Mutex<Option<Connection>>,
+}
+
+impl LanguageServer {
+    /// The server that this command starts, in the first root. Take the command from the user,
+    /// never from a file in the repository.
+    pub fn new(program: &str, arguments: impl IntoIterator<Item: Into<String>>) -> Self {
+        // Otherwise the TypeScript server answers from one file's syntax while the project loads.
+        let options = json!({"tsserver": {"useSyntaxServer": "never"}, "disableAutomaticTypingAcquisition": true});
+        Self {
+            program: program.into(),
+            arguments: arguments.into_iter().map(Into::into).collect(),
+            options,
+            connection: Mutex::default(),
+        }
+    }
+
+    /// Sets the server's `initializationOptions`.
+    #[must_use]
+    pub fn options(self, options: Value) -> Self {
+        Self { options, ..self }
+    }
+
+    fn with<T>(
+        &self,
+        snapshot: &Snapshot,
+        file: &WorkspacePath,
+        task: &Task,
+        ask: impl FnOnce(&mut Connection) -> Result<T, IdeError>,
+    ) -> Result<T, IdeError> {
+        let mut slot = self.lock(task)?;
+        let running = slot.take().filter(|it| it.has_roots_of(snapshot));
+        let connection = slot.insert(running.map_or_else(|| self.start(snapshot), Ok)?);
+        let mut files: Vec<_> = std::iter::once(file.clone())
+            .chain(snapshot.backlinks(file)?.items.into_iter().map(|it| it.source))
+            .collect();
+        files.dedup();
+        files.truncate(1 + IMPORTERS_OPENED);
+        let answer = connection.catch_up(snapshot, &files, task).and_then(|()| ask(connection));
+        slot.take_if(|it| it.is_broken);
+        answer
+    }
+
+    /// Waiting for another call counts against this one's deadline.
+    fn lock(&self, task: &Task) -> Result<MutexGuard<'_, Option<Connection>>, IdeError> {
+        loop {
+            match self.connection.try_lock() {
+                Ok(guard) => return Ok(guard),
+                Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+                Err(TryLockError::WouldBlock) => {
+                    task.check().map(|()| std::thread::sleep(Duration::from_millis(5)))?
+                }
+            }
+        }
+    }
+
+    fn start(&self, snapshot: &Snapshot) -> Result<Connection, ProviderError> {
+        let unavailable = |cause: &dyn fmt::Display| {
+            ProviderError::Unavailable(format!(
+                "cannot start the language server `{}`: {cause}; install it, or give its full path",
+                self.program
+            ))
+        };
+        let root = snapshot
+            .roots()
+            .next()
+            .and_then(|root| root.location())
+            .ok_or_else(|| unavailable(&"the workspace is not on a disk"))?;
+        let process = Process::start(
+            Command::new(&self.program).args(&self.arguments).current_dir(format!("{root}/")),
+        );
+        Ok(Connection::new(
+            process.map_err(|error| unavailable(&error))?,
+            self.name(),
+            snapshot,
+            &self.options,
+        ))
+    }
+
+    fn ask_at(
+        &self,
+        method: &str,
+        at: &Place,
+        mut params: Value,
+        task: &Task,
+    ) -> Result<Value, IdeError> {
+        params["textDocument"] = json!({"uri": wire::uri(&at.snapshot, &at.path)});
+        params["position"] = json!(at.position);
+        self.with(&at.snapshot, &at.path, task, |connection| {
+            Ok(connection.ask_when_idle(method, &params, task)?)
+        })
+    }
+
+    fn locate(
+        &self,
+        method: &str,
+        at: &Place,
+        params: Value,
+        task: &Task,
+    ) -> Result<Located, IdeError> {
+        Ok(wire::locations(&at.snapshot, self.ask_at(method, at, params, task)?)?.into())
+    }
+}
+
+impl LanguageProvider for LanguageServer {
+    fn name(&self) -> &str {
+        self.program.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    fn definitions(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
+        self.locate("textDocument/definition", at, json!({}), task)
+    }
+
+    fn references(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
+        self.locate(
+            "textDocument/references",
+            at,
+            json!({"context": {"includeDeclaration": true}}),
+            task,
+        )
+    }
+
+    fn implementations(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
+        self.locate("textDocument/implementation", at, json!({}), task)
+    }
+
+    fn diagnostics(
+        &self,
+        snapshot: &Snapshot,
+        file: &WorkspacePath,
+        task: &Task,
+    ) -> Result<Diagnostics, IdeError> {
+        /// Servers publish in rounds, an empty one often first, and never say that they are done.
+        const PATIENCE: Duration = Duration::from_millis(2500);
+        self.with(snapshot, file, task, |connection| {
+            let (started, was_published) =
+                (Instant::now(), connection.published.contains_key(file));
+            let has_any = |it: &Connection| {
+                it.published
+                    .get(file)
+                    .and_then(Value::as_array)
+                    .is_some_and(|list| !list.is_empty())
+            };
+            connection.listen_until(task, |it| {
+                has_any(it) || started.elapsed() > PATIENCE / if was_published { 25 } else { 1 }
+            })?;
+            Ok(Diagnostics::new(
+                wire::diagnostics(connection.published.get(file).cloned().unwrap_or_default())?,
+                false,
+            ))
+        })
+    }
+
+    fn outline(
+        &self,
+        snapshot: &Snapshot,
+        file: &WorkspacePath,
+        task: &Task,
+    ) -> Result<Vec<Symbol>, IdeError> {
+        let params = json!({"textDocument": {"uri": wire::uri(snapshot, file)}});
+        self.with(snapshot, file, task, |it| {
+            Ok(wire::symbols(it.request("textDocument/documentSymbol", &params, task)?))
+        })
+    }
+
+    fn rename(&self, at: &Place, new_name: &str, task: &Task) -> Result<Draft, IdeError> {
+        let answer = self.ask_at("textDocument/rename", at, json!({"newName": new_name}), task)?;
+        wire::read::<Option<WorkspaceEdit>>(answer)?.unwrap_or_default().into_draft(&at.snapshot)
+    }
+
+    fn refactors(&self, at: &Place, end: Position, task: &Task) -> Result<Vec<Refactor>, IdeError> {
+        let offered =
+            self.with(&at.snapshot, &at.path, task, |it| refactor::offered(it, at, end, task))?;
+        Ok(offered.into_iter().map(|(refactor, _)| refactor).collect())
+    }
+
+    fn refactor(
+        &self,
+        at: &Place,
+        end: Position,
+        id: &str,
+        task: &Task,
+    ) -> Result<Draft, IdeError> {
+        self.with(&at.snapshot, &at.path, task, |connection| {
+            let chosen = refactor::offered(connection, at, end, task)?
+                .into_iter()
+                .find(|(it, _)| it.id == id);
+            let (_, sent) = chosen.ok_or_else(|| IdeError::UnknownRefactor(id.into()))?;
+            refactor::edit_of(connection, &sent, task)?.into_draft(&at.snapshot)
+        })
+    }
+}
+
+impl fmt::Debug for LanguageServer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("LanguageServer").field(&self.program).finish()
+    }
+}

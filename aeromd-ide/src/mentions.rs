@@ -1,0 +1,59 @@
+//! Text that spells a name without being a reference.
+
+use aeromd_core::{LineIndex, Range, Scope, Task, WorkspacePath};
+use aeromd_graph::{Error, Snapshot};
+use serde::Serialize;
+
+/// A place that spells an old name or path, and that a plan leaves as it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Mention {
+    /// The file.
+    pub path: WorkspacePath,
+    /// The name in it.
+    pub range: Range,
+    /// That name.
+    pub text: String,
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// The word that holds or ends at a byte.
+pub(crate) fn word_at(text: &str, offset: usize) -> &str {
+    let start = text[..text.floor_char_boundary(offset)].trim_end_matches(is_word).len();
+    text[start..].split(|c| !is_word(c)).next().unwrap_or_default()
+}
+
+/// Where `name` stands in `text` with no part of a word on either side.
+pub(crate) fn occurrences<'a>(
+    text: &'a str,
+    name: &'a str,
+) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
+    let found = text.match_indices(name).map(move |(start, _)| start..start + name.len());
+    found.filter(move |it| {
+        let ends_apart = !name.ends_with(is_word) || !text[it.end..].starts_with(is_word);
+        !name.is_empty() && !text[..it.start].ends_with(is_word) && ends_apart
+    })
+}
+
+pub(crate) fn find(
+    snapshot: &Snapshot,
+    names: &[&str],
+    wanted: impl FnMut(&WorkspacePath) -> bool,
+    task: &Task,
+) -> Result<Vec<Mention>, Error> {
+    let found =
+        snapshot.select(&Scope::default(), task)?.retain(wanted).scan(task, |path, text| {
+            let (text, mut lines) = (text.as_str(), None);
+            let found =
+                names.iter().flat_map(|name| occurrences(text, name)).map(|bytes| Mention {
+                    path: path.clone(),
+                    text: text[bytes.clone()].into(),
+                    range: lines.get_or_insert_with(|| LineIndex::new(text)).range(bytes.into()),
+                });
+            Ok(Vec::from_iter(found))
+        })?;
+    Ok(found.items)
+}

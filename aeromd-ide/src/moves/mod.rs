@@ -1,0 +1,189 @@
+//! Moves a file or folder, and repairs what refers to it and what it refers to.
+//!
+//! The move is first tried in memory. A reference that no longer leads where it did is spelled
+//! anew, in its author's style first, and the resolver has the last word on each spelling.
+
+mod paths;
+mod python;
+mod python_attributes;
+pub(crate) mod python_names;
+
+use aeromd_core::{Language, LineIndex, Span, Task, WorkspacePath};
+use aeromd_graph::{Change, Resolution, Snapshot, Target};
+use aeromd_parse::{Notation, Reference};
+
+use crate::{Concern, ConcernCode, Draft, IdeError, Mention, PlanError, Preview, mentions};
+
+/// Plans a move. `to` is the new path in full, where nothing may be.
+///
+/// The preview's concerns are the references that could not be repaired.
+pub fn plan_move(
+    snapshot: &Snapshot,
+    from: impl AsRef<str>,
+    to: impl AsRef<str>,
+    task: &Task,
+) -> Result<Preview, IdeError> {
+    let (from, to) = (snapshot.path(from)?, snapshot.path(to)?);
+    if snapshot.exists(&to) {
+        return Err(PlanError::Exists(to).into());
+    }
+    let after = snapshot.with_changes([Change::rename(&from, &to)], task)?;
+    let mover = Mover { before: snapshot, after: &after, from: &from, to: &to, task };
+
+    let mut draft = Draft::default();
+    for file in snapshot.files() {
+        task.check()?;
+        mover.repair(&file, &mut draft)?;
+    }
+    python_attributes::repair(mover, &mut draft)?;
+    let coverage = snapshot.coverage();
+    let gaps = coverage
+        .skipped()
+        .map(|gap| Concern::new(ConcernCode::IncompleteScope, &gap.path, None, &gap.message));
+    draft.concerns.extend(gaps.map(|it| it.noticed_by(SOURCE)));
+    draft.rename(from.clone(), to.clone());
+    let mut preview = draft.preview(snapshot, &format!("Move `{from}` to `{to}`"), task)?;
+    preview.mentions = mover.mentions(&preview)?;
+    Ok(preview)
+}
+
+const SOURCE: &str = "aeromd-move";
+
+#[derive(Clone, Copy)]
+struct Mover<'a> {
+    before: &'a Snapshot,
+    after: &'a Snapshot,
+    from: &'a WorkspacePath,
+    to: &'a WorkspacePath,
+    task: &'a Task,
+}
+
+/// One file whose references are being repaired.
+struct Source<'a> {
+    mover: Mover<'a>,
+    /// Its path before the move, and after.
+    old: &'a WorkspacePath,
+    new: WorkspacePath,
+    text: &'a str,
+}
+
+type Edit = (Span, String);
+
+impl Mover<'_> {
+    fn moved(&self, path: &WorkspacePath) -> WorkspacePath {
+        path.below(self.from).and_then(|rest| self.to.join(rest)).unwrap_or_else(|| path.clone())
+    }
+
+    fn repair(&self, file: &WorkspacePath, draft: &mut Draft) -> Result<(), IdeError> {
+        let (Ok(facts), new) = (self.before.facts(file), self.moved(file)) else { return Ok(()) };
+        let broken = facts.references().iter().filter_map(|reference| {
+            let targets = self.before.resolve(file, reference);
+            (!self.still_holds(file, reference, &targets)).then_some((reference, targets))
+        });
+        let broken: Vec<_> = broken.collect();
+        if broken.is_empty() {
+            return Ok(());
+        }
+
+        let text = self.before.read(file)?;
+        let (source, lines) = (
+            Source { mover: *self, old: file, new, text: text.as_str() },
+            LineIndex::new(text.as_str()),
+        );
+        for (reference, targets) in broken {
+            let edits = match reference.notation() {
+                _ if text.encoding_gap(file).is_some() => None,
+                Notation::PythonModule => python::repair(&source, facts, reference, &targets),
+                _ => targets
+                    .first()
+                    .and_then(|target| paths::repair(&source, reference, &target.resolution))
+                    .map(|edit| vec![edit]),
+            };
+            match edits {
+                Some(edits) => edits
+                    .into_iter()
+                    .for_each(|(span, new)| draft.edit(file, lines.range(span), new)),
+                None => draft.concerns.push(self.unrepaired(file, reference, &targets)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a reference means after the move what it meant before.
+    fn still_holds(&self, file: &WorkspacePath, reference: &Reference, before: &[Target]) -> bool {
+        let after = self.after.resolve(&self.moved(file), reference);
+        let is_same = |(old, new): (&Target, &Target)| {
+            old.name == new.name && self.agrees(&old.resolution, &new.resolution)
+        };
+        // A link into a left-out folder says no more than that, so it is worked out again.
+        let is_unlisted = before.iter().any(|it| it.resolution == Resolution::Excluded);
+        if is_unlisted
+            && reference.notation() == Notation::Url
+            && file.below(self.from).is_some()
+            && !reference.target().starts_with('/')
+        {
+            return false;
+        }
+        // Code that only looked like a path is no reference, whatever it comes to name.
+        before.is_empty() || (before.len() == after.len() && before.iter().zip(&after).all(is_same))
+    }
+
+    fn agrees(&self, old: &Resolution, new: &Resolution) -> bool {
+        match (old, new) {
+            (
+                Resolution::Resolved { path, inexact, .. },
+                Resolution::Resolved { path: now, inexact: is_inexact, .. },
+            ) => self.moved(path) == *now && is_inexact <= inexact,
+            (Resolution::Resolved { .. }, _) => false,
+            (Resolution::Missing | Resolution::Ambiguous { .. }, _) => true,
+            _ => old == new,
+        }
+    }
+
+    fn unrepaired(
+        &self,
+        file: &WorkspacePath,
+        reference: &Reference,
+        targets: &[Target],
+    ) -> Concern {
+        let written = reference.target();
+        let message = match targets.iter().find_map(|target| target.resolution.target()) {
+            Some(target) => format!(
+                "`{written}` should lead to `{}`, and cannot be respelled to; mend it, or its configuration",
+                self.moved(target)
+            ),
+            None => format!(
+                "`{written}` leads to no discovered file, and the move changes what it means; check it"
+            ),
+        };
+        Concern::new(ConcernCode::Unrepaired, file, reference.range(), message).noticed_by(SOURCE)
+    }
+
+    /// Where the old path or module name is spelled outside any reference or edit.
+    fn mentions(&self, preview: &Preview) -> Result<Vec<Mention>, IdeError> {
+        let folder = format!("{}/", self.from.relative());
+        // A bare name without a dot or a slash is too often just a word.
+        let path =
+            if self.from.relative().contains(['.', '/']) { self.from.relative() } else { &folder };
+        let module =
+            python_names::in_package(self.before, self.from).filter(|name| name.contains('.'));
+        let names: Vec<_> = std::iter::once(path).chain(module.as_deref()).collect();
+        let mut found = mentions::find(self.before, &names, |_| true, self.task)?;
+        found.retain(|it| {
+            let is_code = Language::of(it.path.name()) != Some(Language::Markdown);
+            let references =
+                self.before.facts(&it.path).map_or(&[][..], |facts| facts.references());
+            let references =
+                references.iter().filter(|it| is_code || it.notation() != Notation::BarePath);
+            let edits = preview
+                .plan
+                .edits
+                .iter()
+                .filter(|file| it.path == *file.path)
+                .flat_map(|file| &file.edits);
+            let mut taken = references.map(Reference::range).chain(edits.map(|edit| edit.range));
+            !taken.any(|range| range.start < it.range.end && it.range.start < range.end)
+        });
+        Ok(found)
+    }
+}

@@ -1,0 +1,212 @@
+//! Rewrites Python imports. A name that the file binds stays bound, so its uses need no edit,
+//! except those of `import a.b`, which spell the module.
+
+use std::ops::Range as Bytes;
+
+use aeromd_core::WorkspacePath;
+use aeromd_graph::Target;
+use aeromd_parse::{Dialect, Facts, PythonSyntax, Reference};
+
+use super::python_names::{self as names, module_path};
+use super::{Edit, Source};
+
+pub(super) fn repair(
+    source: &Source<'_>,
+    facts: &Facts,
+    reference: &Reference,
+    targets: &[Target],
+) -> Option<Vec<Edit>> {
+    let target_of = |name| targets.iter().find(|target| target.name == name);
+    if reference.names().is_empty() {
+        return plain_import(source, facts, reference, target_of(None)?.resolution.target()?);
+    }
+    let items = (0..reference.names().len()).map(|place| {
+        let own = target_of(Some(place));
+        item(source, reference, place, own.or(target_of(None))?.resolution.target()?, own.is_some())
+    });
+    Some(from_import(source, reference, &items.collect::<Option<Vec<_>>>()?))
+}
+
+/// One name of a `from` import, as it must now be written.
+struct Item {
+    /// The name and its `as` part.
+    bytes: Bytes<usize>,
+    module: String,
+    text: String,
+}
+
+fn item(
+    source: &Source<'_>,
+    reference: &Reference,
+    place: usize,
+    target: &WorkspacePath,
+    is_module: bool,
+) -> Option<Item> {
+    let name = &reference.names()[place];
+    let (bytes, old) = (name.span().bytes(), name.as_str());
+    let alias = alias_after(source.text, bytes.end);
+    let spellings = spellings(source, reference, target, usize::from(is_module));
+    let (module, new) = spellings.into_iter().find_map(|dotted| {
+        let (module, new) = match dotted.rfind('.') {
+            _ if !is_module => (&*dotted, old),
+            None => ("", &*dotted),
+            Some(dot) if dotted[..dot].trim_matches('.').is_empty() => dotted.split_at(dot + 1),
+            Some(dot) => (&dotted[..dot], &dotted[dot + 1..]),
+        };
+        leads_to(source, &statement(module, new), target)
+            .then(|| (module.to_owned(), new.to_owned()))
+    })?;
+    let text = match alias {
+        "" if new != old => format!("{new} as {old}"),
+        _ => new + alias,
+    };
+    Some(Item { bytes: bytes.start..bytes.end + alias.len(), module, text })
+}
+
+fn statement(module: &str, names: &str) -> String {
+    if module.is_empty() {
+        format!("import {names}")
+    } else {
+        format!("from {module} import {names}")
+    }
+}
+
+/// Some names stay in the statement. The others get statements of their own, above it.
+fn from_import(source: &Source<'_>, reference: &Reference, items: &[Item]) -> Vec<Edit> {
+    let (text, module) = (source.text, reference.target_span().bytes());
+    let start = text[..module.start].rfind("from").unwrap_or(module.start);
+    let before = &text[text[..start].rfind(['\n', '\r']).map_or(0, |end| end + 1)..start];
+    let separator = if before.trim().is_empty() { format!("\n{before}") } else { "; ".into() };
+    let statements = |items: &[&Item]| {
+        let groups = items.chunk_by(|a, b| a.module == b.module);
+        let join =
+            |group: &[&Item]| group.iter().map(|it| &*it.text).collect::<Vec<_>>().join(", ");
+        groups
+            .map(|group| statement(&group[0].module, &join(group)))
+            .collect::<Vec<_>>()
+            .join(&separator)
+    };
+
+    let staying = items
+        .iter()
+        .find(|it| it.module == reference.target())
+        .or_else(|| items.iter().find(|it| !it.module.is_empty()));
+    let Some(kept) = staying.map(|it| &it.module) else {
+        let end = items.last().map_or(module.end, |it| it.bytes.end);
+        let closing = text[module.end..end].contains('(').then(|| text[end..].find(')')).flatten();
+        return vec![(
+            (start..closing.map_or(end, |at| end + at + 1)).into(),
+            statements(&Vec::from_iter(items)),
+        )];
+    };
+    let mut edits = vec![(module.into(), kept.clone())];
+    let leaving: Vec<_> = items.iter().filter(|it| it.module != *kept).collect();
+    if !leaving.is_empty() {
+        edits.push(((start..start).into(), statements(&leaving) + &separator));
+    }
+    let last_kept = items.iter().rposition(|it| it.module == *kept).unwrap_or(0);
+    for (place, item) in items.iter().enumerate() {
+        edits.push(match item.module == *kept {
+            true => (item.bytes.clone().into(), item.text.clone()),
+            false if place < last_kept => {
+                ((item.bytes.start..items[place + 1].bytes.start).into(), String::new())
+            }
+            false => ((items[place - 1].bytes.end..item.bytes.end).into(), String::new()),
+        });
+    }
+    edits
+}
+
+fn plain_import(
+    source: &Source<'_>,
+    facts: &Facts,
+    reference: &Reference,
+    target: &WorkspacePath,
+) -> Option<Vec<Edit>> {
+    let (old, span) = (reference.target(), reference.target_span());
+    let new = spellings(source, reference, target, 0)
+        .into_iter()
+        .find(|it| leads_to(source, &statement("", it), target))?;
+    if !alias_after(source.text, span.bytes().end).is_empty() {
+        return Some(vec![(span, new)]);
+    }
+    let plain = facts.references().iter().filter(|it| it.names().is_empty());
+    let plain: Vec<_> = plain
+        .filter(|it| alias_after(source.text, it.target_span().bytes().end).is_empty())
+        .map(Reference::target)
+        .collect();
+    let Some((top, _)) = old.split_once('.') else {
+        return Some(vec![(span, format!("{new} as {old}"))]);
+    };
+
+    let syntax =
+        PythonSyntax::new(source.text, source.mover.before.budgets().syntax, source.mover.task)
+            .ok()?;
+    let uses: Vec<_> =
+        syntax.dotted_names.iter().map(|&span| (span, &source.text[span.bytes()])).collect();
+    let is_below = |name: &str, module: &str| {
+        name.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    let starts_with = |start: u32, module: &str| {
+        uses.iter().any(|&(span, name)| span.start == start && name == module)
+    };
+    // A use of a deeper module that is imported too is that import's to repair.
+    let deeper: Vec<_> = plain.iter().filter(|&&it| it != old && is_below(it, old)).collect();
+    let own = uses.iter().filter(|&&(span, name)| {
+        name == old && !deeper.iter().any(|it| starts_with(span.start, it))
+    });
+    let mut edits: Vec<_> = own.map(|&(span, _)| (span, new.clone())).collect();
+
+    // The statement also bound the top-level package, which other code may rely on.
+    let is_other_use = |&(span, name): &(aeromd_core::Span, &str)| {
+        is_below(name, top)
+            && !plain.iter().any(|it| it.contains('.') && starts_with(span.start, it))
+    };
+    let needs_top = !is_below(&new, top) && !plain.contains(&top) && uses.iter().any(is_other_use);
+    edits.push((span, if needs_top { format!("{top}, {new}") } else { new }));
+    Some(edits)
+}
+
+/// Dotted names for the moved `target`, in the style of `reference` first. It is `extra` levels
+/// below the module that the reference spells.
+fn spellings(
+    source: &Source<'_>,
+    reference: &Reference,
+    target: &WorkspacePath,
+    extra: usize,
+) -> Vec<String> {
+    let (after, written) = (source.mover.after, reference.target());
+    let Some((old, new)) = module_path(target).zip(module_path(&source.mover.moved(target))) else {
+        return Vec::new();
+    };
+    let is_relative = written.starts_with('.');
+    let old_base = old.ancestors().nth(written.split('.').count() + extra).filter(|_| !is_relative);
+    let absolute = names::absolute(after, &new, old_base.as_ref());
+    let relative = names::relative(after, &new, &source.new);
+    match is_relative {
+        true => relative.into_iter().chain(absolute).collect(),
+        false => {
+            absolute.into_iter().chain(relative.filter(|_| !reference.names().is_empty())).collect()
+        }
+    }
+}
+
+fn leads_to(source: &Source<'_>, statement: &str, target: &WorkspacePath) -> bool {
+    let facts = aeromd_parse::scan(statement, Dialect::Python, Default::default());
+    let found =
+        facts.references().iter().flat_map(|it| source.mover.after.resolve(&source.new, it));
+    matches!(&found.collect::<Vec<_>>()[..], [only] if only.resolution.target() == Some(&source.mover.moved(target)))
+}
+
+/// ` as name`, if that follows the byte `at`.
+pub(super) fn alias_after(text: &str, at: usize) -> &str {
+    let is_gap = |c: char| c.is_whitespace() || c == '\\';
+    let name = text[at..]
+        .trim_start_matches(is_gap)
+        .strip_prefix("as")
+        .filter(|rest| rest.starts_with(is_gap));
+    let rest = name.map(|it| {
+        it.trim_start_matches(is_gap).trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+    });
+    rest.map_or("", |rest| &text[at..text.len() - rest.len()])
+}

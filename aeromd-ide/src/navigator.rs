@@ -1,0 +1,195 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use aeromd_core::{Language, LineIndex, Position, ProviderError, Task, WorkspacePath};
+use aeromd_graph::{Error, Snapshot};
+use aeromd_parse::{Dialect, Outline};
+
+use crate::{Diagnostics, IdeError, LanguageProvider, Located, Place, Preview, Refactor, mentions};
+
+/// Sends each question to the one provider of its file's language. A failure never falls back to
+/// another. Clones share the providers.
+///
+/// With the `python` feature, the default has the bundled provider for Python.
+#[derive(Clone)]
+#[must_use]
+pub struct Navigator {
+    providers: BTreeMap<Language, Arc<dyn LanguageProvider>>,
+}
+
+impl Default for Navigator {
+    fn default() -> Self {
+        let navigator = Self { providers: BTreeMap::new() };
+        #[cfg(feature = "python")]
+        let navigator =
+            navigator.with_provider(Language::Python, Arc::new(crate::BundledPython::default()));
+        navigator
+    }
+}
+
+impl Navigator {
+    /// Lets `provider` answer for a language, in place of any other.
+    pub fn with_provider(
+        mut self,
+        language: Language,
+        provider: Arc<dyn LanguageProvider>,
+    ) -> Self {
+        self.providers.insert(language, provider);
+        self
+    }
+
+    /// The provider for a file.
+    pub fn provider(&self, file: &WorkspacePath) -> Result<&dyn LanguageProvider, IdeError> {
+        let language = Language::of(file.name()).ok_or_else(|| Error::NotANode(file.clone()))?;
+        let remedy = match language {
+            Language::Python => "build with the `python` feature, or configure a language server",
+            _ => "configure a language server for it, with the `lsp` feature",
+        };
+        let missing =
+            || ProviderError::Unavailable(format!("there is no provider for {language}; {remedy}"));
+        Ok(&**self.providers.get(&language).ok_or_else(missing)?)
+    }
+
+    /// Where the name at a place is declared.
+    pub fn definitions(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
+        self.ask(&at.path, task, |provider| provider.definitions(at, task)).map(ordered)
+    }
+
+    /// Where it is declared and used.
+    pub fn references(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
+        self.ask(&at.path, task, |provider| provider.references(at, task)).map(ordered)
+    }
+
+    /// What implements or overrides it.
+    pub fn implementations(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
+        self.ask(&at.path, task, |provider| provider.implementations(at, task)).map(ordered)
+    }
+
+    /// The faults that the provider knows in a file.
+    pub fn diagnostics(
+        &self,
+        snapshot: &Snapshot,
+        file: &WorkspacePath,
+        task: &Task,
+    ) -> Result<Diagnostics, IdeError> {
+        snapshot.facts(file)?;
+        let mut found =
+            self.ask(file, task, |provider| provider.diagnostics(snapshot, file, task))?;
+        found.items.sort_by_key(|it| it.range);
+        Ok(found)
+    }
+
+    /// The provider's outline if it has one, or else the bundled parser's, and whose it is.
+    pub fn outline(
+        &self,
+        snapshot: &Snapshot,
+        file: &WorkspacePath,
+        task: &Task,
+    ) -> Result<(Outline, &str), IdeError> {
+        let text = snapshot.read(file)?;
+        let dialect = Dialect::of(file.name()).ok_or_else(|| Error::NotANode(file.clone()))?;
+        match self.ask(file, task, |provider| {
+            Ok((provider.outline(snapshot, file, task)?, provider.name()))
+        }) {
+            Ok((symbols, provider)) if !symbols.is_empty() => {
+                return Ok((symbols.into(), provider));
+            }
+            Ok(_) | Err(IdeError::Provider(ProviderError::Unavailable(_))) => {}
+            Err(error) => return Err(error),
+        }
+        let outline =
+            aeromd_parse::outline(text.as_str(), dialect, snapshot.budgets().syntax, task);
+        Ok((outline.map_err(IdeError::outline(file))?, "tree-sitter"))
+    }
+
+    /// Plans a new name for the symbol at a place, and lists the Markdown that mentions the old.
+    /// Any change to a file of that language makes the plan stale.
+    pub fn plan_rename(
+        &self,
+        at: &Place,
+        new_name: &str,
+        task: &Task,
+    ) -> Result<Preview, IdeError> {
+        let draft = self.ask(&at.path, task, |provider| provider.rename(at, new_name, task))?;
+        let text = at.snapshot.read(&at.path)?;
+        let old_name = mentions::word_at(text.as_str(), at.offset as usize);
+        let languages = match Language::of(at.path.name()) {
+            Some(Language::JavaScript | Language::TypeScript) => {
+                vec![Language::JavaScript, Language::TypeScript]
+            }
+            other => Vec::from_iter(other),
+        };
+        let title = format!("Rename `{old_name}` to `{new_name}`");
+        let mut preview = draft.depending_on(languages).preview(&at.snapshot, &title, task)?;
+        let is_markdown =
+            |path: &WorkspacePath| Language::of(path.name()) == Some(Language::Markdown);
+        preview.mentions = mentions::find(&at.snapshot, &[old_name], is_markdown, task)?;
+        Ok(preview)
+    }
+
+    /// The refactors that apply from a place to `end`.
+    pub fn refactors(
+        &self,
+        at: &Place,
+        end: Position,
+        task: &Task,
+    ) -> Result<Vec<Refactor>, IdeError> {
+        check_end(at, end)?;
+        self.ask(&at.path, task, |provider| provider.refactors(at, end, task))
+    }
+
+    /// Plans one of those, by its id.
+    pub fn plan_refactor(
+        &self,
+        at: &Place,
+        end: Position,
+        id: &str,
+        task: &Task,
+    ) -> Result<Preview, IdeError> {
+        check_end(at, end)?;
+        self.ask(&at.path, task, |provider| provider.refactor(at, end, id, task))?.preview(
+            &at.snapshot,
+            id,
+            task,
+        )
+    }
+
+    /// A provider is not started after the deadline, and an answer that comes after it is dropped.
+    fn ask<'a, T>(
+        &'a self,
+        file: &WorkspacePath,
+        task: &Task,
+        question: impl FnOnce(&'a dyn LanguageProvider) -> Result<T, IdeError>,
+    ) -> Result<T, IdeError> {
+        task.check()?;
+        let answer = question(self.provider(file)?);
+        task.check()?;
+        answer
+    }
+}
+
+fn check_end(at: &Place, end: Position) -> Result<(), IdeError> {
+    match LineIndex::new(at.snapshot.read(&at.path)?.as_str()).offset(end) {
+        Some(offset) if offset >= at.offset => Ok(()),
+        _ => Err(IdeError::Position { path: at.path.clone(), position: end }),
+    }
+}
+
+fn ordered(mut found: Located) -> Located {
+    for list in [&mut found.locations, &mut found.unconfirmed] {
+        list.sort();
+        list.dedup();
+    }
+    found.concerns.sort();
+    found.concerns.dedup();
+    found
+}
+
+impl fmt::Debug for Navigator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map()
+            .entries(self.providers.iter().map(|(language, it)| (language, it.name())))
+            .finish()
+    }
+}

@@ -1,0 +1,215 @@
+//! Holds a plan against the workspace, and works out each step, before anything is written.
+
+use std::collections::BTreeSet;
+
+use aeromd_core::{
+    ContentVersion, Language, LineIndex, ReadError, Scope, SourceText, Task, WorkspacePath,
+};
+use aeromd_graph::{Change, Error, Snapshot};
+
+use super::{EditPlan, FORMAT_VERSION, FileEdit, PlanError};
+use crate::IdeError;
+
+pub(super) enum Step {
+    Replace { path: WorkspacePath, old: SourceText, new: String },
+    Move { from: WorkspacePath, to: WorkspacePath },
+    Create { path: WorkspacePath, text: String },
+    Delete { path: WorkspacePath, old: SourceText },
+}
+
+impl Step {
+    pub(super) fn path(&self) -> &WorkspacePath {
+        let (Self::Replace { path, .. }
+        | Self::Move { from: path, .. }
+        | Self::Create { path, .. }
+        | Self::Delete { path, .. }) = self;
+        path
+    }
+
+    pub(super) fn change(&self) -> Change {
+        match self {
+            Self::Replace { path, new: text, .. } | Self::Create { path, text } => {
+                Change::write(path, text.as_str())
+            }
+            Self::Move { from, to } => Change::rename(from, to),
+            Self::Delete { path, .. } => Change::delete(path),
+        }
+    }
+
+    fn destination(&self) -> Option<&WorkspacePath> {
+        match self {
+            Self::Move { to: path, .. } | Self::Create { path, .. } => Some(path),
+            Self::Replace { .. } | Self::Delete { .. } => None,
+        }
+    }
+}
+
+pub(super) fn steps(
+    plan: &EditPlan,
+    snapshot: &Snapshot,
+    task: &Task,
+) -> Result<Vec<Step>, IdeError> {
+    if plan.version != FORMAT_VERSION || plan.fingerprint != plan.expected_fingerprint() {
+        return Err(PlanError::Damaged("it does not fit its fingerprint".into()).into());
+    }
+    let mut steps = Vec::new();
+    for file in &plan.edits {
+        let (path, old) = current(snapshot, &file.path, file.version)?;
+        steps.push(Step::Replace { new: edited(&path, &old, file)?, path, old });
+    }
+    for moved in &plan.moves {
+        let from = snapshot.path(&moved.from)?;
+        match moved_version(snapshot, &from, task) {
+            Ok(version) if version == moved.version => {
+                steps.push(Step::Move { from, to: snapshot.path(&moved.to)? })
+            }
+            Ok(_) | Err(Error::NotFound(_)) => {
+                return Err(PlanError::Stale(moved.from.clone()).into());
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    for created in &plan.creations {
+        steps
+            .push(Step::Create { path: snapshot.path(&created.path)?, text: created.text.clone() });
+    }
+    for deleted in &plan.deletions {
+        let (path, old) = current(snapshot, &deleted.path, deleted.version)?;
+        steps.push(Step::Delete { path, old });
+    }
+    if let Some(scope) = &plan.scope
+        && scope_version(snapshot, &scope.languages, task)? != scope.version
+    {
+        return Err(PlanError::StaleScope.into());
+    }
+    check_apart(&steps)?;
+    check_destinations(&steps, snapshot, task)?;
+    Ok(steps)
+}
+
+fn current(
+    snapshot: &Snapshot,
+    id: &str,
+    version: ContentVersion,
+) -> Result<(WorkspacePath, SourceText), IdeError> {
+    match snapshot.read(id) {
+        Ok(text) if text.version() == version => Ok((snapshot.path(id)?, text)),
+        Ok(_) | Err(Error::NotFound(_) | Error::Read { source: ReadError::Stale, .. }) => {
+            Err(PlanError::Stale(id.into()).into())
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn edited(path: &WorkspacePath, old: &SourceText, file: &FileEdit) -> Result<String, PlanError> {
+    if old.encoding_gap(path).is_some() {
+        return Err(PlanError::Encoding(path.clone()));
+    }
+    let (text, lines) = (old.as_str(), LineIndex::new(old.as_str()));
+    let (mut new, mut done) = (String::with_capacity(text.len()), 0);
+    for edit in &file.edits {
+        let bytes = lines
+            .span(edit.range)
+            .map(|span| span.bytes())
+            .filter(|it| text[it.clone()] == edit.old_text);
+        let bytes =
+            bytes.ok_or_else(|| PlanError::Damaged(format!("an old text is not in `{path}`")))?;
+        new.push_str(text.get(done..bytes.start).ok_or_else(|| PlanError::Overlap(path.clone()))?);
+        new.push_str(&edit.new_text);
+        done = bytes.end;
+    }
+    Ok(new + &text[done..])
+}
+
+/// A file may be edited and then moved. Otherwise no path is at or below another.
+fn check_apart(steps: &[Step]) -> Result<(), PlanError> {
+    let (edits, rest): (Vec<_>, Vec<_>) =
+        steps.iter().partition(|step| matches!(step, Step::Replace { .. }));
+    let moved_to = rest
+        .iter()
+        .filter(|step| matches!(step, Step::Move { .. }))
+        .filter_map(|step| step.destination());
+    let reshaped: Vec<_> = rest.iter().map(|step| step.path()).chain(moved_to).collect();
+    for paths in [edits.iter().map(|step| step.path()).collect(), reshaped] {
+        let mut seen = BTreeSet::new();
+        let repeated = paths.iter().find(|&&path| !seen.insert(path));
+        let nested = || {
+            paths.iter().find(|path| path.ancestors().skip(1).any(|above| seen.contains(&above)))
+        };
+        if let Some(&path) = repeated.or_else(nested) {
+            return Err(PlanError::Overlap(path.clone()));
+        }
+    }
+    if steps.is_empty() { Err(PlanError::Empty) } else { Ok(()) }
+}
+
+/// Each new name must be free, and one that discovery would find.
+fn check_destinations(steps: &[Step], snapshot: &Snapshot, task: &Task) -> Result<(), IdeError> {
+    let destinations: Vec<_> = steps.iter().filter_map(Step::destination).collect();
+    if let Some(&taken) = destinations.iter().find(|path| snapshot.exists(path)) {
+        return Err(PlanError::Exists(taken.clone()).into());
+    }
+    if destinations.is_empty() {
+        return Ok(());
+    }
+    // The plan's own edits to an ignore file must not let it in.
+    let after = snapshot.with_changes(
+        steps.iter().filter(|it| it.destination().is_some()).map(Step::change),
+        task,
+    )?;
+    let found: BTreeSet<_> = after.files().into_iter().chain(after.folders()).collect();
+    // Some file systems ignore letter case, and some a final dot or space.
+    let is_in_git = |path: &WorkspacePath| {
+        path.relative()
+            .split(['/', '\\'])
+            .any(|it| it.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git"))
+    };
+    match destinations.into_iter().find(|path| !found.contains(*path) || is_in_git(path)) {
+        Some(excluded) => Err(Error::Excluded(excluded.clone()).into()),
+        None => Ok(()),
+    }
+}
+
+/// The names of the files at and below `from`, with the texts of those that are nodes.
+pub(super) fn moved_version(
+    snapshot: &Snapshot,
+    from: &WorkspacePath,
+    task: &Task,
+) -> Result<ContentVersion, Error> {
+    if snapshot.folders().binary_search(from).is_err() {
+        // Any failure but these says that it is no discovered file.
+        match snapshot.facts(from) {
+            Ok(_) | Err(Error::NotANode(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    version_of(snapshot, |path| path.below(from).is_some(), task)
+}
+
+/// Every file of `languages`, and the configuration that decides where their imports lead.
+pub(super) fn scope_version(
+    snapshot: &Snapshot,
+    languages: &[Language],
+    task: &Task,
+) -> Result<ContentVersion, Error> {
+    let is_in_scope = |path: &WorkspacePath| match Language::of(path.name()) {
+        Some(language) => languages.contains(&language),
+        None if languages.contains(&Language::Python) => {
+            matches!(path.name(), "pyproject.toml" | "setup.cfg")
+        }
+        None => matches!(path.name(), "package.json" | "tsconfig.json" | "jsconfig.json"),
+    };
+    version_of(snapshot, is_in_scope, task)
+}
+
+/// The texts are read again, so that a change that the snapshot has not seen yet shows too.
+fn version_of(
+    snapshot: &Snapshot,
+    wanted: impl FnMut(&WorkspacePath) -> bool,
+    task: &Task,
+) -> Result<ContentVersion, Error> {
+    let selection = snapshot.select(&Scope::default(), task)?.retain(wanted);
+    let versions = selection.scan(task, |_, text| Ok([text.version().to_string()]))?.items;
+    let names = selection.files().iter().map(|path| path.to_string());
+    Ok(ContentVersion::of(&names.chain(versions).collect::<Vec<_>>().join("\0")))
+}

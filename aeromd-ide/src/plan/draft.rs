@@ -1,0 +1,120 @@
+use std::collections::BTreeMap;
+
+use aeromd_core::{Language, LineIndex, Range, Task, WorkspacePath};
+use aeromd_graph::Snapshot;
+
+use super::check::{self, moved_version, scope_version};
+use super::{
+    Captured, Creation, Deletion, EditPlan, FORMAT_VERSION, FileEdit, Move, PlanError, Preview,
+    TextEdit,
+};
+use crate::{Concern, IdeError, Location};
+
+/// Changes that are not yet bound to any text: what a provider proposes.
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    edits: BTreeMap<WorkspacePath, Vec<(Range, String)>>,
+    moves: Vec<(WorkspacePath, WorkspacePath)>,
+    creations: BTreeMap<WorkspacePath, String>,
+    deletions: Vec<WorkspacePath>,
+    languages: Vec<Language>,
+    pub(crate) concerns: Vec<Concern>,
+    pub(crate) unconfirmed: Vec<Location>,
+}
+
+impl Draft {
+    /// Replaces a range of a file's current text. Insertions at one place keep their order.
+    pub fn edit(&mut self, file: &WorkspacePath, range: Range, text: impl Into<String>) {
+        self.edits.entry(file.clone()).or_default().push((range, text.into()));
+    }
+
+    /// Moves a file or folder, after the edits.
+    pub fn rename(&mut self, from: WorkspacePath, to: WorkspacePath) {
+        self.moves.push((from, to));
+    }
+
+    /// Makes a file, or adds to the end of one that this draft makes.
+    pub fn create(&mut self, file: WorkspacePath, text: &str) {
+        self.creations.entry(file).or_default().push_str(text);
+    }
+
+    /// Deletes a text file.
+    pub fn delete(&mut self, file: WorkspacePath) {
+        self.deletions.push(file);
+    }
+
+    /// Makes the plan stale after any change to a file of these languages.
+    #[must_use]
+    pub fn depending_on(self, languages: Vec<Language>) -> Self {
+        Self { languages, ..self }
+    }
+
+    /// Binds the changes to the texts of `snapshot`, and checks them as applying would.
+    pub fn preview(
+        self,
+        snapshot: &Snapshot,
+        title: &str,
+        task: &Task,
+    ) -> Result<Preview, IdeError> {
+        let edits = self.edits.into_iter().map(|(path, edits)| file_edit(snapshot, &path, edits));
+        let moves = self.moves.iter().map(|(from, to)| {
+            Ok(Move {
+                from: from.to_string(),
+                to: to.to_string(),
+                version: moved_version(snapshot, from, task)?,
+            })
+        });
+        let deletions = self.deletions.iter().map(|path| {
+            Ok(Deletion { path: path.to_string(), version: snapshot.read(path)?.version() })
+        });
+        let scope = (!self.languages.is_empty())
+            .then(|| scope_version(snapshot, &self.languages, task))
+            .transpose()?;
+        let mut plan = EditPlan {
+            version: FORMAT_VERSION,
+            title: title.into(),
+            edits: edits.collect::<Result<_, _>>()?,
+            moves: moves.collect::<Result<_, IdeError>>()?,
+            creations: self
+                .creations
+                .into_iter()
+                .map(|(path, text)| Creation { path: path.to_string(), text })
+                .collect(),
+            deletions: deletions.collect::<Result<_, IdeError>>()?,
+            scope: scope.map(|version| Captured { languages: self.languages, version }),
+            fingerprint: String::new(),
+        };
+        plan.edits.retain(|file| !file.edits.is_empty());
+        plan.fingerprint = plan.expected_fingerprint();
+        let diff = super::diff::unified(&check::steps(&plan, snapshot, task)?, snapshot);
+        Ok(Preview {
+            plan,
+            diff,
+            concerns: self.concerns,
+            unconfirmed: self.unconfirmed,
+            mentions: Vec::new(),
+        })
+    }
+}
+
+fn file_edit(
+    snapshot: &Snapshot,
+    path: &WorkspacePath,
+    mut edits: Vec<(Range, String)>,
+) -> Result<FileEdit, IdeError> {
+    let source = snapshot.read(path)?;
+    let (text, lines) = (source.as_str(), LineIndex::new(source.as_str()));
+    let line_end = text
+        .find(['\r', '\n'])
+        .map_or("\n", |at| if text[at..].starts_with("\r\n") { "\r\n" } else { &text[at..=at] });
+    edits.sort_by_key(|&(range, _)| range);
+    edits.dedup_by(|later, first| later == first && later.0.start < later.0.end);
+    let edits = edits.into_iter().map(|(range, new_text)| {
+        let span = lines.span(range).ok_or_else(|| PlanError::Stale(path.to_string()))?;
+        let new_text = new_text.replace("\r\n", "\n").replace('\n', line_end);
+        Ok(TextEdit { range, old_text: text[span.bytes()].into(), new_text })
+    });
+    let mut edits: Vec<_> = edits.collect::<Result<_, PlanError>>()?;
+    edits.retain(|edit| edit.old_text != edit.new_text);
+    Ok(FileEdit { path: path.to_string(), version: source.version(), edits })
+}

@@ -1,0 +1,335 @@
+//! Renames a module-level name or a local variable, or says why that is not safe.
+
+use std::collections::BTreeSet;
+
+use aeromd_core::{Language, LineIndex, Range, WorkspacePath};
+use ruff_python_ast::AnyNodeRef as Node;
+use ruff_text_size::{Ranged, TextRange};
+
+use super::is_python;
+use super::module::{Module, range_in};
+use super::navigate::lost_import;
+use super::session::{Nature, SAFETY, Session, Survey, Symbol, Verdict};
+use super::sites::{Form, Site, sites};
+use crate::moves::python_names::is_identifier;
+use crate::{Concern, ConcernCode as Code, Document, Draft, IdeError, Location, Place, mentions};
+
+/// Decorators that are known not to register a function under its name.
+const HARMLESS_DECORATORS: &[&str] = &[
+    "asynccontextmanager",
+    "cache",
+    "contextmanager",
+    "dataclass",
+    "final",
+    "lru_cache",
+    "overload",
+];
+
+struct Rename<'a, 'db> {
+    session: &'a Session<'db>,
+    symbol: &'a Symbol<'db>,
+    new_name: &'a str,
+    draft: Draft,
+    blockers: Vec<Concern>,
+}
+
+impl<'db> Session<'db> {
+    pub(super) fn rename(&self, at: &Place, new_name: &str) -> Result<Draft, IdeError> {
+        let symbol = self.renameable(at)?;
+        // Python treats these specially in a class, or in a module.
+        if !is_identifier(new_name) || new_name.starts_with("__") || new_name == symbol.name {
+            return Err(IdeError::InvalidName(new_name.into()));
+        }
+        let survey = self.survey(&symbol, Some(new_name))?;
+        let mut rename = Rename {
+            session: self,
+            symbol: &symbol,
+            new_name,
+            draft: Draft::default(),
+            blockers: survey.concerns.clone(),
+        };
+        let holders = rename.edit(&survey);
+        for module in &holders {
+            rename.check_captures(module);
+        }
+        if symbol.meanings.iter().any(|it| self.nature(it) == Nature::Global) {
+            rename.check_other_files(&survey, &holders)?;
+        }
+        rename.blockers.sort();
+        rename.blockers.dedup();
+        if rename.blockers.is_empty() {
+            Ok(rename.draft)
+        } else {
+            Err(IdeError::Refused { blockers: rename.blockers })
+        }
+    }
+
+    fn renameable(&self, at: &Place) -> Result<Symbol<'db>, IdeError> {
+        let symbol = self.symbol(at)?.filter(|symbol| !symbol.meanings.is_empty());
+        let is_plain = |symbol: &Symbol<'db>| {
+            symbol.meanings.iter().all(|it| {
+                let declared = it.definition().filter(|it| self.db.id(it.file(self.db)).is_some());
+                let is_alias = declared
+                    .and_then(|it| it.name(self.db))
+                    .is_some_and(|name| name != symbol.name);
+                declared.is_some()
+                    && !is_alias
+                    && matches!(self.nature(it), Nature::Global | Nature::Local)
+            })
+        };
+        symbol.filter(|it| is_plain(it) && !it.name.starts_with("__")).ok_or_else(|| {
+            let message = "only a module-level function, class or variable of the workspace, or a local \
+                variable, can be renamed; point at its declared name, or use a language server";
+            let here = Range { start: at.position, end: at.position };
+            let mut blockers = self.withheld();
+            blockers.push(Concern::new(Code::UnsupportedTarget, &at.path, here, message).noticed_by(SAFETY));
+            IdeError::Refused { blockers }
+        })
+    }
+}
+
+impl<'db> Rename<'_, 'db> {
+    /// Edits each confirmed site, and returns the modules in whose scopes the name changes.
+    fn edit<'s>(&mut self, survey: &'s Survey<'db>) -> Vec<&'s Module<'db>> {
+        let (session, symbol, new_name) = (self.session, self.symbol, self.new_name);
+        let mut all =
+            survey.modules.iter().flat_map(|(_, sites)| sites).flat_map(|site| &site.meanings);
+        let has_namesake_member = all.any(|it| session.nature(it) == Nature::Member);
+        let mut holders = Vec::new();
+        for (module, sites) in &survey.modules {
+            let (lines, mut holds) = (LineIndex::new(&module.text), false);
+            for site in sites {
+                let range = range_in(&lines, site.range);
+                match (session.verdict(symbol, module, site), site.form) {
+                    (Verdict::Other, _) => {}
+                    (Verdict::Confirmed, form) => {
+                        self.draft.edit(&module.id, range, new_name);
+                        self.check_site(module, site);
+                        holds |= form != Form::Attribute;
+                    }
+                    (Verdict::Unconfirmed, Form::Imported) => {
+                        self.blockers.push(lost_import(&module.id, range))
+                    }
+                    // Where a class has a member of this name, that is by far the likelier meaning.
+                    (Verdict::Unconfirmed, Form::Attribute) if has_namesake_member => {
+                        self.draft
+                            .unconfirmed
+                            .push(Location { document: Document::Path(module.id.clone()), range });
+                    }
+                    (Verdict::Unconfirmed, _) => self.block(
+                        Code::DynamicUse,
+                        module,
+                        site.range,
+                        "has the name, on something of unknown type; annotate that",
+                    ),
+                }
+            }
+            holders.extend(holds.then_some(module));
+        }
+        holders
+    }
+
+    fn check_site(&mut self, module: &Module<'db>, site: &Site<'db>) {
+        let (session, new_name) = (self.session, self.new_name);
+        if site.meanings.iter().any(|it| !self.symbol.meanings.contains(it)) {
+            self.block(
+                Code::Ambiguous,
+                module,
+                site.range,
+                "can also mean another symbol of this name; rename one of them by hand",
+            );
+        }
+        if let Some(rival) =
+            site.rivals.iter().find(|it| session.db.id(it.focus_range(session.db).file()).is_some())
+        {
+            let is_inner =
+                matches!(session.nature(rival), Nature::Local | Nature::Parameter | Nature::Member);
+            let code = if is_inner { Code::Shadowing } else { Code::Collision };
+            self.block(
+                code,
+                module,
+                site.range,
+                &format!("already has `{new_name}` in scope; choose another name"),
+            );
+        }
+    }
+
+    /// What else the new name would change in a module that comes to bind it.
+    fn check_captures(&mut self, module: &Module<'db>) {
+        let (db, name, new_name) = (self.session.db, &self.symbol.name, self.new_name);
+        for site in sites(module, new_name, None).into_iter().filter(|site| site.form == Form::Name)
+        {
+            if site.meanings.iter().all(|it| db.id(it.focus_range(db).file()).is_none()) {
+                self.block(
+                    Code::Shadowing,
+                    module,
+                    site.range,
+                    &format!("uses `{new_name}`, which the new name would hide; choose another"),
+                );
+            }
+        }
+        let submodules =
+            [format!("../{new_name}.py"), format!("../{new_name}")].map(|it| module.id.join(&it));
+        if module.id.name().starts_with("__init__.")
+            && submodules.iter().flatten().any(|it| self.session.snapshot.exists(it))
+        {
+            self.block(
+                Code::Collision,
+                module,
+                TextRange::default(),
+                &format!("has a submodule `{new_name}`; choose another name"),
+            );
+        }
+        module.walk(|node, above| match (node, above) {
+            (Node::Decorator(decorator), [Node::StmtFunctionDef(function)])
+                if function.name.id == **name =>
+            {
+                let called = decorator
+                    .expression
+                    .as_call_expr()
+                    .map_or(&decorator.expression, |call| &call.func);
+                if !HARMLESS_DECORATORS
+                    .contains(&module.text[called.range()].rsplit('.').next().unwrap_or_default())
+                {
+                    self.block(
+                        Code::UnsupportedTarget,
+                        module,
+                        decorator.range,
+                        "has a decorator, which may register the name; rename it by hand",
+                    );
+                }
+            }
+            (Node::Alias(alias), _)
+                if alias.name.id == "*" && new_name.starts_with('_') && !name.starts_with('_') =>
+            {
+                self.block(
+                    Code::Shadowing,
+                    module,
+                    alias.range,
+                    "imports `*`, which leaves out private names; import it by name",
+                );
+            }
+            _ => {}
+        });
+    }
+
+    /// Files that can reach a module-level name without a reference to it.
+    fn check_other_files(
+        &mut self,
+        survey: &Survey<'db>,
+        holders: &[&Module<'db>],
+    ) -> Result<(), IdeError> {
+        let (session, name, new_name) = (self.session, &self.symbol.name, self.new_name);
+        let mut suspects: BTreeSet<_> =
+            survey.modules.iter().map(|(module, _)| module.id.clone()).collect();
+        let mut star_importers = BTreeSet::new();
+        let reflective = ["getattr", "vars", "__dict__"]
+            .map(|word| session.files_with(word).map(|(files, _)| files));
+        let reflective: BTreeSet<_> =
+            reflective.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        for holder in holders {
+            for link in session
+                .snapshot
+                .backlinks(&holder.id)?
+                .items
+                .into_iter()
+                .filter(|it| is_python(&it.source))
+            {
+                let import = session
+                    .snapshot
+                    .facts(&link.source)?
+                    .references()
+                    .iter()
+                    .find(|it| it.range() == link.range);
+                if import.is_some_and(|it| it.names().iter().any(|name| name.as_str() == "*")) {
+                    star_importers.insert(link.source.clone());
+                }
+                suspects.extend(reflective.get(&link.source).cloned());
+            }
+        }
+
+        let files: Vec<_> = holders.iter().map(|it| it.model.file()).collect();
+        for id in &suspects {
+            let module = session.module(id)?;
+            for range in session.dynamic_uses(&module, name, &files) {
+                self.block(
+                    Code::DynamicUse,
+                    &module,
+                    range,
+                    "may look the name up at run time; make that a plain reference",
+                );
+            }
+        }
+        for id in &star_importers {
+            let module = session.module(id)?;
+            let is_outer = |site: &Site<'db>| {
+                site.form == Form::Name
+                    && !site.meanings.iter().any(|it| {
+                        matches!(
+                            session.nature(it),
+                            Nature::Local | Nature::Parameter | Nature::Member
+                        )
+                    })
+            };
+            if let Some(site) = sites(&module, new_name, None).into_iter().find(is_outer) {
+                self.block(
+                    Code::Collision,
+                    &module,
+                    site.range,
+                    &format!("has its own `{new_name}`, and imports `*`; choose another name"),
+                );
+            }
+        }
+        self.check_dotted_strings(holders)
+    }
+
+    /// `"shop.cart.total"` in a patch, or `"shop.cart:total"` in a manifest.
+    fn check_dotted_strings(&mut self, holders: &[&Module<'db>]) -> Result<(), IdeError> {
+        let module_name = |id: &WorkspacePath| {
+            id.relative().rsplit(['/', '.']).skip(1).find(|&it| it != "__init__").map(String::from)
+        };
+        let names = holders
+            .iter()
+            .filter_map(|it| module_name(&it.id))
+            .flat_map(|it| ['.', ':'].map(|mark| format!("{it}{mark}{}", self.symbol.name)));
+        let names: BTreeSet<_> = names.collect();
+        let is_run = |path: &WorkspacePath| match Language::of(path.name()) {
+            Some(language) => language == Language::Python,
+            None => [".toml", ".cfg", ".ini"].iter().any(|it| path.name().ends_with(it)),
+        };
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        for found in mentions::find(self.session.snapshot, &names, is_run, self.session.task)? {
+            let mut is_value = !is_python(&found.path);
+            if !is_value {
+                let module = self.session.module(&found.path)?;
+                let lines = LineIndex::new(&module.text);
+                module.walk(|node, _| {
+                    let Node::ExprStringLiteral(it) = node else { return };
+                    let is_path = |text: &str| {
+                        text.ends_with(&found.text) && !text.contains(char::is_whitespace)
+                    };
+                    is_value |= is_path(it.value.to_str())
+                        && Some(range_in(&lines, it)).is_some_and(|it| {
+                            it.start < found.range.start && found.range.end < it.end
+                        });
+                });
+            }
+            let message = format!(
+                "line {} of `{}` names `{}` in a string; change that by hand",
+                found.range.start.line + 1,
+                found.path,
+                found.text
+            );
+            self.blockers.extend(is_value.then(|| {
+                Concern::new(Code::DynamicUse, &found.path, found.range, message).noticed_by(SAFETY)
+            }));
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, code: Code, module: &Module<'db>, range: TextRange, fault: &str) {
+        let range = module.range(range);
+        let message = format!("line {} of `{}` {fault}", range.start.line + 1, module.id);
+        self.blockers.push(Concern::new(code, &module.id, range, message).noticed_by(SAFETY));
+    }
+}

@@ -1,0 +1,213 @@
+//! What every question needs: modules, the symbol at a place, and its sites.
+
+use aeromd_core::{LineIndex, Scope, SkipReason, Task, WorkspacePath};
+use aeromd_graph::{Error, Resolution, Snapshot};
+use ruff_db::files::{File, system_path_to_file};
+use ruff_db::source::source_text;
+use ruff_text_size::{Ranged, TextRange, TextSize};
+use ty_python_core::definition::DefinitionKind;
+use ty_python_core::scope::ScopeKind;
+use ty_python_semantic::ResolvedDefinition;
+
+use super::db::Database;
+use super::is_python;
+use super::module::{Module, range_in};
+use super::sites::{Form, Site, sites};
+use super::system::mounted;
+use crate::mentions::{occurrences, word_at};
+use crate::{Concern, ConcernCode, Document, IdeError, Location, Place};
+
+pub(super) const ENGINE: &str = "bundled-ty";
+const PARSER: &str = "aeromd-python-parser";
+pub(super) const SAFETY: &str = "aeromd-python-safety";
+
+pub(super) struct Session<'db> {
+    pub(super) db: &'db Database,
+    pub(super) snapshot: &'db Snapshot,
+    pub(super) task: &'db Task,
+}
+
+/// A name, and all that declares it.
+pub(super) struct Symbol<'db> {
+    pub(super) name: String,
+    pub(super) meanings: Vec<ResolvedDefinition<'db>>,
+}
+
+/// The sites of a name in the whole workspace.
+#[derive(Default)]
+pub(super) struct Survey<'db> {
+    pub(super) modules: Vec<(Module<'db>, Vec<Site<'db>>)>,
+    pub(super) concerns: Vec<Concern>,
+}
+
+/// What a site has to do with a symbol.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Confirmed,
+    Unconfirmed,
+    Other,
+}
+
+impl<'db> Session<'db> {
+    pub(super) fn new(db: &'db Database, snapshot: &'db Snapshot, task: &'db Task) -> Self {
+        Self { db, snapshot, task }
+    }
+
+    pub(super) fn module(&self, id: &WorkspacePath) -> Result<Module<'db>, IdeError> {
+        self.task.check()?;
+        let file = system_path_to_file(self.db, mounted(self.snapshot, id))
+            .map_err(|_| Error::NotFound(id.clone()))?;
+        Ok(Module::new(self.db, id, file))
+    }
+
+    /// The symbol whose name holds or ends at a place.
+    pub(super) fn symbol(&self, at: &Place) -> Result<Option<Symbol<'db>>, IdeError> {
+        let module = self.module(&at.path)?;
+        let name = word_at(&module.text, at.offset as usize);
+        let site = sites(&module, name, None)
+            .into_iter()
+            .find(|it| it.range.contains_inclusive(TextSize::new(at.offset)));
+        Ok(site.map(|site| Symbol { name: name.into(), meanings: site.meanings }))
+    }
+
+    /// The Python files that spell `name`, and the gaps in that list.
+    pub(super) fn files_with(
+        &self,
+        name: &str,
+    ) -> Result<(Vec<WorkspacePath>, Vec<Concern>), IdeError> {
+        let python = self.snapshot.select(&Scope::default(), self.task)?.retain(is_python);
+        let found = python.scan(self.task, |path, text| {
+            Ok(occurrences(text.as_str(), name).next().map(|_| path.clone()))
+        })?;
+        let gaps = found.coverage.skipped().filter(|gap| gap.reason != SkipReason::Encoding);
+        let gaps = gaps
+            .map(|gap| {
+                Concern::new(ConcernCode::IncompleteScope, &gap.path, None, gap).noticed_by(SAFETY)
+            })
+            .collect();
+        Ok((found.items, gaps))
+    }
+
+    pub(super) fn survey(
+        &self,
+        symbol: &Symbol<'db>,
+        rival: Option<&str>,
+    ) -> Result<Survey<'db>, IdeError> {
+        let (files, concerns) = match self.only_file(symbol) {
+            Some(file) => (vec![file], Vec::new()),
+            None => self.files_with(&symbol.name)?,
+        };
+        let mut survey = Survey { modules: Vec::new(), concerns };
+        for (done, id) in files.iter().enumerate() {
+            self.task.report("analyse", done, Some(files.len()));
+            let module = self.module(id)?;
+            survey.concerns.extend(syntax_error(&module));
+            let sites = sites(&module, &symbol.name, rival);
+            survey.modules.push((module, sites));
+        }
+        survey.concerns.extend(self.withheld());
+        Ok(survey)
+    }
+
+    /// The file of a local variable, which no other can name.
+    fn only_file(&self, symbol: &Symbol<'db>) -> Option<WorkspacePath> {
+        let first = symbol.meanings.first()?.definition()?;
+        self.db
+            .id(first.file(self.db))
+            .filter(|_| symbol.meanings.iter().all(|it| self.nature(it) == Nature::Local))
+            .cloned()
+    }
+
+    pub(super) fn withheld(&self) -> Vec<Concern> {
+        let concern = |(path, reason)| {
+            Concern::new(ConcernCode::IncompleteScope, &path, None, reason).noticed_by(PARSER)
+        };
+        self.db.system.withheld().into_iter().map(concern).collect()
+    }
+
+    pub(super) fn nature(&self, meaning: &ResolvedDefinition<'db>) -> Nature {
+        let Some(definition) = meaning.definition() else { return Nature::Module };
+        match (definition.kind(self.db), definition.scope(self.db).scope(self.db).kind()) {
+            (kind, _) if kind.is_import() => Nature::UnresolvedImport,
+            (DefinitionKind::Parameter(_), _) => Nature::Parameter,
+            (_, ScopeKind::Module) => Nature::Global,
+            _ if definition.place(self.db).is_member() => Nature::Member,
+            (_, ScopeKind::Class) => Nature::Member,
+            _ => Nature::Local,
+        }
+    }
+
+    pub(super) fn verdict(
+        &self,
+        symbol: &Symbol<'db>,
+        module: &Module<'db>,
+        site: &Site<'db>,
+    ) -> Verdict {
+        if site.meanings.iter().any(|it| symbol.meanings.contains(it)) {
+            return Verdict::Confirmed;
+        }
+        let is_unknown = site.meanings.iter().all(|it| self.is_lost_import(it));
+        let could_be = |nature| match site.form {
+            Form::Attribute => !matches!(nature, Nature::Local | Nature::Parameter),
+            Form::Keyword => matches!(nature, Nature::Parameter | Nature::Member),
+            Form::Imported if self.is_third_party(&module.id, site.range) => {
+                nature == Nature::UnresolvedImport
+            }
+            Form::Name | Form::Export | Form::Imported => {
+                matches!(nature, Nature::Global | Nature::Module | Nature::UnresolvedImport)
+            }
+        };
+        if is_unknown && symbol.meanings.iter().any(|it| could_be(self.nature(it))) {
+            Verdict::Unconfirmed
+        } else {
+            Verdict::Other
+        }
+    }
+
+    /// An import that should have led into the workspace, and led nowhere.
+    fn is_lost_import(&self, meaning: &ResolvedDefinition<'db>) -> bool {
+        let at = meaning.focus_range(self.db);
+        self.nature(meaning) == Nature::UnresolvedImport
+            && self.db.id(at.file()).is_some_and(|id| !self.is_third_party(id, at.range()))
+    }
+
+    /// Whether the import statement at `range` names a package that is not in the workspace.
+    fn is_third_party(&self, file: &WorkspacePath, range: TextRange) -> bool {
+        let references = self.snapshot.facts(file).map_or(&[][..], |facts| facts.references());
+        let import = references.iter().rfind(|it| it.span().start <= range.start().to_u32());
+        import.is_some_and(|it| {
+            self.snapshot
+                .resolve(file, it)
+                .iter()
+                .all(|target| target.resolution == Resolution::External)
+        })
+    }
+
+    pub(super) fn location(&self, file: File, range: TextRange) -> Location {
+        let document = match self.db.id(file) {
+            Some(id) => Document::Path(id.clone()),
+            None => Document::Uri(format!("typeshed:{}", file.path(self.db).as_str())),
+        };
+        Location { document, range: range_in(&LineIndex::new(&source_text(self.db, file)), range) }
+    }
+}
+
+/// What sort of thing a meaning is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Nature {
+    Module,
+    Global,
+    Member,
+    Parameter,
+    Local,
+    UnresolvedImport,
+}
+
+pub(super) fn syntax_error(module: &Module<'_>) -> Option<Concern> {
+    let error = module.parsed.errors().first()?;
+    let message = format!("`{}` does not parse: {}; finish it", module.id, error.error);
+    Some(
+        Concern::new(ConcernCode::SyntaxError, &module.id, module.range(error.location), message)
+            .noticed_by(PARSER),
+    )
+}

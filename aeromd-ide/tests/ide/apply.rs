@@ -1,0 +1,227 @@
+use std::fs;
+
+use aeromd_core::{ApprovalRequest, DiskWriter, Position, Range, Task};
+use aeromd_graph::{Change, Error, Snapshot, Workspace};
+use aeromd_ide::{Applied, Draft, EditPlan, IdeError, PlanError, plan_move};
+use serde_json::json;
+
+use crate::on_disk;
+
+fn apply(plan: &EditPlan, snapshot: &Snapshot) -> Result<Applied, IdeError> {
+    plan.apply(
+        snapshot,
+        &DiskWriter::new(snapshot.roots()),
+        &|_: &ApprovalRequest<'_>| true,
+        &Task::default(),
+    )
+}
+
+fn moving(snapshot: &Snapshot) -> EditPlan {
+    plan_move(snapshot, "b.md", "d/c.md", &Task::default()).unwrap().plan
+}
+
+const FILES: &[(&str, &str)] = &[("a.md", "[[b]]"), ("b.md", "text"), ("z.md", "[[b]]")];
+
+fn contents(folder: &tempfile::TempDir) -> Vec<(String, String)> {
+    let snapshot = Workspace::open(folder.path()).unwrap().snapshot();
+    snapshot
+        .files()
+        .iter()
+        .map(|path| (path.to_string(), crate::text(&snapshot, path.as_str())))
+        .collect()
+}
+
+#[test]
+fn a_stored_plan_is_applied_later_and_keeps_how_each_file_was_saved() {
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
+    let (folder, workspace) = on_disk(&[
+        ("a.md", b"\xEF\xBB\xBFx\r\n[[b]]\r\n".to_vec()),
+        ("b.md", vec![]),
+        ("z.md", utf16("é [[b]]")),
+    ]);
+    let path = |name| folder.path().join(name);
+    #[cfg(unix)]
+    fs::set_permissions(path("a.md"), std::os::unix::fs::PermissionsExt::from_mode(0o751)).unwrap();
+    let permissions = fs::metadata(path("a.md")).unwrap().permissions();
+
+    let plan = EditPlan::from_json(json!(moving(&workspace.snapshot()))).unwrap();
+    let applied = apply(&plan, &Workspace::open(folder.path()).unwrap().snapshot()).unwrap();
+    assert_eq!(applied.to_string(), "4 were changed (a.md, b.md, d/c.md, z.md)");
+    assert_eq!(fs::read(path("a.md")).unwrap(), b"\xEF\xBB\xBFx\r\n[[c]]\r\n");
+    assert_eq!(fs::read(path("z.md")).unwrap(), utf16("é [[c]]"));
+    assert_eq!(fs::metadata(path("a.md")).unwrap().permissions(), permissions);
+}
+
+#[test]
+fn a_plan_that_no_longer_fits_changes_nothing() {
+    for (path, fault) in [
+        ("z.md", "`z.md` changed"),
+        ("b.md", "`b.md` changed"),
+        ("d/c.md", "already exists"),
+        ("d", "not a folder"),
+    ] {
+        let (folder, workspace) = on_disk(FILES);
+        let snapshot = workspace.snapshot();
+        let plan = moving(&snapshot);
+        // The change comes at the last moment: while the user looks at the diff.
+        let meddle = |request: &ApprovalRequest<'_>| {
+            fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+            fs::write(folder.path().join(path), "theirs").unwrap();
+            request.content.contains("rename to d/c.md")
+        };
+        let error = plan
+            .apply(&snapshot, &DiskWriter::new(snapshot.roots()), &meddle, &Task::default())
+            .unwrap_err();
+        assert!(error.to_string().contains(fault), "{error}");
+        assert_eq!(contents(&folder)[0], ("a.md".into(), "[[b]]".into()));
+    }
+}
+
+#[test]
+fn a_damaged_refused_or_unsaved_plan_changes_nothing() {
+    let (folder, mut workspace) = on_disk(FILES);
+    let (snapshot, before) = (workspace.snapshot(), contents(&folder));
+    let plan = moving(&snapshot);
+    for (pointer, value) in [
+        ("/edits/0/edits/0/newText", json!("x")),
+        ("/moves/0/to", json!("e.md")),
+        ("/moves", json!([])),
+        ("/version", json!(0)),
+    ] {
+        let mut damaged = json!(plan);
+        *damaged.pointer_mut(pointer).unwrap() = value;
+        assert!(matches!(
+            apply(&EditPlan::from_json(damaged).unwrap(), &snapshot),
+            Err(IdeError::Plan(PlanError::Damaged(_)))
+        ));
+    }
+    assert!(matches!(EditPlan::from_json(json!({"version": 2})), Err(PlanError::Newer(2))));
+    let refused = plan.apply(
+        &snapshot,
+        &DiskWriter::new(snapshot.roots()),
+        &|_: &ApprovalRequest<'_>| false,
+        &Task::default(),
+    );
+    assert!(matches!(refused, Err(IdeError::Plan(PlanError::NotApproved))));
+
+    workspace.apply(Change::write("z.md", "unsaved [[b]]")).unwrap();
+    let snapshot = workspace.snapshot();
+    assert!(matches!(
+        apply(&moving(&snapshot), &snapshot),
+        Err(IdeError::Plan(PlanError::Unsaved(_)))
+    ));
+    assert_eq!(contents(&folder), before);
+}
+
+#[test]
+fn a_plan_stays_within_what_discovery_finds() {
+    let (folder, mut workspace) = on_disk(
+        &[FILES, &[(".gitignore", "out/"), (".git/config", ""), ("node_modules/m.md", "")]]
+            .concat(),
+    );
+    let mut refused = vec![
+        ("b.md", ".git/b.md"),
+        ("b.md", ".GIT/b.md"),
+        ("b.md", "out/b.md"),
+        ("b.md", "node_modules/b.md"),
+        ("b.md", "../b.md"),
+        ("b.md", "a.md"),
+    ];
+    refused.extend([
+        (".git/config", "c.md"),
+        ("node_modules/m.md", "m.md"),
+        ("node_modules", "m"),
+        ("gone.md", "c.md"),
+        ("", "c"),
+    ]);
+    let elsewhere = tempfile::tempdir().unwrap();
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(elsewhere.path(), folder.path().join("link")).unwrap();
+        refused.extend([("b.md", "link/b.md"), ("link", "c")]);
+    }
+    workspace.refresh(&Task::default()).unwrap();
+    for (from, to) in refused {
+        assert!(
+            plan_move(&workspace.snapshot(), from, to, &Task::default()).is_err(),
+            "{from} to {to}"
+        );
+    }
+    let (snapshot, mut draft) = (workspace.snapshot(), Draft::default());
+    draft.edit(&snapshot.path(".git/config").unwrap(), Range::default(), "x");
+    assert!(matches!(
+        draft.preview(&snapshot, "", &Task::default()),
+        Err(IdeError::Workspace(Error::Excluded(_)))
+    ));
+}
+
+#[test]
+fn overlapping_edits_and_lossy_files_are_refused() {
+    let (_folder, workspace) = on_disk(&[("a.md", &b"abcd"[..]), ("latin.md", b"caf\xE9")]);
+    let snapshot = workspace.snapshot();
+    let error = |path, columns: &[(u32, u32)]| {
+        let mut draft = Draft::default();
+        for &(start, end) in columns {
+            draft.edit(
+                &snapshot.path(path).unwrap(),
+                Range { start: Position::new(0, start), end: Position::new(0, end) },
+                "x",
+            );
+        }
+        draft.preview(&snapshot, "", &Task::default()).unwrap_err()
+    };
+    assert!(matches!(error("a.md", &[(0, 2), (1, 3)]), IdeError::Plan(PlanError::Overlap(_))));
+    assert!(matches!(error("latin.md", &[(0, 1)]), IdeError::Plan(PlanError::Encoding(_))));
+}
+
+#[test]
+fn a_failed_write_says_what_was_changed() {
+    let (folder, workspace) = on_disk(FILES);
+    let mut permissions = fs::metadata(folder.path().join("z.md")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(folder.path().join("z.md"), permissions).unwrap();
+    let snapshot = workspace.snapshot();
+    let Err(IdeError::Plan(PlanError::Write { path, done, .. })) =
+        apply(&moving(&snapshot), &snapshot)
+    else {
+        panic!()
+    };
+    assert_eq!((path.as_str(), done.paths()), ("z.md", vec![&snapshot.path("a.md").unwrap()]));
+    assert_eq!(
+        contents(&folder).iter().map(|it| &*it.1).collect::<Vec<_>>(),
+        ["[[c]]", "text", "[[b]]"]
+    );
+}
+
+#[test]
+fn git_applies_the_diff_to_the_same_result() {
+    let files = [
+        ("d/a b.md", "[x](../z.md)\n"),
+        ("d/e.md", "same\n"),
+        ("z.md", "one\r\n[x](d/a%20b.md)"),
+        ("old.md", "bye\n"),
+    ];
+    let ((ours, workspace), (theirs, _)) = (on_disk(&files), on_disk(&files));
+    let (snapshot, mut draft) = (workspace.snapshot(), Draft::default());
+    draft.delete(snapshot.path("old.md").unwrap());
+    draft.create(snapshot.path("new\nline.md").unwrap(), "hello\n");
+    for preview in [
+        plan_move(&snapshot, "d", "x/y", &Task::default()),
+        draft.preview(&snapshot, "", &Task::default()),
+    ] {
+        let preview = preview.unwrap();
+        apply(&preview.plan, &Workspace::open(ours.path()).unwrap().snapshot()).unwrap();
+        let patch = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&patch, &preview.diff).unwrap();
+        let git = std::process::Command::new("git")
+            .current_dir(theirs.path())
+            .arg("apply")
+            .arg(patch.path())
+            .output()
+            .unwrap();
+        assert!(git.status.success(), "{}\n{}", preview.diff, String::from_utf8_lossy(&git.stderr));
+    }
+    assert_eq!(contents(&ours), contents(&theirs));
+}

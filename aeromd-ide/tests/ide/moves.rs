@@ -1,0 +1,274 @@
+use std::collections::BTreeSet;
+
+use aeromd_core::Task;
+use aeromd_graph::{CheckOptions, Severity, Snapshot, Workspace};
+use aeromd_ide::{Preview, plan_move};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::{Files, after, open, text};
+
+fn plan(snapshot: &Snapshot, from: &str, to: &str) -> Preview {
+    plan_move(snapshot, from, to, &Task::default()).unwrap()
+}
+
+/// Each row is a text of the file `source`, before and after the move.
+#[track_caller]
+fn check(others: Files<'_>, (from, to): (&str, &str), source: &str, rows: &[(&str, &str)]) {
+    for &(before, expected) in rows {
+        let snapshot = open(&[others, &[(source, before)]].concat());
+        let preview = plan(&snapshot, from, to);
+        assert_eq!(preview.concerns, [], "{before}");
+        assert_eq!(
+            text(&after(&snapshot, &preview), if source == from { to } else { source }),
+            expected
+        );
+    }
+}
+
+#[test]
+fn markdown_keeps_its_style() {
+    let files = [("docs/set up.md", "# Linux"), ("x/new (1).md", "")];
+    check(
+        &files,
+        ("docs/set up.md", "guide/new (1).md"),
+        "docs/a.md",
+        &[
+            ("[a](set%20up.md#linux 'T')", "[a](../guide/new%20%281%29.md#linux 'T')"),
+            ("[a](<set up.md>)", "[a](<../guide/new (1).md>)"),
+            ("[a](/docs/set%20up.md?plain=1)", "[a](/guide/new%20%281%29.md?plain=1)"),
+            ("[a] [b][a]\n\n[a]: ./set%20up.md", "[a] [b][a]\n\n[a]: ../guide/new%20%281%29.md"),
+            ("<a href=\"set%20up.md\">", "<a href=\"../guide/new%20%281%29.md\">"),
+            (
+                "[[set up#Linux|how]] ![[docs/set up.md]]",
+                "[[guide/new (1)#Linux|how]] ![[guide/new (1).md]]",
+            ),
+            ("---\nup: \"[[Set Up]]\"\n---\n", "---\nup: \"[[guide/new (1)]]\"\n---\n"),
+            ("`docs/set up.md`\n```\n[[set up]]\n```", "`guide/new (1).md`\n```\n[[set up]]\n```"),
+        ],
+    );
+    check(
+        &[("d/README.md", ""), ("d/i.png", "")],
+        ("d", "e/f"),
+        "a.md",
+        &[(
+            "[a](d/) [b](d) ![c](d/i.png) [[i.png]]",
+            "[a](e/f/) [b](e/f) ![c](e/f/i.png) [[i.png]]",
+        )],
+    );
+}
+
+#[test]
+fn links_out_of_a_moved_file_and_links_that_it_would_capture_are_repaired() {
+    let files = [("b.md", ""), (".gitignore", "out/"), ("out/c.md", ""), ("x/notes.md", "")];
+    check(
+        &files,
+        ("a.md", "d/a.md"),
+        "a.md",
+        &[(
+            "[b](b.md) [[b]] [self](#top) [c](out/c.md) [gone](gone.md)",
+            "[b](../b.md) [[b]] [self](#top) [c](../out/c.md) [gone](gone.md)",
+        )],
+    );
+    check(
+        &files,
+        ("b.md", "y/notes.md"),
+        "a.md",
+        &[("[[notes]] [[b]]", "[[x/notes]] [[y/notes]]")],
+    );
+}
+
+#[test]
+fn specifiers_keep_their_style() {
+    let files = [
+        ("tsconfig.json", r#"{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}}"#),
+        ("src/lib/a.ts", ""),
+        ("src/lib/index.ts", ""),
+    ];
+    check(
+        &files,
+        ("src/lib/a.ts", "src/core/b.ts"),
+        "src/main.ts",
+        &[
+            ("import a from './lib/a';", "import a from './core/b';"),
+            ("export * from \"./lib/a.js\"", "export * from \"./core/b.js\""),
+            (
+                "await import(`@/lib/a`); require('./lib/a.ts?raw')",
+                "await import(`@/core/b`); require('./core/b.ts?raw')",
+            ),
+            ("/** @type {import('./lib/a').A} */", "/** @type {import('./core/b').A} */"),
+        ],
+    );
+    check(
+        &files,
+        ("src/lib", "src/x/y"),
+        "src/main.ts",
+        &[(
+            "import './lib'; import '@/lib'; import './lib/index'",
+            "import './x/y'; import '@/x/y'; import './x/y/index'",
+        )],
+    );
+    check(
+        &files,
+        ("src/lib/index.ts", "all.ts"),
+        "src/lib/c.ts",
+        &[("import '.'; import '@/lib'", "import '../../all'; import '../../all'")],
+    );
+}
+
+const SHOP: Files<'_> = &[
+    ("shop/__init__.py", ""),
+    ("shop/tax.py", ""),
+    ("shop/cart.py", ""),
+    ("shop/core/__init__.py", ""),
+    ("util.py", ""),
+];
+
+#[test]
+fn python_imports_keep_their_style_and_their_bindings() {
+    check(
+        SHOP,
+        ("shop/tax.py", "shop/core/vat.py"),
+        "shop/app.py",
+        &[
+            ("from .tax import rate, x as y", "from .core.vat import rate, x as y"),
+            ("from shop.tax import *", "from shop.core.vat import *"),
+            ("from . import tax", "from .core import vat as tax"),
+            (
+                "from shop import tax as t, cart",
+                "from shop.core import vat as t\nfrom shop import cart",
+            ),
+            (
+                "if x:\r\n    from . import (\r\n        cart,\r\n        tax,\r\n    )\r\n",
+                "if x:\r\n    from .core import vat as tax\r\n    from . import (\r\n        cart,\r\n    )\r\n",
+            ),
+            (
+                "if x: from . import tax, cart",
+                "if x: from .core import vat as tax; from . import cart",
+            ),
+            ("import shop.tax as t", "import shop.core.vat as t"),
+            (
+                "import shop, shop as s\nshop.tax.f(s.tax, x.tax)",
+                "import shop, shop as s\nshop.core.vat.f(s.core.vat, x.tax)",
+            ),
+            (
+                "import shop.tax\nshop.tax.f(f'{shop.tax.x}', 'shop.tax', a.shop.tax)",
+                "import shop.core.vat\nshop.core.vat.f(f'{shop.core.vat.x}', 'shop.tax', a.shop.tax)",
+            ),
+        ],
+    );
+    check(
+        SHOP,
+        ("shop/tax.py", "tax.py"),
+        "shop/app.py",
+        &[
+            ("from . import (tax)\nx", "import tax\nx"),
+            ("from .tax import rate", "from tax import rate"),
+            ("import shop.tax\nshop.tax.f(shop.NAME)", "import shop, tax\ntax.f(shop.NAME)"),
+        ],
+    );
+    check(
+        SHOP,
+        ("util.py", "shop/util.py"),
+        "main.py",
+        &[("import os, util", "import os, shop.util as util")],
+    );
+    check(
+        SHOP,
+        ("shop/app.py", "shop/core/app.py"),
+        "shop/app.py",
+        &[("from . import tax\nfrom .core import x", "from .. import tax\nfrom . import x")],
+    );
+    check(
+        SHOP,
+        ("shop", "store"),
+        "main.py",
+        &[(
+            "import shop.core, shop.tax\nshop.tax.f(shop.core)",
+            "import store.core, store.tax\nstore.tax.f(store.core)",
+        )],
+    );
+}
+
+#[test]
+fn what_is_left_is_listed() {
+    let files = [
+        SHOP,
+        &[
+            ("main.py", "import shop.tax\nimport yaml\npatch('shop.tax.f')"),
+            ("ci.yml", "run: shop/tax.py"),
+        ],
+    ]
+    .concat();
+    let snapshot = open(&files);
+    let preview = plan(&snapshot, "shop/tax.py", "shop/no-name.py");
+    assert!(preview.concerns[0].message.starts_with("`shop.tax` should lead to `shop/no-name.py`"));
+    let mentions: Vec<_> =
+        preview.mentions.iter().map(|it| (it.path.as_str(), it.range.start.line)).collect();
+    assert_eq!(mentions, [("ci.yml", 0), ("main.py", 2)]);
+    assert!(
+        plan(&snapshot, "util.py", "yaml.py").concerns[0]
+            .message
+            .starts_with("`yaml` leads to no discovered file")
+    );
+}
+
+const FOLDERS: [&str; 4] = ["p", "p/q", "p/q/r", "s"];
+
+/// A line of `source` that refers to `target`, both without their extension.
+fn reference(extension: &str, source: &str, target: &str, style: usize) -> String {
+    let up = "../".repeat(source.matches('/').count());
+    let (package, name) =
+        target.rsplit_once('/').map(|(folder, name)| (folder.replace('/', "."), name)).unwrap();
+    let dots = ".".repeat(source.matches('/').count());
+    match (extension, style) {
+        ("md", 0) => format!("[x]({up}{target}.md#top)\n"),
+        ("md", 1) => format!("[[{name}]]\n"),
+        ("md", 2) => format!("[x](/{target}.py)\n"),
+        ("md", _) => format!("`{target}.ts`\n"),
+        ("ts", 0) => format!("import '{up}{target}';\n"),
+        ("ts", _) => format!("export * from '{up}{target}.js';\n"),
+        (_, 0) => format!("import {package}.{name}\n"),
+        (_, 1) => format!("from {package} import other, {name}\n"),
+        (_, 2) if source[..1] == target[..1] => {
+            format!("from {dots}{} import x\n", target[2..].replace('/', "."))
+        }
+        _ => format!("from {package}.{name} import x as y\n"),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_move_keeps_the_graph(
+        references in prop::collection::vec((0..8_usize, 0..8_usize, 0..4_usize), 1..16),
+        moved in 0..28_usize,
+        (folder, name) in (select(&["", "p/", "p/q/", "s/", "s/new/"][..]), select(&["m0", "m5", "fresh"][..])),
+    ) {
+        let stems: Vec<_> = (0..8).map(|n| format!("{}/m{n}", FOLDERS[n % 4])).collect();
+        let mut files: Vec<_> = FOLDERS.iter().map(|it| (format!("{it}/__init__.py"), String::new())).collect();
+        for (source, stem) in stems.iter().enumerate() {
+            for extension in ["md", "py", "ts"] {
+                let own = references.iter().filter(|it| it.0 == source);
+                files.push((format!("{stem}.{extension}"), own.map(|it| reference(extension, stem, &stems[it.1], it.2)).collect()));
+            }
+        }
+        let from = files[moved].0.trim_end_matches("/__init__.py").to_owned();
+        let to = format!("{folder}{name}{}", from.rfind('.').map_or("", |dot| &from[dot..]));
+        let is_free = !files.iter().any(|(path, _)| *path == to || *path == format!("{to}.py")) && !to.starts_with(&from);
+        prop_assume!(is_free);
+
+        let before = Workspace::from_files(files).unwrap().snapshot();
+        let preview = plan(&before, &from, &to);
+        prop_assert_eq!(&preview.concerns, &[]);
+        let after = after(&before, &preview);
+        let renamed = |path: &str| path.strip_prefix(&from).map_or(path.into(), |rest| format!("{to}{rest}"));
+        let expected: BTreeSet<_> = before.graph().edges.iter().map(|it| (renamed(it.source.as_str()), renamed(it.target.as_str()))).collect();
+        let found: BTreeSet<_> = after.graph().edges.iter().map(|it| (it.source.to_string(), it.target.to_string())).collect();
+        prop_assert_eq!(found, expected);
+        let report = after.check(&CheckOptions::default());
+        prop_assert_eq!(report.count(Severity::Error) + report.count(Severity::Warning), 0, "{:?}", report.problems);
+    }
+}

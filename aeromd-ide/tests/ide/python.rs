@@ -1,0 +1,224 @@
+use aeromd_core::Task;
+use aeromd_graph::{Change, Snapshot, Workspace};
+use aeromd_ide::{ConcernCode as Code, IdeError, Located, Navigator, PlanError, Preview};
+
+use crate::{Files, after, lines, open, place, text};
+
+const SHOP: Files<'_> = &[
+    ("src/shop/__init__.py", "from .tax import rate as rate\n__all__ = ['rate']\n"),
+    ("src/shop/tax.py", "def rate(amount):\n    return amount\n"),
+    (
+        "src/shop/cart.py",
+        "class Cart:\n    def total(self): ...\nclass Sub(Cart):\n    def total(self):\n        super().total()\nclass Till:\n    def total(self): ...\n",
+    ),
+    (
+        "tests/test_it.py",
+        "import shop\nfrom shop import rate as r\nfrom shop.cart import Cart, Till\nr(amount=1)\nshop.rate(2)  # rate\ndef f(c: 'Cart', unknown, rate):\n    c.total()\n    Till().total()\n    unknown.total(rate)\n",
+    ),
+    ("README.md", "Call `rate` to get the rated amount."),
+];
+
+fn references(snapshot: &Snapshot, path: &str, name: &str) -> Located {
+    Navigator::default().references(&place(snapshot, path, name), &Task::default()).unwrap()
+}
+
+fn rename(snapshot: &Snapshot, path: &str, name: &str, new: &str) -> Result<Preview, IdeError> {
+    Navigator::default().plan_rename(&place(snapshot, path, name), new, &Task::default())
+}
+
+#[test]
+fn references_follow_imports_and_types() {
+    let snapshot = open(SHOP);
+    let init = "src/shop/__init__.py";
+    for (path, name, confirmed, unconfirmed) in [
+        (
+            "src/shop/tax.py",
+            "rate",
+            format!(
+                "{init}:1 {init}:1 {init}:2 src/shop/tax.py:1 tests/test_it.py:2 tests/test_it.py:5"
+            ),
+            "",
+        ),
+        (
+            "src/shop/tax.py",
+            "amount",
+            "src/shop/tax.py:1 src/shop/tax.py:2 tests/test_it.py:4".into(),
+            "",
+        ),
+        (
+            "src/shop/cart.py",
+            "total",
+            "src/shop/cart.py:2 src/shop/cart.py:5 tests/test_it.py:7".into(),
+            "tests/test_it.py:9",
+        ),
+        (
+            "src/shop/cart.py",
+            "Cart",
+            "src/shop/cart.py:1 src/shop/cart.py:3 tests/test_it.py:3 tests/test_it.py:6".into(),
+            "",
+        ),
+    ] {
+        let found = references(&snapshot, path, name);
+        assert_eq!(
+            (lines(&found.locations), &*lines(&found.unconfirmed), found.complete),
+            (confirmed, unconfirmed, true)
+        );
+    }
+}
+
+#[test]
+fn inherited_properties_and_unreachable_code_hide_no_use() {
+    let snapshot = open(&[
+        (
+            "a.py",
+            "def go(): ...\nclass A:\n    @property\n    def on(self): ...\nclass B(A):\n    def f(self):\n        self.on = self.on\n",
+        ),
+        ("b.py", "import a\ndef f():\n    return\n    a.go()\n"),
+    ]);
+    assert_eq!(lines(&references(&snapshot, "a.py", "on(").locations), "a.py:4 a.py:7 a.py:7");
+    assert_eq!(lines(&references(&snapshot, "a.py", "go").locations), "a.py:1 b.py:4");
+}
+
+#[test]
+fn definitions_implementations_and_diagnostics() {
+    let snapshot = open(&[SHOP, &[("b.py", "import yaml\nlen(yaml)\nx: int = 'a'\n")]].concat());
+    let (navigator, task) = (Navigator::default(), Task::default());
+    let definitions =
+        |path, name| navigator.definitions(&place(&snapshot, path, name), &task).unwrap();
+    assert_eq!(lines(&definitions("tests/test_it.py", "r(amount").locations), "src/shop/tax.py:1");
+    assert_eq!(
+        lines(&definitions("tests/test_it.py", "cart import").locations),
+        "src/shop/cart.py:1"
+    );
+    assert_eq!(lines(&definitions("b.py", "len").locations), "typeshed:stdlib/builtins.pyi");
+    assert_eq!(definitions("b.py", "yaml)").concerns[0].code, Code::UnresolvedImport);
+    assert_eq!(definitions("tests/test_it.py", "# rate"), Located::default());
+
+    let overrides =
+        navigator.implementations(&place(&snapshot, "src/shop/cart.py", "total"), &task).unwrap();
+    assert_eq!(lines(&overrides.locations), "src/shop/cart.py:2 src/shop/cart.py:4");
+    let found = navigator.diagnostics(&snapshot, &snapshot.path("b.py").unwrap(), &task).unwrap();
+    assert_eq!(
+        found.items.iter().map(|it| it.code.as_deref()).collect::<Vec<_>>(),
+        [Some("invalid-assignment")]
+    );
+}
+
+#[test]
+fn answers_follow_the_live_workspace() {
+    let mut workspace = Workspace::from_files([("a.py", "def go(): ...")]).unwrap();
+    let navigator = Navigator::default();
+    let ask = |snapshot: Snapshot| {
+        lines(
+            &navigator
+                .references(&place(&snapshot, "a.py", "go"), &Task::default())
+                .unwrap()
+                .locations,
+        )
+    };
+    assert_eq!(ask(workspace.snapshot()), "a.py:1");
+    workspace.apply(Change::write("b.py", "from a import *\ngo()")).unwrap();
+    assert_eq!(ask(workspace.snapshot()), "a.py:1 b.py:2");
+}
+
+#[test]
+fn projects_with_the_same_package_name_are_kept_apart() {
+    let files = ["one", "two"].map(|project| {
+        [
+            ("pyproject.toml", ""),
+            ("app/__init__.py", "def go(): ..."),
+            ("main.py", "from app import go"),
+        ]
+        .map(|(path, text)| (format!("{project}/{path}"), text))
+    });
+    let snapshot = Workspace::from_files(files.concat()).unwrap().snapshot();
+    assert_eq!(
+        lines(&references(&snapshot, "two/app/__init__.py", "go").locations),
+        "two/app/__init__.py:1 two/main.py:1"
+    );
+}
+
+#[test]
+fn a_very_deep_file_is_reported() {
+    for deep in [
+        format!("from a import go\nx = go{}", " + go".repeat(5000)),
+        format!("go = {}{}", "[".repeat(50_000), "]".repeat(50_000)),
+    ] {
+        let snapshot = open(&[("a.py", "def go(): ..."), ("deep.py", &deep)]);
+        let found = references(&snapshot, "a.py", "go");
+        assert_eq!((found.complete, found.concerns[0].path.as_str()), (false, "deep.py"));
+        assert_eq!(references(&snapshot, "deep.py", "go").concerns[0].code, Code::IncompleteScope);
+        assert!(matches!(rename(&snapshot, "a.py", "go", "run"), Err(IdeError::Refused { .. })));
+    }
+}
+
+#[test]
+fn a_rename_covers_imports_aliases_and_exports() {
+    let snapshot = open(SHOP);
+    let preview = rename(&snapshot, "tests/test_it.py", "rate(2)", "levy").unwrap();
+    let renamed = after(&snapshot, &preview);
+    assert_eq!(
+        text(&renamed, "src/shop/__init__.py"),
+        "from .tax import levy as levy\n__all__ = ['levy']\n"
+    );
+    assert_eq!(
+        text(&renamed, "tests/test_it.py"),
+        SHOP[3].1.replace("rate as", "levy as").replace("shop.rate", "shop.levy")
+    );
+    assert_eq!(preview.mentions.iter().map(|it| it.range.start.character).collect::<Vec<_>>(), [6]);
+
+    let task = Task::default();
+    for (change, is_stale) in [
+        (Change::write("new.py", ""), true),
+        (Change::delete("src/shop/cart.py"), true),
+        (Change::write("README.md", ""), false),
+    ] {
+        let result = preview.plan.changes(&snapshot.with_changes([change], &task).unwrap(), &task);
+        assert_eq!(matches!(result, Err(IdeError::Plan(PlanError::StaleScope))), is_stale);
+    }
+}
+
+#[test]
+fn a_rename_that_could_change_the_program_is_refused() {
+    let plain = "def go(): ...\n";
+    for (defining, other, new, expected) in [
+        ("def go(): ...\nrun = 1", "", "run", Some(Code::Collision)),
+        (plain, "from a import go\nimport os as run", "run", Some(Code::Collision)),
+        (plain, "from a import *\nrun = 1", "run", Some(Code::Collision)),
+        (plain, "from a import go\ndef f(run):\n    go()", "run", Some(Code::Shadowing)),
+        (plain, "from a import go\nlen([])", "len", Some(Code::Shadowing)),
+        (plain, "from a import *\ngo()", "_go", Some(Code::Shadowing)),
+        (plain, "import a\ngetattr(a, 'go')", "run", Some(Code::DynamicUse)),
+        (plain, "import a\ngetattr(a, input())", "run", Some(Code::DynamicUse)),
+        ("def go(): ...\nglobals()[input()]", "", "run", Some(Code::DynamicUse)),
+        (plain, "patch('a.go')", "run", Some(Code::DynamicUse)),
+        (plain, "def f(module): module.go()", "run", Some(Code::DynamicUse)),
+        (
+            plain,
+            "try:\n    from a import go\nexcept ImportError:\n    go = None",
+            "run",
+            Some(Code::Ambiguous),
+        ),
+        (plain, "from .gone import go", "run", Some(Code::UnresolvedImport)),
+        (plain, "from a import go\ngo(", "run", Some(Code::SyntaxError)),
+        ("@route\ndef go(): ...", "", "run", Some(Code::UnsupportedTarget)),
+        ("class A:\n    def go(self): ...", "", "run", Some(Code::UnsupportedTarget)),
+        (plain, "from yaml import go\ngo()\nprint('go', 'see a.go')", "run", None),
+        (plain, "from a import go as g\ndef f(run): g()", "run", None),
+        (plain, "class B:\n    def go(self): getattr(self, 'go')\ndef f(b): b.go()", "run", None),
+        ("def f():\n    go = 1\n    return go", "def f(x): x.go", "run", None),
+    ] {
+        let result = rename(&open(&[("a.py", defining), ("b.py", other)]), "a.py", "go", new);
+        let found = result.err().map(|error| match error {
+            IdeError::Refused { blockers } => blockers[0].code,
+            other => panic!("{other}"),
+        });
+        assert_eq!(found, expected, "{defining}\n--\n{other}");
+    }
+    for name in ["", "class", "1a", "a b", "go"] {
+        assert!(matches!(
+            rename(&open(&[("a.py", plain)]), "a.py", "go", name),
+            Err(IdeError::InvalidName(_))
+        ));
+    }
+}

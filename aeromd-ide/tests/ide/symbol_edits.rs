@@ -1,0 +1,66 @@
+use aeromd_core::{Position, Task};
+use aeromd_ide::Placement::{self, InsertAfter, InsertBefore, Replace};
+use aeromd_ide::{IdeError, Selector, plan_symbol_edit};
+
+use crate::{after, open, text};
+
+fn edit(
+    path: &str,
+    source: &str,
+    selector: Selector<'_>,
+    placement: Placement,
+    new: &str,
+) -> Result<String, IdeError> {
+    let snapshot = open(&[(path, source)]);
+    let preview = plan_symbol_edit(&snapshot, path, selector, placement, new, &Task::default())?;
+    Ok(text(&after(&snapshot, &preview), path))
+}
+
+#[test]
+fn python_is_indented_to_fit() {
+    let source = "class A:\r\n    # Why.\r\n    @cached\r\n    def f(self):\r\n        pass\r\n";
+    let edit = |placement, new| {
+        edit("a.py", source, Selector::Name("f"), placement, new).unwrap().replace("\r\n", "|")
+    };
+    let [head, method] = ["class A:|", "    # Why.|    @cached|    def f(self):|        pass"];
+    assert_eq!(
+        edit(InsertBefore, "def g(self): ...\n"),
+        format!("{head}    def g(self): ...||{method}|")
+    );
+    assert_eq!(
+        edit(InsertAfter, "\n  def g(self):\n      pass"),
+        format!("{head}{method}||    def g(self):|        pass|")
+    );
+    assert_eq!(
+        edit(Replace, "def f(self):\n    '''Says\n    hello.'''\n    return '''a\nb'''"),
+        format!(
+            "{head}    # Why.|    def f(self):|        '''Says|        hello.'''|        return '''a|b'''|"
+        )
+    );
+}
+
+#[test]
+fn a_section_includes_its_subsections() {
+    let source = "# Top\n\n## A\none\n### B\ntwo\n\n## C\nthree";
+    let edit =
+        |selector, placement| edit("a.md", source, selector, placement, "## N\nnew\n").unwrap();
+    assert_eq!(edit(Selector::Name("Top > A"), Replace), "# Top\n\n## N\nnew\n\n## C\nthree");
+    assert_eq!(
+        edit(Selector::At(Position::new(8, 1)), InsertAfter),
+        format!("{source}\n\n## N\nnew")
+    );
+}
+
+#[test]
+fn an_unclear_symbol_and_broken_code_are_refused() {
+    let source = "class A:\n    def f(self): ...\nclass B:\n    def f(self): ...\n";
+    let error = |name, new| {
+        edit("a.py", source, Selector::Name(name), Replace, new).unwrap_err().to_string()
+    };
+    assert_eq!(
+        error("f", ""),
+        "2 symbols fit; choose by position, or one of: `A.f` (line 2), `B.f` (line 4)"
+    );
+    assert!(error("g", "").starts_with("0 symbols fit"));
+    assert!(error("A.f", "def f(:").contains("syntax error"));
+}

@@ -1,0 +1,41 @@
+//! What an edit must know of a Python text, from its syntax tree.
+
+use aeromd_core::{Span, SyntaxLimits, Task};
+use tree_sitter::Node;
+
+use crate::outline::tree;
+use crate::{Dialect, OutlineError};
+
+/// The parts of a Python text that a move or a re-indentation must treat with care.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PythonSyntax {
+    /// Each expression that is only dotted names, such as `os.path`, and `os.path.join` after it.
+    pub dotted_names: Vec<Span>,
+    /// The string literals that are values, and so not docstrings.
+    pub strings: Vec<Span>,
+}
+
+impl PythonSyntax {
+    /// Parses `text`, under the limits of an outline.
+    pub fn new(text: &str, limits: SyntaxLimits, task: &Task) -> Result<Self, OutlineError> {
+        let tree = tree::parse(text, Dialect::Python, limits, task)?;
+        let is_dotted = |node: Node<'_>| {
+            let objects = std::iter::successors(Some(node), |it| it.child_by_field_name("object"));
+            node.kind() == "attribute"
+                && objects.take(64).last().is_some_and(|first| first.kind() == "identifier")
+        };
+        let is_value = |node: Node<'_>, above: &[Node<'_>]| {
+            node.kind() == "string"
+                && above.last().is_some_and(|it| it.kind() != "expression_statement")
+        };
+        Ok(Self {
+            dotted_names: tree::find_all(&tree, |node, _| {
+                is_dotted(node).then(|| node.byte_range().into())
+            }),
+            strings: tree::find_all(&tree, |node, above| {
+                is_value(node, above).then(|| node.byte_range().into())
+            }),
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! The three tools that take a position and return locations.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Detail;
+use crate::Task;
+use crate::ide::{IdeError, Located, Navigator, Place};
+use crate::tools::input::{At, MaxResults, TimeoutMs};
+use crate::tools::output::Page;
+use crate::tools::{Area, Context, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Input {
+    /// The file, from the root.
+    #[serde(alias = "uri", alias = "nodeId")]
+    path: String,
+    position: At,
+    #[serde(default)]
+    max_results: MaxResults,
+    #[serde(default)]
+    timeout_ms: TimeoutMs,
+    #[serde(default)]
+    include_analysis_details: Detail,
+}
+
+type Question = fn(&Navigator, &Place, &Task) -> Result<Located, IdeError>;
+
+impl Input {
+    fn answer(self, context: &Context, question: Question) -> Result<Value, ToolError> {
+        let task = context.task_within(self.timeout_ms.duration());
+        let (snapshot, path) = context.file(&self.path)?;
+        let found = question(
+            &context.navigator,
+            &Place::new(&snapshot, &path, self.position.into())?,
+            &task,
+        )?;
+        let cap = context.list_cap(self.max_results.0);
+        let (locations, unconfirmed) =
+            (Page::of(&found.locations, cap), Page::of(&found.unconfirmed, cap));
+        Ok(json!({
+            "provider": context.navigator.provider(&path)?.name(),
+            "result": if locations.total == 0 { "empty" } else { "returned" },
+            "inconclusive": locations.total == 0,
+            "truncated": locations.is_truncated() || unconfirmed.is_truncated(),
+            "locations": locations.items,
+            "totalLocations": locations.total,
+            "unconfirmed": unconfirmed.items,
+            "totalUnconfirmed": unconfirmed.total,
+            "analysis": self.include_analysis_details.analysis(found.complete, &found.concerns),
+        }))
+    }
+}
+
+macro_rules! locating_tool {
+    ($tool:ident, $question:ident, $name:literal, $title:literal, $description:literal) => {
+        #[derive(Deserialize, JsonSchema)]
+        #[serde(transparent)]
+        pub(super) struct $tool(Input);
+
+        impl Tool for $tool {
+            const NAME: &str = $name;
+            const TITLE: &str = $title;
+            const AREA: Area = Area::Navigation;
+            const DESCRIPTION: &str = $description;
+
+            fn run(self, context: &Context) -> Result<Value, ToolError> {
+                self.0.answer(context, Navigator::$question)
+            }
+        }
+    };
+}
+
+locating_tool!(
+    GetDefinition,
+    definitions,
+    "aeromd_get_definition",
+    "Go to definition",
+    "Finds where the name at a position is declared, following imports and types."
+);
+locating_tool!(
+    GetSymbolReferences,
+    references,
+    "aeromd_get_symbol_references",
+    "Uses of a symbol",
+    "Finds the declarations and uses of the name at a position. `unconfirmed` holds sites with that name whose type is unknown. For what imports a file, use aeromd_get_backlinks."
+);
+locating_tool!(
+    GetImplementations,
+    implementations,
+    "aeromd_get_implementations",
+    "Implementations",
+    "Finds the subclasses or overrides of the class, interface or method at a position."
+);

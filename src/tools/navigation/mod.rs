@@ -1,0 +1,12 @@
+mod evidence;
+mod get_diagnostics;
+mod locate;
+
+pub(super) use evidence::{Detail, sample};
+
+pub(super) fn add_to(registry: &mut super::Registry) {
+    registry.add_built_in::<locate::GetDefinition>();
+    registry.add_built_in::<locate::GetSymbolReferences>();
+    registry.add_built_in::<locate::GetImplementations>();
+    registry.add_built_in::<get_diagnostics::GetDiagnostics>();
+}
