@@ -4,12 +4,14 @@
 import argparse
 
 import graph
+import history
 import layout
 import references
 import search
 
 SUITES = {
     "graph": graph.run,
+    "history": history.run,
     "layout": layout.run,
     "references": references.run,
     "search": search.run,

@@ -36,6 +36,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `disk` | yes | Roots on the disk, and the system clock |
+//! | `git` | yes | `GitCommand`, which reads history with the `git` on the `PATH` |
 //! | `threads` | yes | Work spread over the machine's cores |
 //! | `watch` | yes | `Watcher`, which follows changes on the disk |
 //! | `http` | no | `HttpClient`, for hosts that bring no [`Transport`](http::Transport) |
@@ -50,17 +51,20 @@ pub mod tools;
 #[cfg(feature = "watch")]
 mod watch;
 
+#[cfg(feature = "git")]
+pub use aeromd_core::GitCommand;
 pub use aeromd_core::discovery::DiscoveryRules;
 pub use aeromd_core::{
     Action, Analysis, Approval, ApprovalRequest, Budgets, CancelToken, Cap, Clock, Content,
     ContentVersion, Coverage, Discovery, EntryKind, Files, FolderEntry, Found, FrontmatterLimits,
-    GlobError, Interrupted, Language, LineIndex, LineRange, MemoryFiles, MemoryStore, OverlayError,
-    PathError, Position, Progress, ProviderError, Range, ReadError, ResponseLimits, Root, Scope,
-    SkipReason, Skipped, SourceText, Span, Stamp, Store, SyntaxLimits, Task, WorkspacePath, Writer,
-    http,
+    Git, GlobError, Interrupted, Language, LineIndex, LineRange, MemoryFiles, MemoryStore,
+    OverlayError, PathError, Position, Progress, ProviderError, Range, ReadError, ResponseLimits,
+    Root, SavedError, SavedFile, Scope, SkipReason, Skipped, SourceText, Span, Stamp, Store,
+    SyntaxLimits, Task, WorkspacePath, Writer, http,
 };
 #[cfg(feature = "disk")]
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};
+pub use aeromd_github as github;
 pub use aeromd_graph::*;
 pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;

@@ -19,11 +19,13 @@ mod clock;
 mod coverage;
 pub mod discovery;
 mod files;
+mod git;
 pub mod http;
 mod language;
 mod path;
 mod position;
 mod provider;
+mod saved;
 mod scope;
 mod sources;
 mod store;
@@ -41,10 +43,14 @@ pub use coverage::{Analysis, Coverage, Discovery, Found, SkipReason, Skipped};
 #[cfg(feature = "disk")]
 pub use files::DiskFiles;
 pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, Stamp};
+pub use git::Git;
+#[cfg(feature = "git")]
+pub use git::GitCommand;
 pub use language::{Language, is_binary_format};
 pub use path::{PathError, WorkspacePath};
 pub use position::{LineIndex, LineRange, Position, Range, Span};
 pub use provider::ProviderError;
+pub use saved::{SavedError, SavedFile};
 pub use scope::{GlobError, Scope};
 pub use sources::{OverlayError, Root, Sources};
 #[cfg(feature = "disk")]

@@ -118,6 +118,12 @@ impl WorkspacePath {
         self.with_text(&self.text[..usize::from(self.prefix)])
     }
 
+    /// Whether it is in `.git`, also on file systems that ignore letter case or a final dot.
+    pub fn is_in_git(&self) -> bool {
+        let mut segments = self.relative().split(['/', '\\']);
+        segments.any(|it| it.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git"))
+    }
+
     /// Follows a relative path from this folder. It is `None` if that climbs above the root.
     pub fn join(&self, relative: &str) -> Option<Self> {
         let prefix = usize::from(self.prefix);

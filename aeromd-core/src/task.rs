@@ -63,7 +63,7 @@ impl Task {
     /// Stops the call once `limit` has passed on `clock`, or at an earlier deadline already set.
     #[must_use]
     pub fn timeout(self, clock: Arc<dyn Clock>, limit: Duration) -> Self {
-        let left = self.deadline.as_ref().map(|(clock, end)| end.saturating_sub(clock.now()));
+        let left = self.time_left();
         let end = clock.now().saturating_add(left.map_or(limit, |left| left.min(limit)));
         Self { deadline: Some((clock, end)), ..self }
     }
@@ -78,6 +78,11 @@ impl Task {
     #[must_use]
     pub fn silent(&self) -> Self {
         Self { on_progress: None, ..self.clone() }
+    }
+
+    /// How long it is until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.as_ref().map(|(clock, end)| end.saturating_sub(clock.now()))
     }
 
     /// Fails if the call should stop.

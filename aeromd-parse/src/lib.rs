@@ -12,6 +12,7 @@
 
 mod anchor;
 mod bytes;
+mod complexity;
 mod dialect;
 mod facts;
 mod frontmatter;
@@ -25,9 +26,11 @@ mod reference;
 
 use aeromd_core::FrontmatterLimits;
 pub use anchor::{Anchor, AnchorKind, Anchors, slug};
+pub use complexity::{Function, functions};
 pub use dialect::Dialect;
 pub use facts::{Facts, SyntaxIssue};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
+pub use markdown::plain_text;
 pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
 pub use python_syntax::PythonSyntax;

@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::{ErrorCode, ToolError};
 use crate::editor::EditorAccess;
+use crate::github::{GitHub, Repository, Timestamp};
 use crate::ide::Navigator;
 use crate::search::Searcher;
-use crate::{Approval, Clock, Snapshot, Task, WorkspacePath, Writer};
+use crate::{Approval, Clock, Git, Snapshot, Task, WorkspacePath, Writer};
 
 /// All that one call may use. It is cheap to make, so make one for each call.
 #[derive(Clone)]
@@ -21,6 +22,9 @@ pub struct Context {
     pub(super) editor: EditorAccess,
     pub(super) searcher: Searcher,
     pub(super) navigator: Navigator,
+    pub(super) git: Option<Arc<dyn Git>>,
+    pub(super) github: Option<GitHub>,
+    pub(super) repositories: Vec<(usize, Repository)>,
     writer: Option<Arc<dyn Writer>>,
     approval: Option<Arc<dyn Approval>>,
 }
@@ -49,8 +53,26 @@ impl Context {
         let clock = Some(Arc::new(crate::SystemClock) as _);
         #[cfg(not(feature = "disk"))]
         let clock = None;
-        let (task, freshness, editor, searcher, navigator, writer, approval) = Default::default();
-        Self { snapshot, task, clock, freshness, editor, searcher, navigator, writer, approval }
+        #[cfg(feature = "git")]
+        let git = Some(Arc::new(crate::GitCommand) as _);
+        #[cfg(not(feature = "git"))]
+        let git = None;
+        let (github, repositories, task, freshness, editor, searcher, navigator, writer, approval) =
+            Default::default();
+        Self {
+            snapshot,
+            task,
+            clock,
+            freshness,
+            editor,
+            searcher,
+            navigator,
+            git,
+            github,
+            repositories,
+            writer,
+            approval,
+        }
     }
 
     /// Gives the call cancellation, a deadline and progress.
@@ -85,6 +107,22 @@ impl Context {
         Self { navigator, ..self }
     }
 
+    /// Sets how Git is run. With the `git` feature the default is the one on the `PATH`.
+    pub fn with_git(self, git: Arc<dyn Git>) -> Self {
+        Self { git: Some(git), ..self }
+    }
+
+    /// Lets tools reach GitHub.
+    pub fn with_github(self, github: GitHub) -> Self {
+        Self { github: Some(github), ..self }
+    }
+
+    /// Says which repository a root shows, whatever its remotes say.
+    pub fn with_repository(mut self, root: usize, repository: Repository) -> Self {
+        self.repositories.push((root, repository));
+        self
+    }
+
     /// Lets tools change the workspace's files. The host must then reload what they changed.
     pub fn with_writer(self, writer: Arc<dyn Writer>) -> Self {
         Self { writer: Some(writer), ..self }
@@ -103,6 +141,13 @@ impl Context {
     /// The call's cancellation, deadline and progress.
     pub fn task(&self) -> &Task {
         &self.task
+    }
+
+    pub(super) fn now(&self) -> Result<Timestamp, ToolError> {
+        let missing = || {
+            ToolError::new(ErrorCode::BackendUnavailable, "this host has no clock; it must set one")
+        };
+        self.clock.as_deref().map(Timestamp::now).ok_or_else(missing)
     }
 
     pub(super) fn writer(&self) -> Result<&dyn Writer, ToolError> {

@@ -95,7 +95,9 @@ pub enum Area {
     Navigation,
     /// Planning and applying changes.
     Edits,
-    /// What the editor shows.
+    /// Issues, pull requests, history and saved work documents.
+    GitHub,
+    /// What the editor shows, and its buffers.
     Editor,
     /// The host's own tools.
     Host,
@@ -103,8 +105,15 @@ pub enum Area {
 
 impl Area {
     /// The areas of the built-in tools, in order.
-    pub const BUILT_IN: &[Self] =
-        &[Self::Repository, Self::Graph, Self::Search, Self::Navigation, Self::Edits, Self::Editor];
+    pub const BUILT_IN: &[Self] = &[
+        Self::Repository,
+        Self::Graph,
+        Self::Search,
+        Self::Navigation,
+        Self::Edits,
+        Self::GitHub,
+        Self::Editor,
+    ];
 
     /// The lower-case name.
     pub fn as_str(self) -> &'static str {
@@ -114,6 +123,7 @@ impl Area {
             Self::Search => "search",
             Self::Navigation => "navigation",
             Self::Edits => "edits",
+            Self::GitHub => "github",
             Self::Editor => "editor",
             Self::Host => "host",
         }

@@ -24,6 +24,7 @@ mod editor_context;
 mod edits;
 mod envelope;
 mod error;
+mod github;
 mod graph;
 mod input;
 mod navigation;
@@ -37,6 +38,7 @@ pub use context::{Context, Freshness};
 pub use descriptor::{Annotations, Area, Descriptor};
 pub use envelope::Envelope;
 pub use error::{ErrorCode, ToolError};
+pub use github::Fetch;
 pub use registry::Registry;
 use serde::de::DeserializeOwned;
 
@@ -58,7 +60,9 @@ trait Tool: DeserializeOwned + schemars::JsonSchema + 'static {
 #[derive(Clone, Copy)]
 enum Effect {
     Reads,
+    Fetches,
     Writes,
+    WritesAndFetches,
 }
 
 fn add_built_in(registry: &mut Registry) {
@@ -67,5 +71,6 @@ fn add_built_in(registry: &mut Registry) {
     search::add_to(registry);
     navigation::add_to(registry);
     edits::add_to(registry);
+    github::add_to(registry);
     registry.add_built_in::<editor_context::GetEditorContext>();
 }

@@ -73,10 +73,11 @@ impl Registry {
 
     pub(super) fn add_built_in<T: Tool>(&mut self) {
         let mut descriptor = Descriptor::new(T::NAME, T::TITLE, T::DESCRIPTION, schema::of::<T>());
-        match T::EFFECT {
-            Effect::Reads => descriptor = descriptor.read_only(),
-            Effect::Writes => descriptor.annotations.open_world_hint = false,
+        if matches!(T::EFFECT, Effect::Reads | Effect::Fetches) {
+            descriptor = descriptor.read_only();
         }
+        descriptor.annotations.open_world_hint =
+            matches!(T::EFFECT, Effect::Fetches | Effect::WritesAndFetches);
         self.add(Descriptor { area: T::AREA, uses_graph: T::USES_GRAPH, ..descriptor }, T::run);
     }
 }

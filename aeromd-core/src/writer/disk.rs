@@ -24,11 +24,13 @@ impl DiskWriter {
         }
     }
 
-    fn native(&self, path: &WorkspacePath) -> io::Result<PathBuf> {
+    fn root_of(&self, path: &WorkspacePath) -> io::Result<DiskFiles> {
         let location = self.locations.get(path.root_index()).and_then(Option::as_ref);
-        let files = DiskFiles::open(
-            location.ok_or_else(|| io::Error::other("its root is not on the disk"))?,
-        )?;
+        DiskFiles::open(location.ok_or_else(|| io::Error::other("its root is not on the disk"))?)
+    }
+
+    fn native(&self, path: &WorkspacePath) -> io::Result<PathBuf> {
+        let files = self.root_of(path)?;
         if path.is_root() || files.kind(path.relative()) == Some(EntryKind::Link) {
             return Err(io::Error::other("it is a root, or passes through a link"));
         }
@@ -49,6 +51,11 @@ fn staged(file: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     staged.as_file().sync_all().map(|()| staged)
 }
 
+/// Makes a new name last through a power cut, where folders can be flushed.
+fn flush_folder(file: &Path) {
+    file.parent().and_then(|folder| fs::File::open(folder).ok()?.sync_all().ok());
+}
+
 impl Writer for DiskWriter {
     fn replace(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
         let file = self.native(file)?;
@@ -65,7 +72,7 @@ impl Writer for DiskWriter {
             fchown(staged.as_file(), Some(old.uid()), Some(old.gid())).ok();
         }
         staged.as_file().set_permissions(old.permissions())?;
-        Ok(staged.persist(file).map(drop)?)
+        Ok(staged.persist(&file).map(|_| flush_folder(&file))?)
     }
 
     fn create(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
@@ -90,6 +97,19 @@ impl Writer for DiskWriter {
         } else {
             fs::rename(from, to)
         }
+    }
+
+    fn read(&self, file: &WorkspacePath, limit: usize) -> io::Result<Vec<u8>> {
+        Ok(self.root_of(file)?.read(file.relative(), limit)?.bytes)
+    }
+
+    /// A file is replaced by another, so the lock is on its folder, or the nearest that exists.
+    /// The system lets go of it when a process dies.
+    fn lock(&self, file: &WorkspacePath) -> io::Result<Box<dyn Send>> {
+        let file = self.native(file)?;
+        let folder =
+            fs::File::open(file.ancestors().skip(1).find(|it| it.is_dir()).unwrap_or(&file))?;
+        folder.lock().map(|()| Box::new(folder) as _)
     }
 
     fn remove(&self, file: &WorkspacePath) -> io::Result<()> {

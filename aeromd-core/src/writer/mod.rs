@@ -20,6 +20,13 @@ pub trait Writer: Send + Sync {
     /// Moves a file or a folder. It fails if anything is at `to`.
     fn rename(&self, from: &WorkspacePath, to: &WorkspacePath) -> io::Result<()>;
 
+    /// A file's bytes as they are now, discovered or not. Reading may stop after `limit + 1`.
+    fn read(&self, file: &WorkspacePath, limit: usize) -> io::Result<Vec<u8>>;
+
+    /// Waits until no one else, in any process, holds the file's lock, and holds it until the
+    /// result is dropped. The file need not exist.
+    fn lock(&self, file: &WorkspacePath) -> io::Result<Box<dyn Send>>;
+
     /// Deletes a file.
     fn remove(&self, file: &WorkspacePath) -> io::Result<()>;
 }

@@ -158,13 +158,7 @@ fn check_destinations(steps: &[Step], snapshot: &Snapshot, task: &Task) -> Resul
         task,
     )?;
     let found: BTreeSet<_> = after.files().into_iter().chain(after.folders()).collect();
-    // Some file systems ignore letter case, and some a final dot or space.
-    let is_in_git = |path: &WorkspacePath| {
-        path.relative()
-            .split(['/', '\\'])
-            .any(|it| it.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git"))
-    };
-    match destinations.into_iter().find(|path| !found.contains(*path) || is_in_git(path)) {
+    match destinations.into_iter().find(|path| !found.contains(*path) || path.is_in_git()) {
         Some(excluded) => Err(Error::Excluded(excluded.clone()).into()),
         None => Ok(()),
     }

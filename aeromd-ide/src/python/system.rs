@@ -18,6 +18,8 @@ use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal
 
 /// ty recurses over the syntax tree, and an overflow would end the process.
 const DEEPEST: usize = 400;
+/// It also recurses from each assignment to those that it uses.
+const MOST_ASSIGNMENTS: usize = 8000;
 
 #[derive(Clone, Debug)]
 pub(super) struct SnapshotSystem {
@@ -55,12 +57,16 @@ impl SnapshotSystem {
         gauge.visit_body(
             ruff_python_parser::parse_unchecked_source(&text, Default::default()).suite(),
         );
-        match gauge.deepest > DEEPEST {
-            true => Err(format!(
-                "`{id}` nests or chains more than {DEEPEST} levels deep; split that expression, or ignore the file"
-            )),
-            false => Ok(text),
-        }
+        let fault = match gauge {
+            Gauge { deepest, .. } if deepest > DEEPEST => {
+                format!("nests or chains more than {DEEPEST} levels deep")
+            }
+            Gauge { assignments, .. } if assignments > MOST_ASSIGNMENTS => {
+                format!("has more than {MOST_ASSIGNMENTS} assignments")
+            }
+            _ => return Ok(text),
+        };
+        Err(format!("`{id}` {fault}; split it, or ignore the file"))
     }
 }
 
@@ -80,10 +86,17 @@ pub(super) fn mounted(snapshot: &Snapshot, id: &WorkspacePath) -> SystemPathBuf 
 struct Gauge {
     depth: usize,
     deepest: usize,
+    assignments: usize,
 }
 
 impl<'a> SourceOrderVisitor<'a> for Gauge {
-    fn enter_node(&mut self, _: AnyNodeRef<'a>) -> TraversalSignal {
+    fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
+        self.assignments += usize::from(
+            node.is_stmt_assign()
+                || node.is_stmt_aug_assign()
+                || node.is_stmt_ann_assign()
+                || node.is_expr_named(),
+        );
         self.depth += 1;
         self.deepest = self.deepest.max(self.depth);
         if self.deepest > DEEPEST { TraversalSignal::Skip } else { TraversalSignal::Traverse }

@@ -141,6 +141,7 @@ fn projects_with_the_same_package_name_are_kept_apart() {
 #[test]
 fn a_very_deep_file_is_reported() {
     for deep in [
+        "go = go\n".repeat(60_000),
         format!("from a import go\nx = go{}", " + go".repeat(5000)),
         format!("go = {}{}", "[".repeat(50_000), "]".repeat(50_000)),
     ] {

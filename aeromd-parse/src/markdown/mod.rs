@@ -52,8 +52,8 @@ fn covers(stretches: &[Range<usize>], offset: usize) -> bool {
         .is_some_and(|it| it.start <= offset)
 }
 
-/// The frontmatter, and the stretches of text outside code, comments and links.
-pub(crate) fn plain_text(text: &str) -> Vec<Range<usize>> {
+/// The bytes of a Markdown text's frontmatter, and of its prose outside code, comments and links.
+pub fn plain_text(text: &str) -> Vec<Range<usize>> {
     let body = frontmatter::fenced_block(text).map_or(0, |block| block.end);
     let mut stretches = Vec::from_iter(std::iter::once(0..body));
     let mut covered_until = 0;

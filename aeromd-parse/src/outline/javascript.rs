@@ -21,7 +21,10 @@ pub(super) fn declaration(node: Node<'_>, above: &[Node<'_>], text: &str) -> Opt
     })
 }
 
-fn kind_and_name<'t>(node: Node<'t>, above: &[Node<'t>]) -> Option<(SymbolKind, Node<'t>)> {
+pub(crate) fn kind_and_name<'t>(
+    node: Node<'t>,
+    above: &[Node<'t>],
+) -> Option<(SymbolKind, Node<'t>)> {
     let field = |name| node.child_by_field_name(name);
     let by_value = |name| kind_of_value(field(name)?);
     let is_in = |kind| above.last().is_some_and(|parent| parent.kind() == kind);

@@ -1,6 +1,6 @@
 //! The headings and declarations of a text, from its tree-sitter syntax tree.
 
-mod javascript;
+pub(crate) mod javascript;
 mod markdown;
 mod python;
 pub(crate) mod tree;

@@ -1,6 +1,7 @@
 //! The parse crate's tests, in one binary so that they link once.
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
+mod complexity;
 mod frontmatter;
 mod hostile;
 mod outline;

@@ -1,10 +1,10 @@
 use std::process::ExitCode;
 
 use aeromd::{CheckOptions, CheckReport, Error, ProblemCode, Scope, Severity, Snapshot};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use crate::failure::Failure;
-use crate::output::{self, counted, printable};
+use crate::output::{self, Format, counted, printable};
 use crate::workspace;
 
 #[derive(Args)]
@@ -22,13 +22,6 @@ pub(crate) struct Options {
     /// Fail when coverage is incomplete
     #[arg(long)]
     strict: bool,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 fn severity_setting(

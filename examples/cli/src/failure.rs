@@ -25,6 +25,8 @@ pub(crate) enum Failure {
     NoCacheFolder,
     #[error("cannot use the cache folder: {0}; set `AEROMD_CACHE` to one that can be written")]
     Cache(io::Error),
+    #[error("{}", .0.message)]
+    Tool(#[from] aeromd::tools::ToolError),
     #[error("the MCP connection failed: {0}; start this command from an MCP client")]
     Mcp(String),
     #[error("cannot write the output: {0}; check where it is sent")]

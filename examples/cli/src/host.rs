@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::failure::Failure;
 use crate::language_server::LanguageServer;
 use crate::semantic::Model;
+use crate::workspace;
 
 #[derive(Args)]
 #[group(skip)]
@@ -23,15 +24,20 @@ pub(crate) struct Options {
 
 pub(crate) struct Host {
     pub(crate) registry: Registry,
+    workspace: workspace::Options,
     model: Model,
     navigator: Navigator,
 }
 
 impl Host {
-    pub(crate) fn new(registry: Registry, options: &Options) -> Result<Self, Failure> {
+    pub(crate) fn new(
+        registry: Registry,
+        workspace: &workspace::Options,
+        options: &Options,
+    ) -> Result<Self, Failure> {
         let navigator =
             options.language_server.iter().try_fold(Navigator::default(), LanguageServer::add)?;
-        Ok(Self { registry, model: Model::default(), navigator })
+        Ok(Self { registry, workspace: workspace.clone(), model: Model::default(), navigator })
     }
 
     pub(crate) fn invoke(&self, name: &str, input: Value, context: Context) -> Envelope {
@@ -39,7 +45,9 @@ impl Host {
         let mode = input["mode"].as_str().and_then(|mode| mode.parse().ok()).unwrap_or_default();
         let searcher = self.model.searcher_for(context.snapshot(), mode);
         let writer = Arc::new(DiskWriter::new(context.snapshot().roots()));
-        let context = context
+        let context = self
+            .workspace
+            .connect(context)
             .with_searcher(searcher)
             .with_navigator(self.navigator.clone())
             .with_writer(writer)

@@ -3,8 +3,10 @@
 mod cache;
 mod check;
 mod failure;
+mod github;
 mod graph;
 mod host;
+mod hotspots;
 mod language_server;
 mod live;
 mod mcp;
@@ -15,6 +17,7 @@ mod semantic;
 mod summary;
 mod tools;
 mod view;
+mod work;
 mod workspace;
 
 use std::process::ExitCode;
@@ -49,6 +52,10 @@ enum Command {
     /// Set up search by meaning
     #[command(subcommand)]
     Semantic(semantic::Command),
+    /// Rank files by how much they change and how complex they are
+    Hotspots(hotspots::Options),
+    /// Print a work document
+    Work(work::Options),
     /// List the tools' descriptors as JSON
     Tools(tools::Filter),
     /// Call one tool and print its envelope; exit 1 if it is not ok
@@ -65,6 +72,8 @@ fn main() -> ExitCode {
         Command::View(options) => view::run(&workspace, &options),
         Command::Search(options) => search::run(&workspace, &options),
         Command::Semantic(command) => semantic::run(&workspace, &command),
+        Command::Hotspots(options) => hotspots::run(&workspace, &options),
+        Command::Work(options) => work::run(&workspace, &options),
         Command::Tools(filter) => tools::list(&filter),
         Command::Tool(options) => tools::call(&workspace, &options),
         Command::Mcp(options) => mcp::run(&workspace, &options),

@@ -40,7 +40,7 @@ struct Server {
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let live = Arc::new(Live::new(workspace.builder()?));
     let server = Server {
-        host: Host::new(options.filter.registry(), &options.host)?.into(),
+        host: Host::new(options.filter.registry(), workspace, &options.host)?.into(),
         live: live.clone(),
         deadline: options.deadline,
     };

@@ -6,6 +6,13 @@ use std::io::{self, BufWriter, Write};
 use aeromd::Coverage;
 use serde::Serialize;
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
 /// Writes a result. A reader that stops early, such as `head`, is no failure.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

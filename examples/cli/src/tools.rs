@@ -82,7 +82,7 @@ pub(crate) fn call(
 ) -> Result<ExitCode, Failure> {
     let envelope = match read_input(&options.input) {
         Ok(input) => {
-            let host = Host::new(Registry::new(), &options.host)?;
+            let host = Host::new(Registry::new(), workspace, &options.host)?;
             let uses_graph =
                 host.registry.descriptors().any(|it| it.name == options.name && it.uses_graph);
             let builder = workspace.builder()?;

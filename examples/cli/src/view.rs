@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use aeromd::github::{Selection, WorkGraph};
+use aeromd::tools::Fetch;
 use aeromd::view::{Arrangement, Layout, Lens, Preset, Projection, Simulation, View, ViewNode};
 use aeromd::{CheckOptions, Graph, ProblemCode, Severity, Snapshot};
 use clap::Args;
@@ -39,6 +41,9 @@ pub(crate) struct Options {
     /// Start at this file, and keep its surroundings first
     #[arg(long, value_name = "PATH")]
     active: Option<String>,
+    /// Fetch the open issues and pull requests. Without this, the last capture is shown, if any
+    #[arg(long)]
+    work: bool,
     #[command(flatten)]
     size: Size,
 }
@@ -83,10 +88,22 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         .as_ref()
         .map(|it| snapshot.facts(it).and_then(|_| snapshot.path(it)))
         .transpose()?;
-    let projection = options
-        .size
-        .project(&View::from(&graph), active.iter().fold(Lens::default(), Lens::active));
+    let fetch = if options.work { Fetch::IfStale } else { Fetch::Never };
+    let (work, failures) =
+        match workspace.context(snapshot.clone()).work_graph(Selection::Open, fetch) {
+            Err(_) if !options.work => Default::default(),
+            found => found?,
+        };
+    failures.iter().for_each(|it| output::note(format_args!("warning: {}", it.message)));
+    if options.work && failures.is_empty() && work.captures().is_empty() {
+        output::note("warning: no root has a GitHub remote; name one with `--repository`");
+    }
+    let projection = options.size.project(
+        &work.extend(View::from(&graph)),
+        active.iter().fold(Lens::default(), Lens::active),
+    );
     let mut data = data(&snapshot, &graph, &projection, &options.open_with);
+    describe_work(&mut data, &projection.view, &work);
     data["start"] = json!({"layout": options.layout, "active": active});
 
     let page = page(&data);
@@ -164,6 +181,30 @@ fn data(snapshot: &Snapshot, graph: &Graph, projection: &Projection, open_with: 
         "edges": edges.collect::<Vec<_>>(),
         "layouts": layouts,
     })
+}
+
+/// Gives each issue and pull request what its inspector shows.
+fn describe_work(data: &mut Value, view: &View, work: &WorkGraph) {
+    for capture in work.captures() {
+        for item in &capture.items {
+            let id = capture.repository.item(item.number);
+            let Some(place) = view.position(&id.to_string()) else { continue };
+            let standing = format!("{:?}, as of {}", item.state, capture.fetched_at);
+            let links = work.links_of(&id).into_iter().map(|(holder, it)| {
+                format!("{holder} {} {}: {}", it.relation.as_str(), it.item, it.evidence)
+            });
+            let unmatched = work
+                .unmatched_files()
+                .filter(|it| *it.0 == id)
+                .map(|(_, path, reason)| format!("{path} is {reason} here"));
+            let details = [item.title.clone(), standing]
+                .into_iter()
+                .chain(item.attention().map(String::from))
+                .chain(item.labels.iter().map(|it| format!("Label: {it}")));
+            data["nodes"][place]["details"] = details.chain(links).chain(unmatched).collect();
+            data["nodes"][place]["url"] = id.url().into();
+        }
+    }
 }
 
 fn places(view: &View, layout: &Layout) -> Value {

@@ -1,11 +1,14 @@
 use std::path::PathBuf;
 
+use aeromd::github::Repository;
+use aeromd::tools::Context;
 use aeromd::{Budgets, Scope, Snapshot, Workspace, WorkspaceBuilder};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
+use crate::github;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[group(skip)]
 pub(crate) struct Options {
     /// A root of the workspace; repeat it for several [default: the current folder]
@@ -20,6 +23,9 @@ pub(crate) struct Options {
     /// Use at most this many threads [default: one for each core]
     #[arg(long, value_name = "COUNT", global = true)]
     threads: Option<usize>,
+    /// The GitHub repository of a root, in place of its remotes
+    #[arg(long, value_name = "[ROOT=]OWNER/NAME", global = true, value_parser = github::root_repository)]
+    repository: Vec<(usize, Repository)>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -45,6 +51,18 @@ impl Options {
             return Ok(builder.folder(".")?);
         }
         Ok(self.roots.iter().try_fold(builder, WorkspaceBuilder::folder)?)
+    }
+
+    /// A context that can reach Git and GitHub.
+    pub(crate) fn context(&self, snapshot: Snapshot) -> Context {
+        self.connect(Context::new(snapshot))
+    }
+
+    pub(crate) fn connect(&self, context: Context) -> Context {
+        let named = self.repository.iter().cloned();
+        named.fold(github::connect(context), |it, (root, repository)| {
+            it.with_repository(root, repository)
+        })
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot, Failure> {

@@ -2,8 +2,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::github::Selection;
 use crate::tools::input::{Bounded, Choice, Glob};
-use crate::tools::{Area, Context, Tool, ToolError};
+use crate::tools::{Area, Context, Fetch, Tool, ToolError};
 use crate::view::{Arrangement, Layout, Lens, NodeKind, Preset, Simulation, View};
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,7 +65,8 @@ impl Tool for GetGraph {
             lens = lens.active(snapshot.path(path)?);
         }
         let graph = snapshot.graph().within(&self.glob.0);
-        let projection = View::from(&graph).project(&lens);
+        let (work, _) = context.work_graph(Selection::Open, Fetch::Never).unwrap_or_default();
+        let projection = work.extend(View::from(&graph)).project(&lens);
 
         let view = &projection.view;
         let mut data = json!({

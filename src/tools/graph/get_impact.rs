@@ -2,10 +2,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::github::Selection;
 use crate::tools::input::{Choice, MaxResults, Ordinal, following};
 use crate::tools::output::Page;
-use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{Cap, ReferenceKind};
+use crate::tools::{Area, Context, Fetch, Tool, ToolError};
+use crate::{Cap, ReferenceKind, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -41,7 +42,18 @@ impl Tool for GetImpact {
         }
         let traversal =
             following(&self.kinds).depth(self.depth.map_or(usize::MAX, |depth| depth.0));
-        let impact = context.snapshot().impact(changed, traversal)?;
+        let impact = context.snapshot().impact(&changed, traversal)?;
+        let reached = impact
+            .code
+            .iter()
+            .chain(&impact.tests)
+            .chain(&impact.documents)
+            .map(|it| it.id.clone());
+        let met: Vec<_> = changed
+            .iter()
+            .filter_map(|it| context.snapshot().path(it).ok())
+            .chain(reached)
+            .collect();
         let cap = Cap { entries: self.max_results.0, bytes: context.limits().list_bytes / 3 };
         let [code, tests, documents] =
             [&impact.code, &impact.tests, &impact.documents].map(|it| Page::of(it, cap));
@@ -51,6 +63,7 @@ impl Tool for GetImpact {
             "tests": tests.items,
             "documents": documents.items,
             "unknown": unknown.items,
+            "work": open_work(context, &met),
             "totalCode": code.total,
             "totalTests": tests.total,
             "totalDocuments": documents.total,
@@ -59,4 +72,15 @@ impl Tool for GetImpact {
         });
         Ok(context.with_coverage(data, &impact.coverage))
     }
+}
+
+/// The open pull requests that change any of `paths`, if a capture is cached.
+fn open_work(context: &Context, paths: &[WorkspacePath]) -> Option<Value> {
+    let (work, _) = context.work_graph(Selection::Open, Fetch::Never).ok()?;
+    let fetched_at = work.captures().iter().map(|it| it.fetched_at).min()?;
+    let entries = work.touching(paths).into_iter().map(|it| json!({"id": it.id, "title": it.item.title, "author": it.item.author, "paths": it.paths}));
+    let page = Page::of(entries, context.limits().diagnostics);
+    Some(
+        json!({"fetchedAt": fetched_at, "pullRequests": page.items, "totalPullRequests": page.total}),
+    )
 }

@@ -1,6 +1,11 @@
 //! Runs the `aeromd` binary as its users do. Edge cases belong in the library's tests.
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
+#[cfg(feature = "http")]
+#[path = "../../../../aeromd-github/tests/github/fake.rs"]
+mod fake;
+#[cfg(feature = "http")]
+mod github;
 mod graph;
 mod mcp;
 mod search;
@@ -35,6 +40,9 @@ impl Repository {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_aeromd"));
         command.current_dir(self.0.path()).args(arguments);
+        for name in ["GH_HOST", "GH_TOKEN", "GITHUB_TOKEN", "GITHUB_API_URL"] {
+            command.env_remove(name);
+        }
         command.env("AEROMD_CACHE", self.0.path().join(".git/cache"));
         command
     }

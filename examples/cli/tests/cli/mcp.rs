@@ -109,9 +109,11 @@ fn a_cancelled_call_stops_working() {
     client.hang_up();
 }
 
-/// The tools that lack something in this small repository, and so show how errors travel.
-const FAILING: &[&str] =
-    &["aeromd_apply_edit_plan", "aeromd_plan_refactor", "webmcp_get_editor_context"];
+/// Whether a tool lacks something in this small repository, and so shows how errors travel.
+fn fails(tool: &str) -> bool {
+    let lacking = ["apply", "refactor", "webmcp", "work", "hotspots"];
+    lacking.iter().any(|part| tool.contains(part)) && !tool.ends_with("work_inspect")
+}
 
 /// Runs one of the scripts in `tests/clients`, which lists the tools and calls each.
 fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str]) {
@@ -123,7 +125,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
     let file = json!({"path": "a.md"});
     let position = json!({"line": 0, "character": 4});
     let at = json!({"path": "c.py", "position": position, "timeoutMs": 30_000});
-    let calls = json!({
+    let mut calls = json!({
         "aeromd_list_files": {}, "aeromd_read_file": file, "aeromd_inspect_file": file,
         "aeromd_get_references": file, "aeromd_get_backlinks": file, "aeromd_get_index_status": {},
         "aeromd_get_graph": {}, "aeromd_get_neighborhood": file, "aeromd_get_impact": file,
@@ -135,8 +137,23 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_plan_symbol_edit": {"path": "a.md", "symbol": "Alpha", "text": "# Beta"},
         "aeromd_plan_rename": {"path": "c.py", "position": position, "newName": "run"},
         "aeromd_plan_move": {"from": "b.md", "to": "d.md"}, "aeromd_apply_edit_plan": {"plan": {}},
+        "aeromd_get_related_work": file, "aeromd_analyze_hotspots": {},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });
+    let (path, version) = ("w.aerowork.json", "0");
+    for prefix in ["aeromd_work", "aeromd_saved_work"] {
+        for (verb, input) in [
+            ("create", json!({"path": path})),
+            ("inspect", json!({"path": path})),
+            ("export", json!({"path": path, "pullRequest": "a/b#1"})),
+            ("update", json!({"path": path, "version": version})),
+            ("refresh", json!({"path": path, "version": version})),
+            ("import", json!({"path": path, "version": version, "snapshot": {}})),
+        ] {
+            calls[format!("{prefix}_{verb}")] = input;
+        }
+    }
+    repository.write(path, r#"{"version": 1}"#);
     let mut command = Command::new(program);
     command
         .arg(format!("{}/tests/clients/{script}", env!("CARGO_MANIFEST_DIR")))
@@ -156,7 +173,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
     for (name, input) in calls.as_object().unwrap() {
         let mut direct = repository.run(&["tool", name, "--input", &input.to_string()]).json();
         let mut served = report["envelopes"][name].clone();
-        assert_eq!(served["ok"], !FAILING.contains(&name.as_str()), "{served}");
+        assert_eq!(served["ok"], !fails(name), "{served}");
         // Only a server watches.
         for envelope in [&mut direct, &mut served] {
             envelope["text"].take();

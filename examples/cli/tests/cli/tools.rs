@@ -17,7 +17,7 @@ fn tools_are_listed_by_area() {
     let listed = Repository::new(&[]).run(&["tools", "--read-only", "--tools", "editor"]).json();
     assert_eq!(
         (listed.as_array().unwrap().len(), &listed[0]["name"]),
-        (1, &json!("webmcp_get_editor_context"))
+        (7, &json!("aeromd_work_create"))
     );
     assert_eq!(listed[0]["annotations"]["untrustedContentHint"], true);
 }

@@ -1,0 +1,169 @@
+use std::fmt;
+use std::sync::Arc;
+
+use aeromd_core::http::Transport;
+use aeromd_core::{Clock, ContentVersion, MemoryStore, Store, Task};
+
+use crate::capture::LONGEST_BODY;
+use crate::client::{Client, graphql, rest};
+use crate::{ApiError, Capture, Credentials, Relation, Repository, Selection, Timestamp, mentions};
+
+/// How long a capture is used again, in seconds.
+const FRESH_FOR: i64 = 300;
+const CAPTURE_REQUESTS: usize = 32;
+
+/// A host's connection to GitHub. It sends nothing until it is asked, and never polls.
+#[derive(Clone)]
+#[must_use]
+pub struct GitHub {
+    transport: Arc<dyn Transport>,
+    credentials: Arc<dyn Credentials>,
+    clock: Arc<dyn Clock>,
+    store: Arc<dyn Store>,
+}
+
+/// A capture, and why it is not newer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Captured {
+    /// The capture.
+    pub capture: Capture,
+    /// The failure of a refresh, after which this is the earlier capture, with its own time.
+    pub failure: Option<ApiError>,
+}
+
+impl GitHub {
+    /// A connection that caches in memory.
+    pub fn new(
+        transport: Arc<dyn Transport>,
+        credentials: Arc<dyn Credentials>,
+        clock: Arc<dyn Clock>,
+    ) -> Self {
+        Self { transport, credentials, clock, store: Arc::new(MemoryStore::default()) }
+    }
+
+    /// Keeps captures in a store, so that they outlive the process.
+    pub fn cached_in(self, store: Arc<dyn Store>) -> Self {
+        Self { store, ..self }
+    }
+
+    /// Whether the repository's host may be asked.
+    pub fn knows(&self, repository: &Repository) -> bool {
+        self.credentials.access(repository.host()).is_some()
+    }
+
+    /// The last capture, however old. It uses no network.
+    pub fn cached(&self, repository: &Repository, selection: Selection) -> Option<Capture> {
+        serde_json::from_slice(&self.store.read(&cache_name(repository, selection)).ok()??).ok()
+    }
+
+    /// The last capture if it is under five minutes old, or else a new one.
+    pub fn capture(
+        &self,
+        repository: &Repository,
+        selection: Selection,
+        task: &Task,
+    ) -> Result<Captured, ApiError> {
+        let is_fresh = |it: &Capture| (0..FRESH_FOR).contains(&(self.now().0 - it.fetched_at.0));
+        match self.cached(repository, selection).filter(is_fresh) {
+            Some(capture) => Ok(Captured { capture, failure: None }),
+            None => self.refresh(repository, selection, task),
+        }
+    }
+
+    /// A new capture, within 32 requests and 60 seconds. If that fails, the last one stays.
+    pub fn refresh(
+        &self,
+        repository: &Repository,
+        selection: Selection,
+        task: &Task,
+    ) -> Result<Captured, ApiError> {
+        match self.fetch(repository, selection, task) {
+            Ok(capture) => {
+                // A cache that cannot be written only costs the next call its requests.
+                let json = serde_json::to_vec(&capture).unwrap_or_default();
+                self.store.write(&cache_name(repository, selection), &json).ok();
+                Ok(Captured { capture, failure: None })
+            }
+            Err(stopped @ ApiError::Interrupted(_)) => Err(stopped),
+            Err(failure) => {
+                let capture = self.cached(repository, selection).ok_or_else(|| failure.clone())?;
+                Ok(Captured { capture, failure: Some(failure) })
+            }
+        }
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        Timestamp::now(&*self.clock)
+    }
+
+    pub(crate) fn client<'a>(
+        &'a self,
+        repository: &'a Repository,
+        requests: usize,
+        task: &'a Task,
+    ) -> Result<Client<'a>, ApiError> {
+        let access = self
+            .credentials
+            .access(repository.host())
+            .ok_or_else(|| ApiError::UnknownHost(repository.host().into()))?;
+        Ok(Client::new(&*self.transport, &*self.clock, access, repository, requests, task))
+    }
+
+    fn fetch(
+        &self,
+        repository: &Repository,
+        selection: Selection,
+        task: &Task,
+    ) -> Result<Capture, ApiError> {
+        let mut client = self.client(repository, CAPTURE_REQUESTS, task)?;
+        let source = if client.has_token() { "graphql" } else { "rest" }.into();
+        let (renamed_to, complete, notes, items) = Default::default();
+        let mut capture = Capture {
+            repository: repository.clone(),
+            renamed_to,
+            source,
+            fetched_at: self.now(),
+            selection,
+            complete,
+            notes,
+            items,
+        };
+        if client.has_token() {
+            graphql::fill(&mut client, &mut capture)?
+        } else {
+            rest::fill(&mut client, &mut capture)?
+        }
+
+        for item in &mut capture.items {
+            item.links
+                .extend(mentions::in_text(&format!("{}\n\n{}", item.title, item.body), repository));
+            item.body.truncate(item.body.floor_char_boundary(LONGEST_BODY));
+            // Within a capture, the repository goes by the name that it was asked for.
+            for link in item
+                .links
+                .iter_mut()
+                .filter(|it| Some(&it.item.repository) == capture.renamed_to.as_ref())
+            {
+                link.item.repository = repository.clone();
+            }
+            item.links.retain(|link| link.item != repository.item(item.number));
+            item.links.sort();
+            item.links.dedup_by(|later, first| {
+                later.item == first.item && later.relation == Relation::Mention
+            });
+        }
+        Ok(Capture { complete: capture.notes.is_empty(), ..capture })
+    }
+}
+
+/// The name holds the format's version.
+fn cache_name(repository: &Repository, selection: Selection) -> String {
+    format!("capture-v1-{}.json", ContentVersion::of(&format!("{repository} {selection:?}")))
+}
+
+impl fmt::Debug for GitHub {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GitHub").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,274 @@
+//! The files that change most, with how complex they are.
+//!
+//! `priority = commits × (1 + ln(1 + additions + deletions)) × (1 + min(complexity, 30) / 30)`,
+//! where `complexity` is that of the file's most complex function. It is a heuristic for what to
+//! read first, so the raw figures are always given.
+
+mod local;
+mod remote;
+mod tally;
+
+use std::cmp::Reverse;
+
+use aeromd_core::{Git, ProviderError, Root, Scope, SourceText, SyntaxLimits, Task, WorkspacePath};
+use aeromd_graph::Snapshot;
+use aeromd_parse::{Dialect, Function};
+use serde::Serialize;
+use tally::Tally;
+
+use crate::{ApiError, Checkout, Date, GitHub, Timestamp};
+
+const COMPLEXITY_CAP: u32 = 30;
+const FUNCTIONS_SHOWN: usize = 10;
+const COMMITS_SHOWN: usize = 5;
+
+/// What to analyse.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The commit to stop at. The default is `HEAD`.
+    pub revision: String,
+    /// Leave out commits made before this.
+    pub since: Option<Timestamp>,
+    /// The files to rank.
+    pub scope: Scope,
+    /// How many to return. The default is 20.
+    pub max_results: usize,
+    /// The number of the root.
+    pub root: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            revision: "HEAD".into(),
+            since: None,
+            scope: Scope::default(),
+            max_results: 20,
+            root: 0,
+        }
+    }
+}
+
+/// The hotspots at one commit.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Report {
+    /// The full id of that commit.
+    pub revision: String,
+    /// `git` or `api`.
+    pub source: &'static str,
+    /// The files, by priority.
+    pub files: Vec<Hotspot>,
+    /// How many files in scope changed at all.
+    pub total_files: usize,
+    /// How many commits were read. Merges are not.
+    pub total_commits: usize,
+    /// Whether all of the history that was asked for, and every file's text, was read.
+    pub complete: bool,
+    /// What was not.
+    pub notes: Vec<String>,
+}
+
+/// One file that exists at the commit, followed through its renames.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Hotspot {
+    /// Its id.
+    pub path: WorkspacePath,
+    /// The [module's](self) formula.
+    pub priority: f64,
+    /// How many commits changed it.
+    pub commits: usize,
+    /// Lines added.
+    pub additions: u64,
+    /// Lines removed.
+    pub deletions: u64,
+    /// The weeks in which it changed, oldest first.
+    pub weeks: Vec<Week>,
+    /// Its five latest commits.
+    pub supporting_commits: Vec<Commit>,
+    /// Its ten most complex functions at the commit.
+    pub functions: Vec<Function>,
+    /// How many functions it has.
+    pub total_functions: usize,
+    /// Files that change with it, though the graph has no edge between them.
+    pub changes_with: Vec<Partner>,
+}
+
+/// A file's changes in one week.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Week {
+    /// Its Monday, in UTC.
+    pub start: Date,
+    /// Commits.
+    pub commits: usize,
+    /// Lines added and removed.
+    pub churn: u64,
+}
+
+/// A commit in the history.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Commit {
+    /// Its full id.
+    pub id: String,
+    /// When it was committed.
+    pub time: Timestamp,
+    /// The first line of its message.
+    pub summary: String,
+}
+
+/// A file that changed in at least three of another's commits, and in half of its own or more.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Partner {
+    /// Its id.
+    pub path: WorkspacePath,
+    /// The commits that they share.
+    pub commits: usize,
+}
+
+/// Why there is no report.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum HotspotError {
+    /// The workspace has no such root.
+    #[error("there is no root {0}; count them from zero")]
+    NoRoot(usize),
+    /// Git failed.
+    #[error(transparent)]
+    Git(#[from] ProviderError),
+    /// GitHub failed.
+    #[error(transparent)]
+    Api(#[from] ApiError),
+}
+
+/// History as either source gives it. Paths are from the root.
+struct History {
+    source: &'static str,
+    revision: String,
+    /// No commit comes before one of its children.
+    commits: Vec<(Commit, Vec<FileChange>)>,
+    /// The path and object id of each file at the revision.
+    files: Vec<(String, String)>,
+    notes: Vec<String>,
+}
+
+struct FileChange {
+    path: String,
+    renamed_from: Option<String>,
+    additions: u64,
+    deletions: u64,
+}
+
+/// Reads a root's own history.
+pub fn from_git(
+    snapshot: &Snapshot,
+    git: &dyn Git,
+    options: &Options,
+    task: &Task,
+) -> Result<Report, HotspotError> {
+    let root: &Root =
+        snapshot.roots().nth(options.root).ok_or(HotspotError::NoRoot(options.root))?;
+    let history = local::history(git, root, options, task)?;
+    rank(snapshot, history, options, task, |objects| Ok(local::objects(git, root, objects, task)?))
+}
+
+/// Reads history from the API, where there is no checkout. Each commit takes a request, so it
+/// covers the latest 70 or so.
+pub fn from_api(
+    snapshot: &Snapshot,
+    github: &GitHub,
+    checkout: &Checkout,
+    options: &Options,
+    task: &Task,
+) -> Result<Report, HotspotError> {
+    let mut client = github.client(&checkout.repository, 100, task)?;
+    let history = remote::history(&mut client, &checkout.prefix, options)?;
+    rank(snapshot, history, options, task, |objects| {
+        Ok(objects.iter().map(|id| remote::object(&mut client, id).ok()).collect())
+    })
+}
+
+fn rank(
+    snapshot: &Snapshot,
+    mut history: History,
+    options: &Options,
+    task: &Task,
+    mut read: impl FnMut(&[&str]) -> Result<Vec<Option<Vec<u8>>>, HotspotError>,
+) -> Result<Report, HotspotError> {
+    let mut notes = std::mem::take(&mut history.notes);
+    let tally = Tally::new(&history, &WorkspacePath::of_root(options.root, snapshot.roots().len()));
+    let mut candidates: Vec<_> =
+        tally.hotspots().filter(|(_, it)| options.scope.contains(&it.path)).collect();
+    let by_priority = |a: &(usize, Hotspot), b: &(usize, Hotspot)| {
+        b.1.priority.total_cmp(&a.1.priority).then_with(|| a.1.path.cmp(&b.1.path))
+    };
+    candidates.sort_by(by_priority);
+    let total_files = candidates.len();
+
+    // Complexity at most doubles a priority, so only the files that could still place are parsed.
+    let (mut best, mut candidates, mut unread) =
+        (Vec::<(usize, Hotspot)>::new(), candidates.into_iter().peekable(), Vec::new());
+    loop {
+        let bar =
+            best.get(options.max_results.saturating_sub(1)).map_or(0.0, |(_, it)| it.priority);
+        let batch = std::iter::from_fn(|| candidates.next_if(|(_, it)| 2.0 * it.priority >= bar));
+        let mut batch: Vec<_> = batch.take(options.max_results.max(20)).collect();
+        if batch.is_empty() {
+            break;
+        }
+        let is_code =
+            |it: &Hotspot| Dialect::of(it.path.name()).is_some_and(|it| it != Dialect::Markdown);
+        let code: Vec<_> = batch.iter_mut().filter(|(_, it)| is_code(it)).collect();
+        let texts = read(
+            &code.iter().map(|(file, _)| history.files[*file].1.as_str()).collect::<Vec<_>>(),
+        )?;
+        for ((_, hotspot), bytes) in code.into_iter().zip(texts) {
+            if bytes.and_then(|it| hotspot.measure(&it, snapshot, task)).is_none() {
+                unread.push(hotspot.path.to_string());
+            }
+        }
+        task.check().map_err(ProviderError::from)?;
+        best.append(&mut batch);
+        best.sort_by(by_priority);
+        best.truncate(options.max_results);
+    }
+    if let Some(first) = unread.first() {
+        notes.push(format!("complexity is missing for {} files that are too large or could not be read, such as `{first}`", unread.len()));
+    }
+
+    let files =
+        best.into_iter().map(|(file, hotspot)| tally.describe(file, hotspot, snapshot)).collect();
+    Ok(Report {
+        source: history.source,
+        files,
+        total_files,
+        total_commits: history.commits.len(),
+        complete: notes.is_empty(),
+        notes,
+        revision: history.revision,
+    })
+}
+
+impl Hotspot {
+    fn measure(&mut self, bytes: &[u8], snapshot: &Snapshot, task: &Task) -> Option<()> {
+        // The files that change most are often the largest, so any file that is read is parsed.
+        let mut limits = SyntaxLimits::default();
+        (limits.bytes, limits.nodes) = (snapshot.budgets().file_bytes, usize::MAX);
+        let text = SourceText::decode(bytes).ok()?;
+        self.functions =
+            aeromd_parse::functions(text.as_str(), Dialect::of(self.path.name())?, limits, task)
+                .ok()?;
+        self.total_functions = self.functions.len();
+        self.functions.sort_by_key(|it| Reverse(it.complexity));
+        self.functions.truncate(FUNCTIONS_SHOWN);
+        let worst = self.functions.first().map_or(0, |it| it.complexity.min(COMPLEXITY_CAP));
+        self.priority *= 1.0 + f64::from(worst) / f64::from(COMPLEXITY_CAP);
+        Some(())
+    }
+}

@@ -1,0 +1,239 @@
+//! The stored format. Each part keeps the fields that it does not know, in `other`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::WorkError;
+use crate::{Capture, Date, ItemId, Repository};
+
+const FORMAT_VERSION: u64 = 1;
+const MOST_REPOSITORIES: usize = 50;
+const LONGEST_ESTIMATE: f64 = 1000.0;
+
+/// A work document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    version: u64,
+    #[serde(flatten)]
+    pub(super) parts: Parts,
+    #[serde(default)]
+    pub(super) snapshots: BTreeMap<Repository, Stored>,
+}
+
+/// What people write in a document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Parts {
+    /// A name for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The repositories that it tracks.
+    pub repositories: Vec<Repository>,
+    /// Sets of those, which may overlap.
+    pub groups: Vec<Group>,
+    /// How other trackers' tickets are written.
+    pub ticket_prefixes: Vec<TicketPrefix>,
+    /// Relations that only this document knows.
+    pub links: Vec<LocalLink>,
+    /// How long items will take.
+    pub estimates: Vec<Estimate>,
+    /// When work starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Calendar>,
+    #[serde(flatten)]
+    pub(super) other: Map<String, Value>,
+}
+
+/// A named set of repositories.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// Its name.
+    pub name: String,
+    /// Its members.
+    pub repositories: Vec<Repository>,
+    #[serde(flatten)]
+    pub(super) other: Map<String, Value>,
+}
+
+/// With the prefix `SHOP`, the text `SHOP-12` is a ticket.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TicketPrefix {
+    /// The letters before the hyphen.
+    pub prefix: String,
+    /// A ticket's address, with `{key}` where `SHOP-12` goes.
+    pub url: String,
+    #[serde(flatten)]
+    pub(super) other: Map<String, Value>,
+}
+
+/// A relation of an item to another, or to a page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LocalLink {
+    /// The item.
+    pub from: ItemId,
+    /// The relation.
+    pub kind: LinkKind,
+    /// Another item, or for a meeting or a chat its address.
+    pub to: String,
+    /// What to call it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(flatten)]
+    pub(super) other: Map<String, Value>,
+}
+
+/// The kind of a [`LocalLink`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// The other item cannot start until this one is finished.
+    Blocks,
+    /// The two belong together.
+    Relates,
+    /// The notes or recording of a meeting.
+    Meeting,
+    /// A conversation.
+    Chat,
+}
+
+/// How long an item will take, and the earliest that it can start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    /// The item.
+    pub item: ItemId,
+    /// Working days. A part of one counts whole.
+    pub days: f64,
+    /// Not before this date.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Date>,
+    /// Not before this sprint, counted from one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sprint: Option<std::num::NonZeroU16>,
+    #[serde(flatten)]
+    pub(super) other: Map<String, Value>,
+}
+
+/// The calendar of a schedule. Monday to Friday are working days.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Calendar {
+    /// The first day.
+    pub start: Date,
+    /// Working days in a sprint. The default is 10.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sprint_days: Option<std::num::NonZeroU8>,
+    #[serde(flatten)]
+    pub(super) other: Map<String, Value>,
+}
+
+/// A capture, written back as it was read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Value", into = "Value")]
+pub(super) struct Stored(pub(super) Capture, pub(super) Value);
+
+impl TryFrom<Value> for Stored {
+    type Error = serde_json::Error;
+
+    fn try_from(json: Value) -> Result<Self, Self::Error> {
+        Ok(Self(Capture::deserialize(&json)?, json))
+    }
+}
+
+impl From<Stored> for Value {
+    fn from(stored: Stored) -> Self {
+        stored.1
+    }
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self { version: FORMAT_VERSION, parts: Parts::default(), snapshots: BTreeMap::new() }
+    }
+}
+
+impl Document {
+    /// Reads and checks a document's text.
+    pub fn parse(text: &str) -> Result<Self, WorkError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let damaged = |error: serde_json::Error| WorkError::Damaged(error.to_string());
+        match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
+            FORMAT_VERSION => {}
+            0 => return Err(WorkError::Damaged("there is no version 0".into())),
+            newer => return Err(WorkError::Newer(newer)),
+        }
+        let document: Self = serde_json::from_str(text).map_err(damaged)?;
+        document.parts.check().map(|()| document)
+    }
+
+    /// The text to store.
+    pub fn to_text(&self) -> String {
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    /// What people wrote.
+    pub fn parts(&self) -> &Parts {
+        &self.parts
+    }
+
+    /// The snapshots of the repositories that have one, in the repositories' order.
+    pub fn captures(&self) -> impl Iterator<Item = &Capture> {
+        self.parts.repositories.iter().filter_map(|it| Some(&self.snapshots.get(it)?.0))
+    }
+}
+
+impl Parts {
+    pub(super) fn check(&self) -> Result<(), WorkError> {
+        let invalid = |message: String| Err(WorkError::Invalid(message));
+        if self.repositories.len() > MOST_REPOSITORIES {
+            return invalid(format!(
+                "a document tracks at most {MOST_REPOSITORIES} repositories; split it"
+            ));
+        }
+        if let Some(unknown) = self
+            .groups
+            .iter()
+            .flat_map(|it| &it.repositories)
+            .find(|it| !self.repositories.contains(it))
+        {
+            return Err(WorkError::UnknownRepository(unknown.clone()));
+        }
+        if let Some(it) =
+            self.estimates.iter().find(|it| !(it.days > 0.0 && it.days <= LONGEST_ESTIMATE))
+        {
+            return invalid(format!(
+                "the estimate of `{}` must be above 0 and at most {LONGEST_ESTIMATE} days",
+                it.item
+            ));
+        }
+        let is_page = |url: &str| {
+            (url.starts_with("https://") || url.starts_with("http://"))
+                && !url.contains(|c: char| c.is_whitespace() || c.is_control())
+        };
+        if let Some(it) =
+            self.ticket_prefixes.iter().find(|it| !is_page(&it.url) || it.prefix.is_empty())
+        {
+            return invalid(format!(
+                "the ticket prefix `{}` needs a name and an `https://` address",
+                it.prefix
+            ));
+        }
+        let is_sound = |link: &&LocalLink| match link.kind {
+            LinkKind::Blocks | LinkKind::Relates => link.to.parse::<ItemId>().is_ok(),
+            LinkKind::Meeting | LinkKind::Chat => is_page(&link.to),
+        };
+        match self.links.iter().find(|link| !is_sound(link)) {
+            Some(it) => invalid(format!(
+                "a link from `{}` must lead to an item such as `owner/name#12`, or for a meeting or chat to an `https://` address",
+                it.from
+            )),
+            None => Ok(()),
+        }
+    }
+}

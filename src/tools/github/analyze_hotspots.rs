@@ -1,0 +1,93 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::Cap;
+use crate::github::Timestamp;
+use crate::github::hotspots::{self, Options, Report};
+use crate::tools::input::{Bounded, Glob};
+use crate::tools::output::Page;
+use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct AnalyzeHotspots {
+    /// A branch, tag or commit; without it, `HEAD`.
+    revision: Option<String>,
+    /// A date such as `2026-01-31`; without it, all history.
+    #[schemars(with = "Option<String>")]
+    since: Option<Timestamp>,
+    #[serde(default)]
+    glob: Glob,
+    /// The number of the root.
+    #[serde(default)]
+    root: usize,
+    #[serde(default)]
+    max_results: Bounded<1, 20, 500>,
+}
+
+impl Tool for AnalyzeHotspots {
+    const NAME: &str = "aeromd_analyze_hotspots";
+    const TITLE: &str = "Hotspots";
+    const AREA: Area = Area::GitHub;
+    const EFFECT: Effect = Effect::Fetches;
+    const DESCRIPTION: &str = "\
+        Ranks files by how often and how much they changed in Git history, with their most \
+        complex functions and the files that change with them.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let mut options = Options::default();
+        options.revision = self.revision.unwrap_or(options.revision);
+        (options.since, options.scope, options.root, options.max_results) =
+            (self.since, self.glob.0, self.root, self.max_results.0);
+        let report = context.hotspots(&options)?;
+        let files = Page::of(
+            &report.files,
+            Cap { entries: options.max_results, bytes: context.limits().graph_bytes },
+        );
+        let mut data = json!(report);
+        data["truncated"] = (files.items.len() < report.total_files).into();
+        data["files"] = files.items.into();
+        data["formula"] = "commits * (1 + ln(1 + additions + deletions)) * (1 + min(highest complexity, 30) / 30)".into();
+        Ok(data)
+    }
+}
+
+impl Context {
+    /// Hotspots from the root's own history, or from GitHub if it is in no checkout.
+    pub fn hotspots(&self, options: &Options) -> Result<Report, ToolError> {
+        let (snapshot, task) = (self.snapshot(), self.task());
+        let root = snapshot
+            .roots()
+            .nth(options.root)
+            .ok_or(hotspots::HotspotError::NoRoot(options.root))?;
+        let local = self
+            .git
+            .as_ref()
+            .map(|git| git.text(root, &["rev-parse", "--git-dir"], task).map(|_| git));
+        let cause = match local {
+            Some(Ok(git)) => return Ok(hotspots::from_git(snapshot, &**git, options, task)?),
+            Some(Err(error)) => error.to_string(),
+            None => "this host has no Git; build it with the `git` feature".into(),
+        };
+        let checkout = self
+            .checkouts()
+            .ok()
+            .and_then(|all| all.into_iter().find(|it| it.root == options.root));
+        let missing = || {
+            ToolError::new(
+                ErrorCode::BackendUnavailable,
+                format!(
+                    "there is no history ({cause}); open a checkout, or name the repository to the host"
+                ),
+            )
+        };
+        Ok(hotspots::from_api(
+            snapshot,
+            self.github().map_err(|_| missing())?,
+            &checkout.ok_or_else(missing)?,
+            options,
+            task,
+        )?)
+    }
+}

@@ -1,0 +1,234 @@
+//! The six tools of a work document, for either of its homes.
+
+use std::marker::PhantomData;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::document::Home;
+use super::get_related_work::provenance;
+use crate::ContentVersion;
+use crate::github::work::{Document, Parts, Removal};
+use crate::github::{Capture, ItemId, Repository, Selection};
+use crate::tools::input::{Choice, MaxResults};
+use crate::tools::output::Page;
+use crate::tools::{Area, Context, Effect, Registry, Tool, ToolError};
+
+pub(super) fn add_to<H: Home>(registry: &mut Registry) {
+    registry.add_built_in::<In<H, Create>>();
+    registry.add_built_in::<In<H, Inspect>>();
+    registry.add_built_in::<In<H, Update>>();
+    registry.add_built_in::<In<H, Refresh>>();
+    registry.add_built_in::<In<H, Import>>();
+    registry.add_built_in::<In<H, Export>>();
+}
+
+/// An operation's input, for a document in `H`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent, bound = "I: serde::de::DeserializeOwned")]
+#[schemars(bound = "I: JsonSchema")]
+struct In<H, I>(I, #[serde(skip)] PhantomData<H>);
+
+macro_rules! operation {
+    ($input:ident, $place:literal, $title:literal, $effect:expr) => {
+        impl<H: Home> Tool for In<H, $input> {
+            const NAME: &str = H::NAMES[$place];
+            const TITLE: &str = $title;
+            const AREA: Area = H::AREA;
+            const EFFECT: Effect = $effect;
+            const USES_GRAPH: bool = false;
+            const DESCRIPTION: &str = H::DESCRIPTIONS[$place];
+
+            fn run(self, context: &Context) -> Result<Value, ToolError> {
+                self.0.run::<H>(context)
+            }
+        }
+    };
+}
+
+operation!(Create, 0, "Create a work document", H::CHANGING);
+operation!(Inspect, 1, "Read a work document", Effect::Reads);
+operation!(Update, 2, "Change a work document", H::CHANGING);
+operation!(Refresh, 3, "Refresh a work document", H::REFRESHING);
+operation!(Import, 4, "Import a snapshot", H::CHANGING);
+operation!(Export, 5, "Export a review target", Effect::Reads);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Create {
+    /// A new file whose name ends in `.aerowork.json`.
+    path: String,
+    title: Option<String>,
+    /// Each as `owner/name`.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    repositories: Vec<Repository>,
+}
+
+impl Create {
+    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+        let (mut document, mut parts) = (Document::default(), Parts::default());
+        (parts.title, parts.repositories) = (self.title, self.repositories);
+        document.update(parts, &Removal::default())?;
+        H::write(context, &context.snapshot().path(&self.path)?, None, &document.to_text())
+    }
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Shown {
+    #[default]
+    Cards,
+    Table,
+    Schedule,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Inspect {
+    path: String,
+    #[serde(default)]
+    view: Shown,
+    /// Only this group's repositories.
+    group: Option<String>,
+    /// Add the context of this item, such as `owner/name#12`.
+    #[schemars(with = "Option<String>")]
+    item: Option<ItemId>,
+    #[serde(default)]
+    max_results: MaxResults,
+}
+
+impl Inspect {
+    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+        let (path, document, version) = H::open(context, &self.path)?;
+        let snapshots: Vec<_> = document.captures().map(provenance).collect();
+        let mut data = json!({"path": path, "version": version, "document": document.parts(), "snapshots": snapshots});
+        let repositories = document.repositories_in(self.group.as_deref())?;
+        match (self.item, self.view) {
+            (Some(item), _) => data["context"] = json!(document.context(&item)?),
+            (None, Shown::Table) => data["table"] = document.table(repositories).into(),
+            (None, Shown::Schedule) => {
+                let schedule = document.schedule(context.now()?.date());
+                data["mermaid"] = schedule.to_mermaid().into();
+                data["schedule"] = json!(schedule);
+            }
+            (None, Shown::Cards) => {
+                let cards =
+                    Page::of(document.cards(repositories), context.list_cap(self.max_results.0));
+                data["truncated"] = cards.is_truncated().into();
+                data["totalCards"] = cards.total.into();
+                data["cards"] = cards.items.into();
+            }
+        }
+        Ok(data)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Update {
+    path: String,
+    #[schemars(with = "String")]
+    version: ContentVersion,
+    /// Any of: title, repositories, groups [{name, repositories}], ticketPrefixes [{prefix, url}],
+    /// links [{from, kind: blocks, relates, meeting or chat, to}], estimates [{item, days, start,
+    /// sprint}], schedule {start, sprintDays}.
+    #[serde(default)]
+    #[schemars(with = "Option<Map<String, Value>>", !default)]
+    set: Parts,
+    /// Lists of repositories, groups, ticketPrefixes and estimates by name, and of links.
+    #[serde(default)]
+    #[schemars(with = "Option<Map<String, Value>>", !default)]
+    remove: Removal,
+}
+
+impl Update {
+    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+        H::change(context, &self.path, self.version, |document| {
+            Ok(document.update(self.set, &self.remove)?)
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Refresh {
+    path: String,
+    #[schemars(with = "String")]
+    version: ContentVersion,
+    /// Only these. Without them or a group, all.
+    #[schemars(with = "Option<Vec<String>>")]
+    repositories: Option<Vec<Repository>>,
+    group: Option<String>,
+    #[serde(default)]
+    state: Choice<Selection>,
+}
+
+impl Refresh {
+    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+        let mut failed = Vec::new();
+        let mut data = H::change(context, &self.path, self.version, |document| {
+            let chosen = self
+                .repositories
+                .unwrap_or(document.repositories_in(self.group.as_deref())?.into());
+            let failures =
+                document.refresh(context.github()?, &chosen, self.state.0, context.task())?;
+            failed.extend(
+                failures
+                    .into_iter()
+                    .map(|(it, error)| ToolError::from(error).with("repository", it.to_string())),
+            );
+            failed.first().filter(|_| failed.len() == chosen.len()).cloned().map_or(Ok(()), Err)
+        })?;
+        data["failures"] = json!(failed);
+        Ok(data)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Import {
+    path: String,
+    #[schemars(with = "String")]
+    version: ContentVersion,
+    /// {repository, source, fetchedAt, complete, notes, items: [{number, kind: issue or
+    /// pull-request, title, state, labels, files: [{path}], links: [{item, relation}]}]}
+    #[schemars(with = "Map<String, Value>")]
+    snapshot: Capture,
+}
+
+impl Import {
+    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+        // It would shut out every real snapshot until then.
+        if context.now().is_ok_and(|now| self.snapshot.fetched_at.date() > now.date()) {
+            return Err(ToolError::invalid(
+                "snapshot.fetchedAt",
+                "it lies in the future; give the time of the fetch",
+            ));
+        }
+        H::change(context, &self.path, self.version, |document| Ok(document.import(self.snapshot)?))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Export {
+    path: String,
+    /// Such as `owner/name#12`.
+    #[schemars(with = "String")]
+    pull_request: ItemId,
+}
+
+impl Export {
+    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+        let (path, document, version) = H::open(context, &self.path)?;
+        let snapshot = document
+            .captures()
+            .find(|it| it.repository == self.pull_request.repository)
+            .map(provenance);
+        Ok(
+            json!({"path": path, "version": version, "target": document.review_target(&self.pull_request)?, "snapshot": snapshot}),
+        )
+    }
+}
