@@ -47,6 +47,7 @@
 //! With none, the crate builds for `wasm32-unknown-unknown` and works on files in memory.
 
 pub mod editor;
+pub mod skills;
 pub mod tools;
 #[cfg(feature = "watch")]
 mod watch;
@@ -69,6 +70,7 @@ pub use aeromd_graph::*;
 pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;
 pub use aeromd_parse::ReferenceKind;
+pub use aeromd_review as review;
 pub use aeromd_search as search;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

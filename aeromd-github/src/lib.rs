@@ -25,8 +25,8 @@ mod client;
 mod github;
 pub mod hotspots;
 mod mentions;
+mod publish;
 mod repository;
-mod text;
 mod time;
 pub mod work;
 mod work_graph;
@@ -37,6 +37,7 @@ pub use capture::{
 pub use checkout::Checkout;
 pub use client::{Access, ApiError, Credentials};
 pub use github::{Captured, GitHub};
+pub use publish::PublishError;
 pub use repository::{ItemId, NameError, Repository};
 pub use time::{Date, TimeError, Timestamp};
 pub use work_graph::{Touch, WorkGraph};

@@ -30,6 +30,7 @@ pub use complexity::{Function, functions};
 pub use dialect::Dialect;
 pub use facts::{Facts, SyntaxIssue};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
+pub use markdown::escape::escape_markdown;
 pub use markdown::plain_text;
 pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};

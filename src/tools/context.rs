@@ -9,7 +9,7 @@ use crate::editor::EditorAccess;
 use crate::github::{GitHub, Repository, Timestamp};
 use crate::ide::Navigator;
 use crate::search::Searcher;
-use crate::{Approval, Clock, Git, Snapshot, Task, WorkspacePath, Writer};
+use crate::{Approval, Clock, Git, Snapshot, Store, Task, WorkspacePath, Writer};
 
 /// All that one call may use. It is cheap to make, so make one for each call.
 #[derive(Clone)]
@@ -25,6 +25,7 @@ pub struct Context {
     pub(super) git: Option<Arc<dyn Git>>,
     pub(super) github: Option<GitHub>,
     pub(super) repositories: Vec<(usize, Repository)>,
+    pub(super) approvals: Option<Arc<dyn Store>>,
     writer: Option<Arc<dyn Writer>>,
     approval: Option<Arc<dyn Approval>>,
 }
@@ -57,8 +58,18 @@ impl Context {
         let git = Some(Arc::new(crate::GitCommand) as _);
         #[cfg(not(feature = "git"))]
         let git = None;
-        let (github, repositories, task, freshness, editor, searcher, navigator, writer, approval) =
-            Default::default();
+        let (
+            approvals,
+            github,
+            repositories,
+            task,
+            freshness,
+            editor,
+            searcher,
+            navigator,
+            writer,
+            approval,
+        ) = Default::default();
         Self {
             snapshot,
             task,
@@ -68,6 +79,7 @@ impl Context {
             searcher,
             navigator,
             git,
+            approvals,
             github,
             repositories,
             writer,
@@ -121,6 +133,12 @@ impl Context {
     pub fn with_repository(mut self, root: usize, repository: Repository) -> Self {
         self.repositories.push((root, repository));
         self
+    }
+
+    /// Says where the host records the reviews that its user has
+    /// [approved](crate::review::Draft::approve). Without it, none can be published.
+    pub fn with_review_approvals(self, store: Arc<dyn Store>) -> Self {
+        Self { approvals: Some(store), ..self }
     }
 
     /// Lets tools change the workspace's files. The host must then reload what they changed.

@@ -95,6 +95,8 @@ pub enum Area {
     Navigation,
     /// Planning and applying changes.
     Edits,
+    /// Guided code review.
+    Review,
     /// Issues, pull requests, history and saved work documents.
     GitHub,
     /// What the editor shows, and its buffers.
@@ -111,6 +113,7 @@ impl Area {
         Self::Search,
         Self::Navigation,
         Self::Edits,
+        Self::Review,
         Self::GitHub,
         Self::Editor,
     ];
@@ -123,6 +126,7 @@ impl Area {
             Self::Search => "search",
             Self::Navigation => "navigation",
             Self::Edits => "edits",
+            Self::Review => "review",
             Self::GitHub => "github",
             Self::Editor => "editor",
             Self::Host => "host",

@@ -97,6 +97,7 @@ error_codes! {
     Unauthorized = "UNAUTHORIZED": "GitHub did not accept the token, or it may not do this.",
     RateLimited = "RATE_LIMITED": "GitHub's rate limit is reached. `details.retryAfterSeconds` says for how long.",
     RemoteError = "REMOTE_ERROR": "The network or the server failed.",
+    Uncertain = "UNCERTAIN": "A review may or may not have been published. Submit again to find out.",
     AccessDisabled = "ACCESS_DISABLED": "The user has not enabled editor context.",
     BackendUnavailable = "BACKEND_UNAVAILABLE": "What the tool needs is not built in or not set up. The message says how to get it.",
     ProviderError = "PROVIDER_ERROR": "A provider that the host supplied failed.",

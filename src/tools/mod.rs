@@ -31,6 +31,7 @@ mod navigation;
 mod output;
 mod registry;
 mod repository;
+mod review;
 mod schema;
 mod search;
 
@@ -71,6 +72,7 @@ fn add_built_in(registry: &mut Registry) {
     search::add_to(registry);
     navigation::add_to(registry);
     edits::add_to(registry);
+    review::add_to(registry);
     github::add_to(registry);
     registry.add_built_in::<editor_context::GetEditorContext>();
 }

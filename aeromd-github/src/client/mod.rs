@@ -119,6 +119,10 @@ impl<'a> Client<'a> {
         self.access.token.is_some()
     }
 
+    pub(crate) fn api_url(&self, path: &str) -> String {
+        format!("{}{path}", self.access.api)
+    }
+
     /// The address of something in the repository.
     pub(crate) fn url(&self, path: &str) -> String {
         format!(

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::{Document, LocalLink, WorkError};
-use crate::text::markdown;
 use crate::{
     ChangedFile, Checks, Commit, Item, ItemId, ItemKind, Relation, Repository, Review, State,
 };
+use aeromd_parse::escape_markdown as markdown;
 
 /// An item with what joins it to others.
 #[derive(Clone, Debug, PartialEq, Serialize)]

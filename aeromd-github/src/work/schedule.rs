@@ -7,7 +7,6 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use serde::Serialize;
 
 use super::{Document, LinkKind};
-use crate::text::mermaid;
 use crate::{Date, ItemId, Relation, State};
 
 /// The items that have an estimate or take part in blocking, and are not known to be closed.
@@ -152,4 +151,14 @@ impl Schedule {
         }
         chart
     }
+}
+
+/// Text for a Mermaid Gantt chart, whose only escape is a numbered entity.
+fn mermaid(text: &str) -> String {
+    let escaped = |c: char| match c {
+        _ if c.is_control() || c.is_whitespace() => " ".into(),
+        _ if c.is_ascii_punctuation() && !".,-/".contains(c) => format!("#{};", u32::from(c)),
+        _ => c.into(),
+    };
+    text.chars().map(escaped).collect()
 }

@@ -1,6 +1,7 @@
 //! Finds the links and anchors of GitHub's Markdown, from pulldown-cmark's events.
 
 mod destination;
+pub(crate) mod escape;
 mod headings;
 mod html;
 mod maths;

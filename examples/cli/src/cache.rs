@@ -19,3 +19,8 @@ pub(crate) fn of_workspace(snapshot: &Snapshot) -> Result<DiskStore, Failure> {
     let name = ContentVersion::of(&roots.join("\n")).to_string();
     Ok(DiskStore::new(folder()?.join("workspaces").join(name)))
 }
+
+/// Approvals are kept outside the workspace, where no tool writes.
+pub(crate) fn approvals() -> Result<DiskStore, Failure> {
+    Ok(DiskStore::new(folder()?.join("approvals")))
+}

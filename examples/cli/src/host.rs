@@ -52,7 +52,12 @@ impl Host {
             .with_navigator(self.navigator.clone())
             .with_writer(writer)
             .with_approval(Arc::new(approve));
-        self.registry.invoke(name, input, &context)
+        let approvals = crate::cache::approvals().into_iter();
+        self.registry.invoke(
+            name,
+            input,
+            &approvals.fold(context, |it, store| it.with_review_approvals(Arc::new(store))),
+        )
     }
 }
 

@@ -12,8 +12,10 @@ mod live;
 mod mcp;
 mod output;
 mod progress;
+mod review;
 mod search;
 mod semantic;
+mod skills;
 mod summary;
 mod tools;
 mod view;
@@ -56,6 +58,11 @@ enum Command {
     Hotspots(hotspots::Options),
     /// Print a work document
     Work(work::Options),
+    /// Start a code review, or approve its draft
+    #[command(subcommand)]
+    Review(review::Command),
+    /// Install the agent skills in a folder, such as `.claude/skills`
+    Skills { folder: std::path::PathBuf },
     /// List the tools' descriptors as JSON
     Tools(tools::Filter),
     /// Call one tool and print its envelope; exit 1 if it is not ok
@@ -74,6 +81,8 @@ fn main() -> ExitCode {
         Command::Semantic(command) => semantic::run(&workspace, &command),
         Command::Hotspots(options) => hotspots::run(&workspace, &options),
         Command::Work(options) => work::run(&workspace, &options),
+        Command::Review(command) => review::run(&workspace, &command),
+        Command::Skills { folder } => skills::install(&folder),
         Command::Tools(filter) => tools::list(&filter),
         Command::Tool(options) => tools::call(&workspace, &options),
         Command::Mcp(options) => mcp::run(&workspace, &options),

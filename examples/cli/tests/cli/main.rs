@@ -8,6 +8,8 @@ mod fake;
 mod github;
 mod graph;
 mod mcp;
+#[cfg(feature = "http")]
+mod review;
 mod search;
 mod tools;
 mod view;

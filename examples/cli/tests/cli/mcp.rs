@@ -6,14 +6,17 @@ use serde_json::{Value, json};
 use crate::{Outcome, Repository};
 
 /// A client that speaks the protocol by hand, so that it can also speak it badly.
-struct Client {
+pub(crate) struct Client {
     server: Child,
     replies: Lines<BufReader<ChildStdout>>,
 }
 
 impl Client {
     fn start(repository: &Repository) -> Self {
-        let mut command = repository.command(&["mcp"]);
+        Self::connect(repository.command(&["mcp"]))
+    }
+
+    pub(crate) fn connect(mut command: Command) -> Self {
         let mut server = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -47,12 +50,12 @@ impl Client {
             .unwrap()
     }
 
-    fn call(&mut self, name: &str, arguments: &Value) -> Value {
+    pub(crate) fn call(&mut self, name: &str, arguments: &Value) -> Value {
         self.send(json!({"id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}));
         self.wait_for(|reply| reply["id"] == 1)["result"].take()
     }
 
-    fn hang_up(mut self) -> Outcome {
+    pub(crate) fn hang_up(mut self) -> Outcome {
         drop(self.server.stdin.take());
         self.server.wait_with_output().unwrap().into()
     }
@@ -111,7 +114,7 @@ fn a_cancelled_call_stops_working() {
 
 /// Whether a tool lacks something in this small repository, and so shows how errors travel.
 fn fails(tool: &str) -> bool {
-    let lacking = ["apply", "refactor", "webmcp", "work", "hotspots"];
+    let lacking = ["apply", "refactor", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
     lacking.iter().any(|part| tool.contains(part)) && !tool.ends_with("work_inspect")
 }
 
@@ -137,6 +140,8 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_plan_symbol_edit": {"path": "a.md", "symbol": "Alpha", "text": "# Beta"},
         "aeromd_plan_rename": {"path": "c.py", "position": position, "newName": "run"},
         "aeromd_plan_move": {"from": "b.md", "to": "d.md"}, "aeromd_apply_edit_plan": {"plan": {}},
+        "aeromd_resolve_review_rules": {}, "aeromd_prepare_review": {"changes": [file]}, "aeromd_finish_review": {},
+        "aeromd_review_draft": {"action": "show", "path": "a.aeroreview.json"}, "aeromd_submit_review": {"path": "a.aeroreview.json"},
         "aeromd_get_related_work": file, "aeromd_analyze_hotspots": {},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });

@@ -1,0 +1,104 @@
+//! A report for people and for other tools. Whatever a reviewer wrote stays text.
+
+use aeromd_parse::escape_markdown;
+use serde_json::{Value, json};
+
+use crate::{Finding, Outcome, Report};
+
+/// One paragraph, in which only code spans keep their meaning.
+pub(crate) fn prose(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let parts: Vec<_> = line.split('`').collect();
+    if parts.len().is_multiple_of(2) || line.contains("``") || line.contains("<!--") {
+        return escape_markdown(&line);
+    }
+    let part = |(place, part): (usize, &&str)| {
+        if place % 2 == 1 { format!("`{part}`") } else { escape_markdown(part) }
+    };
+    parts.iter().enumerate().map(part).collect()
+}
+
+impl Finding {
+    /// What is wrong, without its place.
+    pub(crate) fn statement(&self) -> String {
+        let level = json!(self.severity);
+        format!(
+            "**{}** ({}): {}",
+            level.as_str().unwrap_or_default(),
+            escape_markdown(&self.rule),
+            prose(&self.message)
+        )
+    }
+
+    pub(crate) fn section(&self) -> String {
+        // No quote can close a fence that is longer than its longest run of backticks.
+        let fence = "`".repeat(3 + self.quote.split(|c| c != '`').map(str::len).max().unwrap_or(0));
+        let (path, quote) = (escape_markdown(&self.path), self.quote.trim_matches(['\r', '\n']));
+        format!(
+            "### {path}:{}\n\n{}\n\n{fence}\n{quote}\n{fence}\n\n",
+            self.start_line,
+            self.statement()
+        )
+    }
+}
+
+pub(crate) fn gap_list(gaps: &[String]) -> String {
+    let items: String = gaps.iter().map(|gap| format!("- {}\n", prose(gap))).collect();
+    if gaps.is_empty() { items } else { format!("## Not covered\n\n{items}\n") }
+}
+
+impl Report {
+    /// The report as Markdown.
+    pub fn to_markdown(&self) -> String {
+        let verdict = match self.outcome {
+            Outcome::Findings => "changes are needed",
+            Outcome::Incomplete => "incomplete",
+            Outcome::Clean => "nothing found",
+        };
+        let mut page = format!("# Review: {verdict}\n\n");
+        page.extend(self.findings.iter().map(Finding::section));
+        if !self.checks.is_empty() {
+            let checks = self.checks.iter().map(|it| {
+                format!(
+                    "- {}: {}\n",
+                    prose(&it.name),
+                    json!(it.status).as_str().unwrap_or_default()
+                )
+            });
+            page += &format!("## Checks, as attested\n\n{}\n", checks.collect::<String>());
+        }
+        page += &gap_list(&self.gaps);
+        if !self.investigation.trim().is_empty() {
+            page += &format!("## Investigation\n\n{}\n", prose(&self.investigation));
+        }
+        page
+    }
+
+    /// The report as SARIF 2.1.0. Gaps are notifications of an invocation that did not succeed.
+    pub fn to_sarif(&self) -> Value {
+        let rules: std::collections::BTreeSet<_> =
+            self.findings.iter().map(|it| &it.rule).collect();
+        // In a message, braces are placeholders and brackets are links.
+        let message = |text: &str| json!({"text": text.replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]")});
+        let results = self.findings.iter().map(|it| {
+            let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte);
+            let uri: String = format!("{}{}", self.prefix, it.path).bytes().map(|it| if plain(it) { char::from(it).into() } else { format!("%{it:02X}") }).collect();
+            let region = json!({"startLine": it.start_line, "endLine": it.lines().end_line, "snippet": {"text": it.quote}});
+            json!({"ruleId": it.rule, "level": it.severity, "message": message(&it.message), "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]})
+        });
+        let notifications: Vec<_> = self
+            .gaps
+            .iter()
+            .map(|gap| json!({"level": "warning", "message": message(gap)}))
+            .collect();
+        json!({
+            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+            "version": "2.1.0",
+            "runs": [{
+                "tool": {"driver": {"name": "AeroMD", "rules": rules.iter().map(|id| json!({"id": id})).collect::<Vec<_>>()}},
+                "invocations": [{"executionSuccessful": self.complete, "toolExecutionNotifications": notifications}],
+                "results": results.collect::<Vec<_>>(),
+            }],
+        })
+    }
+}

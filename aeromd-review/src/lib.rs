@@ -1,0 +1,48 @@
+//! Guided review. The reviewer, a person or an agent, judges; this crate freezes what is judged,
+//! checks each finding against it, and says what the review did not cover. It runs no model and
+//! knows no forge.
+//!
+//! ```
+//! use aeromd_review::{Context, Outcome};
+//! use serde_json::{from_value, json};
+//!
+//! let snapshot = aeromd_graph::Workspace::from_files([("tax.py", "RATE = 20\n")])?.snapshot();
+//! let change = json!({"changes": [{"path": "tax.py", "baseText": "RATE = 0.2\n"}], "inventoryComplete": true});
+//! let context = Context::prepare(&snapshot, from_value(change)?, &Default::default())?;
+//!
+//! let finding = json!({"rule": "correctness", "path": "tax.py", "startLine": 1, "quote": "RATE = 20", "message": "Callers expect a fraction."});
+//! let report = context.finish(&snapshot, from_value(json!({"findings": [finding]}))?)?;
+//! assert_eq!(report.outcome, Outcome::Findings);
+//! assert_eq!(report.gaps, ["no check was run"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod context;
+mod draft;
+mod error;
+mod export;
+mod git;
+mod input;
+mod reach;
+mod report;
+mod rules;
+
+pub use context::{Context, FrozenFile, RuleSet};
+pub use draft::{Attempt, Comment, Draft, Edit, Event, FILE_ENDING, Payload, Standing};
+pub use error::ReviewError;
+pub use input::{Change, Input, Omission, OmissionReason};
+pub use reach::{Broken, Reach};
+pub use report::{Check, CheckStatus, Finding, Outcome, Report, Results, Source};
+pub use rules::{Guidance, Level, Override, Rule, Sources, resolve_rules};
+
+/// The version of the context, the report and the draft.
+const FORMAT_VERSION: u64 = 1;
+
+/// A hash of a value's JSON. It shows damage, and is no defence against forgery.
+fn fingerprint(value: &impl serde::Serialize) -> String {
+    aeromd_core::ContentVersion::of(&serde_json::to_string(value).unwrap_or_default()).to_string()
+}
+
+fn json_characters(value: &impl serde::Serialize) -> usize {
+    serde_json::to_string(value).map_or(usize::MAX, |json| json.chars().count())
+}

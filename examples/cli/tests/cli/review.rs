@@ -1,0 +1,314 @@
+use std::process::{Child, Stdio};
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::fake::{Fake, reply, sample};
+use crate::mcp::Client;
+use crate::{Outcome, Repository};
+
+const DRAFT: &str = "pr.aeroreview.json";
+
+/// The pull request on the fake, and the fault that it is set to show.
+#[derive(Default)]
+struct Forge {
+    pull: Value,
+    reviews: Vec<Value>,
+    posts: Vec<Value>,
+    /// The reply to the next post, and whether the review is made all the same.
+    fault: Option<(String, bool)>,
+    /// A process to kill after this many more requests.
+    victim: Option<(Child, usize)>,
+}
+
+struct Scene {
+    repository: Repository,
+    fake: Fake,
+    forge: Arc<Mutex<Forge>>,
+}
+
+impl Forge {
+    fn answer(&mut self, line: &str, body: &Value, address: &str) -> Option<String> {
+        if let Some((child, left)) = &mut self.victim {
+            *left =
+                left.checked_sub(1).unwrap_or_else(|| child.kill().map(|()| usize::MAX).unwrap());
+        }
+        let answer = match line.replace("/repos/acme/shop/pulls/2", "").as_str() {
+            "GET /user" => json!({"login": "reviewer"}),
+            "GET " => self.pull.clone(),
+            "GET /files?per_page=100" => {
+                json!([{"filename": "tax.py", "patch": "@@ -1 +1 @@\n-RATE = 0.2\n+RATE = 20"}])
+            }
+            "GET /reviews?per_page=100" => {
+                return Some(reply(
+                    200,
+                    &format!("link: <{address}/page2>; rel=\"next\"\r\n"),
+                    &json!([]),
+                ));
+            }
+            "GET /page2" => json!(self.reviews),
+            "POST /reviews" => {
+                let mut review = sample("pulls/create-review");
+                (review["body"], review["commit_id"]) =
+                    (body["body"].clone(), body["commit_id"].clone());
+                self.posts.push(body.clone());
+                let (answer, is_made) =
+                    self.fault.take().unwrap_or((reply(200, "", &review), true));
+                self.reviews.extend(is_made.then_some(review));
+                return Some(answer);
+            }
+            _ => return None,
+        };
+        Some(reply(200, "", &answer))
+    }
+}
+
+impl Scene {
+    fn new() -> Self {
+        let repository = Repository::checkout(&[
+            ("tax.py", "RATE = 0.2\n"),
+            ("old.md", "kept\n"),
+            ("gone.md", ""),
+            ("REVIEW.md", "Be strict."),
+        ]);
+        repository.git(&["checkout", "-b", "topic"]);
+        repository.git(&["mv", "old.md", "new.md"]);
+        repository.git(&["rm", "gone.md"]);
+        for (path, text) in [
+            ("tax.py", "RATE = 20\n"),
+            ("a.png", "\0"),
+            ("REVIEW.md", "---\nreview: {correctness: {enabled: false}}\n---\n"),
+        ] {
+            repository.write(path, text);
+        }
+        repository.git(&["add", "."]);
+        repository.git(&["commit", "-m", "Raise the rate"]);
+        let mut pull = sample("pulls/get");
+        pull["head"]["sha"] = repository.git(&["rev-parse", "HEAD"]).into();
+        let forge = Arc::new(Mutex::new(Forge { pull, ..Forge::default() }));
+        let shared = forge.clone();
+        let fake = Fake::start(move |asked, address| {
+            shared.lock().unwrap().answer(&asked.line, &asked.body, address)
+        });
+        Self { repository, fake, forge }
+    }
+
+    /// Makes the calls that the skill shows, up to the last, and returns their envelopes.
+    fn follow_skill(&self, mut call: impl FnMut(&str, &Value) -> Value) -> Vec<Value> {
+        let skill = aeromd::skills::ALL.iter().find(|it| it.name == "aeromd-review").unwrap();
+        let mut envelopes: Vec<Value> = Vec::new();
+        for (tool, input) in skill
+            .text
+            .split("```json aeromd_")
+            .skip(1)
+            .take(3)
+            .map(|it| it.split("```").next().unwrap().split_once('\n').unwrap())
+        {
+            let earlier = |step: usize, pointer| {
+                envelopes
+                    .get(step)
+                    .and_then(|it| it.pointer(pointer))
+                    .map(Value::to_string)
+                    .unwrap_or_default()
+            };
+            let input = input
+                .replace("\"FINGERPRINT\"", &earlier(0, "/data/context/fingerprint"))
+                .replace("\"REPORT\"", &earlier(1, "/data/report"));
+            let envelope = call(tool, &serde_json::from_str(&input).unwrap());
+            assert_eq!(envelope["ok"], true, "{envelope}");
+            envelopes.push(envelope);
+        }
+        envelopes
+    }
+
+    fn approved() -> Self {
+        let scene = Self::new();
+        scene.follow_skill(|tool, input| scene.repository.call(&scene.fake, tool, input));
+        scene.approve();
+        scene
+    }
+
+    fn approve(&self) -> String {
+        self.repository.run(&["review", "approve", DRAFT, "--yes"]).stdout
+    }
+
+    /// The status or error code of a submission, and then how many posts and reviews there are.
+    fn submit(&self) -> (String, usize, usize) {
+        let envelope = self.repository.call(&self.fake, "submit_review", &json!({"path": DRAFT}));
+        let forge = self.forge.lock().unwrap();
+        (
+            envelope["data"]["status"]
+                .as_str()
+                .or(envelope["error"]["code"].as_str())
+                .unwrap()
+                .into(),
+            forge.posts.len(),
+            forge.reviews.len(),
+        )
+    }
+}
+
+#[test]
+fn the_skills_calls_publish_one_review_by_cli_and_by_mcp() {
+    for by_mcp in [false, true] {
+        let scene = Scene::new();
+        let mut client = Client::connect(scene.repository.online(&scene.fake, &["mcp"]));
+        let mut call = |tool: &str, input: &Value| match by_mcp {
+            true => client.call(&format!("aeromd_{tool}"), input)["structuredContent"].take(),
+            false => scene.repository.call(&scene.fake, tool, input),
+        };
+        let context = scene.follow_skill(&mut call)[0]["data"]["context"].take();
+        let omissions = json!([{"path": "old.md", "reason": "renamed-from"}, {"path": "a.png", "reason": "binary"}, {"path": "gone.md", "reason": "deleted"}]);
+        assert_eq!(
+            (&context["omissions"], &context["guidance"][0]["text"]),
+            (&omissions, &json!("Be strict."))
+        );
+
+        let submit = json!({"path": DRAFT});
+        assert_eq!(
+            scene.repository.run(&["review", "approve", DRAFT]).code,
+            Some(1),
+            "silence is no approval"
+        );
+        assert_eq!(call("submit_review", &submit)["error"]["code"], "NOT_APPROVED");
+        let shown = scene.approve();
+        assert_eq!(
+            [call("submit_review", &submit), call("submit_review", &submit)]
+                .map(|it| it["data"]["status"].clone()),
+            ["published"; 2]
+        );
+        client.hang_up();
+
+        let posts = &scene.forge.lock().unwrap().posts;
+        let comment = &posts[0]["comments"][0];
+        assert_eq!(
+            (posts.len(), &comment["line"], &comment["start_line"]),
+            (1, &json!(1), &Value::Null)
+        );
+        assert!(
+            [&posts[0]["body"], &comment["body"]]
+                .iter()
+                .flat_map(|it| it.as_str().unwrap().lines())
+                .all(|line| shown.contains(line))
+        );
+    }
+}
+
+#[test]
+fn after_any_failure_the_next_call_tells_the_truth_and_posts_nothing() {
+    let status =
+        |code| reply(code, "", &json!({"message": "No", "errors": ["Line is not in the diff"]}));
+    for (answer, is_made, first, second) in [
+        (String::new(), true, "published", "published"),
+        (status(502), true, "published", "published"),
+        (status(422), true, "published", "published"),
+        (String::new(), false, "UNCERTAIN", "UNCERTAIN"),
+        (status(502), false, "UNCERTAIN", "UNCERTAIN"),
+        (status(422), false, "REMOTE_ERROR", "NOT_APPROVED"),
+    ] {
+        let scene = Scene::approved();
+        scene.forge.lock().unwrap().fault = Some((answer, is_made));
+        assert_eq!(
+            [scene.submit(), scene.submit()],
+            [first, second].map(|it| (it.into(), 1, is_made.into()))
+        );
+        scene.approve();
+        assert_eq!(scene.submit(), ("published".into(), 2 - usize::from(is_made), 1));
+    }
+}
+
+#[test]
+fn a_kill_at_any_request_or_a_second_submitter_makes_no_second_review() {
+    for requests in 0..6 {
+        let scene = Scene::approved();
+        let mut forge = scene.forge.lock().unwrap();
+        let mut command = scene.repository.online(
+            &scene.fake,
+            &["tool", "aeromd_submit_review", "--input", &json!({"path": DRAFT}).to_string()],
+        );
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let output = child.stdout.take().unwrap();
+        forge.victim = Some((child, requests));
+        drop(forge);
+        assert_eq!(
+            std::io::read_to_string(output).unwrap(),
+            "",
+            "it should die at request {requests}"
+        );
+        scene.forge.lock().unwrap().victim.take().unwrap().0.wait().unwrap();
+        assert_eq!(scene.submit(), ("published".into(), 1, 1));
+    }
+    let scene = Scene::approved();
+    let results = std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(|| scene.submit())).map(|it| it.join().unwrap())
+    });
+    assert_eq!(results, [(); 4].map(|()| ("published".into(), 1, 1)));
+}
+
+#[test]
+fn what_github_would_refuse_is_not_sent() {
+    let scene = Scene::approved();
+    let draft = |input: Value| scene.repository.call(&scene.fake, "review_draft", &input);
+    let edit = |edit| {
+        (
+            draft(json!({"action": "edit", "path": DRAFT, "edit": edit}))["data"]["approved"]
+                .take(),
+            scene.approve(),
+        )
+            .0
+    };
+    let pull = scene.forge.lock().unwrap().pull.clone();
+    for (change, field, value, code) in [
+        (json!({"summary": "x".repeat(65_536)}), "/user/login", "author", "CONFLICT"),
+        (json!({"summary": "", "event": "APPROVE"}), "/user/login", "Reviewer", "CONFLICT"),
+        (json!({}), "/head/sha", "ffff", "STALE_SOURCE"),
+    ] {
+        assert_eq!(edit(change), false);
+        *scene.forge.lock().unwrap().pull.pointer_mut(field).unwrap() = value.into();
+        assert_eq!(scene.submit(), (code.into(), 0, 0));
+        scene.forge.lock().unwrap().pull = pull.clone();
+    }
+    assert_eq!(draft(json!({"action": "revalidate", "path": DRAFT}))["data"]["approved"], true);
+    scene
+        .forge
+        .lock()
+        .unwrap()
+        .reviews
+        .push(json!({"state": "PENDING", "body": "", "html_url": ""}));
+    assert_eq!(scene.submit(), ("CONFLICT".into(), 0, 1));
+
+    scene.repository.write(DRAFT, "{\"version\": 1");
+    assert_eq!(
+        draft(json!({"action": "edit", "path": DRAFT, "edit": {}}))["error"]["code"],
+        "INVALID_DOCUMENT"
+    );
+    assert_eq!(
+        std::fs::read_to_string(scene.repository.0.path().join(DRAFT)).unwrap(),
+        "{\"version\": 1"
+    );
+}
+
+#[test]
+fn the_working_tree_is_reviewed_with_its_untracked_files() {
+    let repository = Repository::checkout(&[("a.md", "old")]);
+    (0..52).for_each(|n| repository.write(&format!("new/{n:02}.md"), "text"));
+    let context = repository.run(&["review", "prepare"]).json();
+    assert_eq!((&context["head"], context["files"].as_array().unwrap().len()), (&Value::Null, 50));
+    assert_eq!(context["omissions"][1], json!({"path": "new/51.md", "reason": "budget"}));
+}
+
+#[test]
+#[ignore = "needs Node and `npm install`"]
+fn the_sarif_fits_the_official_schema() {
+    let scene = Scene::new();
+    let sarif = scene.follow_skill(|tool, input| scene.repository.call(&scene.fake, tool, input))
+        [1]["data"]["sarif"]
+        .to_string();
+    let mut node = std::process::Command::new("node");
+    let outcome = Outcome::from(
+        node.args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients/sarif.mjs"), &sarif])
+            .output()
+            .unwrap(),
+    );
+    assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
+}

@@ -1,0 +1,65 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::prepare_review::PrepareReview;
+use crate::review::{self, Check, Finding, Results};
+use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct FinishReview {
+    /// As `aeromd_prepare_review` returned it. Or give `prepared` and `fingerprint`.
+    #[serde(default)]
+    #[schemars(schema_with = "super::object", !default)]
+    context: Option<review::Context>,
+    /// The input that `aeromd_prepare_review` was given.
+    #[serde(default)]
+    #[schemars(schema_with = "super::object", !default)]
+    prepared: Option<PrepareReview>,
+    fingerprint: Option<String>,
+    /// [{name, status: passed, failed or skipped, fingerprint}].
+    #[serde(default)]
+    #[schemars(schema_with = "super::objects", !default)]
+    checks: Vec<Check>,
+    /// [{rule, path, startLine, endLine, quote, message, severity}], with lines counted from one.
+    #[serde(default)]
+    #[schemars(schema_with = "super::objects", !default)]
+    findings: Vec<Finding>,
+    /// What you looked at.
+    #[serde(default)]
+    investigation: String,
+}
+
+impl Tool for FinishReview {
+    const NAME: &str = "aeromd_finish_review";
+    const TITLE: &str = "Finish a review";
+    const AREA: Area = Area::Review;
+    const DESCRIPTION: &str = "\
+        Checks findings against the frozen sources, and returns the report as JSON, Markdown and \
+        SARIF. Missing checks and omitted files make it incomplete.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let frozen = match (self.context, self.prepared, &self.fingerprint) {
+            (Some(frozen), None, _) => frozen,
+            (None, Some(input), Some(_)) => input.context(context)?,
+            _ => {
+                return Err(ToolError::invalid(
+                    "context",
+                    "give either `context`, or `prepared` and `fingerprint`",
+                ));
+            }
+        };
+        if self.fingerprint.is_some_and(|it| it != frozen.fingerprint) {
+            return Err(ToolError::new(
+                ErrorCode::StaleSource,
+                "the change is no longer the one with this fingerprint; prepare the review again",
+            ));
+        }
+        let mut results = Results::default();
+        (results.checks, results.findings, results.investigation) =
+            (self.checks, self.findings, self.investigation);
+        let report = frozen.finish(context.snapshot(), results)?;
+        Ok(json!({"markdown": report.to_markdown(), "sarif": report.to_sarif(), "report": report}))
+    }
+}

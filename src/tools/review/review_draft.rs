@@ -1,0 +1,88 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::SavedError;
+use crate::github::{ItemId, PublishError};
+use crate::review::{Draft, Edit, Report};
+use crate::tools::{Area, Context, Effect, Tool, ToolError};
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Save,
+    Show,
+    Edit,
+    Revalidate,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct ReviewDraft {
+    /// `revalidate` holds the draft to the workspace and to GitHub's diff.
+    action: Action,
+    /// A file whose name ends in `.aeroreview.json`.
+    path: String,
+    /// To save: as `aeromd_finish_review` returned it.
+    #[serde(default)]
+    #[schemars(schema_with = "super::object", !default)]
+    report: Option<Report>,
+    /// To save: such as `owner/name#12`.
+    #[schemars(with = "Option<String>")]
+    pull_request: Option<ItemId>,
+    /// Any of: event (COMMENT, APPROVE or `REQUEST_CHANGES`), summary, messages {finding number:
+    /// text}, remove [finding numbers], counted from zero.
+    #[serde(default)]
+    #[schemars(schema_with = "super::object", !default)]
+    edit: Option<Edit>,
+}
+
+impl Tool for ReviewDraft {
+    const NAME: &str = "aeromd_review_draft";
+    const TITLE: &str = "Review draft";
+    const AREA: Area = Area::Review;
+    const EFFECT: Effect = Effect::WritesAndFetches;
+    const USES_GRAPH: bool = false;
+    const DESCRIPTION: &str = "\
+        Saves, shows, edits or revalidates the draft of a pull request review. Only the user can \
+        approve it, in the host, and any edit voids that.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let mut file = super::draft_file(context, &self.path)?;
+        let needed = |field| ToolError::invalid(field, "this action needs it");
+        let mut draft = match (self.action, file.text()) {
+            (Action::Save, old) => {
+                let target = self.pull_request.ok_or_else(|| needed("pullRequest"))?.to_string();
+                let new = Draft::new(self.report.ok_or_else(|| needed("report"))?, &target)?;
+                match old {
+                    Err(SavedError::Missing(_)) => new,
+                    old => new.replacing(&Draft::parse(old?)?)?,
+                }
+            }
+            (_, text) => Draft::parse(text?)?,
+        };
+        match (self.action, self.edit) {
+            (Action::Save | Action::Edit, Some(edit)) => draft.edit(edit)?,
+            (Action::Edit, None) => return Err(needed("edit")),
+            (_, Some(_)) => {
+                return Err(ToolError::invalid("edit", "only `save` and `edit` take it"));
+            }
+            (Action::Revalidate, None) => {
+                let payload = draft.payload();
+                let target = payload.target.parse().map_err(PublishError::from)?;
+                let hunks = context.github()?.hunks(&target, &payload.commit, context.task())?;
+                draft.revalidate(context.snapshot(), |path| {
+                    hunks.get(path).cloned().unwrap_or_default()
+                })?;
+            }
+            (Action::Save | Action::Show, None) => {}
+        }
+        if self.action != Action::Show {
+            file.write(&draft.to_text())?;
+        }
+        let approved = context.approvals.as_deref().is_some_and(|it| draft.is_approved(it));
+        Ok(
+            json!({"path": self.path, "findings": draft.findings(), "payload": draft.payload(), "approved": approved, "attempt": draft.attempt()}),
+        )
+    }
+}

@@ -1,0 +1,45 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::github::PublishError;
+use crate::review::Standing;
+use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SubmitReview {
+    /// The draft's file.
+    path: String,
+}
+
+impl Tool for SubmitReview {
+    const NAME: &str = "aeromd_submit_review";
+    const TITLE: &str = "Publish a review";
+    const AREA: Area = Area::Review;
+    const EFFECT: Effect = Effect::WritesAndFetches;
+    const USES_GRAPH: bool = false;
+    const DESCRIPTION: &str = "\
+        Publishes a draft that the user has approved, as one GitHub review. It is safe to call \
+        again: it then only finds out what became of the first attempt.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let approvals = context.approvals.as_deref().ok_or(PublishError::NotApproved)?;
+        let attempt = context.github()?.publish(
+            &mut super::draft_file(context, &self.path)?,
+            approvals,
+            context.task(),
+        )?;
+        match attempt.standing {
+            Standing::Published => Ok(json!({"status": attempt.standing, "url": attempt.detail})),
+            Standing::Rejected => {
+                Err(ToolError::new(ErrorCode::RemoteError, attempt.detail)
+                    .with("status", "rejected"))
+            }
+            _ => {
+                Err(ToolError::new(ErrorCode::Uncertain, attempt.detail)
+                    .with("status", "uncertain"))
+            }
+        }
+    }
+}
