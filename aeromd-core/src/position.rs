@@ -105,7 +105,10 @@ impl<'a> LineIndex<'a> {
 
     /// The position of a byte offset. An offset past the end means the end.
     pub fn position(&self, offset: u32) -> Position {
-        let offset = narrow(self.text.floor_char_boundary(offset as usize));
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset as usize));
+        // A CRLF is one line break, with no position inside it.
+        let offset =
+            narrow(before.len() - usize::from(before.ends_with('\r') && after.starts_with('\n')));
         let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
         Position::new(narrow(line), self.units(offset) - self.units(self.line_starts[line]))
     }

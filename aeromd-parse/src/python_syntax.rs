@@ -14,6 +14,8 @@ pub struct PythonSyntax {
     pub dotted_names: Vec<Span>,
     /// The string literals that are values, and so not docstrings.
     pub strings: Vec<Span>,
+    /// Each name that is bound or looked up in a scope, outside the module paths of imports.
+    pub variables: Vec<Span>,
 }
 
 impl PythonSyntax {
@@ -29,7 +31,18 @@ impl PythonSyntax {
             node.kind() == "string"
                 && above.last().is_some_and(|it| it.kind() != "expression_statement")
         };
+        let is_variable = |node: Node<'_>, above: &[Node<'_>]| {
+            node.kind() == "identifier"
+                && above.last().is_some_and(|parent| match parent.kind() {
+                    "attribute" => parent.start_byte() == node.start_byte(),
+                    "keyword_argument" => parent.start_byte() != node.start_byte(),
+                    kind => kind != "dotted_name",
+                })
+        };
         Ok(Self {
+            variables: tree::find_all(&tree, |node, above| {
+                is_variable(node, above).then(|| node.byte_range().into())
+            }),
             dotted_names: tree::find_all(&tree, |node, _| {
                 is_dotted(node).then(|| node.byte_range().into())
             }),

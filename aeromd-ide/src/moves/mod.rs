@@ -3,16 +3,17 @@
 //! The move is first tried in memory. A reference that no longer leads where it did is spelled
 //! anew, in its author's style first, and the resolver has the last word on each spelling.
 
+mod leftovers;
 mod paths;
 mod python;
 mod python_attributes;
 pub(crate) mod python_names;
 
-use aeromd_core::{Language, LineIndex, Span, Task, WorkspacePath};
+use aeromd_core::{LineIndex, Span, Task, WorkspacePath};
 use aeromd_graph::{Change, Resolution, Snapshot, Target};
 use aeromd_parse::{Notation, Reference};
 
-use crate::{Concern, ConcernCode, Draft, IdeError, Mention, PlanError, Preview, mentions};
+use crate::{Concern, ConcernCode, Draft, IdeError, PlanError, Preview};
 
 /// Plans a move. `to` is the new path in full, where nothing may be.
 ///
@@ -113,7 +114,9 @@ impl Mover<'_> {
     fn still_holds(&self, file: &WorkspacePath, reference: &Reference, before: &[Target]) -> bool {
         let after = self.after.resolve(&self.moved(file), reference);
         let is_same = |(old, new): (&Target, &Target)| {
-            old.name == new.name && self.agrees(&old.resolution, &new.resolution)
+            old.name == new.name
+                && self.agrees(&old.resolution, &new.resolution)
+                && !python::needs_new_root(*self, file, reference, old)
         };
         // A link into a left-out folder says no more than that, so it is worked out again.
         let is_unlisted = before.iter().any(|it| it.resolution == Resolution::Excluded);
@@ -157,33 +160,5 @@ impl Mover<'_> {
             ),
         };
         Concern::new(ConcernCode::Unrepaired, file, reference.range(), message).noticed_by(SOURCE)
-    }
-
-    /// Where the old path or module name is spelled outside any reference or edit.
-    fn mentions(&self, preview: &Preview) -> Result<Vec<Mention>, IdeError> {
-        let folder = format!("{}/", self.from.relative());
-        // A bare name without a dot or a slash is too often just a word.
-        let path =
-            if self.from.relative().contains(['.', '/']) { self.from.relative() } else { &folder };
-        let module =
-            python_names::in_package(self.before, self.from).filter(|name| name.contains('.'));
-        let names: Vec<_> = std::iter::once(path).chain(module.as_deref()).collect();
-        let mut found = mentions::find(self.before, &names, |_| true, self.task)?;
-        found.retain(|it| {
-            let is_code = Language::of(it.path.name()) != Some(Language::Markdown);
-            let references =
-                self.before.facts(&it.path).map_or(&[][..], |facts| facts.references());
-            let references =
-                references.iter().filter(|it| is_code || it.notation() != Notation::BarePath);
-            let edits = preview
-                .plan
-                .edits
-                .iter()
-                .filter(|file| it.path == *file.path)
-                .flat_map(|file| &file.edits);
-            let mut taken = references.map(Reference::range).chain(edits.map(|edit| edit.range));
-            !taken.any(|range| range.start < it.range.end && it.range.start < range.end)
-        });
-        Ok(found)
     }
 }

@@ -93,13 +93,15 @@ impl Style<'_> {
     /// Ways to name the moved `target`, the most like the old way first.
     fn spellings(&self, target: &WorkspacePath) -> Vec<String> {
         let old = self.endings(target, target).into_iter().next().unwrap_or_else(|| target.clone());
-        let new = self.endings(target, &self.source.mover.moved(target));
+        let moved = self.source.mover.moved(target);
+        let new = self.endings(target, &moved);
         let same_base = new.iter().flat_map(|new| self.as_before(&old, new));
         // A path out of one package and into another would hide that the manifest is wrong.
         let may_be_relative = !matches!(self.rule, Rule::WorkspacePackage | Rule::BuildSource);
         let relative = new.iter().filter(|_| may_be_relative).flat_map(|new| self.relative(new));
         let slash = |path: String| {
-            if self.written.ends_with('/') && !path.ends_with('/') {
+            let names_a_file = old != *target && path.ends_with(moved.name());
+            if self.written.ends_with('/') && !path.ends_with('/') && !names_a_file {
                 vec![format!("{path}/"), path]
             } else {
                 vec![path]
@@ -161,7 +163,9 @@ impl Style<'_> {
             return Vec::new();
         };
         match path.trim_end_matches('/') {
-            "" => vec![".".into()],
+            // A file can have the name of a folder above the source.
+            "" => vec![".".into(), format!("../{}", new.name())],
+            path if path.ends_with("..") => vec![path.into(), format!("{path}/../{}", new.name())],
             path if path.split('/').next() == Some("..") => vec![path.into()],
             path if self.notation == Notation::Specifier || self.written.starts_with("./") => {
                 vec![format!("./{path}")]

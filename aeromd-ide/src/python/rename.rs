@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aeromd_core::{Language, LineIndex, Range, WorkspacePath};
-use ruff_python_ast::AnyNodeRef as Node;
+use ruff_python_ast::{AnyNodeRef as Node, Expr};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::is_python;
@@ -199,6 +199,28 @@ impl<'db> Rename<'_, 'db> {
                     );
                 }
             }
+            (Node::ExprName(it), _)
+                if it.id == **name && it.ctx.is_load() && sets_member(above, name) =>
+            {
+                self.block(
+                    Code::Ambiguous,
+                    module,
+                    it.range,
+                    "copies the name into a class member of that name; rename it by hand",
+                );
+            }
+            (Node::ExprStringLiteral(it), [statement, ..])
+                if module.text[statement.range()].starts_with("__all__")
+                    && mentions::occurrences(it.value.to_str(), name)
+                        .any(|at| at.len() < it.value.len()) =>
+            {
+                self.block(
+                    Code::DynamicUse,
+                    module,
+                    it.range,
+                    "computes `__all__` from a string; make that a list",
+                );
+            }
             (Node::Alias(alias), _)
                 if alias.name.id == "*" && new_name.starts_with('_') && !name.starts_with('_') =>
             {
@@ -332,4 +354,15 @@ impl<'db> Rename<'_, 'db> {
         let message = format!("line {} of `{}` {fault}", range.start.line + 1, module.id);
         self.blockers.push(Concern::new(code, &module.id, range, message).noticed_by(SAFETY));
     }
+}
+
+/// Whether these ancestors hold an assignment to `name` in a class body, where a read of `name`
+/// can mean the member or fall through to the outer scope.
+fn sets_member(above: &[Node<'_>], name: &str) -> bool {
+    let is_named = |target: &Expr| target.as_name_expr().is_some_and(|it| it.id == name);
+    above.windows(2).any(|pair| match pair {
+        [Node::StmtClassDef(_), Node::StmtAssign(it)] => it.targets.iter().any(is_named),
+        [Node::StmtClassDef(_), Node::StmtAnnAssign(it)] => is_named(&it.target),
+        _ => false,
+    })
 }

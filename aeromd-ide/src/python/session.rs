@@ -7,7 +7,8 @@ use ruff_db::source::source_text;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 use ty_python_core::definition::DefinitionKind;
 use ty_python_core::scope::ScopeKind;
-use ty_python_semantic::ResolvedDefinition;
+use ty_python_semantic::ImportAliasResolution::ResolveAliases;
+use ty_python_semantic::{ResolvedDefinition, definitions_for_name};
 
 use super::db::Database;
 use super::is_python;
@@ -67,7 +68,29 @@ impl<'db> Session<'db> {
         let site = sites(&module, name, None)
             .into_iter()
             .find(|it| it.range.contains_inclusive(TextSize::new(at.offset)));
-        Ok(site.map(|site| Symbol { name: name.into(), meanings: site.meanings }))
+        let Some(Site { mut meanings, .. }) = site else { return Ok(None) };
+        let twins: Vec<_> = meanings.iter().flat_map(|it| self.twins(it, name)).collect();
+        for twin in twins {
+            if !meanings.contains(&twin) {
+                meanings.push(twin);
+            }
+        }
+        Ok(Some(Symbol { name: name.into(), meanings }))
+    }
+
+    /// A module-level name in the stub of its source file, or in the source of its stub.
+    fn twins(&self, meaning: &ResolvedDefinition<'db>, name: &str) -> Vec<ResolvedDefinition<'db>> {
+        let file = self.db.id(meaning.focus_range(self.db).file());
+        let twin = file.filter(|_| self.nature(meaning) == Nature::Global).and_then(|file| {
+            let other =
+                file.name().strip_suffix('i').map_or(format!("{}i", file.name()), Into::into);
+            self.module(&file.parent()?.join(&other)?).ok()
+        });
+        let Some(twin) = twin else { return Vec::new() };
+        let mut found =
+            definitions_for_name(&twin.model, name, twin.parsed.syntax().into(), ResolveAliases);
+        found.retain(|it| it.focus_range(self.db).file() == twin.model.file());
+        found
     }
 
     /// The Python files that spell `name`, and the gaps in that list.

@@ -214,6 +214,62 @@ fn what_is_left_is_listed() {
     );
 }
 
+#[test]
+fn a_folder_that_becomes_a_file_is_spelled_as_one() {
+    let links = [("[d](d/)", "[d](d/intro.md)")];
+    check(&[("d/README.md", "")], ("d/README.md", "d/intro.md"), "a.md", &links);
+    let imports = [("import '.'", "import '../u'")];
+    check(&[("u/index.ts", "")], ("u/index.ts", "u.ts"), "u/a.ts", &imports);
+}
+
+#[test]
+fn a_function_with_the_name_of_its_module_is_not_taken_for_it() {
+    let files = [("p/__init__.py", "from .a import a"), ("p/a.py", "def a(): ...")];
+    check(&files, ("p/a.py", "p/b.py"), "main.py", &[("from p import a", "from p import a")]);
+    check(&files, ("p", "q"), "main.py", &[("from p import a", "from q import a")]);
+}
+
+#[test]
+fn a_package_keeps_its_import_root() {
+    check(
+        SHOP,
+        ("shop", "acme/shop"),
+        "main.py",
+        &[("from shop import tax", "from acme.shop import tax")],
+    );
+    check(
+        SHOP,
+        ("shop", "src/shop"),
+        "main.py",
+        &[("from shop import tax", "from shop import tax")],
+    );
+}
+
+#[test]
+fn a_python_name_that_is_taken_is_reported() {
+    let init = ("p/__init__.py", "from .a import rate");
+    for (main, to) in [("import p.a\ndef f(q): p.a.x", "q/a.py"), ("from p import a", "p/rate.py")]
+    {
+        let snapshot = open(&[init, ("p/a.py", ""), ("main.py", main)]);
+        let concerns = plan(&snapshot, "p/a.py", to).concerns;
+        assert_eq!(Vec::from_iter(concerns.iter().map(|it| it.path.as_str())), ["main.py"]);
+    }
+}
+
+#[test]
+fn relative_paths_outside_imports_are_mentions() {
+    let snapshot = open(&[
+        ("u/a.js", "new URL('../w.svg')"),
+        ("u/a.test.js", "import './a'; jest.mock('./a'); jest.mock('./other')"),
+        ("App.vue", "import a from \"./u/a.js\""),
+    ]);
+    let mentions = plan(&snapshot, "u/a.js", "b.js").mentions;
+    assert_eq!(
+        Vec::from_iter(mentions.iter().map(|it| &*it.text)),
+        ["./u/a.js", "../w.svg", "./a"]
+    );
+}
+
 const FOLDERS: [&str; 4] = ["p", "p/q", "p/q/r", "s"];
 
 /// A line of `source` that refers to `target`, both without their extension.

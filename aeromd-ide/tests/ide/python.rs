@@ -200,6 +200,8 @@ fn a_rename_that_could_change_the_program_is_refused() {
             "run",
             Some(Code::Ambiguous),
         ),
+        ("go = 1\nclass K:\n    go = go", "", "run", Some(Code::Ambiguous)),
+        ("go = 1\n__all__ = 'go x'.split()", "", "run", Some(Code::DynamicUse)),
         (plain, "from .gone import go", "run", Some(Code::UnresolvedImport)),
         (plain, "from a import go\ngo(", "run", Some(Code::SyntaxError)),
         ("@route\ndef go(): ...", "", "run", Some(Code::UnsupportedTarget)),
@@ -221,5 +223,18 @@ fn a_rename_that_could_change_the_program_is_refused() {
             rename(&open(&[("a.py", plain)]), "a.py", "go", name),
             Err(IdeError::InvalidName(_))
         ));
+    }
+}
+
+#[test]
+fn a_stub_and_its_source_are_renamed_together() {
+    let files =
+        [("a.py", "def go(): ..."), ("a.pyi", "def go(): ..."), ("b.py", "from a import go")];
+    let snapshot = open(&files);
+    for (start, _) in files {
+        let renamed = after(&snapshot, &rename(&snapshot, start, "go", "run").unwrap());
+        for (path, old) in files {
+            assert_eq!(text(&renamed, path), old.replace("go", "run"), "from {start}");
+        }
     }
 }

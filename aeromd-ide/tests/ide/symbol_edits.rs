@@ -64,3 +64,12 @@ fn an_unclear_symbol_and_broken_code_are_refused() {
     assert!(error("g", "").starts_with("0 symbols fit"));
     assert!(error("A.f", "def f(:").contains("syntax error"));
 }
+
+#[test]
+fn a_comment_may_end_a_symbol_in_a_crlf_file() {
+    let source = "class K:\r\n    def m(s):\r\n        return 1  # t\r\n";
+    assert_eq!(
+        edit("a.py", source, Selector::Name("m"), Replace, "def z(s): ...").unwrap(),
+        "class K:\r\n    def z(s): ...\r\n"
+    );
+}

@@ -1,0 +1,79 @@
+//! Finds the text that a move makes stale and does not repair.
+
+use std::ops::Range as Bytes;
+
+use aeromd_core::{Language, LineIndex, Scope, WorkspacePath};
+use aeromd_parse::{Notation, Reference};
+
+use super::{Mover, python_names};
+use crate::{IdeError, Mention, Preview, mentions};
+
+impl Mover<'_> {
+    /// Where the old path or module name is spelled outside any reference or edit.
+    pub(super) fn mentions(&self, preview: &Preview) -> Result<Vec<Mention>, IdeError> {
+        let folder = format!("{}/", self.from.relative());
+        // A bare name without a dot or a slash is too often just a word.
+        let path =
+            if self.from.relative().contains(['.', '/']) { self.from.relative() } else { &folder };
+        let module =
+            python_names::in_package(self.before, self.from).filter(|name| name.contains('.'));
+        let names: Vec<_> = std::iter::once(path).chain(module.as_deref()).collect();
+        let mut found = mentions::find(self.before, &names, |_| true, self.task)?;
+        found.extend(self.stale_relative_paths()?);
+        found.retain(|it| {
+            let is_code = Language::of(it.path.name()) != Some(Language::Markdown);
+            let references =
+                self.before.facts(&it.path).map_or(&[][..], |facts| facts.references());
+            let references =
+                references.iter().filter(|it| is_code || it.notation() != Notation::BarePath);
+            let edits = preview
+                .plan
+                .edits
+                .iter()
+                .filter(|file| it.path == *file.path)
+                .flat_map(|file| &file.edits);
+            let mut taken = references.map(Reference::range).chain(edits.map(|edit| edit.range));
+            !taken.any(|range| range.start < it.range.end && it.range.start < range.end)
+        });
+        found.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+        found.dedup_by(|next, kept| next.path == kept.path && next.range.start < kept.range.end);
+        Ok(found)
+    }
+
+    /// Quoted relative paths that the move leaves pointing elsewhere, as in `jest.mock("./a")`, a
+    /// style sheet or a Vue file.
+    fn stale_relative_paths(&self) -> Result<Vec<Mention>, IdeError> {
+        let stem = self.from.name().rsplit_once('.').map(|(stem, _)| format!("../{stem}"));
+        let without_extension = stem.and_then(|stem| self.from.join(&stem));
+        let is_stale = |file: &WorkspacePath, written: &str| {
+            let from = |file: &WorkspacePath| file.parent()?.join(written);
+            from(file).is_some_and(|target| {
+                without_extension.as_ref() == Some(&target)
+                    || from(&self.moved(file)) != Some(self.moved(&target))
+            })
+        };
+        let files = self.before.select(&Scope::default(), self.task)?;
+        let found = files.scan(self.task, |path, text| {
+            let (text, mut lines) = (text.as_str(), None);
+            let stale = relative_paths(text).filter(|bytes| is_stale(path, &text[bytes.clone()]));
+            let stale = stale.map(|bytes| Mention {
+                path: path.clone(),
+                text: text[bytes.clone()].into(),
+                range: lines.get_or_insert_with(|| LineIndex::new(text)).range(bytes.into()),
+            });
+            Ok(Vec::from_iter(stale))
+        })?;
+        Ok(found.items)
+    }
+}
+
+/// The paths that start with `./` or `../` right after a quote or a parenthesis.
+fn relative_paths(text: &str) -> impl Iterator<Item = Bytes<usize>> {
+    const OPENERS: [char; 4] = ['"', '\'', '`', '('];
+    text.match_indices("./").filter_map(|(at, _)| {
+        let start = at - usize::from(text[..at].ends_with('.'));
+        text[..start].ends_with(OPENERS).then_some(())?;
+        let is_end = |c: char| c.is_whitespace() || OPENERS.contains(&c) || ")?#".contains(c);
+        Some(start..start + text[start..].find(is_end)?)
+    })
+}
