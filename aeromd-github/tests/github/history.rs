@@ -133,6 +133,17 @@ fn churn_follows_renames_and_leaves_out_merges_and_deleted_files() {
         churn(&report(&repository.path().join("src"), "HEAD").unwrap())[0],
         ("new.py", 6, 24)
     );
+    let snapshot = Workspace::open(repository.path()).unwrap().snapshot();
+    for (since, commits) in [("2001-01-01", 6), ("2099-01-01", 0)] {
+        let mut options = Options::default();
+        options.since = Some(since.parse().unwrap());
+        assert_eq!(
+            hotspots::from_git(&snapshot, &GitCommand, &options, &Task::default())
+                .unwrap()
+                .total_commits,
+            commits
+        );
+    }
     for revision in ["nope", "--output=x"] {
         assert!(
             report(repository.path(), revision).unwrap_err().to_string().contains("is no commit")

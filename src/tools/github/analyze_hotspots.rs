@@ -71,7 +71,7 @@ impl Context {
             None => "this host has no Git; build it with the `git` feature".into(),
         };
         let checkout = self
-            .checkouts()
+            .checkouts(|_| true)
             .ok()
             .and_then(|all| all.into_iter().find(|it| it.root == options.root));
         let missing = || {

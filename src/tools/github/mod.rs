@@ -9,7 +9,7 @@ use super::{Context, ErrorCode, ToolError};
 use crate::SavedError;
 use crate::github::hotspots::HotspotError;
 use crate::github::work::WorkError;
-use crate::github::{ApiError, Checkout, GitHub, Selection, WorkGraph};
+use crate::github::{ApiError, Checkout, GitHub, Repository, Selection, WorkGraph};
 
 /// The most repositories of one workspace that are captured.
 const MOST_REPOSITORIES: usize = 5;
@@ -41,7 +41,12 @@ impl Context {
         selection: Selection,
         fetch: Fetch,
     ) -> Result<(WorkGraph, Vec<ToolError>), ToolError> {
-        let (github, checkouts) = (self.github()?, self.checkouts()?);
+        let github = self.github()?;
+        // Finding a token can start a program, which a look at the cache does not need.
+        let checkouts = self.checkouts(|it| match fetch {
+            Fetch::Never => github.cached(it, selection).is_some(),
+            Fetch::IfStale | Fetch::Always => github.knows(it),
+        })?;
         let mut repositories: Vec<_> = checkouts.iter().map(|it| &it.repository).collect();
         repositories.sort_unstable();
         repositories.dedup();
@@ -72,14 +77,16 @@ impl Context {
         Ok((WorkGraph::new(self.snapshot(), &checkouts, captures), failures))
     }
 
-    fn checkouts(&self) -> Result<Vec<Checkout>, ToolError> {
-        let github = self.github()?;
+    fn checkouts(
+        &self,
+        is_known: impl Fn(&Repository) -> bool,
+    ) -> Result<Vec<Checkout>, ToolError> {
         match &self.git {
             Some(git) => Ok(Checkout::detect(
                 self.snapshot(),
                 &**git,
                 &self.repositories,
-                |it| github.knows(it),
+                is_known,
                 self.task(),
             )?),
             None => Ok(self
