@@ -12,8 +12,8 @@ pub(super) struct Weights(Vec<(Term, f32)>);
 #[derive(Default)]
 pub(super) struct Scale {
     counts: FxHashMap<Term, u32>,
-    /// By a term's count, and the bits of its text's relative length.
-    known: FxHashMap<(u32, u32), f32>,
+    /// By the bits of a text's relative length.
+    curves: FxHashMap<u32, Curve>,
 }
 
 impl Scale {
@@ -21,10 +21,9 @@ impl Scale {
     pub(super) fn weigh(&mut self, terms: &[Term], usual_length: f32) -> Weights {
         let relative_length = terms.len() as f32 / usual_length;
         terms.iter().for_each(|&term| *self.counts.entry(term).or_default() += 1);
-        let weights = self.counts.drain().map(|(term, count)| {
-            let known = self.known.entry((count, relative_length.to_bits()));
-            (term, *known.or_insert_with(|| weight(count, relative_length)))
-        });
+        let known = self.curves.entry(relative_length.to_bits());
+        let curve = *known.or_insert_with(|| Curve::new(relative_length));
+        let weights = self.counts.drain().map(|(term, count)| (term, curve.weight(count)));
         let weights = Weights(weights.collect());
         // Draining takes as long as the table is large.
         self.counts.shrink_to(256);
@@ -32,9 +31,27 @@ impl Scale {
     }
 }
 
-/// A weight depends only on these two, so the crate is shown the one term alone. Showing it every
-/// token of every text would triple the time of a build.
-fn weight(count: u32, relative_length: f32) -> f32 {
+/// The weight for each count, in a text of one length. Showing the crate every token of every text
+/// would triple the time of a build. In BM25, `1 / weight` is linear in `1 / count`, so its answers
+/// for two counts give all the others.
+#[derive(Clone, Copy)]
+struct Curve {
+    intercept: f32,
+    slope: f32,
+}
+
+impl Curve {
+    fn new(relative_length: f32) -> Self {
+        let [once, twice] = [1, 2].map(|count| crate_weight(count, relative_length).recip());
+        Self { intercept: 2.0 * twice - once, slope: 2.0 * (once - twice) }
+    }
+
+    fn weight(self, count: u32) -> f32 {
+        (self.intercept + self.slope / count as f32).recip()
+    }
+}
+
+fn crate_weight(count: u32, relative_length: f32) -> f32 {
     #[derive(Default)]
     struct Repeated(u32);
 
