@@ -5,7 +5,7 @@ use std::ops::Range as Bytes;
 use aeromd_core::{Language, LineIndex, Scope, WorkspacePath};
 use aeromd_parse::{Notation, Reference};
 
-use super::{Mover, python_names};
+use super::{Mover, python_attributes, python_names};
 use crate::{IdeError, Mention, Preview, mentions};
 
 impl Mover<'_> {
@@ -20,6 +20,7 @@ impl Mover<'_> {
         let names: Vec<_> = std::iter::once(path).chain(module.as_deref()).collect();
         let mut found = mentions::find(self.before, &names, |_| true, self.task)?;
         found.extend(self.stale_relative_paths()?);
+        found.extend(self.names_within_package()?);
         found.retain(|it| {
             let is_code = Language::of(it.path.name()) != Some(Language::Markdown);
             let references =
@@ -37,6 +38,23 @@ impl Mover<'_> {
         });
         found.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
         found.dedup_by(|next, kept| next.path == kept.path && next.range.start < kept.range.end);
+        Ok(found)
+    }
+
+    /// A module's bare name in its `__init__.py`, as in `__all__`, and `".name"` beside it.
+    fn names_within_package(&self) -> Result<Vec<Mention>, IdeError> {
+        let module = python_names::module_path(self.from)
+            .filter(|_| python_names::in_package(self.before, self.from).is_some());
+        let Some(module) = module else { return Ok(Vec::new()) };
+        let is_beside =
+            |path: &WorkspacePath| path.parent() == module.parent() && path.name().ends_with(".py");
+        let quoted = ['"', '\''].map(|quote| format!("{quote}.{}{quote}", module.name()));
+        let mut found =
+            mentions::find(self.before, &[&quoted[0], &quoted[1]], is_beside, self.task)?;
+        if !python_attributes::is_rebound(*self, &module) {
+            let is_init = |path: &WorkspacePath| is_beside(path) && path.name() == "__init__.py";
+            found.extend(mentions::find(self.before, &[module.name()], is_init, self.task)?);
+        }
         Ok(found)
     }
 

@@ -8,6 +8,7 @@ mod paths;
 mod python;
 mod python_attributes;
 pub(crate) mod python_names;
+mod python_runtime;
 
 use aeromd_core::{LineIndex, Span, Task, WorkspacePath};
 use aeromd_graph::{Change, Resolution, Snapshot, Target};
@@ -116,7 +117,7 @@ impl Mover<'_> {
         let is_same = |(old, new): (&Target, &Target)| {
             old.name == new.name
                 && self.agrees(&old.resolution, &new.resolution)
-                && !python::needs_new_root(*self, file, reference, old)
+                && !python_runtime::needs_new_root(*self, file, reference, old)
         };
         // A link into a left-out folder says no more than that, so it is worked out again.
         let is_unlisted = before.iter().any(|it| it.resolution == Resolution::Excluded);

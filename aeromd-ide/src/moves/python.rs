@@ -4,11 +4,12 @@
 use std::ops::Range as Bytes;
 
 use aeromd_core::WorkspacePath;
-use aeromd_graph::{Snapshot, Target};
-use aeromd_parse::{Dialect, Facts, Notation, PythonSyntax, Reference};
+use aeromd_graph::Target;
+use aeromd_parse::{Dialect, Facts, PythonSyntax, Reference};
 
 use super::python_names::{self as names, module_path};
-use super::{Edit, Mover, Source};
+use super::python_runtime::hiding_package;
+use super::{Edit, Source};
 
 pub(super) fn repair(
     source: &Source<'_>,
@@ -29,46 +30,6 @@ pub(super) fn repair(
             .or_else(|| item(source, reference, place, target, own.is_some()))
     });
     Some(from_import(source, reference, &items.collect::<Option<Vec<_>>>()?))
-}
-
-/// The `__init__.py` that binds a module's name to something else, as `from .glob import glob` does.
-fn hiding_package(snapshot: &Snapshot, module: &WorkspacePath) -> Option<WorkspacePath> {
-    let module = module_path(module)?;
-    let init = module.join("../__init__.py")?;
-    let hides = |import: &Reference| {
-        let place = import.names().iter().position(|name| name.as_str() == module.name());
-        let text = place.and_then(|_| snapshot.read(&init).ok());
-        place.zip(text).is_some_and(|(place, text)| {
-            let alias = alias_after(text.as_str(), import.names()[place].span().bytes().end);
-            alias.split_whitespace().next_back().is_none_or(|alias| alias == module.name())
-                && snapshot.resolve(&init, import).iter().all(|it| it.name != Some(place))
-        })
-    };
-    snapshot.facts(&init).ok()?.references().iter().any(hides).then(|| init.clone())
-}
-
-/// Whether an absolute import would only go on working if a new folder, below the one that it
-/// started from, were put on `sys.path`.
-pub(super) fn needs_new_root(
-    mover: Mover<'_>,
-    file: &WorkspacePath,
-    reference: &Reference,
-    target: &Target,
-) -> bool {
-    let levels = reference.target().split('.').count() + usize::from(target.name.is_some());
-    let base = |path: &WorkspacePath| module_path(path)?.ancestors().nth(levels);
-    let bases = target.resolution.target().and_then(|it| base(it).zip(base(&mover.moved(it))));
-    let is_root = |folder: &WorkspacePath| {
-        let manifests = ["pyproject.toml", "setup.py", "setup.cfg"].map(|name| folder.join(name));
-        folder.name() == "src"
-            || mover.moved(file).parent().as_ref() == Some(folder)
-            || manifests.iter().flatten().any(|it| mover.after.exists(it))
-    };
-    reference.notation() == Notation::PythonModule
-        && !reference.target().starts_with('.')
-        && bases.is_some_and(|(old, new)| {
-            mover.moved(&old) != new && new.below(&old).is_some() && !is_root(&new)
-        })
 }
 
 /// One name of a `from` import, as it must now be written.

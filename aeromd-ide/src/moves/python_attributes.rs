@@ -71,7 +71,7 @@ pub(super) fn repair(mover: Mover<'_>, draft: &mut Draft) -> Result<(), IdeError
 }
 
 /// Whether the package imports something under the module's name, which then stays bound.
-fn is_rebound(mover: Mover<'_>, module: &WorkspacePath) -> bool {
+pub(super) fn is_rebound(mover: Mover<'_>, module: &WorkspacePath) -> bool {
     let facts = module.join("../__init__.py").and_then(|init| mover.before.facts(init).ok());
     let mut names = facts.iter().flat_map(|it| it.references()).flat_map(|it| it.names());
     names.any(|name| name.as_str() == module.name())

@@ -221,6 +221,17 @@ impl<'db> Rename<'_, 'db> {
                     "computes `__all__` from a string; make that a list",
                 );
             }
+            (Node::ExprCall(call), _)
+                if matches!(&module.text[call.range()], "locals()" | "vars()")
+                    && self.is_local_of(above) =>
+            {
+                self.block(
+                    Code::DynamicUse,
+                    module,
+                    call.range(),
+                    "hands the local names on as strings; pass the values by name",
+                );
+            }
             (Node::Alias(alias), _)
                 if alias.name.id == "*" && new_name.starts_with('_') && !name.starts_with('_') =>
             {
@@ -233,6 +244,16 @@ impl<'db> Rename<'_, 'db> {
             }
             _ => {}
         });
+    }
+
+    /// Whether the symbol is a local variable of the innermost function among these ancestors.
+    fn is_local_of(&self, above: &[Node<'_>]) -> bool {
+        let function = above.iter().rfind(|it| matches!(it, Node::StmtFunctionDef(_)));
+        self.symbol.meanings.iter().any(|it| {
+            let declared = it.focus_range(self.session.db).range();
+            self.session.nature(it) == Nature::Local
+                && function.is_some_and(|it| it.range().contains_range(declared))
+        })
     }
 
     /// Files that can reach a module-level name without a reference to it.

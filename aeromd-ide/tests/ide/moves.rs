@@ -224,9 +224,25 @@ fn a_folder_that_becomes_a_file_is_spelled_as_one() {
 
 #[test]
 fn a_function_with_the_name_of_its_module_is_not_taken_for_it() {
-    let files = [("p/__init__.py", "from .a import a"), ("p/a.py", "def a(): ...")];
-    check(&files, ("p/a.py", "p/b.py"), "main.py", &[("from p import a", "from p import a")]);
-    check(&files, ("p", "q"), "main.py", &[("from p import a", "from q import a")]);
+    for init in ["from .a import a", "from .a import *"] {
+        let files = [("p/__init__.py", init), ("p/a.py", "def a(): ...")];
+        check(&files, ("p/a.py", "p/b.py"), "main.py", &[("from p import a", "from p import a")]);
+        check(&files, ("p", "q"), "main.py", &[("from p import a", "from q import a")]);
+    }
+}
+
+#[test]
+fn a_modules_name_within_its_package_is_a_mention() {
+    let snapshot = open(&[
+        ("p/__init__.py", "from .tax import x\n__all__ = ['tax']"),
+        ("p/load.py", "tax = 1\nimport_module('.tax', __package__)"),
+        ("p/tax.py", ""),
+    ]);
+    let mentions = plan(&snapshot, "p/tax.py", "p/vat.py").mentions;
+    assert_eq!(
+        Vec::from_iter(mentions.iter().map(|it| (it.path.as_str(), it.range.start.line))),
+        [("p/__init__.py", 1), ("p/load.py", 1)]
+    );
 }
 
 #[test]

@@ -202,6 +202,8 @@ fn a_rename_that_could_change_the_program_is_refused() {
         ),
         ("go = 1\nclass K:\n    go = go", "", "run", Some(Code::Ambiguous)),
         ("go = 1\n__all__ = 'go x'.split()", "", "run", Some(Code::DynamicUse)),
+        ("def f():\n    go = 1\n    g(**locals())", "", "run", Some(Code::DynamicUse)),
+        ("def f():\n    go = 1\ndef h():\n    g(**locals())", "", "run", None),
         (plain, "from .gone import go", "run", Some(Code::UnresolvedImport)),
         (plain, "from a import go\ngo(", "run", Some(Code::SyntaxError)),
         ("@route\ndef go(): ...", "", "run", Some(Code::UnsupportedTarget)),
