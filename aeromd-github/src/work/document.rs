@@ -168,7 +168,9 @@ impl Document {
             0 => return Err(WorkError::Damaged("there is no version 0".into())),
             newer => return Err(WorkError::Newer(newer)),
         }
-        let document: Self = serde_json::from_str(text).map_err(damaged)?;
+        // A fault in a flattened field is placed at the end of the text. Read alone, it has its line.
+        let placed = |error| damaged(serde_json::from_str::<Parts>(text).err().unwrap_or(error));
+        let document: Self = serde_json::from_str(text).map_err(placed)?;
         document.parts.check().map(|()| document)
     }
 

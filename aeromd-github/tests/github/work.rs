@@ -138,3 +138,10 @@ fn the_schedule_counts_working_days_and_reports_cycles() {
         (vec![vec![shop().item(5), shop().item(6)]], vec![shop().item(7)])
     );
 }
+
+#[test]
+fn a_fault_is_reported_on_its_line() {
+    let text = "{\"version\": 1,\n\"schedule\": {\"start\": \"5 Jan\"},\n\"links\": []\n}";
+    let message = Document::parse(text).unwrap_err().to_string();
+    assert!(message.contains("`5 Jan`") && message.contains("at line 2 "), "{message}");
+}
