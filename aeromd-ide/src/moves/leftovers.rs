@@ -2,7 +2,7 @@
 
 use std::ops::Range as Bytes;
 
-use aeromd_core::{Language, LineIndex, Scope, WorkspacePath};
+use aeromd_core::{Language, WorkspacePath};
 use aeromd_parse::{Notation, Reference};
 
 use super::{Mover, python_attributes, python_names};
@@ -18,8 +18,12 @@ impl Mover<'_> {
         let module =
             python_names::in_package(self.before, self.from).filter(|name| name.contains('.'));
         let names: Vec<_> = std::iter::once(path).chain(module.as_deref()).collect();
-        let mut found = mentions::find(self.before, &names, |_| true, self.task)?;
-        found.extend(self.stale_relative_paths()?);
+        let pick = |file: &WorkspacePath, text: &str| {
+            let named = names.iter().flat_map(|name| mentions::occurrences(text, name));
+            let stale = relative_paths(text).filter(|it| self.is_stale(file, &text[it.clone()]));
+            named.chain(stale).collect()
+        };
+        let mut found = mentions::find_by(self.before, |_| true, self.task, pick)?;
         found.extend(self.names_within_package()?);
         found.retain(|it| {
             let is_code = Language::of(it.path.name()) != Some(Language::Markdown);
@@ -58,30 +62,15 @@ impl Mover<'_> {
         Ok(found)
     }
 
-    /// Quoted relative paths that the move leaves pointing elsewhere, as in `jest.mock("./a")`, a
+    /// Whether the move leaves a relative path pointing elsewhere, as in `jest.mock("./a")`, a
     /// style sheet or a Vue file.
-    fn stale_relative_paths(&self) -> Result<Vec<Mention>, IdeError> {
-        let stem = self.from.name().rsplit_once('.').map(|(stem, _)| format!("../{stem}"));
-        let without_extension = stem.and_then(|stem| self.from.join(&stem));
-        let is_stale = |file: &WorkspacePath, written: &str| {
-            let from = |file: &WorkspacePath| file.parent()?.join(written);
-            from(file).is_some_and(|target| {
-                without_extension.as_ref() == Some(&target)
-                    || from(&self.moved(file)) != Some(self.moved(&target))
-            })
-        };
-        let files = self.before.select(&Scope::default(), self.task)?;
-        let found = files.scan(self.task, |path, text| {
-            let (text, mut lines) = (text.as_str(), None);
-            let stale = relative_paths(text).filter(|bytes| is_stale(path, &text[bytes.clone()]));
-            let stale = stale.map(|bytes| Mention {
-                path: path.clone(),
-                text: text[bytes.clone()].into(),
-                range: lines.get_or_insert_with(|| LineIndex::new(text)).range(bytes.into()),
-            });
-            Ok(Vec::from_iter(stale))
-        })?;
-        Ok(found.items)
+    fn is_stale(&self, file: &WorkspacePath, written: &str) -> bool {
+        let from = |file: &WorkspacePath| file.parent()?.join(written);
+        let stem = self.from.name().rsplit_once('.').map(|(stem, _)| stem);
+        from(file).is_some_and(|target| {
+            (stem == Some(target.name()) && target.parent() == self.from.parent())
+                || from(&self.moved(file)) != Some(self.moved(&target))
+        })
     }
 }
 

@@ -228,3 +228,8 @@ pub(super) fn alias_after(text: &str, at: usize) -> &str {
     });
     rest.map_or("", |rest| &text[at..text.len() - rest.len()])
 }
+
+/// The name in that ` as name`.
+pub(super) fn alias_name(text: &str, at: u32) -> Option<&str> {
+    alias_after(text, at as usize).split_whitespace().next_back()
+}

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use aeromd_core::{Language, LineIndex, WorkspacePath};
 use aeromd_parse::{Facts, PythonSyntax};
 
-use super::python::alias_after;
+use super::python::{alias_after, alias_name};
 use super::python_names::{dotted, module_path};
 use super::{Mover, SOURCE};
 use crate::{Concern, ConcernCode, Draft, IdeError, mentions};
@@ -84,7 +84,7 @@ fn bound_packages<'a>(
     facts: &'a Facts,
     text: &'a str,
 ) -> BTreeMap<&'a str, WorkspacePath> {
-    let alias = |end: u32| alias_after(text, end as usize).split_whitespace().next_back();
+    let alias = |end: u32| alias_name(text, end);
     let mut bound = BTreeMap::new();
     for import in facts.references() {
         for target in mover.before.resolve(file, import) {

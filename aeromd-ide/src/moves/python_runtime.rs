@@ -5,7 +5,7 @@ use aeromd_graph::{Snapshot, Target};
 use aeromd_parse::{Notation, Reference};
 
 use super::Mover;
-use super::python::alias_after;
+use super::python::alias_name;
 use super::python_names::module_path;
 use crate::mentions::word_at;
 
@@ -17,8 +17,8 @@ pub(super) fn hiding_package(snapshot: &Snapshot, module: &WorkspacePath) -> Opt
         let place = import.names().iter().position(|name| name.as_str() == module.name());
         let text = place.and_then(|_| snapshot.read(&init).ok());
         place.zip(text).is_some_and(|(place, text)| {
-            let alias = alias_after(text.as_str(), import.names()[place].span().bytes().end);
-            alias.split_whitespace().next_back().is_none_or(|alias| alias == module.name())
+            let alias = alias_name(text.as_str(), import.names()[place].span().end);
+            alias.is_none_or(|alias| alias == module.name())
                 && snapshot.resolve(&init, import).iter().all(|it| it.name != Some(place))
         })
     };
@@ -43,6 +43,9 @@ pub(super) fn needs_new_root(
     reference: &Reference,
     target: &Target,
 ) -> bool {
+    if reference.notation() != Notation::PythonModule || reference.target().starts_with('.') {
+        return false;
+    }
     let levels = reference.target().split('.').count() + usize::from(target.name.is_some());
     let base = |path: &WorkspacePath| module_path(path)?.ancestors().nth(levels);
     let bases = target.resolution.target().and_then(|it| base(it).zip(base(&mover.moved(it))));
@@ -52,9 +55,7 @@ pub(super) fn needs_new_root(
             || mover.moved(file).parent().as_ref() == Some(folder)
             || manifests.iter().flatten().any(|it| mover.after.exists(it))
     };
-    reference.notation() == Notation::PythonModule
-        && !reference.target().starts_with('.')
-        && bases.is_some_and(|(old, new)| {
-            mover.moved(&old) != new && new.below(&old).is_some() && !is_root(&new)
-        })
+    bases.is_some_and(|(old, new)| {
+        mover.moved(&old) != new && new.below(&old).is_some() && !is_root(&new)
+    })
 }
