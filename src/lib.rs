@@ -1,5 +1,5 @@
-//! One live model of a repository for any host: its Markdown, Python, JavaScript and TypeScript
-//! as a graph that can be asked questions and kept current edit by edit.
+//! One live model of a repository for any host: its Markdown, Python, JavaScript, TypeScript and
+//! Rust as a graph that can be asked questions and kept current edit by edit.
 //!
 //! ```
 //! use aeromd::{Change, CheckOptions, Traversal, Workspace};
@@ -52,6 +52,7 @@ pub mod tools;
 #[cfg(feature = "watch")]
 mod watch;
 
+pub use aeromd_codemap as codemap;
 #[cfg(feature = "git")]
 pub use aeromd_core::GitCommand;
 pub use aeromd_core::discovery::DiscoveryRules;
@@ -60,8 +61,8 @@ pub use aeromd_core::{
     ContentVersion, Coverage, Discovery, EntryKind, Files, FolderEntry, Found, FrontmatterLimits,
     Git, GlobError, Interrupted, Language, LineIndex, LineRange, MemoryFiles, MemoryStore,
     OverlayError, PathError, Position, Progress, ProviderError, Range, ReadError, ResponseLimits,
-    Root, SavedError, SavedFile, Scope, SkipReason, Skipped, SourceText, Span, Stamp, Store,
-    SyntaxLimits, Task, WorkspacePath, Writer, http,
+    Root, SavedError, SavedFile, Scope, SkipReason, Skipped, SourceText, Sources, Span, Stamp,
+    Store, SyntaxLimits, Task, WorkspacePath, Writer, http,
 };
 #[cfg(feature = "disk")]
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};

@@ -5,6 +5,9 @@ use std::time::Duration;
 pub trait Clock: Send + Sync {
     /// The time since the Unix epoch.
     fn now(&self) -> Duration;
+
+    /// Waits before a retry. The default does not, for hosts that cannot block.
+    fn sleep(&self, _duration: Duration) {}
 }
 
 /// The operating system's clock.
@@ -16,5 +19,9 @@ pub struct SystemClock;
 impl Clock for SystemClock {
     fn now(&self) -> Duration {
         std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+
+    fn sleep(&self, duration: Duration) {
+        std::thread::sleep(duration);
     }
 }

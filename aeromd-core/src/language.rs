@@ -15,11 +15,14 @@ pub enum Language {
     JavaScript,
     /// `.ts`, `.tsx`, `.mts` and `.cts`.
     TypeScript,
+    /// `.rs`.
+    Rust,
 }
 
 impl Language {
     /// Every language, in the order that summaries list them.
-    pub const ALL: &[Self] = &[Self::Markdown, Self::Python, Self::JavaScript, Self::TypeScript];
+    pub const ALL: &[Self] =
+        &[Self::Markdown, Self::Python, Self::JavaScript, Self::TypeScript, Self::Rust];
 
     /// The language of a file, from its name or path.
     pub fn of(name: &str) -> Option<Self> {
@@ -27,6 +30,7 @@ impl Language {
             "py" | "pyi" => Some(Self::Python),
             "js" | "jsx" | "mjs" | "cjs" => Some(Self::JavaScript),
             "ts" | "tsx" | "mts" | "cts" => Some(Self::TypeScript),
+            "rs" => Some(Self::Rust),
             other => is_one_of(other, &["md", "markdown"]).then_some(Self::Markdown),
         }
     }
@@ -38,6 +42,7 @@ impl Language {
             Self::Python => "python",
             Self::JavaScript => "javascript",
             Self::TypeScript => "typescript",
+            Self::Rust => "rust",
         }
     }
 }

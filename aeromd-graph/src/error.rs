@@ -28,7 +28,9 @@ pub enum Error {
     )]
     Excluded(WorkspacePath),
     /// The file is not in a supported language.
-    #[error("`{0}` is not a graph node; name a Markdown, Python, JavaScript or TypeScript file")]
+    #[error(
+        "`{0}` is not a graph node; name a Markdown, Python, JavaScript, TypeScript or Rust file"
+    )]
     NotANode(WorkspacePath),
     /// A file could not be read.
     #[error("`{path}` {source}")]

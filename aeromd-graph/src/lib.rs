@@ -1,5 +1,5 @@
-//! The live graph of a repository: its Markdown, Python, JavaScript and TypeScript files, joined
-//! by their links and imports.
+//! The live graph of a repository: its Markdown, Python, JavaScript, TypeScript and Rust files,
+//! joined by their links and imports.
 //!
 //! A host tells a [`Workspace`] what changed and asks a [`Snapshot`] what is true.
 //!
@@ -38,8 +38,8 @@ pub use error::Error;
 pub use export::{Mermaid, MermaidStyle};
 pub use name::UnknownName;
 pub use query::{
-    Cycle, Direction, Edge, Evidence, Graph, Impact, KindSet, Neighborhood, Node, Reached, Role,
-    Target, Traversal,
+    Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node, Reached,
+    Role, Target, Traversal,
 };
 pub use resolve::{Resolution, Rule};
 pub use selection::Selection;

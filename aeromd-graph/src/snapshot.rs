@@ -156,7 +156,9 @@ impl Snapshot {
         &self.0.index
     }
 
-    pub(crate) fn sources(&self) -> &Sources {
+    /// The roots with the unsaved changes over them. Unlike the other methods, it shows what
+    /// discovery leaves out, and shows it as it is now.
+    pub fn sources(&self) -> &Sources {
         &self.0.sources
     }
 

@@ -1,11 +1,11 @@
 //! Cyclomatic complexity: one, plus the decisions in a function. Python's is counted as radon 6
-//! counts it, and JavaScript's likewise: branches, loops, cases, `catch` and logical operators.
+//! counts it, and the others likewise: branches, loops, cases, `catch` and logical operators.
 
 use aeromd_core::{LineIndex, Range, SyntaxLimits, Task};
 use serde::Serialize;
 use tree_sitter::Node;
 
-use crate::outline::{javascript, tree};
+use crate::outline::{self, javascript, tree};
 use crate::{Dialect, OutlineError};
 
 /// One function of a text.
@@ -20,7 +20,7 @@ pub struct Function {
     pub range: Range,
 }
 
-/// The functions of a Python, JavaScript or TypeScript text, in order.
+/// The functions of a text of code, in order.
 ///
 /// ```
 /// let text = "def sign(n):\n    return 1 if n > 0 or n == 0 else -1\n";
@@ -39,7 +39,11 @@ pub fn functions(
     let (mut found, mut open) = (Vec::<Function>::new(), Vec::<Holder>::new());
     tree::find_all(&tree, |node, above| -> Option<()> {
         while open.pop_if(|holder| holder.end <= node.start_byte()).is_some() {}
-        let role = if is_python { python(node, above, text) } else { script(node, above, text) };
+        let role = match dialect {
+            _ if is_python => python(node, above, text),
+            Dialect::Rust => rust(node, above, text),
+            _ => script(node, above, text),
+        };
         let mut holder =
             Holder { name: String::new(), end: node.end_byte(), counted: 0..0, function: None };
         let full_name = |name: &str| {
@@ -180,4 +184,24 @@ fn script<'a>(node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
         _ => false,
     };
     Role::Decisions(counts.into())
+}
+
+fn rust<'a>(node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
+    let name = || {
+        let declared = outline::rust::kind_and_name(node, above);
+        declared.and_then(|(_, name)| text.get(name.byte_range())).unwrap_or_default()
+    };
+    let count = |holder: Node<'_>, kind| {
+        holder.children(&mut holder.walk()).filter(|it| it.kind() == kind).count() as u32
+    };
+    Role::Decisions(match node.kind() {
+        "function_item" => return Role::Function(name()),
+        "impl_item" | "trait_item" => return Role::Class(name()),
+        "if_expression" | "while_expression" | "for_expression" | "loop_expression" => 1,
+        "let_declaration" => count(node, "else"),
+        "match_pattern" => count(node, "if"),
+        "match_block" => count(node, "match_arm").saturating_sub(1),
+        "binary_expression" | "let_chain" => count(node, "&&") + count(node, "||"),
+        _ => 0,
+    })
 }

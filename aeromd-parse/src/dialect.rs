@@ -18,6 +18,8 @@ pub enum Dialect {
     Tsx,
     /// A TypeScript declaration file, where every import is type-only.
     Declarations,
+    /// Rust, of any edition.
+    Rust,
 }
 
 impl Dialect {
@@ -34,6 +36,7 @@ impl Dialect {
                 Some(Self::Declarations)
             }
             Language::TypeScript => Some(Self::TypeScript),
+            Language::Rust => Some(Self::Rust),
             _ => None,
         }
     }

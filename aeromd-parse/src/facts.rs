@@ -2,7 +2,7 @@ use std::fmt;
 
 use aeromd_core::{LineIndex, Position, Span};
 
-use crate::{Anchor, Anchors, FrontmatterError, Reference};
+use crate::{Anchor, Anchors, Binding, FrontmatterError, Reference};
 
 /// What [`scan`](crate::scan) learns from one text. It keeps no copy of the text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -75,6 +75,8 @@ pub(crate) enum Flaw {
 pub(crate) struct Collector {
     pub(crate) references: Vec<Reference>,
     pub(crate) anchors: Vec<Anchor>,
+    /// Filled only if a list is given.
+    pub(crate) bindings: Option<Vec<Binding>>,
     pub(crate) first_flaw: Option<(Flaw, usize)>,
     pub(crate) frontmatter_error: Option<FrontmatterError>,
 }

@@ -1,5 +1,5 @@
 //! One text in, facts out: the references, anchors, frontmatter and outlines of Markdown, Python,
-//! JavaScript and TypeScript. This crate never opens a file and resolves nothing.
+//! JavaScript, TypeScript and Rust. This crate never opens a file and resolves nothing.
 //!
 //! ```
 //! use aeromd_parse::{Dialect, ReferenceKind, scan};
@@ -11,6 +11,7 @@
 //! ```
 
 mod anchor;
+mod binding;
 mod bytes;
 mod complexity;
 mod dialect;
@@ -23,14 +24,17 @@ mod outline;
 mod python;
 mod python_syntax;
 mod reference;
+mod rust;
 
 use aeromd_core::FrontmatterLimits;
 pub use anchor::{Anchor, AnchorKind, Anchors, slug};
+pub use binding::Binding;
 pub use complexity::{Function, functions};
 pub use dialect::Dialect;
+use facts::Collector;
 pub use facts::{Facts, SyntaxIssue};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
-pub use markdown::escape::escape_markdown;
+pub use markdown::escape::{escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
 pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
@@ -42,18 +46,41 @@ pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 /// It builds no syntax tree and cannot fail: what is half-typed is noted in the facts and hides
 /// nothing else. The text must not start with a byte-order mark.
 pub fn scan(text: &str, dialect: Dialect, limits: FrontmatterLimits) -> Facts {
-    let mut found = facts::Collector::default();
+    collect(text, dialect, limits, Collector::default()).finish(text)
+}
+
+/// The names that a text's imports take, in the order of the text. [`scan`] leaves them out, since
+/// a graph of files has no use for them.
+///
+/// ```
+/// use aeromd_parse::{Dialect, bindings};
+///
+/// let found = bindings("export { add as plus } from './sum'", Dialect::TypeScript);
+/// assert_eq!((found[0].name(), found[0].local()), ("add", "plus"));
+/// ```
+pub fn bindings(text: &str, dialect: Dialect) -> Vec<Binding> {
+    let found = Collector { bindings: Some(Vec::new()), ..Collector::default() };
+    collect(text, dialect, FrontmatterLimits::default(), found).bindings.unwrap_or_default()
+}
+
+fn collect(
+    text: &str,
+    dialect: Dialect,
+    limits: FrontmatterLimits,
+    mut found: Collector,
+) -> Collector {
     match dialect {
         Dialect::Markdown => markdown::scan(text, limits, &mut found),
         Dialect::Python | Dialect::PythonStub => python::scan(text, &mut found),
         Dialect::JavaScript | Dialect::TypeScript | Dialect::Tsx | Dialect::Declarations => {
             javascript::scan(text, dialect, &mut found);
         }
+        Dialect::Rust => rust::scan(text, &mut found),
     }
     if matches!(dialect, Dialect::PythonStub | Dialect::Declarations) {
         for reference in found.references.iter_mut().filter(|it| it.kind.loads_code()) {
             reference.kind = ReferenceKind::TypeImport;
         }
     }
-    found.finish(text)
+    found
 }

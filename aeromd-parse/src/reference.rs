@@ -19,11 +19,11 @@ pub enum ReferenceKind {
     Frontmatter,
     /// A path in a code span or in plain text.
     Mention,
-    /// An `import` statement.
+    /// An `import` statement, or a Rust `use` or qualified path.
     Import,
     /// An import that exists only for a type checker.
     TypeImport,
-    /// `export ... from`.
+    /// `export ... from`, or `pub use`.
     ReExport,
     /// `require("...")`.
     Require,
@@ -31,6 +31,8 @@ pub enum ReferenceKind {
     DynamicImport,
     /// An import in a JSDoc comment.
     Jsdoc,
+    /// Rust's `mod name;`.
+    Module,
 }
 
 impl ReferenceKind {
@@ -47,6 +49,7 @@ impl ReferenceKind {
         Self::Require,
         Self::DynamicImport,
         Self::Jsdoc,
+        Self::Module,
     ];
 
     /// The name that JSON uses.
@@ -63,6 +66,7 @@ impl ReferenceKind {
             Self::Require => "require",
             Self::DynamicImport => "dynamic-import",
             Self::Jsdoc => "jsdoc",
+            Self::Module => "module",
         }
     }
 
@@ -94,6 +98,12 @@ pub enum Notation {
     PythonModule,
     /// A JavaScript module specifier.
     Specifier,
+    /// A Rust path, spelled from the file's own module and with the names of its `use`s expanded.
+    RustPath,
+    /// The name in a Rust `mod name;`.
+    RustModule,
+    /// The file that a `path` attribute gives a Rust module.
+    RustFile,
 }
 
 /// One place where a text points at something else.
@@ -172,13 +182,14 @@ impl Reference {
         self.target_span
     }
 
-    /// The names of a Python `from` import. Each may be a module of its own.
+    /// The names of a Python `from` import, each of which may be a module of its own. For a Rust
+    /// `mod`, the inline modules around it and then its own name.
     pub fn names(&self) -> &[ImportedName] {
         &self.names
     }
 }
 
-/// One name in a Python `from` import, without its `as` alias.
+/// One of a reference's [`names`](Reference::names), without its `as` alias.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImportedName {
     text: CompactString,

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{ErrorCode, ToolError};
+use crate::codemap::Mapper;
 use crate::editor::EditorAccess;
 use crate::github::{GitHub, Repository, Timestamp};
 use crate::ide::Navigator;
@@ -26,6 +27,7 @@ pub struct Context {
     pub(super) github: Option<GitHub>,
     pub(super) repositories: Vec<(usize, Repository)>,
     pub(super) approvals: Option<Arc<dyn Store>>,
+    pub(super) mapper: Option<Mapper>,
     writer: Option<Arc<dyn Writer>>,
     approval: Option<Arc<dyn Approval>>,
 }
@@ -58,32 +60,21 @@ impl Context {
         let git = Some(Arc::new(crate::GitCommand) as _);
         #[cfg(not(feature = "git"))]
         let git = None;
-        let (
-            approvals,
-            github,
-            repositories,
-            task,
-            freshness,
-            editor,
-            searcher,
-            navigator,
-            writer,
-            approval,
-        ) = Default::default();
         Self {
             snapshot,
-            task,
+            task: Task::default(),
             clock,
-            freshness,
-            editor,
-            searcher,
-            navigator,
+            freshness: Freshness::default(),
+            editor: EditorAccess::default(),
+            searcher: Searcher::default(),
+            navigator: Navigator::default(),
             git,
-            approvals,
-            github,
-            repositories,
-            writer,
-            approval,
+            github: None,
+            repositories: Vec::new(),
+            approvals: None,
+            mapper: None,
+            writer: None,
+            approval: None,
         }
     }
 
@@ -141,6 +132,11 @@ impl Context {
         Self { approvals: Some(store), ..self }
     }
 
+    /// Lets the codemap tools use a language model, which is then shown text from the workspace.
+    pub fn with_mapper(self, mapper: Mapper) -> Self {
+        Self { mapper: Some(mapper), ..self }
+    }
+
     /// Lets tools change the workspace's files. The host must then reload what they changed.
     pub fn with_writer(self, writer: Arc<dyn Writer>) -> Self {
         Self { writer: Some(writer), ..self }
@@ -161,11 +157,13 @@ impl Context {
         &self.task
     }
 
+    pub(super) fn clock(&self) -> Result<&dyn Clock, ToolError> {
+        let remedy = "this host has no clock; it must set one";
+        self.clock.as_deref().ok_or_else(|| ToolError::new(ErrorCode::BackendUnavailable, remedy))
+    }
+
     pub(super) fn now(&self) -> Result<Timestamp, ToolError> {
-        let missing = || {
-            ToolError::new(ErrorCode::BackendUnavailable, "this host has no clock; it must set one")
-        };
-        self.clock.as_deref().map(Timestamp::now).ok_or_else(missing)
+        self.clock().map(Timestamp::now)
     }
 
     pub(super) fn writer(&self) -> Result<&dyn Writer, ToolError> {

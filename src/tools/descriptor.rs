@@ -99,6 +99,8 @@ pub enum Area {
     Review,
     /// Issues, pull requests, history and saved work documents.
     GitHub,
+    /// Line-grounded maps of how code works.
+    Codemaps,
     /// What the editor shows, and its buffers.
     Editor,
     /// The host's own tools.
@@ -115,6 +117,7 @@ impl Area {
         Self::Edits,
         Self::Review,
         Self::GitHub,
+        Self::Codemaps,
         Self::Editor,
     ];
 
@@ -128,6 +131,7 @@ impl Area {
             Self::Edits => "edits",
             Self::Review => "review",
             Self::GitHub => "github",
+            Self::Codemaps => "codemaps",
             Self::Editor => "editor",
             Self::Host => "host",
         }

@@ -18,6 +18,7 @@
 //! Each tool is a thin adapter over a typed call, in one file of this module. It adds the
 //! [`ResponseLimits`](crate::ResponseLimits), which typed calls do not have.
 
+mod codemaps;
 mod context;
 mod descriptor;
 mod editor_context;
@@ -74,5 +75,6 @@ fn add_built_in(registry: &mut Registry) {
     edits::add_to(registry);
     review::add_to(registry);
     github::add_to(registry);
+    codemaps::add_to(registry);
     registry.add_built_in::<editor_context::GetEditorContext>();
 }

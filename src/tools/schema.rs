@@ -2,7 +2,7 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 pub(super) fn of<T: JsonSchema>() -> Value {
@@ -14,6 +14,15 @@ pub(super) fn of<T: JsonSchema>() -> Value {
     schema.remove("description");
     schema.ensure_object().entry("properties").or_insert(json!({}));
     schema.to_value()
+}
+
+/// The schema of a value whose shape its description gives.
+pub(super) fn object(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "object"})
+}
+
+pub(super) fn objects(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "array", "items": {"type": "object"}})
 }
 
 fn simplify(schema: &mut Schema) {

@@ -1,4 +1,4 @@
-//! A strict GitHub on loopback: it answers what it was told to expect, and nothing else.
+//! A strict server on loopback, usually GitHub: it answers what it was told to expect, and nothing else.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -14,6 +14,21 @@ pub(crate) struct Asked {
     pub(crate) line: String,
     pub(crate) has_token: bool,
     pub(crate) body: Value,
+    head: Vec<String>,
+}
+
+impl Asked {
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+        let mut headers = self.head.iter().filter_map(|it| it.split_once(": "));
+        headers.find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1)
+    }
+
+    fn suits_github(&self) -> bool {
+        self.header("user-agent").is_some()
+            && self.header("accept").is_some_and(|it| it.starts_with("application/vnd.github"))
+            && self.header("x-github-api-version") == Some("2022-11-28")
+            && self.header("authorization").is_none_or(|it| it == format!("Bearer {TOKEN}"))
+    }
 }
 
 /// The bytes to send before hanging up.
@@ -32,8 +47,15 @@ pub(crate) struct Fake {
 }
 
 impl Fake {
-    /// `answer` also gets the fake's own address. For `None`, the request was not expected.
+    /// A GitHub, which also refuses a request without the headers that it asks for.
     pub(crate) fn start(
+        answer: impl Fn(&Asked, &str) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        Self::serve(move |asked, address| answer(asked, address).filter(|_| asked.suits_github()))
+    }
+
+    /// `answer` also gets the fake's own address. For `None`, the request was not expected.
+    pub(crate) fn serve(
         answer: impl Fn(&Asked, &str) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -49,9 +71,9 @@ impl Fake {
                 let shared = shared.clone();
                 std::thread::spawn(move || {
                     let (address, asked, faults, answer) = &*shared;
-                    let Some((request, is_proper)) = read(&stream) else { return };
+                    let Some(request) = read(&stream) else { return };
                     asked.lock().unwrap().push(request.clone());
-                    match answer(&request, address).filter(|_| is_proper) {
+                    match answer(&request, address) {
                         Some(bytes) => drop(stream.write_all(bytes.as_bytes())),
                         None => faults.lock().unwrap().push(request.line),
                     }
@@ -76,32 +98,17 @@ impl Drop for Fake {
     }
 }
 
-/// A request, and whether it has the headers that GitHub asks for.
-fn read(stream: &TcpStream) -> Option<(Asked, bool)> {
+fn read(stream: &TcpStream) -> Option<Asked> {
     let mut reader = BufReader::new(stream);
     let head: Vec<_> =
         reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let header = |name: &str| {
-        head.iter()
-            .filter_map(|it| it.split_once(": "))
-            .find(|it| it.0.eq_ignore_ascii_case(name))
-            .map(|it| it.1)
-    };
-    let mut body = vec![0; header("content-length").map_or(0, |it| it.parse().unwrap())];
-    reader.read_exact(&mut body).ok()?;
-    let is_proper = header("user-agent").is_some()
-        && header("accept").is_some_and(|it| it.starts_with("application/vnd.github"))
-        && header("x-github-api-version") == Some("2022-11-28")
-        && header("authorization").is_none_or(|it| it == format!("Bearer {TOKEN}"));
     let line = head.first()?.trim_end_matches(" HTTP/1.1").into();
-    Some((
-        Asked {
-            line,
-            has_token: header("authorization").is_some(),
-            body: serde_json::from_slice(&body).unwrap_or_default(),
-        },
-        is_proper,
-    ))
+    let asked = Asked { line, has_token: false, body: Value::Null, head };
+    let mut body = vec![0; asked.header("content-length").map_or(0, |it| it.parse().unwrap())];
+    reader.read_exact(&mut body).ok()?;
+    let (has_token, body) =
+        (asked.header("authorization").is_some(), serde_json::from_slice(&body));
+    Some(Asked { has_token, body: body.unwrap_or_default(), ..asked })
 }
 
 /// A reply from `replies.json`, which a script holds to GitHub's own descriptions.

@@ -34,7 +34,7 @@ impl<'a> Suggester<'a> {
     ) -> Option<String> {
         let written = match reference.notation() {
             Notation::PythonModule => python_path(text),
-            Notation::Specifier => text.to_owned(),
+            Notation::Specifier | Notation::RustFile => text.to_owned(),
             _ => LocalTarget::of(reference)?.path.replace('\\', "/"),
         };
         let expected = source.parent()?.join(&written).filter(|it| !it.is_root())?;

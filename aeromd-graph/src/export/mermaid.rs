@@ -1,6 +1,7 @@
 use std::fmt;
 
 use aeromd_core::WorkspacePath;
+use aeromd_parse::escape_mermaid;
 use serde::{Deserialize, Serialize};
 
 use crate::Graph;
@@ -70,35 +71,11 @@ fn label(path: &WorkspacePath, style: MermaidStyle) -> String {
     let title = name
         .rsplit_once('.')
         .filter(|(title, _)| !title.is_empty() && crate::index::is_markdown(name));
-    let name = escape(title.map_or(name, |(title, _)| title));
+    let name = escape_mermaid(title.map_or(name, |(title, _)| title));
     match style {
-        MermaidStyle::Verbose if !folder.is_empty() => format!("{name} · {}", escape(folder)),
+        MermaidStyle::Verbose if !folder.is_empty() => {
+            format!("{name} · {}", escape_mermaid(folder))
+        }
         _ => name,
     }
-}
-
-/// Labels are read as HTML, Markdown, maths and icon names, so only plain characters stay bare.
-fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    let characters: Vec<char> = text.chars().collect();
-    for (at, &c) in characters.iter().enumerate() {
-        let follows = |test: fn(&char) -> bool| at > 0 && test(&characters[at - 1]);
-        let precedes = |test: fn(&char) -> bool| characters.get(at + 1).is_some_and(test);
-        let is_plain = match c {
-            // Inside a word, none of these can start emphasis or a list.
-            '_' => follows(|c| c.is_alphanumeric()) && precedes(|c| c.is_alphanumeric()),
-            '.' | '-' => {
-                precedes(|c| *c != ' ' && *c != '-') || follows(|c| c.is_alphabetic() || *c == ' ')
-            }
-            ' ' => follows(|_| true),
-            '/' | ',' => true,
-            _ => c.is_alphanumeric(),
-        };
-        match c {
-            _ if is_plain => escaped.push(c),
-            _ if c.is_control() => escaped.push('\u{fffd}'),
-            _ => escaped += &format!("#{};", u32::from(c)),
-        }
-    }
-    escaped
 }

@@ -4,7 +4,7 @@ use aeromd_core::discovery::{Entry, Status};
 use aeromd_core::{
     Budgets, ContentVersion, Language, SkipReason, Skipped, SourceText, Stamp, WorkspacePath,
 };
-use aeromd_parse::{Dialect, Facts, Reference};
+use aeromd_parse::{Dialect, Facts, Notation, Reference, ReferenceKind};
 
 use super::FileId;
 use crate::resolve::{Link, Links};
@@ -50,6 +50,19 @@ impl Parsed {
                 .map(|it| Skipped::new(path.clone(), SkipReason::Frontmatter, it)),
         ];
         Self { version: Some(text.version()), gaps: gaps.into_iter().flatten().collect(), facts }
+    }
+
+    /// Whether two texts declare the same modules, which is all of a text that resolving others reads.
+    pub(crate) fn declares_as(&self, other: &Self) -> bool {
+        self.modules().eq(other.modules())
+    }
+
+    fn modules(&self) -> impl Iterator<Item = (Notation, &str, Vec<&str>)> {
+        let declared =
+            self.facts.references().iter().filter(|it| it.kind() == ReferenceKind::Module);
+        declared.map(|it| {
+            (it.notation(), it.target(), it.names().iter().map(|it| it.as_str()).collect())
+        })
     }
 }
 

@@ -1,6 +1,8 @@
 //! The questions that a snapshot answers. Each module adds its methods to [`crate::Snapshot`].
 
+mod barrels;
 mod graph;
+mod hubs;
 mod impact;
 mod kinds;
 mod mentions;
@@ -12,6 +14,7 @@ mod traversal;
 
 pub(crate) use graph::edges_from;
 pub use graph::{Edge, Graph, Node};
+pub use hubs::Hub;
 pub use impact::{Impact, Role};
 pub use kinds::KindSet;
 pub use references::Evidence;

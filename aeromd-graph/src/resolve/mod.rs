@@ -7,6 +7,7 @@ mod memo;
 mod outcome;
 mod probe;
 mod python;
+mod rust;
 
 use aeromd_core::{Skipped, WorkspacePath};
 use aeromd_parse::{Notation, Reference};
@@ -51,6 +52,11 @@ pub(crate) fn resolve(
                 }
             }
             Notation::Specifier => add(None, javascript::import(probe, source, &folder, reference)),
+            Notation::RustPath | Notation::RustModule | Notation::RustFile => {
+                for outcome in rust::link(probe, source, &folder, reference) {
+                    add(None, outcome);
+                }
+            }
             Notation::BarePath => {
                 if let Some(outcome) = mention(probe, &folder, reference.target()) {
                     add(None, outcome);

@@ -78,6 +78,8 @@ pub enum Rule {
     WorkspacePackage,
     /// The source of a package entry that points into build output.
     BuildSource,
+    /// Through the `mod` declarations of the importer's own crate.
+    ModuleTree,
 }
 
 /// A [`Resolution`] as the index stores it.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use aeromd_core::{Budgets, EntryKind, SkipReason, Skipped, Sources, WorkspacePath};
+use aeromd_parse::Reference;
 
 use super::memo::{Memo, Remembered};
 use super::{Outcome, Rule};
@@ -119,6 +120,13 @@ impl<'a> Probe<'a> {
                 None
             }
         }
+    }
+
+    /// The references of a node. Only a change to the modules that it declares is followed.
+    pub(super) fn references(&mut self, path: &WorkspacePath) -> &'a [Reference] {
+        self.asked.push(Key::content(path.as_str()));
+        let node = self.find(path).and_then(|(_, record)| record.node.as_ref());
+        node.map_or(&[], |node| node.parsed.facts.references())
     }
 
     /// The value of type `T` for `subject`, derived only if nothing remembered still holds.

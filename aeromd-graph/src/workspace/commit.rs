@@ -65,6 +65,9 @@ impl Resolver {
             if !is_same_text {
                 stale.push(id);
             }
+            if old.is_some_and(|old| !old.parsed.declares_as(&node.parsed)) {
+                fired.extend(index.get(id).map(|record| Key::content(record.path().as_str())));
+            }
             // Links name records by id, so those made for another index must not enter this one.
             let links = if is_same_text { node.links.clone() } else { Links::default() };
             index

@@ -7,6 +7,7 @@ mod changes;
 mod check;
 mod discovery;
 mod exports;
+mod hubs;
 mod properties;
 mod queries;
 mod views;

@@ -15,7 +15,7 @@ const FOLDERS: &[&str] = &["p", "q", "src", "dist", "p/q", "p/src", "p/dist", "s
 const NAMES: &[&str] = &[
     "a.md", "A.md", "p.md", "README.md", "a.py", "a.pyi", "p.py", "__init__.py", "setup.py",
     "pyproject.toml", "a.ts", "a.js", "index.ts", "package.json", "tsconfig.json", "base.json",
-    ".gitignore", "a.png",
+    ".gitignore", "a.png", "lib.rs", "mod.rs", "p.rs", "q.rs", "Cargo.toml",
 ];
 
 fn texts(name: &str) -> &'static [&'static str] {
@@ -26,6 +26,13 @@ fn texts(name: &str) -> &'static [&'static str] {
             r#"{"name": "lib", "main": "dist/a.js"}"#,
             r##"{"name": "lib", "exports": "./a.js", "imports": {"#a": "./src/a.js"}}"##,
             "{",
+        ],
+        ("Cargo.toml", _) => &["[package]\nname = 'one'", "[dependencies]\none.path = 'p'", "["],
+        (_, "rs") => &[
+            "",
+            "mod p; mod q; use one::q::A;",
+            "mod q; use crate::p::q::A; use super::p;",
+            "#[path = \"src/q.rs\"] mod p; mod src { mod p; }",
         ],
         (_, "json") => &[
             r#"{"extends": "./base.json"}"#,

@@ -23,6 +23,7 @@ pub(super) fn language_id(path: &WorkspacePath) -> Option<&'static str> {
         Dialect::JavaScript => "javascript",
         Dialect::Tsx => "typescriptreact",
         Dialect::TypeScript | Dialect::Declarations => "typescript",
+        Dialect::Rust => "rust",
         _ => return None,
     })
 }
@@ -139,7 +140,8 @@ pub(super) fn symbols(answer: Value) -> Vec<Symbol> {
         let Some((parent, it)) = waiting.pop() else { return symbols };
         let kind = match it.kind {
             1..=4 => SymbolKind::Namespace,
-            5 | 23 => SymbolKind::Class,
+            5 => SymbolKind::Class,
+            23 => SymbolKind::Struct,
             6 | 9 => SymbolKind::Method,
             7 | 8 | 22 => SymbolKind::Property,
             10 => SymbolKind::Enum,

@@ -96,6 +96,8 @@ impl Mover<'_> {
             let edits = match reference.notation() {
                 _ if text.encoding_gap(file).is_some() => None,
                 Notation::PythonModule => python::repair(&source, facts, reference, &targets),
+                // Moving a module changes its name in every path, which is not attempted.
+                Notation::RustPath | Notation::RustModule | Notation::RustFile => None,
                 _ => targets
                     .first()
                     .and_then(|target| paths::repair(&source, reference, &target.resolution))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::tokens::Token::{Quoted, Symbol, Word};
 use super::tokens::{Tokens, specifier};
-use super::{Previous, Scanner};
+use super::{Previous, Scanner, bindings};
 use crate::facts::Flaw;
 use crate::{Dialect, ReferenceKind};
 
@@ -69,6 +69,11 @@ impl<'a> Scanner<'a> {
 
     /// Adds a statement's specifier and moves past it, and past the `)` of `= require(...)`.
     fn statement(&mut self, kind: ReferenceKind, span: Range<usize>) -> Previous {
+        if let Some(out) = &mut self.found.bindings
+            && kind != ReferenceKind::Require
+        {
+            bindings::read(Tokens::new(self.source, self.at), span.start, out);
+        }
         self.at = span.end;
         self.add(kind, span);
         let mut tokens = self.tokens();

@@ -1,6 +1,7 @@
 //! Finds the imports of JavaScript and TypeScript. Of the rest of the language it knows only
 //! what can hide or fake one: comments, strings, templates, regular expressions and JSX.
 
+mod bindings;
 mod imports;
 mod jsdoc;
 mod jsx;

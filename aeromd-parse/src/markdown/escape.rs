@@ -14,3 +14,31 @@ pub fn escape_markdown(text: &str) -> String {
     };
     text.char_indices().map(escaped).collect()
 }
+
+/// `text` as the inside of a quoted Mermaid label that shows exactly that text.
+///
+/// Labels are read as HTML, Markdown, maths and icon names, so only plain characters stay bare.
+pub fn escape_mermaid(text: &str) -> String {
+    let mut escaped = String::new();
+    let characters: Vec<char> = text.chars().collect();
+    for (at, &c) in characters.iter().enumerate() {
+        let follows = |test: fn(&char) -> bool| at > 0 && test(&characters[at - 1]);
+        let precedes = |test: fn(&char) -> bool| characters.get(at + 1).is_some_and(test);
+        let is_plain = match c {
+            // Inside a word, none of these can start emphasis or a list.
+            '_' => follows(|c| c.is_alphanumeric()) && precedes(|c| c.is_alphanumeric()),
+            '.' | '-' => {
+                precedes(|c| *c != ' ' && *c != '-') || follows(|c| c.is_alphabetic() || *c == ' ')
+            }
+            ' ' => follows(|_| true),
+            '/' | ',' => true,
+            _ => c.is_alphanumeric(),
+        };
+        match c {
+            _ if is_plain => escaped.push(c),
+            _ if c.is_control() => escaped.push('\u{fffd}'),
+            _ => escaped += &format!("#{};", u32::from(c)),
+        }
+    }
+    escaped
+}

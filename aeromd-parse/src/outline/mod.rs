@@ -3,6 +3,7 @@
 pub(crate) mod javascript;
 mod markdown;
 mod python;
+pub(crate) mod rust;
 pub(crate) mod tree;
 
 use aeromd_core::{Interrupted, LineIndex, Range, Span, SyntaxLimits, Task};
@@ -79,20 +80,28 @@ pub enum SymbolKind {
     Class,
     /// A function, or a variable whose value is one.
     Function,
-    /// A function in a class, an interface or an object.
+    /// A function in a class, an interface, an object, a trait or an `impl`.
     Method,
     /// A field of a JavaScript or TypeScript class.
     Property,
-    /// A JavaScript or TypeScript variable at the top of a module.
+    /// A JavaScript or TypeScript variable at the top of a module, or a Rust constant or static.
     Variable,
     /// A TypeScript interface.
     Interface,
-    /// A TypeScript type alias.
+    /// A type alias.
     Type,
-    /// A TypeScript enum.
+    /// An enum.
     Enum,
-    /// A TypeScript namespace or ambient module.
+    /// A TypeScript namespace or ambient module, or a Rust module.
     Namespace,
+    /// A Rust struct or union.
+    Struct,
+    /// A Rust trait.
+    Trait,
+    /// A Rust `impl` block, named after its type.
+    Impl,
+    /// A Rust `macro_rules!`.
+    Macro,
 }
 
 /// Why a text has no outline. The caller knows the path, so messages leave it out.
@@ -144,6 +153,7 @@ pub fn outline(
         Dialect::Python | Dialect::PythonStub => {
             tree::find_all(&tree, |node, above| python::declaration(node, above, text))
         }
+        Dialect::Rust => rust::declarations(&tree, text),
         _ => tree::find_all(&tree, |node, above| javascript::declaration(node, above, text)),
     };
     let lines = LineIndex::new(text);

@@ -26,10 +26,11 @@ pub(crate) fn parse(
         Dialect::JavaScript => tree_sitter_javascript::LANGUAGE,
         Dialect::TypeScript | Dialect::Declarations => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         Dialect::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+        Dialect::Rust => tree_sitter_rust::LANGUAGE,
     };
     match dialect {
         Dialect::Markdown => markdown::prepare(text, &mut source),
-        Dialect::Python | Dialect::PythonStub | Dialect::JavaScript => {}
+        Dialect::Python | Dialect::PythonStub | Dialect::JavaScript | Dialect::Rust => {}
         _ => javascript::blank_variance(&mut source),
     }
 

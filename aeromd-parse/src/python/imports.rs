@@ -6,7 +6,7 @@ use compact_str::CompactString;
 
 use super::is_indent;
 use crate::bytes::{is_name_byte, line_end, skip_escape, skip_while};
-use crate::{ImportedName, Notation, Reference, ReferenceKind};
+use crate::{Binding, ImportedName, Notation, Reference, ReferenceKind};
 
 pub(super) enum Statement {
     Import { end: usize },
@@ -51,6 +51,16 @@ pub(super) fn is_type_checking_test(text: &str, at: usize) -> bool {
         }
     }
     false
+}
+
+/// The names of a `from` import, each with its alias.
+pub(super) fn bindings(text: &str, import: &Reference) -> impl Iterator<Item = Binding> {
+    import.names().iter().map(move |name| {
+        let mut tokens = Tokens { text, at: name.span().bytes().end, in_brackets: true };
+        let alias = tokens.keyword("as").then(|| tokens.name()).flatten();
+        let local = alias.map_or(name.as_str(), |alias| &text[alias]);
+        Binding::new(import.span().bytes().start, name.as_str(), local)
+    })
 }
 
 fn plain_import(

@@ -20,6 +20,9 @@ pub(crate) fn scan(text: &str, found: &mut Collector) {
         found,
     };
     scanner.run();
+    if let Some(bindings) = &mut found.bindings {
+        bindings.extend(found.references.iter().flat_map(|it| imports::bindings(text, it)));
+    }
 }
 
 struct Scanner<'a> {

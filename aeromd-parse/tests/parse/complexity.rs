@@ -31,3 +31,9 @@ fn every_javascript_function_counts_alone() {
     let text = "class A { m(a) { for (const b of a) if (b ?? c) a ||= 1; } }\nconst f = (a) => a.map((b) => (b ? 1 : 2));\nfunction g(a) { switch (a) { case 1: case 2: default: } try {} catch {} }";
     assert_eq!(complexities(text, Dialect::TypeScript), "A.m 5, f 1, f.(anonymous) 2, g 4");
 }
+
+#[test]
+fn rust_counts_arms_guards_and_let_else() {
+    let text = "impl<T> A<T> { fn m() { match a { 1 if b => {} 2 => {} _ => {} } } }\nfn f() { let Some(a) = b else { return }; if let Some(c) = a && d { for _ in c {} } }";
+    assert_eq!(complexities(text, Dialect::Rust), "A.m 4, f 5");
+}

@@ -9,6 +9,7 @@ const FRAGMENTS: &[&str] = &[
     "'", "\"", "'''", "f'{", "`", "```", "/", "/*", "/** @type {", "@import ", "*/", "//", "\\", "#",
     "!", "|", "^a", "$", "=", "=/[", ":", ",", ".", "*", "&a", "---\n", "\n", "\r", "\t", " ", "> ", "- ",
     "a", "é", "😀", "import ", "import {", "from ", "export ", "require(", "if ", "<!--", "<a>", "<a>{",
+    "use ", "mod ", "::", ";", "super", "self", "r#", "r#\"", "#[path=", " as ",
 ];
 
 proptest! {
@@ -19,6 +20,7 @@ proptest! {
         let text = parts.concat();
         for dialect in DIALECTS {
             aeromd_parse::metadata(&text, dialect, Default::default()).ok();
+            aeromd_parse::bindings(&text, dialect);
             let facts = scan(&text, dialect);
             let references = facts.references().iter().flat_map(|it| [it.span(), it.target_span()]);
             for span in references.chain(facts.anchors().all().iter().map(|it| it.span())) {
@@ -32,8 +34,11 @@ proptest! {
 fn deep_nesting_overflows_no_stack_and_hides_no_import() {
     for opener in ["(", "{", "`${", "<a>", "<a>{", "f'{", "/* ", "=/["] {
         for dialect in &DIALECTS[1..] {
-            let import =
-                if *dialect == aeromd_parse::Dialect::Python { "import m" } else { "import 'm'" };
+            let import = match dialect {
+                aeromd_parse::Dialect::Python => "import m",
+                aeromd_parse::Dialect::Rust => "mod m;",
+                _ => "import 'm'",
+            };
             let facts = scan(&format!("{}\n{import}\n", opener.repeat(100_000)), *dialect);
             assert_eq!(facts.references().len(), 1, "{opener} in {dialect:?}");
         }

@@ -11,8 +11,14 @@ mod whole_parse;
 use aeromd_parse::{Dialect, Facts};
 use proptest::test_runner::{Config, RngSeed};
 
-const DIALECTS: [Dialect; 5] =
-    [Dialect::Markdown, Dialect::Python, Dialect::JavaScript, Dialect::TypeScript, Dialect::Tsx];
+const DIALECTS: [Dialect; 6] = [
+    Dialect::Markdown,
+    Dialect::Python,
+    Dialect::JavaScript,
+    Dialect::TypeScript,
+    Dialect::Tsx,
+    Dialect::Rust,
+];
 
 fn scan(text: &str, dialect: Dialect) -> Facts {
     aeromd_parse::scan(text, dialect, Default::default())

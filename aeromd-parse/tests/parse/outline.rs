@@ -129,3 +129,14 @@ proptest! {
         prop_assert_eq!(found, expected);
     }
 }
+
+#[test]
+fn rust_items_nest_and_keep_their_attributes() {
+    let text = "#[a]\n// b\n#[c]\nstruct Cart;\nimpl<T> Add for &x::Cart<T> { fn add() {} }\nmod m { trait T { fn t(); } const N: u8 = 1; }\nmacro_rules! go { () => {} }";
+    let found = outline(text, Dialect::Rust);
+    assert_eq!(
+        names(&found).join(", "),
+        "Struct Cart, Impl Cart, Method Cart.add, Namespace m, Trait m.T, Method T.t, Variable m.N, Macro go"
+    );
+    assert_eq!((found.symbols[0].range.start.line, found.symbols[1].range.start.line), (0, 4));
+}

@@ -24,6 +24,7 @@ pub(crate) fn definitions<'a>(
     match Language::of(path.name()) {
         Some(Language::Markdown) => headings(snapshot, path),
         Some(Language::Python) => by_line(text, python),
+        Some(Language::Rust) => by_line(text, rust),
         _ => by_line(text, javascript),
     }
 }
@@ -75,6 +76,20 @@ fn python(code: &str, _depth: usize) -> Option<&str> {
     let (name, rest) =
         word(code.strip_prefix("def ").or_else(|| code.strip_prefix("class "))?.trim_ascii_start());
     (!name.is_empty() && rest.starts_with(['(', ':', '['])).then_some(name)
+}
+
+fn rust(code: &str, _depth: usize) -> Option<&str> {
+    let is_qualifier = |it: &str| {
+        it.starts_with("pub(") || matches!(it, "pub" | "async" | "unsafe" | "extern" | "\"C\"")
+    };
+    let mut words = code.split_ascii_whitespace().skip_while(|it| is_qualifier(it));
+    let name = match (words.next()?, words.next()?) {
+        ("const", "fn") | ("static", "mut") => words.next()?,
+        ("fn" | "struct" | "enum" | "union" | "trait" | "type", name) => name,
+        ("const" | "static" | "macro_rules!", name) => name,
+        _ => return None,
+    };
+    Some(word(name).0).filter(|name| !name.is_empty())
 }
 
 fn javascript(code: &str, depth: usize) -> Option<&str> {

@@ -19,6 +19,13 @@ pub(crate) enum Failure {
     Model(#[from] aeromd::search::ModelError),
     #[error("semantic search has no model; run `aeromd semantic enable`, which downloads 91 MB")]
     NoModel,
+    #[error(transparent)]
+    Codemap(#[from] aeromd::codemap::CodemapError),
+    #[error("this needs a language model; choose one with `--backend` and `--model`")]
+    NoLanguageModel,
+    #[cfg(feature = "http")]
+    #[error("this backend needs a key; set `{0}`")]
+    NoKey(String),
     #[error("this build lacks the `{0}` feature; install with `--features full`")]
     NoFeature(&'static str),
     #[error("there is no home folder to keep a cache in; set `AEROMD_CACHE` to a folder")]

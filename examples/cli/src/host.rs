@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use aeromd::codemap::Mapper;
 use aeromd::ide::Navigator;
 use aeromd::tools::{Context, Envelope, Registry};
 use aeromd::{Action, ApprovalRequest, DiskWriter};
@@ -20,6 +21,8 @@ pub(crate) struct Options {
     /// `typescript,javascript=typescript-language-server --stdio`
     #[arg(long, value_name = "LANGUAGES=COMMAND")]
     language_server: Vec<LanguageServer>,
+    #[command(flatten)]
+    model: crate::model::Options,
 }
 
 pub(crate) struct Host {
@@ -27,6 +30,7 @@ pub(crate) struct Host {
     workspace: workspace::Options,
     model: Model,
     navigator: Navigator,
+    mapper: Option<Mapper>,
 }
 
 impl Host {
@@ -37,7 +41,8 @@ impl Host {
     ) -> Result<Self, Failure> {
         let navigator =
             options.language_server.iter().try_fold(Navigator::default(), LanguageServer::add)?;
-        Ok(Self { registry, workspace: workspace.clone(), model: Model::default(), navigator })
+        let (workspace, mapper) = (workspace.clone(), options.model.mapper()?);
+        Ok(Self { registry, workspace, model: Model::default(), navigator, mapper })
     }
 
     pub(crate) fn invoke(&self, name: &str, input: Value, context: Context) -> Envelope {
@@ -52,6 +57,7 @@ impl Host {
             .with_navigator(self.navigator.clone())
             .with_writer(writer)
             .with_approval(Arc::new(approve));
+        let context = self.mapper.iter().cloned().fold(context, Context::with_mapper);
         let approvals = crate::cache::approvals().into_iter();
         self.registry.invoke(
             name,

@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod codemap;
 mod failure;
 mod github;
 mod graph;
@@ -10,6 +11,7 @@ mod hotspots;
 mod language_server;
 mod live;
 mod mcp;
+mod model;
 mod output;
 mod progress;
 mod review;
@@ -31,7 +33,7 @@ use failure::Failure;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// One graph of a repository's Markdown, Python, JavaScript and TypeScript.
+/// One graph of a repository's Markdown, Python, JavaScript, TypeScript and Rust.
 #[derive(Parser)]
 #[command(name = "aeromd", version)]
 struct Cli {
@@ -61,6 +63,8 @@ enum Command {
     /// Start a code review, or approve its draft
     #[command(subcommand)]
     Review(review::Command),
+    /// Write, verify and study line-grounded maps of how code works
+    Codemap(codemap::Options),
     /// Install the agent skills in a folder, such as `.claude/skills`
     Skills { folder: std::path::PathBuf },
     /// List the tools' descriptors as JSON
@@ -82,6 +86,7 @@ fn main() -> ExitCode {
         Command::Hotspots(options) => hotspots::run(&workspace, &options),
         Command::Work(options) => work::run(&workspace, &options),
         Command::Review(command) => review::run(&workspace, &command),
+        Command::Codemap(options) => codemap::run(&workspace, &options),
         Command::Skills { folder } => skills::install(&folder),
         Command::Tools(filter) => tools::list(&filter),
         Command::Tool(options) => tools::call(&workspace, &options),

@@ -121,7 +121,7 @@ impl ServerHandler for Server {
 impl Server {
     fn invoke(&self, request: CallToolRequestParams, task: Task) -> Envelope {
         let input = request.arguments.unwrap_or_default().into();
-        let envelope = match self.live.context(self.deadline.start(task)) {
+        let envelope = match self.live.context(self.deadline.start(&request.name, task)) {
             Ok(context) => self.host.invoke(&request.name, input, context),
             Err(error) => Envelope::new(&request.name, Err(error.into())),
         };

@@ -30,9 +30,9 @@ pub(crate) struct Filter {
 /// How long a call may take.
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Deadline {
-    /// Stop a call after this many seconds
-    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
-    timeout: u64,
+    /// Stop a call after this many seconds [default: 60, and 600 for codemaps]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<u64>,
 }
 
 #[derive(Args)]
@@ -66,8 +66,10 @@ impl Filter {
 }
 
 impl Deadline {
-    pub(crate) fn start(self, task: Task) -> Task {
-        task.timeout(Arc::new(SystemClock), Duration::from_secs(self.timeout))
+    pub(crate) fn start(self, tool: &str, task: Task) -> Task {
+        // A language model takes minutes.
+        let usual = if tool.contains("codemap") { 600 } else { 60 };
+        task.timeout(Arc::new(SystemClock), Duration::from_secs(self.timeout.unwrap_or(usual)))
     }
 }
 
@@ -88,7 +90,8 @@ pub(crate) fn call(
             let builder = workspace.builder()?;
             let snapshot =
                 workspace::open_once(if uses_graph { builder } else { builder.languages(&[]) })?;
-            let context = Context::new(snapshot).with_task(options.deadline.start(Task::default()));
+            let context = Context::new(snapshot)
+                .with_task(options.deadline.start(&options.name, Task::default()));
             host.invoke(&options.name, input, context)
         }
         Err(error) => Envelope::new(&options.name, Err(error)),
@@ -103,7 +106,7 @@ pub(crate) fn call(
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_input(argument: &str) -> Result<Value, ToolError> {
+pub(crate) fn read_input(argument: &str) -> Result<Value, ToolError> {
     let invalid = |cause: &dyn std::fmt::Display| {
         ToolError::new(ErrorCode::InvalidInput, format_args!("the input {cause}"))
     };

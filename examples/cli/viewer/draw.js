@@ -186,7 +186,7 @@ function paintTexts(guides, focus, lit) {
   if (!state.visible.length) {
     const text = nodes.length
       ? "Every kind of node is hidden."
-      : "There are no Markdown, Python, JavaScript or TypeScript files here.";
+      : "There are no Markdown, Python, JavaScript, TypeScript or Rust files here.";
     write(text, { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 }, ink, 0.5);
   }
   if (focus) label(focus);

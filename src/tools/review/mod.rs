@@ -4,8 +4,6 @@ mod resolve_review_rules;
 mod review_draft;
 mod submit_review;
 
-use schemars::{Schema, SchemaGenerator, json_schema};
-
 use super::{Context, ErrorCode, ToolError};
 use crate::SavedFile;
 use crate::github::PublishError;
@@ -17,15 +15,6 @@ pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<finish_review::FinishReview>();
     registry.add_built_in::<review_draft::ReviewDraft>();
     registry.add_built_in::<submit_review::SubmitReview>();
-}
-
-/// The schemas of values whose shape their description gives.
-fn object(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({"type": "object"})
-}
-
-fn objects(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({"type": "array", "items": {"type": "object"}})
 }
 
 fn draft_file<'a>(context: &'a Context, path: &str) -> Result<SavedFile<'a>, ToolError> {

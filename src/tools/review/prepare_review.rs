@@ -15,23 +15,23 @@ pub(super) struct PrepareReview {
     range: Option<String>,
     /// Without a range: [{path, baseText, previousPath}].
     #[serde(default)]
-    #[schemars(schema_with = "super::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
     changes: Vec<Change>,
     /// [{path, reason: deleted, binary, oversized, renamed-from or other}].
     #[serde(default)]
-    #[schemars(schema_with = "super::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
     omissions: Vec<Omission>,
     #[serde(default)]
     inventory_complete: bool,
     /// [{path, text}], each as it is at the base revision.
     #[serde(default)]
-    #[schemars(schema_with = "super::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
     guidance: Vec<Guidance>,
     base: Option<String>,
     head: Option<String>,
     /// By rule id: {enabled, severity, instructions}.
     #[serde(default)]
-    #[schemars(schema_with = "super::object", !default)]
+    #[schemars(schema_with = "crate::tools::schema::object", !default)]
     rules: BTreeMap<String, Override>,
     /// The names of checks that must be attested.
     #[serde(default)]

@@ -30,7 +30,7 @@ impl Tool for Search {
     const TITLE: &str = "Search by topic";
     const AREA: Area = Area::Search;
     const DESCRIPTION: &str = "\
-        Ranks Markdown, Python, JS and TS files by how well they fit a topic, each with its best \
+        Ranks Markdown and code files by how well they fit a topic, each with its best \
         passage. Start here when you do not know the file. For exact text, use aeromd_search_text.";
 
     fn run(self, context: &Context) -> Result<Value, ToolError> {

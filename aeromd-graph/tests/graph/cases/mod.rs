@@ -21,6 +21,7 @@ mod discovery;
 mod javascript;
 mod markdown;
 mod python;
+mod rust;
 
 fn check(files: &[(&str, &str)], expected: &[&str]) {
     let snapshot = crate::open(files);

@@ -2,6 +2,8 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 #[cfg(feature = "http")]
+mod codemap;
+#[cfg(feature = "http")]
 #[path = "../../../../aeromd-github/tests/github/fake.rs"]
 mod fake;
 #[cfg(feature = "http")]
@@ -11,6 +13,8 @@ mod mcp;
 #[cfg(feature = "http")]
 mod review;
 mod search;
+#[cfg(feature = "http")]
+mod slow;
 mod tools;
 mod view;
 

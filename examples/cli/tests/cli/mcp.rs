@@ -115,7 +115,8 @@ fn a_cancelled_call_stops_working() {
 /// Whether a tool lacks something in this small repository, and so shows how errors travel.
 fn fails(tool: &str) -> bool {
     let lacking = ["apply", "refactor", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
-    lacking.iter().any(|part| tool.contains(part)) && !tool.ends_with("work_inspect")
+    let is_lacking = lacking.iter().chain(&["codemap"]).any(|part| tool.contains(part));
+    is_lacking && !["work_inspect", "suggest", "verify", "list"].iter().any(|it| tool.contains(it))
 }
 
 /// Runs one of the scripts in `tests/clients`, which lists the tools and calls each.
@@ -131,7 +132,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
     let mut calls = json!({
         "aeromd_list_files": {}, "aeromd_read_file": file, "aeromd_inspect_file": file,
         "aeromd_get_references": file, "aeromd_get_backlinks": file, "aeromd_get_index_status": {},
-        "aeromd_get_graph": {}, "aeromd_get_neighborhood": file, "aeromd_get_impact": file,
+        "aeromd_get_hubs": {}, "aeromd_get_graph": {}, "aeromd_get_neighborhood": file, "aeromd_get_impact": file,
         "aeromd_find_path": {"from": "a.md", "to": "b.md"}, "aeromd_check": {}, "aeromd_export_mermaid": {},
         "aeromd_search": {"query": "alpha"}, "aeromd_search_text": {"query": "alpha"},
         "aeromd_search_metadata": {"key": "tag"}, "aeromd_find_symbols": {"query": "alpha"},
@@ -145,6 +146,21 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_get_related_work": file, "aeromd_analyze_hotspots": {},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });
+    let (id, map) = (json!({"id": "a"}), json!({"codemap": {"query": "a", "traces": []}}));
+    for (name, input) in [
+        ("suggest_codemaps", &json!({})),
+        ("generate_codemap", &json!({"query": "a"})),
+        ("verify_codemap", &map),
+        ("save_codemap", &json!({"codemap": {}})),
+        ("list_codemaps", &json!({})),
+        ("get_codemap", &id),
+        ("delete_codemap", &id),
+        ("ask_codemap", &json!({"id": "a", "question": "b"})),
+        ("quiz_codemap", &id),
+        ("compare_codemaps", &json!({"left": "a", "right": "a"})),
+    ] {
+        calls[format!("aeromd_{name}")] = input.clone();
+    }
     let (path, version) = ("w.aerowork.json", "0");
     for prefix in ["aeromd_work", "aeromd_saved_work"] {
         for (verb, input) in [

@@ -1,0 +1,75 @@
+use std::io;
+
+use aeromd_core::Interrupted;
+
+use crate::ModelError;
+
+/// Why there is no map, or no answer about one.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CodemapError {
+    /// A query, a question or an answer is blank or too long.
+    #[error("the {0} must be between 1 and {LONGEST_TEXT} bytes; reword it")]
+    Text(&'static str),
+    /// The traces are no tree, are too many, or are of another format.
+    #[error("the map {0}")]
+    Invalid(String),
+    /// No stored map has this id.
+    #[error("there is no codemap `{0}`; list the codemaps to see their ids")]
+    NotFound(String),
+    /// A stored file cannot be used. It is left as it is.
+    #[error("`{file}` {fault}")]
+    Damaged {
+        /// The file.
+        file: String,
+        /// What is wrong with it, and the remedy.
+        fault: String,
+    },
+    /// The store cannot be listed or written.
+    #[error("cannot use `.roots`: {0}; check that it is a folder and no link, and its permissions")]
+    Store(#[from] io::Error),
+    /// Two maps answer different queries.
+    #[error("the maps answer different queries, `{0}` and `{1}`; compare two maps of one query")]
+    OtherQuery(String, String),
+    /// The quiz has no question for this trace.
+    #[error("the quiz has no question about `{0}`; ask for the questions, and answer those")]
+    NoQuestion(String),
+    /// The model's reply could not be used, even after it was asked again.
+    #[error("the model's reply {0}; try again, or choose a more capable model")]
+    Reply(String),
+    /// The model gave no reply.
+    #[error(transparent)]
+    Model(ModelError),
+    /// The workspace refused, or the call was stopped.
+    #[error(transparent)]
+    Workspace(#[from] aeromd_graph::Error),
+}
+
+const LONGEST_TEXT: usize = 4096;
+
+pub(crate) fn checked<'a>(what: &'static str, text: &'a str) -> Result<&'a str, CodemapError> {
+    Some(text.trim())
+        .filter(|it| (1..=LONGEST_TEXT).contains(&it.len()))
+        .ok_or(CodemapError::Text(what))
+}
+
+impl From<Interrupted> for CodemapError {
+    fn from(error: Interrupted) -> Self {
+        Self::Workspace(error.into())
+    }
+}
+
+impl From<ModelError> for CodemapError {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Interrupted(stopped) => stopped.into(),
+            other => Self::Model(other),
+        }
+    }
+}
+
+impl CodemapError {
+    pub(crate) fn is_cancellation(&self) -> bool {
+        matches!(self, Self::Workspace(aeromd_graph::Error::Interrupted(Interrupted::Cancelled)))
+    }
+}

@@ -1,0 +1,138 @@
+//! What a model may do while it researches. Every action reads, and sees only discovered files.
+
+use std::collections::BTreeSet;
+use std::error::Error;
+
+use aeromd_core::{LineRange, Scope, WorkspacePath};
+use aeromd_search::{Query, Searcher, TextQuery, search_text};
+use serde::{Deserialize, Serialize};
+
+use crate::cited::{self, Files, listed, spelled};
+
+pub(super) const INSTRUCTIONS: &str = r#"You research a repository to answer a question about its code. Reply with one of these JSON objects and nothing else, and you will be shown the result:
+{"action": "search", "query": "words"} ranks files by topic
+{"action": "grep", "pattern": "regex", "glob": "optional"} finds lines
+{"action": "find", "glob": "*.py"} finds files by name
+{"action": "list", "path": "folder"} lists a folder
+{"action": "outline", "path": "file"} lists declarations with their lines
+{"action": "graph", "path": "file"} lists what a file imports, and what imports it
+{"action": "read", "path": "file", "start_line": 1, "end_line": 120} shows lines
+{"action": "done"} ends the research
+Turns are few. Read every line that you will want to cite, then say done."#;
+
+#[derive(Deserialize, Serialize)]
+#[serde(tag = "action", rename_all = "lowercase")]
+pub(super) enum Action {
+    Search {
+        query: String,
+    },
+    Grep {
+        pattern: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        glob: Option<String>,
+    },
+    Find {
+        #[serde(alias = "pattern")]
+        glob: String,
+    },
+    List {
+        #[serde(default)]
+        path: String,
+    },
+    Outline {
+        path: String,
+    },
+    Graph {
+        path: String,
+    },
+    Read {
+        #[serde(alias = "file")]
+        path: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        start_line: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        end_line: Option<u32>,
+    },
+    Done,
+}
+
+pub(super) struct Explorer<'a> {
+    pub(super) files: Files<'a>,
+    pub(super) searcher: &'a Searcher,
+    /// About the most that one action shows, in bytes.
+    pub(super) limit: usize,
+}
+
+impl Explorer<'_> {
+    /// An error here is only ever told to the model.
+    pub(super) fn run(&mut self, action: &Action) -> Result<String, Box<dyn Error>> {
+        let (snapshot, task) = (self.files.snapshot, self.files.task);
+        let lines = match action {
+            Action::Search { query } => {
+                let ranking =
+                    self.searcher.search(snapshot, &Query::new(query).max_results(6), task)?;
+                let place = |hit: &aeromd_search::Hit| {
+                    let lines = hit
+                        .passage
+                        .iter()
+                        .map(|it| format!(":{}-{}", it.lines.start_line, it.lines.end_line));
+                    spelled(&hit.id).to_owned() + &lines.collect::<String>()
+                };
+                ranking.hits.iter().map(place).collect()
+            }
+            Action::Grep { pattern, glob } => {
+                let query = TextQuery::new(pattern)
+                    .regex(true)
+                    .scope(scope(glob.as_deref())?)
+                    .max_results(100);
+                let found = search_text(snapshot, &query, task)?.matches;
+                found
+                    .iter()
+                    .map(|it| format!("{}:{}: {}", spelled(&it.path), it.line, it.text.trim()))
+                    .collect()
+            }
+            Action::Find { glob } => {
+                let found = snapshot.select(&scope(Some(glob))?, task)?;
+                found.files().iter().map(|it| spelled(it).to_owned()).collect()
+            }
+            Action::List { path } => entries(&snapshot.files(), &cited::path_of(snapshot, path)?),
+            Action::Outline { path } => {
+                let file = self.files.get(path)?;
+                let line = |symbol| {
+                    let LineRange { start_line, end_line } = cited::lines_of(symbol);
+                    format!("{start_line}-{end_line}: {:?} {}", symbol.kind, symbol.name)
+                };
+                self.files.symbols(&file).iter().map(line).collect()
+            }
+            Action::Graph { path } => {
+                let path = cited::path_of(snapshot, path)?;
+                let (out, back) =
+                    (snapshot.references(&path)?.items, snapshot.backlinks(&path)?.items);
+                let out = out
+                    .iter()
+                    .filter_map(|it| Some(format!("imports {}", spelled(it.resolution.target()?))));
+                let back = back.iter().map(|it| format!("is used by {}", spelled(&it.source)));
+                Vec::from_iter(BTreeSet::from_iter(out.chain(back)))
+            }
+            Action::Read { path, start_line, end_line } => {
+                let lines = LineRange {
+                    start_line: start_line.unwrap_or(1),
+                    end_line: end_line.unwrap_or(u32::MAX),
+                };
+                return Ok(self.files.get(path)?.numbered(lines, self.limit));
+            }
+            Action::Done => Vec::new(),
+        };
+        Ok(listed(lines, self.limit))
+    }
+}
+
+/// Earlier maps are no evidence.
+fn scope(glob: Option<&str>) -> Result<Scope, aeromd_core::GlobError> {
+    Scope::new(glob.into_iter().filter(|it| !it.is_empty()).chain(["!.roots"]))
+}
+
+fn entries(files: &[WorkspacePath], folder: &WorkspacePath) -> Vec<String> {
+    let names = files.iter().filter_map(|it| it.below(folder)?.split_inclusive('/').next());
+    BTreeSet::from_iter(names).into_iter().map(String::from).collect()
+}

@@ -1,0 +1,93 @@
+//! Writes a map in two phases: the model researches with read-only actions, then writes up.
+
+mod actions;
+mod draft;
+mod research;
+
+use aeromd_core::Task;
+use aeromd_graph::Snapshot;
+use draft::Draft;
+
+use crate::error::checked;
+use crate::mapper::CAUTION;
+use crate::{Check, Codemap, CodemapError, Mapper, Prompt, Reply, Report, verify};
+
+impl Mapper {
+    /// Researches a query, writes a map of the answer, and verifies and [grades](Self::grade) it.
+    /// The map is not saved.
+    ///
+    /// A map with faults goes back to the model once. Locations that are still wrong stay in it,
+    /// and leave their traces unverified. Progress has the stages `research`, `write`, `verify`
+    /// and `grade`.
+    pub fn generate(
+        &self,
+        snapshot: &Snapshot,
+        query: &str,
+        task: &Task,
+    ) -> Result<Report, CodemapError> {
+        let query = checked("query", query)?;
+        let task = &task.clone().timeout(self.clock.clone(), self.limits.time);
+        let findings = self.research(snapshot, query, task)?;
+
+        let message =
+            format!("What you found:\n{}\nWrite the map that answers: {query}", findings.notes);
+        let mut prompt = Prompt::new(
+            &format!("{} {CAUTION}", draft::INSTRUCTIONS),
+            message,
+            self.limits.reply_tokens,
+        );
+        let read = |reply: &Reply| {
+            let draft: Draft = reply.json().map_err(CodemapError::Reply)?;
+            let (map, faults) = draft.into_map(query)?;
+            let map = Codemap { model: self.model.info(), log: findings.log.clone(), ..map };
+            let mut report = verify::against(snapshot, map, &[], task)?;
+            report.warnings.extend(faults.iter().chain(&findings.ending).cloned());
+            Ok::<_, CodemapError>((report, faults))
+        };
+
+        task.report("write", 0, Some(2));
+        let reply = self.model.complete(&prompt, task)?;
+        let (first, complaints) = match read(&reply) {
+            Ok((report, faults)) => {
+                (Some(report.clone()), [faults, wrong_locations(&report)].concat())
+            }
+            Err(CodemapError::Reply(fault)) => (None, vec![format!("your reply {fault}")]),
+            Err(error) => return Err(error),
+        };
+        let report = match first {
+            Some(report) if complaints.is_empty() => report,
+            first => {
+                task.report("write", 1, Some(2));
+                let faults = crate::cited::listed(complaints, 2000);
+                let request = format!(
+                    "That cannot be used:\n{faults}Reply with the whole map again, corrected and brief, as JSON alone."
+                );
+                prompt.respond(&reply, self.limits.context_bytes / 4, request);
+                let second =
+                    self.model.complete(&prompt, task).map_err(Into::into).and_then(|it| read(&it));
+                match (second, first) {
+                    (Ok((report, _)), _) => report,
+                    (Err(error), Some(mut report)) if !error.is_cancellation() => {
+                        report.warnings.push(format!("the map was not corrected: {error}"));
+                        report
+                    }
+                    (Err(error), _) => return Err(error),
+                }
+            }
+        };
+        self.grade(snapshot, report, task)
+    }
+}
+
+fn wrong_locations(report: &Report) -> Vec<String> {
+    let mut faults = Vec::new();
+    for (step, trace) in report.traces() {
+        faults.extend(trace.locations.is_empty().then(|| format!("{} cites no lines", trace.id)));
+        for (location, check) in trace.locations.iter().zip(&step.checks) {
+            if let Check::Invalid { reason } = check {
+                faults.push(format!("{} cites {location}, but {reason}", trace.id));
+            }
+        }
+    }
+    faults
+}

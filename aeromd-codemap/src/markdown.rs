@@ -1,0 +1,90 @@
+use aeromd_parse::escape_markdown;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::{Check, Location, Report, Standing, Step, Trace, prose};
+
+impl Report {
+    /// The map as a Markdown page. `base` goes before the path of each link: it is empty for a page
+    /// at the root, and `../` one folder down. Only lines that were found are linked.
+    pub fn to_markdown(&self, base: &str) -> String {
+        let cite = |id: &str| {
+            let (step, trace) = self.traces().find(|(step, _)| step.id == id)?;
+            Some(match trace.locations.first().filter(|_| trace.is_verified()) {
+                Some(first) => format!("[\\[{}\\]]({})", step.label, link(base, first)),
+                None => format!("\\[{}, not verified\\]", step.label),
+            })
+        };
+        let prose = |text: &str| prose::to_markdown(text, cite);
+        let map = &self.codemap;
+        let mut blocks = vec![
+            format!("# {}", escape_markdown(&map.query)),
+            format!(
+                "{} of {} traces verified, {} stale. Written by {}.",
+                self.count(Standing::Verified),
+                self.steps.len(),
+                self.count(Standing::Stale),
+                escape_markdown(&format!("{} ({})", map.model.model_name, map.model.backend)),
+            ),
+        ];
+        blocks.extend(map.overview.as_deref().map(prose));
+        for (step, trace) in self.traces() {
+            let level = if step.parent.is_none() { "##" } else { "###" };
+            blocks.push(format!(
+                "{level} {}. {}",
+                step.label,
+                prose(&trace.title).replace("\n\n", " ")
+            ));
+            blocks.extend(caveat(step, trace));
+            blocks.extend(
+                [Some(&trace.summary), trace.motivation.as_ref(), trace.details.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .map(|it| prose(it)),
+            );
+            let places =
+                trace.locations.iter().zip(&step.checks).map(|(it, check)| place(base, it, check));
+            blocks.push(places.collect::<Vec<_>>().join("\n"));
+        }
+        blocks.push(format!("## Diagram\n\n```mermaid\n{}```", self.diagram.content));
+        blocks.retain(|block| !block.is_empty());
+        blocks.join("\n\n") + "\n"
+    }
+}
+
+fn caveat(step: &Step, trace: &Trace) -> Option<String> {
+    Some(match step.standing {
+        Standing::Stale => "**Stale:** its lines have changed since the map was saved.".into(),
+        Standing::Unverified if trace.locations.is_empty() => {
+            "**Not verified:** it cites no lines.".into()
+        }
+        Standing::Unverified => "**Not verified:** it cites lines that do not exist.".into(),
+        Standing::Verified => {
+            let grounding = trace.grounding().filter(|&it| it < crate::quiz::WELL_GROUNDED)?;
+            format!(
+                "**Weakly grounded:** a model rated the summary {grounding:.1} of 1 against its lines."
+            )
+        }
+    })
+}
+
+fn place(base: &str, location: &Location, check: &Check) -> String {
+    let text = escape_markdown(&location.to_string());
+    match check {
+        Check::Found => format!("- [{text}]({})", link(base, location)),
+        Check::Moved { from } => format!(
+            "- [{text}]({}), moved from {}",
+            link(base, location),
+            escape_markdown(&from.to_string())
+        ),
+        Check::Stale => format!("- {text}, changed"),
+        Check::Invalid { reason } => format!("- {text}: {}", prose::to_markdown(reason, |_| None)),
+    }
+}
+
+fn link(base: &str, location: &Location) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+    let Location { file, start_line, end_line } = location;
+    let end = if end_line == start_line { String::new() } else { format!("-L{end_line}") };
+    format!("{base}{}#L{start_line}{end}", utf8_percent_encode(&file.replace('\\', "/"), ESCAPED))
+}

@@ -1,0 +1,122 @@
+use serde::Serialize;
+
+use crate::anchors::Anchor;
+use crate::{Codemap, Edge, Flowchart, Location, Trace};
+
+/// A map as it stands against one snapshot. Only verification makes one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub(crate) codemap: Codemap,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) diagram: Flowchart,
+    pub(crate) warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) supported_edges: Vec<Edge>,
+    #[serde(skip)]
+    pub(crate) anchors: Vec<Anchor>,
+}
+
+impl Report {
+    /// The map, with each trace's confidence recomputed and moved lines followed.
+    pub fn codemap(&self) -> &Codemap {
+        &self.codemap
+    }
+
+    /// The traces in reading order, each before its children.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// A diagram of the traces, with only the arrows that the code supports.
+    pub fn diagram(&self) -> &Flowchart {
+        &self.diagram
+    }
+
+    /// What else is amiss, such as a citation of no trace.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Records the commit that is checked out.
+    #[must_use]
+    pub fn at_commit(mut self, commit: Option<String>) -> Self {
+        self.codemap.repo.commit = commit;
+        self
+    }
+
+    /// How many traces have this standing.
+    pub fn count(&self, standing: Standing) -> usize {
+        self.steps.iter().filter(|it| it.standing == standing).count()
+    }
+
+    /// Each step with its trace.
+    pub fn traces(&self) -> impl Iterator<Item = (&Step, &Trace)> {
+        self.steps.iter().map(|step| (step, &self.codemap.traces[step.place]))
+    }
+}
+
+/// A trace's place in the tree, and what became of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// The trace's id.
+    pub id: String,
+    /// Such as `1`, `1a` or `1a1`.
+    pub label: String,
+    /// The id of the trace that holds it.
+    pub parent: Option<String>,
+    /// The worst of its locations.
+    pub standing: Standing,
+    /// One for each location.
+    pub checks: Vec<Check>,
+    #[serde(skip)]
+    pub(crate) place: usize,
+}
+
+/// Whether a trace's lines are there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Standing {
+    /// They exist, and say what they said when the map was saved.
+    Verified,
+    /// They have changed since.
+    Stale,
+    /// Some do not exist, or it cites none.
+    Unverified,
+}
+
+/// What became of one location.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Check {
+    /// The lines are there.
+    Found,
+    /// The same lines are elsewhere, and the location now says where.
+    #[non_exhaustive]
+    Moved {
+        /// Where they were.
+        from: Location,
+    },
+    /// The lines have changed, or their file has gone, since the map was saved.
+    Stale,
+    /// The lines do not exist.
+    #[non_exhaustive]
+    Invalid {
+        /// Why not.
+        reason: String,
+    },
+}
+
+impl Check {
+    /// What it makes of its trace.
+    pub fn standing(&self) -> Standing {
+        match self {
+            Self::Found | Self::Moved { .. } => Standing::Verified,
+            Self::Stale => Standing::Stale,
+            Self::Invalid { .. } => Standing::Unverified,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The files that the most code depends on.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use aeromd_core::{Found, Language, Scope, Task, WorkspacePath};
+use aeromd_parse::SymbolKind;
+use serde::Serialize;
+
+use super::barrels::Imports;
+use crate::{Error, Snapshot};
+
+/// A file with behaviour that several others import.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Hub {
+    /// Its path.
+    pub id: WorkspacePath,
+    /// How many files import it, directly or through a barrel.
+    pub importers: usize,
+    /// How many of those have an edge to it.
+    pub direct_importers: usize,
+}
+
+#[derive(Default)]
+struct Importers<'a> {
+    all: BTreeSet<&'a WorkspacePath>,
+    direct: BTreeSet<&'a WorkspacePath>,
+    /// The direct ones that take something other than names which the file passes on.
+    staying: BTreeSet<&'a WorkspacePath>,
+}
+
+impl Snapshot {
+    /// Up to `count` files in `scope` that at least two others import, most importers first.
+    ///
+    /// An import of a name that a barrel passes on also counts for the file behind the barrel.
+    /// Left out are files that declare only types, and barrels: those that declare nothing, or
+    /// that most of their importers only pass through.
+    pub fn hubs(&self, scope: &Scope, count: usize, task: &Task) -> Result<Found<Hub>, Error> {
+        let imports = Imports::read(self, task)?;
+        let mut by_file = BTreeMap::<_, Importers<'_>>::new();
+        for (source, import) in imports.all() {
+            task.check()?;
+            let origin = imports.origin(import).filter(|&origin| origin != import.target);
+            let target = by_file.entry(import.target).or_default();
+            target.all.insert(source);
+            target.direct.insert(source);
+            match origin {
+                None => drop(target.staying.insert(source)),
+                Some(origin) if origin == source => {}
+                Some(origin) => drop(by_file.entry(origin).or_default().all.insert(source)),
+            }
+        }
+
+        let is_candidate = |(id, it): &(&WorkspacePath, Importers<'_>)| {
+            it.all.len() >= 2 && it.staying.len() * 2 >= it.direct.len() && scope.contains(id)
+        };
+        let mut ranked: Vec<_> = by_file.into_iter().filter(is_candidate).collect();
+        ranked.sort_by_key(|(_, importers)| Reverse(importers.all.len()));
+        let with_behaviour = ranked.into_iter().filter(|(id, _)| has_behaviour(&imports, id));
+        let hubs = with_behaviour.take(count).map(|(id, it)| Hub {
+            id: id.clone(),
+            importers: it.all.len(),
+            direct_importers: it.direct.len(),
+        });
+        let hubs = hubs.collect();
+        task.check()?;
+        Ok(Found::new(hubs, imports.coverage))
+    }
+}
+
+fn has_behaviour(imports: &Imports<'_>, file: &WorkspacePath) -> bool {
+    use SymbolKind::{Class, Function, Macro, Method, Variable};
+    if [".pyi", ".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| file.name().ends_with(ending)) {
+        return false;
+    }
+    // A file that is too large for an outline is no barrel.
+    let Some(symbols) = imports.symbols(file) else { return true };
+    let is_in_a_type = |parent: usize| symbols[parent].kind == SymbolKind::Interface;
+    let holds_values = !imports.can_pass_on(file);
+    let declares = |kinds: &[SymbolKind]| {
+        symbols.iter().any(|it| kinds.contains(&it.kind) && !it.parent.is_some_and(is_in_a_type))
+    };
+    // Outlines list neither Python's variables nor `module.exports = {...}`.
+    let may_hide_values =
+        symbols.is_empty() && Language::of(file.name()) != Some(Language::TypeScript);
+    declares(&[Class, Function, Method, Macro])
+        || (holds_values && (declares(&[Variable]) || may_hide_values))
+}

@@ -1,0 +1,74 @@
+use aeromd_core::{Scope, Task};
+
+/// Each hub as `path importers/direct`.
+fn hubs(files: &[(&str, &str)]) -> Vec<String> {
+    let found = crate::open(files).hubs(&Scope::default(), 6, &Task::default()).unwrap();
+    found
+        .items
+        .iter()
+        .map(|it| format!("{} {}/{}", it.id, it.importers, it.direct_importers))
+        .collect()
+}
+
+#[test]
+fn importers_are_distinct_files_of_code() {
+    let found = hubs(&[
+        ("a.js", "import './b'; import './a'; require('./b'); export function a() {}"),
+        ("b.js", "import './a'; export function b() {}"),
+        ("c.js", "import('./b')"),
+        ("notes.md", "[a](a.js) `a.js`"),
+    ]);
+    assert_eq!(found, ["b.js 2/2"]);
+}
+
+#[test]
+fn a_name_is_followed_through_javascript_barrels() {
+    let found = hubs(&[
+        (
+            "lib/index.ts",
+            "export * from './more'; export { default as Cart } from './cart';\nexport * from './types'; import { t } from './tax'; export { t }",
+        ),
+        ("lib/more.ts", "export * from './index'; export * from './other'; export * from './sum'"),
+        ("lib/cart.ts", "export default class {}"),
+        ("lib/other.ts", "export function other() {}"),
+        ("lib/sum.ts", "export const sum = 1"),
+        ("lib/tax.ts", "export function t() {}"),
+        ("lib/types.ts", "export interface Line { total(): number }\nexport type Id = string"),
+        ("a.ts", "import { Cart as C, sum, type Line } from './lib'"),
+        ("b.ts", "import type { Cart, Id, t, unknown } from './lib'"),
+        ("c.ts", "import * as all from './lib'; import { Line } from './lib/types'"),
+    ]);
+    assert_eq!(found, ["lib/cart.ts 3/1", "lib/sum.ts 2/1", "lib/tax.ts 2/1"]);
+}
+
+#[test]
+fn a_package_is_a_barrel_unless_its_own_code_is_what_is_used() {
+    let found = hubs(&[
+        (
+            "db/__init__.py",
+            "from .conn import (Connection as Conn,)\nfrom .query import *\ndef reset(): ...",
+        ),
+        ("db/conn.py", "class Connection: ..."),
+        ("db/query.py", "class Q: ..."),
+        ("conf/__init__.py", "from . import defaults\nclass Settings: ..."),
+        ("conf/defaults.py", "DEBUG = False"),
+        ("a.py", "from db import Conn, Q\nfrom conf import Settings, defaults"),
+        ("b.py", "from db import Conn\nimport conf"),
+    ]);
+    assert_eq!(
+        found,
+        ["db/conn.py 3/1", "conf/__init__.py 2/2", "conf/defaults.py 2/2", "db/query.py 2/1"]
+    );
+}
+
+#[test]
+fn rust_re_exports_are_followed() {
+    let found = hubs(&[
+        ("lib.rs", "mod a; mod b; mod path; mod types; pub use path::Path as Id;"),
+        ("path.rs", "pub struct Path; impl Path { fn new() {} }"),
+        ("types.rs", "pub struct Size(u8); pub enum Kind {}"),
+        ("a.rs", "use crate::{Id, types::Size};"),
+        ("b.rs", "fn f(_: super::types::Kind) { crate::Id::new(); }"),
+    ]);
+    assert_eq!(found, ["path.rs 3/1"]);
+}

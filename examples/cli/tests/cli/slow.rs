@@ -1,0 +1,67 @@
+//! Real programs that `.ci/full` installs.
+
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::Repository;
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+#[test]
+#[ignore = "needs `llama-server`, and a model file in `AEROMD_TEST_GGUF`"]
+fn a_small_real_model_gives_a_sound_map_or_a_clear_error() {
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let mut server = Command::new("llama-server");
+    server.args(["--model", &std::env::var("AEROMD_TEST_GGUF").unwrap(), "--seed", "1"]);
+    server.args(["--host", "127.0.0.1", "--port", &address.port().to_string()]);
+    let _server = Running(server.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let is_ready = |_| {
+        std::thread::sleep(Duration::from_millis(200));
+        let mut reply = String::new();
+        let mut stream = TcpStream::connect(address).ok()?;
+        stream
+            .write_all(b"GET /health HTTP/1.0\r\n\r\n")
+            .and_then(|()| stream.read_to_string(&mut reply))
+            .ok()?;
+        reply.contains(" 200 ").then_some(())
+    };
+    (0..300).find_map(is_ready).unwrap();
+
+    let repository = Repository::new(&[("cart.py", "def total(items):\n    return sum(items)\n")]);
+    let call =
+        ["tool", "aeromd_generate_codemap", "--input", r#"{"query": "How is the total found?"}"#];
+    let model = [
+        "--backend",
+        "ollama",
+        "--model",
+        "small",
+        "--model-context",
+        "2400",
+        "--model-url",
+        &format!("http://{address}"),
+    ];
+    let envelope = repository.run(&[&call[..], &model].concat()).json();
+    let Some(traces) = envelope["data"]["codemap"]["traces"].as_array() else {
+        assert!(
+            envelope["error"]["message"].as_str().unwrap().starts_with("the model's reply"),
+            "{envelope}"
+        );
+        return assert!(!repository.0.path().join(".roots").exists());
+    };
+    for trace in traces {
+        let locations = trace["locations"].as_array().unwrap();
+        let exist = locations.iter().all(|it| {
+            let [start, end] = ["start_line", "end_line"].map(|name| it[name].as_u64().unwrap());
+            it["file"] == "cart.py" && 1 <= start && start <= end && end <= 2
+        });
+        assert_eq!(trace["confidence"]["location_verified"], exist && !locations.is_empty());
+    }
+}

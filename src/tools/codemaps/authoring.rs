@@ -1,0 +1,122 @@
+//! The tools that make a map.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::codemap::{self, Codemap, Report};
+use crate::tools::input::{Bounded, Glob};
+use crate::tools::schema::object;
+use crate::tools::{Area, Context, Effect, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct SuggestCodemaps {
+    #[serde(default)]
+    glob: Glob,
+    #[serde(default)]
+    max_results: Bounded<1, 6, 20>,
+}
+
+impl Tool for SuggestCodemaps {
+    const NAME: &str = "aeromd_suggest_codemaps";
+    const TITLE: &str = "Suggest codemaps";
+    const AREA: Area = Area::Codemaps;
+    const EFFECT: Effect = Effect::Fetches;
+    const DESCRIPTION: &str = "\
+        Suggests questions worth tracing, from the most-imported files. It needs no model.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let mut found =
+            codemap::suggest(context.snapshot(), &self.glob.0, self.max_results.0, context.task())?;
+        let improved =
+            context.mapper.as_ref().map(|it| it.improve(&mut found.items, context.task()));
+        let data = json!({
+            "suggestions": found.items,
+            "improved": matches!(improved, Some(Ok(()))),
+            "warnings": Vec::from_iter(improved.and_then(Result::err).map(|it| it.to_string())),
+        });
+        Ok(context.with_coverage(data, &found.coverage))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GenerateCodemap {
+    /// The flow or feature to trace.
+    query: String,
+}
+
+impl Tool for GenerateCodemap {
+    const NAME: &str = "aeromd_generate_codemap";
+    const TITLE: &str = "Generate a codemap";
+    const AREA: Area = Area::Codemaps;
+    const EFFECT: Effect = Effect::WritesAndFetches;
+    const DESCRIPTION: &str = "\
+        Has the host's model research a question and write nested traces tied to lines, then \
+        verifies and saves them. It can take minutes.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        // Minutes of work must not end in a map that cannot be kept.
+        let (mapper, _) = (context.mapper()?, context.writer()?);
+        context.save(mapper.generate(context.snapshot(), &self.query, context.task())?)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct VerifyCodemap {
+    /// `{query, overview, traces: [{id, title, summary, locations: [{file, start_line, end_line}],
+    /// children}], edges: [{from, to, label}]}`. Lines count from one, and the overview cites `[t1]`.
+    #[schemars(schema_with = "object")]
+    codemap: Codemap,
+    /// Also have the host's model grade each summary.
+    #[serde(default)]
+    grade: bool,
+}
+
+impl Tool for VerifyCodemap {
+    const NAME: &str = "aeromd_verify_codemap";
+    const TITLE: &str = "Verify a codemap";
+    const AREA: Area = Area::Codemaps;
+    const EFFECT: Effect = Effect::Fetches;
+    const DESCRIPTION: &str = "\
+        Checks that every location of a map exists, and recomputes each trace's confidence. It \
+        needs no model, so use it on a map that you wrote.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        Ok(context.report(&checked(context, self.codemap, self.grade)?))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SaveCodemap {
+    /// As for `aeromd_verify_codemap`.
+    #[schemars(schema_with = "object")]
+    codemap: Codemap,
+    /// Also have the host's model grade each summary.
+    #[serde(default)]
+    grade: bool,
+}
+
+impl Tool for SaveCodemap {
+    const NAME: &str = "aeromd_save_codemap";
+    const TITLE: &str = "Save a codemap";
+    const AREA: Area = Area::Codemaps;
+    const EFFECT: Effect = Effect::WritesAndFetches;
+    const DESCRIPTION: &str = "Verifies a map that you wrote, and saves it under a new id.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        context.save(checked(context, self.codemap, self.grade)?)
+    }
+}
+
+fn checked(context: &Context, map: Codemap, grade: bool) -> Result<Report, ToolError> {
+    let report = context.library().verify(map, context.task())?;
+    Ok(if grade {
+        context.mapper()?.grade(context.snapshot(), report, context.task())?
+    } else {
+        report
+    })
+}

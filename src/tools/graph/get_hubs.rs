@@ -1,0 +1,33 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::tools::input::{Bounded, Glob};
+use crate::tools::output::Page;
+use crate::tools::{Area, Context, Tool, ToolError};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct GetHubs {
+    #[serde(default)]
+    glob: Glob,
+    #[serde(default)]
+    max_results: Bounded<1, 6, 500>,
+}
+
+impl Tool for GetHubs {
+    const NAME: &str = "aeromd_get_hubs";
+    const TITLE: &str = "Central files";
+    const AREA: Area = Area::Graph;
+    const DESCRIPTION: &str = "\
+        Lists the code files with the most importers, without barrels and type-only files. Use it \
+        to find where to start reading.";
+
+    fn run(self, context: &Context) -> Result<Value, ToolError> {
+        let count = self.max_results.0;
+        let hubs = context.snapshot().hubs(&self.glob.0, count + 1, context.task())?;
+        let page = Page::of(&hubs.items, context.list_cap(count));
+        let data = json!({"truncated": page.is_truncated(), "hubs": page.items});
+        Ok(context.with_coverage(data, &hubs.coverage))
+    }
+}
