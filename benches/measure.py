@@ -66,4 +66,4 @@ def compare(commands: Sequence[Command], folder: Path, rounds: int) -> list[Cost
 
 
 def row(label: str, ours: float, theirs: float) -> str:
-    return f"{label:18}{ours:8.3f}{theirs:9.3f}{ours / theirs:7.2f}"
+    return f"{label:18}{ours:8.3f}{theirs:9.3f}{ours / theirs:7.3f}"

@@ -8,13 +8,16 @@ import history
 import layout
 import references
 import search
+import vault
 
 SUITES = {
+    "editor": vault.run_editor,
     "graph": graph.run,
     "history": history.run,
     "layout": layout.run,
     "references": references.run,
     "search": search.run,
+    "vault": vault.run_graph,
 }
 
 

@@ -151,6 +151,12 @@ impl WorkspacePath {
         if folder.is_root() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
     }
 
+    /// Where this path is after `from`, which may be a folder above it, has moved to `to`.
+    #[must_use]
+    pub fn moved(&self, from: &Self, to: &Self) -> Self {
+        self.below(from).and_then(|rest| to.join(rest)).unwrap_or_else(|| self.clone())
+    }
+
     /// The relative path that leads from `folder` to this path, if they share a root.
     pub fn relative_to(&self, folder: &Self) -> Option<String> {
         folder

@@ -1,5 +1,7 @@
 //! The three ways to name a place in a text, and the one place that converts between them.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 /// A stretch of a decoded text, in UTF-8 bytes. The end is exclusive.
@@ -71,7 +73,7 @@ pub struct LineRange {
 /// long the line is.
 #[derive(Clone, Debug)]
 pub struct LineIndex<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     line_starts: Vec<u32>,
     /// For each non-ASCII character: the offset of its end in bytes, and in UTF-16 units.
     wide_ends: Vec<(u32, u32)>,
@@ -80,6 +82,15 @@ pub struct LineIndex<'a> {
 impl<'a> LineIndex<'a> {
     /// Indexes `text`.
     pub fn new(text: &'a str) -> Self {
+        Self::of(text.into())
+    }
+
+    /// Indexes a text, and keeps it.
+    pub fn owning(text: String) -> Self {
+        Self::of(text.into())
+    }
+
+    fn of(text: Cow<'a, str>) -> Self {
         let bytes = text.as_bytes();
         let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));

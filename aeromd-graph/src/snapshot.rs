@@ -7,7 +7,6 @@ use aeromd_core::{
     WorkspacePath,
 };
 use aeromd_parse::Facts;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::Error;
 use crate::index::{FileId, Index, Key, Record};
@@ -64,12 +63,12 @@ impl Snapshot {
 
     /// The `file:` URI of an id, if its root has a location.
     pub fn uri(&self, path: &WorkspacePath) -> Option<String> {
-        const ESCAPED: &AsciiSet =
-            &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
-        Some(format!(
-            "file:///{}",
-            utf8_percent_encode(self.location(path)?.trim_start_matches('/'), ESCAPED)
-        ))
+        self.0.sources.uri(path)
+    }
+
+    /// The absolute path of an id as its root's system writes it, if that root has a location.
+    pub fn native_path(&self, path: &WorkspacePath) -> Option<String> {
+        self.0.sources.native_path(path)
     }
 
     /// Whether anything is at `path`, discovered or not.

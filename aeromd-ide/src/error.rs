@@ -18,6 +18,33 @@ pub enum IdeError {
         /// The position.
         position: Position,
     },
+    /// An edit or a close came for a file that is not open.
+    #[error("`{0}` is not open; open it with its whole text first")]
+    NotOpen(WorkspacePath),
+    /// An edit is no newer than its buffer.
+    #[error("version {version} of `{path}` came after version {current}; send edits in order")]
+    OutOfOrder {
+        /// The file.
+        path: WorkspacePath,
+        /// The edit's version.
+        version: i32,
+        /// The buffer's.
+        current: i32,
+    },
+    /// An edit was refused, so the buffer may differ from the editor's.
+    #[error("an edit to `{0}` was refused, so its text is in doubt; save or reopen it")]
+    OutOfStep(WorkspacePath),
+    /// There is no heading to rename.
+    #[error("line {} of `{path}` has no heading and no link to one; choose a heading", position.line + 1)]
+    NoHeading {
+        /// The file.
+        path: WorkspacePath,
+        /// The position.
+        position: Position,
+    },
+    /// A heading's new text would make it something else.
+    #[error("`{0}` cannot be this heading's text; give one line of plain words")]
+    InvalidHeading(String),
     /// A name is no identifier.
     #[error("`{0}` is not a valid name here; choose another identifier that is no keyword")]
     InvalidName(String),

@@ -1,5 +1,5 @@
-//! What an editor asks of a workspace: where a name is defined and used, and how to change files
-//! without breaking what refers to them.
+//! What an editor asks of a workspace: where a link leads and how to finish one, where a name is
+//! defined and used, and how to change files without breaking what refers to them.
 //!
 //! A change is first an [`EditPlan`], a value that is bound to the texts it was made from.
 //! Applying it is a separate call, which needs the host's approval.
@@ -20,8 +20,11 @@
 //! # Ok::<(), aeromd_ide::IdeError>(())
 //! ```
 
+mod buffers;
+mod columns;
 mod concern;
 mod error;
+mod links;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod mentions;
@@ -32,13 +35,20 @@ mod provider;
 #[cfg(feature = "python")]
 mod python;
 mod symbol_edit;
+mod symbols;
 
+pub use buffers::{BufferEdit, Buffers};
+pub use columns::{Columns, Encoding};
 pub use concern::{Category, Concern, ConcernCode};
 pub use error::IdeError;
+pub use links::{
+    Completion, Completions, Heading, Hover, LinkStyle, backlinks_at, complete, heading_at, hover,
+    link_text, plan_heading_rename, reference_at,
+};
 #[cfg(feature = "lsp")]
 pub use lsp::LanguageServer;
 pub use mentions::Mention;
-pub use moves::plan_move;
+pub use moves::{plan_move, plan_moves};
 pub use navigator::Navigator;
 pub use plan::{
     Applied, Creation, Deletion, Draft, EditPlan, FileEdit, Move, PlanError, Preview, TextEdit,
@@ -49,3 +59,4 @@ pub use provider::{
 #[cfg(feature = "python")]
 pub use python::BundledPython;
 pub use symbol_edit::{Placement, Selector, plan_symbol_edit};
+pub use symbols::{WorkspaceSymbol, workspace_symbols};

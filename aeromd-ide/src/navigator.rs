@@ -104,17 +104,23 @@ impl Navigator {
     }
 
     /// Plans a new name for the symbol at a place, and lists the Markdown that mentions the old.
-    /// Any change to a file of that language makes the plan stale.
+    /// Any change to a file of that language makes the plan stale. In Markdown, it
+    /// [renames a heading](crate::plan_heading_rename).
     pub fn plan_rename(
         &self,
         at: &Place,
         new_name: &str,
         task: &Task,
     ) -> Result<Preview, IdeError> {
+        let language = Language::of(at.path.name());
+        if language == Some(Language::Markdown) && !self.providers.contains_key(&Language::Markdown)
+        {
+            return crate::plan_heading_rename(at, new_name, task);
+        }
         let draft = self.ask(&at.path, task, |provider| provider.rename(at, new_name, task))?;
         let text = at.snapshot.read(&at.path)?;
         let old_name = mentions::word_at(text.as_str(), at.offset as usize);
-        let languages = match Language::of(at.path.name()) {
+        let languages = match language {
             Some(Language::JavaScript | Language::TypeScript) => {
                 vec![Language::JavaScript, Language::TypeScript]
             }

@@ -1,3 +1,4 @@
+mod location;
 mod overlay;
 mod root;
 
@@ -69,34 +70,34 @@ impl Sources {
 
     /// Reads an id, or an absolute path or `file:` URI that lies in a root with a location.
     pub fn path(&self, text: &str) -> Result<WorkspacePath, PathError> {
-        let decoded = text.strip_prefix("file:").filter(|rest| rest.starts_with('/')).map(|rest| {
-            let rest = rest.strip_prefix("//localhost").unwrap_or(rest);
-            percent_encoding::percent_decode_str(rest).decode_utf8_lossy()
-        });
-        let location = match (decoded, text.as_bytes()) {
-            (Some(decoded), _) => decoded,
-            (None, [b'/', ..]) => text.into(),
-            (None, [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..]) => {
-                text.replace('\\', "/").into()
+        match location::parse(text) {
+            Some(location) => {
+                self.path_at(&location).ok_or_else(|| PathError::Outside(text.into()))
             }
-            (None, _) => return WorkspacePath::parse(text, self.overlays.len()),
-        };
-        self.path_at(&location).ok_or_else(|| PathError::Outside(text.into()))
+            None => WorkspacePath::parse(text, self.overlays.len()),
+        }
     }
 
-    /// The absolute path of an id, if its root has a location.
+    /// The absolute path of an id, written with `/`, if its root has a location.
     pub fn location(&self, path: &WorkspacePath) -> Option<String> {
         Some(format!("{}/{}", self.overlay(path)?.root.location()?, path.relative()))
     }
 
+    /// The same as its root's system writes it, which for a drive or a share is with `\`.
+    pub fn native_path(&self, path: &WorkspacePath) -> Option<String> {
+        Some(location::to_native(&self.location(path)?))
+    }
+
+    /// The same as a `file:` URI.
+    pub fn uri(&self, path: &WorkspacePath) -> Option<String> {
+        Some(location::to_uri(&self.location(path)?))
+    }
+
     /// The id of an absolute path written with `/`, in the innermost root that holds it.
     pub fn path_at(&self, location: &str) -> Option<WorkspacePath> {
-        let top = WorkspacePath::of_root(0, 1);
-        let location = top.join(location)?;
-        let inside = self
-            .roots()
-            .zip(self.root_paths())
-            .filter_map(|(root, path)| path.join(location.below(&top.join(root.location()?)?)?));
+        let roots = self.roots().zip(self.root_paths());
+        let inside = roots
+            .filter_map(|(root, path)| path.join(&location::below(location, root.location()?)?));
         inside.min_by_key(|path| path.relative().len())
     }
 

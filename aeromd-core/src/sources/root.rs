@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::location;
 use crate::Files;
 
 /// One top-level folder of a workspace.
@@ -22,14 +23,23 @@ impl Root {
     pub fn disk(folder: impl AsRef<std::path::Path>) -> std::io::Result<Self> {
         let files = crate::DiskFiles::open(folder)?;
         let name = files.root().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let location = files.root().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        Ok(Self::new(&name, files).located_at(location.trim_start_matches("//?/")))
+        let location = files.root().to_string_lossy().into_owned();
+        Ok(Self::new(&name, files).located_at(&location))
     }
 
-    /// Says where the root is, as an absolute path with `/`. Links can then cross from one root
-    /// into another, and absolute paths can be turned into ids.
+    /// The folder at a `file:` URI or an absolute path. Unlike [`disk`](Self::disk), it keeps the
+    /// way there as written, links and all, so that it agrees with an editor's URIs.
+    #[cfg(feature = "disk")]
+    pub fn disk_at(uri: &str) -> std::io::Result<Self> {
+        let folder = location::parse(uri).ok_or(std::io::ErrorKind::InvalidFilename)?;
+        Ok(Self::disk(&folder)?.located_at(&folder))
+    }
+
+    /// Says where the root is, as an absolute path of any system or a `file:` URI. Links can then
+    /// cross from one root into another, and absolute paths can be turned into ids.
     #[must_use]
-    pub fn located_at(self, location: &str) -> Self {
+    pub fn located_at(self, place: &str) -> Self {
+        let location = location::parse(place).unwrap_or_else(|| place.into());
         Self { location: Some(location.trim_end_matches('/').into()), ..self }
     }
 

@@ -10,7 +10,7 @@ use super::{Problem, ProblemCode};
 use crate::Evidence;
 use crate::index::{Index, Record};
 use crate::query::range_of;
-use crate::resolve::{LocalTarget, Outcome, is_explicitly_relative};
+use crate::resolve::{LocalTarget, Outcome, is_explicitly_relative, named_anchor};
 
 /// The problems of `source`, in the order of its text. They have suggestions only if a
 /// `suggester` is given, since those depend on the whole workspace.
@@ -90,25 +90,13 @@ fn missing_fragment<'a>(
     let anchors = node.parsed.facts.anchors();
     let LocalTarget { fragment, query, path } = LocalTarget::of(reference)?;
     let fragment = fragment?;
-    // What follows `:~:` asks the browser to search the page.
     let id = fragment.split(":~:").next().unwrap_or_default();
-
-    let is_on_every_page = id.is_empty() || id.eq_ignore_ascii_case("top");
-    let holds = match reference.notation() {
-        _ if is_on_every_page => true,
-        Notation::Url => {
-            // GitHub prefixes every id, numbers the lines of the plain view, and gives a folder's
-            // page an anchor.
-            anchors.by_id(id).is_some()
-                || id.strip_prefix("user-content-").is_some_and(|id| anchors.by_id(id).is_some())
-                || (query.contains("plain=1") && id.starts_with('L'))
-                || (id == "readme" && !path.is_empty() && Language::of(&path).is_none())
-        }
-        // `[[note#Part#Section]]` names a heading below a heading.
-        _ => {
-            anchors.by_wiki_name(id).is_some()
-                || id.split('#').all(|part| anchors.by_wiki_name(part.trim()).is_some())
-        }
-    };
+    // GitHub numbers the lines of the plain view, and gives a folder's page an anchor.
+    let is_githubs = (query.contains("plain=1") && id.starts_with('L'))
+        || (id == "readme" && !path.is_empty() && Language::of(&path).is_none());
+    let holds = id.is_empty()
+        || id.eq_ignore_ascii_case("top")
+        || (is_githubs && reference.notation() == Notation::Url)
+        || named_anchor(anchors, reference.notation(), &fragment).is_some();
     (!holds).then(|| (fragment.into_owned(), anchors))
 }

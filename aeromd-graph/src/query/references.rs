@@ -1,9 +1,9 @@
 use aeromd_core::{Found, Range, WorkspacePath};
-use aeromd_parse::{Reference, ReferenceKind};
+use aeromd_parse::{Anchor, Reference, ReferenceKind};
 use serde::Serialize;
 
 use crate::index::{Index, Key, Record};
-use crate::resolve::{Link, Resolution};
+use crate::resolve::{Link, LocalTarget, Resolution, named_anchor};
 use crate::{Error, Snapshot};
 
 /// One reference: where it stands, what it says and where it leads.
@@ -20,6 +20,9 @@ pub struct Evidence {
     pub text: String,
     /// Where it leads.
     pub resolution: Resolution,
+    /// The heading, HTML id or block id in its target that its fragment names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<Range>,
 }
 
 impl Evidence {
@@ -36,8 +39,15 @@ impl Evidence {
             kind: reference.kind(),
             text,
             resolution: link.outcome.describe(index),
+            anchor: anchor(index, reference, link),
         }
     }
+}
+
+fn anchor(index: &Index, reference: &Reference, link: &Link) -> Option<Range> {
+    let anchors = index.get(link.outcome.target()?)?.node.as_ref()?.parsed.facts.anchors();
+    let fragment = LocalTarget::of(reference)?.fragment?;
+    named_anchor(anchors, reference.notation(), &fragment).map(Anchor::range)
 }
 
 pub(crate) fn range_of(reference: &Reference, link: &Link) -> Range {
@@ -67,5 +77,18 @@ impl Snapshot {
             to_target.map(|(reference, link)| Evidence::new(index, source, reference, link))
         });
         Ok(Found::new(evidence.collect(), self.coverage()))
+    }
+
+    /// The references to one [anchor](aeromd_parse::Anchor::range) of a file, its own included.
+    pub fn anchor_backlinks(
+        &self,
+        path: impl AsRef<str>,
+        anchor: Range,
+    ) -> Result<Found<Evidence>, Error> {
+        let (path, mut found) = (self.path(&path)?, self.backlinks(&path)?);
+        found.items.extend(self.references(&path)?.items);
+        found.items.retain(|it| it.anchor == Some(anchor) && it.resolution.target() == Some(&path));
+        found.items.sort_by(|a, b| a.source.cmp(&b.source));
+        Ok(found)
     }
 }

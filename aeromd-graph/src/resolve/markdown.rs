@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use aeromd_core::WorkspacePath;
-use aeromd_parse::{Notation, Reference};
+use aeromd_parse::{Anchor, Anchors, Notation, Reference};
 
 use super::{Outcome, Probe, Rule, has_scheme, is_explicitly_relative};
 use crate::index::{FileId, Key, Record, Spelling, is_markdown, last_segments, stem};
@@ -36,6 +36,24 @@ impl<'a> LocalTarget<'a> {
             _ => None,
         }
     }
+}
+
+/// The anchor that a link's fragment names.
+pub(crate) fn named_anchor<'a>(
+    anchors: &'a Anchors,
+    notation: Notation,
+    fragment: &str,
+) -> Option<&'a Anchor> {
+    // What follows `:~:` asks the browser to search the page.
+    let id = fragment.split(":~:").next().filter(|id| !id.is_empty())?;
+    if notation == Notation::Url {
+        // GitHub prefixes every id.
+        return anchors.by_id(id).or_else(|| anchors.by_id(id.strip_prefix("user-content-")?));
+    }
+    // `[[note#Part#Section]]` names a heading below a heading.
+    let nested =
+        || id.split('#').try_fold(None, |_, part| anchors.by_wiki_name(part.trim()).map(Some))?;
+    anchors.by_wiki_name(id).or_else(nested)
 }
 
 fn decode(text: &str) -> Cow<'_, str> {

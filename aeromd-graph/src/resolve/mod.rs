@@ -11,7 +11,7 @@ mod rust;
 
 use aeromd_core::{Skipped, WorkspacePath};
 use aeromd_parse::{Notation, Reference};
-pub(crate) use markdown::LocalTarget;
+pub(crate) use markdown::{LocalTarget, named_anchor};
 pub(crate) use memo::Memo;
 pub(crate) use outcome::Outcome;
 pub use outcome::{Resolution, Rule};

@@ -9,10 +9,12 @@ mod python;
 mod python_attributes;
 pub(crate) mod python_names;
 mod python_runtime;
+mod several;
 
 use aeromd_core::{LineIndex, Span, Task, WorkspacePath};
 use aeromd_graph::{Change, Resolution, Snapshot, Target};
 use aeromd_parse::{Notation, Reference};
+pub use several::plan_moves;
 
 use crate::{Concern, ConcernCode, Draft, IdeError, PlanError, Preview};
 
@@ -73,7 +75,7 @@ type Edit = (Span, String);
 
 impl Mover<'_> {
     fn moved(&self, path: &WorkspacePath) -> WorkspacePath {
-        path.below(self.from).and_then(|rest| self.to.join(rest)).unwrap_or_else(|| path.clone())
+        path.moved(self.from, self.to)
     }
 
     fn repair(&self, file: &WorkspacePath, draft: &mut Draft) -> Result<(), IdeError> {

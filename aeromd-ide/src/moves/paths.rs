@@ -3,9 +3,10 @@
 use aeromd_core::{Span, WorkspacePath};
 use aeromd_graph::{Resolution, Rule};
 use aeromd_parse::{Notation, Reference};
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{percent_decode_str, utf8_percent_encode};
 
 use super::{Edit, Source};
+use crate::links::spelling::UNSAFE;
 
 pub(super) fn repair(
     source: &Source<'_>,
@@ -56,22 +57,6 @@ fn path_part(target: &str, notation: Notation) -> &str {
 
 /// Escapes what would end a link, and letters beyond ASCII only if the author did.
 fn encoded(path: &str, old: &str, is_bracketed: bool) -> String {
-    const UNSAFE: &AsciiSet = &CONTROLS
-        .add(b' ')
-        .add(b'"')
-        .add(b'#')
-        .add(b'%')
-        .add(b'&')
-        .add(b'\'')
-        .add(b'(')
-        .add(b')')
-        .add(b':')
-        .add(b'<')
-        .add(b'>')
-        .add(b'?')
-        .add(b'\\')
-        .add(b'`')
-        .add(b'|');
     let escapes_letters = old.is_ascii() && !percent_decode_str(old).decode_utf8_lossy().is_ascii();
     let piece = |c: char| match c {
         ' ' | '(' | ')' if is_bracketed => c.to_string(),

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod apply;
+mod links;
 #[cfg(all(feature = "lsp", unix))]
 mod lsp;
 mod moves;

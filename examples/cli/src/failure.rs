@@ -36,6 +36,8 @@ pub(crate) enum Failure {
     Tool(#[from] aeromd::tools::ToolError),
     #[error("the MCP connection failed: {0}; start this command from an MCP client")]
     Mcp(String),
+    #[error("the editor sent no valid message: {0}; start this command from an editor")]
+    Lsp(io::Error),
     #[error("cannot write the output: {0}; check where it is sent")]
     Output(#[from] io::Error),
 }

@@ -10,6 +10,7 @@ mod host;
 mod hotspots;
 mod language_server;
 mod live;
+mod lsp;
 mod mcp;
 mod model;
 mod output;
@@ -73,6 +74,12 @@ enum Command {
     Tool(tools::CallOptions),
     /// Serve the tools over MCP, on standard input and output
     Mcp(mcp::Options),
+    /// Serve links and imports to an editor, as a language server on standard input and output
+    Lsp {
+        /// Accepted because some editors add it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -91,6 +98,7 @@ fn main() -> ExitCode {
         Command::Tools(filter) => tools::list(&filter),
         Command::Tool(options) => tools::call(&workspace, &options),
         Command::Mcp(options) => mcp::run(&workspace, &options),
+        Command::Lsp { .. } => lsp::run(&workspace),
     };
     result.unwrap_or_else(|failure: Failure| failure.report())
 }

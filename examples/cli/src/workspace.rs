@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use aeromd::github::Repository;
 use aeromd::tools::Context;
-use aeromd::{Budgets, Scope, Snapshot, Workspace, WorkspaceBuilder};
+use aeromd::{Budgets, Root, Scope, Snapshot, Workspace, WorkspaceBuilder};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
@@ -39,6 +39,11 @@ enum Budget {
 
 impl Options {
     pub(crate) fn builder(&self) -> Result<WorkspaceBuilder, Failure> {
+        self.builder_or(Vec::new())
+    }
+
+    /// The roots are those of `-C`, or else the editor's, or else the current folder.
+    pub(crate) fn builder_or(&self, editors: Vec<Root>) -> Result<WorkspaceBuilder, Failure> {
         let budgets = match self.budget {
             Budget::Default => Budgets::default(),
             Budget::Editor => Budgets::editor(),
@@ -47,10 +52,11 @@ impl Options {
         if let Some(count) = self.threads {
             builder = builder.threads(count);
         }
-        if self.roots.is_empty() {
-            return Ok(builder.folder(".")?);
-        }
-        Ok(self.roots.iter().try_fold(builder, WorkspaceBuilder::folder)?)
+        Ok(match (&self.roots[..], &editors[..]) {
+            ([], []) => builder.folder(".")?,
+            ([], _) => editors.into_iter().fold(builder, WorkspaceBuilder::root),
+            (folders, _) => folders.iter().try_fold(builder, WorkspaceBuilder::folder)?,
+        })
     }
 
     /// A context that can reach Git and GitHub.

@@ -17,8 +17,12 @@ impl ToolError {
             IdeError::Workspace(error) => error.into(),
             IdeError::Plan(error) => error.into(),
             IdeError::Outline { path, source } => Self::of_outline(&path, &source),
-            IdeError::Position { .. } => Self::invalid("position", error),
-            IdeError::InvalidName(_) => Self::invalid("newName", error),
+            IdeError::Position { .. } | IdeError::NoHeading { .. } => {
+                Self::invalid("position", error)
+            }
+            IdeError::InvalidName(_) | IdeError::InvalidHeading(_) => {
+                Self::invalid("newName", error)
+            }
             IdeError::Symbol { .. } => Self::invalid("symbol", error),
             IdeError::Syntax(_) => Self::invalid("text", error),
             IdeError::UnknownRefactor(_) => Self::invalid("action", error),

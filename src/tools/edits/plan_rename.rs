@@ -26,8 +26,8 @@ impl Tool for PlanRename {
     const TITLE: &str = "Plan a rename";
     const AREA: Area = Area::Edits;
     const DESCRIPTION: &str = "\
-        Plans a new name for the symbol at a position, with its uses, imports and exports. It \
-        refuses, with blockers, if that could change what the code does.";
+        Plans a new name for the symbol at a position, with its uses, imports and exports, or \
+        for a Markdown heading, with its links. It refuses if that could change what the code does.";
 
     fn run(self, context: &Context) -> Result<Value, ToolError> {
         let (task, detail) =

@@ -9,11 +9,11 @@ mod fake;
 #[cfg(feature = "http")]
 mod github;
 mod graph;
+mod lsp;
 mod mcp;
 #[cfg(feature = "http")]
 mod review;
 mod search;
-#[cfg(feature = "http")]
 mod slow;
 mod tools;
 mod view;

@@ -1,19 +1,10 @@
-//! Real programs that `.ci/full` installs.
-
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use super::Running;
 use crate::Repository;
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
 
 #[test]
 #[ignore = "needs `llama-server`, and a model file in `AEROMD_TEST_GGUF`"]

@@ -1,0 +1,84 @@
+//! AeroMD counts columns in UTF-16 units. This converts for an editor that counts bytes.
+
+use aeromd_core::{LineIndex, Position, Range, WorkspacePath};
+use aeromd_graph::Snapshot;
+
+use crate::{IdeError, Place};
+
+/// What an editor's columns count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// UTF-16 units, as everywhere in AeroMD.
+    #[default]
+    Utf16,
+    /// UTF-8 bytes.
+    Utf8,
+}
+
+impl Encoding {
+    /// The byte offset of a position, unless it is past its line's end or inside a character.
+    pub(crate) fn offset(self, lines: &LineIndex<'_>, position: Position) -> Option<u32> {
+        match self {
+            Self::Utf16 => lines.offset(position),
+            Self::Utf8 => {
+                let offset =
+                    lines.line_span(position.line)?.start.checked_add(position.character)?;
+                (lines.offset(lines.position(offset)) == Some(offset)
+                    && lines.position(offset).line == position.line)
+                    .then_some(offset)
+            }
+        }
+    }
+}
+
+/// Converts positions between an editor's [`Encoding`] and ours, for the files of one snapshot.
+/// It keeps the last file that it read, so convert a file's ranges together.
+#[derive(Debug)]
+pub struct Columns<'a> {
+    snapshot: &'a Snapshot,
+    encoding: Encoding,
+    last: Option<(WorkspacePath, LineIndex<'static>)>,
+}
+
+impl<'a> Columns<'a> {
+    /// A converter.
+    pub fn new(snapshot: &'a Snapshot, encoding: Encoding) -> Self {
+        Self { snapshot, encoding, last: None }
+    }
+
+    /// The place that the editor means by a position.
+    pub fn place(&mut self, path: impl AsRef<str>, position: Position) -> Result<Place, IdeError> {
+        let (path, encoding) = (self.snapshot.path(path)?, self.encoding);
+        let lines = self.lines(&path)?;
+        match encoding.offset(lines, position).map(|offset| lines.position(offset)) {
+            Some(ours) => Place::new(self.snapshot, &path, ours),
+            None => Err(IdeError::Position { path, position }),
+        }
+    }
+
+    /// One of our ranges, as the editor counts.
+    pub fn range(&mut self, path: &WorkspacePath, range: Range) -> Result<Range, IdeError> {
+        if self.encoding == Encoding::Utf16
+            || (range.start.character, range.end.character) == (0, 0)
+        {
+            return Ok(range);
+        }
+        let lines = self.lines(path)?;
+        let in_bytes = |position: Position| {
+            let found = lines.offset(position).zip(lines.line_span(position.line));
+            let (offset, line) =
+                found.ok_or_else(|| IdeError::Position { path: path.clone(), position })?;
+            Ok::<_, IdeError>(Position::new(position.line, offset - line.start))
+        };
+        Ok(Range { start: in_bytes(range.start)?, end: in_bytes(range.end)? })
+    }
+
+    fn lines(&mut self, path: &WorkspacePath) -> Result<&LineIndex<'static>, IdeError> {
+        let last = match self.last.take().filter(|(last, _)| last == path) {
+            Some(last) => last,
+            None => (path.clone(), LineIndex::owning(self.snapshot.read(path)?.into_string())),
+        };
+        Ok(&self.last.insert(last).1)
+    }
+}

@@ -1,0 +1,63 @@
+use aeromd_core::{Range, Task, WorkspacePath};
+use aeromd_graph::Snapshot;
+use aeromd_parse::{AnchorKind, SymbolKind};
+use aeromd_search::{SearchError, SymbolQuery, find_symbols};
+
+use crate::IdeError;
+
+/// An entry of an editor's symbol picker.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WorkspaceSymbol {
+    /// Its name.
+    pub name: String,
+    /// What it is.
+    pub kind: SymbolKind,
+    /// The name of the symbol that holds it.
+    pub container: Option<String>,
+    /// Its file.
+    pub path: WorkspacePath,
+    /// Its name's place.
+    pub range: Range,
+}
+
+/// Up to `count` headings and declarations whose names hold `query`, best first, from the hundred
+/// likeliest files. A blank query, with which a picker opens, gives the first headings.
+pub fn workspace_symbols(
+    snapshot: &Snapshot,
+    query: &str,
+    count: usize,
+    task: &Task,
+) -> Result<Vec<WorkspaceSymbol>, IdeError> {
+    let found = match find_symbols(snapshot, &SymbolQuery::new(query), task) {
+        Ok(found) => found.symbols,
+        Err(SearchError::EmptyQuery) => return Ok(first_headings(snapshot, count)),
+        Err(SearchError::Workspace(error)) => return Err(error.into()),
+        // No name is as long as a query that is refused.
+        Err(_) => Vec::new(),
+    };
+    let symbols = found.into_iter().take(count).map(|it| WorkspaceSymbol {
+        name: it.name,
+        kind: it.kind,
+        container: it.container,
+        path: it.path,
+        range: it.selection_range,
+    });
+    Ok(symbols.collect())
+}
+
+fn first_headings(snapshot: &Snapshot, count: usize) -> Vec<WorkspaceSymbol> {
+    let headings = snapshot.files().into_iter().flat_map(|path| {
+        let anchors = snapshot.facts(&path).map_or(&[][..], |facts| facts.anchors().all());
+        anchors.iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_))).map(move |it| {
+            WorkspaceSymbol {
+                name: it.text().into(),
+                kind: SymbolKind::Heading,
+                container: None,
+                path: path.clone(),
+                range: it.range(),
+            }
+        })
+    });
+    headings.take(count).collect()
+}

@@ -1,0 +1,268 @@
+use aeromd_core::{LineIndex, Position, Range, Task};
+use aeromd_graph::{Change, Snapshot, Workspace};
+use aeromd_ide::{
+    BufferEdit, Buffers, Columns, Completion, Encoding, IdeError, Place, backlinks_at, complete,
+    hover, plan_heading_rename, plan_moves, reference_at, workspace_symbols,
+};
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+use crate::{Files, after, open, place, text};
+
+const GUIDE: &str = "# Guide\nIntro [up](#linux).\n\n## Linux\nRun ```it```.\n### Deep\n## Mac\n\nA block\nof text ^b1\n";
+const VAULT: Files<'_> = &[
+    (
+        "home.md",
+        "[[guide#Linux]] [a](docs/guide.md#mac) [[guide]] [[guide#^b1]] [[twin]] [![i](x.png)](app.py)",
+    ),
+    ("docs/guide.md", GUIDE),
+    ("a/twin.md", ""),
+    ("b/twin.md", ""),
+    ("app.py", "def guide_me(): ..."),
+    ("x.png", "\0"),
+];
+
+#[test]
+fn a_reference_leads_to_its_file_heading_or_block() {
+    let snapshot = open(VAULT);
+    let target = |text| {
+        let link = reference_at(&place(&snapshot, "home.md", text)).unwrap().unwrap();
+        (link.resolution.target().unwrap().to_string(), link.anchor.map(|it| it.start.line))
+    };
+    let guide = |line| ("docs/guide.md".to_owned(), line);
+    assert_eq!(
+        ["Linux", "mac", "[[guide]]", "^b1"].map(target),
+        [Some(3), Some(6), None, Some(9)].map(guide)
+    );
+    assert_eq!([target("x.png").0, target("app.py").0], ["x.png", "app.py"]);
+    assert_eq!(reference_at(&place(&snapshot, "docs/guide.md", "Intro")).unwrap(), None);
+}
+
+#[test]
+fn backlinks_are_those_of_the_heading_or_else_the_file() {
+    let snapshot = open(VAULT);
+    let found = |path, text| {
+        let links = backlinks_at(&place(&snapshot, path, text)).unwrap().items;
+        links.iter().map(|it| &*it.text).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(found("docs/guide.md", "Linux"), "#linux guide#Linux");
+    assert_eq!(found("home.md", "Linux"), "#linux guide#Linux");
+    assert_eq!(found("docs/guide.md", "Deep"), "");
+    assert_eq!(found("docs/guide.md", "Guide"), "guide#Linux docs/guide.md#mac guide guide#^b1");
+    assert_eq!(found("app.py", "def"), "app.py");
+}
+
+#[test]
+fn a_hover_fences_its_section_and_lists_candidates() {
+    let snapshot = open(VAULT);
+    let shown = |text| hover(&place(&snapshot, "home.md", text)).unwrap().unwrap().markdown;
+    assert_eq!(
+        shown("Linux"),
+        "docs/guide.md\n\n````markdown\n## Linux\nRun ```it```.\n### Deep\n````"
+    );
+    assert_eq!(shown("^b1"), "docs/guide.md\n\n```markdown\nA block\nof text ^b1\n```");
+    assert_eq!(shown("twin"), "Could mean any of 2 files:\n\n- a/twin.md\n- b/twin.md");
+    assert_eq!(shown("x.png"), "x.png");
+}
+
+#[test]
+fn workspace_symbols_are_headings_and_declarations() {
+    let names = |query| {
+        let found = workspace_symbols(&open(VAULT), query, 3, &Task::default()).unwrap();
+        Vec::from_iter(found.into_iter().map(|it| it.name))
+    };
+    assert_eq!(names("guide"), ["Guide", "guide_me"]);
+    assert_eq!(names(" "), ["Guide", "Linux", "Deep"]);
+}
+
+/// Each completion at the caret in `typed`, with the text that it gives.
+fn completed(snapshot: &Snapshot, path: &str, typed: &str) -> Vec<(Completion, String)> {
+    let (cursor, source) = (typed.rfind('‸').unwrap() as u32, typed.replace('‸', ""));
+    let snapshot =
+        snapshot.with_changes([Change::write(path, &*source)], &Task::default()).unwrap();
+    let lines = LineIndex::new(&source);
+    let found =
+        complete(&Place::new(&snapshot, path, lines.position(cursor)).unwrap(), 50).unwrap();
+    let apply = |it: Completion| {
+        let mut text = source.clone();
+        text.replace_range(lines.span(found.range).unwrap().bytes(), &it.text);
+        (it, text)
+    };
+    found.items.clone().into_iter().map(apply).collect()
+}
+
+#[test]
+fn half_typed_links_are_finished() {
+    let snapshot = open(VAULT);
+    for (typed, expected) in [
+        ("é [[TW‸", &["é [[a/twin]]", "é [[b/twin]]"][..]),
+        ("[[gu‸xx#Mac|it]] [[b]]", &["[[guide#Mac|it]] [[b]]"]),
+        ("[[guide#l‸ [[b]]", &["[[guide#Linux]] [[b]]"]),
+        ("[[guide#^‸]]", &["[[guide#^b1]]"]),
+        ("[a](../do‸)", &["[a](../docs/guide.md)"]),
+        ("[a](/app‸ (b)", &["[a](/app.py) (b)"]),
+        ("# Top é\n[a](#‸", &["# Top é\n[a](#top-é)"]),
+        ("[a]: ../docs/guide.md#ma‸", &["[a]: ../docs/guide.md#mac"]),
+        ("<img src=\"x.p‸\">", &["<img src=\"../x.png\">"]),
+        ("---\nup: \"[[gui‸]]\"\n---\n", &["---\nup: \"[[guide]]\"\n---\n"]),
+        ("`[[gu‸` and", &[]),
+        ("```\n[a](gu‸\n```", &[]),
+        ("[[guide]] gu‸", &[]),
+        ("[[guide|gu‸]]", &[]),
+        ("[a](https://gu‸", &[]),
+    ] {
+        let texts: Vec<_> =
+            completed(&snapshot, "n/new.md", typed).into_iter().map(|it| it.1).collect();
+        assert_eq!(texts, expected, "{typed}");
+    }
+}
+
+#[rustfmt::skip]
+const AWKWARD: &[&str] = &[
+    "a.md", "A.md", "a.markdown", "a.md.md", "a.py", "a/README.md", "p/a.md", "p/a/a.md", "q/a.md", "p/q/a.md",
+    "a b.md", "a#b.md", "a|b.md", "a(b.md", "[a].md", "a%20b.md", "é.md", "e\u{301}.md", "a:b.md", " a.md",
+    "a&amp;.md", "a?.md", "*a*.md", "a`b`.md", "$a$.md", "<a>.md", "a\\.md", "a\".md", ".md",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn a_completed_link_resolves_to_what_it_was_offered_for(
+        names in subsequence(AWKWARD, 1..12),
+        source in select(&["s.md", "p/s.md", "p/a/s.md", "r/s.md"][..]),
+        (opener, closer) in select(&[("[[", "]]"), ("![[", "|b]]"), ("[x](", ")"), ("[x](<", ">)"), ("<a href=\"", "\">")][..]),
+        typed in select(&["", "a", "p/", "../", "/", "./a", "a#", "p/a.md#c", "#"][..]),
+        is_closed: bool,
+        after in select(&["", " and more", "\n\n[a]: q/a.md\n# C"][..]),
+    ) {
+        let page = "# C\n# C++\n# C\n## a|b\n## [x](y) `z`\n<b id=\"i d\">\n\nb ^c\n# ???";
+        let snapshot = Workspace::from_files(names.iter().map(|name| (name, page))).unwrap().snapshot();
+        let closer = if is_closed || opener.starts_with('<') { closer } else { "" };
+        for (item, text) in completed(&snapshot, source, &format!("{opener}{typed}‸{closer}{after}")) {
+            let now = snapshot.with_changes([Change::write(source, &*text)], &Task::default()).unwrap();
+            let links = now.references(source).unwrap().items;
+            let found = links.first().map(|it| (it.resolution.target(), it.anchor));
+            prop_assert_eq!(found, Some((Some(&item.target), item.anchor)), "{}", text);
+        }
+    }
+}
+
+/// The two files after a rename at `at` in `a.md`, and how many links were left broken.
+fn renamed(a: &str, b: &str, at: &str, new_text: &str) -> (String, String, usize) {
+    let snapshot = open(&[("a.md", a), ("b.md", b)]);
+    let preview =
+        plan_heading_rename(&place(&snapshot, "a.md", at), new_text, &Task::default()).unwrap();
+    let now = after(&snapshot, &preview);
+    (text(&now, "a.md"), text(&now, "b.md"), preview.concerns.len())
+}
+
+#[test]
+fn a_heading_rename_keeps_each_links_style() {
+    let links = "---\nup: '[[a#Set up]]'\n---\n[[a#Set up|s]] ![[a#set-up]] [[a#Top#set up]] [[a#Top]] `[[a#Set up]]`\r\n\
+                 [x](a.md?q#user-content-set-up:~:text=a) [y][d] [z][d] <a href=\"a.md#Set%2Dup\">\r\n\r\n[d]: a.md#set-up";
+    let (a, b, broken) =
+        renamed("# Top\n## Set up ##\n[me](#set-up)", links, "Set", " Don't *go* é ");
+    assert_eq!((&*a, broken), ("# Top\n## Don't *go* é ##\n[me](#dont-go-é)", 0));
+    let expected = "---\nup: '[[a#dont-go-é]]'\n---\n[[a#Don't go é|s]] ![[a#dont-go-é]] [[a#Top#Don't go é]] [[a#Top]] `[[a#Set up]]`\r\n\
+                    [x](a.md?q#user-content-dont-go-é:~:text=a) [y][d] [z][d] <a href=\"a.md#dont-go-é\">\r\n\r\n[d]: a.md#dont-go-é";
+    assert_eq!(b, expected);
+}
+
+#[test]
+fn a_heading_rename_follows_renumbered_namesakes() {
+    let links = "[1](a.md#use) [2](a.md#use-1) [3](a.md#faq) [[a#FAQ]]";
+    let (a, b, _) = renamed("Use\n===\n# Use\n# FAQ", links, "Use", "FAQ");
+    assert_eq!(
+        (&*a, &*b),
+        ("FAQ\n===\n# Use\n# FAQ", "[1](a.md#faq) [2](a.md#use) [3](a.md#faq-1) [[a#faq-1]]")
+    );
+}
+
+#[test]
+fn a_heading_is_renamed_from_a_link_and_what_cannot_follow_is_reported() {
+    let (a, b, _) = renamed("[[b#Old]]\n\n[b]: b.md", "> # Old", "Old", "New");
+    assert_eq!((&*a, &*b), ("[[b#New]]\n\n[b]: b.md", "> # New"));
+    assert_eq!(renamed("# Old", "[x](a.md#old) [[a#Old]]", "Old", "???").2, 1);
+
+    let snapshot = open(&[("a.md", "Old\n---\n\ntext")]);
+    let attempt =
+        |at, new| plan_heading_rename(&place(&snapshot, "a.md", at), new, &Task::default());
+    assert!(matches!(attempt("text", "New"), Err(IdeError::NoHeading { .. })));
+    for new in [" ", "a\nb", "- item", "```"] {
+        assert!(matches!(attempt("Old", new), Err(IdeError::InvalidHeading(_))), "{new}");
+    }
+}
+
+#[test]
+fn several_moves_are_one_plan() {
+    let snapshot = open(&[
+        ("a.md", "[b](b.md) [c](c.md)\r\nend"),
+        ("b.md", "[a](a.md)"),
+        ("c.md", "x\n[a](a.md) [b](b.md)\n"),
+    ]);
+    let preview =
+        plan_moves(&snapshot, &[("a.md", "d/a.md"), ("b.md", "d/b.md")], &Task::default()).unwrap();
+    let now = after(&snapshot, &preview);
+    let texts = ["d/a.md", "d/b.md", "c.md"].map(|path| text(&now, path));
+    assert_eq!(
+        texts,
+        ["[b](b.md) [c](../c.md)\r\nend", "[a](a.md)", "x\n[a](d/a.md) [b](d/b.md)\n"]
+    );
+}
+
+fn at(start: (u32, u32), end: (u32, u32)) -> Range {
+    Range { start: Position::new(start.0, start.1), end: Position::new(end.0, end.1) }
+}
+
+#[test]
+fn a_batch_of_edits_is_applied_in_order_or_not_at_all() {
+    for (encoding, after_emoji) in [(Encoding::Utf16, 2), (Encoding::Utf8, 4)] {
+        let (mut workspace, mut buffers) =
+            (Workspace::from_files([("a.md", "saved")]).unwrap(), Buffers::new(encoding));
+        let insert = |line, column| BufferEdit::new(at((line, column), (line, column)), "x");
+        assert!(matches!(
+            buffers.edit(&mut workspace, "a.md", 1, &[insert(0, 0)]),
+            Err(IdeError::NotOpen(_))
+        ));
+        assert!(buffers.open(&mut workspace, "../a.md", 1, "").is_err());
+        buffers.open(&mut workspace, "a.md", 1, "😀\r\nb\n").unwrap();
+        let join = BufferEdit::new(at((0, after_emoji + 1), (1, 0)), "");
+        buffers
+            .edit(&mut workspace, "a.md", 3, &[insert(0, after_emoji), join, insert(1, 0)])
+            .unwrap();
+
+        let path = workspace.snapshot().path("a.md").unwrap();
+        assert!(matches!(
+            buffers.edit(&mut workspace, "a.md", 2, &[]),
+            Err(IdeError::OutOfOrder { .. })
+        ));
+        buffers.check_in_step(&workspace.snapshot(), &path).unwrap();
+        let backwards = BufferEdit::new(at((1, 1), (1, 0)), "");
+        for bad in
+            [insert(0, 1), insert(0, after_emoji + 3), insert(2, 0), insert(0, u32::MAX), backwards]
+        {
+            let result = buffers.edit(&mut workspace, "a.md", 4, &[insert(1, 0), bad]);
+            assert!(matches!(result, Err(IdeError::Position { .. })));
+        }
+        assert_eq!(text(&workspace.snapshot(), "a.md"), "😀xb\nx");
+        assert!(buffers.check_in_step(&workspace.snapshot(), &path).is_err());
+        buffers.edit(&mut workspace, "a.md", 5, &[BufferEdit::new(None, "whole")]).unwrap();
+        buffers.check_in_step(&workspace.snapshot(), &path).unwrap();
+        buffers.close(&mut workspace, "a.md").unwrap();
+        assert_eq!(text(&workspace.snapshot(), "a.md"), "saved");
+    }
+}
+
+#[test]
+fn byte_columns_are_converted_both_ways() {
+    let snapshot = open(&[("a.md", "x\né😀 [[a]]")]);
+    let mut columns = Columns::new(&snapshot, Encoding::Utf8);
+    let here = columns.place("a.md", Position::new(1, 7)).unwrap();
+    assert_eq!(here.position, Position::new(1, 4));
+    let link = reference_at(&here).unwrap().unwrap();
+    assert_eq!(columns.range(&here.path, link.range).unwrap(), at((1, 7), (1, 12)));
+    assert!(columns.place("a.md", Position::new(1, 1)).is_err());
+}

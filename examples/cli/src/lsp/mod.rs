@@ -1,0 +1,215 @@
+//! `aeromd lsp`: a language server. It only translates; every answer is one call of the library.
+
+mod diagnostics;
+mod requests;
+mod wire;
+
+use std::collections::BTreeSet;
+use std::io;
+use std::process::ExitCode;
+use std::sync::mpsc::{self, Sender};
+
+use aeromd::ide::{Buffers, Encoding};
+use aeromd::{Change, Delta, Root, Task, Watcher, Workspace};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde_json::{Value, json};
+use wire::{Fault, params};
+
+use crate::failure::Failure;
+use crate::{output, workspace};
+
+enum Event {
+    Message(io::Result<Option<Message>>),
+    FilesChanged,
+}
+
+struct Server {
+    workspace: Workspace,
+    watcher: Watcher,
+    buffers: Buffers,
+    encoding: Encoding,
+    /// Whether the editor takes edits that name the version of their buffer.
+    takes_versions: bool,
+    /// The URIs that the editor shows problems for.
+    published: BTreeSet<String>,
+}
+
+pub(crate) fn run(options: &workspace::Options) -> Result<ExitCode, Failure> {
+    let (sender, events) = mpsc::channel();
+    let reader = sender.clone();
+    std::thread::spawn(move || {
+        let mut is_open = true;
+        while is_open {
+            let message = Message::read(&mut io::stdin().lock());
+            is_open = matches!(message, Ok(Some(_))) & reader.send(Event::Message(message)).is_ok();
+        }
+    });
+
+    let (mut server, mut is_shut_down) = (None::<Server>, false);
+    for event in events {
+        let message = match event {
+            Event::Message(message) => message.map_err(Failure::Lsp)?,
+            Event::FilesChanged => {
+                server.iter_mut().for_each(|it| log("watching", it.sync()));
+                continue;
+            }
+        };
+        match (message, &mut server) {
+            (None, _) => break,
+            (Some(Message::Notification(it)), _) if it.method == "exit" => break,
+            (Some(Message::Notification(Notification { method, params })), Some(server)) => {
+                log(&method, server.notified(&method, params))
+            }
+            (Some(Message::Request(Request { id, method, params })), _) => {
+                let result = match (&*method, &mut server) {
+                    _ if is_shut_down => {
+                        Err(Fault::Protocol(ErrorCode::InvalidRequest, "the server is shut down"))
+                    }
+                    ("initialize", None) => Server::start(options, params, sender.clone())
+                        .map(|it| server.insert(it).capabilities()),
+                    (_, None) => Err(Fault::Protocol(
+                        ErrorCode::ServerNotInitialized,
+                        "send `initialize` first",
+                    )),
+                    ("shutdown", _) => Ok(Value::Null).inspect(|_| is_shut_down = true),
+                    (_, Some(server)) => {
+                        server.sync().and_then(|()| server.answer(&method, params))
+                    }
+                };
+                send(Response { id, response_result: result.or_else(Fault::into_answer) });
+            }
+            _ => {}
+        }
+    }
+    Ok(if is_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+impl Server {
+    fn start(
+        options: &workspace::Options,
+        input: Value,
+        events: Sender<Event>,
+    ) -> Result<Self, Fault> {
+        let wire::Initialize { root_uri, workspace_folders, capabilities } = params(input)?;
+        let folders = workspace_folders
+            .filter(|it| !it.is_empty())
+            .map(|all| all.into_iter().map(|it| it.uri).collect());
+        let roots =
+            folders.unwrap_or(Vec::from_iter(root_uri)).into_iter().map(|uri| Root::disk_at(&uri));
+        let workspace = options.builder_or(roots.collect::<Result<_, _>>()?)?.open()?;
+
+        let offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
+        let is_utf8 =
+            offered.filter_map(Value::as_str).find(|it| matches!(*it, "utf-8" | "utf-16"))
+                == Some("utf-8");
+        let encoding = if is_utf8 { Encoding::Utf8 } else { Encoding::Utf16 };
+        let watcher = Watcher::default().on_change(move || drop(events.send(Event::FilesChanged)));
+        let takes_versions = capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true;
+        Ok(Self {
+            workspace,
+            watcher,
+            buffers: Buffers::new(encoding),
+            encoding,
+            takes_versions,
+            published: BTreeSet::new(),
+        })
+    }
+
+    fn capabilities(&self) -> Value {
+        let any_file = json!({"filters": [{"scheme": "file", "pattern": {"glob": "**/*"}}]});
+        json!({
+            "serverInfo": {"name": "aeromd", "version": env!("CARGO_PKG_VERSION")},
+            "capabilities": {
+                "positionEncoding": if self.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
+                "textDocumentSync": {"openClose": true, "change": 2, "save": {"includeText": true}},
+                "definitionProvider": true,
+                "referencesProvider": true,
+                "hoverProvider": true,
+                "completionProvider": {"triggerCharacters": ["[", "(", "#", "/"]},
+                "documentLinkProvider": {},
+                "documentSymbolProvider": true,
+                "workspaceSymbolProvider": true,
+                "renameProvider": {"prepareProvider": true},
+                "workspace": {
+                    "workspaceFolders": {"supported": true, "changeNotifications": true},
+                    "fileOperations": {"willRename": any_file},
+                },
+            },
+        })
+    }
+
+    /// Takes in every write that other programs have finished.
+    fn sync(&mut self) -> Result<(), Fault> {
+        let delta = self.watcher.sync(&mut self.workspace, &Task::default())?;
+        self.publish(delta.problems_changed)
+    }
+
+    fn notified(&mut self, method: &str, input: Value) -> Result<(), Fault> {
+        let (workspace, task) = (&mut self.workspace, Task::default());
+        let delta = match method {
+            "initialized" => return self.sync(),
+            "workspace/didChangeWatchedFiles" => {
+                let (wire::Watched { changes }, snapshot) = (params(input)?, workspace.snapshot());
+                let inside =
+                    changes.iter().filter_map(|it| snapshot.path(it.uri.file().ok()?).ok());
+                workspace.apply_all(inside.map(Change::reload), &task)?
+            }
+            "workspace/didChangeWorkspaceFolders" => {
+                let (wire::Folders { event }, snapshot) = (params(input)?, workspace.snapshot());
+                let open = |folders: Vec<wire::Named>| {
+                    folders.into_iter().map(|it| Root::disk_at(&it.uri))
+                };
+                let removed: Vec<_> =
+                    event.removed.iter().filter_map(|it| snapshot.path(&*it.uri).ok()).collect();
+                let kept = snapshot
+                    .roots()
+                    .enumerate()
+                    .filter(|(number, _)| removed.iter().all(|it| it.root_index() != *number));
+                let roots: Vec<_> = kept
+                    .map(|(_, root)| Ok(root.clone()))
+                    .chain(open(event.added))
+                    .collect::<Result<_, _>>()?;
+                workspace.set_roots(roots, &task)?
+            }
+            _ if method.starts_with("textDocument/did") => {
+                return self.follow_buffer(method, params(input)?);
+            }
+            _ => Delta::default(),
+        };
+        self.publish(delta.problems_changed)
+    }
+
+    fn follow_buffer(&mut self, method: &str, input: wire::Synced) -> Result<(), Fault> {
+        let (buffers, workspace, document) =
+            (&mut self.buffers, &mut self.workspace, input.text_document);
+        let path = workspace.snapshot().path(document.uri.file()?)?;
+        let known = buffers.version(&workspace.snapshot(), &path);
+        let delta = match (method, document.version.or(known), document.text.or(input.text)) {
+            ("textDocument/didChange", Some(version), _) => {
+                buffers.edit(workspace, &path, version, &input.content_changes)?
+            }
+            ("textDocument/didOpen" | "textDocument/didSave", Some(version), Some(text)) => {
+                buffers.open(workspace, &path, version, &text)?
+            }
+            ("textDocument/didClose", ..) => buffers.close(workspace, &path)?,
+            _ => return Ok(()),
+        };
+        self.publish(delta.problems_changed.into_iter().chain([path]))
+    }
+}
+
+/// A notification has no answer to carry its error.
+fn log(what: &str, result: Result<(), Fault>) {
+    if let Err(fault) = result {
+        notify("window/logMessage", json!({"type": 1, "message": format!("{what}: {fault}")}));
+    }
+}
+
+fn notify(method: &str, params: Value) {
+    send(Notification { method: method.into(), params });
+}
+
+fn send(message: impl Into<Message>) {
+    // An editor that has gone also closes our input, which ends the loop.
+    output::print(|mut out| message.into().write(&mut out)).ok();
+}

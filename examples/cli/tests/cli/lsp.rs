@@ -1,0 +1,231 @@
+use std::io::BufReader;
+use std::process::{Child, ChildStdout, Stdio};
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value, json};
+
+use crate::Repository;
+
+struct Editor {
+    repository: Repository,
+    server: Child,
+    output: BufReader<ChildStdout>,
+    /// The parameters of each notification that has come.
+    heard: Vec<Value>,
+}
+
+impl Editor {
+    fn start(files: &[(&str, &str)], capabilities: &Value) -> Self {
+        let repository = Repository::new(files);
+        let mut command = repository.command(&["lsp"]);
+        let elsewhere = repository.0.path().join("elsewhere");
+        std::fs::create_dir(&elsewhere).unwrap();
+        let mut server = command
+            .current_dir(elsewhere)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let output = BufReader::new(server.stdout.take().unwrap());
+        let mut editor = Self { repository, server, output, heard: Vec::new() };
+        assert_eq!(editor.ask("shutdown", Value::Null), Err(-32002));
+        editor
+            .ask("initialize", json!({"rootUri": editor.uri(""), "capabilities": capabilities}))
+            .unwrap();
+        editor.tell("initialized", json!({}));
+        editor
+    }
+
+    fn uri(&self, path: &str) -> String {
+        format!("file://{}/{path}", self.repository.0.path().display())
+    }
+
+    fn tell(&mut self, method: &str, params: Value) {
+        Message::from(Notification::new(method.into(), params))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
+    }
+
+    fn open(&mut self, path: &str, text: &str) {
+        self.tell(
+            "textDocument/didOpen",
+            json!({"textDocument": {"uri": self.uri(path), "version": 1, "text": text}}),
+        );
+    }
+
+    /// The answer, with the root taken out of its URIs.
+    fn ask(&mut self, method: &str, params: Value) -> Result<Value, i32> {
+        Message::from(Request::new(1.into(), method.into(), params))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
+        let short = |editor: &Self, value: Value| {
+            serde_json::from_str(&value.to_string().replace(&editor.uri(""), "")).unwrap()
+        };
+        loop {
+            match Message::read(&mut self.output).unwrap().unwrap() {
+                Message::Response(it) => {
+                    return it.response_result.map(|it| short(self, it)).map_err(|it| it.code);
+                }
+                Message::Notification(it) => self.heard.push(short(self, it.params)),
+                Message::Request(it) => unreachable!("the server asks nothing, but sent {it:?}"),
+            }
+        }
+    }
+
+    fn ask_at(
+        &mut self,
+        method: &str,
+        path: &str,
+        line: u32,
+        character: u32,
+    ) -> Result<Value, i32> {
+        let position = json!({"line": line, "character": character});
+        let params = json!({"textDocument": {"uri": self.uri(path)}, "position": position, "newName": "New"});
+        self.ask(&format!("textDocument/{method}"), params)
+    }
+
+    /// The codes of the problems that a file shows once the server has caught up.
+    fn problems(&mut self, path: &str) -> Value {
+        assert_eq!(self.ask("unknown", json!({})), Err(-32601));
+        let last = self.heard.iter().rfind(|it| it["uri"] == path).unwrap();
+        last["diagnostics"].as_array().unwrap().iter().map(|it| it["code"].clone()).collect()
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        self.server.kill().and_then(|()| self.server.wait()).ok();
+    }
+}
+
+fn range(line: u32, start: u32, end: u32) -> Value {
+    json!({"start": {"line": line, "character": start}, "end": {"line": line, "character": end}})
+}
+
+const FILES: &[(&str, &str)] = &[
+    ("a.md", "😀 [[b#Part]]"),
+    ("b.md", "# B\n## Part"),
+    ("app.ts", "import './lib'"),
+    ("lib.ts", ""),
+];
+
+#[test]
+fn every_request_is_answered_in_the_editors_columns() {
+    for (encoding, start) in [("utf-16", 3), ("utf-8", 5)] {
+        let mut editor =
+            Editor::start(FILES, &json!({"general": {"positionEncodings": ["utf-32", encoding]}}));
+        let link = range(0, start, start + 10);
+        assert_eq!(
+            editor.ask_at("definition", "a.md", 0, start),
+            Ok(json!([{"uri": "b.md", "range": range(1, 0, 7)}]))
+        );
+        assert_eq!(
+            editor.ask_at("references", "b.md", 1, 4),
+            Ok(json!([{"uri": "a.md", "range": link}]))
+        );
+        assert_eq!(
+            editor.ask_at("documentLink", "a.md", 0, 0),
+            Ok(json!([{"target": "b.md#L2", "range": link}]))
+        );
+        assert_eq!(editor.ask_at("hover", "a.md", 0, start).unwrap()["range"], link);
+        assert_eq!(
+            editor.ask_at("documentSymbol", "b.md", 0, 0).unwrap()[0]["children"][0]["name"],
+            "Part"
+        );
+        assert_eq!(
+            editor.ask("workspace/symbol", json!({"query": "par"})).unwrap()[0]["location"]["uri"],
+            "b.md"
+        );
+        assert_eq!(
+            editor.ask_at("prepareRename", "a.md", 0, start),
+            Ok(json!({"range": link, "placeholder": "Part"}))
+        );
+
+        let fragment = range(0, start + 4, start + 8);
+        let completions = editor.ask_at("completion", "a.md", 0, start + 5).unwrap();
+        assert_eq!(
+            completions["items"][0]["textEdit"],
+            json!({"range": fragment, "newText": "Part"})
+        );
+        let renamed = editor.ask_at("rename", "b.md", 1, 4).unwrap();
+        assert_eq!(renamed["changes"]["a.md"], json!([{"range": fragment, "newText": "New"}]));
+
+        let files = [("b.md", "c.md"), ("lib.ts", "x/lib.ts")]
+            .map(|(old, new)| json!({"oldUri": editor.uri(old), "newUri": editor.uri(new)}));
+        let repaired = editor.ask("workspace/willRenameFiles", json!({"files": files})).unwrap();
+        let texts = ["a.md", "app.ts"].map(|path| repaired["changes"][path][0]["newText"].clone());
+        assert_eq!(texts, ["😀 [[c#Part]]", "import './x/lib'"]);
+
+        assert_eq!(editor.ask("shutdown", Value::Null), Ok(Value::Null));
+        editor.tell("exit", Value::Null);
+        assert!(editor.server.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn diagnostics_follow_other_buffers_the_disk_and_the_roots() {
+    let mut editor = Editor::start(FILES, &json!({}));
+    editor.open("a.md", "[[b#Part]] [[c]] [[far]]");
+    assert_eq!(editor.problems("a.md"), json!(["missing", "missing"]));
+    editor.open("b.md", "# B");
+    editor.repository.write("c.md", "");
+    assert_eq!(editor.problems("a.md"), json!(["missing-anchor", "missing"]));
+    editor.tell("textDocument/didClose", json!({"textDocument": {"uri": editor.uri("b.md")}}));
+    let other = Repository::new(&[("far.md", "")]);
+    let added = json!([{"uri": format!("file://{}", other.0.path().display())}]);
+    editor.tell(
+        "workspace/didChangeWorkspaceFolders",
+        json!({"event": {"added": added, "removed": []}}),
+    );
+    assert_eq!(editor.problems("a.md"), json!([]));
+    editor.tell(
+        "workspace/didChangeWorkspaceFolders",
+        json!({"event": {"added": [], "removed": added}}),
+    );
+    assert_eq!(editor.problems("a.md"), json!(["missing"]));
+}
+
+#[test]
+fn bad_input_gets_an_error_or_nothing_and_spoils_no_buffer() {
+    let mut editor =
+        Editor::start(FILES, &json!({"workspace": {"workspaceEdit": {"documentChanges": true}}}));
+    editor.open("a.md", FILES[0].1);
+    editor.open("../outside.md", "[[b]]");
+    editor.tell(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": "untitled:1.md", "version": 1, "text": "[[b]]"}}),
+    );
+    for (path, version, range) in
+        [("b.md", 2, range(0, 0, 1)), ("a.md", 1, range(0, 0, 2)), ("a.md", 2, range(0, 1, 5))]
+    {
+        let document = json!({"uri": editor.uri(path), "version": version});
+        editor.tell(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": [{"range": range, "text": ""}]}),
+        );
+    }
+    assert_eq!(
+        editor.ask_at("references", "b.md", 0, 0),
+        Ok(json!([{"uri": "a.md", "range": range(0, 3, 13)}]))
+    );
+    assert_eq!(editor.heard.iter().filter(|it| it["type"] == 1).count(), 5, "{:?}", editor.heard);
+    for (path, line, character) in [
+        ("a.md", 0, 1),
+        ("a.md", 0, 99),
+        ("a.md", 9, 0),
+        ("../outside.md", 0, 0),
+        ("gone.md", 0, 0),
+    ] {
+        assert_eq!(editor.ask_at("definition", path, line, character), Ok(Value::Null));
+    }
+    assert_eq!(editor.ask("textDocument/hover", json!({"position": -1})), Err(-32602));
+
+    // No edit goes to a buffer in doubt, until it is saved.
+    assert_eq!(editor.ask_at("rename", "b.md", 1, 4), Err(-32803));
+    editor.tell(
+        "textDocument/didSave",
+        json!({"textDocument": {"uri": editor.uri("a.md")}, "text": FILES[0].1}),
+    );
+    let renamed = editor.ask_at("rename", "b.md", 1, 4).unwrap();
+    assert_eq!(renamed["documentChanges"][0]["textDocument"], json!({"uri": "a.md", "version": 1}));
+}

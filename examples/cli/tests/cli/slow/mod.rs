@@ -1,0 +1,13 @@
+//! Real programs that `.ci/full` installs.
+
+#[cfg(feature = "http")]
+mod llama;
+mod neovim;
+
+struct Running(std::process::Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
