@@ -8,13 +8,13 @@ from pathlib import Path
 
 import corpora
 from corpora import Corpus
-from measure import Command, compare, executables, output, row
+from measure import Command, compare, host, output, row
 
 Edge = tuple[str, str]
 
 
 def run(rounds: int) -> None:
-    aeromd = executables()["aeromd"]
+    aeromd = host()
     # A child starts with its parent's memory on the books, so measure before loading any graph.
     speed(aeromd, "ruff", corpora.PYTHON, ruff, rounds)
     speed(aeromd, "rev-dep", corpora.JAVASCRIPT, rev_dep, rounds)

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import corpora
-from measure import Command, compare, executables, output, row
+from measure import Command, bench, compare, host, output, row
 
 COMMITS = 5000
 
@@ -18,7 +18,7 @@ def run(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         invent_history(django, folder)
-        ours: Command = [executables()["aeromd"], "hotspots", "--format", "json"]
+        ours: Command = [host(), "hotspots", "--format", "json"]
         cost, bare = compare(
             [ours, ["git", "log", "--numstat", "-M", "--no-merges"]], folder, rounds
         )
@@ -51,7 +51,7 @@ def invent_history(source: Path, folder: Path) -> None:
 
 
 def complexity(folder: Path) -> None:
-    found = json.loads(output([executables()["complexity"]], folder))
+    found = json.loads(output([bench("complexity")], folder))
     ours = {(path, it["range"]["start"]["line"] + 1): it["complexity"] for path, it in found}
     radon = json.loads(
         output([corpora.python_peer("radon"), "cc", "-j", "--show-closures", "."], folder)

@@ -8,17 +8,17 @@ import tempfile
 from pathlib import Path
 
 import corpora
-from measure import PROJECT, Command, executables, output, row
+from measure import PROJECT, Command, bench, host, output, row
 
 Edge = tuple[str, str]
 
 
 def run(rounds: int) -> None:
     sympy = next(corpus for corpus in corpora.PYTHON if corpus.name == "sympy").fetch()
-    graph = json.loads(output([executables()["aeromd"], "graph", "--format", "json"], sympy))
+    graph = json.loads(output([host(), "graph", "--format", "json"], sympy))
     nodes = [node["id"] for node in graph["nodes"]]
     edges = [(edge["source"], edge["target"]) for edge in graph["edges"]]
-    ours: Command = [executables()["force"]]
+    ours: Command = [bench("force")]
     d3: Command = ["node", PROJECT / "benches" / "d3-force.mjs", corpora.node_peer("d3-force")]
 
     jobs = [(ours, nodes, edges), (d3, nodes, edges), (ours, *tenfold(nodes, edges))]

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import shutil
 import statistics
 import subprocess
 from collections.abc import Sequence
@@ -22,14 +23,26 @@ class Cost:
 
 
 @functools.cache
-def executables() -> dict[str, Path]:
-    """Builds the reference host and the Rust halves of the suites."""
-    command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
-    benches = [f"--bench={it.stem}" for it in (PROJECT / "benches").glob("*.rs")]
-    targets = ["--workspace", "--features=aeromd-cli/python", "--bins", *benches]
-    done = subprocess.run([*command, *targets], cwd=PROJECT, check=True, stdout=subprocess.PIPE)
-    built = [it for it in map(json.loads, done.stdout.splitlines()) if it.get("executable")]
-    return {it["target"]["name"]: Path(it["executable"]) for it in built}
+def host(features: str = "") -> Path:
+    """The reference host: the one in `AEROMD_BENCH_HOST`, or else a build with these features."""
+    if given := os.environ.get("AEROMD_BENCH_HOST"):
+        return Path(given)
+    built = build("--package=aeromd-cli", f"--features={features}")
+    # A build with other features takes the same name.
+    return Path(shutil.copy(built, built.with_name(f"aeromd-bench-{features}")))
+
+
+@functools.cache
+def bench(name: str) -> Path:
+    """The Rust half of a suite."""
+    return build(f"--bench={name}")
+
+
+def build(*targets: str) -> Path:
+    command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics", *targets]
+    done = subprocess.run(command, cwd=PROJECT, check=True, stdout=subprocess.PIPE)
+    (path,) = filter(None, (json.loads(it).get("executable") for it in done.stdout.splitlines()))
+    return Path(path)
 
 
 def output(command: Command, folder: Path) -> bytes:

@@ -14,7 +14,7 @@ from pathlib import Path
 import corpora
 from corpora import Corpus
 from lsp import Server, Site, site_of
-from measure import Command, compare, executables, output, row
+from measure import Command, compare, host, output, row
 
 SAMPLED = 30
 
@@ -45,7 +45,7 @@ def ours(site: Site) -> Command:
     position = {"line": site[1], "character": site[2]}
     asked = {"path": site[0], "position": position, "maxResults": 500, "timeoutMs": 30_000}
     tool = ["tool", "aeromd_get_symbol_references", "--input", json.dumps(asked)]
-    return [executables()["aeromd"], *tool]
+    return [host("python"), *tool]
 
 
 def our_sites(root: Path, site: Site) -> tuple[set[Site], set[Site], bool]:

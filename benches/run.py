@@ -5,18 +5,24 @@ import argparse
 
 import graph
 import history
+import hostile
 import layout
 import references
+import scale
 import search
+import soak
 import vault
 
 SUITES = {
     "editor": vault.run_editor,
     "graph": graph.run,
     "history": history.run,
+    "hostile": hostile.run,
     "layout": layout.run,
     "references": references.run,
+    "scale": scale.run,
     "search": search.run,
+    "soak": soak.run,
     "vault": vault.run_graph,
 }
 

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import corpora
-from measure import PROJECT, Command, compare, executables, output, row
+from measure import PROJECT, Command, bench, compare, host, output, row
 
 QUESTIONS = [
     "how does the admin render inline forms",
@@ -33,7 +33,7 @@ TEXT_SEARCHES: list[tuple[dict[str, object], list[str]]] = [
 
 
 def run(rounds: int) -> None:
-    aeromd, folder = executables()["aeromd"], corpora.SEARCHED.fetch()
+    aeromd, folder = host(), corpora.SEARCHED.fetch()
     print(f"\n{'Text, CPU seconds':18}{'aeromd':>8}{'ripgrep':>9}{'ratio':>7}")
     for tool_input, flags in TEXT_SEARCHES:
         text(aeromd, folder, tool_input, flags, rounds)
@@ -65,7 +65,7 @@ def relevance(aeromd: Path, folder: Path, rounds: int) -> None:
         file_list.write("\n".join(node["id"] for node in nodes))
         file_list.flush()
         sides: list[Command] = [
-            [executables()["relevance"], "."],
+            [bench("relevance"), "."],
             [sys.executable, PROJECT / "benches" / "fts5.py", file_list.name],
         ]
         ours, theirs = compare([[aeromd, "search", "first"], sides[1]], folder, rounds)

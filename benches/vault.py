@@ -7,10 +7,10 @@ from pathlib import Path
 
 import corpora
 from lsp import Server
-from measure import Command, compare, executables, row
+from measure import Command, compare, host, row
 
 NOTES, LINKS = 6_000, 75_000
-WORDS = "the a graph note link idea reads from every and of draft with small plan garden".split()
+WORDS = ["the", "graph", "idea", "reads", "from", "every", "and", "of", "draft", "small", "garden"]
 ASKED = "topic-0/note-0.md"
 
 
@@ -55,7 +55,7 @@ def first_answer(command: Command, vault: Path, expected: set[tuple[str, int]]) 
 
 def run_editor(rounds: int) -> None:
     vault, expected = generate()
-    commands: list[Command] = [[executables()["aeromd"], "lsp"], [*corpora.marksman(), "server"]]
+    commands: list[Command] = [[host(), "lsp"], [*corpora.marksman(), "server"]]
     runs = [[first_answer(it, vault, expected) for it in commands] for _ in range(rounds)]
     print(f"\n{f'{len(expected)} references':18}{'aeromd':>8}{'marksman':>9}{'ratio':>7}")
     for index, label in enumerate(["seconds", "peak MB"]):
@@ -66,7 +66,7 @@ def run_editor(rounds: int) -> None:
 def run_graph(rounds: int) -> None:
     vault, _ = generate()
     foam: Command = [corpora.node_peer(".bin/foam"), "graph", "--workspace", vault]
-    graph: Command = [executables()["aeromd"], "graph", "--format", "json"]
+    graph: Command = [host(), "graph", "--format", "json"]
     ours, theirs = compare([graph, foam], vault, rounds)
     print(f"\n{'CPU seconds':18}{'aeromd':>8}{'Foam':>9}{'ratio':>7}")
     print(row("vault", ours.cpu_seconds, theirs.cpu_seconds))

@@ -6,6 +6,7 @@ mod limits;
 mod reference;
 mod registry;
 mod search;
+mod stored;
 mod tools;
 #[cfg(feature = "watch")]
 mod watch;

@@ -70,3 +70,22 @@ fn the_tool_reference_is_current() {
         "docs/tools.md is out of date; run the tests with UPDATE_DOCS=1"
     );
 }
+
+/// Programs are written against these. A line may gain optional fields, and must lose nothing.
+#[test]
+fn the_tools_schemas_are_pinned() {
+    fn without_prose(schema: &mut Value) {
+        if let Value::Object(fields) = schema {
+            fields.retain(|name, value| name != "description" || !value.is_string());
+            fields.values_mut().for_each(without_prose);
+            fields.sort_keys();
+        }
+    }
+    let line = |tool: &Descriptor| {
+        let mut schema = tool.input_schema.clone();
+        without_prose(&mut schema);
+        let effect = if tool.annotations.read_only_hint { "reads" } else { "writes" };
+        format!("{} {effect} {schema}\n", tool.name)
+    };
+    insta::assert_snapshot!(Registry::new().descriptors().map(line).collect::<String>());
+}

@@ -1,5 +1,6 @@
 //! Python semantics in this process, on the crates of Astral's ty.
 
+mod blockers;
 mod db;
 mod dynamic;
 mod module;

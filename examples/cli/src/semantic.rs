@@ -95,7 +95,8 @@ impl Model {
 
 fn load(snapshot: &Snapshot) -> Result<Semantic, Failure> {
     let saved = DiskStore::new(cache::folder()?).read(CHOICE).map_err(Failure::Cache)?;
-    let choice = saved.and_then(|json| serde_json::from_slice(&json).ok());
+    let choice = saved.and_then(|json| serde_json::from_slice::<Choice>(&json).ok());
+    let choice = choice.filter(|it| it.version == 1);
     let absent =
         if cfg!(feature = "semantic") { Failure::NoModel } else { Failure::NoFeature("semantic") };
     let embedder = backend::open(&choice.ok_or(absent)?, false)?;

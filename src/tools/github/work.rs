@@ -135,11 +135,11 @@ struct Update {
     /// links [{from, kind: blocks, relates, meeting or chat, to}], estimates [{item, days, start,
     /// sprint}], schedule {start, sprintDays}.
     #[serde(default)]
-    #[schemars(with = "Option<Map<String, Value>>", !default)]
+    #[schemars(with = "Option<Map<String, Value>>")]
     set: Parts,
     /// Lists of repositories, groups, ticketPrefixes and estimates by name, and of links.
     #[serde(default)]
-    #[schemars(with = "Option<Map<String, Value>>", !default)]
+    #[schemars(with = "Option<Map<String, Value>>")]
     remove: Removal,
 }
 

@@ -11,20 +11,20 @@ use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
 pub(super) struct FinishReview {
     /// As `aeromd_prepare_review` returned it. Or give `prepared` and `fingerprint`.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::object", !default)]
+    #[schemars(schema_with = "crate::tools::schema::object")]
     context: Option<review::Context>,
     /// The input that `aeromd_prepare_review` was given.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::object", !default)]
+    #[schemars(schema_with = "crate::tools::schema::object")]
     prepared: Option<PrepareReview>,
     fingerprint: Option<String>,
     /// [{name, status: passed, failed or skipped, fingerprint}].
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects")]
     checks: Vec<Check>,
     /// [{rule, path, startLine, endLine, quote, message, severity}], with lines counted from one.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects")]
     findings: Vec<Finding>,
     /// What you looked at.
     #[serde(default)]

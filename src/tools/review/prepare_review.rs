@@ -15,23 +15,23 @@ pub(super) struct PrepareReview {
     range: Option<String>,
     /// Without a range: [{path, baseText, previousPath}].
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects")]
     changes: Vec<Change>,
     /// [{path, reason: deleted, binary, oversized, renamed-from or other}].
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects")]
     omissions: Vec<Omission>,
     #[serde(default)]
     inventory_complete: bool,
     /// [{path, text}], each as it is at the base revision.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects")]
     guidance: Vec<Guidance>,
     base: Option<String>,
     head: Option<String>,
     /// By rule id: {enabled, severity, instructions}.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::object", !default)]
+    #[schemars(schema_with = "crate::tools::schema::object")]
     rules: BTreeMap<String, Override>,
     /// The names of checks that must be attested.
     #[serde(default)]

@@ -14,11 +14,11 @@ pub(super) struct ResolveReviewRules {
     path: Option<String>,
     /// [{path, text}], each as it is at the base revision.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::objects", !default)]
+    #[schemars(schema_with = "crate::tools::schema::objects")]
     guidance: Vec<Guidance>,
     /// By rule id: {enabled, severity, instructions}.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::object", !default)]
+    #[schemars(schema_with = "crate::tools::schema::object")]
     rules: BTreeMap<String, Override>,
 }
 

@@ -25,7 +25,7 @@ pub(super) struct ReviewDraft {
     path: String,
     /// To save: as `aeromd_finish_review` returned it.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::object", !default)]
+    #[schemars(schema_with = "crate::tools::schema::object")]
     report: Option<Report>,
     /// To save: such as `owner/name#12`.
     #[schemars(with = "Option<String>")]
@@ -33,7 +33,7 @@ pub(super) struct ReviewDraft {
     /// Any of: event (COMMENT, APPROVE or `REQUEST_CHANGES`), summary, messages {finding number:
     /// text}, remove [finding numbers], counted from zero.
     #[serde(default)]
-    #[schemars(schema_with = "crate::tools::schema::object", !default)]
+    #[schemars(schema_with = "crate::tools::schema::object")]
     edit: Option<Edit>,
 }
 

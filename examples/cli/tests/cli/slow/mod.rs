@@ -3,6 +3,7 @@
 #[cfg(feature = "http")]
 mod llama;
 mod neovim;
+mod web;
 
 struct Running(std::process::Child);
 

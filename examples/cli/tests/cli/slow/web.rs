@@ -1,0 +1,41 @@
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::{Outcome, Repository};
+
+#[test]
+#[ignore = "needs Chromium, Node, and the bindings of `examples/web` in `AEROMD_TEST_BINDINGS`"]
+fn a_browser_gives_the_same_json_as_the_native_build() {
+    let files = [
+        ("README.md", "---\ntag: é\n---\n# Shop\n## Tax 😀\n[[refunds]] [cart](shop/cart.py)"),
+        ("shop/cart.py", "from . import tax\nclass Cart:\n    def add_tax(self): ...\n"),
+        ("shop/tax.py", "def rate(): ...\n"),
+        ("web/app.tsx", "import './lib'\nexport const App = () => <b>tax</b>"),
+        ("web/lib.js", "export function tax() {}"),
+        ("src/lib.rs", "mod a; pub struct Tax;"),
+        ("src/a.rs", "use crate::Tax;"),
+    ];
+    let (path, text) = ("docs/refunds.md", "# Refunds\nTax goes back. `shop/tax.py`");
+    let repository = Repository::new(&files);
+    repository.write(path, text);
+    let calls = json!({
+        "aeromd_get_graph": {}, "aeromd_check": {}, "aeromd_get_backlinks": {"path": path},
+        "aeromd_search": {"query": "adding tax"}, "aeromd_search_text": {"query": "TAX"},
+        "aeromd_search_metadata": {"key": "tag"}, "aeromd_find_symbols": {"query": "tax"},
+        "aeromd_get_document_symbols": {"path": "README.md"},
+        "aeromd_plan_move": {"from": "shop/tax.py", "to": "shop/vat.py"},
+    });
+
+    let script = json!({"files": Value::from_iter(files), "edit": {"path": path, "text": text}, "calls": calls});
+    let mut node = Command::new("node");
+    node.args(["tests/clients/web.mjs", "../web", &std::env::var("AEROMD_TEST_BINDINGS").unwrap()]);
+    let outcome = Outcome::from(node.arg(script.to_string()).output().unwrap());
+    assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
+
+    let in_browser = outcome.json();
+    for (place, (name, input)) in calls.as_object().unwrap().iter().enumerate() {
+        let native = repository.run(&["tool", name, "--input", &input.to_string()]).json();
+        assert_eq!((&native["ok"], &in_browser[place]["text"]), (&json!(true), &native["text"]));
+    }
+}
