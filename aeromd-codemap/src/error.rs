@@ -19,6 +19,7 @@ pub enum CodemapError {
     NotFound(String),
     /// A stored file cannot be used. It is left as it is.
     #[error("`{file}` {fault}")]
+    #[non_exhaustive]
     Damaged {
         /// The file.
         file: String,

@@ -1,4 +1,7 @@
-/// Asks the host's user before AeroMD changes files or publishes. No tool input can answer it.
+/// Asks the host's user before an edit plan is applied. No tool input can answer it.
+///
+/// AeroMD's own documents are written through the host's [`Writer`](crate::Writer) without asking,
+/// and publishing a review has an approval of its own.
 pub trait Approval: Send + Sync {
     /// Whether the user agrees to exactly this.
     fn approve(&self, request: &ApprovalRequest<'_>) -> bool;

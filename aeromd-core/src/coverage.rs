@@ -106,13 +106,15 @@ impl Analysis {
 
     /// Adds more gaps.
     #[must_use]
+    #[doc(hidden)]
     pub fn skipping(mut self, more: impl IntoIterator<Item = Skipped>) -> Self {
         self.skipped.extend(more);
         Self::new(self.analyzed_files, self.skipped).excluding(self.exclusions)
     }
 
-    /// Adds the binary files that were passed over.
+    /// Sets the binary files that were passed over.
     #[must_use]
+    #[doc(hidden)]
     pub fn excluding(self, exclusions: Vec<WorkspacePath>) -> Self {
         Self { exclusions, ..self }
     }

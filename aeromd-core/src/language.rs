@@ -55,6 +55,7 @@ impl fmt::Display for Language {
 
 /// Whether a name has the extension of a known binary format. Such a file can be linked to, but
 /// text scans pass over it without calling that a gap.
+#[doc(hidden)]
 pub fn is_binary_format(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, BINARY_EXTENSIONS))
 }

@@ -1,7 +1,7 @@
 //! The vocabulary that the AeroMD crates share, and the traits that a host fills in.
 //!
 //! Nothing here knows a link from an import. This crate names files ([`WorkspacePath`]), reads
-//! them through a host's [`Files`], finds them ([`discovery`]), and describes places in them
+//! them through a host's [`Files`], finds them ([`DiscoveryRules`]), and describes places in them
 //! ([`LineIndex`]) and what an answer covered ([`Coverage`]).
 //!
 //! ```
@@ -17,6 +17,7 @@ mod approval;
 mod budgets;
 mod clock;
 mod coverage;
+#[doc(hidden)]
 pub mod discovery;
 mod files;
 mod git;
@@ -40,6 +41,7 @@ pub use clock::Clock;
 #[cfg(feature = "disk")]
 pub use clock::SystemClock;
 pub use coverage::{Analysis, Coverage, Discovery, Found, SkipReason, Skipped};
+pub use discovery::DiscoveryRules;
 #[cfg(feature = "disk")]
 pub use files::DiskFiles;
 pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, Stamp};

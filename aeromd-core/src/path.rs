@@ -27,6 +27,7 @@ pub enum PathError {
     Outside(String),
     /// The workspace has several roots and the path does not name one of them.
     #[error("`{path}` names no root; start it with a number from `0:` to `{last}:`")]
+    #[non_exhaustive]
     NoRoot {
         /// The path as given.
         path: String,
@@ -107,6 +108,7 @@ impl WorkspacePath {
     }
 
     /// The ids of the root, of each folder on the way down, and of this path.
+    #[doc(hidden)]
     pub fn descent(&self) -> impl Iterator<Item = &str> {
         let slashes = self.text.match_indices('/').map(|(at, _)| at);
         let own = (!self.is_root()).then_some(self.text.len());
@@ -119,6 +121,7 @@ impl WorkspacePath {
     }
 
     /// Whether it is in `.git`, also on file systems that ignore letter case or a final dot.
+    #[doc(hidden)]
     pub fn is_in_git(&self) -> bool {
         let mut segments = self.relative().split(['/', '\\']);
         segments.any(|it| it.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git"))

@@ -28,7 +28,7 @@ pub struct Capture {
     pub fetched_at: Timestamp,
     /// What was asked for.
     #[serde(default)]
-    pub selection: Selection,
+    pub selection: ItemFilter,
     /// Whether it holds all of that, with every file and relation.
     #[serde(default)]
     pub complete: bool,
@@ -43,7 +43,7 @@ pub struct Capture {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Selection {
+pub enum ItemFilter {
     /// The open ones.
     #[default]
     Open,
@@ -102,6 +102,7 @@ pub struct Item {
 /// Which of the two an [`Item`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum ItemKind {
     /// An issue.
     Issue,
@@ -170,6 +171,13 @@ pub struct Link {
     pub evidence: String,
 }
 
+impl Link {
+    /// A relation, and what shows it.
+    pub fn new(item: ItemId, relation: Relation, evidence: &str) -> Self {
+        Self { item, relation, evidence: evidence.into() }
+    }
+}
+
 /// What an item is to another, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -216,6 +224,13 @@ pub struct ChangedFile {
     pub deletions: u64,
 }
 
+impl ChangedFile {
+    /// A file that keeps its path.
+    pub fn new(path: &str, additions: u64, deletions: u64) -> Self {
+        Self { path: path.into(), previous_path: None, additions, deletions }
+    }
+}
+
 /// A commit of a pull request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -228,8 +243,16 @@ pub struct Commit {
     pub summary: String,
 }
 
+impl Commit {
+    /// A commit.
+    pub fn new(id: &str, summary: &str) -> Self {
+        Self { id: id.into(), summary: summary.into() }
+    }
+}
+
 impl Item {
-    pub(crate) fn new(number: u64, kind: ItemKind, title: String, state: State) -> Self {
+    /// An item with nothing else known.
+    pub fn new(number: u64, kind: ItemKind, title: String, state: State) -> Self {
         let (author, body, labels, links, draft, head, base, checks, review, files, commits) =
             Default::default();
         Self {
@@ -265,8 +288,23 @@ impl Item {
 }
 
 impl Capture {
+    /// An empty capture of the open items, which is not complete, for a host that fetches them itself.
+    pub fn new(repository: Repository, source: &str, fetched_at: Timestamp) -> Self {
+        let (renamed_to, selection, complete, notes, items) = Default::default();
+        Self {
+            repository,
+            renamed_to,
+            source: source.into(),
+            fetched_at,
+            selection,
+            complete,
+            notes,
+            items,
+        }
+    }
+
     /// Whether `repository` is its old or its new name.
-    pub fn is_of(&self, repository: &Repository) -> bool {
+    pub(crate) fn is_of(&self, repository: &Repository) -> bool {
         self.repository == *repository || self.renamed_to.as_ref() == Some(repository)
     }
 

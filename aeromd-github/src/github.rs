@@ -6,7 +6,9 @@ use aeromd_core::{Clock, ContentVersion, MemoryStore, Store, Task};
 
 use crate::capture::LONGEST_BODY;
 use crate::client::{Client, graphql, rest};
-use crate::{ApiError, Capture, Credentials, Relation, Repository, Selection, Timestamp, mentions};
+use crate::{
+    ApiError, Capture, Credentials, ItemFilter, Relation, Repository, Timestamp, mentions,
+};
 
 /// How long a capture is used again, in seconds.
 const FRESH_FOR: i64 = 300;
@@ -43,7 +45,7 @@ impl GitHub {
     }
 
     /// Keeps captures in a store, so that they outlive the process.
-    pub fn cached_in(self, store: Arc<dyn Store>) -> Self {
+    pub fn with_store(self, store: Arc<dyn Store>) -> Self {
         Self { store, ..self }
     }
 
@@ -53,7 +55,7 @@ impl GitHub {
     }
 
     /// The last capture, however old. It uses no network.
-    pub fn cached(&self, repository: &Repository, selection: Selection) -> Option<Capture> {
+    pub fn cached(&self, repository: &Repository, selection: ItemFilter) -> Option<Capture> {
         serde_json::from_slice(&self.store.read(&cache_name(repository, selection)).ok()??).ok()
     }
 
@@ -61,7 +63,7 @@ impl GitHub {
     pub fn capture(
         &self,
         repository: &Repository,
-        selection: Selection,
+        selection: ItemFilter,
         task: &Task,
     ) -> Result<Captured, ApiError> {
         let is_fresh = |it: &Capture| (0..FRESH_FOR).contains(&(self.now().0 - it.fetched_at.0));
@@ -75,7 +77,7 @@ impl GitHub {
     pub fn refresh(
         &self,
         repository: &Repository,
-        selection: Selection,
+        selection: ItemFilter,
         task: &Task,
     ) -> Result<Captured, ApiError> {
         match self.fetch(repository, selection, task) {
@@ -113,22 +115,13 @@ impl GitHub {
     fn fetch(
         &self,
         repository: &Repository,
-        selection: Selection,
+        selection: ItemFilter,
         task: &Task,
     ) -> Result<Capture, ApiError> {
         let mut client = self.client(repository, CAPTURE_REQUESTS, task)?;
-        let source = if client.has_token() { "graphql" } else { "rest" }.into();
-        let (renamed_to, complete, notes, items) = Default::default();
-        let mut capture = Capture {
-            repository: repository.clone(),
-            renamed_to,
-            source,
-            fetched_at: self.now(),
-            selection,
-            complete,
-            notes,
-            items,
-        };
+        let source = if client.has_token() { "graphql" } else { "rest" };
+        let mut capture =
+            Capture { selection, ..Capture::new(repository.clone(), source, self.now()) };
         if client.has_token() {
             graphql::fill(&mut client, &mut capture)?
         } else {
@@ -158,7 +151,7 @@ impl GitHub {
 }
 
 /// The name holds the format's version.
-fn cache_name(repository: &Repository, selection: Selection) -> String {
+fn cache_name(repository: &Repository, selection: ItemFilter) -> String {
     format!("capture-v1-{}.json", ContentVersion::of(&format!("{repository} {selection:?}")))
 }
 

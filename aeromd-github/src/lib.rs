@@ -32,7 +32,7 @@ pub mod work;
 mod work_graph;
 
 pub use capture::{
-    Capture, ChangedFile, Checks, Commit, Item, ItemKind, Link, Relation, Review, Selection, State,
+    Capture, ChangedFile, Checks, Commit, Item, ItemFilter, ItemKind, Link, Relation, Review, State,
 };
 pub use checkout::Checkout;
 pub use client::{Access, ApiError, Credentials};
@@ -40,7 +40,7 @@ pub use github::{Captured, GitHub};
 pub use publish::PublishError;
 pub use repository::{ItemId, NameError, Repository};
 pub use time::{Date, TimeError, Timestamp};
-pub use work_graph::{Touch, WorkGraph};
+pub use work_graph::{Touch, UnmatchedFile, WorkGraph};
 
 /// Gives a type with `Display` and `FromStr` that text as its JSON.
 macro_rules! serde_as_text {

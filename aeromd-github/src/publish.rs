@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::http::{Request, TransportError};
-use aeromd_core::{SavedError, SavedFile, Store, Task};
+use aeromd_core::{LineRange, SavedError, SavedFile, Store, Task};
 use aeromd_review::{Attempt, Draft, Event, Payload, ReviewError, Standing};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -20,7 +20,7 @@ const REQUESTS: usize = 100;
 const LONGEST_BODY: usize = 65_536;
 
 /// The first and last line of each hunk, by file.
-type Hunks = BTreeMap<String, Vec<(u32, u32)>>;
+type Hunks = BTreeMap<String, Vec<LineRange>>;
 
 /// Why nothing was sent.
 #[derive(Debug, thiserror::Error)]
@@ -207,7 +207,7 @@ impl<'a> Target<'a> {
                 .get(&it.path)
                 .into_iter()
                 .flatten()
-                .any(|hunk| hunk.0 <= it.start_line && it.end_line <= hunk.1)
+                .any(|hunk| hunk.start_line <= it.start_line && it.end_line <= hunk.end_line)
         };
         let mut bodies = payload.comments.iter().map(|it| &it.body).chain([&payload.body]);
         let faults = [
@@ -248,7 +248,10 @@ impl<'a> Target<'a> {
             let new = line.strip_prefix("@@ -")?.split_once(" +")?.1.split(' ').next()?;
             let (first, count) = new.split_once(',').unwrap_or((new, "1"));
             let first: u32 = first.parse().ok()?;
-            Some((first, first.checked_add(count.parse().ok()?)?.checked_sub(1)?))
+            Some(LineRange {
+                start_line: first,
+                end_line: first.checked_add(count.parse().ok()?)?.checked_sub(1)?,
+            })
         };
         let files = self.all::<File>("files")?.into_iter();
         Ok(files

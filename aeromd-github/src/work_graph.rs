@@ -105,8 +105,8 @@ impl WorkGraph {
     }
 
     /// The changed files that are `missing` from the workspace, or `ambiguous` between roots.
-    pub fn unmatched_files(&self) -> impl Iterator<Item = (&ItemId, &str, &'static str)> {
-        self.unmatched.iter().map(|(id, path, reason)| (id, path.as_str(), *reason))
+    pub fn unmatched_files(&self) -> impl Iterator<Item = UnmatchedFile<'_>> {
+        self.unmatched.iter().map(|(id, path, reason)| UnmatchedFile { id, path, reason })
     }
 
     /// The mentions of items that were not captured, and so may not exist.
@@ -144,4 +144,16 @@ impl WorkGraph {
         });
         view.extended(nodes, to_files.chain(to_items))
     }
+}
+
+/// A file that a pull request changes, and that is no one file here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct UnmatchedFile<'a> {
+    /// The pull request.
+    pub id: &'a ItemId,
+    /// The path from the top of its repository.
+    pub path: &'a str,
+    /// `missing` or `ambiguous`.
+    pub reason: &'static str,
 }

@@ -9,6 +9,7 @@ use aeromd_core::{Interrupted, OverlayError, PathError, ReadError, WorkspacePath
 pub enum Error {
     /// A folder could not be opened as a root.
     #[error("cannot open `{folder}`: {source}; name a folder that exists")]
+    #[non_exhaustive]
     Open {
         /// The folder as given.
         folder: String,
@@ -34,6 +35,7 @@ pub enum Error {
     NotANode(WorkspacePath),
     /// A file could not be read.
     #[error("`{path}` {source}")]
+    #[non_exhaustive]
     Read {
         /// The file.
         path: WorkspacePath,

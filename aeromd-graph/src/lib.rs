@@ -37,6 +37,8 @@ pub use check::{CheckOptions, CheckReport, Problem, ProblemCode, Severity};
 pub use error::Error;
 pub use export::{Mermaid, MermaidStyle};
 pub use name::UnknownName;
+/// The version that [`Graph::to_petgraph`] is for.
+pub use petgraph;
 pub use query::{
     Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node, Reached,
     Role, Target, Traversal,

@@ -155,8 +155,8 @@ impl Snapshot {
         &self.0.index
     }
 
-    /// The roots with the unsaved changes over them. Unlike the other methods, it shows what
-    /// discovery leaves out, and shows it as it is now.
+    /// The roots with the unsaved changes over them, as they are now and whatever discovery says.
+    #[doc(hidden)]
     pub fn sources(&self) -> &Sources {
         &self.0.sources
     }

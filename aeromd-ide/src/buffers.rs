@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use aeromd_core::{LineIndex, Range, WorkspacePath};
 use aeromd_graph::{Change, Delta, Snapshot, Workspace};
 
-use crate::{Encoding, IdeError};
+use crate::{IdeError, PositionEncoding};
 
 /// One change that an editor made to a buffer.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -28,10 +28,10 @@ impl BufferEdit {
 ///
 /// ```
 /// use aeromd_core::{Position, Range};
-/// use aeromd_ide::{BufferEdit, Buffers, Encoding};
+/// use aeromd_ide::{BufferEdit, Buffers, PositionEncoding};
 ///
 /// let mut workspace = aeromd_graph::Workspace::from_files([("setup.md", "")])?;
-/// let mut buffers = Buffers::new(Encoding::Utf8);
+/// let mut buffers = Buffers::new(PositionEncoding::Utf8);
 /// buffers.open(&mut workspace, "new.md", 1, "é [[set]]")?;
 ///
 /// let cursor = Position::new(0, 8);
@@ -42,7 +42,7 @@ impl BufferEdit {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Buffers {
-    encoding: Encoding,
+    encoding: PositionEncoding,
     /// By location where there is one, since ids change with the roots.
     open: BTreeMap<String, Buffer>,
 }
@@ -61,7 +61,7 @@ fn key(snapshot: &Snapshot, path: &WorkspacePath) -> String {
 
 impl Buffers {
     /// No buffers, in an editor that counts columns this way.
-    pub fn new(encoding: Encoding) -> Self {
+    pub fn new(encoding: PositionEncoding) -> Self {
         Self { encoding, open: BTreeMap::new() }
     }
 

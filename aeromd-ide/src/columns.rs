@@ -8,7 +8,7 @@ use crate::{IdeError, Place};
 /// What an editor's columns count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Encoding {
+pub enum PositionEncoding {
     /// UTF-16 units, as everywhere in AeroMD.
     #[default]
     Utf16,
@@ -16,7 +16,7 @@ pub enum Encoding {
     Utf8,
 }
 
-impl Encoding {
+impl PositionEncoding {
     /// The byte offset of a position, unless it is past its line's end or inside a character.
     pub(crate) fn offset(self, lines: &LineIndex<'_>, position: Position) -> Option<u32> {
         match self {
@@ -32,18 +32,18 @@ impl Encoding {
     }
 }
 
-/// Converts positions between an editor's [`Encoding`] and ours, for the files of one snapshot.
+/// Converts positions between an editor's [`PositionEncoding`] and ours, for the files of one snapshot.
 /// It keeps the last file that it read, so convert a file's ranges together.
 #[derive(Debug)]
 pub struct Columns<'a> {
     snapshot: &'a Snapshot,
-    encoding: Encoding,
+    encoding: PositionEncoding,
     last: Option<(WorkspacePath, LineIndex<'static>)>,
 }
 
 impl<'a> Columns<'a> {
     /// A converter.
-    pub fn new(snapshot: &'a Snapshot, encoding: Encoding) -> Self {
+    pub fn new(snapshot: &'a Snapshot, encoding: PositionEncoding) -> Self {
         Self { snapshot, encoding, last: None }
     }
 
@@ -58,13 +58,14 @@ impl<'a> Columns<'a> {
     }
 
     /// One of our ranges, as the editor counts.
-    pub fn range(&mut self, path: &WorkspacePath, range: Range) -> Result<Range, IdeError> {
-        if self.encoding == Encoding::Utf16
+    pub fn range(&mut self, path: impl AsRef<str>, range: Range) -> Result<Range, IdeError> {
+        if self.encoding == PositionEncoding::Utf16
             || (range.start.character, range.end.character) == (0, 0)
         {
             return Ok(range);
         }
-        let lines = self.lines(path)?;
+        let path = self.snapshot.path(path)?;
+        let lines = self.lines(&path)?;
         let in_bytes = |position: Position| {
             let found = lines.offset(position).zip(lines.line_span(position.line));
             let (offset, line) =

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 
 use aeromd_core::{Range, WorkspacePath};
@@ -16,7 +17,7 @@ pub struct Concern {
     /// The cause and the remedy, for people.
     pub message: String,
     /// What noticed it, such as `bundled-ty`.
-    pub source: &'static str,
+    pub source: Cow<'static, str>,
 }
 
 impl Concern {
@@ -32,14 +33,14 @@ impl Concern {
             path: path.clone(),
             range: range.into(),
             message: message.to_string(),
-            source: "provider",
+            source: "provider".into(),
         }
     }
 
     /// Says what noticed it.
     #[must_use]
-    pub fn noticed_by(self, source: &'static str) -> Self {
-        Self { source, ..self }
+    pub fn noticed_by(self, source: impl Into<Cow<'static, str>>) -> Self {
+        Self { source: source.into(), ..self }
     }
 }
 

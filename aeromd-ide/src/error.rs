@@ -12,6 +12,7 @@ pub enum IdeError {
         "line {}, character {} is not in `{path}`; count both from zero, the character in UTF-16 units",
         position.line, position.character
     )]
+    #[non_exhaustive]
     Position {
         /// The file.
         path: WorkspacePath,
@@ -23,6 +24,7 @@ pub enum IdeError {
     NotOpen(WorkspacePath),
     /// An edit is no newer than its buffer.
     #[error("version {version} of `{path}` came after version {current}; send edits in order")]
+    #[non_exhaustive]
     OutOfOrder {
         /// The file.
         path: WorkspacePath,
@@ -36,6 +38,7 @@ pub enum IdeError {
     OutOfStep(WorkspacePath),
     /// There is no heading to rename.
     #[error("line {} of `{path}` has no heading and no link to one; choose a heading", position.line + 1)]
+    #[non_exhaustive]
     NoHeading {
         /// The file.
         path: WorkspacePath,
@@ -50,6 +53,7 @@ pub enum IdeError {
     InvalidName(String),
     /// No symbol, or more than one, fits.
     #[error("{} symbols fit; choose by position, or one of: {}", fitting, candidates.join(", "))]
+    #[non_exhaustive]
     Symbol {
         /// How many fit.
         fitting: usize,
@@ -73,6 +77,7 @@ pub enum IdeError {
     },
     /// A file has no syntax tree.
     #[error("`{path}` {source}")]
+    #[non_exhaustive]
     Outline {
         /// The file.
         path: WorkspacePath,

@@ -38,7 +38,7 @@ mod symbol_edit;
 mod symbols;
 
 pub use buffers::{BufferEdit, Buffers};
-pub use columns::{Columns, Encoding};
+pub use columns::{Columns, PositionEncoding};
 pub use concern::{Category, Concern, ConcernCode};
 pub use error::IdeError;
 pub use links::{

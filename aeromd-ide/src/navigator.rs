@@ -70,9 +70,10 @@ impl Navigator {
     pub fn diagnostics(
         &self,
         snapshot: &Snapshot,
-        file: &WorkspacePath,
+        path: impl AsRef<str>,
         task: &Task,
     ) -> Result<Diagnostics, IdeError> {
+        let file = &snapshot.path(path)?;
         snapshot.facts(file)?;
         let mut found =
             self.ask(file, task, |provider| provider.diagnostics(snapshot, file, task))?;
@@ -84,9 +85,10 @@ impl Navigator {
     pub fn outline(
         &self,
         snapshot: &Snapshot,
-        file: &WorkspacePath,
+        path: impl AsRef<str>,
         task: &Task,
     ) -> Result<(Outline, &str), IdeError> {
+        let file = &snapshot.path(path)?;
         let text = snapshot.read(file)?;
         let dialect = Dialect::of(file.name()).ok_or_else(|| Error::NotANode(file.clone()))?;
         match self.ask(file, task, |provider| {

@@ -124,12 +124,20 @@ pub enum Document {
 
 /// A stretch of a file. In JSON it has `path` or `uri`, and `range`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
 pub struct Location {
     /// The file.
     #[serde(flatten)]
     pub document: Document,
     /// The stretch.
     pub range: Range,
+}
+
+impl Location {
+    /// A stretch of a file.
+    pub fn new(document: Document, range: Range) -> Self {
+        Self { document, range }
+    }
 }
 
 /// A provider's answer. An empty one proves nothing unless it is `complete`.

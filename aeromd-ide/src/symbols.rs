@@ -1,4 +1,4 @@
-use aeromd_core::{Range, Task, WorkspacePath};
+use aeromd_core::{Found, Range, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_parse::{AnchorKind, SymbolKind};
 use aeromd_search::{SearchError, SymbolQuery, find_symbols};
@@ -18,7 +18,7 @@ pub struct WorkspaceSymbol {
     /// Its file.
     pub path: WorkspacePath,
     /// Its name's place.
-    pub range: Range,
+    pub selection_range: Range,
 }
 
 /// Up to `count` headings and declarations whose names hold `query`, best first, from the hundred
@@ -28,22 +28,24 @@ pub fn workspace_symbols(
     query: &str,
     count: usize,
     task: &Task,
-) -> Result<Vec<WorkspaceSymbol>, IdeError> {
-    let found = match find_symbols(snapshot, &SymbolQuery::new(query), task) {
-        Ok(found) => found.symbols,
-        Err(SearchError::EmptyQuery) => return Ok(first_headings(snapshot, count)),
+) -> Result<Found<WorkspaceSymbol>, IdeError> {
+    let (found, coverage) = match find_symbols(snapshot, &SymbolQuery::new(query), task) {
+        Ok(found) => (found.symbols, found.coverage),
+        Err(SearchError::EmptyQuery) => {
+            return Ok(Found::new(first_headings(snapshot, count), snapshot.coverage()));
+        }
         Err(SearchError::Workspace(error)) => return Err(error.into()),
         // No name is as long as a query that is refused.
-        Err(_) => Vec::new(),
+        Err(_) => (Vec::new(), snapshot.coverage()),
     };
     let symbols = found.into_iter().take(count).map(|it| WorkspaceSymbol {
         name: it.name,
         kind: it.kind,
         container: it.container,
         path: it.path,
-        range: it.selection_range,
+        selection_range: it.selection_range,
     });
-    Ok(symbols.collect())
+    Ok(Found::new(symbols.collect(), coverage))
 }
 
 fn first_headings(snapshot: &Snapshot, count: usize) -> Vec<WorkspaceSymbol> {
@@ -55,7 +57,7 @@ fn first_headings(snapshot: &Snapshot, count: usize) -> Vec<WorkspaceSymbol> {
                 kind: SymbolKind::Heading,
                 container: None,
                 path: path.clone(),
-                range: it.range(),
+                selection_range: it.range(),
             }
         })
     });

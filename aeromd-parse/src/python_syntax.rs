@@ -9,6 +9,7 @@ use crate::{Dialect, OutlineError};
 /// The parts of a Python text that a move or a re-indentation must treat with care.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct PythonSyntax {
     /// Each expression that is only dotted names, such as `os.path`, and `os.path.join` after it.
     pub dotted_names: Vec<Span>,

@@ -148,6 +148,7 @@ impl Reference {
 
     /// The same reference with another target, to ask where that would lead.
     #[must_use]
+    #[doc(hidden)]
     pub fn respelled(&self, target: &str) -> Self {
         Self { target: target.into(), ..self.clone() }
     }

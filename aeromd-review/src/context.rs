@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::error::{invalid, within};
 use crate::input::{LARGEST_CONTEXT, LONGEST_TEXT, MOST_FILES, MOST_OMISSIONS};
 use crate::{
-    Change, FORMAT_VERSION, Guidance, Input, Omission, OmissionReason, Reach, ReviewError, Rule,
-    resolve_rules,
+    FORMAT_VERSION, FileChange, Guidance, Input, Omission, OmissionReason, Reach, ReviewError,
+    Rule, resolve_rules,
 };
 
 /// All that a reviewer is given, bound by a fingerprint.
@@ -160,10 +160,10 @@ impl Context {
 
 fn freeze(
     snapshot: &Snapshot,
-    change: Change,
+    change: FileChange,
     omissions: &[Omission],
 ) -> Result<FrozenFile, ReviewError> {
-    let Change { path, base_text, head_text, previous_path } = change;
+    let FileChange { path, base_text, head_text, previous_path } = change;
     let to_omit = |reason: &str| {
         invalid("changes", format!("`{path}` is {reason}; list it among the omissions instead"))
     };

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use aeromd_core::{ContentVersion, Store};
+use aeromd_core::{ContentVersion, LineRange, Store};
 use aeromd_graph::Snapshot;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -157,7 +157,7 @@ impl Draft {
         let damaged = |error: serde_json::Error| ReviewError::Damaged(error.to_string());
         match serde_json::from_str::<Value>(text).map_err(damaged)?["version"].as_u64() {
             Some(FORMAT_VERSION) => serde_json::from_str(text).map_err(damaged),
-            Some(newer @ 2..) => Err(ReviewError::Newer(newer)),
+            Some(newer) if newer > FORMAT_VERSION => Err(ReviewError::Newer(newer)),
             _ => Err(ReviewError::Damaged("it has no version".into())),
         }
     }
@@ -212,13 +212,14 @@ impl Draft {
     pub fn revalidate(
         &mut self,
         snapshot: &Snapshot,
-        hunks: impl Fn(&str) -> Vec<(u32, u32)>,
+        hunks: impl Fn(&str) -> Vec<LineRange>,
     ) -> Result<(), ReviewError> {
         self.check_unsent()?;
         check_current(&self.sources, snapshot)?;
-        self.sources
-            .iter_mut()
-            .for_each(|it| it.hunks = hunks(&format!("{}{}", self.prefix, it.path)));
+        for source in &mut self.sources {
+            let lines = hunks(&format!("{}{}", self.prefix, source.path));
+            source.hunks = lines.iter().map(|it| (it.start_line, it.end_line)).collect();
+        }
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use aeromd_core::ProviderError;
 pub enum ReviewError {
     /// A value is not allowed.
     #[error("`{field}`: {fault}")]
+    #[non_exhaustive]
     Invalid {
         /// Where it is, such as `findings[0].quote`.
         field: String,
@@ -16,6 +17,7 @@ pub enum ReviewError {
     #[error(
         "{what} is past its limit of {limit}; leave some out, and list changed files as omissions"
     )]
+    #[non_exhaustive]
     Limit {
         /// What.
         what: String,

@@ -8,7 +8,7 @@ use aeromd_graph::{Error, Snapshot};
 use crate::error::invalid;
 use crate::input::{LARGEST_CONTEXT, LONGEST_TEXT, MOST_FILES, MOST_GUIDANCE, MOST_OMISSIONS};
 use crate::{
-    Change, FILE_ENDING, Guidance, Input, Omission, OmissionReason as Reason, ReviewError,
+    FILE_ENDING, FileChange, Guidance, Input, Omission, OmissionReason as Reason, ReviewError,
     json_characters,
 };
 
@@ -91,7 +91,7 @@ impl Input {
             task.check().map_err(Error::from)?;
             match texts {
                 Ok((base_text, head_text)) => {
-                    input.changes.push(Change { path, base_text, head_text, previous_path })
+                    input.changes.push(FileChange { path, base_text, head_text, previous_path })
                 }
                 Err(reason) => input.omissions.push(Omission { path, reason }),
             }

@@ -26,7 +26,7 @@ pub struct Input {
     /// The root's path in its repository, with a final `/`.
     pub prefix: String,
     /// The text files that it changes or adds, at most 50.
-    pub changes: Vec<Change>,
+    pub changes: Vec<FileChange>,
     /// Every other path that it touches, at most 100.
     pub omissions: Vec<Omission>,
     /// Whether those two lists are the whole change.
@@ -43,7 +43,7 @@ pub struct Input {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Change {
+pub struct FileChange {
     /// Its id.
     pub path: String,
     /// Its text at the base. A new file has none.
@@ -57,6 +57,7 @@ pub struct Change {
 /// A changed path that is not reviewed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Omission {
     /// Its id.
     pub path: String,
@@ -81,4 +82,23 @@ pub enum OmissionReason {
     Budget,
     /// Anything else, such as a link or an ignored file.
     Other,
+}
+
+impl FileChange {
+    /// A file with its text at the base, or with `None` a new file.
+    pub fn new(path: &str, base_text: Option<&str>) -> Self {
+        Self {
+            path: path.into(),
+            base_text: base_text.map(Into::into),
+            head_text: None,
+            previous_path: None,
+        }
+    }
+}
+
+impl Omission {
+    /// A path that is left out.
+    pub fn new(path: &str, reason: OmissionReason) -> Self {
+        Self { path: path.into(), reason }
+    }
 }

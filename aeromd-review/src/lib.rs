@@ -3,15 +3,17 @@
 //! knows no forge.
 //!
 //! ```
-//! use aeromd_review::{Context, Outcome};
-//! use serde_json::{from_value, json};
+//! use aeromd_review::{Context, FileChange, Finding, Input, Outcome, Results};
 //!
 //! let snapshot = aeromd_graph::Workspace::from_files([("tax.py", "RATE = 20\n")])?.snapshot();
-//! let change = json!({"changes": [{"path": "tax.py", "baseText": "RATE = 0.2\n"}], "inventoryComplete": true});
-//! let context = Context::prepare(&snapshot, from_value(change)?, &Default::default())?;
+//! let mut input = Input::default();
+//! input.changes.push(FileChange::new("tax.py", Some("RATE = 0.2\n")));
+//! input.inventory_complete = true;
+//! let context = Context::prepare(&snapshot, input, &Default::default())?;
 //!
-//! let finding = json!({"rule": "correctness", "path": "tax.py", "startLine": 1, "quote": "RATE = 20", "message": "Callers expect a fraction."});
-//! let report = context.finish(&snapshot, from_value(json!({"findings": [finding]}))?)?;
+//! let mut results = Results::default();
+//! results.findings.push(Finding::new("correctness", "tax.py", 1, "RATE = 20", "Callers expect a fraction."));
+//! let report = context.finish(&snapshot, results)?;
 //! assert_eq!(report.outcome, Outcome::Findings);
 //! assert_eq!(report.gaps, ["no check was run"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -30,10 +32,10 @@ mod rules;
 pub use context::{Context, FrozenFile, RuleSet};
 pub use draft::{Attempt, Comment, Draft, Edit, Event, FILE_ENDING, Payload, Standing};
 pub use error::ReviewError;
-pub use input::{Change, Input, Omission, OmissionReason};
+pub use input::{FileChange, Input, Omission, OmissionReason};
 pub use reach::{Broken, Reach};
 pub use report::{Check, CheckStatus, Finding, Outcome, Report, Results, Source};
-pub use rules::{Guidance, Level, Override, Rule, Sources, resolve_rules};
+pub use rules::{Guidance, Level, Origins, Override, Rule, resolve_rules};
 
 /// The version of the context, the report and the draft.
 const FORMAT_VERSION: u64 = 1;

@@ -35,6 +35,13 @@ pub struct Check {
     pub fingerprint: String,
 }
 
+impl Check {
+    /// A check that ran on `context`.
+    pub fn new(name: &str, status: CheckStatus, context: &Context) -> Self {
+        Self { name: name.into(), status, fingerprint: context.fingerprint.clone() }
+    }
+}
+
 /// How a [`Check`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -122,10 +129,16 @@ pub struct Source {
     /// The text that was reviewed.
     pub version: ContentVersion,
     /// The first and last line at the head of each hunk of its diff.
-    pub hunks: Vec<(u32, u32)>,
+    pub(crate) hunks: Vec<(u32, u32)>,
 }
 
 impl Finding {
+    /// A finding on one line, at its rule's level.
+    pub fn new(rule: &str, path: &str, start_line: u32, quote: &str, message: &str) -> Self {
+        let [rule, path, quote, message] = [rule, path, quote, message].map(String::from);
+        Self { rule, path, start_line, end_line: None, quote, message, severity: None }
+    }
+
     /// Its lines.
     pub fn lines(&self) -> LineRange {
         LineRange {

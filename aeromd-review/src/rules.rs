@@ -59,13 +59,13 @@ pub struct Rule {
     /// What to do.
     pub instructions: String,
     /// Where each of those three came from.
-    pub sources: Sources,
+    pub sources: Origins,
 }
 
 /// For each setting: `built-in`, `repository:FILE`, `path:FILE` or `request`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Sources {
+pub struct Origins {
     /// Of `enabled`.
     pub enabled: String,
     /// Of `severity`.
@@ -91,11 +91,19 @@ pub struct Override {
 /// key of its frontmatter maps rule ids to [`Override`]s.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Guidance {
     /// Its id. It applies to its own folder, or to the glob in its frontmatter's `applyTo`.
     pub path: String,
     /// Its text.
     pub text: String,
+}
+
+impl Guidance {
+    /// A file and its text.
+    pub fn new(path: &str, text: &str) -> Self {
+        Self { path: path.into(), text: text.into() }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -185,7 +193,7 @@ pub fn resolve_rules(
 
 impl Rule {
     fn new(id: &str, severity: Level, instructions: &str, source: &str) -> Self {
-        let sources = Sources {
+        let sources = Origins {
             enabled: source.into(),
             severity: source.into(),
             instructions: source.into(),

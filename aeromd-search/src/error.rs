@@ -36,8 +36,8 @@ impl From<Interrupted> for SearchError {
     }
 }
 
-impl From<regex::Error> for SearchError {
-    fn from(error: regex::Error) -> Self {
+impl SearchError {
+    pub(crate) fn of_regex(error: &regex::Error) -> Self {
         // A syntax error draws the pattern over several lines, and ends with the cause.
         let message = error.to_string();
         let cause = message.lines().last().unwrap_or_default();

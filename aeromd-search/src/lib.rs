@@ -44,6 +44,6 @@ pub use ranking::{Hit, Passage, Ranking};
 pub use searcher::{SearchProvider, Searcher};
 pub use semantic::{Embedder, Semantic, SemanticCoverage, Unembedded};
 #[cfg(feature = "semantic")]
-pub use semantic::{LocalModel, ModelError, PinnedModel};
+pub use semantic::{LocalModel, LocalModelError, PinnedModel};
 pub use symbols::{ParsedFile, SymbolMatch, SymbolMatches, SymbolQuery, find_symbols};
 pub use text::{TextMatch, TextMatches, TextQuery, search_text};

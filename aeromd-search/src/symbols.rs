@@ -124,7 +124,10 @@ pub fn find_symbols(
         .select(&query.scope, task)?
         .retain(|path| Language::of(path.name()).is_some_and(is_wanted));
     let snapshot = selection.snapshot();
-    let needle = RegexBuilder::new(&literal(&query.name)).case_insensitive(true).build()?;
+    let needle = RegexBuilder::new(&literal(&query.name))
+        .case_insensitive(true)
+        .build()
+        .map_err(|it| SearchError::of_regex(&it))?;
     let mut candidates = selection.scan(task, |path, text| {
         let (text, is_markdown) = (text.as_str(), Role::of(path) == Role::Document);
         // Markup can split a heading's text, so Markdown is judged by its headings alone.

@@ -163,7 +163,8 @@ impl Matcher {
         let pattern = if query.regex { query.text.clone() } else { literal(&query.text) };
         let compile = |pattern: &str| {
             let mut builder = RegexBuilder::new(pattern);
-            builder.case_insensitive(!query.case_sensitive).multi_line(true).crlf(true).build()
+            builder.case_insensitive(!query.case_sensitive).multi_line(true).crlf(true);
+            builder.build().map_err(|error| SearchError::of_regex(&error))
         };
         let candidate = compile(&pattern)?;
         let exact = match query.whole_word {

@@ -87,7 +87,7 @@ pub enum Operation {
 impl EditorAccess {
     /// Calls `log` after each change of access and each read.
     #[must_use]
-    pub fn logging(self, log: impl Fn(LogEntry) + Send + Sync + 'static) -> Self {
+    pub fn with_log(self, log: impl Fn(LogEntry) + Send + Sync + 'static) -> Self {
         Self { log: Some(Arc::new(log)), ..self }
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ErrorCode, ToolError};
-use crate::github::Selection;
+use crate::github::ItemFilter;
 use crate::ide::Placement;
 use crate::search::Mode;
 use crate::view::{Arrangement, NodeKind, Preset};
@@ -122,7 +122,7 @@ choices! {
     Preset = Self::ALL,
     ProblemCode = Self::ALL,
     ReferenceKind = Self::ALL,
-    Selection = [Self::Open, Self::Recent],
+    ItemFilter = [Self::Open, Self::Recent],
     Severity = Self::ALL,
 }
 

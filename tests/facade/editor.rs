@@ -20,7 +20,7 @@ fn a_granted_document_is_shared_and_the_log_has_only_outcomes() {
     let (host, log) = (Host::new(&[]), Arc::new(Mutex::new(Vec::new())));
     let sink = log.clone();
     let editor = EditorAccess::default()
-        .logging(move |it| sink.lock().unwrap().push((it.operation, it.succeeded)));
+        .with_log(move |it| sink.lock().unwrap().push((it.operation, it.succeeded)));
     assert_eq!(ask(&host, &editor)["error"]["code"], ErrorCode::AccessDisabled.as_str());
 
     let mut state = DocumentState::new("markdown", 7);

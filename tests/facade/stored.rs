@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aeromd::codemap::{Check, Library};
 use aeromd::github::work::Document;
-use aeromd::github::{Access, GitHub, Selection};
+use aeromd::github::{Access, GitHub, ItemFilter};
 use aeromd::http::{Request, Response, Transport, TransportError};
 use aeromd::ide::EditPlan;
 use aeromd::review::Draft;
@@ -101,7 +101,7 @@ fn a_cached_capture_is_found() {
     let github =
         GitHub::new(Arc::new(Offline), Arc::new(|_: &str| None::<Access>), Arc::new(Offline));
     let capture =
-        github.cached_in(cache()).cached(&"acme/shop".parse().unwrap(), Selection::Open).unwrap();
+        github.with_store(cache()).cached(&"acme/shop".parse().unwrap(), ItemFilter::Open).unwrap();
     assert_eq!(json!(capture), parsed(&sample("cache/capture-v1-b0386029a31edeec.json")));
 }
 
@@ -114,5 +114,5 @@ fn cached_vectors_need_no_second_embedding() {
             .unwrap()
     };
     assert!(!unembedded(Semantic::handed_in("sample")).is_empty());
-    assert!(unembedded(Semantic::handed_in("sample").stored_in(cache())).is_empty());
+    assert!(unembedded(Semantic::handed_in("sample").with_store(cache())).is_empty());
 }

@@ -47,6 +47,7 @@ impl Default for DiscoveryRules {
 
 impl DiscoveryRules {
     /// The folder whose rules depend on the text of `file`, if it is an ignore file.
+    #[doc(hidden)]
     pub fn folder_ruled_by(&self, file: &WorkspacePath) -> Option<WorkspacePath> {
         self.ignore_files.iter().find_map(|ignore_file| {
             let folder = file.ancestors().nth(ignore_file.split('/').count())?;
@@ -55,6 +56,7 @@ impl DiscoveryRules {
     }
 
     /// Whether it matters to a folder's rules that a file of this name exists in it.
+    #[doc(hidden)]
     pub fn marks_a_package(&self, name: &str) -> bool {
         name == PYTHON_PACKAGE || has(&self.manifests, name)
     }

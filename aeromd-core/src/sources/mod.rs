@@ -16,6 +16,7 @@ use crate::{
 ///
 /// A clone is cheap and does not see later changes to the original.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Sources {
     overlays: Vec<Overlay>,
 }
@@ -38,6 +39,7 @@ pub enum OverlayError {
     NotFound(WorkspacePath),
     /// A folder was to be moved into itself, or over a folder that holds it.
     #[error("`{from}` and `{to}` lie within one another; choose a separate destination")]
+    #[non_exhaustive]
     Nested {
         /// The old name.
         from: WorkspacePath,

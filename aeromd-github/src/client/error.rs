@@ -24,6 +24,7 @@ pub enum ApiError {
     RateLimited(u64),
     /// Any other status.
     #[error("GitHub answered {status}: {message}; {}", if *status >= 500 { "try again later" } else { "check the request" })]
+    #[non_exhaustive]
     Status {
         /// The code.
         status: u16,

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{ApiError, Client};
 use crate::capture::{MOST_ISSUES, MOST_PULL_REQUESTS};
 use crate::{
-    Capture, ChangedFile, Checks, Commit, Item, ItemKind, Link, Relation, Review, Selection, State,
+    Capture, ChangedFile, Checks, Commit, Item, ItemFilter, ItemKind, Link, Relation, Review, State,
 };
 
 const QUERY: &str = include_str!("capture.graphql");
@@ -106,7 +106,7 @@ pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(),
     let mut query = QUERY.to_owned();
     let mut share = 1;
     let (found, faults) = loop {
-        let states = (capture.selection == Selection::Open).then_some(["OPEN"]);
+        let states = (capture.selection == ItemFilter::Open).then_some(["OPEN"]);
         let variables = json!({
             "owner": client.repository.owner(), "name": client.repository.name(),
             "issueStates": states, "pullStates": states,

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::{ApiError, Client};
 use crate::capture::{MOST_FILES, MOST_ISSUES, MOST_PULL_REQUESTS};
-use crate::{Capture, Item, ItemKind, Review, Selection, State};
+use crate::{Capture, Item, ItemFilter, ItemKind, Review, State};
 
 /// The list of issues holds pull requests too, so it can take several pages.
 const MOST_ISSUE_PAGES: usize = 3;
@@ -67,7 +67,7 @@ impl Listed {
 
 pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(), ApiError> {
     capture.notes.push("without a token there are no closing references, cross-references, blockers, checks, review decisions or commits".into());
-    let state = if capture.selection == Selection::Open { "open" } else { "all" };
+    let state = if capture.selection == ItemFilter::Open { "open" } else { "all" };
     let order = format!("state={state}&sort=updated&direction=desc");
 
     let (mut issues, mut next) =

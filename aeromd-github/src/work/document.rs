@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::WorkError;
-use crate::{Capture, Date, ItemId, Repository};
+use super::{LinkKind, LocalLink, Parts, WorkError};
+use crate::{Capture, ItemId, Repository};
 
 const FORMAT_VERSION: u64 = 1;
 const MOST_REPOSITORIES: usize = 50;
@@ -20,114 +20,6 @@ pub struct Document {
     pub(super) parts: Parts,
     #[serde(default)]
     pub(super) snapshots: BTreeMap<Repository, Stored>,
-}
-
-/// What people write in a document.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Parts {
-    /// A name for it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub title: Option<String>,
-    /// The repositories that it tracks.
-    pub repositories: Vec<Repository>,
-    /// Sets of those, which may overlap.
-    pub groups: Vec<Group>,
-    /// How other trackers' tickets are written.
-    pub ticket_prefixes: Vec<TicketPrefix>,
-    /// Relations that only this document knows.
-    pub links: Vec<LocalLink>,
-    /// How long items will take.
-    pub estimates: Vec<Estimate>,
-    /// When work starts.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub schedule: Option<Calendar>,
-    #[serde(flatten)]
-    pub(super) other: Map<String, Value>,
-}
-
-/// A named set of repositories.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Group {
-    /// Its name.
-    pub name: String,
-    /// Its members.
-    pub repositories: Vec<Repository>,
-    #[serde(flatten)]
-    pub(super) other: Map<String, Value>,
-}
-
-/// With the prefix `SHOP`, the text `SHOP-12` is a ticket.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TicketPrefix {
-    /// The letters before the hyphen.
-    pub prefix: String,
-    /// A ticket's address, with `{key}` where `SHOP-12` goes.
-    pub url: String,
-    #[serde(flatten)]
-    pub(super) other: Map<String, Value>,
-}
-
-/// A relation of an item to another, or to a page.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LocalLink {
-    /// The item.
-    pub from: ItemId,
-    /// The relation.
-    pub kind: LinkKind,
-    /// Another item, or for a meeting or a chat its address.
-    pub to: String,
-    /// What to call it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub title: Option<String>,
-    #[serde(flatten)]
-    pub(super) other: Map<String, Value>,
-}
-
-/// The kind of a [`LocalLink`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum LinkKind {
-    /// The other item cannot start until this one is finished.
-    Blocks,
-    /// The two belong together.
-    Relates,
-    /// The notes or recording of a meeting.
-    Meeting,
-    /// A conversation.
-    Chat,
-}
-
-/// How long an item will take, and the earliest that it can start.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Estimate {
-    /// The item.
-    pub item: ItemId,
-    /// Working days. A part of one counts whole.
-    pub days: f64,
-    /// Not before this date.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub start: Option<Date>,
-    /// Not before this sprint, counted from one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub sprint: Option<std::num::NonZeroU16>,
-    #[serde(flatten)]
-    pub(super) other: Map<String, Value>,
-}
-
-/// The calendar of a schedule. Monday to Friday are working days.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Calendar {
-    /// The first day.
-    pub start: Date,
-    /// Working days in a sprint. The default is 10.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub sprint_days: Option<std::num::NonZeroU8>,
-    #[serde(flatten)]
-    pub(super) other: Map<String, Value>,
 }
 
 /// A capture, written back as it was read.

@@ -15,11 +15,13 @@
 
 mod board;
 mod document;
+mod parts;
 mod schedule;
 mod update;
 
 pub use board::{Card, Context, ReviewTarget, Ticket};
-pub use document::{Calendar, Document, Estimate, Group, LinkKind, LocalLink, Parts, TicketPrefix};
+pub use document::Document;
+pub use parts::{Calendar, Estimate, Group, LinkKind, LocalLink, Parts, TicketPrefix};
 pub use schedule::{Schedule, ScheduledTask};
 pub use update::Removal;
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::document::Stored;
 use super::{Document, LocalLink, Parts, WorkError};
-use crate::{ApiError, Capture, GitHub, ItemId, Repository, Selection};
+use crate::{ApiError, Capture, GitHub, ItemFilter, ItemId, Repository};
 
 /// The most repositories that one refresh fetches.
 const MOST_REFRESHED: usize = 10;
@@ -128,7 +128,7 @@ impl Document {
         &mut self,
         github: &GitHub,
         repositories: &[Repository],
-        selection: Selection,
+        selection: ItemFilter,
         task: &Task,
     ) -> Result<Vec<(Repository, ApiError)>, WorkError> {
         if let Some(unknown) = repositories.iter().find(|it| !self.parts.repositories.contains(it))

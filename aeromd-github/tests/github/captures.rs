@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use aeromd_core::{MemoryFiles, MemoryStore, Root, Store, Task};
-use aeromd_github::{ApiError, Capture, Checkout, Relation, Repository, Selection, WorkGraph};
+use aeromd_github::{ApiError, Capture, Checkout, ItemFilter, Relation, Repository, WorkGraph};
 use aeromd_graph::Workspace;
 use aeromd_graph::view::{View, ViewEdge};
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use crate::{Time, connect, shop};
 
 fn fetch(fake: &Fake, token: &str) -> Result<Capture, ApiError> {
     connect(fake, token, &Arc::default())
-        .capture(&shop(), Selection::Open, &Task::default())
+        .capture(&shop(), ItemFilter::Open, &Task::default())
         .map(|it| it.capture)
 }
 
@@ -82,7 +82,7 @@ fn work_joins_files_by_repository_and_exact_path() {
     assert_eq!(work.extend(View::from(&snapshot.graph())).edges(), edges);
     assert_eq!(work.unverified_mentions()[0].1.evidence, "GH-40");
     let unmatched = |work: WorkGraph| {
-        work.unmatched_files().map(|(_, path, why)| format!("{path} {why}")).collect::<Vec<_>>()
+        work.unmatched_files().map(|it| format!("{} {}", it.path, it.reason)).collect::<Vec<_>>()
     };
     assert_eq!(unmatched(work), ["Tax.py missing"]);
     assert_eq!(unmatched(join("acme/store")), ["tax.py ambiguous", "Tax.py missing"]);
@@ -173,8 +173,8 @@ fn every_failure_is_named_and_keeps_the_earlier_capture() {
             })
         });
     let time = Arc::default();
-    let github = connect(&fake, TOKEN, &time).cached_in(Arc::new(store.clone()));
-    let first = github.refresh(&shop(), Selection::Open, &Task::default()).unwrap().capture;
+    let github = connect(&fake, TOKEN, &time).with_store(Arc::new(store.clone()));
+    let first = github.refresh(&shop(), ItemFilter::Open, &Task::default()).unwrap().capture;
 
     let said = json!({"message": format!("Bad {TOKEN}")});
     let whole = reply(200, "", &sample("graphql"));
@@ -216,7 +216,7 @@ fn every_failure_is_named_and_keeps_the_earlier_capture() {
         let patience = Duration::from_millis(if answer.is_some() { 20_000 } else { 200 });
         *next.lock().unwrap() = answer;
         let captured = github
-            .refresh(&shop(), Selection::Open, &Task::default().timeout(time.clone(), patience))
+            .refresh(&shop(), ItemFilter::Open, &Task::default().timeout(time.clone(), patience))
             .unwrap();
         let failure = captured.failure.unwrap().to_string();
         assert!(failure.contains(expected) && !failure.contains(TOKEN), "{failure}");
@@ -228,7 +228,7 @@ fn every_failure_is_named_and_keeps_the_earlier_capture() {
             && !format!("{github:?}").contains(TOKEN)
     );
     let unknown =
-        github.capture(&"other.test/a/b".parse().unwrap(), Selection::Open, &Task::default());
+        github.capture(&"other.test/a/b".parse().unwrap(), ItemFilter::Open, &Task::default());
     assert!(matches!(unknown, Err(ApiError::UnknownHost(_))));
 }
 
@@ -239,14 +239,14 @@ fn a_capture_is_used_for_five_minutes_across_restarts() {
     for (seconds, requests) in [(0, 1), (299, 1), (300, 2), (301, 2)] {
         time.0.store(seconds, Ordering::Relaxed);
         connect(&fake, TOKEN, &time)
-            .cached_in(Arc::new(store.clone()))
-            .capture(&shop(), Selection::Open, &Task::default())
+            .with_store(Arc::new(store.clone()))
+            .capture(&shop(), ItemFilter::Open, &Task::default())
             .unwrap();
         assert_eq!(fake.asked().len(), requests);
     }
     store.write(&store.names().unwrap()[0], b"{").unwrap();
     assert_eq!(
-        connect(&fake, TOKEN, &time).cached_in(Arc::new(store)).cached(&shop(), Selection::Open),
+        connect(&fake, TOKEN, &time).with_store(Arc::new(store)).cached(&shop(), ItemFilter::Open),
         None
     );
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use aeromd_core::Task;
-use aeromd_github::Selection;
+use aeromd_github::ItemFilter;
 use aeromd_github::work::{Document, WorkError};
 use serde_json::{Value, from_value, json};
 
@@ -30,7 +30,7 @@ fn a_refresh_fills_the_cards_and_a_failure_loses_nothing() {
     }));
     let all = work.repositories_in(None).unwrap().to_vec();
     let failures = work
-        .refresh(&connect(&fake, TOKEN, &Arc::default()), &all, Selection::Open, &Task::default())
+        .refresh(&connect(&fake, TOKEN, &Arc::default()), &all, ItemFilter::Open, &Task::default())
         .unwrap();
     assert_eq!(
         (failures.len(), work.captures().map(|it| &*it.source).collect::<Vec<_>>()),

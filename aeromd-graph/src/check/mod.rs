@@ -29,7 +29,7 @@ impl CheckOptions {
     }
 
     /// Reports only on these files. Their references still resolve against the whole workspace.
-    pub fn only(self, scope: Scope) -> Self {
+    pub fn scope(self, scope: Scope) -> Self {
         Self { scope, ..self }
     }
 

@@ -13,6 +13,7 @@ use crate::view::View;
 #[non_exhaustive]
 pub enum Guide {
     /// A text that starts at a point, above a band of nodes.
+    #[non_exhaustive]
     Heading {
         /// Where it starts.
         at: Point,
@@ -20,6 +21,7 @@ pub enum Guide {
         text: Arc<str>,
     },
     /// The name of a group, centred where its nodes are densest.
+    #[non_exhaustive]
     Caption {
         /// Its centre.
         at: Point,
@@ -27,6 +29,7 @@ pub enum Guide {
         text: Arc<str>,
     },
     /// The circle of the nodes at one distance from the centre.
+    #[non_exhaustive]
     Ring {
         /// Its centre.
         at: Point,
@@ -34,6 +37,7 @@ pub enum Guide {
         radius: f32,
     },
     /// A box around the nodes of a cycle.
+    #[non_exhaustive]
     Cycle {
         /// Its upper left corner.
         at: Point,

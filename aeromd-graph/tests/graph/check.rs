@@ -34,7 +34,7 @@ fn problems_have_positions_and_likely_targets() {
 
 #[test]
 fn severities_and_a_scope_decide_the_gate() {
-    let guide = CheckOptions::default().only(Scope::new(["guide"]).unwrap());
+    let guide = CheckOptions::default().scope(Scope::new(["guide"]).unwrap());
     let report = broken().check(&guide);
     assert_eq!((report.passed, report.problems.len()), (true, 1));
     assert!(!broken().check(&guide.clone().severity(ProblemCode::Outside, Severity::Error)).passed);
@@ -43,7 +43,7 @@ fn severities_and_a_scope_decide_the_gate() {
 
 #[test]
 fn a_cycle_is_reported_at_a_file_in_scope() {
-    let report = broken().check(&CheckOptions::default().only(Scope::new(["src/b.ts"]).unwrap()));
+    let report = broken().check(&CheckOptions::default().scope(Scope::new(["src/b.ts"]).unwrap()));
     assert_eq!(
         report.problems[0].message,
         "import cycle among 2 files: src/b.ts -> src/a.ts -> src/b.ts"

@@ -1,4 +1,4 @@
-use aeromd_core::discovery::DiscoveryRules;
+use aeromd_core::DiscoveryRules;
 use aeromd_core::{Budgets, MemoryFiles, Root, Scope, SkipReason};
 use aeromd_graph::{Error, Resolution, Snapshot, Workspace, WorkspaceBuilder};
 

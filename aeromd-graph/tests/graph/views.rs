@@ -59,7 +59,7 @@ proptest! {
         let mut on_rings = 0;
         for (centre, &point) in layout.points().iter().enumerate() {
             let radii: Vec<_> = layout.guides().iter().filter_map(|guide| match *guide {
-                Guide::Ring { at, radius } if at.distance(point) < 0.01 => Some(radius),
+                Guide::Ring { at, radius, .. } if at.distance(point) < 0.01 => Some(radius),
                 _ => None,
             }).collect();
             for (node, hops) in dijkstra(&graph, NodeIndex::new(centre), None, |_| 1_usize).into_iter().filter(|it| it.1 > 0 && !radii.is_empty()) {
@@ -78,7 +78,7 @@ proptest! {
         let (layout, graph) = (Layout::new(&view, Arrangement::Hierarchical), DiGraph::<(), ()>::from_edges(edge_list(&view)));
         for &(source, target) in view.ends() {
             let [from, to] = [source, target].map(|node| layout.points()[node]);
-            let holds_both = |guide: &Guide| matches!(*guide, Guide::Cycle { at, size } if [from, to].iter().all(|it| {
+            let holds_both = |guide: &Guide| matches!(*guide, Guide::Cycle { at, size, .. } if [from, to].iter().all(|it| {
                 (at.x..at.x + size.x).contains(&it.x) && (at.y..at.y + size.y).contains(&it.y)
             }));
             let is_in_cycle = has_path_connecting(&graph, NodeIndex::new(target), NodeIndex::new(source), None);

@@ -17,7 +17,7 @@ pub(crate) fn is_identifier(name: &str) -> bool {
 }
 
 /// A module's path without its extension, or a package's folder.
-pub(super) fn module_path(file: &WorkspacePath) -> Option<WorkspacePath> {
+pub(crate) fn module_path(file: &WorkspacePath) -> Option<WorkspacePath> {
     match file.name().split('.').next()? {
         "__init__" => file.parent(),
         stem => file.parent()?.join(stem),

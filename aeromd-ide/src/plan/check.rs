@@ -189,7 +189,7 @@ pub(super) fn scope_version(
     let is_in_scope = |path: &WorkspacePath| match Language::of(path.name()) {
         Some(language) => languages.contains(&language),
         None if languages.contains(&Language::Python) => {
-            matches!(path.name(), "pyproject.toml" | "setup.cfg")
+            matches!(path.name(), "pyproject.toml" | "setup.cfg" | "pyrightconfig.json" | "ty.toml")
         }
         None => matches!(path.name(), "package.json" | "tsconfig.json" | "jsconfig.json"),
     };

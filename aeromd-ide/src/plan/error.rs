@@ -42,6 +42,7 @@ pub enum PlanError {
     NotApproved,
     /// A write failed, perhaps after others had succeeded.
     #[error("cannot write `{path}`: {source}; {done}, so mend the cause and plan the rest again")]
+    #[non_exhaustive]
     Write {
         /// The file that failed, which is unchanged.
         path: WorkspacePath,

@@ -2,6 +2,7 @@
 
 use aeromd_core::{LineIndex, Scope, SkipReason, Task, WorkspacePath};
 use aeromd_graph::{Error, Resolution, Snapshot};
+use aeromd_parse::Reference;
 use ruff_db::files::{File, system_path_to_file};
 use ruff_db::source::source_text;
 use ruff_text_size::{Ranged, TextRange, TextSize};
@@ -16,6 +17,7 @@ use super::module::{Module, range_in};
 use super::sites::{Form, Site, sites};
 use super::system::mounted;
 use crate::mentions::{occurrences, word_at};
+use crate::moves::python_names::module_path;
 use crate::{Concern, ConcernCode, Document, IdeError, Location, Place};
 
 pub(super) const ENGINE: &str = "bundled-ty";
@@ -169,6 +171,9 @@ impl<'db> Session<'db> {
         if site.meanings.iter().any(|it| symbol.meanings.contains(it)) {
             return Verdict::Confirmed;
         }
+        if site.form == Form::Imported && self.may_come_by_sys_path(symbol, module, site) {
+            return Verdict::Unconfirmed;
+        }
         let is_unknown = site.meanings.iter().all(|it| self.is_lost_import(it));
         let could_be = |nature| match site.form {
             Form::Attribute => !matches!(nature, Nature::Local | Nature::Parameter),
@@ -187,6 +192,31 @@ impl<'db> Session<'db> {
         }
     }
 
+    /// Whether an import that leads nowhere ends in the name of the symbol's own module, as it does
+    /// once a script or a setting has put that module's folder on the search path.
+    fn may_come_by_sys_path(
+        &self,
+        symbol: &Symbol<'db>,
+        module: &Module<'db>,
+        site: &Site<'db>,
+    ) -> bool {
+        let Some(import) = self.import_at(&module.id, site.range) else { return false };
+        let is_its_module = |meaning: &ResolvedDefinition<'db>| {
+            let file = self.db.id(meaning.focus_range(self.db).file()).and_then(module_path);
+            file.is_some_and(|it| {
+                format!("/{}", it.relative())
+                    .ends_with(&format!("/{}", import.target().replace('.', "/")))
+            })
+        };
+        site.meanings.iter().all(|it| self.nature(it) == Nature::UnresolvedImport)
+            && symbol.meanings.iter().any(is_its_module)
+    }
+
+    fn import_at(&self, file: &WorkspacePath, range: TextRange) -> Option<&'db Reference> {
+        let references = self.snapshot.facts(file).ok()?.references();
+        references.iter().rfind(|it| it.span().start <= range.start().to_u32())
+    }
+
     /// An import that should have led into the workspace, and led nowhere.
     fn is_lost_import(&self, meaning: &ResolvedDefinition<'db>) -> bool {
         let at = meaning.focus_range(self.db);
@@ -196,9 +226,7 @@ impl<'db> Session<'db> {
 
     /// Whether the import statement at `range` names a package that is not in the workspace.
     fn is_third_party(&self, file: &WorkspacePath, range: TextRange) -> bool {
-        let references = self.snapshot.facts(file).map_or(&[][..], |facts| facts.references());
-        let import = references.iter().rfind(|it| it.span().start <= range.start().to_u32());
-        import.is_some_and(|it| {
+        self.import_at(file, range).is_some_and(|it| {
             self.snapshot
                 .resolve(file, it)
                 .iter()

@@ -1,8 +1,8 @@
 use aeromd_core::{LineIndex, Position, Range, Task};
 use aeromd_graph::{Change, Snapshot, Workspace};
 use aeromd_ide::{
-    BufferEdit, Buffers, Columns, Completion, Encoding, IdeError, Place, backlinks_at, complete,
-    hover, plan_heading_rename, plan_moves, reference_at, workspace_symbols,
+    BufferEdit, Buffers, Columns, Completion, IdeError, Place, PositionEncoding, backlinks_at,
+    complete, hover, plan_heading_rename, plan_moves, reference_at, workspace_symbols,
 };
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
@@ -69,7 +69,7 @@ fn a_hover_fences_its_section_and_lists_candidates() {
 fn workspace_symbols_are_headings_and_declarations() {
     let names = |query| {
         let found = workspace_symbols(&open(VAULT), query, 3, &Task::default()).unwrap();
-        Vec::from_iter(found.into_iter().map(|it| it.name))
+        Vec::from_iter(found.items.into_iter().map(|it| it.name))
     };
     assert_eq!(names("guide"), ["Guide", "guide_me"]);
     assert_eq!(names(" "), ["Guide", "Linux", "Deep"]);
@@ -219,7 +219,7 @@ fn at(start: (u32, u32), end: (u32, u32)) -> Range {
 
 #[test]
 fn a_batch_of_edits_is_applied_in_order_or_not_at_all() {
-    for (encoding, after_emoji) in [(Encoding::Utf16, 2), (Encoding::Utf8, 4)] {
+    for (encoding, after_emoji) in [(PositionEncoding::Utf16, 2), (PositionEncoding::Utf8, 4)] {
         let (mut workspace, mut buffers) =
             (Workspace::from_files([("a.md", "saved")]).unwrap(), Buffers::new(encoding));
         let insert = |line, column| BufferEdit::new(at((line, column), (line, column)), "x");
@@ -259,7 +259,7 @@ fn a_batch_of_edits_is_applied_in_order_or_not_at_all() {
 #[test]
 fn byte_columns_are_converted_both_ways() {
     let snapshot = open(&[("a.md", "x\né😀 [[a]]")]);
-    let mut columns = Columns::new(&snapshot, Encoding::Utf8);
+    let mut columns = Columns::new(&snapshot, PositionEncoding::Utf8);
     let here = columns.place("a.md", Position::new(1, 7)).unwrap();
     assert_eq!(here.position, Position::new(1, 4));
     let link = reference_at(&here).unwrap().unwrap();

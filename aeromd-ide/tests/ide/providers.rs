@@ -53,7 +53,7 @@ fn a_hosts_provider_answers_alone() {
 
     let outline = |path| {
         let (outline, provider) =
-            navigator.outline(&snapshot, &snapshot.path(path).unwrap(), &task).unwrap();
+            navigator.outline(&snapshot, snapshot.path(path).unwrap(), &task).unwrap();
         (outline.symbols[0].name.clone(), outline.symbols[0].parent, provider)
     };
     assert_eq!(

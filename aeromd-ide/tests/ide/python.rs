@@ -97,7 +97,7 @@ fn definitions_implementations_and_diagnostics() {
     let overrides =
         navigator.implementations(&place(&snapshot, "src/shop/cart.py", "total"), &task).unwrap();
     assert_eq!(lines(&overrides.locations), "src/shop/cart.py:2 src/shop/cart.py:4");
-    let found = navigator.diagnostics(&snapshot, &snapshot.path("b.py").unwrap(), &task).unwrap();
+    let found = navigator.diagnostics(&snapshot, snapshot.path("b.py").unwrap(), &task).unwrap();
     assert_eq!(
         found.items.iter().map(|it| it.code.as_deref()).collect::<Vec<_>>(),
         [Some("invalid-assignment")]
@@ -239,4 +239,18 @@ fn a_stub_and_its_source_are_renamed_together() {
             assert_eq!(text(&renamed, path), old.replace("go", "run"), "from {start}");
         }
     }
+}
+
+#[test]
+fn an_import_that_needs_a_changed_search_path_blocks_a_rename() {
+    let attempt = |import| {
+        let snapshot = open(&[("lib/tools.py", "def go(): ..."), ("run.py", import)]);
+        Navigator::default().plan_rename(
+            &place(&snapshot, "lib/tools.py", "go"),
+            "run",
+            &Task::default(),
+        )
+    };
+    assert!(matches!(attempt("from tools import go"), Err(IdeError::Refused { .. })));
+    assert_eq!(attempt("from othertools import go").unwrap().plan.edits.len(), 1);
 }

@@ -29,6 +29,7 @@ pub(crate) fn parse(
 }
 
 /// Parses any YAML mapping, such as a `pnpm-workspace.yaml`, under the limits of frontmatter.
+#[doc(hidden)]
 pub fn yaml_mapping(yaml: &str, limits: FrontmatterLimits) -> Result<Metadata, FrontmatterError> {
     parse(yaml, 0, limits)
 }

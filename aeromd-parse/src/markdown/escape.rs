@@ -18,6 +18,7 @@ pub fn escape_markdown(text: &str) -> String {
 /// `text` as the inside of a quoted Mermaid label that shows exactly that text.
 ///
 /// Labels are read as HTML, Markdown, maths and icon names, so only plain characters stay bare.
+#[doc(hidden)]
 pub fn escape_mermaid(text: &str) -> String {
     let mut escaped = String::new();
     let characters: Vec<char> = text.chars().collect();

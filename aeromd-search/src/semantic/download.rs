@@ -8,7 +8,7 @@ use aeromd_core::Task;
 use aeromd_core::http::{Request, Response, Transport, TransportError};
 use sha2::{Digest, Sha256};
 
-use super::{LocalModel, ModelError};
+use super::{LocalModel, LocalModelError};
 
 const ID: &str = "all-MiniLM-L6-v2@751bff3";
 const REVISION: &str = "Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9";
@@ -35,9 +35,9 @@ const WEIGHTS: Pin = Pin {
 };
 
 impl Pin {
-    fn check(&self, bytes: Vec<u8>) -> Result<Vec<u8>, ModelError> {
+    fn check(&self, bytes: Vec<u8>) -> Result<Vec<u8>, LocalModelError> {
         let sum: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-        if sum == self.sha256 { Ok(bytes) } else { Err(ModelError::Checksum(self.name)) }
+        if sum == self.sha256 { Ok(bytes) } else { Err(LocalModelError::Checksum(self.name)) }
     }
 }
 
@@ -62,8 +62,8 @@ impl PinnedModel {
 
     /// Fetches the files that are missing or damaged, and reports bytes as progress. A file gets
     /// its name only once its checksum holds. Call this only when the user has asked for it.
-    pub fn download(&self, transport: &dyn Transport, task: &Task) -> Result<(), ModelError> {
-        std::fs::create_dir_all(&self.folder).map_err(ModelError::at(&self.folder))?;
+    pub fn download(&self, transport: &dyn Transport, task: &Task) -> Result<(), LocalModelError> {
+        std::fs::create_dir_all(&self.folder).map_err(LocalModelError::at(&self.folder))?;
         for (pin, done) in [(&TOKENIZER, 0), (&WEIGHTS, TOKENIZER.bytes)] {
             if self.read(pin).is_ok() {
                 continue;
@@ -86,24 +86,24 @@ impl PinnedModel {
                 file.write_all(&bytes)?;
                 Ok(file.persist(&path).map(drop)?)
             };
-            write().map_err(ModelError::at(&path))?;
+            write().map_err(LocalModelError::at(&path))?;
         }
         Ok(())
     }
 
     /// Checks the files and loads them. It never uses the network.
-    pub fn open(&self) -> Result<LocalModel, ModelError> {
+    pub fn open(&self) -> Result<LocalModel, LocalModelError> {
         LocalModel::load(ID.into(), self.read(&WEIGHTS)?, &self.read(&TOKENIZER)?)
     }
 
-    fn read(&self, pin: &Pin) -> Result<Vec<u8>, ModelError> {
+    fn read(&self, pin: &Pin) -> Result<Vec<u8>, LocalModelError> {
         let path = self.folder.join(pin.name);
-        pin.check(std::fs::read(&path).map_err(ModelError::at(&path))?)
+        pin.check(std::fs::read(&path).map_err(LocalModelError::at(&path))?)
     }
 
     /// The hub sends large files on to another host. That is safe to follow, since the request
     /// holds no secret and the reply is checked.
-    fn request(&self, pin: &Pin, transport: &dyn Transport) -> Result<Response, ModelError> {
+    fn request(&self, pin: &Pin, transport: &dyn Transport) -> Result<Response, LocalModelError> {
         let mut url = format!("{}/{REVISION}/{}", self.hub, pin.address);
         for _ in 0..5 {
             let reply = transport.send(&Request::get(&url).timeout(Duration::from_hours(1)))?;
@@ -113,9 +113,9 @@ impl PinnedModel {
                 (300..400, Some(path)) if path.starts_with('/') => {
                     url.splitn(4, '/').take(3).collect::<Vec<_>>().join("/") + path
                 }
-                (status, _) => return Err(ModelError::Refused(status)),
+                (status, _) => return Err(LocalModelError::Refused(status)),
             };
         }
-        Err(ModelError::Refused(302))
+        Err(LocalModelError::Refused(302))
     }
 }

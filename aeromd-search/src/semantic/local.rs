@@ -21,7 +21,7 @@ type Cause = Box<dyn std::error::Error + Send + Sync>;
 /// Why a model could not be fetched or opened.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum ModelError {
+pub enum LocalModelError {
     /// A file could not be read or written.
     #[error(
         "cannot use `{path}`: {source}; a model folder holds `model.onnx` and `tokenizer.json`"
@@ -49,7 +49,7 @@ pub enum ModelError {
     Interrupted(#[from] Interrupted),
 }
 
-impl ModelError {
+impl LocalModelError {
     pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::File { path: path.into(), source }
     }
@@ -65,19 +65,23 @@ pub struct LocalModel {
 
 impl LocalModel {
     /// Opens a folder that holds `tokenizer.json`, and `model.onnx` or `onnx/model.onnx`.
-    pub fn open(folder: impl AsRef<Path>) -> Result<Self, ModelError> {
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, LocalModelError> {
         let folder = folder.as_ref();
         let nested = Some(folder.join("onnx/model.onnx")).filter(|path| path.is_file());
         let [weights, tokenizer] =
             [nested.unwrap_or(folder.join("model.onnx")), folder.join("tokenizer.json")]
-                .map(|path| std::fs::read(&path).map_err(ModelError::at(&path)));
+                .map(|path| std::fs::read(&path).map_err(LocalModelError::at(&path)));
         let (weights, tokenizer) = (weights?, tokenizer?);
         let hash =
             xxhash_rust::xxh3::xxh3_64_with_seed(&weights, xxhash_rust::xxh3::xxh3_64(&tokenizer));
         Self::load(format!("onnx-{hash:016x}"), weights, &tokenizer)
     }
 
-    pub(super) fn load(id: String, weights: Vec<u8>, tokenizer: &[u8]) -> Result<Self, ModelError> {
+    pub(super) fn load(
+        id: String,
+        weights: Vec<u8>,
+        tokenizer: &[u8],
+    ) -> Result<Self, LocalModelError> {
         let load = || -> Result<Self, Cause> {
             let mut tokenizer = Tokenizer::from_bytes(tokenizer)?;
             let truncation = TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
@@ -87,7 +91,7 @@ impl LocalModel {
             let loaded = Self { id, tokenizer, model, output };
             loaded.embed_one("a first text shows whether the inputs fit").map(|_| loaded)
         };
-        load().map_err(|cause| ModelError::Unsupported(cause.to_string()))
+        load().map_err(|cause| LocalModelError::Unsupported(cause.to_string()))
     }
 
     fn embed_one(&self, text: &str) -> Result<Vec<f32>, Cause> {
@@ -125,7 +129,7 @@ impl Embedder for LocalModel {
         let embed = |text: &String| {
             task.check()?;
             self.embed_one(text).map_err(|cause| {
-                ProviderError::Failed(ModelError::Unsupported(cause.to_string()).to_string())
+                ProviderError::Failed(LocalModelError::Unsupported(cause.to_string()).to_string())
             })
         };
         texts.iter().map(embed).collect()

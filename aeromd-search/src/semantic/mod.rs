@@ -16,7 +16,7 @@ use cache::Cache;
 #[cfg(feature = "semantic")]
 pub use download::PinnedModel;
 #[cfg(feature = "semantic")]
-pub use local::{LocalModel, ModelError};
+pub use local::{LocalModel, LocalModelError};
 pub use passages::Unembedded;
 use passages::{File, Part};
 pub(crate) use passages::{Key, Passages};
@@ -77,7 +77,7 @@ impl Semantic {
 
     /// Keeps the vectors in a store between runs. Give each workspace its own, since vectors
     /// that the workspace no longer needs are cleared out.
-    pub fn stored_in(self, store: Arc<dyn Store>) -> Self {
+    pub fn with_store(self, store: Arc<dyn Store>) -> Self {
         Self { cache: Arc::new(Mutex::new(Cache::new(store, &self.model))), ..self }
     }
 

@@ -3,7 +3,7 @@ use std::sync::Mutex;
 
 use aeromd_core::Task;
 use aeromd_core::http::{Request, Response, Transport, TransportError};
-use aeromd_search::{Embedder, LocalModel, ModelError, PinnedModel};
+use aeromd_search::{Embedder, LocalModel, LocalModelError, PinnedModel};
 
 /// Redirects once, and then sends the start of a file.
 struct BrokenHub {
@@ -31,24 +31,24 @@ fn a_cut_download_leaves_nothing_to_trust() {
     let hub = BrokenHub { location: "/cdn", asked: Mutex::default() };
     assert!(matches!(
         model.download(&hub, &Task::default()),
-        Err(ModelError::Checksum("tokenizer.json"))
+        Err(LocalModelError::Checksum("tokenizer.json"))
     ));
     assert_eq!(hub.asked.lock().unwrap()[1], "https://hub.invalid/cdn");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 
     let hub = BrokenHub { location: "http://plain.invalid/", asked: Mutex::default() };
-    assert!(matches!(model.download(&hub, &Task::default()), Err(ModelError::Refused(307))));
+    assert!(matches!(model.download(&hub, &Task::default()), Err(LocalModelError::Refused(307))));
 }
 
 #[test]
 fn files_that_are_no_model_are_refused() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(matches!(LocalModel::open(folder.path()), Err(ModelError::File { .. })));
+    assert!(matches!(LocalModel::open(folder.path()), Err(LocalModelError::File { .. })));
     for name in ["model.onnx", "tokenizer.json"] {
         std::fs::write(folder.path().join(name), "{}").unwrap();
     }
-    assert!(matches!(LocalModel::open(folder.path()), Err(ModelError::Unsupported(_))));
-    assert!(matches!(PinnedModel::new(folder.path()).open(), Err(ModelError::Checksum(_))));
+    assert!(matches!(LocalModel::open(folder.path()), Err(LocalModelError::Unsupported(_))));
+    assert!(matches!(PinnedModel::new(folder.path()).open(), Err(LocalModelError::Checksum(_))));
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl Embedder for Topics {
 /// A semantic search by a new process, and how many passages it had to embed.
 fn search(store: &MemoryStore, snapshot: &Snapshot, budget: usize) -> (Ranking, usize) {
     let model = Arc::new(Topics::default());
-    let semantic = Semantic::new(model.clone()).stored_in(Arc::new(store.clone())).budget(budget);
+    let semantic = Semantic::new(model.clone()).with_store(Arc::new(store.clone())).budget(budget);
     let query = Query::new("puppy").mode(Mode::Semantic);
     let ranking =
         Searcher::default().with_semantic(semantic).search(snapshot, &query, &Task::default());

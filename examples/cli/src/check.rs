@@ -34,7 +34,7 @@ fn severity_setting(
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let snapshot = workspace.snapshot()?;
     let mut check =
-        CheckOptions::default().only(scope(&snapshot, &options.paths)?).strict(options.strict);
+        CheckOptions::default().scope(scope(&snapshot, &options.paths)?).strict(options.strict);
     for &(code, severity) in &options.severity {
         check = check.severity(code, severity);
     }

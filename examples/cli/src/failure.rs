@@ -16,7 +16,7 @@ pub(crate) enum Failure {
     Search(#[from] aeromd::search::SearchError),
     #[cfg(feature = "semantic")]
     #[error(transparent)]
-    Model(#[from] aeromd::search::ModelError),
+    Model(#[from] aeromd::search::LocalModelError),
     #[error("semantic search has no model; run `aeromd semantic enable`, which downloads 91 MB")]
     NoModel,
     #[error(transparent)]

@@ -27,8 +27,9 @@ pub(crate) fn connect(context: Context) -> Context {
         Arc::new(aeromd::SystemClock),
     );
     match crate::cache::folder() {
-        Ok(folder) => context
-            .with_github(github.cached_in(Arc::new(aeromd::DiskStore::new(folder.join("github"))))),
+        Ok(folder) => context.with_github(
+            github.with_store(Arc::new(aeromd::DiskStore::new(folder.join("github")))),
+        ),
         Err(_) => context.with_github(github),
     }
 }

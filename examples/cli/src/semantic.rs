@@ -100,7 +100,7 @@ fn load(snapshot: &Snapshot) -> Result<Semantic, Failure> {
     let absent =
         if cfg!(feature = "semantic") { Failure::NoModel } else { Failure::NoFeature("semantic") };
     let embedder = backend::open(&choice.ok_or(absent)?, false)?;
-    Ok(Semantic::new(embedder).stored_in(Arc::new(cache::of_workspace(snapshot)?)))
+    Ok(Semantic::new(embedder).with_store(Arc::new(cache::of_workspace(snapshot)?)))
 }
 
 #[cfg(feature = "semantic")]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use aeromd::github::{Selection, WorkGraph};
+use aeromd::github::{ItemFilter, WorkGraph};
 use aeromd::tools::Fetch;
 use aeromd::view::{Arrangement, Layout, Lens, Preset, Projection, Simulation, View, ViewNode};
 use aeromd::{CheckOptions, Graph, ProblemCode, Severity, Snapshot};
@@ -90,7 +90,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         .transpose()?;
     let fetch = if options.work { Fetch::IfStale } else { Fetch::Never };
     let (work, failures) =
-        match workspace.context(snapshot.clone()).work_graph(Selection::Open, fetch) {
+        match workspace.context(snapshot.clone()).work_graph(ItemFilter::Open, fetch) {
             Err(_) if !options.work => Default::default(),
             found => found?,
         };
@@ -195,8 +195,8 @@ fn describe_work(data: &mut Value, view: &View, work: &WorkGraph) {
             });
             let unmatched = work
                 .unmatched_files()
-                .filter(|it| *it.0 == id)
-                .map(|(_, path, reason)| format!("{path} is {reason} here"));
+                .filter(|it| *it.id == id)
+                .map(|it| format!("{} is {} here", it.path, it.reason));
             let details = [item.title.clone(), standing]
                 .into_iter()
                 .chain(item.attention().map(String::from))

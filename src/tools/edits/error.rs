@@ -16,7 +16,7 @@ impl ToolError {
             IdeError::Provider(error) => error.into(),
             IdeError::Workspace(error) => error.into(),
             IdeError::Plan(error) => error.into(),
-            IdeError::Outline { path, source } => Self::of_outline(&path, &source),
+            IdeError::Outline { path, source, .. } => Self::of_outline(&path, &source),
             IdeError::Position { .. } | IdeError::NoHeading { .. } => {
                 Self::invalid("position", error)
             }

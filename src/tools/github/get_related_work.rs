@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Fetch;
-use crate::github::{Capture, Selection, Touch, WorkGraph};
+use crate::github::{Capture, ItemFilter, Touch, WorkGraph};
 use crate::tools::input::{Choice, MaxResults};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
@@ -16,7 +16,7 @@ pub(super) struct GetRelatedWork {
     path: String,
     /// `recent` adds closed and merged work.
     #[serde(default)]
-    state: Choice<Selection>,
+    state: Choice<ItemFilter>,
     /// Fetch even if the last capture is under five minutes old.
     #[serde(default)]
     refresh: bool,
@@ -52,10 +52,7 @@ impl Tool for GetRelatedWork {
             context.list_cap(self.max_results.0),
         );
         let cap = context.limits().diagnostics;
-        let unmatched: Vec<_> = work
-            .unmatched_files()
-            .map(|(id, path, reason)| json!({"id": id, "path": path, "reason": reason}))
-            .collect();
+        let unmatched: Vec<_> = work.unmatched_files().collect();
         let unverified: Vec<_> = work
             .unverified_mentions()
             .iter()

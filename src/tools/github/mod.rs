@@ -9,7 +9,7 @@ use super::{Context, ErrorCode, ToolError};
 use crate::SavedError;
 use crate::github::hotspots::HotspotError;
 use crate::github::work::WorkError;
-use crate::github::{ApiError, Checkout, GitHub, Repository, Selection, WorkGraph};
+use crate::github::{ApiError, Checkout, GitHub, ItemFilter, Repository, WorkGraph};
 
 /// The most repositories of one workspace that are captured.
 const MOST_REPOSITORIES: usize = 5;
@@ -38,7 +38,7 @@ impl Context {
     /// that is missing or out of date.
     pub fn work_graph(
         &self,
-        selection: Selection,
+        selection: ItemFilter,
         fetch: Fetch,
     ) -> Result<(WorkGraph, Vec<ToolError>), ToolError> {
         let github = self.github()?;

@@ -10,7 +10,7 @@ use super::document::Home;
 use super::get_related_work::provenance;
 use crate::ContentVersion;
 use crate::github::work::{Document, Parts, Removal};
-use crate::github::{Capture, ItemId, Repository, Selection};
+use crate::github::{Capture, ItemFilter, ItemId, Repository};
 use crate::tools::input::{Choice, MaxResults};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, Registry, Tool, ToolError};
@@ -162,7 +162,7 @@ struct Refresh {
     repositories: Option<Vec<Repository>>,
     group: Option<String>,
     #[serde(default)]
-    state: Choice<Selection>,
+    state: Choice<ItemFilter>,
 }
 
 impl Refresh {

@@ -36,7 +36,7 @@ impl Tool for Check {
         orphan documents. Errors come first. Run it after moving or renaming files or headings.";
 
     fn run(self, context: &Context) -> Result<Value, ToolError> {
-        let mut options = CheckOptions::default().only(self.glob.0.clone()).strict(self.strict);
+        let mut options = CheckOptions::default().scope(self.glob.0.clone()).strict(self.strict);
         for &code in ProblemCode::ALL {
             if !self.codes.is_empty() && self.codes.iter().all(|wanted| wanted.0 != code) {
                 options = options.severity(code, Severity::Off);

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::github::Selection;
+use crate::github::ItemFilter;
 use crate::tools::input::{Bounded, Choice, Glob};
 use crate::tools::{Area, Context, Fetch, Tool, ToolError};
 use crate::view::{Arrangement, Layout, Lens, NodeKind, Preset, Simulation, View};
@@ -65,7 +65,7 @@ impl Tool for GetGraph {
             lens = lens.active(snapshot.path(path)?);
         }
         let graph = snapshot.graph().within(&self.glob.0);
-        let (work, _) = context.work_graph(Selection::Open, Fetch::Never).unwrap_or_default();
+        let (work, _) = context.work_graph(ItemFilter::Open, Fetch::Never).unwrap_or_default();
         let projection = work.extend(View::from(&graph)).project(&lens);
 
         let view = &projection.view;

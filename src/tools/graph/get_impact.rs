@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::github::Selection;
+use crate::github::ItemFilter;
 use crate::tools::input::{Choice, MaxResults, Ordinal, following};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Fetch, Tool, ToolError};
@@ -76,7 +76,7 @@ impl Tool for GetImpact {
 
 /// The open pull requests that change any of `paths`, if a capture is cached.
 fn open_work(context: &Context, paths: &[WorkspacePath]) -> Option<Value> {
-    let (work, _) = context.work_graph(Selection::Open, Fetch::Never).ok()?;
+    let (work, _) = context.work_graph(ItemFilter::Open, Fetch::Never).ok()?;
     let fetched_at = work.captures().iter().map(|it| it.fetched_at).min()?;
     let entries = work.touching(paths).into_iter().map(|it| json!({"id": it.id, "title": it.item.title, "author": it.item.author, "paths": it.paths}));
     let page = Page::of(entries, context.limits().diagnostics);

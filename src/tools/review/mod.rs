@@ -24,7 +24,7 @@ fn draft_file<'a>(context: &'a Context, path: &str) -> Result<SavedFile<'a>, Too
 impl From<ReviewError> for ToolError {
     fn from(error: ReviewError) -> Self {
         let code = match error {
-            ReviewError::Invalid { field, fault } => return Self::invalid(&field, fault),
+            ReviewError::Invalid { field, fault, .. } => return Self::invalid(&field, fault),
             ReviewError::Git(error) => return error.into(),
             ReviewError::Workspace(error) => return error.into(),
             ReviewError::Limit { .. } => ErrorCode::TooLarge,

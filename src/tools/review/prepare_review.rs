@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::review::{self, Change, Guidance, Input, Omission, Override};
+use crate::review::{self, FileChange, Guidance, Input, Omission, Override};
 use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
@@ -16,7 +16,7 @@ pub(super) struct PrepareReview {
     /// Without a range: [{path, baseText, previousPath}].
     #[serde(default)]
     #[schemars(schema_with = "crate::tools::schema::objects")]
-    changes: Vec<Change>,
+    changes: Vec<FileChange>,
     /// [{path, reason: deleted, binary, oversized, renamed-from or other}].
     #[serde(default)]
     #[schemars(schema_with = "crate::tools::schema::objects")]

@@ -27,7 +27,7 @@ impl Tool for GetDocumentSymbols {
     const TITLE: &str = "Outline of a file";
     const AREA: Area = Area::Search;
     const DESCRIPTION: &str = "\
-        Returns the nested headings, classes and functions of one Markdown, Python, JS or TS \
+        Returns the nested headings, classes and functions of one Markdown or code \
         file, with zero-based ranges. These are declarations, not usages.";
 
     fn run(self, context: &Context) -> Result<Value, ToolError> {

@@ -9,7 +9,7 @@ use std::io;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 
-use aeromd::ide::{Buffers, Encoding};
+use aeromd::ide::{Buffers, PositionEncoding};
 use aeromd::{Change, Delta, Root, Task, Watcher, Workspace};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ struct Server {
     workspace: Workspace,
     watcher: Watcher,
     buffers: Buffers,
-    encoding: Encoding,
+    encoding: PositionEncoding,
     /// Whether the editor takes edits that name the version of their buffer.
     takes_versions: bool,
     /// The URIs that the editor shows problems for.
@@ -102,7 +102,7 @@ impl Server {
         let is_utf8 =
             offered.filter_map(Value::as_str).find(|it| matches!(*it, "utf-8" | "utf-16"))
                 == Some("utf-8");
-        let encoding = if is_utf8 { Encoding::Utf8 } else { Encoding::Utf16 };
+        let encoding = if is_utf8 { PositionEncoding::Utf8 } else { PositionEncoding::Utf16 };
         let watcher = Watcher::default().on_change(move || drop(events.send(Event::FilesChanged)));
         let takes_versions = capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true;
         Ok(Self {
@@ -120,7 +120,7 @@ impl Server {
         json!({
             "serverInfo": {"name": "aeromd", "version": env!("CARGO_PKG_VERSION")},
             "capabilities": {
-                "positionEncoding": if self.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
+                "positionEncoding": if self.encoding == PositionEncoding::Utf8 { "utf-8" } else { "utf-16" },
                 "textDocumentSync": {"openClose": true, "change": 2, "save": {"includeText": true}},
                 "definitionProvider": true,
                 "referencesProvider": true,

@@ -130,13 +130,15 @@ impl Call<'_> {
     fn workspace_symbols(&mut self, query: &str) -> Answer {
         let found = ide::workspace_symbols(self.snapshot, query, MOST, &self.task)?;
         let entry = |it: &ide::WorkspaceSymbol| {
-            let (location, container) =
-                (self.location(&it.path, it.range)?, it.container.as_deref().unwrap_or_default());
+            let (location, container) = (
+                self.location(&it.path, it.selection_range)?,
+                it.container.as_deref().unwrap_or_default(),
+            );
             Ok(
                 json!({"name": it.name, "kind": symbol_kind(it.kind), "containerName": container, "location": location}),
             )
         };
-        found.iter().map(entry).collect()
+        found.items.iter().map(entry).collect()
     }
 
     fn prepare_rename(&mut self, at: &Place) -> Answer {
