@@ -29,6 +29,9 @@ pub(crate) struct Content {
     lines: String,
     /// Of the lines on either side, which tell copies apart.
     around: String,
+    /// How many places in the file had the same lines, and how many of those the same neighbours.
+    copies: usize,
+    twins: usize,
 }
 
 /// The hashes of a file's lines, in a form that gives that of any run in constant time.
@@ -59,26 +62,39 @@ impl Hashes {
         before.rotate_left(1) ^ self.run(skipped + count, 1)
     }
 
+    /// Where runs of `count` lines have the hash `lines`, and which of those have `around` too.
+    fn matches(&self, count: u32, lines: Option<u64>, around: Option<u64>) -> [Vec<u32>; 2] {
+        let starts = 0..(self.0.len() as u32).saturating_sub(count);
+        let copies: Vec<_> = starts.filter(|&at| Some(self.run(at, count)) == lines).collect();
+        let twins =
+            copies.iter().copied().filter(|&at| Some(self.around(at, count)) == around).collect();
+        [copies, twins]
+    }
+
     /// What some lines, which must exist, say.
     pub(crate) fn content(&self, lines: LineRange) -> Content {
         let (skipped, count) = (lines.start_line - 1, lines.end_line - lines.start_line + 1);
-        let [lines, around] =
-            [self.run(skipped, count), self.around(skipped, count)].map(|it| format!("{it:016x}"));
-        Content { lines, around }
+        let (lines, around) = (self.run(skipped, count), self.around(skipped, count));
+        let [copies, twins] = self.matches(count, Some(lines), Some(around)).map(|it| it.len());
+        Content { lines: format!("{lines:016x}"), around: format!("{around:016x}"), copies, twins }
     }
 
-    /// Where the lines that were at `old` are now, unless they are gone or cannot be told from a copy.
-    pub(crate) fn find(&self, old: LineRange, content: &Content) -> Option<LineRange> {
+    /// Where the lines that were at `old` are now, unless they are gone or could be a copy.
+    pub(crate) fn find(
+        &self,
+        old: LineRange,
+        content: &Content,
+        is_own_file: bool,
+    ) -> Option<LineRange> {
         let [lines, around] =
             [&content.lines, &content.around].map(|it| u64::from_str_radix(it, 16).ok());
         let count = old.end_line.checked_sub(old.start_line)?.checked_add(1)?;
-        let starts = 0..(self.0.len() as u32).checked_sub(count)?;
-        let same: Vec<_> = starts.filter(|&at| Some(self.run(at, count)) == lines).collect();
-        let alike: Vec<_> =
-            same.iter().copied().filter(|&at| Some(self.around(at, count)) == around).collect();
-        let skipped = match (&same[..], &alike[..]) {
-            (&[only], _) | (_, &[only]) => only,
-            _ => *alike.iter().find(|&&at| at + 1 == old.start_line)?,
+        let [copies, twins] = self.matches(count, lines, around);
+        let skipped = match (&copies[..], &twins[..]) {
+            (_, &[only]) if content.twins == 1 => only,
+            _ if !is_own_file || copies.len() < content.copies => return None,
+            (&[only], _) => only,
+            _ => *twins.iter().find(|&&at| at + 1 == old.start_line)?,
         };
         Some(LineRange { start_line: skipped + 1, end_line: skipped + count })
     }

@@ -60,6 +60,7 @@ pub(crate) fn against(
     }
 
     warnings.extend(unknown_ids(&map));
+    warnings.extend(steps.is_empty().then(|| "the map has no traces".into()));
     let (supported_edges, unsupported): (Vec<_>, _) = map
         .edges
         .iter()
@@ -90,7 +91,7 @@ impl Checker<'_> {
                 (Some(Some(content)), _) => (self.follow(location, content), Some(content.clone())),
                 (_, Err(error)) => invalid(error.to_string()),
                 (_, Ok(file)) if !file.has(location.lines()) => invalid(format!(
-                    "`{}` has lines 1 to {}; cite some of those, the first before the last",
+                    "`{}` has {} lines; cite some of those, the first before the last",
                     location.file,
                     file.line_count()
                 )),
@@ -108,7 +109,9 @@ impl Checker<'_> {
     /// Looks for remembered lines in their file or, if that has gone, in the files of its name.
     fn follow(&mut self, location: &mut Location, content: &Content) -> Check {
         const MOST_NAMESAKES: usize = 50;
-        let homes = self.files.get(&location.file).map(|file| vec![file]).unwrap_or_else(|_| {
+        let own = self.files.get(&location.file);
+        let is_own_file = own.is_ok();
+        let homes = own.map(|file| vec![file]).unwrap_or_else(|_| {
             let name = location.file.rsplit('/').next();
             let namesakes =
                 self.files.snapshot.files().into_iter().filter(|it| Some(it.name()) == name);
@@ -118,7 +121,7 @@ impl Checker<'_> {
                 .collect()
         });
         let found = homes.iter().filter_map(|file| {
-            let lines = self.hashes(file).find(location.lines(), content)?;
+            let lines = self.hashes(file).find(location.lines(), content, is_own_file)?;
             Some(Location::new(cited::spelled(&file.path), lines.start_line, lines.end_line))
         });
         match <[Location; 1]>::try_from(Vec::from_iter(found)) {

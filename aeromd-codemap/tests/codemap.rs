@@ -172,7 +172,7 @@ fn markdown_keeps_maths_code_and_citations_and_nothing_else() {
         r"See [\[1\]](../cart.py#L3-L5), \[2, not verified\] and \[t9\](x), from \$5 to \$6.",
         "## 1. The Total\n\n$a_1 * b < c$ of `x_*` \\<b\\>\n\n$$\\sum_i x_i$$\n\n\\# $< img>$\n\n- [cart.py:3-5](../cart.py#L3-L5)",
         "### 1a. Tax",
-        "- tax.py:1-9: `tax.py` has lines 1 to 3",
+        "- tax.py:1-9: `tax.py` has 3 lines",
     ] {
         assert!(page.contains(expected), "{expected} is not in {page}");
     }
@@ -247,7 +247,12 @@ fn a_line_is_told_from_its_copies_by_its_neighbours_or_is_stale() {
     ));
     disk.write("a.txt", "x\ny\na\n}\nb\n}\nc\n");
     assert_eq!(disk.get(&id).unwrap().codemap().traces[0].locations[0].start_line, 6);
-    disk.write("a.txt", "x\ny\na\n}\nd\n}\ne\n");
+    disk.write("other/a.txt", "z\n}\n");
+    for changed in ["x\ny\na\n}\nd\n}\ne\n", "a\n}\nb\n]\nc\n", "x\ny\na\n}\n"] {
+        disk.write("a.txt", changed);
+        assert_eq!(standings(&disk.get(&id).unwrap()), [Standing::Stale], "{changed}");
+    }
+    fs::remove_file(disk.0.path().join("a.txt")).unwrap();
     assert_eq!(standings(&disk.get(&id).unwrap()), [Standing::Stale]);
 }
 

@@ -1,3 +1,4 @@
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -18,6 +19,11 @@ impl Threads {
     /// At most `count` threads, the caller's included.
     pub fn at_most(count: usize) -> Self {
         Self(if cfg!(feature = "threads") { count.max(1) } else { 1 })
+    }
+
+    /// What is left while another job has a thread.
+    pub fn less_one(self) -> Self {
+        Self::at_most(self.0 - 1)
     }
 
     /// Maps `items` in order.
@@ -46,6 +52,19 @@ impl Threads {
         let mut results = Vec::with_capacity(items.len());
         results.extend(batches.into_iter().flat_map(|(_, batch)| batch));
         results
+    }
+
+    /// Does two jobs, side by side if `size` items are worth a thread.
+    pub fn join(self, size: usize, first: impl FnOnce() + Send, second: impl FnOnce()) {
+        let first = Mutex::new(Some(first));
+        let run_first = || first.lock().ok().and_then(|mut job| job.take()).map(|job| job());
+        thread::scope(|scope| {
+            if self.0 > 1 && size > BATCH {
+                thread::Builder::new().spawn_scoped(scope, run_first).ok();
+            }
+            second();
+            run_first();
+        });
     }
 
     /// Maps `items` in order as one `stage` of `task`, which can stop it and hears its progress.

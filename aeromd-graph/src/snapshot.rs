@@ -171,7 +171,7 @@ impl Snapshot {
     }
 
     pub(crate) fn topology(&self) -> &Topology {
-        self.0.topology.get_or_init(|| Topology::new(self.index()))
+        self.0.topology.get_or_init(|| Topology::new(self))
     }
 }
 

@@ -98,6 +98,43 @@ impl Anchors {
         let by_text = self.by_text.get(first).map(|&at| &self.all[at]).filter(|it| it.text == name);
         by_text.or_else(|| self.by_id(name)).or_else(|| self.by_id(&slug(name)))
     }
+
+    /// The anchor for each name of a wiki fragment. In `Part#Section`, each is in the section of
+    /// the one before, unless a heading has that whole text.
+    pub fn by_wiki_path(&self, fragment: &str) -> Option<Vec<&Anchor>> {
+        let whole = self.by_wiki_name(fragment);
+        let Some((first, rest)) =
+            fragment.split_once('#').filter(|_| whole.is_none_or(|it| it.text != fragment))
+        else {
+            return Some(vec![whole?]);
+        };
+        let nested = || {
+            let mut path = vec![self.by_wiki_name(first.trim())?];
+            for name in rest.split('#').map(str::trim) {
+                let (section, id) = (self.section_of(path.last()?)?, slug(name));
+                let by_slug = || {
+                    section.iter().find(|it| {
+                        it.id == name || (it.id.starts_with(&id) && slug(&it.text) == id)
+                    })
+                };
+                path.push(section.iter().find(|it| it.text == name).or_else(by_slug)?);
+            }
+            Some(path)
+        };
+        nested().or(whole.map(|it| vec![it]))
+    }
+
+    /// The first anchors below a heading. No real section has more, and the limit keeps a look-up quick.
+    fn section_of(&self, heading: &Anchor) -> Option<&[Anchor]> {
+        const MOST: usize = 1000;
+        let AnchorKind::Heading(level) = heading.kind else { return None };
+        let after = &self.all[self.all.partition_point(|it| it.span.start <= heading.span.start)..];
+        let inside = after
+            .iter()
+            .take(MOST)
+            .take_while(|it| !matches!(it.kind, AnchorKind::Heading(other) if other <= level));
+        Some(&after[..inside.count()])
+    }
 }
 
 fn lowered(id: &str) -> impl Iterator<Item = char> {

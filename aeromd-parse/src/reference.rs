@@ -104,6 +104,8 @@ pub enum Notation {
     RustModule,
     /// The file that a `path` attribute gives a Rust module.
     RustFile,
+    /// The name of a Rust module whose `path` is conditional, so that its usual file need not exist.
+    RustFallback,
 }
 
 /// One place where a text points at something else.

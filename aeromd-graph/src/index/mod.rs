@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use aeromd_core::discovery::Entry;
-use aeromd_core::{Budgets, WorkspacePath};
+use aeromd_core::{Budgets, Threads, WorkspacePath};
 pub(crate) use key::{Key, is_markdown, last_segments, stem};
 pub(crate) use record::{Node, Parsed, Record};
 use shared::{Buckets, Slots};
@@ -110,17 +110,29 @@ impl Index {
         gaps.any(|gap| gap.reason.is_budget())
     }
 
-    /// Adds a record that is no node yet, and notes the keys whose answers that changes.
-    pub(crate) fn insert(&mut self, entry: Entry, fired: &mut Vec<Key>) -> FileId {
+    /// Adds a record that is no node yet. It cannot be found until it is [filed](Self::file).
+    pub(crate) fn insert(&mut self, entry: Entry) -> FileId {
         let record = Record { entry, node: None };
-        let keys = keys(&record);
         self.counts.tally(&record, 1);
-        let id = self.records.insert(record);
-        for key in keys {
-            self.buckets.insert(key, id);
-            fired.push(key);
+        self.records.insert(record)
+    }
+
+    /// Files new records under their keys, and notes the keys whose answers that changes.
+    pub(crate) fn file(
+        &mut self,
+        added: &[FileId],
+        threads: Threads,
+        fired: Option<&mut Vec<Key>>,
+    ) {
+        let keys = threads.map(added, |&id| self.get(id).map(keys).unwrap_or_default());
+        if let Some(fired) = fired {
+            fired.extend(keys.iter().flatten().flatten());
         }
-        id
+        let pairs = keys
+            .into_iter()
+            .zip(added)
+            .flat_map(|(keys, &id)| keys.into_iter().flatten().map(move |key| (key, id)));
+        self.buckets.insert_all(pairs, threads);
     }
 
     /// Removes a record, and notes the keys whose answers that changes.
@@ -128,7 +140,7 @@ impl Index {
         self.set_node(id, None);
         let Some(record) = self.records.remove(id) else { return };
         self.counts.tally(&record, -1);
-        for key in keys(&record) {
+        for key in keys(&record).into_iter().flatten() {
             self.buckets.remove(key, id);
             fired.push(key);
         }
@@ -143,6 +155,20 @@ impl Index {
 
     /// Replaces a record's node, and keeps backlinks and coverage in step with it.
     pub(crate) fn set_node(&mut self, id: FileId, new: Option<Arc<Node>>) {
+        let mut gained = Vec::new();
+        self.swap_node(id, new, &mut gained);
+        gained.into_iter().for_each(|(key, id)| self.buckets.insert(key, id));
+    }
+
+    /// The same for many nodes.
+    pub(crate) fn set_nodes(&mut self, nodes: Vec<(FileId, Arc<Node>)>, threads: Threads) {
+        let mut gained = Vec::new();
+        nodes.into_iter().for_each(|(id, node)| self.swap_node(id, Some(node), &mut gained));
+        self.buckets.insert_all(gained, threads);
+    }
+
+    /// Leaves the new backlinks in `gained`, still to be filed.
+    fn swap_node(&mut self, id: FileId, new: Option<Arc<Node>>, gained: &mut Vec<(Key, FileId)>) {
         let Some(record) = self.records.get_mut(id) else { return };
         self.counts.tally(record, -1);
         let old = std::mem::replace(&mut record.node, new.clone());
@@ -153,9 +179,8 @@ impl Index {
         for &lost in before.iter().filter(|target| after.binary_search(target).is_err()) {
             self.buckets.remove(Key::backlinks(lost), id);
         }
-        for &gained in after.iter().filter(|target| before.binary_search(target).is_err()) {
-            self.buckets.insert(Key::backlinks(gained), id);
-        }
+        let new_targets = after.iter().filter(|target| before.binary_search(target).is_err());
+        gained.extend(new_targets.map(|&target| (Key::backlinks(target), id)));
         match new.is_some_and(|node| node.gaps().next().is_some()) {
             true => self.buckets.insert(Key::ANALYSIS_GAPS, id),
             false => self.buckets.remove(Key::ANALYSIS_GAPS, id),
@@ -164,7 +189,7 @@ impl Index {
 }
 
 /// The keys that a record is filed under.
-fn keys(record: &Record) -> impl Iterator<Item = Key> + use<> {
+fn keys(record: &Record) -> [Option<Key>; 6] {
     let path = record.path();
     let (folder, name) = path.split();
     let is_named = !path.is_root() && !record.is_left_out();
@@ -180,6 +205,4 @@ fn keys(record: &Record) -> impl Iterator<Item = Key> + use<> {
         package_holder.map(|holder| Key::packages_in(holder.as_str())),
         record.entry.gap.is_some().then_some(Key::DISCOVERY_GAPS),
     ]
-    .into_iter()
-    .flatten()
 }

@@ -3,8 +3,9 @@
 //! Both are two levels deep: a write copies one list of pointers and one small part, and a read
 //! costs about as much as in the plain collection.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use aeromd_core::Threads;
 use rustc_hash::FxHashMap;
 
 use super::{FileId, Key};
@@ -101,18 +102,24 @@ impl Buckets {
     }
 
     pub(super) fn insert(&mut self, key: Key, id: FileId) {
-        let bucket = self.shard(key).entry(key).or_insert(Bucket::One(id));
-        match bucket {
-            Bucket::One(only) if *only == id => {}
-            Bucket::One(only) => {
-                *bucket = Bucket::Sorted(vec![id.min(*only), id.max(*only)].into())
-            }
-            Bucket::Sorted(ids) => {
-                if let Err(at) = ids.binary_search(&id) {
-                    Arc::make_mut(ids).insert(at, id);
-                }
-            }
-        }
+        insert_into(self.shard(key), key, id);
+    }
+
+    /// Fills one shard at a time, so that each stays in the processor's cache while it grows.
+    pub(super) fn insert_all(
+        &mut self,
+        pairs: impl IntoIterator<Item = (Key, FileId)>,
+        threads: Threads,
+    ) {
+        let mut by_shard = vec![Vec::new(); SHARDS];
+        pairs.into_iter().for_each(|pair| by_shard[pair.0.shard(SHARDS)].push(pair));
+        let growing = self.shards.iter_mut().zip(by_shard).filter(|(_, pairs)| !pairs.is_empty());
+        let work: Vec<_> = growing.map(Mutex::new).collect();
+        threads.map(&work, |job| {
+            let (shard, pairs) = &mut *job.lock().unwrap_or_else(PoisonError::into_inner);
+            let shard = Arc::make_mut(shard);
+            std::mem::take(pairs).into_iter().for_each(|(key, id)| insert_into(shard, key, id));
+        });
     }
 
     pub(super) fn remove(&mut self, key: Key, id: FileId) {
@@ -126,5 +133,18 @@ impl Buckets {
 
     fn shard(&mut self, key: Key) -> &mut FxHashMap<Key, Bucket> {
         Arc::make_mut(&mut self.shards[key.shard(SHARDS)])
+    }
+}
+
+fn insert_into(shard: &mut FxHashMap<Key, Bucket>, key: Key, id: FileId) {
+    let bucket = shard.entry(key).or_insert(Bucket::One(id));
+    match bucket {
+        Bucket::One(only) if *only == id => {}
+        Bucket::One(only) => *bucket = Bucket::Sorted(vec![id.min(*only), id.max(*only)].into()),
+        Bucket::Sorted(ids) => {
+            if let Err(at) = ids.binary_search(&id) {
+                Arc::make_mut(ids).insert(at, id);
+            }
+        }
     }
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use aeromd_core::{Coverage, Language, Task, WorkspacePath};
-use aeromd_parse::{Binding, Dialect, Notation, ReferenceKind, Symbol};
+use aeromd_parse::{Binding, Dialect, Notation, ReferenceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::declarations::Declarations;
 use crate::index::Record;
 use crate::{Error, Snapshot};
 
@@ -16,7 +17,7 @@ pub(super) struct Imports<'a> {
     snapshot: &'a Snapshot,
     task: &'a Task,
     by_file: BTreeMap<&'a WorkspacePath, Vec<Import<'a>>>,
-    outlines: RefCell<FxHashMap<WorkspacePath, Option<Rc<[Symbol]>>>>,
+    outlines: RefCell<FxHashMap<WorkspacePath, Option<Rc<Declarations>>>>,
     origins: RefCell<FxHashMap<(&'a WorkspacePath, String), Option<&'a WorkspacePath>>>,
     pub(super) coverage: Coverage,
 }
@@ -77,7 +78,8 @@ impl<'a> Imports<'a> {
         self.passed_on_by(barrel).next().filter(|_| name != "*")?;
         // With each file goes whether the name was asked of it by name, and so must be there.
         let (mut waiting, mut seen) = (vec![(barrel, name, false)], FxHashSet::default());
-        let mut last_named = None;
+        // A name that is not marked as exported may still be, by a list. It counts if no other does.
+        let (mut last_named, mut unmarked) = (None, None);
         while let Some((file, name, is_named)) = waiting.pop() {
             if !seen.insert((file, name)) {
                 continue;
@@ -93,13 +95,17 @@ impl<'a> Imports<'a> {
                 }
                 (Some((import, it)), _) => waiting = vec![(import.target, it.name(), true)],
                 (None, stars) if is_named && stars.is_empty() => return Some(file),
-                _ if self.declares(file, name) => return Some(file),
                 (None, stars) => {
-                    waiting.extend(stars.iter().map(|(it, _)| (it.target, name, false)))
+                    match self.declarations(file).and_then(|it| it.names.get(name).copied()) {
+                        Some(true) => return Some(file),
+                        Some(false) => unmarked = Some(file),
+                        None => {}
+                    }
+                    waiting.extend(stars.iter().map(|(it, _)| (it.target, name, false)));
                 }
             }
         }
-        last_named
+        unmarked.or(last_named)
     }
 
     fn passed_on_by(&self, file: &WorkspacePath) -> impl Iterator<Item = (&Import<'a>, &Binding)> {
@@ -107,21 +113,9 @@ impl<'a> Imports<'a> {
         imports.filter_map(|it| Some((it, it.binding.as_ref()?)))
     }
 
-    fn declares(&self, file: &WorkspacePath, name: &str) -> bool {
-        self.symbols(file)
-            .is_some_and(|all| all.iter().any(|it| it.parent.is_none() && it.name == name))
-    }
-
-    /// A file's outline, if it can have one.
-    pub(super) fn symbols(&self, file: &WorkspacePath) -> Option<Rc<[Symbol]>> {
-        let parse = || {
-            let (text, limits) =
-                (self.snapshot.read_text(file).ok()?, self.snapshot.budgets().syntax);
-            let outline =
-                aeromd_parse::outline(text.as_str(), Dialect::of(file.name())?, limits, self.task);
-            Some(outline.ok()?.symbols.into())
-        };
-        self.outlines.borrow_mut().entry(file.clone()).or_insert_with(parse).clone()
+    pub(super) fn declarations(&self, file: &WorkspacePath) -> Option<Rc<Declarations>> {
+        let read = || Declarations::read(self.snapshot, file, self.task).map(Rc::new);
+        self.outlines.borrow_mut().entry(file.clone()).or_insert_with(read).clone()
     }
 }
 

@@ -91,11 +91,36 @@ impl Graph {
 impl Snapshot {
     /// The whole graph.
     pub fn graph(&self) -> Graph {
-        let topology = self.topology();
-        let nodes = topology.graph.node_weights().cloned().collect();
-        let edges = topology.graph.edge_indices().filter_map(|edge| topology.edge(edge)).collect();
-        Graph { nodes, edges, coverage: self.coverage() }
+        let (records, edges) = adjacency(self);
+        let path = |place: u32| records[place as usize].1.path().clone();
+        let mut all = Vec::with_capacity(edges.iter().map(Vec::len).sum());
+        for (targets, source) in edges.into_iter().zip(0..) {
+            all.extend(targets.into_iter().map(|(target, kinds)| Edge {
+                source: path(source),
+                target: path(target),
+                kinds,
+            }));
+        }
+        let nodes = records.iter().filter_map(|(_, record)| Node::of(record)).collect();
+        Graph { nodes, edges: all, coverage: self.coverage() }
     }
+}
+
+/// One node's edges, each with its target's place in path order.
+pub(super) type Targets = Vec<(u32, KindSet)>;
+
+/// The nodes in path order, and the edges of each.
+pub(super) fn adjacency(snapshot: &Snapshot) -> (Vec<(FileId, &Record)>, Vec<Targets>) {
+    let mut records: Vec<_> =
+        snapshot.index().records().filter(|(_, it)| it.node.is_some()).collect();
+    // Ids mostly follow the walk, whose sorted runs a stable sort makes use of.
+    records.sort_by_key(|(_, record)| record.path());
+    let mut places = vec![None; records.iter().map(|(id, _)| id.index() + 1).max().unwrap_or(0)];
+    records.iter().zip(0..).for_each(|((id, _), place)| places[id.index()] = Some(place));
+    let edges = snapshot.walker().threads.map(&records, |&(own, record)| {
+        merged_targets(record, |id| *places.get(id.index()).filter(|_| id != own)?)
+    });
+    (records, edges)
 }
 
 /// A node's edges, by target.
@@ -111,7 +136,7 @@ pub(crate) fn edges_from(index: &Index, source: &Record) -> Vec<Edge> {
 }
 
 /// The kinds by which `source` refers to each target that `name` gives a name, in order of name.
-pub(super) fn merged_targets<T: Ord>(
+fn merged_targets<T: Ord>(
     source: &Record,
     name: impl Fn(FileId) -> Option<T>,
 ) -> Vec<(T, KindSet)> {

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Found, Language, Scope, Task, WorkspacePath};
-use aeromd_parse::SymbolKind;
+use aeromd_core::{Found, Scope, Task, WorkspacePath};
 use serde::Serialize;
 
 use super::barrels::Imports;
@@ -71,20 +70,11 @@ impl Snapshot {
 }
 
 fn has_behaviour(imports: &Imports<'_>, file: &WorkspacePath) -> bool {
-    use SymbolKind::{Class, Function, Macro, Method, Variable};
     if [".pyi", ".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| file.name().ends_with(ending)) {
         return false;
     }
     // A file that is too large for an outline is no barrel.
-    let Some(symbols) = imports.symbols(file) else { return true };
-    let is_in_a_type = |parent: usize| symbols[parent].kind == SymbolKind::Interface;
-    let holds_values = !imports.can_pass_on(file);
-    let declares = |kinds: &[SymbolKind]| {
-        symbols.iter().any(|it| kinds.contains(&it.kind) && !it.parent.is_some_and(is_in_a_type))
-    };
-    // Outlines list neither Python's variables nor `module.exports = {...}`.
-    let may_hide_values =
-        symbols.is_empty() && Language::of(file.name()) != Some(Language::TypeScript);
-    declares(&[Class, Function, Method, Macro])
-        || (holds_values && (declares(&[Variable]) || may_hide_values))
+    imports
+        .declarations(file)
+        .is_none_or(|it| it.has_code || (it.has_values && !imports.can_pass_on(file)))
 }

@@ -1,8 +1,8 @@
-use aeromd_core::{Found, Range, WorkspacePath};
+use aeromd_core::{Found, Position, Range, WorkspacePath};
 use aeromd_parse::{Anchor, Reference, ReferenceKind};
 use serde::Serialize;
 
-use crate::index::{Index, Key, Record};
+use crate::index::{Index, Key, Record, is_markdown};
 use crate::resolve::{Link, LocalTarget, Resolution, named_anchor};
 use crate::{Error, Snapshot};
 
@@ -20,7 +20,8 @@ pub struct Evidence {
     pub text: String,
     /// Where it leads.
     pub resolution: Resolution,
-    /// The heading, HTML id or block id in its target that its fragment names.
+    /// The heading, HTML id or block id in its target that its fragment names. Outside Markdown,
+    /// the lines of a fragment such as `L2-L5`, which are not checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<Range>,
 }
@@ -45,9 +46,21 @@ impl Evidence {
 }
 
 fn anchor(index: &Index, reference: &Reference, link: &Link) -> Option<Range> {
-    let anchors = index.get(link.outcome.target()?)?.node.as_ref()?.parsed.facts.anchors();
-    let fragment = LocalTarget::of(reference)?.fragment?;
+    let (fragment, target) =
+        (LocalTarget::of(reference)?.fragment?, index.get(link.outcome.target()?)?);
+    if !is_markdown(target.path().name()) {
+        return numbered_lines(&fragment);
+    }
+    let anchors = target.node.as_ref()?.parsed.facts.anchors();
     named_anchor(anchors, reference.notation(), &fragment).map(Anchor::range)
+}
+
+/// GitHub's `L2` and `L2-L5`.
+fn numbered_lines(fragment: &str) -> Option<Range> {
+    let numbers = fragment.strip_prefix('L')?;
+    let (first, last) = numbers.split_once("-L").unwrap_or((numbers, numbers));
+    let (first, last) = (first.parse::<u32>().ok()?.checked_sub(1)?, last.parse().ok()?);
+    (first < last).then(|| Range { start: Position::new(first, 0), end: Position::new(last, 0) })
 }
 
 pub(crate) fn range_of(reference: &Reference, link: &Link) -> Range {

@@ -1,9 +1,10 @@
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use rustc_hash::FxHashMap;
 
-use super::graph::merged_targets;
+use super::graph::adjacency;
 use super::{Edge, KindSet, Node};
-use crate::index::{FileId, Index};
+use crate::Snapshot;
+use crate::index::FileId;
 
 /// The graph in petgraph's form, derived once per snapshot when an algorithm needs it. Nodes and
 /// edges are numbered in path order, so comparing indexes compares paths.
@@ -13,19 +14,16 @@ pub(crate) struct Topology {
 }
 
 impl Topology {
-    pub(crate) fn new(index: &Index) -> Self {
-        let mut records: Vec<_> = index.records().filter(|(_, it)| it.node.is_some()).collect();
-        records.sort_unstable_by_key(|(_, record)| record.path());
-
-        let mut graph = DiGraph::with_capacity(records.len(), 0);
-        let nodes: FxHashMap<_, _> = records
+    pub(crate) fn new(snapshot: &Snapshot) -> Self {
+        let (records, edges) = adjacency(snapshot);
+        let mut graph = DiGraph::with_capacity(records.len(), edges.iter().map(Vec::len).sum());
+        let nodes = records
             .iter()
             .filter_map(|&(id, record)| Some((id, graph.add_node(Node::of(record)?))))
             .collect();
-        for ((_, record), source) in records.iter().zip(graph.node_indices()) {
-            let other_node = |id| nodes.get(&id).copied().filter(|&target| target != source);
-            for (target, kinds) in merged_targets(record, other_node) {
-                graph.add_edge(source, target, kinds);
+        for (targets, source) in edges.into_iter().zip(graph.node_indices()) {
+            for (target, kinds) in targets {
+                graph.add_edge(source, target.into(), kinds);
             }
         }
         Self { graph, nodes }

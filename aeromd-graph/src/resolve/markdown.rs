@@ -50,10 +50,7 @@ pub(crate) fn named_anchor<'a>(
         // GitHub prefixes every id.
         return anchors.by_id(id).or_else(|| anchors.by_id(id.strip_prefix("user-content-")?));
     }
-    // `[[note#Part#Section]]` names a heading below a heading.
-    let nested =
-        || id.split('#').try_fold(None, |_, part| anchors.by_wiki_name(part.trim()).map(Some))?;
-    anchors.by_wiki_name(id).or_else(nested)
+    anchors.by_wiki_path(id)?.pop()
 }
 
 fn decode(text: &str) -> Cow<'_, str> {

@@ -52,7 +52,10 @@ pub(crate) fn resolve(
                 }
             }
             Notation::Specifier => add(None, javascript::import(probe, source, &folder, reference)),
-            Notation::RustPath | Notation::RustModule | Notation::RustFile => {
+            Notation::RustPath
+            | Notation::RustModule
+            | Notation::RustFile
+            | Notation::RustFallback => {
                 for outcome in rust::link(probe, source, &folder, reference) {
                     add(None, outcome);
                 }

@@ -44,7 +44,8 @@ impl Resolver {
         let kept: Vec<_> = survey.new.iter().map(|record| same_record(index, record)).collect();
         let removed = self.remove_others(index, &survey.old, &kept, &mut fired);
 
-        let mut stale = Vec::new();
+        let (is_first, mut added, mut stale) =
+            (index.counts.folders == 0 && survey.old.is_empty(), Vec::new(), Vec::new());
         for (Record { entry, node }, kept) in survey.new.into_iter().zip(kept) {
             if node.is_none() && !survey.old.is_empty() {
                 fired.push(Key::content(entry.path.as_str()));
@@ -54,7 +55,11 @@ impl Resolver {
                     index.set_entry(id, entry);
                     id
                 }
-                None => index.insert(entry, &mut fired),
+                None => {
+                    let id = index.insert(entry);
+                    added.push(id);
+                    id
+                }
             };
             let Some(node) = node else { continue };
             let old = index.get(id).and_then(|record| record.node.as_ref());
@@ -74,6 +79,8 @@ impl Resolver {
                 .set_node(id, Some(Arc::new(Node { links, parsed: node.parsed.clone(), ..*node })));
         }
 
+        // In a first build nothing has asked anything yet.
+        index.file(&added, walker.threads, (!is_first).then_some(&mut fired));
         fired.sort_unstable();
         fired.dedup();
         self.memo.invalidate(&mut fired);
@@ -114,12 +121,13 @@ impl Resolver {
             let node = Node { language: *language, stamp: *stamp, parsed: parsed.clone(), links };
             Some((id, Arc::new(node), Questions::new(&probe.into_asked())))
         });
-        let mut questions = Vec::with_capacity(results.len());
-        for (id, node, asked) in results.into_iter().flatten() {
-            index.set_node(id, Some(node));
-            questions.push((id, asked));
-        }
-        self.watchers.replace(questions);
+        let (nodes, questions): (Vec<_>, Vec<_>) = results
+            .into_iter()
+            .flatten()
+            .map(|(id, node, asked)| ((id, node), (id, asked)))
+            .unzip();
+        let file_nodes = || index.set_nodes(nodes, walker.threads.less_one());
+        walker.threads.join(files.len(), || self.watchers.replace(questions), file_nodes);
     }
 }
 

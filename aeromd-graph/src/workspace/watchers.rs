@@ -45,8 +45,9 @@ impl Watchers {
             );
             *old = new;
         }
-        // Collecting sorts once and builds the tree in bulk, which a first build needs.
+        // Collecting what is sorted builds the tree in bulk, which a first build needs.
         if self.by_key.is_empty() {
+            added.sort_unstable();
             self.by_key = added.into_iter().collect();
         } else {
             self.by_key.extend(added);

@@ -72,3 +72,30 @@ fn rust_re_exports_are_followed() {
     ]);
     assert_eq!(found, ["path.rs 3/1"]);
 }
+
+#[test]
+fn a_star_passes_on_exported_names_and_variables() {
+    let found = hubs(&[
+        ("l/index.ts", "export * from './a'; export * from './d'"),
+        ("l/a.ts", "export function a() {}"),
+        ("l/d.ts", "function a() {}"),
+        ("use.ts", "import { a } from './l'"),
+        ("p/__init__.py", "from .b import *"),
+        ("p/b.py", "X = 1"),
+        ("use.py", "from p import X"),
+    ]);
+    assert_eq!(found, ["l/a.ts 2/1", "p/b.py 2/1"]);
+}
+
+#[test]
+fn an_unnamed_value_is_behaviour_and_a_protocol_is_not() {
+    let found = hubs(&[
+        ("client.ts", "export default create({})"),
+        ("shapes.py", "class Sized(Protocol):\n    def size(self): ..."),
+        ("a.ts", "import './client'"),
+        ("b.ts", "import './client'"),
+        ("a.py", "import shapes"),
+        ("b.py", "import shapes"),
+    ]);
+    assert_eq!(found, ["client.ts 2/2"]);
+}

@@ -5,7 +5,7 @@ use std::ops::Range as Bytes;
 
 use aeromd_core::{LineIndex, Range, Task, WorkspacePath};
 use aeromd_graph::{Change, Snapshot};
-use aeromd_parse::{Anchor, AnchorKind, Anchors, Dialect, Notation, Reference};
+use aeromd_parse::{Anchor, AnchorKind, Anchors, Dialect, Notation, Reference, ReferenceKind};
 use percent_encoding::percent_decode_str;
 
 use super::{anchors_of, reference_at, spelling};
@@ -85,9 +85,14 @@ pub fn plan_heading_rename(at: &Place, new_text: &str, task: &Task) -> Result<Pr
         old: snapshot.facts(&heading.path)?.anchors(),
         new: facts.anchors(),
     };
-    let [old, new] = [renaming.old, renaming.new]
-        .map(|it| it.all().get(heading.place).map(|it| (it.kind(), it.span().start)));
-    if new_text.is_empty() || new_text.contains(['\n', '\r']) || old != new {
+    // It must still be a heading of its level, from where it started to where it ended.
+    let extent = |anchors: &Anchors, text_end: usize| {
+        let anchor = anchors.all().get(heading.place)?;
+        Some((anchor.kind(), anchor.span().start, anchor.span().bytes().end.checked_sub(text_end)?))
+    };
+    let is_same = extent(renaming.old, heading.bytes.end)
+        == extent(renaming.new, heading.bytes.start + spaced.len());
+    if new_text.is_empty() || new_text.contains(['\n', '\r']) || !is_same {
         return Err(IdeError::InvalidHeading(new_text.into()));
     }
 
@@ -118,6 +123,7 @@ pub fn plan_heading_rename(at: &Place, new_text: &str, task: &Task) -> Result<Pr
 }
 
 const SOURCE: &str = "aeromd-heading";
+const GITHUBS_PREFIX: &str = "user-content-";
 
 struct Renaming<'a> {
     heading: &'a Heading,
@@ -156,69 +162,52 @@ impl Renaming<'_> {
                 .iter()
                 .any(|it| it.resolution.target() == Some(&self.heading.path))
             {
-                let (parts, is_wiki) = self.fragment_parts(text, link);
-                for part in parts.into_iter().filter(|it| !is_in_heading(it)) {
-                    if let Some(new) = self.respelled(&text[part.clone()], is_wiki, link) {
-                        draft.edit(source, lines.range(part.into()), new);
-                    }
+                let names = self.respelled(text, link).into_iter().flatten();
+                for (name, new) in names.filter(|(name, _)| !is_in_heading(name)) {
+                    draft.edit(source, lines.range(name.into()), new);
                 }
             }
         }
         Ok(())
     }
 
-    /// Where each heading's name is written in a link, and whether that is inside `[[...]]`.
-    fn fragment_parts(&self, text: &str, link: &Reference) -> (Vec<Bytes<usize>>, bool) {
-        let mut written = link.target_span().bytes();
-        let mut is_wiki = link.notation() == Notation::WikiName;
-        if link.notation() == Notation::WikiDefinition && !text[written.clone()].contains('#') {
-            (written, is_wiki) = (link.span().bytes(), true);
-            let inside = text[written.clone()].split(['|', ']']).next().unwrap_or_default();
-            written.end = written.start + inside.trim_end_matches('\\').len();
-        }
-        let Some((_, fragment)) = text[written.clone()].split_once('#') else {
-            return (Vec::new(), is_wiki);
-        };
-        let mut start = written.end - fragment.len();
-        let names = match fragment.split(":~:").next().unwrap_or_default() {
-            whole if !is_wiki || self.old.all().iter().any(|it| it.text() == whole.trim()) => {
-                vec![whole]
-            }
-            whole => whole.split('#').collect(),
-        };
-        let parts = names.into_iter().map(|name| {
-            let first = start + name.len() - name.trim_start().len();
-            start += name.len() + 1;
-            first..first + name.trim().len()
-        });
-        (parts.collect(), is_wiki)
-    }
-
-    /// The new spelling of one name, if it needs one.
-    fn respelled(&self, written: &str, is_wiki: bool, link: &Reference) -> Option<String> {
-        let name =
+    /// Each name in a link's fragment that needs a new spelling, with that spelling.
+    fn respelled(&self, text: &str, link: &Reference) -> Option<Vec<(Bytes<usize>, String)>> {
+        let (mut place, is_wiki) = fragment_of(text, link)?;
+        let written = &text[place.clone()];
+        let mut fragment =
             if is_wiki { written.into() } else { percent_decode_str(written).decode_utf8_lossy() };
-        let (prefix, name) =
-            match name.strip_prefix("user-content-").filter(|_| self.old.by_id(&name).is_none()) {
-                Some(id) => ("user-content-", id),
-                None => ("", &*name),
-            };
-        let find =
-            if link.notation() == Notation::Url { Anchors::by_id } else { Anchors::by_wiki_name };
-        let old = find(self.old, name)?;
-        let new = self.successor(old.range())?;
-        let is_by_text = is_wiki && (name == old.text() || name != old.id());
-        let is_outdated =
-            find(self.new, name) != Some(new) || (is_by_text && old.text() != new.text());
-        let spelled = spelling::fragment(self.new, new, is_by_text).filter(|_| is_outdated)?;
-        // A quote could end a YAML string.
-        let spelled =
-            if link.kind() == aeromd_parse::ReferenceKind::Frontmatter && spelled.contains('\'') {
-                new.id().into()
-            } else {
-                spelled
-            };
-        Some(format!("{prefix}{spelled}"))
+        let find = |anchors, fragment: &str| match link.notation() {
+            Notation::Url => Anchors::by_id(anchors, fragment).map(|it| vec![it]),
+            _ => Anchors::by_wiki_path(anchors, fragment),
+        };
+        if let Some(id) = fragment
+            .strip_prefix(GITHUBS_PREFIX)
+            .filter(|_| written.starts_with(GITHUBS_PREFIX) && find(self.old, &fragment).is_none())
+        {
+            (place.start, fragment) = (place.start + GITHUBS_PREFIX.len(), id.to_owned().into());
+        }
+        let old = find(self.old, &fragment)?;
+        let new: Vec<_> = old.iter().map(|it| self.successor(it.range())).collect::<Option<_>>()?;
+        let still_leads_there = find(self.new, &fragment).as_ref() == Some(&new);
+
+        let names = text[place.clone()].splitn(old.len(), '#').scan(place.start, |start, name| {
+            let first = *start + name.len() - name.trim_start().len();
+            *start += name.len() + 1;
+            Some(first..first + name.trim().len())
+        });
+        let is_nested = old.len() > 1;
+        let edits = names.zip(old.into_iter().zip(new)).filter_map(|(name, (old, new))| {
+            let is_by_text =
+                is_wiki && (text[name.clone()] == *old.text() || text[name.clone()] != *old.id());
+            let has_changed =
+                if is_by_text { old.text() != new.text() } else { old.id() != new.id() };
+            // A quote could end a YAML string.
+            let is_unsafe = link.kind() == ReferenceKind::Frontmatter && new.text().contains('\'');
+            let spelled = spelling::fragment(self.new, new, is_by_text && !is_unsafe)?;
+            (has_changed || !(still_leads_there || is_nested)).then_some((name, spelled))
+        });
+        Some(edits.collect())
     }
 
     /// The links of a file that led to an anchor, and afterwards do not lead to its successor.
@@ -252,4 +241,18 @@ impl Renaming<'_> {
         });
         Ok(concerns.collect())
     }
+}
+
+/// Where a link's fragment is written, and whether that is inside `[[...]]`.
+fn fragment_of(text: &str, link: &Reference) -> Option<(Bytes<usize>, bool)> {
+    let mut written = link.target_span().bytes();
+    let mut is_wiki = link.notation() == Notation::WikiName;
+    if link.notation() == Notation::WikiDefinition && !text[written.clone()].contains('#') {
+        (written, is_wiki) = (link.span().bytes(), true);
+        let inside = text[written.clone()].split(['|', ']']).next()?;
+        written.end = written.start + inside.trim_end_matches('\\').len();
+    }
+    let fragment = text[written.clone()].split_once('#')?.1.trim_start();
+    let start = written.end - fragment.len();
+    Some((start..start + fragment.split(":~:").next()?.trim_end().len(), is_wiki))
 }

@@ -29,7 +29,7 @@ pub fn backlinks_at(at: &Place) -> Result<Found<Evidence>, IdeError> {
     let Place { snapshot, path, .. } = at;
     let (file, anchor) = match reference_at(at)? {
         Some(link) => match link.resolution.target().filter(|it| snapshot.backlinks(it).is_ok()) {
-            Some(target) => (target.clone(), link.anchor),
+            Some(target) => (target.clone(), link.anchor.filter(|_| is_markdown(target.name()))),
             None => return Ok(Found::new(Vec::new(), snapshot.coverage())),
         },
         None => {

@@ -99,7 +99,10 @@ impl Mover<'_> {
                 _ if text.encoding_gap(file).is_some() => None,
                 Notation::PythonModule => python::repair(&source, facts, reference, &targets),
                 // Moving a module changes its name in every path, which is not attempted.
-                Notation::RustPath | Notation::RustModule | Notation::RustFile => None,
+                Notation::RustPath
+                | Notation::RustModule
+                | Notation::RustFile
+                | Notation::RustFallback => None,
                 _ => targets
                     .first()
                     .and_then(|target| paths::repair(&source, reference, &target.resolution))

@@ -191,7 +191,7 @@ fn a_heading_is_renamed_from_a_link_and_what_cannot_follow_is_reported() {
     let attempt =
         |at, new| plan_heading_rename(&place(&snapshot, "a.md", at), new, &Task::default());
     assert!(matches!(attempt("text", "New"), Err(IdeError::NoHeading { .. })));
-    for new in [" ", "a\nb", "- item", "```"] {
+    for new in [" ", "a\nb", "- item", "```", "## x"] {
         assert!(matches!(attempt("Old", new), Err(IdeError::InvalidHeading(_))), "{new}");
     }
 }
@@ -265,4 +265,23 @@ fn byte_columns_are_converted_both_ways() {
     let link = reference_at(&here).unwrap().unwrap();
     assert_eq!(columns.range(&here.path, link.range).unwrap(), at((1, 7), (1, 12)));
     assert!(columns.place("a.md", Position::new(1, 1)).is_err());
+}
+
+#[test]
+fn a_nested_fragment_names_the_heading_below_its_parent() {
+    let (a, b) = ("# A\n## Sub\n# B\n## Sub ", "[[a#B#Sub]] [[a#A # sub]]");
+    assert_eq!(renamed(a, b, "Sub\n", "New").1, "[[a#B#Sub]] [[a#A # new]]");
+    assert_eq!(renamed(a, b, "Sub ", "New").1, "[[a#B#New]] [[a#A # sub]]");
+    assert_eq!(
+        open(&[("a.md", "# A\n# B\n## Sub\n[[#A#Sub]]")]).problems("a.md").unwrap().items.len(),
+        1
+    );
+}
+
+#[test]
+fn a_link_to_lines_of_code_leads_to_them() {
+    let snapshot = open(&[("a.md", "[x](b.py#L2-L3)"), ("b.py", "1\n2\n3")]);
+    let here = place(&snapshot, "a.md", "x");
+    assert_eq!(reference_at(&here).unwrap().unwrap().anchor, Some(at((1, 0), (3, 0))));
+    assert!(hover(&here).unwrap().unwrap().markdown.ends_with("python\n2\n3\n```"));
 }

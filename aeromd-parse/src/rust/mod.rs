@@ -16,8 +16,17 @@ use crate::{ImportedName, Notation, Reference, ReferenceKind};
 pub(crate) fn scan(text: &str, found: &mut Collector) {
     let (inline, macro_depth, paths, files) = Default::default();
     let tokens = Tokens::new(text);
-    let mut scanner =
-        Scanner { tokens, depth: 0, inline, macro_depth, paths, files, is_public: false, found };
+    let mut scanner = Scanner {
+        tokens,
+        depth: 0,
+        inline,
+        macro_depth,
+        paths,
+        files,
+        has_cfg_attr: false,
+        is_public: false,
+        found,
+    };
     scanner.run();
 
     let mut paths = scanner.paths;
@@ -41,6 +50,7 @@ struct Scanner<'a, 'c> {
     paths: Vec<Path<'a>>,
     /// The `path` attributes of the item that is being read.
     files: Vec<Name<'a>>,
+    has_cfg_attr: bool,
     is_public: bool,
     found: &'c mut Collector,
 }
@@ -66,7 +76,7 @@ impl<'a> Scanner<'a, '_> {
                 _ => {}
             }
             if matches!(token, Symbol(b';' | b',' | b'{' | b'}') | Word("mod" | "use")) {
-                self.is_public = false;
+                (self.is_public, self.has_cfg_attr) = (false, false);
                 self.files.clear();
             }
             previous = token;
@@ -93,6 +103,7 @@ impl<'a> Scanner<'a, '_> {
             match self.tokens.take().0 {
                 Symbol(b'[') => open += 1,
                 Symbol(b']') => open -= 1,
+                Word("cfg_attr") => self.has_cfg_attr = true,
                 Word("path") if self.tokens.accept(Symbol(b'=')) => {
                     if let Quoted(file) = self.tokens.current {
                         self.files.push((file, self.tokens.take().1));
@@ -125,8 +136,13 @@ impl<'a> Scanner<'a, '_> {
                     let inside = span.end - 1 - file.len()..span.end - 1;
                     references.push(declared(Notation::RustFile, *file, span.clone(), inside));
                 }
-                if self.files.is_empty() {
-                    references.push(declared(Notation::RustModule, name, span.clone(), span));
+                let usual = if self.files.is_empty() {
+                    Notation::RustModule
+                } else {
+                    Notation::RustFallback
+                };
+                if self.files.is_empty() || self.has_cfg_attr {
+                    references.push(declared(usual, name, span.clone(), span));
                 }
             }
             _ => {}

@@ -154,7 +154,7 @@ fn print(report: &Report, format: Format) -> Result<ExitCode, Failure> {
         Format::Text => print_lines(report.to_markdown("").lines())?,
         Format::Json => output::print_json(report)?,
     }
-    let holds = report.count(Standing::Verified) == report.steps().len();
+    let holds = report.count(Standing::Verified) == report.steps().len().max(1);
     Ok(if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -1,7 +1,7 @@
 //! Results go to standard output, and everything else to standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 
 use aeromd::Coverage;
 use serde::Serialize;
@@ -15,17 +15,25 @@ pub(crate) enum Format {
 
 /// Writes a result. A reader that stops early, such as `head`, is no failure.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    buffered(|out| write(out))
+}
+
+/// JSON comes in many small writes, which are only quick to a buffer of a known type.
+pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    buffered(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+fn buffered(
+    write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>,
+) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
-}
-
-pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
-    let mut json = serde_json::to_vec(value)?;
-    json.push(b'\n');
-    print(|out| out.write_all(&json))
 }
 
 pub(crate) fn note(message: impl Display) {

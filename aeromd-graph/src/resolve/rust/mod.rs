@@ -20,7 +20,10 @@ pub(super) fn link(
     let own = tree.by_file.get(source).copied();
     if reference.notation() != Notation::RustPath {
         let home = own.map_or_else(|| Home::guessed(source), |id| tree.modules[id].home.clone());
-        return vec![home.declared(probe, reference)];
+        // An undeclared file may be the text of an `include!`, whose modules are its includer's.
+        let must_exist = own.is_some() && reference.notation() != Notation::RustFallback;
+        let outcome = Some(home.declared(probe, reference));
+        return Vec::from_iter(outcome.filter(|it| must_exist || !matches!(it, Outcome::Missing)));
     }
 
     let segments: Vec<_> = reference.target().split("::").collect();
@@ -38,16 +41,35 @@ pub(super) fn link(
             let Some(library) = other.library else { return vec![Outcome::External] };
             return descend(probe, &other, library, rest, Rule::WorkspacePackage);
         }
-        _ => match declaring(root).filter(|_| tree.is_2015) {
-            None => return vec![Outcome::External],
-            root => (root, &segments[..]),
-        },
+        _ => {
+            let globbed = globbed(&tree, probe.references(source), own, root).into_iter().map(Some);
+            match globbed.chain([root.filter(|_| tree.is_2015)]).find_map(declaring) {
+                None => return vec![Outcome::External],
+                holder => (holder, &segments[..]),
+            }
+        }
     };
     // A file that no crate declares is not compiled, and has no parent to speak of.
     start.map_or(Vec::new(), |start| descend(probe, &tree, start, path, Rule::ModuleTree))
 }
 
-/// Follows `path` for as long as it names modules. The rest names an item.
+/// The crate's own modules that a file imports with `*`, among its first references.
+fn globbed(
+    tree: &Tree,
+    references: &[Reference],
+    own: Option<ModuleId>,
+    root: Option<ModuleId>,
+) -> Vec<ModuleId> {
+    const LOOKED_AT: usize = 100;
+    let paths = references.iter().take(LOOKED_AT).filter_map(|it| it.target().strip_suffix("::*"));
+    let modules = paths.filter_map(|path| {
+        let (start, path) = path.strip_prefix("crate").map_or((own, path), |rest| (root, rest));
+        let (reached, is_whole) = walk(tree, start?, path.split("::").filter(|it| !it.is_empty()));
+        is_whole.then_some(reached)
+    });
+    modules.flatten().collect()
+}
+
 fn descend(
     probe: &mut Probe<'_>,
     tree: &Tree,
@@ -55,8 +77,18 @@ fn descend(
     path: &[&str],
     rule: Rule,
 ) -> Vec<Outcome> {
+    let (reached, _) = walk(tree, start, path.iter().copied());
+    reached.iter().filter_map(|&id| probe.file(&tree.modules[id].home.file, rule)).collect()
+}
+
+/// Follows a path for as long as it names modules, and says whether that was to its end.
+fn walk<'a>(
+    tree: &Tree,
+    start: ModuleId,
+    path: impl Iterator<Item = &'a str>,
+) -> (Vec<ModuleId>, bool) {
     let mut reached = vec![start];
-    for &name in path.iter().filter(|name| **name != "self") {
+    for name in path.filter(|name| *name != "self") {
         let step = |&id: &ModuleId| match name {
             "super" => tree.modules[id].parent.as_slice(),
             _ => tree.modules[id].children.get(name).map_or(&[][..], Vec::as_slice),
@@ -65,9 +97,9 @@ fn descend(
         next.sort_unstable();
         next.dedup();
         if next.is_empty() {
-            break;
+            return (reached, false);
         }
         reached = next;
     }
-    reached.iter().filter_map(|&id| probe.file(&tree.modules[id].home.file, rule)).collect()
+    (reached, true)
 }

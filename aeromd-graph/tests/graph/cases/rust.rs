@@ -104,6 +104,17 @@ cases! {
             "os/win.rs -> lib.rs",
         ];
 
+    a_conditional_path_leaves_the_usual_file_too:
+        ["lib.rs" = "#[cfg_attr(windows, path = \"w.rs\")] mod sys;", "w.rs" = "", "sys.rs" = ""]
+        => ["lib.rs -> sys.rs", "lib.rs -> w.rs"];
+
+    a_glob_brings_modules_into_scope:
+        ["Cargo.toml" = "package.edition = '2021'", "src/lib.rs" = "mod a; mod c;", "src/a.rs" = "", "src/c.rs" = "use super::*; fn g() { a::f() }"]
+        => ["src/c.rs -> src/a.rs", "src/c.rs -> src/lib.rs", "src/lib.rs -> src/a.rs", "src/lib.rs -> src/c.rs"];
+
+    an_included_file_misses_no_module:
+        ["lib.rs" = "include!(\"inc.rs\");", "inc.rs" = "mod v;", "v.rs" = ""] => [];
+
     comments_literals_and_macro_definitions_hold_no_module:
         [
             "lib.rs" = "/* /* */ mod x; */ // mod x;\nmacro_rules! m { () => { mod x; } }\nconst Q: char = '\"'; const R: &str = r#\"\" mod x;\"#;\nfn f<'a>(_: &'a str) { \"\\\" mod x;\"; '\\''; } mod a;",

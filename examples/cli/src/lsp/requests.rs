@@ -173,12 +173,8 @@ impl Call<'_> {
             plain[uri] = edits;
         }
         if let Some(first) = preview.concerns.first() {
-            let message = format!(
-                "{} places need a look, such as {}: {}",
-                preview.concerns.len(),
-                first.path,
-                first.message
-            );
+            let message =
+                format!("{}: {} (1 of {})", first.path, first.message, preview.concerns.len());
             notify("window/showMessage", json!({"type": 2, "message": message}));
         }
         Ok(if self.server.takes_versions {
