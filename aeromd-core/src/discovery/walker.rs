@@ -58,7 +58,7 @@ pub struct Walker {
 }
 
 /// Folders that are listed before the budgets are looked at again.
-const FOLDERS_PER_ROUND: usize = 1024;
+const FOLDERS_PER_ROUND: usize = 512;
 
 /// The state of one walk.
 #[derive(Default)]

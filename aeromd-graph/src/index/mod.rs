@@ -122,17 +122,19 @@ impl Index {
         &mut self,
         added: &[FileId],
         threads: Threads,
-        fired: Option<&mut Vec<Key>>,
+        mut fired: Option<&mut Vec<Key>>,
     ) {
-        let keys = threads.map(added, |&id| self.get(id).map(keys).unwrap_or_default());
-        if let Some(fired) = fired {
-            fired.extend(keys.iter().flatten().flatten());
+        /// Records whose keys are held at once.
+        const ROUND: usize = 8192;
+        for round in added.chunks(ROUND) {
+            let keys = threads.map(round, |&id| self.get(id).map(keys).unwrap_or_default());
+            fired.iter_mut().for_each(|fired| fired.extend(keys.iter().flatten().flatten()));
+            let pairs = keys
+                .into_iter()
+                .zip(round)
+                .flat_map(|(keys, &id)| keys.into_iter().flatten().map(move |key| (key, id)));
+            self.buckets.insert_all(pairs, threads);
         }
-        let pairs = keys
-            .into_iter()
-            .zip(added)
-            .flat_map(|(keys, &id)| keys.into_iter().flatten().map(move |key| (key, id)));
-        self.buckets.insert_all(pairs, threads);
     }
 
     /// Removes a record, and notes the keys whose answers that changes.

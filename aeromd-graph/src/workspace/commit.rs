@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use aeromd_core::discovery::Walker;
+use aeromd_core::discovery::{Entry, Walker};
 use aeromd_core::{Sources, WorkspacePath};
 
 use super::survey::Survey;
 use super::watchers::{Questions, Watchers};
-use crate::index::{FileId, Index, Key, Node, Record};
+use crate::index::{FileId, Index, Key, Node};
 use crate::resolve::{Links, Memo, Probe, resolve};
 
 /// What resolution has asked and worked out so far.
@@ -41,12 +41,12 @@ impl Resolver {
         walker: &Walker,
     ) -> Touched {
         let mut fired = Vec::new();
-        let kept: Vec<_> = survey.new.iter().map(|record| same_record(index, record)).collect();
+        let kept: Vec<_> = survey.entries.iter().map(|entry| same_record(index, entry)).collect();
         let removed = self.remove_others(index, &survey.old, &kept, &mut fired);
 
-        let (is_first, mut added, mut stale) =
-            (index.counts.folders == 0 && survey.old.is_empty(), Vec::new(), Vec::new());
-        for (Record { entry, node }, kept) in survey.new.into_iter().zip(kept) {
+        let is_first = index.records().next().is_none() && survey.old.is_empty();
+        let (mut added, mut stale) = (Vec::new(), Vec::new());
+        for ((entry, node), kept) in survey.entries.into_iter().zip(survey.nodes).zip(kept) {
             if node.is_none() && !survey.old.is_empty() {
                 fired.push(Key::content(entry.path.as_str()));
             }
@@ -132,8 +132,8 @@ impl Resolver {
 }
 
 /// The record that is filed under the same keys as `new`, and so can be updated in place.
-fn same_record(index: &Index, new: &Record) -> Option<FileId> {
-    let (id, old) = index.find(new.path().as_str())?;
-    let same_status = discriminant(&old.entry.status) == discriminant(&new.entry.status);
-    (same_status && old.entry.gap == new.entry.gap).then_some(id)
+fn same_record(index: &Index, new: &Entry) -> Option<FileId> {
+    let (id, old) = index.find(new.path.as_str())?;
+    let same_status = discriminant(&old.entry.status) == discriminant(&new.status);
+    (same_status && old.entry.gap == new.gap).then_some(id)
 }

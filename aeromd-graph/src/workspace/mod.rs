@@ -14,7 +14,7 @@ pub use builder::WorkspaceBuilder;
 pub use change::Change;
 use commit::Resolver;
 pub use delta::Delta;
-use survey::{Survey, Surveyor};
+use survey::Surveyor;
 
 use crate::index::Index;
 use crate::{Error, Snapshot};
@@ -146,10 +146,10 @@ impl Snapshot {
         task: &Task,
     ) -> Result<Self, Error> {
         let walker = self.walker();
-        let new =
-            Surveyor { index: self.index(), sources: &sources, walker, task }.load(entries)?;
+        let survey = Surveyor { index: self.index(), sources: &sources, walker, task }
+            .load(Vec::new(), entries)?;
         let mut index = Index::default();
-        Resolver::default().commit(&mut index, Survey { old: Vec::new(), new }, &sources, walker);
+        Resolver::default().commit(&mut index, survey, &sources, walker);
         Ok(Self::new(index, sources, walker.clone()))
     }
 }

@@ -11,11 +11,11 @@ use aeromd_parse::Dialect;
 use crate::index::{FileId, Index, Node, Parsed, Record};
 
 /// A part of the workspace as it was and as it is.
-#[derive(Default)]
 pub(super) struct Survey {
     pub(super) old: Vec<FileId>,
-    /// A node here has no links yet, unless it is the very node that the index holds.
-    pub(super) new: Vec<Record>,
+    pub(super) entries: Vec<Entry>,
+    /// One for each entry. A node has no links yet, unless it is the very node that the index holds.
+    pub(super) nodes: Vec<Option<Arc<Node>>>,
 }
 
 pub(super) struct Surveyor<'a> {
@@ -28,7 +28,7 @@ pub(super) struct Surveyor<'a> {
 impl Surveyor<'_> {
     pub(super) fn everything(&self) -> Result<Survey, Interrupted> {
         let old = self.index.records().map(|(id, _)| id).collect();
-        Ok(Survey { old, new: self.load(self.walker.walk(self.sources, self.task)?)? })
+        self.load(old, self.walker.walk(self.sources, self.task)?)
     }
 
     /// Surveys as little around the `touched` paths as gives what a fresh build would.
@@ -58,7 +58,7 @@ impl Surveyor<'_> {
         if reshaped && !self.fits_budgets(&old, &entries) {
             return self.everything();
         }
-        Ok(Survey { old: old.into_iter().map(|(id, _)| id).collect(), new: self.load(entries)? })
+        self.load(old.into_iter().map(|(id, _)| id).collect(), entries)
     }
 
     /// The highest path whose record a change at `path` can alter.
@@ -101,10 +101,14 @@ impl Surveyor<'_> {
         counts.fit(&self.walker.budgets) && !ran_out
     }
 
-    pub(super) fn load(&self, entries: Vec<Entry>) -> Result<Vec<Record>, Interrupted> {
+    pub(super) fn load(
+        &self,
+        old: Vec<FileId>,
+        entries: Vec<Entry>,
+    ) -> Result<Survey, Interrupted> {
         let nodes =
             self.walker.threads.run(self.task, "parse", &entries, |entry| self.node(entry))?;
-        Ok(entries.into_iter().zip(nodes).map(|(entry, node)| Record { entry, node }).collect())
+        Ok(Survey { old, entries, nodes })
     }
 
     fn node(&self, entry: &Entry) -> Option<Arc<Node>> {
