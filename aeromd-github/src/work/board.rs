@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Document, LocalLink, WorkError};
 use crate::{
-    ChangedFile, Checks, Commit, Item, ItemId, ItemKind, Relation, Repository, Review, State,
+    ChangedFile, Checks, Commit, Item, ItemId, ItemKind, Link, Relation, Repository, Review, State,
 };
 use aeromd_parse::escape_markdown as markdown;
 
@@ -30,8 +30,9 @@ pub struct Card<'a> {
     pub review: Option<Review>,
     /// Why it, or a pull request that closes it, needs someone.
     pub attention: Option<&'static str>,
-    /// The items that it is related to, either way, each with its strongest relation.
-    pub related: Vec<(ItemId, Relation)>,
+    /// The items that it is related to, either way, each with its strongest relation and the
+    /// evidence for that.
+    pub related: Vec<Link>,
 }
 
 /// All that a document knows around one item.
@@ -98,7 +99,7 @@ impl Document {
     /// The same as a Markdown table.
     pub fn table(&self, repositories: &[Repository]) -> String {
         let rows = self.cards(repositories).into_iter().map(|card| {
-            let related: Vec<_> = card.related.iter().map(|(id, _)| id.to_string()).collect();
+            let related: Vec<_> = card.related.iter().map(|it| it.item.to_string()).collect();
             let cells = [
                 name(&card.kind),
                 card.title.into(),
@@ -124,7 +125,7 @@ impl Document {
     pub fn context(&self, id: &ItemId) -> Result<Context<'_>, WorkError> {
         let item =
             self.card(id.clone(), self.item(id).ok_or_else(|| WorkError::UnknownItem(id.clone()))?);
-        let around = std::iter::once(id).chain(item.related.iter().map(|(id, _)| id));
+        let around = std::iter::once(id).chain(item.related.iter().map(|it| &it.item));
         let pull_requests: Vec<_> = around.filter_map(|id| self.review_target(id).ok()).collect();
         let ids: BTreeSet<_> =
             pull_requests.iter().map(|it| &it.pull_request).chain([id]).collect();
@@ -167,21 +168,23 @@ impl Document {
     }
 
     fn card<'a>(&'a self, id: ItemId, item: &'a Item) -> Card<'a> {
-        let mut related: Vec<_> =
-            item.links.iter().map(|it| (it.item.clone(), it.relation)).collect();
+        let mut related = item.links.clone();
         for capture in self.captures() {
-            let incoming = capture.items.iter().flat_map(|other| {
-                other.links.iter().filter(|it| it.item == id).map(|it| (other.number, it.relation))
-            });
-            related.extend(
-                incoming.map(|(number, relation)| (capture.repository.item(number), relation)),
-            );
+            for other in &capture.items {
+                let incoming = other.links.iter().filter(|it| it.item == id);
+                related.extend(
+                    incoming.map(|it| Link {
+                        item: capture.repository.item(other.number),
+                        ..it.clone()
+                    }),
+                );
+            }
         }
         related.sort();
-        related.dedup_by(|later, first| later.0 == first.0);
-        let mut closing = related.iter().filter(|(_, relation)| *relation == Relation::Closes);
+        related.dedup_by(|later, first| later.item == first.item);
+        let mut closing = related.iter().filter(|it| it.relation == Relation::Closes);
         let attention =
-            item.attention().or_else(|| closing.find_map(|(id, _)| self.item(id)?.attention()));
+            item.attention().or_else(|| closing.find_map(|it| self.item(&it.item)?.attention()));
         Card {
             id,
             kind: item.kind,

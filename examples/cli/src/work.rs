@@ -81,8 +81,7 @@ fn write_cards(
         let kind = if kind == ItemKind::Issue { "issue" } else { "pull " };
         writeln!(out, "  {kind} #{} {}", id.number, printable(title))?;
         let state = (state != State::Open).then(|| format!("{state:?}").to_lowercase());
-        let related =
-            related.iter().map(|(other, relation)| format!("{}: {other}", relation.as_str()));
+        let related = related.iter().map(|it| format!("{}: {}", it.relation.as_str(), it.item));
         let facts: Vec<_> = state
             .into_iter()
             .chain(attention.map(String::from))

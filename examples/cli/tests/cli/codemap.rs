@@ -346,3 +346,14 @@ fn a_tools_input_cannot_choose_the_model() {
         "INVALID_INPUT"
     );
 }
+
+#[test]
+#[ignore = "needs Node and `npm install`"]
+fn a_generated_map_fits_the_published_schema() {
+    let [(envelope, _), _] =
+        generations(&[done(), map("tax.py", &[]), score(1.0), score(0.0)], &[]);
+    let mut node = std::process::Command::new("node");
+    node.args(["tests/clients/schema.mjs", "../../aeromd-codemap/codemap.schema.json"]);
+    let faults = Outcome::from(node.arg(envelope["data"]["codemap"].to_string()).output().unwrap());
+    assert_eq!(faults.json(), json!([]));
+}
