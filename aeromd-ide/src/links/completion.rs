@@ -1,11 +1,9 @@
 //! Finishes half-typed links in Markdown.
 
-use std::ops::Range as Bytes;
-
 use aeromd_core::{LineIndex, Range, WorkspacePath};
-use aeromd_parse::Dialect;
 use percent_encoding::percent_decode_str;
 
+use super::half_link::HalfLink;
 use super::is_markdown;
 use super::spelling::{LinkStyle, Speller, fragment};
 use crate::{IdeError, Place};
@@ -62,7 +60,7 @@ pub fn complete(at: &Place, count: usize) -> Result<Completions, IdeError> {
     let wanted = wanted.trim().to_lowercase();
 
     let found = match file {
-        None => files(at, &speller, style, &wanted, count + 1),
+        None => files(at, &speller, style, &wanted, count.saturating_add(1)),
         Some(file) => {
             let target = if file.is_empty() {
                 Some(at.path.clone())
@@ -163,73 +161,4 @@ fn fit(name: &str, wanted: &str) -> Option<u8> {
     let mut letters = name.chars();
     let in_order = wanted.chars().all(|c| letters.any(|it| it == c));
     in_order.then(|| name.find(wanted).map_or(2, |at| u8::from(at > 0)))
-}
-
-/// A link whose target the cursor is in.
-struct HalfLink {
-    /// Where the target starts.
-    start: usize,
-    closer: &'static str,
-    line: Bytes<usize>,
-}
-
-impl HalfLink {
-    fn at(text: &str, cursor: usize) -> Option<Self> {
-        const FORMS: [(&str, &str); 6] = [
-            ("[[", "]]"),
-            ("](", ")"),
-            ("](<", ">)"),
-            ("]: ", ""),
-            ("href=\"", "\""),
-            ("src=\"", "\""),
-        ];
-        let start = text.get(..cursor)?.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let line = start..text[cursor..].find(['\n', '\r']).map_or(text.len(), |at| cursor + at);
-        let opened = FORMS.iter().filter_map(|&(opener, closer)| {
-            Some((start + text[start..cursor].rfind(opener)? + opener.len(), closer))
-        });
-        let (start, closer) = opened.max()?;
-        let link = Self { start, closer, line };
-        (!text[start..cursor].contains(|c| link.ends_at(c)) && link.would_be_read(text, cursor))
-            .then_some(link)
-    }
-
-    fn ends_at(&self, c: char) -> bool {
-        match self.closer {
-            "]]" => matches!(c, ']' | '[' | '|'),
-            ")" | "" => matches!(c, ')' | ' ' | '\t'),
-            closer => closer.starts_with(c),
-        }
-    }
-
-    /// Whether it would be a link once finished, as it would not in code, a comment or maths.
-    fn would_be_read(&self, text: &str, cursor: usize) -> bool {
-        // A definition is only read through a link that uses it.
-        let (finished, start) = match self.closer {
-            "" => (
-                format!("{}\n[~]: ~{}\n\n[~]", &text[..self.line.start], &text[self.line.end..]),
-                self.line.start + 6,
-            ),
-            "\"" => (format!("{}~\">{}", &text[..self.start], &text[cursor..]), self.start),
-            closer => (format!("{}~{closer}{}", &text[..self.start], &text[cursor..]), self.start),
-        };
-        let is_in_place =
-            !self.closer.is_empty() || text[self.line.clone()].trim_start().starts_with('[');
-        let facts = aeromd_parse::scan(&finished, Dialect::Markdown, Default::default());
-        is_in_place && facts.references().iter().any(|it| it.target_span().bytes().start == start)
-    }
-
-    /// Where what is being replaced ends, and the closer if the link still needs it.
-    fn rest(&self, text: &str, cursor: usize, keeps_fragment: bool) -> (usize, &'static str) {
-        let after = &text[cursor..self.line.end];
-        let within = &after[..after.find(['[', '(']).unwrap_or(after.len())];
-        if !within.contains(self.closer) {
-            return (cursor, self.closer);
-        }
-        let length = within
-            .find(|c| self.ends_at(c) || (keeps_fragment && c == '#'))
-            .unwrap_or(within.len());
-        // In a table the pipe is written `\|`.
-        (cursor + within[..length].trim_end_matches('\\').len(), "")
-    }
 }

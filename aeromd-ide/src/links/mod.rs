@@ -1,8 +1,10 @@
 //! What an editor asks about links and imports. The graph answers, so no provider is needed.
 
 mod completion;
+mod half_link;
 mod heading;
 mod hover;
+mod renaming;
 pub(crate) mod spelling;
 
 use aeromd_core::{Found, Language, Position, Range};
