@@ -26,7 +26,7 @@ impl Language {
 
     /// The language of a file, from its name or path.
     pub fn of(name: &str) -> Option<Self> {
-        match name.rsplit_once('.')?.1 {
+        match &name[name.bytes().rposition(|byte| byte == b'.')? + 1..] {
             "py" | "pyi" => Some(Self::Python),
             "js" | "jsx" | "mjs" | "cjs" => Some(Self::JavaScript),
             "ts" | "tsx" | "mts" | "cts" => Some(Self::TypeScript),

@@ -95,18 +95,20 @@ pub(crate) fn last_segments(path: &str, count: usize) -> &str {
 
 /// A path without the extension that a link or a Python import may leave off.
 pub(crate) fn stem(path: &str) -> &str {
-    let name_start = path.len() - last_segments(path, 1).len();
-    let Some((base, extension)) = path[name_start..].rsplit_once('.') else { return path };
+    // Names are short, so one plain loop beats two searches.
+    let dot = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/'));
+    let Some(dot) = dot.filter(|&at| path.as_bytes()[at] == b'.') else { return path };
+    let (base, extension) = (&path[..dot], &path[dot + 1..]);
     let is = |known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(extension));
-    let length = if is(&["so", "pyd"]) {
+    if is(&["so", "pyd"]) {
         // As in `_speedups.cpython-313-x86_64-linux-gnu.so`.
-        base.find('.').unwrap_or(base.len())
-    } else if is(&["py", "pyi", "pyx"]) || is_markdown(path) {
-        base.len()
+        let name = last_segments(base, 1);
+        &base[..base.len() - name.len() + name.find('.').unwrap_or(name.len())]
+    } else if is(&["py", "pyi", "pyx", "md", "markdown"]) {
+        base
     } else {
-        return path;
-    };
-    &path[..name_start + length]
+        path
+    }
 }
 
 pub(crate) fn is_markdown(path: &str) -> bool {

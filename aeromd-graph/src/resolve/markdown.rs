@@ -54,6 +54,9 @@ pub(crate) fn named_anchor<'a>(
 }
 
 fn decode(text: &str) -> Cow<'_, str> {
+    if !text.contains('%') {
+        return text.into();
+    }
     percent_encoding::percent_decode_str(text).decode_utf8().unwrap_or(text.into())
 }
 
@@ -87,14 +90,20 @@ fn search(probe: &mut Probe<'_>, folder: &WorkspacePath, path: &str) -> Outcome 
     let (base, rule) =
         if is_rooted { (&folder.root(), Rule::Root) } else { (folder, Rule::Relative) };
     let Some(beside) = probe.join(base, path) else { return Outcome::Outside };
-    if let Some(found) = at(probe, &beside, wants_folder, rule) {
+    // A bare name lies beside its source or in the root, and neither of those is left out.
+    let is_bare = !path.contains('/') && !is_explicitly_relative(path);
+    let look = |probe: &mut Probe<'_>, place: &WorkspacePath, rule| {
+        let found = at(probe, place, wants_folder, rule);
+        found.or_else(|| (!is_bare && exists_unlisted(probe, place)).then_some(Outcome::Excluded))
+    };
+    if let Some(found) = look(probe, &beside, rule) {
         return found;
     }
     if is_rooted || is_explicitly_relative(path) {
         return Outcome::Missing;
     }
     let from_root = folder.root().join(path).filter(|from_root| *from_root != beside);
-    let found = from_root.and_then(|from_root| at(probe, &from_root, wants_folder, Rule::Root));
+    let found = from_root.and_then(|from_root| look(probe, &from_root, Rule::Root));
     match found.unwrap_or_else(|| by_ending(probe, path)) {
         Outcome::Resolved { target, rule, .. } => Outcome::Resolved { target, rule, inexact: true },
         other => other,
@@ -163,10 +172,9 @@ fn at(
     for folder in matches.iter_mut().filter(|it| wants_folder && it.rank.1 == Form::Folder) {
         folder.rank.1 = Form::FolderWithSlash;
     }
-    let (id, record) = match best(&matches) {
-        Some(Ok(best)) => best.found,
-        Some(Err(ambiguous)) => return Some(ambiguous),
-        None => return exists_unlisted(probe, path).then_some(Outcome::Excluded),
+    let (id, record) = match best(&matches)? {
+        Ok(best) => best.found,
+        Err(ambiguous) => return Some(ambiguous),
     };
     let inexact = record.path() != path;
     let page = record.is_folder().then(|| front_page(probe, record.path())).flatten();

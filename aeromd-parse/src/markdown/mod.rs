@@ -227,6 +227,7 @@ impl Scanner<'_> {
 
     /// The definition can be for all that is between the brackets, or for the name alone.
     fn defined_wiki_link(&self, link: &wiki::Link, definitions: &RefDefs<'_>) -> Option<Reference> {
+        definitions.iter().next()?;
         let target = &self.text[link.target.clone()];
         let (name, fragment) = target.split_at(target.find('#').unwrap_or(target.len()));
         let labels = [&self.text[link.inside.clone()], target, name];

@@ -59,6 +59,8 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         }
         Format::Dot => output::print(|out| out.write_all(graph.to_dot().as_bytes()))?,
     }
+    // As for the workspace, the system reclaims it faster than freeing it would.
+    std::mem::forget(graph);
     Ok(ExitCode::SUCCESS)
 }
 
