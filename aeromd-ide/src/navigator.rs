@@ -44,6 +44,7 @@ impl Navigator {
         let language = Language::of(file.name()).ok_or_else(|| Error::NotANode(file.clone()))?;
         let remedy = match language {
             Language::Python => "build with the `python` feature, or configure a language server",
+            _ if cfg!(feature = "lsp") => "configure a language server for it",
             _ => "configure a language server for it, with the `lsp` feature",
         };
         let missing =
