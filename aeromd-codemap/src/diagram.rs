@@ -60,7 +60,14 @@ pub(crate) fn draw(map: &Codemap, steps: &[Step], edges: &[Edge]) -> Flowchart {
         let (name, title) = (node(&step.id), label(&format!("{}: {title}", step.label)));
         let place = locations.first().filter(|_| step.standing == Standing::Verified);
         chart.content += &match place {
-            Some(place) => format!("  {name}[\"{title}<br>{}\"]\n", label(&place.to_string())),
+            // A whole path would wrap, and `nodes` has it.
+            Some(place) => {
+                let place = place.to_string();
+                format!(
+                    "  {name}[\"{title}<br>{}\"]\n",
+                    label(place.rsplit('/').next().unwrap_or(&place))
+                )
+            }
             None => format!(
                 "  {name}[\"{title}<br>not verified\"]\n  style {name} stroke-dasharray:4 4\n"
             ),

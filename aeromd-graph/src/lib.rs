@@ -36,6 +36,7 @@ mod workspace;
 pub use check::{CheckOptions, CheckReport, Problem, ProblemCode, Severity};
 pub use error::Error;
 pub use export::{Mermaid, MermaidStyle};
+pub use index::caseless;
 pub use name::UnknownName;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;

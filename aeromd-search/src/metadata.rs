@@ -1,14 +1,13 @@
 //! Files by the keys and values of their frontmatter.
 
 use aeromd_core::{Found, Scope, SkipReason, Skipped, Task, WorkspacePath};
-use aeromd_graph::Snapshot;
+use aeromd_graph::{Snapshot, caseless};
 use aeromd_parse::{Dialect, Metadata};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::SearchError;
 use crate::error::check_length;
-use crate::text::caseless;
 
 /// What [`search_metadata`] looks for: a key, a value, or both. Letter case does not matter.
 #[derive(Clone, Debug, Default)]

@@ -4,7 +4,7 @@ use aeromd_core::{
     ContentVersion, Coverage, Language, Range, Scope, SkipReason, Skipped, SourceText, Task,
     WorkspacePath,
 };
-use aeromd_graph::{Role, Snapshot};
+use aeromd_graph::{Role, Snapshot, caseless};
 use aeromd_parse::{Dialect, Outline, OutlineError, SymbolKind};
 use regex::RegexBuilder;
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::SearchError;
 use crate::error::check_length;
 use crate::passages::definitions;
-use crate::text::{caseless, literal};
+use crate::text::literal;
 
 /// What [`find_symbols`] looks for.
 #[derive(Clone, Debug)]

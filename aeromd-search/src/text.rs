@@ -237,8 +237,3 @@ pub(crate) fn literal(text: &str) -> String {
     spellings.dedup();
     spellings.iter().map(|spelling| regex::escape(spelling)).collect::<Vec<_>>().join("|")
 }
-
-/// Lower case with composed accents, for comparing names and values.
-pub(crate) fn caseless(text: &str) -> String {
-    text.to_lowercase().nfc().collect()
-}

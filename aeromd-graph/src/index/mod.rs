@@ -13,6 +13,7 @@ use aeromd_core::{Budgets, Threads, WorkspacePath};
 pub(crate) use key::{Key, is_markdown, last_segments, stem};
 pub(crate) use record::{Node, Parsed, Record};
 use shared::{Buckets, Slots};
+pub use spelling::caseless;
 pub(crate) use spelling::{Spelling, fold};
 
 /// Names a record in one index. Ids depend on the order of past changes, so no result may.

@@ -38,3 +38,9 @@ pub(crate) fn fold(name: &str) -> Cow<'_, str> {
         (false, _) => UniCase::new(name.nfd().collect::<String>()).to_folded_case().into(),
     }
 }
+
+/// Lower case with composed accents, for looking for one text in another.
+#[doc(hidden)]
+pub fn caseless(text: &str) -> String {
+    text.to_lowercase().nfc().collect()
+}

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use unicode_normalization::UnicodeNormalization;
 
 use super::{NodeKind, View, ViewEdge, ViewNode, groups, walk};
+use crate::caseless;
 
 /// What to show of a [`View`], and how much. The default shows everything.
 #[derive(Clone, Debug)]
@@ -232,8 +232,4 @@ impl View {
         serde_json::to_vec(self)
             .map_or(usize::MAX, |json| json.len() + COORDINATES * self.nodes.len())
     }
-}
-
-fn caseless(text: &str) -> String {
-    text.to_lowercase().nfc().collect()
 }

@@ -27,6 +27,12 @@ impl<'db> Session<'db> {
         let mut concerns = self.withheld();
         concerns.extend(syntax_error(&self.module(&at.path)?));
         concerns.extend(meanings.iter().filter_map(|it| self.unresolved_import(it)));
+        if locations.is_empty() {
+            // A module that is not there has no meaning to blame.
+            let mut imports = self.snapshot.facts(&at.path)?.references().iter();
+            let here = imports.find(|it| (it.span().start..=it.span().end).contains(&at.offset));
+            concerns.extend(here.map(|it| lost_import(&at.path, it.range())));
+        }
         Ok(Located {
             complete: concerns.is_empty() && !locations.is_empty(),
             locations,

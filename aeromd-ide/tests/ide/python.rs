@@ -254,3 +254,12 @@ fn an_import_that_needs_a_changed_search_path_blocks_a_rename() {
     assert!(matches!(attempt("from tools import go"), Err(IdeError::Refused { .. })));
     assert_eq!(attempt("from othertools import go").unwrap().plan.edits.len(), 1);
 }
+
+#[test]
+fn a_module_that_is_not_there_is_the_reason_for_no_definition() {
+    let snapshot = open(&[("a.py", "import numpy")]);
+    let found = Navigator::default()
+        .definitions(&place(&snapshot, "a.py", "numpy"), &Task::default())
+        .unwrap();
+    assert_eq!(Vec::from_iter(found.concerns.iter().map(|it| it.code)), [Code::UnresolvedImport]);
+}

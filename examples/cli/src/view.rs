@@ -44,6 +44,12 @@ pub(crate) struct Options {
     /// Fetch the open issues and pull requests. Without this, the last capture is shown, if any
     #[arg(long)]
     work: bool,
+    /// Show recently closed and merged ones too
+    #[arg(long)]
+    recent: bool,
+    /// Fetch even if the last capture is fresh
+    #[arg(long, requires = "work")]
+    refresh: bool,
     #[command(flatten)]
     size: Size,
 }
@@ -88,12 +94,16 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         .as_ref()
         .map(|it| snapshot.facts(it).and_then(|_| snapshot.path(it)))
         .transpose()?;
-    let fetch = if options.work { Fetch::IfStale } else { Fetch::Never };
-    let (work, failures) =
-        match workspace.context(snapshot.clone()).work_graph(ItemFilter::Open, fetch) {
-            Err(_) if !options.work => Default::default(),
-            found => found?,
-        };
+    let fetch = match (options.work, options.refresh) {
+        (false, _) => Fetch::Never,
+        (true, false) => Fetch::IfStale,
+        (true, true) => Fetch::Always,
+    };
+    let filter = if options.recent { ItemFilter::Recent } else { ItemFilter::Open };
+    let (work, failures) = match workspace.context(snapshot.clone()).work_graph(filter, fetch) {
+        Err(_) if !options.work => Default::default(),
+        found => found?,
+    };
     failures.iter().for_each(|it| output::note(format_args!("warning: {}", it.message)));
     if options.work && failures.is_empty() && work.captures().is_empty() {
         output::note("warning: no root has a GitHub remote; name one with `--repository`");

@@ -159,3 +159,18 @@ fn of_several_writers_of_one_version_one_wins() {
         refreshed["data"]["version"]
     );
 }
+
+#[test]
+fn the_view_fetches_again_only_for_a_refresh_or_other_items() {
+    let (repository, fake) = shop();
+    let requests = |option: &[&str]| {
+        let (before, arguments) =
+            (fake.asked().len(), [&["view", "--work", "-o", "-"], option].concat());
+        assert!(repository.online(&fake, &arguments).output().unwrap().status.success());
+        fake.asked().len() > before
+    };
+    assert_eq!(
+        [&[][..], &[], &["--refresh"], &["--recent"]].map(requests),
+        [true, false, true, true]
+    );
+}
