@@ -172,10 +172,7 @@ impl<'a> Library<'a> {
         let map = &mut report.codemap;
         Tree::new(&map.traces).prune(&mut map.traces);
         let cited = map.traces.iter_mut().flat_map(|it| &mut it.locations);
-        let drawn = report.diagram.nodes.values_mut();
-        for location in
-            cited.chain(drawn).chain(report.anchors.iter_mut().map(|it| &mut it.location))
-        {
+        for location in cited.chain(report.anchors.iter_mut().map(|it| &mut it.location)) {
             if let Ok(path) = cited::path_of(self.snapshot, &location.file) {
                 location.file = cited::spelled(&path).into();
             }

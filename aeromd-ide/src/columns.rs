@@ -24,9 +24,8 @@ impl PositionEncoding {
             Self::Utf8 => {
                 let offset =
                     lines.line_span(position.line)?.start.checked_add(position.character)?;
-                (lines.offset(lines.position(offset)) == Some(offset)
-                    && lines.position(offset).line == position.line)
-                    .then_some(offset)
+                let ours = lines.position(offset);
+                (lines.offset(ours) == Some(offset) && ours.line == position.line).then_some(offset)
             }
         }
     }
@@ -51,8 +50,10 @@ impl<'a> Columns<'a> {
     pub fn place(&mut self, path: impl AsRef<str>, position: Position) -> Result<Place, IdeError> {
         let (path, encoding) = (self.snapshot.path(path)?, self.encoding);
         let lines = self.lines(&path)?;
-        match encoding.offset(lines, position).map(|offset| lines.position(offset)) {
-            Some(ours) => Place::new(self.snapshot, &path, ours),
+        match encoding.offset(lines, position).map(|offset| (lines.position(offset), offset)) {
+            Some((position, offset)) => {
+                Ok(Place { snapshot: self.snapshot.clone(), path, position, offset })
+            }
             None => Err(IdeError::Position { path, position }),
         }
     }

@@ -49,7 +49,8 @@ impl Mapper {
         let reply = self.model.complete(&prompt, task)?;
         let (first, complaints) = match read(&reply) {
             Ok((report, faults)) => {
-                (Some(report.clone()), [faults, wrong_locations(&report)].concat())
+                let complaints = [faults, wrong_locations(&report)].concat();
+                (Some(report), complaints)
             }
             Err(CodemapError::Reply(fault)) => (None, vec![format!("your reply {fault}")]),
             Err(error) => return Err(error),

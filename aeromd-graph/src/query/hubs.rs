@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{Found, Scope, Task, WorkspacePath};
+use aeromd_parse::Dialect;
 use serde::Serialize;
 
 use super::barrels::Imports;
@@ -70,7 +71,7 @@ impl Snapshot {
 }
 
 fn has_behaviour(imports: &Imports<'_>, file: &WorkspacePath) -> bool {
-    if [".pyi", ".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| file.name().ends_with(ending)) {
+    if matches!(Dialect::of(file.name()), Some(Dialect::PythonStub | Dialect::Declarations)) {
         return false;
     }
     // A file that is too large for an outline is no barrel.
