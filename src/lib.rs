@@ -61,7 +61,7 @@ pub use aeromd_core::{
     FrontmatterLimits, Git, GlobError, Interrupted, Language, LineIndex, LineRange, MemoryFiles,
     MemoryStore, OverlayError, PathError, Position, Progress, ProviderError, Range, ReadError,
     ResponseLimits, Root, SavedError, SavedFile, Scope, SkipReason, Skipped, SourceText, Span,
-    Stamp, Store, SyntaxLimits, Task, WorkspacePath, Writer, http,
+    Stamp, Store, SyntaxLimits, Task, WorkspacePath, Writer, git, http,
 };
 #[cfg(feature = "disk")]
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};

@@ -1,3 +1,5 @@
+//! History, read through Git.
+
 use crate::{ProviderError, Root, Task};
 
 /// Runs Git for a root. A host without Git gives none, and hands in finished values instead.

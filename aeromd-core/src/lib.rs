@@ -20,7 +20,7 @@ mod coverage;
 #[doc(hidden)]
 pub mod discovery;
 mod files;
-mod git;
+pub mod git;
 pub mod http;
 mod language;
 mod path;
