@@ -42,6 +42,7 @@
 //! | `http` | no | `HttpClient`, for hosts that bring no [`Transport`](http::Transport) |
 //! | `python` | no | Python definitions, references and rename for [`ide`], with no Python installed |
 //! | `lsp` | no | A provider that asks a language server |
+//! | `schema` | no | The JSON Schemas of the [`tools`]' results, and `schemars::JsonSchema` for the types in them |
 //! | `semantic` | no | A local embedding model for [`search`] |
 //!
 //! With none, the crate builds for `wasm32-unknown-unknown` and works on files in memory.

@@ -8,6 +8,7 @@ use crate::{CodemapError, ModelInfo, Report, Trace};
 
 /// Where two maps agree. Only verified traces count.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Comparison {
@@ -25,6 +26,7 @@ pub struct Comparison {
 
 /// One map of a [`Comparison`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Side {
@@ -46,6 +48,7 @@ pub struct Side {
 
 /// Two traces that cite some of the same lines.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Match {

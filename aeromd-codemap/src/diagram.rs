@@ -10,6 +10,7 @@ use crate::{Codemap, Edge, Location, Standing, Step, Trace, prose};
 
 /// A Mermaid flowchart with a node for each trace. A dotted line joins a trace to its parent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Flowchart {
     /// The diagram, without a code fence.

@@ -12,6 +12,7 @@ pub const FORMAT_VERSION: &str = "1.0";
 /// The answer to one query, as traces. Nothing in it is trusted until it has been
 /// [verified](crate::verify).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Codemap {
@@ -71,6 +72,7 @@ impl Codemap {
 
 /// The model that wrote a map.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ModelInfo {
@@ -98,6 +100,7 @@ impl Default for ModelInfo {
 
 /// Where a model runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ModelMode"))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mode {
@@ -109,6 +112,7 @@ pub enum Mode {
 
 /// The repository that a map describes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Repo {
@@ -127,6 +131,7 @@ impl Default for Repo {
 
 /// One step of the answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Trace {
@@ -181,6 +186,7 @@ impl Trace {
 
 /// Whole lines of a file, counted from one with both ends included.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "CitedLines"))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Location {
@@ -213,6 +219,7 @@ impl fmt::Display for Location {
 
 /// How far a trace can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Confidence {
@@ -227,6 +234,7 @@ pub struct Confidence {
 
 /// What ties a trace to its lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Evidence {
@@ -240,6 +248,7 @@ pub enum Evidence {
 
 /// An arrow from one trace to another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "TraceEdge"))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Edge {
@@ -264,6 +273,7 @@ impl Edge {
 
 /// A stored picture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Diagram {
     /// `mermaid`.
@@ -274,6 +284,7 @@ pub struct Diagram {
 
 /// One step of research.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LogEntry {
     /// Such as `grep`.

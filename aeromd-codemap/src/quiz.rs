@@ -14,6 +14,7 @@ pub(crate) const WELL_GROUNDED: f64 = 0.6;
 
 /// A question about one trace. It does not give the summary away.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Question {
     /// The trace's id.
@@ -28,6 +29,7 @@ pub struct Question {
 
 /// How much of a trace an answer recalled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Recall {
@@ -41,6 +43,7 @@ pub enum Recall {
 
 /// The grade of one answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Grade {
     /// The trace's id.

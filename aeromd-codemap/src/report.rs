@@ -5,6 +5,7 @@ use crate::{Codemap, Edge, Flowchart, Location, Trace};
 
 /// A map as it stands against one snapshot. Only verification makes one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "CodemapReport"))]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub(crate) codemap: Codemap,
@@ -58,6 +59,7 @@ impl Report {
 
 /// A trace's place in the tree, and what became of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Step {
     /// The trace's id.
@@ -76,6 +78,7 @@ pub struct Step {
 
 /// Whether a trace's lines are there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Standing {
@@ -89,6 +92,7 @@ pub enum Standing {
 
 /// What became of one location.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "LocationCheck"))]
 #[serde(tag = "status", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Check {

@@ -11,6 +11,7 @@ use crate::{CodemapError, Mapper};
 
 /// A place to start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Suggestion {
     /// A query for [`Mapper::generate`].

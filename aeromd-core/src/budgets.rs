@@ -8,6 +8,7 @@ use serde::Serialize;
 /// budgets.file_bytes = 4 << 20;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Budgets {
@@ -58,6 +59,7 @@ impl Default for Budgets {
 
 /// Limits on a frontmatter block, counted after its aliases are expanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FrontmatterLimits {
     /// Deepest nesting of lists and mappings.
@@ -80,6 +82,7 @@ impl Default for FrontmatterLimits {
 
 /// Limits on a file whose whole syntax tree is built, as for an outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SyntaxLimits {
     /// Largest text, in bytes.
@@ -100,6 +103,7 @@ impl Default for SyntaxLimits {
 
 /// Limits on the lists in tool results. Totals are counted before they apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ResponseLimits {
@@ -133,6 +137,7 @@ impl ResponseLimits {
 
 /// The most that one list may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Cap {
     /// Most entries.
     pub entries: usize,

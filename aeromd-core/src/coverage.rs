@@ -128,6 +128,7 @@ fn sorted(mut skipped: Vec<Skipped>) -> Vec<Skipped> {
 
 /// One gap in coverage.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Skipped {
     /// The file or folder.
@@ -154,6 +155,7 @@ impl fmt::Display for Skipped {
 
 /// Why a file or folder was skipped, wholly or in part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum SkipReason {

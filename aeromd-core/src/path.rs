@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 /// It is checked once, when it is made: it has no empty, `.` or `..` segment, so it cannot name
 /// anything outside its root. Clones are cheap, and paths compare as their text does.
 #[derive(Clone)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
 pub struct WorkspacePath {
     text: Arc<str>,
     root: u32,

@@ -7,6 +7,7 @@ use crate::{SkipReason, Skipped, WorkspacePath};
 
 /// Identifies a text by its content. It detects change, and is no defence against forgery.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
 pub struct ContentVersion(u64);
 
 impl ContentVersion {

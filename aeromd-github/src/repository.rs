@@ -9,6 +9,7 @@ pub(crate) const PUBLIC_HOST: &str = "github.com";
 ///
 /// It is read from `owner/name`, `host/owner/name` or any spelling of a Git remote.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
 pub struct Repository {
     host: String,
     owner: String,
@@ -107,6 +108,7 @@ impl fmt::Display for Repository {
 
 /// An issue or a pull request: `owner/name#12`. It is also read from its address.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
 pub struct ItemId {
     /// Its repository.
     pub repository: Repository,

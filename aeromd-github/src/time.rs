@@ -14,10 +14,12 @@ pub struct TimeError(String);
 
 /// A moment, to the second. Its text is RFC 3339, and a date alone means its start in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
 pub struct Timestamp(pub(crate) i64);
 
 /// A day of the calendar, such as `2026-01-31`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
 pub struct Date(i64);
 
 impl Timestamp {

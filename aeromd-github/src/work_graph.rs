@@ -148,6 +148,7 @@ impl WorkGraph {
 
 /// A file that a pull request changes, and that is no one file here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct UnmatchedFile<'a> {
     /// The pull request.

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// A reason to doubt an answer, to refuse an edit, or to look at a place that it left alone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Concern {
     /// Its kind.
@@ -46,6 +47,7 @@ impl Concern {
 
 /// The kind of a [`Concern`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ConcernCode {

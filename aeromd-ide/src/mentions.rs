@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// A place that spells an old name or path, and that a plan leaves as it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Mention {
     /// The file.

@@ -114,6 +114,7 @@ impl Place {
 
 /// A file, in the workspace or not.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Document {
     /// One inside the roots.
@@ -124,6 +125,7 @@ pub enum Document {
 
 /// A stretch of a file. In JSON it has `path` or `uri`, and `range`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Location {
     /// The file.
@@ -180,6 +182,7 @@ impl Diagnostics {
 
 /// One fault.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Where it is.
@@ -201,6 +204,7 @@ impl Diagnostic {
 
 /// A change that a provider offers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Refactor {
     /// What to choose it by.

@@ -10,6 +10,7 @@ use crate::{Dialect, OutlineError};
 
 /// One function of a text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Function {
     /// Its name, after those of the classes and functions that hold it: `Cart.add`.

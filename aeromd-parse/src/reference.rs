@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a reference does. An edge lists the kinds of the references behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ReferenceKind {

@@ -37,6 +37,7 @@ pub struct Draft {
 
 /// What a review says of the change as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 #[non_exhaustive]
 pub enum Event {
@@ -51,6 +52,7 @@ pub enum Event {
 
 /// The last try at publishing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Attempt {
     /// How it stands.
@@ -61,6 +63,7 @@ pub struct Attempt {
 
 /// How an [`Attempt`] stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "AttemptStanding"))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Standing {
@@ -89,6 +92,7 @@ pub struct Edit {
 
 /// Exactly what is sent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Payload {
     /// Where it goes.
@@ -105,6 +109,7 @@ pub struct Payload {
 
 /// A finding on lines of the diff.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Comment {

@@ -12,6 +12,7 @@ const LISTED: usize = 50;
 
 /// What depends on the changed files. Each list holds the first 50, nearest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reach {
     /// Code that is no test.
@@ -28,6 +29,7 @@ pub struct Reach {
 
 /// A reference that a change breaks.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Broken {
     /// Its file.

@@ -36,6 +36,7 @@ const BUILT_IN: [(&str, Level, &str); 5] = [
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// It must be mended.
@@ -48,6 +49,7 @@ pub enum Level {
 
 /// One thing to look for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ReviewRule"))]
 #[non_exhaustive]
 pub struct Rule {
     /// Its name.
@@ -64,6 +66,7 @@ pub struct Rule {
 
 /// For each setting: `built-in`, `repository:FILE`, `path:FILE` or `request`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Origins {
     /// Of `enabled`.
@@ -90,6 +93,7 @@ pub struct Override {
 /// A Markdown file that tells reviewers something, as it is at the base revision. The `review`
 /// key of its frontmatter maps rule ids to [`Override`]s.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Guidance {

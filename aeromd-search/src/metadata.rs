@@ -77,6 +77,7 @@ impl MetadataQuery {
 
 /// A key that fits, in one file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MetadataMatch {
     /// The file.

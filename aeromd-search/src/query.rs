@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 /// What a ranked search goes by. The [`Searcher`](crate::Searcher) chooses a provider for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "SearchMode"))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mode {

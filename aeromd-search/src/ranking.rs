@@ -44,6 +44,7 @@ pub struct Hit {
 
 /// A stretch of a file, usually one section or declaration.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Passage {
     /// Its lines.

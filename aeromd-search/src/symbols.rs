@@ -60,6 +60,7 @@ pub struct SymbolMatches {
 
 /// A declaration or a heading.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SymbolMatch {

@@ -89,6 +89,7 @@ pub struct TextMatches {
 
 /// One line that matches.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TextMatch {
     /// The file.

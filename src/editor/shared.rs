@@ -4,6 +4,7 @@ use crate::Position;
 
 /// What the host reports about an open document. Its text is never part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DocumentState {
@@ -26,6 +27,7 @@ impl DocumentState {
 
 /// A selection, or a bare cursor if both ends are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TextSelection {
     /// Where it started.
     pub anchor: Position,
@@ -47,6 +49,7 @@ pub struct SharedContext {
 
 /// One granted document.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SharedDocument {
     /// Its URI, as the host gave it.

@@ -9,6 +9,7 @@ use crate::{Error, Interrupted, PathError, ProviderError, ReadError, WorkspacePa
 
 /// Why a tool gave no data.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{code}: {message}")]
 #[non_exhaustive]
 pub struct ToolError {

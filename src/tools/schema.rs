@@ -46,3 +46,14 @@ fn simplify(schema: &mut Schema) {
         *description = description.replace('\n', " ");
     }
 }
+
+#[cfg(feature = "schema")]
+impl JsonSchema for super::ErrorCode {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "ErrorCode".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"description": "The kind of a failure.", "type": "string", "enum": Self::ALL})
+    }
+}

@@ -52,6 +52,7 @@ impl Default for Options {
 
 /// The hotspots at one commit.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "HotspotReport"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
@@ -73,6 +74,7 @@ pub struct Report {
 
 /// One file that exists at the commit, followed through its renames.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Hotspot {
@@ -100,6 +102,7 @@ pub struct Hotspot {
 
 /// A file's changes in one week.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Week {
     /// Its Monday, in UTC.
@@ -112,6 +115,7 @@ pub struct Week {
 
 /// A commit in the history.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "SupportingCommit"))]
 #[non_exhaustive]
 pub struct Commit {
     /// Its full id.
@@ -124,6 +128,7 @@ pub struct Commit {
 
 /// A file that changed in at least three of another's commits, and in half of its own or more.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Partner {
     /// Its id.

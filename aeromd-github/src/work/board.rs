@@ -12,6 +12,7 @@ use aeromd_parse::escape_markdown as markdown;
 
 /// An item with what joins it to others.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Card<'a> {
     /// Its id.
@@ -37,6 +38,7 @@ pub struct Card<'a> {
 
 /// All that a document knows around one item.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "WorkContext"))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Context<'a> {
@@ -52,6 +54,7 @@ pub struct Context<'a> {
 
 /// A pull request as it was captured: what a review starts from.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ReviewTarget<'a> {
@@ -71,6 +74,7 @@ pub struct ReviewTarget<'a> {
 
 /// A ticket of another tracker.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Ticket {

@@ -7,6 +7,7 @@ use crate::{Date, ItemId, Repository};
 
 /// What people write in a document.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Parts {
@@ -32,6 +33,7 @@ pub struct Parts {
 
 /// A named set of repositories.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Group {
     /// Its name.
     pub name: String,
@@ -43,6 +45,7 @@ pub struct Group {
 
 /// With the prefix `SHOP`, the text `SHOP-12` is a ticket.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TicketPrefix {
     /// The letters before the hyphen.
     pub prefix: String,
@@ -54,6 +57,7 @@ pub struct TicketPrefix {
 
 /// A relation of an item to another, or to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LocalLink {
     /// The item.
     pub from: ItemId,
@@ -70,6 +74,7 @@ pub struct LocalLink {
 
 /// The kind of a [`LocalLink`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LinkKind {
@@ -85,6 +90,7 @@ pub enum LinkKind {
 
 /// How long an item will take, and the earliest that it can start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Estimate {
     /// The item.
     pub item: ItemId,
@@ -102,6 +108,7 @@ pub struct Estimate {
 
 /// The calendar of a schedule. Monday to Friday are working days.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Calendar {
     /// The first day.

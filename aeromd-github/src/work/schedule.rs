@@ -11,6 +11,7 @@ use crate::{Date, ItemId, Relation, State};
 
 /// The items that have an estimate or take part in blocking, and are not known to be closed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Schedule {
     /// Those that have dates, by start.
@@ -23,6 +24,7 @@ pub struct Schedule {
 
 /// One item with dates.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ScheduledTask {

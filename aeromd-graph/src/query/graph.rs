@@ -23,6 +23,7 @@ impl Node {
 
 /// All the references from one node to another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Edge {
     /// The file that refers.

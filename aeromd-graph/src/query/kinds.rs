@@ -5,6 +5,11 @@ use serde::{Serialize, Serializer};
 
 /// A set of [`ReferenceKind`]s. In JSON it is a list of their names.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(inline, with = "Vec<ReferenceKind>")
+)]
 pub struct KindSet(u32);
 
 impl KindSet {

@@ -60,6 +60,7 @@ impl Traversal {
 
 /// A node that a search reached.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reached {
     /// Its path.

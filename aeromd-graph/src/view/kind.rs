@@ -8,6 +8,7 @@ use crate::name::{UnknownName, by_name};
 
 /// What a [`ViewNode`](super::ViewNode) is. In JSON it is one name, such as `python` or `issue`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, with = "String"))]
 #[non_exhaustive]
 pub enum NodeKind {
     /// A file.

@@ -42,6 +42,7 @@ pub struct View {
 
 /// A file, a folder that stands for its files, an issue or a pull request.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ViewNode {
     /// What names it. A file's is its path, and a folder's ends in `/`.
@@ -84,6 +85,7 @@ impl ViewNode {
 
 /// All that leads from one node to another.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ViewEdge {
     /// Where it starts.

@@ -94,6 +94,7 @@ pub struct Projection {
 
 /// Counts of what a [`Projection`] does not show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Omitted {
     /// Nodes of a hidden kind.

@@ -10,6 +10,7 @@ use crate::IdeError;
 
 /// What applying a plan did to the files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Applied {
     /// The files whose text was replaced, by their paths before any move.

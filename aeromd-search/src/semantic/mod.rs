@@ -41,6 +41,7 @@ pub trait Embedder: Send + Sync {
 
 /// How much of a scope has vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SemanticCoverage {

@@ -69,7 +69,7 @@ enum Command {
     /// Install the agent skills in a folder, such as `.claude/skills`
     Skills { folder: std::path::PathBuf },
     /// List the tools' descriptors as JSON
-    Tools(tools::Filter),
+    Tools(tools::ListOptions),
     /// Call one tool and print its envelope; exit 1 if it is not ok
     Tool(tools::CallOptions),
     /// Serve the tools over MCP, on standard input and output

@@ -27,6 +27,12 @@ pub(crate) struct Filter {
     tools: Vec<Area>,
 }
 
+#[derive(Args)]
+pub(crate) struct ListOptions {
+    #[command(flatten)]
+    filter: Filter,
+}
+
 /// How long a call may take.
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Deadline {
@@ -73,7 +79,7 @@ impl Deadline {
     }
 }
 
-pub(crate) fn list(filter: &Filter) -> Result<ExitCode, Failure> {
+pub(crate) fn list(ListOptions { filter }: &ListOptions) -> Result<ExitCode, Failure> {
     output::print_json(&filter.registry().descriptors().collect::<Vec<_>>())?;
     Ok(ExitCode::SUCCESS)
 }
