@@ -135,7 +135,7 @@ impl ResponseLimits {
     };
 }
 
-/// The most that one list may hold.
+/// The most that one list may hold. It is closed: no release will add a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Cap {

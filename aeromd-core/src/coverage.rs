@@ -39,7 +39,8 @@ impl Coverage {
         Self { discovery, analysis }
     }
 
-    /// Whether nothing was skipped.
+    /// Whether nothing that bears on the answer was skipped. An answer about the whole workspace
+    /// can be complete and still name [`unread`](Analysis::unread) formats.
     pub fn is_complete(&self) -> bool {
         self.discovery.complete && self.analysis.complete
     }
@@ -57,7 +58,11 @@ impl fmt::Display for Coverage {
             (None, _) => f.write_str("coverage is complete"),
             (Some(only), 0) => write!(f, "coverage is incomplete: {only}"),
             (Some(first), more) => write!(f, "coverage is incomplete: {first} (and {more} more)"),
+        }?;
+        for (place, unread) in self.analysis.unread.iter().enumerate() {
+            write!(f, "{}{unread}", if place == 0 { "; not read: " } else { ", " })?;
         }
+        Ok(())
     }
 }
 
@@ -95,13 +100,33 @@ pub struct Analysis {
     /// Files of a known binary format, which a text scan passes over on purpose, by path.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exclusions: Vec<WorkspacePath>,
+    /// The source and document formats that were found and whose references are not read, most
+    /// files first. Where one bears on the answer, it is in `skipped` too.
+    pub unread: Vec<Unread>,
+}
+
+/// The files of one format whose references are not read. It displays as `708 .go`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Unread {
+    /// The extension, in lower case and without its dot.
+    pub extension: &'static str,
+    /// How many files have it.
+    pub files: usize,
+}
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} .{}", self.files, self.extension)
+    }
 }
 
 impl Analysis {
     /// Describes a pass that read `analyzed_files` and had trouble with `skipped`.
     pub fn new(analyzed_files: usize, skipped: Vec<Skipped>) -> Self {
         let skipped = sorted(skipped);
-        Self { complete: skipped.is_empty(), analyzed_files, skipped, exclusions: Vec::new() }
+        let (exclusions, unread) = Default::default();
+        Self { complete: skipped.is_empty(), analyzed_files, skipped, exclusions, unread }
     }
 
     /// Adds more gaps.
@@ -109,7 +134,17 @@ impl Analysis {
     #[doc(hidden)]
     pub fn skipping(mut self, more: impl IntoIterator<Item = Skipped>) -> Self {
         self.skipped.extend(more);
-        Self::new(self.analyzed_files, self.skipped).excluding(self.exclusions)
+        Self { complete: self.skipped.is_empty(), skipped: sorted(self.skipped), ..self }
+    }
+
+    /// Sets the unread formats, each given as its extension and its number of files.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn not_reading(self, formats: impl IntoIterator<Item = (&'static str, usize)>) -> Self {
+        let mut unread: Vec<_> =
+            formats.into_iter().map(|(extension, files)| Unread { extension, files }).collect();
+        unread.sort_by_key(|it| (std::cmp::Reverse(it.files), it.extension));
+        Self { unread, ..self }
     }
 
     /// Sets the binary files that were passed over.
@@ -181,10 +216,12 @@ pub enum SkipReason {
     Syntax,
     /// The frontmatter is invalid or past its limits. The file's links were used.
     Frontmatter,
-    /// A tsconfig or manifest that resolution needs could not be used.
+    /// A configuration file or manifest that resolution needs could not be used.
     Config,
     /// The file changed after the snapshot was taken.
     Stale,
+    /// The file is in a format whose references are not read, or such a file could refer to it.
+    Unread,
 }
 
 impl SkipReason {

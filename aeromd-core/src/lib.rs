@@ -40,7 +40,7 @@ pub use budgets::{Budgets, Cap, FrontmatterLimits, ResponseLimits, SyntaxLimits}
 pub use clock::Clock;
 #[cfg(feature = "disk")]
 pub use clock::SystemClock;
-pub use coverage::{Analysis, Coverage, Discovery, Found, SkipReason, Skipped};
+pub use coverage::{Analysis, Coverage, Discovery, Found, SkipReason, Skipped, Unread};
 pub use discovery::DiscoveryRules;
 #[cfg(feature = "disk")]
 pub use files::DiskFiles;
@@ -48,7 +48,7 @@ pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, Stamp};
 pub use git::Git;
 #[cfg(feature = "git")]
 pub use git::GitCommand;
-pub use language::{Language, is_binary_format};
+pub use language::{Language, LanguageInfo, Nature, UnreadFormat, is_binary_format};
 pub use path::{PathError, WorkspacePath};
 pub use position::{LineIndex, LineRange, Position, Range, Span};
 pub use provider::ProviderError;

@@ -3,7 +3,7 @@ use compact_str::CompactString;
 /// A name that an import takes from a module. [`bindings`](crate::bindings) lists them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding {
-    reference: usize,
+    pub(crate) reference: usize,
     name: CompactString,
     local: CompactString,
 }

@@ -1,5 +1,8 @@
 use aeromd_core::Language;
 
+use crate::syntax::Syntax;
+use crate::{component, javascript, markdown, notebook, python, rust};
+
 /// A [`Language`], split further where the same characters mean different things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -20,24 +23,74 @@ pub enum Dialect {
     Declarations,
     /// Rust, of any edition.
     Rust,
+    /// A Vue component, of which the scripts are read.
+    Vue,
+    /// A Svelte component, of which the scripts are read.
+    Svelte,
+    /// An Astro component, of which the fenced code and the scripts are read.
+    Astro,
+    /// A Jupyter notebook, of which the Markdown and Python cells are read.
+    Notebook,
 }
+
+/// A dialect, its language, the endings that pick it among that language's, and its reader.
+type Row = (Dialect, Language, &'static [&'static str], &'static dyn Syntax);
+
+/// The first row that fits a file decides.
+static ROWS: &[Row] = &[
+    (Dialect::Markdown, Language::Markdown, &[""], &markdown::Markdown),
+    (Dialect::PythonStub, Language::Python, &[".pyi"], &python::Python),
+    (Dialect::Python, Language::Python, &[""], &python::Python),
+    (Dialect::JavaScript, Language::JavaScript, &[""], &javascript::JavaScript),
+    (Dialect::Tsx, Language::TypeScript, &[".tsx"], &javascript::JavaScript),
+    (
+        Dialect::Declarations,
+        Language::TypeScript,
+        &[".d.ts", ".d.mts", ".d.cts"],
+        &javascript::JavaScript,
+    ),
+    (Dialect::TypeScript, Language::TypeScript, &[""], &javascript::JavaScript),
+    (Dialect::Rust, Language::Rust, &[""], &rust::Rust),
+    (Dialect::Vue, Language::Vue, &[""], &component::Component),
+    (Dialect::Svelte, Language::Svelte, &[""], &component::Component),
+    (Dialect::Astro, Language::Astro, &[""], &component::Component),
+    (Dialect::Notebook, Language::Notebook, &[""], &notebook::Notebook),
+];
 
 impl Dialect {
     /// The dialect of a file, from its name or path.
     pub fn of(name: &str) -> Option<Self> {
-        let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-        match Language::of(name)? {
-            Language::Markdown => Some(Self::Markdown),
-            Language::Python if ends(&[".pyi"]) => Some(Self::PythonStub),
-            Language::Python => Some(Self::Python),
-            Language::JavaScript => Some(Self::JavaScript),
-            Language::TypeScript if ends(&[".tsx"]) => Some(Self::Tsx),
-            Language::TypeScript if ends(&[".d.ts", ".d.mts", ".d.cts"]) => {
-                Some(Self::Declarations)
-            }
-            Language::TypeScript => Some(Self::TypeScript),
-            Language::Rust => Some(Self::Rust),
-            _ => None,
+        let language = Language::of(name)?;
+        let fits = |row: &&Row| row.1 == language && row.2.iter().any(|it| name.ends_with(it));
+        ROWS.iter().find(fits).map(|row| row.0)
+    }
+
+    /// The language that it is a form of.
+    pub fn language(self) -> Language {
+        self.row().1
+    }
+
+    /// Whether such a file only describes another, so that nothing in it runs.
+    pub fn only_declares(self) -> bool {
+        matches!(self, Self::PythonStub | Self::Declarations)
+    }
+
+    pub(crate) fn syntax(self) -> &'static dyn Syntax {
+        self.row().3
+    }
+
+    fn row(self) -> &'static Row {
+        ROWS.iter().find(|row| row.0 == self).unwrap_or(&ROWS[0])
+    }
+}
+
+#[test]
+fn every_language_has_a_reader() {
+    for language in Language::ALL {
+        let info = language.info();
+        let named = info.extensions.iter().map(|(extension, _)| format!("a.{extension}"));
+        for name in named.chain(info.file_names.iter().map(ToString::to_string)) {
+            assert_eq!(Dialect::of(&name).map(Dialect::language), Some(*language), "{name}");
         }
     }
 }

@@ -1,7 +1,8 @@
 use std::fmt;
 
-use aeromd_core::{LineIndex, Position, Span};
+use aeromd_core::{FrontmatterLimits, LineIndex, Position, Span};
 
+use crate::syntax::Region;
 use crate::{Anchor, Anchors, Binding, FrontmatterError, Reference};
 
 /// What [`scan`](crate::scan) learns from one text. It keeps no copy of the text.
@@ -56,6 +57,9 @@ impl fmt::Display for SyntaxIssue {
             Flaw::Comment => "an unclosed comment",
             Flaw::Bracket => "an unmatched bracket",
             Flaw::Import => "an unfinished import",
+            Flaw::Json => {
+                return f.write_str("is not valid JSON of its kind, so it is not read; mend it");
+            }
         };
         let line = self.position.line + 1;
         write!(f, "has {what} on line {line}, so a reference may be missed; finish it")
@@ -68,6 +72,7 @@ pub(crate) enum Flaw {
     Comment,
     Bracket,
     Import,
+    Json,
 }
 
 /// Where scanners put what they find. They count in bytes; positions are added at the end.
@@ -84,6 +89,35 @@ pub(crate) struct Collector {
 impl Collector {
     pub(crate) fn flaw(&mut self, flaw: Flaw, offset: usize) {
         self.first_flaw.get_or_insert((flaw, offset));
+    }
+
+    /// Scans one region of the file.
+    pub(crate) fn scan(&mut self, region: &Region<'_>, limits: FrontmatterLimits) {
+        let mut inner =
+            Self { bindings: self.bindings.as_ref().map(|_| Vec::new()), ..Self::default() };
+        region.dialect.syntax().scan(region, limits, &mut inner);
+        self.add(inner, region);
+    }
+
+    /// Adds what was found in the text of a region, at its places in the file.
+    pub(crate) fn add(&mut self, mut inner: Self, region: &Region<'_>) {
+        let offset = |at: usize| region.in_file((at..at).into()).bytes().start;
+        if !region.is_whole_file() {
+            inner.references.iter_mut().for_each(|it| it.place(|span| region.in_file(span)));
+            inner.anchors.iter_mut().for_each(|it| it.span = region.in_file(it.span));
+            inner.bindings.iter_mut().flatten().for_each(|it| it.reference = offset(it.reference));
+        }
+        if self.references.is_empty() {
+            self.references = inner.references;
+        } else {
+            self.references.append(&mut inner.references);
+        }
+        self.anchors.append(&mut inner.anchors);
+        if let Some(bindings) = &mut self.bindings {
+            bindings.extend(inner.bindings.into_iter().flatten());
+        }
+        self.first_flaw = self.first_flaw.or(inner.first_flaw.map(|(flaw, at)| (flaw, offset(at))));
+        self.frontmatter_error = self.frontmatter_error.take().or(inner.frontmatter_error);
     }
 
     pub(crate) fn finish(mut self, text: &str) -> Facts {

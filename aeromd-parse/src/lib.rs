@@ -14,17 +14,21 @@ mod anchor;
 mod binding;
 mod bytes;
 mod complexity;
+mod component;
 mod dialect;
 mod facts;
 mod frontmatter;
 mod javascript;
+mod json;
 mod markdown;
 mod mentions;
+mod notebook;
 mod outline;
 mod python;
-mod python_syntax;
 mod reference;
 mod rust;
+mod syntax;
+mod tree;
 
 use aeromd_core::FrontmatterLimits;
 pub use anchor::{Anchor, AnchorKind, Anchors, slug};
@@ -38,7 +42,7 @@ pub use markdown::escape::{escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
 pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
-pub use python_syntax::PythonSyntax;
+pub use python::PythonSyntax;
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 
 /// Reads the references and anchors of a text, in time proportional to its length.
@@ -69,15 +73,10 @@ fn collect(
     limits: FrontmatterLimits,
     mut found: Collector,
 ) -> Collector {
-    match dialect {
-        Dialect::Markdown => markdown::scan(text, limits, &mut found),
-        Dialect::Python | Dialect::PythonStub => python::scan(text, &mut found),
-        Dialect::JavaScript | Dialect::TypeScript | Dialect::Tsx | Dialect::Declarations => {
-            javascript::scan(text, dialect, &mut found);
-        }
-        Dialect::Rust => rust::scan(text, &mut found),
+    for region in dialect.syntax().regions(text, dialect) {
+        found.scan(&region, limits);
     }
-    if matches!(dialect, Dialect::PythonStub | Dialect::Declarations) {
+    if dialect.only_declares() {
         for reference in found.references.iter_mut().filter(|it| it.kind.loads_code()) {
             reference.kind = ReferenceKind::TypeImport;
         }

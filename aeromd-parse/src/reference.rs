@@ -142,6 +142,12 @@ impl Reference {
         self.names.last().map_or(self.span.end, |name| name.span().end)
     }
 
+    /// Moves it from a region's text to its file's.
+    pub(crate) fn place(&mut self, in_file: impl Fn(Span) -> Span) {
+        (self.span, self.target_span) = (in_file(self.span), in_file(self.target_span));
+        self.names.iter_mut().for_each(|name| name.offset = in_file(name.span()).start);
+    }
+
     pub(crate) fn locate(&mut self, lines: &LineIndex<'_>) {
         self.range = lines.range(self.span);
         for name in &mut self.names {
@@ -154,6 +160,13 @@ impl Reference {
     #[doc(hidden)]
     pub fn respelled(&self, target: &str) -> Self {
         Self { target: target.into(), ..self.clone() }
+    }
+
+    /// The same reference to its module alone.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn without_names(self) -> Self {
+        self.importing(Vec::new())
     }
 
     /// What it does.

@@ -49,6 +49,8 @@ pub struct Walker {
     pub rules: DiscoveryRules,
     /// A file must be in every one of these. They apply before the file budget.
     pub scopes: Vec<Scope>,
+    /// For each root, what its configuration leaves out. A folder goes with all that is in it.
+    pub excluded: Vec<Option<Scope>>,
     /// The languages whose files become graph nodes, unless all do.
     pub languages: Option<Vec<Language>>,
     /// When to stop.
@@ -145,12 +147,18 @@ impl Walker {
         )
     }
 
+    fn excludes(&self, path: &WorkspacePath) -> bool {
+        let excluded = self.excluded.get(path.root_index()).and_then(Option::as_ref);
+        excluded.is_some_and(|scope| scope.contains(path))
+    }
+
     fn judge(&self, path: WorkspacePath, kind: EntryKind, within: &FolderRules) -> Entry {
         let is_folder = kind == EntryKind::Folder;
         let in_scope =
             |scope: &Scope| if is_folder { scope.reaches(&path) } else { scope.contains(&path) };
         let wanted = path.is_root()
             || (self.scopes.iter().all(in_scope)
+                && !self.excludes(&path)
                 && !self.rules.leaves_out(&path, is_folder, within));
         let mut entry = Entry::new(path, Status::LeftOut);
         match kind {

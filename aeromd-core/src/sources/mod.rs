@@ -64,6 +64,12 @@ impl Sources {
         self.overlays.iter().map(|overlay| &overlay.root)
     }
 
+    /// Whether the two have the same roots, in the same order.
+    pub fn has_roots_of(&self, other: &Self) -> bool {
+        self.overlays.len() == other.overlays.len()
+            && self.roots().zip(other.roots()).all(|(ours, theirs)| ours.is(theirs))
+    }
+
     /// The folder of each root, in order.
     pub fn root_paths(&self) -> impl Iterator<Item = WorkspacePath> + use<> {
         let count = self.overlays.len();

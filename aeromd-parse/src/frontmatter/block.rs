@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use aeromd_core::Nature;
+
 use crate::Dialect;
 use crate::bytes::line_end;
 
@@ -13,11 +15,15 @@ pub(crate) struct Block {
 
 /// The block that opens `text`. A rule that is never closed opens none.
 pub(crate) fn fenced_block(text: &str) -> Option<Block> {
+    between_fences(text).filter(|block| !is_ruled_off_prose(&text[block.yaml.clone()]))
+}
+
+/// The same, whatever it holds.
+pub(crate) fn between_fences(text: &str) -> Option<Block> {
     let mut lines = lines(text);
     let (_, first) = lines.next().filter(|(line, _)| line.trim_end() == "---")?;
     let (_, last) = lines.find(|(line, _)| is_closing_fence(line))?;
-    let yaml = first.end..last.start;
-    (!is_ruled_off_prose(&text[yaml.clone()])).then_some(Block { yaml, end: last.end })
+    Some(Block { yaml: first.end..last.start, end: last.end })
 }
 
 /// A document can open with a rule. Then a blank line follows it, and no `key:` does.
@@ -44,7 +50,8 @@ fn lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
 /// The YAML of the block in the leading comment, and the number of lines above it.
 pub(super) fn in_leading_comment(text: &str, dialect: Dialect) -> Option<(String, usize)> {
     let is_preamble = |line: &str| {
-        line.trim().is_empty() || (line.starts_with("#!") && dialect != Dialect::Markdown)
+        line.trim().is_empty()
+            || (line.starts_with("#!") && dialect.language().info().nature == Nature::Code)
     };
     let (above, (_, first)) = lines(text).enumerate().find(|(_, (line, _))| !is_preamble(line))?;
     let comment = comment_lines(text[first.start..].trim_start(), dialect)?;
@@ -62,23 +69,16 @@ pub(super) fn in_leading_comment(text: &str, dialect: Dialect) -> Option<(String
 
 /// The lines of the comment that opens `text`, without their comment marks.
 fn comment_lines(text: &str, dialect: Dialect) -> Option<Vec<&str>> {
-    let between = |open: &str, close: &str| {
+    let comments = dialect.syntax().comments();
+    let between = |&(open, close): &(&str, &str)| {
         let (inside, _) = text.strip_prefix(open)?.split_once(close)?;
-        Some(lines(inside).map(|(line, _)| line).collect::<Vec<_>>())
+        let bare = |line| if open.ends_with('*') { without_star(line) } else { line };
+        Some(lines(inside).map(|(line, _)| bare(line)).collect())
     };
-    let marked = |mark: &'static str| {
-        Some(lines(text).map_while(|(line, _)| line.trim_start().strip_prefix(mark)).collect())
+    let marked = |mark: &str| {
+        lines(text).map_while(|(line, _)| line.trim_start().strip_prefix(mark)).collect()
     };
-    match dialect {
-        Dialect::Markdown => between("<!--", "-->"),
-        Dialect::Python | Dialect::PythonStub => {
-            between("\"\"\"", "\"\"\"").or_else(|| between("'''", "'''")).or_else(|| marked("#"))
-        }
-        _ => match between("/*", "*/") {
-            Some(lines) => Some(lines.into_iter().map(without_star).collect()),
-            None => marked("//"),
-        },
-    }
+    comments.blocks.iter().find_map(between).or_else(|| comments.line.map(marked))
 }
 
 fn without_star(line: &str) -> &str {

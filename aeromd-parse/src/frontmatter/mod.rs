@@ -4,8 +4,8 @@ mod block;
 mod guard;
 mod yaml;
 
-use aeromd_core::FrontmatterLimits;
-pub(crate) use block::fenced_block;
+use aeromd_core::{FrontmatterLimits, Nature};
+pub(crate) use block::{between_fences, fenced_block};
 pub(crate) use yaml::parse;
 pub use yaml::yaml_mapping;
 
@@ -51,7 +51,8 @@ pub fn metadata(
     dialect: Dialect,
     limits: FrontmatterLimits,
 ) -> Result<Option<Metadata>, FrontmatterError> {
-    if let Some(block) = fenced_block(text).filter(|_| dialect == Dialect::Markdown) {
+    let is_page = dialect.language().info().nature == Nature::Page;
+    if let Some(block) = fenced_block(text).filter(|_| is_page) {
         return parse(&text[block.yaml], 1, limits).map(Some);
     }
     let wrapped = block::in_leading_comment(text, dialect);

@@ -2,17 +2,21 @@
 //! what can hide or fake one: comments, strings, templates, regular expressions and JSX.
 
 mod bindings;
+mod complexity;
 mod imports;
 mod jsdoc;
 mod jsx;
+mod outline;
+mod syntax;
 mod tokens;
 
 use crate::Dialect;
 use crate::bytes::{is_name_byte, line_end, skip_escape, skip_quoted, skip_while};
 use crate::facts::{Collector, Flaw};
+pub(crate) use syntax::JavaScript;
 use tokens::Source;
 
-pub(crate) fn scan(text: &str, dialect: Dialect, found: &mut Collector) {
+fn scan(text: &str, dialect: Dialect, found: &mut Collector) {
     // A no-break space is white space here. Two plain ones take the same bytes.
     let spaced = text.contains('\u{a0}').then(|| text.replace('\u{a0}', "  "));
     let text = spaced.as_deref().unwrap_or(text);

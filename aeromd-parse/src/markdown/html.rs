@@ -12,12 +12,11 @@ pub(super) fn scan(text: &str, span: Range<usize>, headings: &mut Headings, foun
     let bytes = html.as_bytes();
     let mut at = span.start;
     while let Some(open) = memchr::memchr(b'<', &bytes[at..]).map(|found| at + found) {
-        let name_end = skip_while(bytes, open + 1, |b| b.is_ascii_alphanumeric() || b == b'-');
-        let name = html[open + 1..name_end].to_ascii_lowercase();
         at = if html[open..].starts_with("<!--") {
             past(html, open + 2, "-->")
-        } else if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            let end = tag(html, open, &name, found);
+        } else if let Some(tag) = Tag::at(html, open) {
+            tag.collect(html, found);
+            let Tag { name, end, .. } = tag;
             if let [b'h', b'1'..=b'6'] = name.as_bytes()
                 && let Some(title) = heading_text(&html[end..])
             {
@@ -31,7 +30,7 @@ pub(super) fn scan(text: &str, span: Range<usize>, headings: &mut Headings, foun
             let holds_raw_text = matches!(&*name, "script" | "style" | "textarea");
             if holds_raw_text { past(html, end, &format!("</{name}")) } else { end }
         } else {
-            name_end
+            open + 1
         };
     }
 }
@@ -48,30 +47,55 @@ fn past(html: &str, from: usize, marker: &str) -> usize {
     html[from..].find(marker).map_or(html.len(), |at| from + at + marker.len())
 }
 
-/// Reads the attributes of the tag that opens at `open`, and returns where it ends.
-fn tag(html: &str, open: usize, name: &str, found: &mut Collector) -> usize {
-    let mut attributes = Vec::new();
-    let mut at = open + 1 + name.len();
-    while let Some((attribute, value)) = next_attribute(html, &mut at) {
-        attributes.push((attribute.to_ascii_lowercase(), value));
+/// An opening tag.
+pub(crate) struct Tag {
+    /// In lower case, like the names of its attributes.
+    pub(crate) name: String,
+    attributes: Vec<(String, Range<usize>)>,
+    start: usize,
+    pub(crate) end: usize,
+}
+
+impl Tag {
+    /// The tag whose `<` is at `start`, if one opens there.
+    pub(crate) fn at(html: &str, start: usize) -> Option<Self> {
+        let bytes = html.as_bytes();
+        bytes.get(start + 1).filter(|first| first.is_ascii_alphabetic())?;
+        let mut at = skip_while(bytes, start + 1, |b| b.is_ascii_alphanumeric() || b == b'-');
+        let name = html[start + 1..at].to_ascii_lowercase();
+        let mut attributes = Vec::new();
+        while let Some((attribute, value)) = next_attribute(html, &mut at) {
+            attributes.push((attribute.to_ascii_lowercase(), value));
+        }
+        Some(Self { name, attributes, start, end: at + usize::from(html[at..].starts_with('>')) })
     }
-    let end = at + usize::from(html[at..].starts_with('>'));
-    for (attribute, value) in attributes {
-        let decoded = html_escape::decode_html_entities(html[value.clone()].trim());
-        let kind = match (name, &*attribute) {
-            _ if decoded.is_empty() => continue,
-            (_, "id") | ("a", "name") => {
-                found.anchors.push(Anchor::new(AnchorKind::HtmlId, &decoded, "", open..end));
-                continue;
-            }
-            ("a" | "area", "href") => ReferenceKind::Link,
-            ("img" | "video" | "audio" | "source", "src") => ReferenceKind::Embed,
-            ("img" | "source", "srcset") if !decoded.contains([' ', ',']) => ReferenceKind::Embed,
-            _ => continue,
-        };
-        found.references.push(Reference::new(kind, Notation::Url, &*decoded, open..end, value));
+
+    /// Where an attribute's value is, without its quotes.
+    pub(crate) fn value(&self, attribute: &str) -> Option<Range<usize>> {
+        self.attributes.iter().find(|(name, _)| name == attribute).map(|(_, value)| value.clone())
     }
-    end
+
+    fn collect(&self, html: &str, found: &mut Collector) {
+        let span = self.start..self.end;
+        for (attribute, value) in &self.attributes {
+            let decoded = html_escape::decode_html_entities(html[value.clone()].trim());
+            let kind = match (&*self.name, &**attribute) {
+                _ if decoded.is_empty() => continue,
+                (_, "id") | ("a", "name") => {
+                    found.anchors.push(Anchor::new(AnchorKind::HtmlId, &decoded, "", span.clone()));
+                    continue;
+                }
+                ("a" | "area", "href") => ReferenceKind::Link,
+                ("img" | "video" | "audio" | "source", "src") => ReferenceKind::Embed,
+                ("img" | "source", "srcset") if !decoded.contains([' ', ',']) => {
+                    ReferenceKind::Embed
+                }
+                _ => continue,
+            };
+            let link = Reference::new(kind, Notation::Url, &*decoded, span.clone(), value.clone());
+            found.references.push(link);
+        }
+    }
 }
 
 /// An attribute's name, and the span of its value without quotes.

@@ -3,8 +3,10 @@
 mod destination;
 pub(crate) mod escape;
 mod headings;
-mod html;
+pub(crate) mod html;
 mod maths;
+mod outline;
+mod syntax;
 mod wiki;
 
 use std::ops::Range;
@@ -15,6 +17,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 use crate::facts::Collector;
 use crate::{Anchor, AnchorKind, Notation, Reference, ReferenceKind, frontmatter};
 use headings::Headings;
+pub(crate) use syntax::Markdown;
 
 /// Wiki-links, frontmatter and maths are left off: we read them ourselves, because pulldown-cmark
 /// takes `[[1]](x.md)` for a wiki-link and any ruled-off block for frontmatter.
@@ -25,7 +28,7 @@ const DIALECT: Options = Options::ENABLE_TABLES
 
 const LONGEST_DEFINITION: usize = 2048;
 
-pub(crate) fn scan(text: &str, limits: FrontmatterLimits, found: &mut Collector) {
+fn scan(text: &str, limits: FrontmatterLimits, found: &mut Collector) {
     let mut body = 0;
     if let Some(block) = frontmatter::fenced_block(text) {
         found.frontmatter_error = frontmatter::parse(&text[block.yaml.clone()], 1, limits).err();

@@ -1,15 +1,21 @@
 //! Finds Python's import statements. Of the rest of the language it knows only strings,
 //! comments, brackets and where a statement starts.
 
+mod complexity;
+mod editing;
 mod imports;
+mod outline;
 mod strings;
+mod syntax;
 
 use crate::ReferenceKind;
 use crate::bytes::{byte_set, line_end, skip_escape, skip_while};
 use crate::facts::{Collector, Flaw};
+pub use editing::PythonSyntax;
 use imports::Statement;
+pub(crate) use syntax::Python;
 
-pub(crate) fn scan(text: &str, found: &mut Collector) {
+fn scan(text: &str, found: &mut Collector) {
     let mut scanner = Scanner {
         text,
         at: 0,

@@ -1,19 +1,23 @@
 //! Finds Rust's `mod` declarations, `use` trees and qualified paths. Macros are not expanded, and
 //! every `cfg` counts as true.
 
+mod complexity;
+mod outline;
 mod paths;
+mod syntax;
 mod tokens;
 
 use std::ops::Range;
 
 use paths::Path;
+pub(crate) use syntax::Rust;
 use tokens::Token::{self, End, Quoted, Separator, Symbol, Unclosed, Word};
 use tokens::Tokens;
 
 use crate::facts::{Collector, Flaw};
 use crate::{ImportedName, Notation, Reference, ReferenceKind};
 
-pub(crate) fn scan(text: &str, found: &mut Collector) {
+fn scan(text: &str, found: &mut Collector) {
     let (inline, macro_depth, paths, files) = Default::default();
     let tokens = Tokens::new(text);
     let mut scanner = Scanner {

@@ -1,3 +1,4 @@
+use aeromd_parse::Dialect;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -9,7 +10,7 @@ const FRAGMENTS: &[&str] = &[
     "'", "\"", "'''", "f'{", "`", "```", "/", "/*", "/** @type {", "@import ", "*/", "//", "\\", "#",
     "!", "|", "^a", "$", "=", "=/[", ":", ",", ".", "*", "&a", "---\n", "\n", "\r", "\t", " ", "> ", "- ",
     "a", "é", "😀", "import ", "import {", "from ", "export ", "require(", "if ", "<!--", "<a>", "<a>{",
-    "use ", "mod ", "::", ";", "super", "self", "r#", "r#\"", "#[path=", " as ",
+    "use ", "mod ", "::", ";", "super", "self", "r#", "r#\"", "#[path=", " as ", "<script", " src=", "</script>",
 ];
 
 proptest! {
@@ -18,7 +19,7 @@ proptest! {
     #[test]
     fn any_text_gives_spans_on_whole_characters(parts in proptest::collection::vec(select(FRAGMENTS), 0..40)) {
         let text = parts.concat();
-        for dialect in DIALECTS {
+        for dialect in DIALECTS.into_iter().chain([Dialect::Astro, Dialect::Notebook]) {
             aeromd_parse::metadata(&text, dialect, Default::default()).ok();
             aeromd_parse::bindings(&text, dialect);
             let facts = scan(&text, dialect);
@@ -35,8 +36,8 @@ fn deep_nesting_overflows_no_stack_and_hides_no_import() {
     for opener in ["(", "{", "`${", "<a>", "<a>{", "f'{", "/* ", "=/["] {
         for dialect in &DIALECTS[1..] {
             let import = match dialect {
-                aeromd_parse::Dialect::Python => "import m",
-                aeromd_parse::Dialect::Rust => "mod m;",
+                Dialect::Python => "import m",
+                Dialect::Rust => "mod m;",
                 _ => "import 'm'",
             };
             let facts = scan(&format!("{}\n{import}\n", opener.repeat(100_000)), *dialect);

@@ -6,6 +6,7 @@ mod frontmatter;
 mod hostile;
 mod outline;
 mod references;
+mod regions;
 mod whole_parse;
 
 use aeromd_parse::{Dialect, Facts};

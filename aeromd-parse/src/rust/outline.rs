@@ -1,6 +1,7 @@
 use tree_sitter::{Node, Tree};
 
-use super::{Declared, SymbolKind, tree};
+use crate::outline::{Declared, SymbolKind};
+use crate::tree;
 
 pub(super) fn declarations(tree: &Tree, text: &str) -> Vec<Declared> {
     // Attributes are an item's siblings. This is where the last run of them starts and ends.
@@ -25,7 +26,7 @@ pub(super) fn declarations(tree: &Tree, text: &str) -> Vec<Declared> {
     })
 }
 
-pub(crate) fn kind_and_name<'t>(
+pub(super) fn kind_and_name<'t>(
     node: Node<'t>,
     above: &[Node<'t>],
 ) -> Option<(SymbolKind, Node<'t>)> {

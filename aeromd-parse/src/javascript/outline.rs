@@ -1,7 +1,7 @@
 use tree_sitter::Node;
 
-use super::{Declared, SymbolKind};
 use crate::bytes::{is_name_byte, skip_while};
+use crate::outline::{Declared, SymbolKind};
 
 pub(super) fn declaration(node: Node<'_>, above: &[Node<'_>], text: &str) -> Option<Declared> {
     let (kind, name) = kind_and_name(node, above)?;
@@ -21,7 +21,7 @@ pub(super) fn declaration(node: Node<'_>, above: &[Node<'_>], text: &str) -> Opt
     })
 }
 
-pub(crate) fn kind_and_name<'t>(
+pub(super) fn kind_and_name<'t>(
     node: Node<'t>,
     above: &[Node<'t>],
 ) -> Option<(SymbolKind, Node<'t>)> {

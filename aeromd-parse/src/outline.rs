@@ -1,11 +1,5 @@
 //! The headings and declarations of a text, from its tree-sitter syntax tree.
 
-pub(crate) mod javascript;
-mod markdown;
-mod python;
-pub(crate) mod rust;
-pub(crate) mod tree;
-
 use aeromd_core::{Interrupted, LineIndex, Range, Span, SyntaxLimits, Task};
 use serde::{Deserialize, Serialize};
 
@@ -115,6 +109,11 @@ pub enum OutlineError {
     /// Its tree is too large.
     #[error("has more than {0} syntax nodes, the limit for an outline; read or search it by lines")]
     TooManyNodes(usize),
+    /// It nests more deeply than its grammar can follow.
+    #[error(
+        "has more than {0} levels of indentation, the limit for an outline; read or search it by lines"
+    )]
+    TooDeep(usize),
     /// The grammar does not fit the linked tree-sitter.
     #[error("has a grammar that tree-sitter cannot load; build with matching versions of both")]
     Grammar,
@@ -123,13 +122,20 @@ pub enum OutlineError {
     Interrupted(#[from] Interrupted),
 }
 
+impl OutlineError {
+    /// Whether the call was cancelled or timed out.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        if let Self::Interrupted(cause) = self { Some(*cause) } else { None }
+    }
+}
+
 /// A symbol as a language's module finds it, in bytes.
-struct Declared {
-    name: String,
-    kind: SymbolKind,
-    span: Span,
-    name_span: Span,
-    section: Option<Span>,
+pub(crate) struct Declared {
+    pub(crate) name: String,
+    pub(crate) kind: SymbolKind,
+    pub(crate) span: Span,
+    pub(crate) name_span: Span,
+    pub(crate) section: Option<Span>,
 }
 
 /// Builds a text's syntax tree and reads its outline. Broken source still has one.
@@ -148,17 +154,20 @@ pub fn outline(
     limits: SyntaxLimits,
     task: &Task,
 ) -> Result<Outline, OutlineError> {
-    let tree = tree::parse(text, dialect, limits, task)?;
-    let declared = match dialect {
-        Dialect::Markdown => markdown::headings(&tree, text),
-        Dialect::Python | Dialect::PythonStub => {
-            tree::find_all(&tree, |node, above| python::declaration(node, above, text))
-        }
-        Dialect::Rust => rust::declarations(&tree, text),
-        _ => tree::find_all(&tree, |node, above| javascript::declaration(node, above, text)),
-    };
-    let lines = LineIndex::new(text);
-    let recovered_at = tree::first_error(&tree).map(|span| lines.range(span));
+    if text.len() > limits.bytes {
+        return Err(OutlineError::TooLarge(limits.bytes));
+    }
+    let (lines, mut declared, mut recovered_at) = (LineIndex::new(text), Vec::new(), None);
+    for region in dialect.syntax().regions(text, dialect) {
+        let (found, error) = region.dialect.syntax().symbols(&region, limits, task)?;
+        recovered_at = recovered_at.or(error.map(|span| lines.range(region.in_file(span))));
+        declared.extend(found.into_iter().map(|it| Declared {
+            span: region.in_file(it.span),
+            name_span: region.in_file(it.name_span),
+            section: it.section.map(|section| region.in_file(section)),
+            ..it
+        }));
+    }
     Ok(Outline { symbols: nest(declared, &lines), recovered_at })
 }
 

@@ -3,8 +3,7 @@
 use aeromd_core::{Span, SyntaxLimits, Task};
 use tree_sitter::Node;
 
-use crate::outline::tree;
-use crate::{Dialect, OutlineError};
+use crate::{Dialect, OutlineError, tree};
 
 /// The parts of a Python text that a move or a re-indentation must treat with care.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 use tree_sitter::Node;
 
-use super::{Declared, SymbolKind};
+use crate::outline::{Declared, SymbolKind};
 
 pub(super) fn declaration(node: Node<'_>, above: &[Node<'_>], text: &str) -> Option<Declared> {
     let kind = match node.kind() {

@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use aeromd_core::{Span, SyntaxLimits, Task};
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
 
-use super::{OutlineError, javascript, markdown};
-use crate::Dialect;
 use crate::markdown::with_plain_line_ends;
+use crate::{Dialect, OutlineError};
 
 pub(crate) fn parse(
     text: &str,
@@ -19,23 +18,10 @@ pub(crate) fn parse(
         return Err(OutlineError::TooLarge(limits.bytes));
     }
     let mut source = with_plain_line_ends(text).into_owned().into_bytes();
-    let grammar = match dialect {
-        // Only the block grammar: the inline one takes seconds on a page of asterisks.
-        Dialect::Markdown => tree_sitter_md::LANGUAGE,
-        Dialect::Python | Dialect::PythonStub => tree_sitter_python::LANGUAGE,
-        Dialect::JavaScript => tree_sitter_javascript::LANGUAGE,
-        Dialect::TypeScript | Dialect::Declarations => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-        Dialect::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
-        Dialect::Rust => tree_sitter_rust::LANGUAGE,
-    };
-    match dialect {
-        Dialect::Markdown => markdown::prepare(text, &mut source),
-        Dialect::Python | Dialect::PythonStub | Dialect::JavaScript | Dialect::Rust => {}
-        _ => javascript::blank_variance(&mut source),
-    }
+    let grammar = dialect.syntax().grammar(dialect, &mut source)?;
 
     let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).map_err(|_| OutlineError::Grammar)?;
+    parser.set_language(&grammar).map_err(|_| OutlineError::Grammar)?;
     let mut should_stop =
         |_: &_| task.check().map_or(ControlFlow::Break(()), ControlFlow::Continue);
     let options = ParseOptions::new().progress_callback(&mut should_stop);
@@ -77,7 +63,7 @@ pub(crate) fn find_all<'t, T>(
     }
 }
 
-pub(super) fn first_error(tree: &Tree) -> Option<Span> {
+pub(crate) fn first_error(tree: &Tree) -> Option<Span> {
     let mut node = Some(tree.root_node()).filter(Node::has_error)?;
     while let Some(child) = node.children(&mut tree.walk()).find(Node::has_error) {
         node = child;

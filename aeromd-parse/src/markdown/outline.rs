@@ -1,11 +1,12 @@
 use aeromd_core::Span;
 use tree_sitter::{Node, Tree};
 
-use super::{Declared, SymbolKind, tree};
-use crate::{Dialect, frontmatter};
+use crate::outline::{Declared, SymbolKind};
+use crate::{Dialect, frontmatter, tree};
 
 /// Blanks the frontmatter, so that it is the same block as everywhere else, and ends the last line.
-pub(super) fn prepare(text: &str, source: &mut Vec<u8>) {
+pub(super) fn prepare(source: &mut Vec<u8>) {
+    let text = str::from_utf8(source).unwrap_or_default();
     let body = frontmatter::fenced_block(text).map_or(0, |block| block.end);
     source[..body].fill(b'\n');
     source.push(b'\n');

@@ -1,0 +1,219 @@
+//! One row for each language: all that is known of it without reading a file.
+
+use super::{Language, extension};
+
+/// What there is to know about a [`Language`] without reading a file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LanguageInfo {
+    /// The language.
+    pub language: Language,
+    /// The lower-case name that JSON uses.
+    pub name: &'static str,
+    /// Its name for people.
+    pub title: &'static str,
+    /// A CSS colour that shows on light and on dark.
+    pub color: &'static str,
+    /// What its files are for.
+    pub nature: Nature,
+    /// Each extension, with the name that the Language Server Protocol gives such a file.
+    pub extensions: &'static [(&'static str, &'static str)],
+    /// Whole file names that are in this language, whatever their extension.
+    pub file_names: &'static [&'static str],
+    /// The names of the files that decide where its references lead.
+    pub manifests: &'static [&'static str],
+    /// The first of the languages that import one another.
+    #[doc(hidden)]
+    pub family: Language,
+    /// The extensions that a reference leaves off, which names are filed without.
+    #[doc(hidden)]
+    pub implied_extensions: &'static [&'static str],
+    /// The same for compiled modules, whose names carry tags: `_speed.cpython-313-darwin.so`.
+    #[doc(hidden)]
+    pub tagged_extensions: &'static [&'static str],
+    /// The names, up to their first dot, of files that stand for their folder.
+    #[doc(hidden)]
+    pub entries: &'static [&'static str],
+    /// The dot-separated parts of a name that mark a test, besides those of every language.
+    #[doc(hidden)]
+    pub test_marks: &'static [&'static str],
+    /// Whether its modules load one after another, so that a cycle among them matters.
+    #[doc(hidden)]
+    pub loads_in_order: bool,
+}
+
+/// What the files of a language are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Nature {
+    /// Prose, with headings that links can name.
+    Page,
+    /// A program.
+    Code,
+    /// An arrangement of pages, such as a site's navigation.
+    Arrangement,
+}
+
+impl LanguageInfo {
+    /// The row of a file's language, from its name or path.
+    pub fn of(name: &str) -> Option<&'static Self> {
+        let written = extension(name)?;
+        let is_file_name = |known: &&str| {
+            name.strip_suffix(known).is_some_and(|it| it.is_empty() || it.ends_with(['/', ':']))
+        };
+        // Compilers mind the case of an extension. Readers do not.
+        let fits = |row: &Self, known: &str| match row.nature {
+            Nature::Code => known == written,
+            _ => known.eq_ignore_ascii_case(written),
+        };
+        ROWS.iter().find(|row| {
+            row.extensions.iter().any(|(known, _)| fits(row, known))
+                || row.file_names.iter().any(is_file_name)
+        })
+    }
+
+    /// Whether a file is prose, by its name or path.
+    pub fn is_page(name: &str) -> bool {
+        Self::of(name).is_some_and(|row| row.nature == Nature::Page)
+    }
+
+    /// Whether a file stands for its folder, as `index.ts` does.
+    #[doc(hidden)]
+    pub fn is_entry(name: &str) -> bool {
+        let stem = name.split('.').next().unwrap_or_default();
+        Self::of(name).is_some_and(|row| row.entries.contains(&stem))
+    }
+
+    /// The extension of a name as this row spells it, and the protocol's name for such a file.
+    #[doc(hidden)]
+    pub fn extension_of(&self, name: &str) -> Option<(&'static str, &'static str)> {
+        let written = extension(name)?;
+        self.extensions.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(written))
+    }
+}
+
+const MARKDOWN: LanguageInfo = LanguageInfo {
+    language: Language::Markdown,
+    name: "markdown",
+    title: "Markdown",
+    color: "#d6519b",
+    nature: Nature::Page,
+    extensions: &[("md", "markdown"), ("markdown", "markdown")],
+    file_names: &[],
+    manifests: &[],
+    family: Language::Markdown,
+    implied_extensions: &["md", "markdown"],
+    tagged_extensions: &[],
+    entries: &["README", "index"],
+    test_marks: &[],
+    loads_in_order: false,
+};
+
+const PYTHON: LanguageInfo = LanguageInfo {
+    language: Language::Python,
+    name: "python",
+    title: "Python",
+    color: "#12a07c",
+    nature: Nature::Code,
+    extensions: &[("py", "python"), ("pyi", "python")],
+    file_names: &[],
+    manifests: &["pyproject.toml", "setup.cfg", "pyrightconfig.json", "ty.toml"],
+    family: Language::Python,
+    implied_extensions: &["py", "pyi", "pyx"],
+    tagged_extensions: &["so", "pyd"],
+    entries: &["__init__"],
+    test_marks: &["conftest"],
+    loads_in_order: true,
+};
+
+const JAVASCRIPT: LanguageInfo = LanguageInfo {
+    language: Language::JavaScript,
+    name: "javascript",
+    title: "JavaScript",
+    color: "#d9960a",
+    nature: Nature::Code,
+    extensions: &[
+        ("js", "javascript"),
+        ("jsx", "javascriptreact"),
+        ("mjs", "javascript"),
+        ("cjs", "javascript"),
+    ],
+    file_names: &[],
+    manifests: &["package.json", "tsconfig.json", "jsconfig.json"],
+    family: Language::JavaScript,
+    implied_extensions: &[],
+    tagged_extensions: &[],
+    entries: &["index"],
+    test_marks: &["test-d"],
+    loads_in_order: true,
+};
+
+pub(super) const ROWS: &[LanguageInfo] = &[
+    MARKDOWN,
+    PYTHON,
+    JAVASCRIPT,
+    LanguageInfo {
+        language: Language::TypeScript,
+        name: "typescript",
+        title: "TypeScript",
+        color: "#3b82e6",
+        extensions: &[
+            ("ts", "typescript"),
+            ("tsx", "typescriptreact"),
+            ("mts", "typescript"),
+            ("cts", "typescript"),
+        ],
+        ..JAVASCRIPT
+    },
+    LanguageInfo {
+        language: Language::Rust,
+        name: "rust",
+        title: "Rust",
+        color: "#c2571f",
+        nature: Nature::Code,
+        extensions: &[("rs", "rust")],
+        file_names: &[],
+        manifests: &["Cargo.toml"],
+        family: Language::Rust,
+        implied_extensions: &[],
+        tagged_extensions: &[],
+        entries: &["mod", "lib"],
+        test_marks: &[],
+        loads_in_order: false,
+    },
+    LanguageInfo {
+        language: Language::Vue,
+        name: "vue",
+        title: "Vue",
+        color: "#5aa832",
+        extensions: &[("vue", "vue")],
+        ..JAVASCRIPT
+    },
+    LanguageInfo {
+        language: Language::Svelte,
+        name: "svelte",
+        title: "Svelte",
+        color: "#f2632e",
+        extensions: &[("svelte", "svelte")],
+        ..JAVASCRIPT
+    },
+    LanguageInfo {
+        language: Language::Astro,
+        name: "astro",
+        title: "Astro",
+        color: "#6a62d9",
+        extensions: &[("astro", "astro")],
+        ..JAVASCRIPT
+    },
+    LanguageInfo {
+        language: Language::Notebook,
+        name: "notebook",
+        title: "Notebooks",
+        color: "#1aa3b8",
+        extensions: &[("ipynb", "jupyter")],
+        implied_extensions: &[],
+        tagged_extensions: &[],
+        entries: &[],
+        ..PYTHON
+    },
+];

@@ -1,0 +1,94 @@
+//! The formats that are no nodes: those that can hold references, and binary ones.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::{Language, LanguageInfo, Nature, extension};
+
+/// A source or document format whose references are not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[doc(hidden)]
+pub struct UnreadFormat {
+    /// Its extension, in lower case.
+    pub extension: &'static str,
+    reach: Reach,
+}
+
+/// What a format's references can lead to, besides other unread files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    Nothing,
+    /// Images and other files in no language.
+    Assets,
+    /// Those, and the code of one family.
+    Code(Language),
+    /// Those, pages and scripts.
+    Web,
+    Everything,
+}
+
+#[rustfmt::skip]
+const FORMATS: &[(Reach, &str)] = &[
+    (Reach::Everything, "mdx rst adoc asciidoc org tex typ qmd rmd textile mediawiki pod rdoc mdoc svx"),
+    (Reach::Web, "html htm xhtml njk liquid hbs ejs pug erb jinja j2 twig"),
+    (Reach::Code(Language::JavaScript), "coffee marko gjs gts res elm"),
+    (Reach::Code(Language::Python), "pyx pxd pxi pyw"),
+    (Reach::Assets, "go css scss sass less styl php dart zig"),
+    (Reach::Nothing, "java kt kts scala groovy clj cljs c h cc cpp cxx hh hpp hxx cu m mm cs fs vb swift rb \
+        pl pm lua r jl ex exs erl hrl hs ml mli nim cr d f90 sol sh bash zsh fish ps1 proto tf nix"),
+];
+
+impl UnreadFormat {
+    /// The format of a file that is no node, if it can hold references. That includes a file in a
+    /// language that the host chose not to parse.
+    pub fn of(name: &str) -> Option<Self> {
+        static BY_EXTENSION: LazyLock<BTreeMap<&str, Reach>> = LazyLock::new(|| {
+            let each = |&(reach, extensions): &(Reach, &'static str)| {
+                extensions.split_whitespace().map(move |extension| (extension, reach))
+            };
+            FORMATS.iter().flat_map(each).collect()
+        });
+        if let Some(info) = LanguageInfo::of(name) {
+            let is_code = info.nature == Nature::Code;
+            let reach = if is_code { Reach::Code(info.family) } else { Reach::Everything };
+            return Some(Self { extension: info.extension_of(name)?.0, reach });
+        }
+        let (&extension, &reach) =
+            BY_EXTENSION.get_key_value(&*extension(name)?.to_ascii_lowercase())?;
+        Some(Self { extension, reach })
+    }
+
+    /// Whether a file of this format could refer to a file of that name.
+    pub fn could_refer_to(self, name: &str) -> bool {
+        match (self.reach, LanguageInfo::of(name)) {
+            (Reach::Everything, _) => true,
+            (Reach::Nothing, _) | (Reach::Assets, Some(_)) => false,
+            (_, None) => true,
+            (Reach::Code(family), Some(info)) => info.family == family,
+            (Reach::Web, Some(info)) => {
+                info.nature == Nature::Page || info.family == Language::JavaScript
+            }
+        }
+    }
+}
+
+/// Whether a name has the extension of a known binary format. Such a file can be linked to, but
+/// text scans pass over it without calling that a gap.
+#[doc(hidden)]
+pub fn is_binary_format(name: &str) -> bool {
+    extension(name).is_some_and(|written| {
+        BINARY_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(written))
+    })
+}
+
+#[rustfmt::skip]
+const BINARY_EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "bmp", "ico", "icns", "tif", "tiff", "heic", "psd",
+    "mp3", "mp4", "m4a", "mov", "avi", "mkv", "webm", "wav", "ogg", "flac",
+    "woff", "woff2", "ttf", "otf", "eot",
+    "pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp", "epub",
+    "zip", "gz", "tgz", "bz2", "xz", "lzma", "zst", "br", "7z", "rar", "tar", "jar", "whl", "egg", "vsix",
+    "so", "dylib", "dll", "exe", "o", "a", "lib", "class", "wasm", "node", "pyc", "pyo", "pyd", "bin",
+    "mo", "db", "sqlite", "sqlite3", "parquet", "npy", "npz", "pkl", "h5", "onnx", "safetensors", "gguf",
+    "shp", "shx", "dbf", "lockb", "ds_store",
+];

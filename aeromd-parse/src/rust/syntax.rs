@@ -1,0 +1,33 @@
+use aeromd_core::FrontmatterLimits;
+use tree_sitter::{Language, Node, Tree};
+
+use super::{complexity, outline};
+use crate::complexity::Role;
+use crate::facts::Collector;
+use crate::outline::Declared;
+use crate::syntax::{Comments, Region, Syntax};
+use crate::{Dialect, OutlineError};
+
+pub(crate) struct Rust;
+
+impl Syntax for Rust {
+    fn scan(&self, region: &Region<'_>, _: FrontmatterLimits, found: &mut Collector) {
+        super::scan(&region.text, found);
+    }
+
+    fn grammar(&self, _: Dialect, _: &mut Vec<u8>) -> Result<Language, OutlineError> {
+        Ok(tree_sitter_rust::LANGUAGE.into())
+    }
+
+    fn declarations(&self, tree: &Tree, text: &str) -> Vec<Declared> {
+        outline::declarations(tree, text)
+    }
+
+    fn comments(&self) -> Comments {
+        Comments::AS_IN_C
+    }
+
+    fn role<'a>(&self, node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
+        complexity::role(node, above, text)
+    }
+}

@@ -1,0 +1,69 @@
+//! The seam between this crate and each language.
+
+mod region;
+
+use aeromd_core::{FrontmatterLimits, Span, SyntaxLimits, Task};
+pub(crate) use region::Region;
+use tree_sitter::{Node, Tree};
+
+use crate::complexity::Role;
+use crate::facts::Collector;
+use crate::outline::Declared;
+use crate::{Dialect, OutlineError, tree};
+
+/// How one language is read. A format that only holds other languages has just its `regions`.
+pub(crate) trait Syntax: Sync {
+    /// The stretches of a file that are each in one language, in order.
+    fn regions<'a>(&self, text: &'a str, dialect: Dialect) -> Vec<Region<'a>> {
+        vec![Region::slice(dialect, text, 0..text.len())]
+    }
+
+    /// Finds a region's references and anchors, in linear time and with no syntax tree.
+    fn scan(&self, _region: &Region<'_>, _limits: FrontmatterLimits, _found: &mut Collector) {}
+
+    /// A region's headings or declarations, and where its parser first met an error.
+    fn symbols(
+        &self,
+        region: &Region<'_>,
+        limits: SyntaxLimits,
+        task: &Task,
+    ) -> Result<(Vec<Declared>, Option<Span>), OutlineError> {
+        let tree = tree::parse(&region.text, region.dialect, limits, task)?;
+        Ok((self.declarations(&tree, &region.text), tree::first_error(&tree)))
+    }
+
+    /// The grammar for a source. It can blank what the grammar misreads, keeping every offset, and
+    /// must refuse what would make the grammar's scanner abort.
+    fn grammar(
+        &self,
+        _dialect: Dialect,
+        _source: &mut Vec<u8>,
+    ) -> Result<tree_sitter::Language, OutlineError> {
+        Err(OutlineError::Grammar)
+    }
+
+    /// The headings or declarations in a tree.
+    fn declarations(&self, _tree: &Tree, _text: &str) -> Vec<Declared> {
+        Vec::new()
+    }
+
+    /// What a node with these ancestors means for complexity.
+    fn role<'a>(&self, _node: Node<'_>, _above: &[Node<'_>], _text: &'a str) -> Role<'a> {
+        Role::Decisions(0)
+    }
+
+    /// How its comments are written, one of which can hold frontmatter.
+    fn comments(&self) -> Comments {
+        Comments { blocks: &[], line: None }
+    }
+}
+
+pub(crate) struct Comments {
+    /// What opens and closes each kind.
+    pub(crate) blocks: &'static [(&'static str, &'static str)],
+    pub(crate) line: Option<&'static str>,
+}
+
+impl Comments {
+    pub(crate) const AS_IN_C: Self = Self { blocks: &[("/*", "*/")], line: Some("//") };
+}
