@@ -59,19 +59,19 @@ pub use aeromd_core::GitCommand;
 pub use aeromd_core::{
     Action, Analysis, Approval, ApprovalRequest, Budgets, CancelToken, Cap, Clock, Content,
     ContentVersion, Coverage, Discovery, DiscoveryRules, EntryKind, Files, FolderEntry, Found,
-    FrontmatterLimits, Git, GlobError, Interrupted, Language, LineIndex, LineRange, MemoryFiles,
-    MemoryStore, OverlayError, PathError, Position, Progress, ProviderError, Range, ReadError,
-    ResponseLimits, Root, SavedError, SavedFile, Scope, SkipReason, Skipped, SourceText, Span,
-    Stamp, Store, SyntaxLimits, Task, WorkspacePath, Writer, git, http,
+    FrontmatterLimits, Git, GlobError, Interrupted, Language, LanguageInfo, LineIndex, LineRange,
+    MemoryFiles, MemoryStore, Nature, OverlayError, PathError, Position, Progress, ProviderError,
+    Range, ReadError, ResponseLimits, Root, SavedError, SavedFile, Scope, SkipReason, Skipped,
+    SourceText, Span, Stamp, Store, SyntaxLimits, Task, Unread, WorkspacePath, Writer, git, http,
 };
 #[cfg(feature = "disk")]
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};
 pub use aeromd_github as github;
 pub use aeromd_graph::{
-    Change, CheckOptions, CheckReport, Cycle, Delta, Direction, Edge, Error, Evidence, Graph, Hub,
-    Impact, KindSet, Mermaid, MermaidStyle, Neighborhood, Node, Problem, ProblemCode, Reached,
-    Resolution, Role, Rule, Selection, Severity, Snapshot, Target, Traversal, UnknownName,
-    Workspace, WorkspaceBuilder, petgraph, view,
+    Change, CheckOptions, CheckReport, Config, ConfigError, Cycle, Delta, Direction, Edge, Error,
+    Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle, Neighborhood, Node, Problem,
+    ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Snapshot, Target, Traversal,
+    UnknownName, Workspace, WorkspaceBuilder, petgraph, view,
 };
 pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;

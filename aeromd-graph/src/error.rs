@@ -30,7 +30,7 @@ pub enum Error {
     Excluded(WorkspacePath),
     /// The file is not in a supported language.
     #[error(
-        "`{0}` is not a graph node; name a Markdown, Python, JavaScript, TypeScript or Rust file"
+        "`{0}` is not a graph node; name a file in a language that is read, or search its text"
     )]
     NotANode(WorkspacePath),
     /// A file could not be read.
@@ -42,10 +42,26 @@ pub enum Error {
         /// The cause.
         source: ReadError,
     },
+    /// A root's `aeromd.toml` is refused.
+    #[error("`{path}`, {source}")]
+    #[non_exhaustive]
+    Config {
+        /// The file.
+        path: WorkspacePath,
+        /// The cause.
+        source: crate::ConfigError,
+    },
     /// A change does not fit the files.
     #[error(transparent)]
     Change(#[from] OverlayError),
     /// The call was cancelled or timed out. Nothing was changed.
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
+}
+
+impl Error {
+    /// Whether the call was cancelled or timed out.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        if let Self::Interrupted(cause) = self { Some(*cause) } else { None }
+    }
 }

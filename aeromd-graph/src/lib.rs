@@ -21,6 +21,7 @@
 //! ```
 
 mod check;
+mod config;
 mod error;
 mod export;
 mod index;
@@ -29,11 +30,13 @@ mod name;
 mod query;
 mod resolve;
 mod selection;
+mod setup;
 mod snapshot;
 pub mod view;
 mod workspace;
 
 pub use check::{CheckOptions, CheckReport, Problem, ProblemCode, Severity};
+pub use config::{Config, ConfigError};
 pub use error::Error;
 pub use export::{Mermaid, MermaidStyle};
 pub use index::caseless;
@@ -44,7 +47,7 @@ pub use query::{
     Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node, Reached,
     Role, Target, Traversal,
 };
-pub use resolve::{Resolution, Rule};
+pub use resolve::{Resolution, Rule, encode_path};
 pub use selection::Selection;
 pub use snapshot::Snapshot;
 pub use workspace::{Change, Delta, Workspace, WorkspaceBuilder};

@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use aeromd_core::discovery::{Entry, Status};
 use aeromd_core::{
-    Analysis, Coverage, Discovery, Found, Scope, SkipReason, Skipped, SourceText, Task,
-    WorkspacePath, is_binary_format,
+    Analysis, Coverage, Discovery, Found, Scope, SkipReason, Skipped, SourceText, Task, Unread,
+    UnreadFormat, WorkspacePath, is_binary_format,
 };
 
-use crate::{Error, Snapshot};
+use crate::{Error, Snapshot, Workspace};
 
 /// The discovered files in a [`Scope`], ready to be read.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl Snapshot {
             return Ok(Selection { snapshot: self.clone(), files, discovery });
         }
 
-        let mut walker = (**self.walker()).clone();
+        let mut walker = self.walker().clone();
         walker.scopes.push(scope.clone());
         let entries = walker.walk(self.sources(), task)?;
         let is_file = |entry: &&Entry| matches!(entry.status, Status::File);
@@ -74,7 +74,9 @@ impl Snapshot {
                 kept.status = entry.status;
             }
         }
-        self.rebuilt_from(entries.into_values().collect(), self.sources().clone(), task)
+        let (entries, sources) = (entries.into_values().collect(), self.sources().clone());
+        Ok(Workspace::assemble(Some(self), entries, sources, self.setup().clone(), task)?
+            .snapshot())
     }
 }
 
@@ -92,6 +94,21 @@ impl Selection {
     /// How completely the scope was listed.
     pub fn discovery(&self) -> &Discovery {
         &self.discovery
+    }
+
+    /// The formats among the files whose references are not read.
+    pub fn unread(&self) -> Vec<Unread> {
+        let formats = self.unread_formats().into_iter().map(|(it, files)| (it.extension, files));
+        Analysis::new(0, Vec::new()).not_reading(formats).unread
+    }
+
+    pub(crate) fn unread_formats(&self) -> BTreeMap<UnreadFormat, usize> {
+        let records = self.files.iter().filter_map(|it| self.snapshot.index().find(it.as_str()));
+        let mut counts = BTreeMap::new();
+        for format in records.filter_map(|(_, record)| record.unread_format()) {
+            *counts.entry(format).or_default() += 1;
+        }
+        counts
     }
 
     /// Keeps only some of the files.

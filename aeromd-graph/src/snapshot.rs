@@ -2,16 +2,14 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use aeromd_core::discovery::Walker;
-use aeromd_core::{
-    Analysis, Budgets, ContentVersion, Coverage, Discovery, ReadError, Root, SourceText, Sources,
-    WorkspacePath,
-};
+use aeromd_core::{Budgets, ContentVersion, ReadError, Root, SourceText, Sources, WorkspacePath};
 use aeromd_parse::Facts;
 
-use crate::Error;
-use crate::index::{FileId, Index, Key, Record};
+use crate::index::{FileId, Index, Record};
 use crate::query::Topology;
-use crate::resolve::Memo;
+use crate::resolve::{Memo, Probe};
+use crate::setup::Setup;
+use crate::{Config, Error};
 
 /// A workspace at one moment: the handle through which it is asked questions.
 ///
@@ -25,17 +23,17 @@ pub struct Snapshot(Arc<State>);
 struct State {
     index: Index,
     sources: Sources,
-    walker: Arc<Walker>,
+    setup: Arc<Setup>,
     topology: OnceLock<Topology>,
     memo: OnceLock<Memo>,
 }
 
 impl Snapshot {
-    pub(crate) fn new(index: Index, sources: Sources, walker: Arc<Walker>) -> Self {
+    pub(crate) fn new(index: Index, sources: Sources, setup: Arc<Setup>) -> Self {
         Self(Arc::new(State {
             index,
             sources,
-            walker,
+            setup,
             topology: OnceLock::new(),
             memo: OnceLock::new(),
         }))
@@ -48,7 +46,12 @@ impl Snapshot {
 
     /// The limits in force.
     pub fn budgets(&self) -> &Budgets {
-        &self.0.walker.budgets
+        &self.walker().budgets
+    }
+
+    /// The configuration in force in the root that holds `path`.
+    pub fn config(&self, path: &WorkspacePath) -> &Config {
+        self.setup().config(path)
     }
 
     /// Checks an id, an absolute path or a `file:` URI, and gives the id. The file need not exist.
@@ -96,21 +99,6 @@ impl Snapshot {
         let mut paths: Vec<_> = records.map(|(_, record)| record.path().clone()).collect();
         paths.sort_unstable();
         paths
-    }
-
-    /// What was found and understood. Analysis here covers graph nodes and their configuration.
-    pub fn coverage(&self) -> Coverage {
-        let index = self.index();
-        let unlisted =
-            index.under(Key::DISCOVERY_GAPS).filter_map(|(_, it)| it.entry.gap.as_deref());
-        let troubled = index.under(Key::ANALYSIS_GAPS).filter_map(|(_, it)| it.node.as_deref());
-        Coverage::new(
-            Discovery::new(index.counts.files, unlisted.cloned().collect()),
-            Analysis::new(
-                index.counts.nodes_read,
-                troubled.flat_map(|it| it.gaps()).cloned().collect(),
-            ),
-        )
     }
 
     /// What a node's own text says: its unresolved references and its anchors.
@@ -161,13 +149,22 @@ impl Snapshot {
         &self.0.sources
     }
 
-    pub(crate) fn walker(&self) -> &Arc<Walker> {
-        &self.0.walker
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
+        &self.0.setup
+    }
+
+    pub(crate) fn walker(&self) -> &Walker {
+        &self.0.setup.walker
     }
 
     /// For resolving what a caller asks about, apart from the workspace's own references.
-    pub(crate) fn memo(&self) -> &Memo {
-        self.0.memo.get_or_init(Memo::default)
+    pub(crate) fn probe(&self) -> Probe<'_> {
+        Probe::new(
+            self.index(),
+            self.sources(),
+            self.0.memo.get_or_init(Memo::default),
+            self.setup(),
+        )
     }
 
     pub(crate) fn topology(&self) -> &Topology {

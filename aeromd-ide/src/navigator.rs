@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use aeromd_core::{Language, LineIndex, Position, ProviderError, Task, WorkspacePath};
+use aeromd_core::{
+    Language, LanguageInfo, LineIndex, Position, ProviderError, Task, WorkspacePath,
+};
 use aeromd_graph::{Error, Snapshot};
 use aeromd_parse::{Dialect, Outline};
 
@@ -123,17 +125,11 @@ impl Navigator {
         let draft = self.ask(&at.path, task, |provider| provider.rename(at, new_name, task))?;
         let text = at.snapshot.read(&at.path)?;
         let old_name = mentions::word_at(text.as_str(), at.offset as usize);
-        let languages = match language {
-            Some(Language::JavaScript | Language::TypeScript) => {
-                vec![Language::JavaScript, Language::TypeScript]
-            }
-            other => Vec::from_iter(other),
-        };
+        let languages = language.into_iter().flat_map(Language::relatives).collect();
         let title = format!("Rename `{old_name}` to `{new_name}`");
         let mut preview = draft.depending_on(languages).preview(&at.snapshot, &title, task)?;
-        let is_markdown =
-            |path: &WorkspacePath| Language::of(path.name()) == Some(Language::Markdown);
-        preview.mentions = mentions::find(&at.snapshot, &[old_name], is_markdown, task)?;
+        let is_page = |path: &WorkspacePath| LanguageInfo::is_page(path.name());
+        preview.mentions = mentions::find(&at.snapshot, &[old_name], is_page, task)?;
         Ok(preview)
     }
 

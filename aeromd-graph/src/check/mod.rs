@@ -4,11 +4,10 @@ mod suggest;
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, Found, Language, Range, Scope};
+use aeromd_core::{Coverage, Found, Nature, Range, Scope, WorkspacePath};
 pub use problem::{Problem, ProblemCode, Severity};
-pub(crate) use references::reference_problems;
+pub(crate) use references::Checker;
 use serde::Serialize;
-use suggest::Suggester;
 
 use crate::{Cycle, Error, Snapshot};
 
@@ -19,10 +18,12 @@ pub struct CheckOptions {
     severities: BTreeMap<ProblemCode, Severity>,
     scope: Scope,
     strict: bool,
+    standpoint: Option<WorkspacePath>,
 }
 
 impl CheckOptions {
-    /// Reports this code with this severity, or not at all with [`Severity::Off`].
+    /// Reports this code with this severity, or not at all with [`Severity::Off`], whatever the
+    /// [`Config`](crate::Config) says.
     pub fn severity(mut self, code: ProblemCode, severity: Severity) -> Self {
         self.severities.insert(code, severity);
         self
@@ -31,6 +32,11 @@ impl CheckOptions {
     /// Reports only on these files. Their references still resolve against the whole workspace.
     pub fn scope(self, scope: Scope) -> Self {
         Self { scope, ..self }
+    }
+
+    /// Names files in messages by their paths from this folder, and not by their ids.
+    pub fn seen_from(self, folder: WorkspacePath) -> Self {
+        Self { standpoint: Some(folder), ..self }
     }
 
     /// Whether incomplete coverage fails the check.
@@ -62,23 +68,25 @@ impl CheckReport {
 impl Snapshot {
     /// Finds every broken reference, import cycle and orphan document.
     pub fn check(&self, options: &CheckOptions) -> CheckReport {
-        let (index, scope) = (self.index(), &options.scope);
-        let mut nodes: Vec<_> =
-            index.records().map(|(_, it)| it).filter(|it| it.node.is_some()).collect();
-        nodes.retain(|record| scope.contains(record.path()));
-        nodes.sort_unstable_by_key(|record| record.path());
+        self.check_with(options, Vec::new())
+    }
 
-        let mut suggester = Suggester::new(index);
-        let mut problems: Vec<_> = nodes
-            .iter()
-            .flat_map(|it| reference_problems(index, it, Some(&mut suggester)))
-            .collect();
+    /// The same with problems that were found elsewhere, to which the options apply alike.
+    #[doc(hidden)]
+    pub fn check_with(&self, options: &CheckOptions, mut extra: Vec<Problem>) -> CheckReport {
+        let scope = &options.scope;
+        let mut checker = Checker::new(self, options);
+        let refused = self.setup().refused.iter().map(|(file, _)| file.clone());
+        let nodes = self.paths(|record| record.node.is_some() && scope.contains(record.path()));
+        let mut problems: Vec<_> =
+            nodes.into_iter().chain(refused).flat_map(|it| checker.file(&it)).collect();
         let cycles = self.cycles_through(|path| scope.contains(path));
-        problems.extend(cycles.iter().filter_map(|cycle| self.cycle_problem(cycle)));
+        extra.retain(|problem| scope.contains(&problem.path));
+        extra.extend(cycles.iter().filter_map(|cycle| self.cycle_problem(cycle, &checker)));
         for orphan in self.orphans().items {
-            if orphan.kind == Language::Markdown && scope.contains(&orphan.id) {
+            if orphan.kind.info().nature == Nature::Page && scope.contains(&orphan.id) {
                 let message = "no file links to this document, and it links to none".into();
-                problems.push(Problem::new(
+                extra.push(Problem::new(
                     &orphan.id,
                     Range::default(),
                     ProblemCode::Orphan,
@@ -87,10 +95,7 @@ impl Snapshot {
             }
         }
 
-        problems.retain_mut(|problem| {
-            problem.severity = *options.severities.get(&problem.code).unwrap_or(&problem.severity);
-            problem.severity != Severity::Off
-        });
+        problems.extend(extra.into_iter().filter_map(|it| checker.graded(it)));
         problems.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
         let coverage = self.coverage();
         let passed = problems.iter().all(|problem| problem.severity != Severity::Error)
@@ -98,17 +103,16 @@ impl Snapshot {
         CheckReport { passed, problems, coverage }
     }
 
-    /// The problems of one file's references, at their default severities. Cycles and orphans
+    /// The problems of one file's references, at their configured severities. Cycles and orphans
     /// belong to the whole graph, so only [`check`](Self::check) reports them.
     pub fn problems(&self, path: impl AsRef<str>) -> Result<Found<Problem>, Error> {
         let (_, record) = self.file(path.as_ref())?;
-        let problems =
-            reference_problems(self.index(), record, Some(&mut Suggester::new(self.index())));
-        Ok(Found::new(problems, self.coverage()))
+        let problems = Checker::new(self, &CheckOptions::default()).file(record.path());
+        Ok(Found::new(problems, self.coverage_of(record)))
     }
 
     /// A cycle is reported once, at the import that starts its example.
-    fn cycle_problem(&self, cycle: &Cycle) -> Option<Problem> {
+    fn cycle_problem(&self, cycle: &Cycle, checker: &Checker<'_>) -> Option<Problem> {
         const STEPS_SHOWN: usize = 8;
         let first = cycle.example.first()?;
         let (target, _) = self.index().find(first.target.as_str())?;
@@ -118,9 +122,9 @@ impl Snapshot {
             .find(|(it, link)| it.kind().loads_code() && link.outcome.target() == Some(target))?;
 
         let mut steps: Vec<_> =
-            cycle.example.iter().take(STEPS_SHOWN).map(|it| it.source.as_str()).collect();
-        steps.extend((cycle.example.len() > STEPS_SHOWN).then_some("..."));
-        steps.push(first.source.as_str());
+            cycle.example.iter().take(STEPS_SHOWN).map(|it| checker.shown(&it.source)).collect();
+        steps.extend((cycle.example.len() > STEPS_SHOWN).then(|| "...".into()));
+        steps.push(checker.shown(&first.source));
         let message =
             format!("import cycle among {} files: {}", cycle.files.len(), steps.join(" -> "));
         Some(Problem::new(

@@ -22,12 +22,28 @@ pub struct Problem {
     pub severity: Severity,
     /// What is wrong, with the suggestion if there is one.
     pub message: String,
-    /// What was likely meant: a file's id, a `#fragment`, or for `inexact` the exact path to write.
+    /// The reference's target as it is written, with its fragment. A cycle or an orphan has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// What was likely meant: a `#fragment`, or a file as the reference would spell it. A file that
+    /// it cannot spell is given by its id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
 }
 
 impl Problem {
+    /// A problem with a reference that says `target`.
+    #[doc(hidden)]
+    pub fn at(
+        path: &WorkspacePath,
+        range: Range,
+        code: ProblemCode,
+        message: String,
+        target: String,
+    ) -> Self {
+        Self { target: Some(target), ..Self::new(path, range, code, message) }
+    }
+
     pub(super) fn new(
         path: &WorkspacePath,
         range: Range,
@@ -40,11 +56,15 @@ impl Problem {
             code,
             severity: code.default_severity(),
             message,
+            target: None,
             suggestion: None,
         }
     }
 
-    pub(super) fn suggesting(mut self, suggestion: Option<String>) -> Self {
+    /// Adds what was likely meant.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn suggesting(mut self, suggestion: Option<String>) -> Self {
         if let Some(suggestion) = &suggestion {
             self.message += &format!("; did you mean `{suggestion}`?");
         }
@@ -80,6 +100,10 @@ pub enum ProblemCode {
     Cycle,
     /// A document has no links in or out. A note by default.
     Orphan,
+    /// An `aeromd.toml` is refused, and the last good one is in force. An error by default.
+    Config,
+    /// An import takes a name that its module does not have. An error by default.
+    MissingName,
 }
 
 impl ProblemCode {
@@ -92,6 +116,8 @@ impl ProblemCode {
         Self::Outside,
         Self::Cycle,
         Self::Orphan,
+        Self::Config,
+        Self::MissingName,
     ];
 
     /// The name that JSON uses.
@@ -104,19 +130,25 @@ impl ProblemCode {
             Self::Outside => "outside",
             Self::Cycle => "cycle",
             Self::Orphan => "orphan",
+            Self::Config => "config",
+            Self::MissingName => "missing-name",
         }
     }
 
-    fn default_severity(self) -> Severity {
+    pub(crate) fn default_severity(self) -> Severity {
         match self {
-            Self::Missing | Self::Ambiguous | Self::MissingAnchor => Severity::Error,
+            Self::Missing
+            | Self::Ambiguous
+            | Self::MissingAnchor
+            | Self::Config
+            | Self::MissingName => Severity::Error,
             Self::Inexact | Self::Outside => Severity::Warning,
             Self::Cycle | Self::Orphan => Severity::Note,
         }
     }
 }
 
-/// How much a [`Problem`] matters, least first.
+/// How much a [`Problem`] matters, least first. It is closed: no release will add a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

@@ -5,44 +5,82 @@ use std::cell::OnceCell;
 use aeromd_core::{Language, WorkspacePath};
 use aeromd_parse::{AnchorKind, Anchors, Notation, Reference, slug};
 
-use crate::index::{Index, Key, fold, stem};
-use crate::resolve::LocalTarget;
+use crate::index::{Question, fold, stem};
+use crate::resolve::{Origin, Sought, resolver_of};
+use crate::{Resolution, Rule, Snapshot};
 
 /// How many names one check may compare, so that thousands of broken links in a huge workspace
 /// stay quick. Past it, problems come without suggestions.
 const COMPARISONS: usize = 2_000_000;
 
 pub(crate) struct Suggester<'a> {
-    index: &'a Index,
+    snapshot: &'a Snapshot,
     /// Every file with its bare name, by that name and then by path.
     files: OnceCell<Vec<(String, &'a WorkspacePath)>>,
     comparisons_left: usize,
 }
 
 impl<'a> Suggester<'a> {
-    pub(super) fn new(index: &'a Index) -> Self {
-        Self { index, files: OnceCell::new(), comparisons_left: COMPARISONS }
+    pub(super) fn new(snapshot: &'a Snapshot) -> Self {
+        Self { snapshot, files: OnceCell::new(), comparisons_left: COMPARISONS }
     }
 
-    /// A file of the same name elsewhere, else one with a similar name. Of several, the one whose
-    /// path is most like the reference's.
+    /// The file that a missing reference likely meant, as that reference would spell it.
     pub(super) fn file(
         &mut self,
         source: &WorkspacePath,
         reference: &Reference,
         text: &str,
     ) -> Option<String> {
-        let written = match reference.notation() {
-            Notation::PythonModule => python_path(text),
-            Notation::Specifier | Notation::RustFile => text.to_owned(),
-            _ => LocalTarget::of(reference)?.path.replace('\\', "/"),
+        let snapshot = self.snapshot;
+        let sought = resolver_of(reference)?.suggest(
+            &mut snapshot.probe(),
+            &Origin::new(source),
+            reference,
+            text,
+        )?;
+        let likely = self.likely(source, &sought)?;
+        // The style of a reference is told from the file that it named, had that been of this kind.
+        let extension = likely.name().rsplit_once('.').map_or("", |(_, extension)| extension);
+        let old = sought
+            .path
+            .parent()?
+            .join(&format!("{}.{extension}", without_extension(sought.path.name())))?;
+        let old = if sought.path.name().ends_with(&format!(".{extension}")) {
+            &sought.path
+        } else {
+            &old
         };
-        let expected = source.parent()?.join(&written).filter(|it| !it.is_root())?;
+        Some(
+            self.spelled(source, reference, (old, sought.rule), likely)
+                .unwrap_or_else(|| likely.to_string()),
+        )
+    }
+
+    /// A spelling of `target` that leads there exactly, as like the reference as can be.
+    pub(super) fn spelled(
+        &self,
+        source: &WorkspacePath,
+        reference: &Reference,
+        old: (&WorkspacePath, Rule),
+        target: &WorkspacePath,
+    ) -> Option<String> {
+        let (_, spellings) = self.snapshot.spellings((source, ""), reference, old, target)?;
+        spellings.into_iter().find(|spelling| {
+            let found = self.snapshot.resolve(source, &reference.respelled(spelling).without_names());
+            found.iter().any(|it| matches!(&it.resolution, Resolution::Resolved { path, inexact: false, .. } if path == target))
+        })
+    }
+
+    /// A file of the same name elsewhere, else one with a similar name. Of several, the one whose
+    /// path is most like the sought one.
+    fn likely(&mut self, source: &WorkspacePath, sought: &Sought) -> Option<&'a WorkspacePath> {
+        let expected = Some(&sought.path).filter(|path| !path.is_root())?;
         let (folder, name) = expected.split();
         let bare = bare_name(name);
-        let fits = |path: &WorkspacePath| path != source && is_plausible(reference, name, path);
+        let fits = |path: &WorkspacePath| path != source && (sought.could_be)(name, path.name());
 
-        let index = self.index;
+        let index = self.snapshot.index();
         let files = self.files.get_or_init(|| {
             let files = index.records().filter(|(_, it)| it.is_file()).map(|(_, it)| it.path());
             let mut files: Vec<_> = files.map(|path| (bare_name(path.name()), path)).collect();
@@ -56,24 +94,26 @@ impl<'a> Suggester<'a> {
         let likeness = |path: &WorkspacePath| shared_segments(path.as_str(), expected.as_str());
         let moved = namesakes.iter().map(|&(_, path)| path).filter(|path| fits(path));
         if let Some(moved) = moved.rev().max_by_key(|path| likeness(path)) {
-            return Some(moved.to_string());
+            return Some(moved);
         }
 
         // A wiki name can be anywhere. Any other reference has told us the folder.
-        let similar = if reference.notation() == Notation::WikiName {
+        if sought.rule == Rule::UniqueName {
             spend(left, files.len())?;
             closest(
                 &bare,
                 files.iter().filter(|(_, path)| fits(path)).map(|(name, path)| (name, *path)),
             )
         } else {
-            let siblings = index.under(Key::children(folder)).map(|(_, it)| it);
-            spend(left, siblings.size_hint().1.unwrap_or_default())?;
-            let siblings =
-                siblings.filter(|it| it.is_folder() || (it.is_file() && fits(it.path())));
+            spend(left, 1)?;
+            let siblings: Vec<_> =
+                index.under(Question::Children(folder)).map(|(_, it)| it).collect();
+            *left = left.saturating_sub(siblings.len());
+            let siblings = siblings
+                .into_iter()
+                .filter(|it| it.is_folder() || (it.is_file() && fits(it.path())));
             closest(&bare, siblings.map(|it| (bare_name(it.path().name()), it.path())))
-        };
-        similar.map(WorkspacePath::to_string)
+        }
     }
 
     /// The most similar anchor, written as this kind of link would.
@@ -97,31 +137,15 @@ fn spend(left: &mut usize, comparisons: usize) -> Option<()> {
     Some(())
 }
 
-/// `..a.b` as `../a/b`.
-fn python_path(module: &str) -> String {
-    let name = module.trim_start_matches('.');
-    "../".repeat((module.len() - name.len()).saturating_sub(1)) + &name.replace('.', "/")
+fn without_extension(name: &str) -> &str {
+    name.rsplit_once('.')
+        .filter(|_| Language::of(name).is_some())
+        .map_or(stem(name), |(base, _)| base)
 }
 
 /// A name without its spelling, its separators and the extension of a node.
 fn bare_name(name: &str) -> String {
-    let base = name.rsplit_once('.').filter(|_| Language::of(name).is_some());
-    fold(base.map_or(stem(name), |(base, _)| base)).replace([' ', '_', '-'], "")
-}
-
-/// Whether `candidate` is the kind of file that the reference, which says `name`, could mean.
-fn is_plausible(reference: &Reference, name: &str, candidate: &WorkspacePath) -> bool {
-    let is_script = |language| matches!(language, Language::JavaScript | Language::TypeScript);
-    match (reference.notation(), Language::of(name), Language::of(candidate.name())) {
-        (Notation::PythonModule, _, language) => language == Some(Language::Python),
-        (Notation::Specifier, _, language) => language.is_none_or(is_script),
-        (_, Some(named), Some(language)) => {
-            named == language || (is_script(named) && is_script(language))
-        }
-        (_, named, language) => {
-            named.is_none() && language.is_none_or(|it| it == Language::Markdown)
-        }
-    }
+    fold(without_extension(name)).replace([' ', '_', '-'], "")
 }
 
 /// How many segments two paths share at their ends and at their starts.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{LanguageInfo, WorkspacePath};
 use aeromd_parse::escape_mermaid;
 use serde::{Deserialize, Serialize};
 
@@ -68,9 +68,8 @@ impl Graph {
 
 fn label(path: &WorkspacePath, style: MermaidStyle) -> String {
     let (folder, name) = path.split();
-    let title = name
-        .rsplit_once('.')
-        .filter(|(title, _)| !title.is_empty() && crate::index::is_markdown(name));
+    let title =
+        name.rsplit_once('.').filter(|(title, _)| !title.is_empty() && LanguageInfo::is_page(name));
     let name = escape_mermaid(title.map_or(name, |(title, _)| title));
     match style {
         MermaidStyle::Verbose if !folder.is_empty() => {

@@ -1,75 +1,90 @@
-//! The keys under which the index files things, and by which resolution remembers what it asked.
+//! The questions under which the index files things, and by which resolution remembers what it asked.
 
-use aeromd_core::Language;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use std::sync::LazyLock;
 
-use super::FileId;
+use aeromd_core::{Language, WorkspacePath};
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::spelling::fold;
+use super::{FileId, Record};
+use crate::resolve::python::package_holder;
 
-/// A hash of one question about the workspace. When the answer may have changed, the key fires
-/// and everything that asked is resolved again.
+/// One question about the workspace. When its answer may have changed, its [`Key`] fires and
+/// everything that asked is resolved again.
 ///
-/// Keys of names are blind to spelling and to source extensions, so one look-up finds `Notes.md`,
-/// `notes.py` and the folder `notes`. Callers sift what they get.
+/// Questions about names are blind to spelling and to implied extensions, so one look-up finds
+/// `Notes.md`, `notes.py` and the folder `notes`.
+#[derive(Clone, Copy)]
+pub(crate) enum Question<'a> {
+    /// What is at this path?
+    Stem(&'a str),
+    /// Which paths end in these segments? Only the last two count.
+    Ending(&'a str),
+    /// What is directly in this folder?
+    Children(&'a str),
+    /// Which files make packages directly in this folder?
+    PackagesIn(&'a str),
+    /// What is inside this file, or this left-out folder? Nothing is filed under it.
+    Content(&'a str),
+    /// What is the value of this type that resolution derives for this subject? Nothing is filed under it.
+    Derived(&'static str, &'a str),
+    /// Which files refer to this one?
+    Backlinks(FileId),
+    /// Where did discovery fail?
+    DiscoveryGaps,
+    /// Which files could not be wholly analysed?
+    AnalysisGaps,
+}
+
+/// The hash of a [`Question`]. Any two can collide, which may cost time and must change no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key(u64);
 
-#[derive(Clone, Copy)]
-enum Question {
-    Stem = 1,
-    Ending,
-    Children,
-    Packages,
-    Content,
-    Backlinks,
-    Derived,
+impl Question<'_> {
+    /// Only the bits in `mask` count.
+    pub(super) fn key(self, mask: u64) -> Key {
+        let text = |subject: &str| xxh3_64(subject.as_bytes());
+        let (kind, subject) = match self {
+            Self::Stem(path) => (1, text(&fold(path))),
+            Self::Ending(segments) => (2, text(&fold(last_segments(segments, 2)))),
+            Self::Children(folder) => (3, text(folder)),
+            Self::PackagesIn(folder) => (4, text(folder)),
+            Self::Content(path) => (5, text(path)),
+            Self::Derived(kind, subject) => (6, text(kind).rotate_left(1) ^ text(subject)),
+            Self::Backlinks(target) => (7, xxh3_64(&target.0.to_le_bytes())),
+            Self::DiscoveryGaps => (8, 0),
+            Self::AnalysisGaps => (9, 0),
+        };
+        Key(subject.wrapping_add(0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(kind)) & mask)
+    }
+
+    /// Whether a record that is filed under this question's key really answers it.
+    pub(crate) fn is_answered_by(self, record: &Record) -> bool {
+        let path = record.path();
+        let is_same = |a: &str, b: &str| a == b || fold(a) == fold(b);
+        match self {
+            Self::Stem(wanted) => is_same(stem(path.as_str()), wanted),
+            Self::Ending(wanted) => {
+                let wanted = last_segments(wanted, 2);
+                endings(record).into_iter().flatten().any(|it| is_same(it, wanted))
+            }
+            Self::Children(folder) => !path.is_root() && path.split().0 == folder,
+            Self::PackagesIn(folder) => package_holder(path).is_some_and(|it| it == folder),
+            Self::Content(_) | Self::Derived(..) => false,
+            Self::Backlinks(target) => {
+                record.links().any(|(_, link)| link.outcome.target() == Some(target))
+            }
+            Self::DiscoveryGaps => record.entry.gap.is_some(),
+            Self::AnalysisGaps => record.node.as_ref().is_some_and(|node| node.has_gaps()),
+        }
+    }
 }
 
 impl Key {
-    /// Where did discovery fail?
-    pub(crate) const DISCOVERY_GAPS: Self = Self(1);
-    /// Which files could not be wholly analysed?
-    pub(crate) const ANALYSIS_GAPS: Self = Self(2);
     pub(crate) const MIN: Self = Self(0);
     pub(crate) const MAX: Self = Self(u64::MAX);
 
-    /// What is at this path, with or without a source extension?
-    pub(crate) fn stem(path: &str) -> Self {
-        Self::of_folded(Question::Stem, path)
-    }
-
-    /// Which paths end in these segments? Only the last two count.
-    pub(crate) fn ending(segments: &str) -> Self {
-        Self::of_folded(Question::Ending, last_segments(segments, 2))
-    }
-
-    /// What is directly in this folder?
-    pub(crate) fn children(folder: &str) -> Self {
-        Self::of(Question::Children, folder.as_bytes())
-    }
-
-    /// Which `__init__` files make packages directly in this folder?
-    pub(crate) fn packages_in(folder: &str) -> Self {
-        Self::of(Question::Packages, folder.as_bytes())
-    }
-
-    /// What is inside this file, or this left-out folder?
-    pub(crate) fn content(path: &str) -> Self {
-        Self::of(Question::Content, path.as_bytes())
-    }
-
-    /// Which files refer to this one?
-    pub(crate) fn backlinks(target: FileId) -> Self {
-        Self::of(Question::Backlinks, &target.0.to_le_bytes())
-    }
-
-    /// What is the value of type `T` that resolution derives for `subject`?
-    pub(crate) fn derived<T>(subject: &str) -> Self {
-        let kind = Self::of(Question::Derived, std::any::type_name::<T>().as_bytes());
-        Self(xxh3_64_with_seed(subject.as_bytes(), kind.0))
-    }
-
-    /// Half of the key, where a rare false match costs only a needless re-resolution.
+    /// Half of the key, where a false match costs only a needless re-resolution.
     pub(crate) fn short(self) -> u32 {
         self.0 as u32
     }
@@ -77,14 +92,32 @@ impl Key {
     pub(super) fn shard(self, shards: usize) -> usize {
         (self.0 >> 32) as usize % shards
     }
+}
 
-    fn of(question: Question, subject: &[u8]) -> Self {
-        Self(xxh3_64_with_seed(subject, question as u64))
-    }
+/// The keys that a record is filed under, apart from those of its node.
+pub(super) fn keys(record: &Record, mask: u64) -> [Option<Key>; 6] {
+    let path = record.path();
+    let holder: Option<WorkspacePath> = package_holder(path);
+    let [name, with_folder] = endings(record);
+    let questions = [
+        Some(Question::Stem(stem(path.as_str()))),
+        (!path.is_root()).then(|| Question::Children(path.split().0)),
+        name.map(Question::Ending),
+        with_folder.map(Question::Ending),
+        holder.as_ref().map(|holder| Question::PackagesIn(holder.as_str())),
+        record.entry.gap.is_some().then_some(Question::DiscoveryGaps),
+    ];
+    questions.map(|question| question.map(|it| it.key(mask)))
+}
 
-    fn of_folded(question: Question, name: &str) -> Self {
-        Self::of(question, fold(name).as_bytes())
-    }
+/// A record's name, and a file's name after its folder's.
+fn endings(record: &Record) -> [Option<&str>; 2] {
+    let path = record.path();
+    let is_nested = path.relative().len() > path.name().len();
+    [
+        (!path.is_root() && !record.is_left_out()).then(|| stem(path.name())),
+        (record.is_file() && is_nested).then(|| last_segments(stem(path.relative()), 2)),
+    ]
 }
 
 /// The last `count` segments of a path, or all of it.
@@ -93,24 +126,24 @@ pub(crate) fn last_segments(path: &str, count: usize) -> &str {
     slashes.map(|(at, _)| &path[at + 1..]).nth(count.saturating_sub(1)).unwrap_or(path)
 }
 
-/// A path without the extension that a link or a Python import may leave off.
+/// A path without the extension that a link or an import may leave off.
 pub(crate) fn stem(path: &str) -> &str {
+    /// Each such extension, and whether tags come before it.
+    static IMPLIED: LazyLock<Vec<(&str, bool)>> = LazyLock::new(|| {
+        let rows = Language::ALL.iter().map(|language| language.info());
+        let plain = rows.clone().flat_map(|row| row.implied_extensions).map(|&it| (it, false));
+        plain.chain(rows.flat_map(|row| row.tagged_extensions).map(|&it| (it, true))).collect()
+    });
     // Names are short, so one plain loop beats two searches.
     let dot = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/'));
     let Some(dot) = dot.filter(|&at| path.as_bytes()[at] == b'.') else { return path };
     let (base, extension) = (&path[..dot], &path[dot + 1..]);
-    let is = |known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(extension));
-    if is(&["so", "pyd"]) {
-        // As in `_speedups.cpython-313-x86_64-linux-gnu.so`.
-        let name = last_segments(base, 1);
-        &base[..base.len() - name.len() + name.find('.').unwrap_or(name.len())]
-    } else if is(&["py", "pyi", "pyx", "md", "markdown"]) {
-        base
-    } else {
-        path
+    match IMPLIED.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)) {
+        Some((_, true)) => {
+            let name = last_segments(base, 1);
+            &base[..base.len() - name.len() + name.find('.').unwrap_or(name.len())]
+        }
+        Some((_, false)) => base,
+        None => path,
     }
-}
-
-pub(crate) fn is_markdown(path: &str) -> bool {
-    Language::of(path) == Some(Language::Markdown)
 }

@@ -5,12 +5,12 @@ mod record;
 mod shared;
 mod spelling;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use aeromd_core::discovery::Entry;
-use aeromd_core::{Budgets, Threads, WorkspacePath};
-pub(crate) use key::{Key, is_markdown, last_segments, stem};
+use aeromd_core::{Budgets, Threads, UnreadFormat, WorkspacePath};
+pub(crate) use key::{Key, Question, last_segments, stem};
 pub(crate) use record::{Node, Parsed, Record};
 use shared::{Buckets, Slots};
 pub use spelling::caseless;
@@ -29,19 +29,23 @@ impl FileId {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Index {
+    /// The bits of a hash that count.
+    mask: u64,
     records: Slots<Record>,
     buckets: Buckets,
     pub(crate) counts: Counts,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Counts {
     pub(crate) files: usize,
     pub(crate) folders: usize,
     pub(crate) entries: usize,
     pub(crate) nodes_read: usize,
+    /// A format whose last file has gone stays, at zero.
+    unread: BTreeMap<UnreadFormat, usize>,
 }
 
 impl Counts {
@@ -62,22 +66,55 @@ impl Counts {
         ] {
             *count = count.saturating_add_signed(sign * isize::from(applies));
         }
+        if let Some(format) = record.unread_format() {
+            let count = self.unread.entry(format).or_default();
+            *count = count.saturating_add_signed(sign);
+        }
+    }
+
+    /// Each format whose references are not read, with its number of files.
+    pub(crate) fn unread(&self) -> impl Iterator<Item = (UnreadFormat, usize)> {
+        self.unread.iter().map(|(&format, &files)| (format, files)).filter(|&(_, files)| files > 0)
     }
 }
 
 impl Index {
+    pub(crate) fn new(hash_bits: u32) -> Self {
+        let mask = u64::MAX.checked_shr(u64::BITS.saturating_sub(hash_bits)).unwrap_or(0);
+        let (records, buckets, counts) = Default::default();
+        Self { mask, records, buckets, counts }
+    }
+
+    pub(crate) fn key(&self, question: Question<'_>) -> Key {
+        question.key(self.mask)
+    }
+
     pub(crate) fn get(&self, id: FileId) -> Option<&Record> {
         self.records.get(id)
     }
 
     /// The record with exactly this id text.
     pub(crate) fn find(&self, path: &str) -> Option<(FileId, &Record)> {
-        self.under(Key::stem(stem(path))).find(|(_, record)| record.path() == path)
+        self.sifted(self.key(Question::Stem(stem(path))), |it| it.path() == path).next()
     }
 
-    /// The records filed under a key, in no meaningful order.
-    pub(crate) fn under(&self, key: Key) -> impl Iterator<Item = (FileId, &Record)> {
-        self.buckets.get(key).iter().filter_map(|&id| Some((id, self.get(id)?)))
+    /// The records that answer a question, in no meaningful order.
+    pub(crate) fn under<'a, 'q>(
+        &'a self,
+        question: Question<'q>,
+    ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a, 'q> {
+        self.sifted(self.key(question), move |record| question.is_answered_by(record))
+    }
+
+    /// The records under a key that pass a test. Anything can share a key, so the test must be exact.
+    pub(crate) fn sifted<'a, F: Fn(&Record) -> bool>(
+        &'a self,
+        key: Key,
+        test: F,
+    ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a, F> {
+        self.buckets
+            .distinct(key)
+            .filter_map(move |id| Some((id, self.get(id).filter(|it| test(it))?)))
     }
 
     /// Every record, in no meaningful order.
@@ -99,7 +136,7 @@ impl Index {
         let mut next = 0;
         while let Some(&(_, record)) = found.get(next) {
             if record.is_folder() {
-                found.extend(self.under(Key::children(record.path().as_str())));
+                found.extend(self.under(Question::Children(record.path().as_str())));
             }
             next += 1;
         }
@@ -107,7 +144,8 @@ impl Index {
     }
 
     pub(crate) fn is_cut_by_budget(&self) -> bool {
-        let mut gaps = self.under(Key::DISCOVERY_GAPS).filter_map(|(_, it)| it.entry.gap.as_ref());
+        let mut gaps =
+            self.under(Question::DiscoveryGaps).filter_map(|(_, it)| it.entry.gap.as_ref());
         gaps.any(|gap| gap.reason.is_budget())
     }
 
@@ -128,7 +166,9 @@ impl Index {
         /// Records whose keys are held at once.
         const ROUND: usize = 8192;
         for round in added.chunks(ROUND) {
-            let keys = threads.map(round, |&id| self.get(id).map(keys).unwrap_or_default());
+            let keys = threads.map(round, |&id| {
+                self.get(id).map(|record| key::keys(record, self.mask)).unwrap_or_default()
+            });
             fired.iter_mut().for_each(|fired| fired.extend(keys.iter().flatten().flatten()));
             let pairs = keys
                 .into_iter()
@@ -143,7 +183,7 @@ impl Index {
         self.set_node(id, None);
         let Some(record) = self.records.remove(id) else { return };
         self.counts.tally(&record, -1);
-        for key in keys(&record).into_iter().flatten() {
+        for key in key::keys(&record, self.mask).into_iter().flatten() {
             self.buckets.remove(key, id);
             fired.push(key);
         }
@@ -179,33 +219,17 @@ impl Index {
 
         let targets = |node: &Option<Arc<Node>>| node.as_deref().map_or(Vec::new(), Node::targets);
         let (before, after) = (targets(&old), targets(&new));
-        for &lost in before.iter().filter(|target| after.binary_search(target).is_err()) {
-            self.buckets.remove(Key::backlinks(lost), id);
+        let backlinks = |&target: &FileId| Question::Backlinks(target).key(self.mask);
+        for lost in before.iter().filter(|target| after.binary_search(target).is_err()) {
+            self.buckets.remove(backlinks(lost), id);
         }
         let new_targets = after.iter().filter(|target| before.binary_search(target).is_err());
-        gained.extend(new_targets.map(|&target| (Key::backlinks(target), id)));
-        match new.is_some_and(|node| node.gaps().next().is_some()) {
-            true => self.buckets.insert(Key::ANALYSIS_GAPS, id),
-            false => self.buckets.remove(Key::ANALYSIS_GAPS, id),
+        gained.extend(new_targets.map(|target| (backlinks(target), id)));
+        let gaps = self.key(Question::AnalysisGaps);
+        match [old, new].map(|node| node.is_some_and(|it| it.has_gaps())) {
+            [false, true] => self.buckets.insert(gaps, id),
+            [true, false] => self.buckets.remove(gaps, id),
+            _ => {}
         }
     }
-}
-
-/// The keys that a record is filed under.
-fn keys(record: &Record) -> [Option<Key>; 6] {
-    let path = record.path();
-    let (folder, name) = path.split();
-    let is_named = !path.is_root() && !record.is_left_out();
-    let is_nested = path.relative().len() > name.len();
-    let package_holder = (stem(name) == "__init__" && name != "__init__" && is_nested)
-        .then(|| path.ancestors().nth(2))
-        .flatten();
-    [
-        Some(Key::stem(stem(path.as_str()))),
-        (!path.is_root()).then(|| Key::children(folder)),
-        is_named.then(|| Key::ending(stem(name))),
-        (record.is_file() && is_nested).then(|| Key::ending(stem(path.relative()))),
-        package_holder.map(|holder| Key::packages_in(holder.as_str())),
-        record.entry.gap.is_some().then_some(Key::DISCOVERY_GAPS),
-    ]
 }

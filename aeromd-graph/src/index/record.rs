@@ -2,9 +2,10 @@ use std::sync::Arc;
 
 use aeromd_core::discovery::{Entry, Status};
 use aeromd_core::{
-    Budgets, ContentVersion, Language, SkipReason, Skipped, SourceText, Stamp, WorkspacePath,
+    Budgets, ContentVersion, Language, SkipReason, Skipped, SourceText, Stamp, UnreadFormat,
+    WorkspacePath,
 };
-use aeromd_parse::{Dialect, Facts, Notation, Reference, ReferenceKind};
+use aeromd_parse::{Dialect, Facts, Reference};
 
 use super::FileId;
 use crate::resolve::{Link, Links};
@@ -51,19 +52,6 @@ impl Parsed {
         ];
         Self { version: Some(text.version()), gaps: gaps.into_iter().flatten().collect(), facts }
     }
-
-    /// Whether two texts declare the same modules, which is all of a text that resolving others reads.
-    pub(crate) fn declares_as(&self, other: &Self) -> bool {
-        self.modules().eq(other.modules())
-    }
-
-    fn modules(&self) -> impl Iterator<Item = (Notation, &str, Vec<&str>)> {
-        let declared =
-            self.facts.references().iter().filter(|it| it.kind() == ReferenceKind::Module);
-        declared.map(|it| {
-            (it.notation(), it.target(), it.names().iter().map(|it| it.as_str()).collect())
-        })
-    }
 }
 
 impl Record {
@@ -83,6 +71,11 @@ impl Record {
         matches!(self.entry.status, Status::LeftOut)
     }
 
+    /// The format of a file that can hold references and is no node.
+    pub(crate) fn unread_format(&self) -> Option<UnreadFormat> {
+        (self.is_file() && self.node.is_none()).then(|| UnreadFormat::of(self.path().name()))?
+    }
+
     /// Each resolved reference of a node, in the order of its text.
     pub(crate) fn links(&self) -> impl Iterator<Item = (&Reference, &Link)> {
         self.node.iter().flat_map(|node| {
@@ -95,6 +88,10 @@ impl Record {
 impl Node {
     pub(crate) fn gaps(&self) -> impl Iterator<Item = &Skipped> {
         self.parsed.gaps.iter().chain(&self.links.gaps)
+    }
+
+    pub(super) fn has_gaps(&self) -> bool {
+        self.gaps().next().is_some()
     }
 
     /// The files and folders that it refers to, each once, in order of id.

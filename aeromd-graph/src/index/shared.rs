@@ -73,7 +73,8 @@ impl<T: Clone> Slots<T> {
     }
 }
 
-/// Sets of ids under keys.
+/// Ids under keys. An id is there as often as it was inserted, since two of its questions can
+/// share a key.
 #[derive(Clone)]
 pub(super) struct Buckets {
     shards: Vec<Arc<FxHashMap<Key, Bucket>>>,
@@ -93,7 +94,11 @@ impl Default for Buckets {
 }
 
 impl Buckets {
-    pub(super) fn get(&self, key: Key) -> &[FileId] {
+    pub(super) fn distinct(&self, key: Key) -> impl Iterator<Item = FileId> + use<'_> {
+        self.get(key).chunk_by(FileId::eq).map(|run| run[0])
+    }
+
+    fn get(&self, key: Key) -> &[FileId] {
         match self.shards[key.shard(SHARDS)].get(&key) {
             None => &[],
             Some(Bucket::One(id)) => std::slice::from_ref(id),
@@ -137,14 +142,12 @@ impl Buckets {
 }
 
 fn insert_into(shard: &mut FxHashMap<Key, Bucket>, key: Key, id: FileId) {
-    let bucket = shard.entry(key).or_insert(Bucket::One(id));
-    match bucket {
-        Bucket::One(only) if *only == id => {}
+    let add = |bucket: &mut Bucket| match bucket {
         Bucket::One(only) => *bucket = Bucket::Sorted(vec![id.min(*only), id.max(*only)].into()),
         Bucket::Sorted(ids) => {
-            if let Err(at) = ids.binary_search(&id) {
-                Arc::make_mut(ids).insert(at, id);
-            }
+            let at = ids.partition_point(|&other| other <= id);
+            Arc::make_mut(ids).insert(at, id);
         }
-    }
+    };
+    shard.entry(key).and_modify(add).or_insert(Bucket::One(id));
 }

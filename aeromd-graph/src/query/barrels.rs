@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use aeromd_core::{Coverage, Language, Task, WorkspacePath};
+use aeromd_core::{Coverage, LanguageInfo, Nature, Task, WorkspacePath};
 use aeromd_parse::{Binding, Dialect, Notation, ReferenceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,8 +33,9 @@ pub(super) struct Import<'a> {
 
 impl<'a> Imports<'a> {
     pub(super) fn read(snapshot: &'a Snapshot, task: &'a Task) -> Result<Self, Error> {
-        let is_code =
-            |it: &Record| it.node.as_ref().is_some_and(|it| it.language != Language::Markdown);
+        let is_code = |it: &Record| {
+            it.node.as_ref().is_some_and(|it| it.language.info().nature == Nature::Code)
+        };
         let code = snapshot.select_files(snapshot.paths(is_code));
         let read = code.scan(task, |path, text| {
             let file = snapshot.index().find(path.as_str()).zip(Dialect::of(path.name()));
@@ -121,8 +122,7 @@ impl<'a> Imports<'a> {
 
 /// Whether a file stands for its folder, so that others can take from it whatever it imports.
 fn is_entry(file: &WorkspacePath) -> bool {
-    let stem = file.name().split('.').next();
-    matches!(stem, Some("index" | "__init__")) || matches!(file.name(), "mod.rs" | "lib.rs")
+    LanguageInfo::is_entry(file.name())
 }
 
 fn imports_of<'a>(

@@ -72,7 +72,7 @@ impl Snapshot {
 }
 
 fn has_behaviour(imports: &Imports<'_>, file: &WorkspacePath) -> bool {
-    if matches!(Dialect::of(file.name()), Some(Dialect::PythonStub | Dialect::Declarations)) {
+    if Dialect::of(file.name()).is_some_and(Dialect::only_declares) {
         return false;
     }
     // A file that is too large for an outline is no barrel.

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, WorkspacePath};
+use aeromd_core::{Coverage, LanguageInfo, Nature, WorkspacePath};
 use serde::Serialize;
 
 use super::{Direction, Reached, Traversal};
-use crate::index::{Key, is_markdown};
+use crate::index::Question;
 use crate::{Error, Snapshot};
 
 /// What a file is for, as far as its path tells.
@@ -17,7 +17,7 @@ pub enum Role {
     /// Code in a folder called `test`, `tests`, `__tests__`, `spec` or `e2e`, or with a name such
     /// as `test_a.py`, `a_test.py`, `conftest.py`, `a.test.ts` or `a.spec.js`.
     Test,
-    /// Markdown.
+    /// Pages, and what arranges them.
     Document,
 }
 
@@ -27,13 +27,16 @@ impl Role {
         let is_test_folder = |name| matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e");
         let mut parts = path.name().split('.');
         let base = parts.next().unwrap_or_default();
-        if is_markdown(path.name()) {
+        let info = LanguageInfo::of(path.name());
+        let is_mark = |part| info.is_some_and(|it| it.test_marks.contains(&part));
+        if info.is_some_and(|it| it.nature != Nature::Code) {
             Self::Document
         } else if path.relative().rsplit('/').skip(1).any(is_test_folder)
-            || matches!(base, "conftest" | "tests" | "test")
+            || matches!(base, "tests" | "test")
+            || is_mark(base)
             || base.starts_with("test_")
             || base.ends_with("_test")
-            || parts.any(|part| matches!(part, "test" | "spec" | "test-d"))
+            || parts.any(|part| matches!(part, "test" | "spec") || is_mark(part))
         {
             Self::Test
         } else {
@@ -51,7 +54,7 @@ pub struct Impact {
     pub code: Vec<Reached>,
     /// Tests.
     pub tests: Vec<Reached>,
-    /// Markdown.
+    /// Pages, and what arranges them.
     pub documents: Vec<Reached>,
     /// Changed paths that are no discovered file. What depended on a deleted file now has a
     /// `missing` problem, or resolves elsewhere: ask a snapshot from before the deletion.
@@ -76,7 +79,7 @@ impl Snapshot {
             changed.into_iter().map(|it| self.path(it)).collect::<Result<Vec<_>, _>>()?;
         changed.sort_unstable();
         changed.dedup();
-        for path in changed {
+        for path in changed.iter().cloned() {
             let Ok((target, _)) = self.file(path.as_str()) else {
                 unknown.push(path);
                 continue;
@@ -85,7 +88,7 @@ impl Snapshot {
                 starts.push((node, 0));
                 continue;
             }
-            for (id, user) in index.under(Key::backlinks(target)) {
+            for (id, user) in index.under(Question::Backlinks(target)) {
                 let mut links =
                     user.links().filter(|(_, link)| link.outcome.target() == Some(target));
                 if links.any(|(reference, _)| traversal.follows(reference.kind().into())) {
@@ -97,8 +100,10 @@ impl Snapshot {
 
         let arrivals = topology.spread(starts, traversal.direction(Direction::Incoming), |_| true);
         let (code, tests, documents) = Default::default();
-        let mut impact = Impact { code, tests, documents, unknown, coverage: self.coverage() };
-        for mut reached in topology.reached(&arrivals).into_iter().filter(|it| it.distance > 0) {
+        let reached = topology.reached(&arrivals);
+        let coverage = self.coverage_about(changed.iter().chain(reached.iter().map(|it| &it.id)));
+        let mut impact = Impact { code, tests, documents, unknown, coverage };
+        for mut reached in reached.into_iter().filter(|it| it.distance > 0) {
             reached.via = reached.via.or_else(|| users_of_assets.remove(&reached.id));
             match Role::of(&reached.id) {
                 Role::Code => impact.code.push(reached),

@@ -5,8 +5,9 @@ use aeromd_parse::Dialect;
 use memchr::memmem::Finder;
 
 use super::Evidence;
+use super::coverage::{unread_around, unread_itself};
 use crate::index::{FileId, Record};
-use crate::resolve::{self, Link, Memo, Probe};
+use crate::resolve::{self, Link};
 use crate::{Error, Selection, Snapshot};
 
 impl Snapshot {
@@ -21,7 +22,9 @@ impl Snapshot {
         let mut found = self.references(source.path())?;
         found.items.extend(self.mentions(source, text.as_str(), |_| true, |_| true));
         let gaps = node_gaps(source).chain(text.encoding_gap(source.path()));
-        found.coverage.analysis = Analysis::new(1, gaps.collect());
+        let analysis = Analysis::new(1, gaps.chain(unread_itself(source)).collect());
+        found.coverage.analysis =
+            analysis.not_reading(source.unread_format().map(|it| (it.extension, 1)));
         Ok(found)
     }
 
@@ -34,10 +37,8 @@ impl Snapshot {
         wanted: impl Fn(FileId) -> bool,
     ) -> Vec<Evidence> {
         let folder = source.path().parent().unwrap_or_else(|| source.path().root());
-        let memo = Memo::default();
         let resolve = |path: &str| {
-            let mut probe = Probe::new(self.index(), self.sources(), &memo, self.budgets());
-            resolve::mention(&mut probe, &folder, path)
+            resolve::mention(&mut self.probe(), &folder, path)
                 .filter(|it| it.target().is_some_and(&wanted))
         };
         let references =
@@ -86,7 +87,11 @@ impl Selection {
         links.retain(|link| self.files().binary_search(&link.source).is_ok());
         found.items.splice(..0, links);
         let gaps = self.files().iter().filter_map(source).flat_map(node_gaps);
-        found.coverage.analysis = found.coverage.analysis.skipping(gaps);
+        // An import need not spell its target's path, so the text of an unread file proves nothing.
+        let unread = self.unread_formats();
+        let doubts = unread_around(record, unread.iter().map(|(&format, &files)| (format, files)));
+        found.coverage.analysis = found.coverage.analysis.skipping(gaps.chain(doubts));
+        found.coverage.analysis.unread = self.unread();
         Ok(found)
     }
 }

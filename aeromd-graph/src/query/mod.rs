@@ -1,6 +1,7 @@
 //! The questions that a snapshot answers. Each module adds its methods to [`crate::Snapshot`].
 
 mod barrels;
+mod coverage;
 mod declarations;
 mod graph;
 mod hubs;

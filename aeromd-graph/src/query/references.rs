@@ -1,8 +1,8 @@
-use aeromd_core::{Found, Position, Range, WorkspacePath};
+use aeromd_core::{Found, LanguageInfo, Position, Range, WorkspacePath};
 use aeromd_parse::{Anchor, Reference, ReferenceKind};
 use serde::Serialize;
 
-use crate::index::{Index, Key, Record, is_markdown};
+use crate::index::{Index, Question, Record};
 use crate::resolve::{Link, LocalTarget, Resolution, named_anchor};
 use crate::{Error, Snapshot};
 
@@ -28,19 +28,22 @@ pub struct Evidence {
 
 impl Evidence {
     pub(crate) fn new(index: &Index, source: &Record, reference: &Reference, link: &Link) -> Self {
-        let module = reference.target();
-        let text = match link.name.and_then(|name| reference.names().get(name as usize)) {
-            Some(name) if module.ends_with('.') => format!("{module}{}", name.as_str()),
-            Some(name) => format!("{module}.{}", name.as_str()),
-            None => module.to_owned(),
-        };
         Self {
             source: source.path().clone(),
             range: range_of(reference, link),
             kind: reference.kind(),
-            text,
+            text: Self::written(reference, link),
             resolution: link.outcome.describe(index),
             anchor: anchor(index, reference, link),
+        }
+    }
+
+    pub(crate) fn written(reference: &Reference, link: &Link) -> String {
+        let module = reference.target();
+        match link.name.and_then(|name| reference.names().get(name as usize)) {
+            Some(name) if module.ends_with('.') => format!("{module}{}", name.as_str()),
+            Some(name) => format!("{module}.{}", name.as_str()),
+            None => module.to_owned(),
         }
     }
 }
@@ -48,7 +51,7 @@ impl Evidence {
 fn anchor(index: &Index, reference: &Reference, link: &Link) -> Option<Range> {
     let (fragment, target) =
         (LocalTarget::of(reference)?.fragment?, index.get(link.outcome.target()?)?);
-    if !is_markdown(target.path().name()) {
+    if !LanguageInfo::is_page(target.path().name()) {
         return numbered_lines(&fragment);
     }
     let anchors = target.node.as_ref()?.parsed.facts.anchors();
@@ -73,23 +76,23 @@ impl Snapshot {
     pub fn references(&self, path: impl AsRef<str>) -> Result<Found<Evidence>, Error> {
         let (_, source) = self.file(path.as_ref())?;
         let evidence = |(reference, link)| Evidence::new(self.index(), source, reference, link);
-        Ok(Found::new(source.links().map(evidence).collect(), self.coverage()))
+        Ok(Found::new(source.links().map(evidence).collect(), self.coverage_of(source)))
     }
 
     /// The references in other nodes that resolve to a file, by source and then by position. The
     /// file need not be a node.
     pub fn backlinks(&self, path: impl AsRef<str>) -> Result<Found<Evidence>, Error> {
-        let (target, _) = self.file(path.as_ref())?;
+        let (target, record) = self.file(path.as_ref())?;
         let index = self.index();
         let mut sources: Vec<_> =
-            index.under(Key::backlinks(target)).filter(|&(id, _)| id != target).collect();
+            index.under(Question::Backlinks(target)).filter(|&(id, _)| id != target).collect();
         sources.sort_unstable_by_key(|(_, source)| source.path());
         let evidence = sources.into_iter().flat_map(|(_, source)| {
             let to_target =
                 source.links().filter(|(_, link)| link.outcome.target() == Some(target));
             to_target.map(|(reference, link)| Evidence::new(index, source, reference, link))
         });
-        Ok(Found::new(evidence.collect(), self.coverage()))
+        Ok(Found::new(evidence.collect(), self.coverage_about([record.path()])))
     }
 
     /// The references to one [anchor](aeromd_parse::Anchor::range) of a file, its own included.

@@ -1,8 +1,8 @@
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Span, WorkspacePath};
 use aeromd_parse::Reference;
 
 use crate::Snapshot;
-use crate::resolve::{Probe, Resolution, resolve};
+use crate::resolve::{Origin, Resolution, Respelling, Rule, resolve, resolver_of};
 
 /// Where a reference, or one name of a Python `from` import, leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ impl Snapshot {
     /// Where a reference would lead if it stood in the file `source`, which need not exist. A
     /// mention of no file leads nowhere.
     pub fn resolve(&self, source: &WorkspacePath, reference: &Reference) -> Vec<Target> {
-        let mut probe = Probe::new(self.index(), self.sources(), self.memo(), self.budgets());
+        let mut probe = self.probe();
         let links = resolve(&mut probe, source, std::slice::from_ref(reference)).all.into_iter();
         links
             .map(|it| Target {
@@ -26,5 +26,38 @@ impl Snapshot {
                 resolution: it.outcome.describe(self.index()),
             })
             .collect()
+    }
+
+    /// The part of a reference in `text` that names its file, and ways to write that part in
+    /// `source` so that it names `new` as it named `old`, the likeliest first. They are guesses:
+    /// [`resolve`](Self::resolve) has the last word.
+    #[doc(hidden)]
+    pub fn spellings(
+        &self,
+        (source, text): (&WorkspacePath, &str),
+        reference: &Reference,
+        (old, rule): (&WorkspacePath, Rule),
+        new: &WorkspacePath,
+    ) -> Option<(Span, Vec<String>)> {
+        let (resolver, bytes) = (resolver_of(reference)?, reference.target_span().bytes());
+        let spelled = text.get(bytes.clone()).unwrap_or(reference.target());
+        let raw = resolver.path_part(reference.notation(), spelled);
+        let is_bracketed = text.get(..bytes.start).is_some_and(|before| before.ends_with('<'));
+        let origin = &Origin::new(source);
+        let request = Respelling { origin, reference, raw, is_bracketed, old, rule, new };
+        let span = (bytes.start..bytes.start + raw.len()).into();
+        Some((span, resolver.spell(&mut self.probe(), &request)))
+    }
+
+    /// Where a reference in `source` expects its file, whether or not that is discovered.
+    #[doc(hidden)]
+    pub fn sought(
+        &self,
+        source: &WorkspacePath,
+        reference: &Reference,
+    ) -> Option<(WorkspacePath, Rule)> {
+        let (resolver, origin) = (resolver_of(reference)?, Origin::new(source));
+        let sought = resolver.suggest(&mut self.probe(), &origin, reference, reference.target())?;
+        Some((sought.path, sought.rule))
     }
 }

@@ -1,4 +1,4 @@
-use aeromd_core::{Found, Language, WorkspacePath};
+use aeromd_core::{Found, WorkspacePath};
 use aeromd_parse::ReferenceKind;
 use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
@@ -34,7 +34,8 @@ impl Snapshot {
             ReferenceKind::ALL.iter().copied().filter(|it| it.loads_code()).collect();
         // Unlike Tarjan's, petgraph's Kosaraju does not recurse, so a long chain cannot overflow.
         let mut groups = kosaraju_scc(&EdgeFiltered::from_fn(&topology.graph, |it| {
-            it.weight().intersects(loading) && topology.graph[it.source()].kind != Language::Rust
+            it.weight().intersects(loading)
+                && topology.graph[it.source()].kind.info().loads_in_order
         }));
         groups.retain(|group| group.len() > 1);
         groups.iter_mut().for_each(|group| group.sort_unstable());

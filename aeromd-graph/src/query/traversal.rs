@@ -166,17 +166,21 @@ impl Snapshot {
             .map(|edge| edge.id())
             .collect();
         edges.sort_unstable();
+        // What is not read has no edges out, so only a search that goes backwards can miss it.
+        let inner = arrivals.iter().filter(|(_, arrival)| {
+            traversal.direction != Direction::Outgoing && arrival.distance < traversal.depth
+        });
         let graph = Graph {
             nodes: arrivals.keys().map(|&node| topology.graph[node].clone()).collect(),
             edges: edges.into_iter().filter_map(|edge| topology.edge(edge)).collect(),
-            coverage: self.coverage(),
+            coverage: self.coverage_about(inner.map(|(&node, _)| &topology.graph[node].id)),
         };
         Ok(Neighborhood { reached: topology.reached(&arrivals), graph })
     }
 
     /// The edges of a shortest path between two nodes, in order. An edge that was followed
     /// backwards keeps its own direction. `None` proves that there is no path only if
-    /// [`coverage`](Self::coverage) is complete.
+    /// the [coverage about](Self::coverage_about) both is complete.
     pub fn shortest_path(
         &self,
         from: impl AsRef<str>,

@@ -14,25 +14,44 @@ pub(crate) struct Memo(Mutex<Tables>);
 
 #[derive(Default)]
 struct Tables {
-    values: FxHashMap<Key, Remembered>,
+    /// Values whose keys collide are told apart by their subjects and types, and are forgotten together.
+    values: FxHashMap<Key, Vec<Remembered>>,
     /// A key that was asked, and the key of a value that was derived from the answer.
     inputs: BTreeSet<(Key, Key)>,
 }
 
-#[derive(Clone)]
-pub(super) struct Remembered {
-    pub(super) value: Arc<dyn Any + Send + Sync>,
-    pub(super) gaps: Vec<Skipped>,
+struct Remembered {
+    subject: Box<str>,
+    value: Arc<dyn Any + Send + Sync>,
+    gaps: Vec<Skipped>,
 }
 
 impl Memo {
-    pub(super) fn get(&self, key: Key) -> Option<Remembered> {
-        self.tables().values.get(&key).cloned()
+    /// The value, with the gaps that deriving it met.
+    pub(super) fn get<T: Any + Send + Sync>(
+        &self,
+        key: Key,
+        subject: &str,
+    ) -> Option<(Arc<T>, Vec<Skipped>)> {
+        let tables = self.tables();
+        let found = tables
+            .values
+            .get(&key)?
+            .iter()
+            .find(|it| it.value.is::<T>() && *it.subject == *subject)?;
+        Some((found.value.clone().downcast().ok()?, found.gaps.clone()))
     }
 
-    pub(super) fn insert(&self, key: Key, value: Remembered, inputs: &[Key]) {
+    pub(super) fn insert(
+        &self,
+        (key, subject): (Key, &str),
+        value: Arc<dyn Any + Send + Sync>,
+        gaps: Vec<Skipped>,
+        inputs: &[Key],
+    ) {
         let mut tables = self.tables();
-        tables.values.insert(key, value);
+        let values = tables.values.entry(key).or_insert_with(|| Vec::with_capacity(1));
+        values.push(Remembered { subject: subject.into(), value, gaps });
         tables.inputs.extend(inputs.iter().map(|&input| (input, key)));
     }
 

@@ -6,16 +6,89 @@ mod markdown;
 mod memo;
 mod outcome;
 mod probe;
-mod python;
+pub(crate) mod python;
 mod rust;
+mod spelling;
 
 use aeromd_core::{Skipped, WorkspacePath};
-use aeromd_parse::{Notation, Reference};
+use aeromd_parse::{Facts, Notation, Reference};
 pub(crate) use markdown::{LocalTarget, named_anchor};
 pub(crate) use memo::Memo;
 pub(crate) use outcome::Outcome;
 pub use outcome::{Resolution, Rule};
 pub(crate) use probe::Probe;
+pub(crate) use spelling::Respelling;
+pub use spelling::encode_path;
+
+/// The seam between this crate and each language.
+pub(crate) trait Resolver: Sync {
+    /// Whether references that are written this way are its own.
+    fn reads(&self, notation: Notation) -> bool;
+
+    /// Resolves a run of references from one file. `add` takes a reference's place in the run, the
+    /// place of one of its names if the outcome is that name's, and the outcome.
+    fn resolve(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        references: &[Reference],
+        add: &mut dyn FnMut(usize, Option<u32>, Outcome),
+    );
+
+    /// The start of a written target that names the file, without a query or a fragment.
+    fn path_part<'t>(&self, _notation: Notation, target: &'t str) -> &'t str {
+        target
+    }
+
+    /// Ways to write that part so that it names another file, the most like the old way first.
+    /// They are guesses, which the caller resolves.
+    fn spell(&self, _probe: &mut Probe<'_>, _request: &Respelling<'_>) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Where a reference that says `text` expects its file, as the start of a suggestion.
+    fn suggest(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        reference: &Reference,
+        text: &str,
+    ) -> Option<Sought>;
+
+    /// What is wrong with a reference that is missing.
+    fn fault(&self, _reference: &Reference) -> &'static str {
+        "does not exist"
+    }
+
+    /// The part of a file that the resolution of other files reads through [`Probe::facts`].
+    fn interface<'f>(&self, _facts: &'f Facts) -> Vec<&'f str> {
+        Vec::new()
+    }
+}
+
+static RESOLVERS: &[&dyn Resolver] =
+    &[&python::Python, &javascript::JavaScript, &markdown::Markdown, &rust::Rust];
+
+/// The file that holds a reference, which need not exist.
+pub(crate) struct Origin<'a> {
+    pub(crate) path: &'a WorkspacePath,
+    pub(crate) folder: WorkspacePath,
+}
+
+impl<'a> Origin<'a> {
+    pub(crate) fn new(path: &'a WorkspacePath) -> Self {
+        Self { path, folder: path.parent().unwrap_or_else(|| path.root()) }
+    }
+}
+
+/// The file that a reference was looking for.
+pub(crate) struct Sought {
+    pub(crate) path: WorkspacePath,
+    /// The rule that would have found it there.
+    pub(crate) rule: Rule,
+    /// Whether a file of this name is of the kind that the reference can mean, given the sought name.
+    pub(crate) could_be: fn(&str, &str) -> bool,
+}
 
 /// Where one reference leads.
 #[derive(Clone)]
@@ -40,35 +113,27 @@ pub(crate) fn resolve(
     source: &WorkspacePath,
     references: &[Reference],
 ) -> Links {
-    let folder = source.parent().unwrap_or_else(|| source.root());
-    let mut all = Vec::with_capacity(references.len());
-    let mut python = python::Importer::new(&folder);
-    for (reference, number) in references.iter().zip(0..) {
-        let mut add = |name, outcome| all.push(Link { reference: number, name, outcome });
-        match reference.notation() {
-            Notation::PythonModule => {
-                for (name, outcome) in python.import(probe, reference) {
-                    add(name, outcome);
-                }
-            }
-            Notation::Specifier => add(None, javascript::import(probe, source, &folder, reference)),
-            Notation::RustPath
-            | Notation::RustModule
-            | Notation::RustFile
-            | Notation::RustFallback => {
-                for outcome in rust::link(probe, source, &folder, reference) {
-                    add(None, outcome);
-                }
-            }
-            Notation::BarePath => {
-                if let Some(outcome) = mention(probe, &folder, reference.target()) {
-                    add(None, outcome);
-                }
-            }
-            _ => add(None, markdown::link(probe, source, &folder, reference)),
+    let (origin, mut all) = (Origin::new(source), Vec::with_capacity(references.len()));
+    let mut first = 0;
+    for run in references.chunk_by(|a, b| a.notation() == b.notation()) {
+        let mut add = |place: usize, name, outcome| {
+            all.push(Link { reference: (first + place) as u32, name, outcome });
+        };
+        if let Some(resolver) = resolver_of(&run[0]) {
+            resolver.resolve(probe, &origin, run, &mut add);
         }
+        first += run.len();
     }
     Links { all: all.into(), gaps: probe.take_gaps().into() }
+}
+
+pub(crate) fn resolver_of(reference: &Reference) -> Option<&'static dyn Resolver> {
+    RESOLVERS.iter().copied().find(|resolver| resolver.reads(reference.notation()))
+}
+
+/// Whether other files resolve alike against two texts of one file.
+pub(crate) fn have_same_interface(old: &Facts, new: &Facts) -> bool {
+    RESOLVERS.iter().all(|resolver| resolver.interface(old) == resolver.interface(new))
 }
 
 /// The discovered file that `text` is the exact path of, from `folder` or from its root.

@@ -36,6 +36,8 @@ pub enum Resolution {
     Outside,
     /// It names a URL, a standard-library module or a third-party package.
     External,
+    /// Only a build can tell, as for a page that a plugin writes or code that is generated.
+    Unchecked,
 }
 
 impl Resolution {
@@ -87,12 +89,18 @@ pub enum Rule {
 /// A [`Resolution`] as the index stores it.
 #[derive(Clone, Debug)]
 pub(crate) enum Outcome {
-    Resolved { target: FileId, rule: Rule, inexact: bool },
+    Resolved {
+        target: FileId,
+        rule: Rule,
+        inexact: bool,
+    },
     Ambiguous(Arc<Vec<WorkspacePath>>),
     Missing,
     Excluded,
     Outside,
     External,
+    #[expect(dead_code, reason = "no resolver gives it yet")]
+    Unchecked,
 }
 
 impl Outcome {
@@ -132,6 +140,7 @@ impl Outcome {
             Self::Excluded => Resolution::Excluded,
             Self::Outside => Resolution::Outside,
             Self::External => Resolution::External,
+            Self::Unchecked => Resolution::Unchecked,
         }
     }
 }

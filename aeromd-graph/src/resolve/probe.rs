@@ -1,11 +1,13 @@
 use std::sync::Arc;
 
 use aeromd_core::{Budgets, EntryKind, SkipReason, Skipped, Sources, WorkspacePath};
-use aeromd_parse::Reference;
+use aeromd_parse::Facts;
 
-use super::memo::{Memo, Remembered};
+use super::memo::Memo;
 use super::{Outcome, Rule};
-use crate::index::{FileId, Index, Key, Record, stem};
+use crate::Config;
+use crate::index::{FileId, Index, Key, Question, Record, stem};
+use crate::setup::Setup;
 
 /// A resolver's only view of the workspace. It notes every question, answered or not, so that a
 /// change re-resolves exactly the files that asked about it.
@@ -13,6 +15,7 @@ pub(crate) struct Probe<'a> {
     index: &'a Index,
     sources: &'a Sources,
     memo: &'a Memo,
+    setup: &'a Setup,
     pub(super) budgets: &'a Budgets,
     asked: Vec<Key>,
     gaps: Vec<Skipped>,
@@ -23,9 +26,10 @@ impl<'a> Probe<'a> {
         index: &'a Index,
         sources: &'a Sources,
         memo: &'a Memo,
-        budgets: &'a Budgets,
+        setup: &'a Setup,
     ) -> Self {
-        Self { index, sources, memo, budgets, asked: Vec::new(), gaps: Vec::new() }
+        let budgets = &setup.walker.budgets;
+        Self { index, sources, memo, setup, budgets, asked: Vec::new(), gaps: Vec::new() }
     }
 
     pub(crate) fn into_asked(self) -> Vec<Key> {
@@ -43,18 +47,40 @@ impl<'a> Probe<'a> {
         self.gaps.push(Skipped::new(path.clone(), SkipReason::Config, message));
     }
 
-    pub(super) fn under(
-        &mut self,
-        key: Key,
-    ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a> {
+    /// The configuration of a path's root. A change to it resolves everything again, so this is not noted.
+    #[expect(dead_code, reason = "no resolver asks yet")]
+    pub(super) fn config(&self, path: &WorkspacePath) -> &'a Config {
+        self.setup.config(path)
+    }
+
+    fn ask(&mut self, question: Question<'_>) -> Key {
+        let key = self.index.key(question);
         self.asked.push(key);
-        self.index.under(key)
+        key
+    }
+
+    pub(super) fn under<'q>(
+        &mut self,
+        question: Question<'q>,
+    ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a, 'q> {
+        let key = self.ask(question);
+        self.index.sifted(key, move |record| question.is_answered_by(record))
     }
 
     /// The record at exactly this path.
     pub(super) fn find(&mut self, path: impl AsRef<str>) -> Option<(FileId, &'a Record)> {
         let path = path.as_ref();
-        self.under(Key::stem(stem(path))).find(|(_, record)| record.path() == path)
+        let key = self.ask(Question::Stem(stem(path)));
+        self.index.sifted(key, |record| record.path() == path).next()
+    }
+
+    /// The records at exactly this path, with or without an implied extension.
+    pub(super) fn with_stem(
+        &mut self,
+        path: String,
+    ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a> {
+        let key = self.ask(Question::Stem(&path));
+        self.index.sifted(key, move |record| stem(record.path().as_str()) == path)
     }
 
     /// The path of a record that an earlier question turned up.
@@ -97,7 +123,7 @@ impl<'a> Probe<'a> {
         let nearest = nearest.or_else(|| path.descent().map_while(|it| self.find(it)).last());
         match nearest {
             Some((_, record)) if record.is_left_out() => {
-                self.asked.push(Key::content(record.path().as_str()));
+                self.ask(Question::Content(record.path().as_str()));
                 true
             }
             _ => false,
@@ -112,7 +138,7 @@ impl<'a> Probe<'a> {
     /// The text of a configuration file, discovered or not, if there is one.
     pub(super) fn read(&mut self, path: &WorkspacePath) -> Option<String> {
         self.file(path, Rule::Relative)?;
-        self.asked.push(Key::content(path.as_str()));
+        self.ask(Question::Content(path.as_str()));
         match self.sources.read(path, self.budgets.file_bytes) {
             Ok((text, _)) => Some(text.into_string()),
             Err(error) => {
@@ -122,11 +148,10 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// The references of a node. Only a change to the modules that it declares is followed.
-    pub(super) fn references(&mut self, path: &WorkspacePath) -> &'a [Reference] {
-        self.asked.push(Key::content(path.as_str()));
-        let node = self.find(path).and_then(|(_, record)| record.node.as_ref());
-        node.map_or(&[], |node| node.parsed.facts.references())
+    /// What a node's text says. Only a change to its [interface](super::Resolver::interface) is followed.
+    pub(super) fn facts(&mut self, path: &WorkspacePath) -> Option<&'a Facts> {
+        self.ask(Question::Content(path.as_str()));
+        Some(&self.find(path)?.1.node.as_ref()?.parsed.facts)
     }
 
     /// The value of type `T` for `subject`, derived only if nothing remembered still holds.
@@ -135,19 +160,17 @@ impl<'a> Probe<'a> {
         subject: impl AsRef<str>,
         derive: impl FnOnce(&mut Self) -> T,
     ) -> Arc<T> {
-        let key = Key::derived::<T>(subject.as_ref());
-        self.asked.push(key);
-        if let Some(Remembered { value, gaps }) = self.memo.get(key)
-            && let Ok(value) = value.downcast()
-        {
+        let subject = subject.as_ref();
+        let key = self.ask(Question::Derived(std::any::type_name::<T>(), subject));
+        if let Some((value, gaps)) = self.memo.get(key, subject) {
             self.gaps.extend(gaps);
             return value;
         }
-        let mut inner = Self::new(self.index, self.sources, self.memo, self.budgets);
+        let mut inner = Self::new(self.index, self.sources, self.memo, self.setup);
         let value = Arc::new(derive(&mut inner));
         let gaps = inner.take_gaps();
         self.gaps.extend_from_slice(&gaps);
-        self.memo.insert(key, Remembered { value: value.clone(), gaps }, &inner.asked);
+        self.memo.insert((key, subject), value.clone(), gaps, &inner.asked);
         value
     }
 }

@@ -50,12 +50,7 @@ impl NodeKind {
 
     fn legend(self) -> (&'static str, &'static str) {
         match self {
-            Self::File(Language::Markdown) => ("Markdown", "#d6519b"),
-            Self::File(Language::Python) => ("Python", "#12a07c"),
-            Self::File(Language::JavaScript) => ("JavaScript", "#d9960a"),
-            Self::File(Language::TypeScript) => ("TypeScript", "#3b82e6"),
-            Self::File(Language::Rust) => ("Rust", "#c2571f"),
-            Self::File(_) => ("Other files", "#5b6472"),
+            Self::File(language) => (language.info().title, language.info().color),
             Self::Folder => ("Folders", "#838c99"),
             Self::Issue => ("Issues", "#e5484d"),
             Self::PullRequest => ("Pull requests", "#9161ec"),

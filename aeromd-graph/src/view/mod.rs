@@ -20,7 +20,7 @@ mod projection;
 
 use std::sync::Arc;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{LanguageInfo, WorkspacePath};
 pub use groups::Group;
 pub use kind::NodeKind;
 pub use projection::{Lens, Omitted, Projection};
@@ -125,8 +125,7 @@ impl From<&Graph> for View {
 
 /// A file's name, with its folder's where many files share that name.
 fn label(path: &WorkspacePath) -> String {
-    let is_common =
-        matches!(path.name().split('.').next(), Some("__init__" | "index" | "mod" | "README"));
+    let is_common = LanguageInfo::is_entry(path.name());
     match path.parent().filter(|folder| is_common && !folder.is_root()) {
         Some(folder) => format!("{}/{}", folder.name(), path.name()),
         None => path.name().into(),

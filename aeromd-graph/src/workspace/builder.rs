@@ -1,7 +1,8 @@
-use aeromd_core::discovery::{DiscoveryRules, Walker};
+use aeromd_core::discovery::DiscoveryRules;
 use aeromd_core::{Budgets, Language, Root, Scope, Sources, Task, Threads};
 
-use crate::{Error, Workspace};
+use crate::setup::Setup;
+use crate::{Config, Error, Workspace};
 
 /// Opens a [`Workspace`] with several roots, other budgets or other rules.
 ///
@@ -21,7 +22,8 @@ use crate::{Error, Workspace};
 #[must_use]
 pub struct WorkspaceBuilder {
     roots: Vec<Root>,
-    walker: Walker,
+    setup: Setup,
+    tolerates_bad_config: bool,
     task: Task,
 }
 
@@ -44,33 +46,52 @@ impl WorkspaceBuilder {
 
     /// Sets how much may be discovered and read.
     pub fn budgets(mut self, budgets: Budgets) -> Self {
-        self.walker.budgets = budgets;
+        self.setup.walker.budgets = budgets;
         self
     }
 
     /// Sets what discovery leaves out.
     pub fn rules(mut self, rules: DiscoveryRules) -> Self {
-        self.walker.rules = rules;
+        self.setup.walker.rules = rules;
         self
     }
 
     /// Discovers only these files. The rest do not count against the file budget, and a link to
     /// one of them is excluded, not missing.
     pub fn scope(mut self, scope: Scope) -> Self {
-        self.walker.scopes = vec![scope];
+        self.setup.walker.scopes = vec![scope];
         self
     }
 
     /// Makes nodes only of the files in these languages. The others are listed, read and linked
     /// to like any file, but not parsed. With none, opening costs no more than listing.
     pub fn languages(mut self, languages: &[Language]) -> Self {
-        self.walker.languages = Some(languages.into());
+        self.setup.walker.languages = Some(languages.into());
+        self
+    }
+
+    /// Uses this configuration for every root, and reads no `aeromd.toml`.
+    pub fn config(mut self, config: Config) -> Self {
+        self.setup.given = Some(config.into());
+        self
+    }
+
+    /// Opens even if an `aeromd.toml` is refused, as a server should: the defaults then apply, and
+    /// the fault is a problem in that file and a gap in coverage.
+    pub fn tolerate_bad_config(self) -> Self {
+        Self { tolerates_bad_config: true, ..self }
+    }
+
+    /// Keeps only some bits of the index's hashes, so that tests can show that collisions change no answer.
+    #[doc(hidden)]
+    pub fn hash_bits(mut self, bits: u32) -> Self {
+        self.setup.hash_bits = bits;
         self
     }
 
     /// Uses at most this many threads. The default is one for each core.
     pub fn threads(mut self, count: usize) -> Self {
-        self.walker.threads = Threads::at_most(count);
+        self.setup.walker.threads = Threads::at_most(count);
         self
     }
 
@@ -81,6 +102,11 @@ impl WorkspaceBuilder {
 
     /// Discovers, parses and resolves everything.
     pub fn open(self) -> Result<Workspace, Error> {
-        Workspace::build(Sources::default().with_roots(self.roots), self.walker.into(), &self.task)
+        let sources = Sources::default().with_roots(self.roots);
+        let setup = self.setup.reread(&sources);
+        match setup.refused.first().filter(|_| !self.tolerates_bad_config).cloned() {
+            Some((path, source)) => Err(Error::Config { path, source }),
+            None => Workspace::build(None, sources, setup.into(), &self.task),
+        }
     }
 }

@@ -4,17 +4,18 @@ use std::collections::BTreeSet;
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use aeromd_core::discovery::{Entry, Walker};
+use aeromd_core::discovery::Entry;
 use aeromd_core::{Sources, WorkspacePath};
 
 use super::survey::Survey;
 use super::watchers::{Questions, Watchers};
-use crate::index::{FileId, Index, Key, Node};
-use crate::resolve::{Links, Memo, Probe, resolve};
+use crate::index::{FileId, Index, Key, Node, Question};
+use crate::resolve::{Links, Memo, Probe, have_same_interface, resolve};
+use crate::setup::Setup;
 
 /// What resolution has asked and worked out so far.
 #[derive(Default)]
-pub(super) struct Resolver {
+pub(super) struct Ledger {
     watchers: Watchers,
     memo: Memo,
 }
@@ -32,13 +33,13 @@ impl Touched {
     }
 }
 
-impl Resolver {
+impl Ledger {
     pub(super) fn commit(
         &mut self,
         index: &mut Index,
         survey: Survey,
         sources: &Sources,
-        walker: &Walker,
+        setup: &Setup,
     ) -> Touched {
         let mut fired = Vec::new();
         let kept: Vec<_> = survey.entries.iter().map(|entry| same_record(index, entry)).collect();
@@ -48,7 +49,7 @@ impl Resolver {
         let (mut added, mut stale) = (Vec::new(), Vec::new());
         for ((entry, node), kept) in survey.entries.into_iter().zip(survey.nodes).zip(kept) {
             if node.is_none() && !survey.old.is_empty() {
-                fired.push(Key::content(entry.path.as_str()));
+                fired.push(index.key(Question::Content(entry.path.as_str())));
             }
             let id = match kept {
                 Some(id) => {
@@ -70,8 +71,12 @@ impl Resolver {
             if !is_same_text {
                 stale.push(id);
             }
-            if old.is_some_and(|old| !old.parsed.declares_as(&node.parsed)) {
-                fired.extend(index.get(id).map(|record| Key::content(record.path().as_str())));
+            if old.is_some_and(|old| !have_same_interface(&old.parsed.facts, &node.parsed.facts)) {
+                fired.extend(
+                    index
+                        .get(id)
+                        .map(|record| index.key(Question::Content(record.path().as_str()))),
+                );
             }
             // Links name records by id, so those made for another index must not enter this one.
             let links = if is_same_text { node.links.clone() } else { Links::default() };
@@ -80,14 +85,14 @@ impl Resolver {
         }
 
         // In a first build nothing has asked anything yet.
-        index.file(&added, walker.threads, (!is_first).then_some(&mut fired));
+        index.file(&added, setup.walker.threads, (!is_first).then_some(&mut fired));
         fired.sort_unstable();
         fired.dedup();
         self.memo.invalidate(&mut fired);
         stale.extend(fired.into_iter().flat_map(|key| self.watchers.of(key)));
         stale.sort_unstable();
         stale.dedup();
-        self.resolve_files(index, &stale, sources, walker);
+        self.resolve_files(index, &stale, sources, setup);
         Touched { removed, resolved: stale }
     }
 
@@ -111,12 +116,12 @@ impl Resolver {
         index: &mut Index,
         files: &[FileId],
         sources: &Sources,
-        walker: &Walker,
+        setup: &Setup,
     ) {
-        let results = walker.threads.map(files, |&id| {
+        let results = setup.walker.threads.map(files, |&id| {
             let record = index.get(id)?;
             let Node { language, stamp, parsed, .. } = record.node.as_deref()?;
-            let mut probe = Probe::new(index, sources, &self.memo, &walker.budgets);
+            let mut probe = Probe::new(index, sources, &self.memo, setup);
             let links = resolve(&mut probe, record.path(), parsed.facts.references());
             let node = Node { language: *language, stamp: *stamp, parsed: parsed.clone(), links };
             Some((id, Arc::new(node), Questions::new(&probe.into_asked())))
@@ -126,8 +131,8 @@ impl Resolver {
             .flatten()
             .map(|(id, node, asked)| ((id, node), (id, asked)))
             .unzip();
-        let file_nodes = || index.set_nodes(nodes, walker.threads.less_one());
-        walker.threads.join(files.len(), || self.watchers.replace(questions), file_nodes);
+        let file_nodes = || index.set_nodes(nodes, setup.walker.threads.less_one());
+        setup.walker.threads.join(files.len(), || self.watchers.replace(questions), file_nodes);
     }
 }
 

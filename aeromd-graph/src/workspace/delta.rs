@@ -3,10 +3,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use aeromd_core::WorkspacePath;
 use serde::Serialize;
 
-use crate::check::reference_problems;
-use crate::index::{Index, Key, Record};
+use crate::check::Checker;
+use crate::index::{Index, Question, Record};
 use crate::query::edges_from;
-use crate::{Edge, Node};
+use crate::{Edge, Node, Snapshot};
 
 /// What a change did to the graph: enough to update a view in place. Every list is in path order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -36,10 +36,15 @@ impl Delta {
         *self == Self::default()
     }
 
-    /// Compares two indexes at the `touched` paths, outside which their nodes must be equal.
-    pub(super) fn between(before: &Index, after: &Index, touched: BTreeSet<WorkspacePath>) -> Self {
-        let mut delta = Self::default();
-        let mut to_check = BTreeSet::new();
+    /// Compares two snapshots at the `touched` paths, outside which their nodes must be equal.
+    pub(super) fn between(
+        earlier: &Snapshot,
+        later: &Snapshot,
+        touched: BTreeSet<WorkspacePath>,
+    ) -> Self {
+        let (before, after, mut delta) = (earlier.index(), later.index(), Self::default());
+        let refused = [earlier, later].into_iter().flat_map(|it| &it.setup().refused);
+        let mut to_check: BTreeSet<_> = refused.map(|(file, _)| file.clone()).collect();
         for path in touched {
             let (old, new) = (node_at(before, &path), node_at(after, &path));
             delta.compare_nodes(&path, old, new);
@@ -50,16 +55,16 @@ impl Delta {
             if anchor_names(old) != anchor_names(new)
                 && let Some((id, _)) = after.find(path.as_str())
             {
-                to_check.extend(after.under(Key::backlinks(id)).map(|(_, it)| it.path().clone()));
+                to_check
+                    .extend(after.under(Question::Backlinks(id)).map(|(_, it)| it.path().clone()));
             }
             to_check.insert(path);
         }
-        let problems = |index, path: &WorkspacePath| {
-            node_at(index, path)
-                .map_or(Vec::new(), |record| reference_problems(index, record, None))
-        };
-        delta.problems_changed =
-            to_check.into_iter().filter(|it| problems(before, it) != problems(after, it)).collect();
+        let problems = |snapshot, path: &WorkspacePath| Checker::plain(snapshot).file(path);
+        delta.problems_changed = to_check
+            .into_iter()
+            .filter(|it| problems(earlier, it) != problems(later, it))
+            .collect();
         delta
     }
 

@@ -8,15 +8,16 @@ mod watchers;
 use std::fmt;
 use std::sync::Arc;
 
-use aeromd_core::discovery::{Entry, Walker};
+use aeromd_core::discovery::Entry;
 use aeromd_core::{MemoryFiles, Root, Sources, Task, WorkspacePath};
 pub use builder::WorkspaceBuilder;
 pub use change::Change;
-use commit::Resolver;
+use commit::Ledger;
 pub use delta::Delta;
 use survey::Surveyor;
 
 use crate::index::Index;
+use crate::setup::Setup;
 use crate::{Error, Snapshot};
 
 /// The handle through which a workspace changes. Questions go to a [`Snapshot`].
@@ -25,7 +26,7 @@ use crate::{Error, Snapshot};
 /// same graph as a fresh build would.
 pub struct Workspace {
     current: Snapshot,
-    resolver: Resolver,
+    ledger: Ledger,
 }
 
 impl Workspace {
@@ -64,19 +65,17 @@ impl Workspace {
         task: &Task,
     ) -> Result<Delta, Error> {
         let before = self.snapshot();
-        let (mut sources, walker) = (before.sources().clone(), before.walker());
-        let mut touched = Vec::new();
-        for change in changes {
-            touched.extend(change.lay_over(&mut sources)?);
+        let (sources, setup, touched) = before.under(changes)?;
+        if setup.configs != before.setup().configs {
+            return self.start_over(sources, setup, task);
         }
-        let survey =
-            Surveyor { index: before.index(), sources: &sources, walker, task }.around(&touched)?;
+        let survey = Surveyor { index: before.index(), sources: &sources, setup: &setup, task }
+            .around(&touched)?;
 
         let mut index = before.index().clone();
-        let touched = self.resolver.commit(&mut index, survey, &sources, walker).paths(&index);
-        let delta = Delta::between(before.index(), &index, touched);
-        self.current = Snapshot::new(index, sources, walker.clone());
-        Ok(delta)
+        let touched = self.ledger.commit(&mut index, survey, &sources, &setup).paths(&index);
+        self.current = Snapshot::new(index, sources, setup);
+        Ok(Delta::between(&before, &self.current, touched))
     }
 
     /// Looks at every root again, and reads the files that may have changed.
@@ -92,18 +91,50 @@ impl Workspace {
         roots: impl IntoIterator<Item = Root>,
         task: &Task,
     ) -> Result<Delta, Error> {
+        let sources = self.current.sources().with_roots(roots);
+        let setup = Setup { configs: Vec::new(), ..Setup::clone(self.current.setup()) };
+        let setup = setup.reread(&sources).into();
+        self.start_over(sources, setup, task)
+    }
+
+    /// Resolves everything again, and parses only what differs.
+    fn start_over(
+        &mut self,
+        sources: Sources,
+        setup: Arc<Setup>,
+        task: &Task,
+    ) -> Result<Delta, Error> {
         let before = self.snapshot();
-        *self = Self::build(before.sources().with_roots(roots), before.walker().clone(), task)?;
+        // With other roots an id means another file, whatever its stamp.
+        let has_same_roots = before.sources().has_roots_of(&sources);
+        *self = Self::build(Some(&before).filter(|_| has_same_roots), sources, setup, task)?;
         Ok(self.current.changes_since(&before))
     }
 
-    fn build(sources: Sources, walker: Arc<Walker>, task: &Task) -> Result<Self, Error> {
-        let (mut index, mut resolver) = (Index::default(), Resolver::default());
-        let survey =
-            Surveyor { index: &index, sources: &sources, walker: &walker, task }.everything()?;
+    fn build(
+        earlier: Option<&Snapshot>,
+        sources: Sources,
+        setup: Arc<Setup>,
+        task: &Task,
+    ) -> Result<Self, Error> {
+        Self::assemble(earlier, setup.walker.walk(&sources, task)?, sources, setup, task)
+    }
+
+    /// A workspace that holds `entries`. What an `earlier` snapshot has parsed is not parsed again.
+    pub(crate) fn assemble(
+        earlier: Option<&Snapshot>,
+        entries: Vec<Entry>,
+        sources: Sources,
+        setup: Arc<Setup>,
+        task: &Task,
+    ) -> Result<Self, Error> {
+        let (mut index, mut ledger) = (Index::new(setup.hash_bits), Ledger::default());
+        let known = earlier.map_or(&index, Snapshot::index);
+        let survey = Surveyor { index: known, sources: &sources, setup: &setup, task }
+            .load(Vec::new(), entries)?;
         task.report("resolve", 0, None);
-        resolver.commit(&mut index, survey, &sources, &walker);
-        Ok(Self { current: Snapshot::new(index, sources, walker), resolver })
+        ledger.commit(&mut index, survey, &sources, &setup);
+        Ok(Self { current: Snapshot::new(index, sources, setup), ledger })
     }
 }
 
@@ -111,7 +142,7 @@ impl Snapshot {
     /// What differs from an earlier snapshot. It passes over all that the two share, so it is
     /// cheap for snapshots of one workspace.
     pub fn changes_since(&self, earlier: &Self) -> Delta {
-        Delta::between(earlier.index(), self.index(), self.index().unshared(earlier.index()))
+        Delta::between(earlier, self, self.index().unshared(earlier.index()))
     }
 
     /// The nodes that were added or removed, or whose text differs, by path. It is the cheapest
@@ -131,26 +162,24 @@ impl Snapshot {
         changes: impl IntoIterator<Item = Change>,
         task: &Task,
     ) -> Result<Self, Error> {
-        let mut sources = self.sources().clone();
-        for change in changes {
-            change.lay_over(&mut sources)?;
-        }
-        self.rebuilt_from(self.walker().walk(&sources, task)?, sources, task)
+        let (sources, setup, _) = self.under(changes)?;
+        Ok(Workspace::build(Some(self), sources, setup, task)?.current)
     }
 
-    /// A snapshot of `sources` that holds `entries`. Nothing can change it afterwards.
-    pub(crate) fn rebuilt_from(
+    /// The files and the set-up with changes laid over them, and the paths that those touch.
+    fn under(
         &self,
-        entries: Vec<Entry>,
-        sources: Sources,
-        task: &Task,
-    ) -> Result<Self, Error> {
-        let walker = self.walker();
-        let survey = Surveyor { index: self.index(), sources: &sources, walker, task }
-            .load(Vec::new(), entries)?;
-        let mut index = Index::default();
-        Resolver::default().commit(&mut index, survey, &sources, walker);
-        Ok(Self::new(index, sources, walker.clone()))
+        changes: impl IntoIterator<Item = Change>,
+    ) -> Result<(Sources, Arc<Setup>, Vec<WorkspacePath>), Error> {
+        let (mut sources, mut touched) = (self.sources().clone(), Vec::new());
+        for change in changes {
+            touched.extend(change.lay_over(&mut sources)?);
+        }
+        let setup = match touched.iter().any(Setup::is_configured_at) {
+            true => self.setup().reread(&sources).into(),
+            false => self.setup().clone(),
+        };
+        Ok((sources, setup, touched))
     }
 }
 

@@ -4,11 +4,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use aeromd_core::discovery::{Entry, FolderRules, Status, Walker};
+use aeromd_core::discovery::{Entry, FolderRules, Status};
 use aeromd_core::{EntryKind, Interrupted, Language, Sources, Task, WorkspacePath};
 use aeromd_parse::Dialect;
 
 use crate::index::{FileId, Index, Node, Parsed, Record};
+use crate::setup::Setup;
 
 /// A part of the workspace as it was and as it is.
 pub(super) struct Survey {
@@ -21,14 +22,14 @@ pub(super) struct Survey {
 pub(super) struct Surveyor<'a> {
     pub(super) index: &'a Index,
     pub(super) sources: &'a Sources,
-    pub(super) walker: &'a Walker,
+    pub(super) setup: &'a Setup,
     pub(super) task: &'a Task,
 }
 
 impl Surveyor<'_> {
-    pub(super) fn everything(&self) -> Result<Survey, Interrupted> {
+    fn everything(&self) -> Result<Survey, Interrupted> {
         let old = self.index.records().map(|(id, _)| id).collect();
-        self.load(old, self.walker.walk(self.sources, self.task)?)
+        self.load(old, self.setup.walker.walk(self.sources, self.task)?)
     }
 
     /// Surveys as little around the `touched` paths as gives what a fresh build would.
@@ -44,7 +45,7 @@ impl Surveyor<'_> {
                 None if self.index.is_cut_by_budget() => return self.everything(),
                 None => {
                     let within = self.rules_above(start);
-                    entries.extend(self.walker.walk_from(
+                    entries.extend(self.setup.walker.walk_from(
                         self.sources,
                         start,
                         &within,
@@ -63,7 +64,7 @@ impl Surveyor<'_> {
 
     /// The highest path whose record a change at `path` can alter.
     fn start_for(&self, path: &WorkspacePath) -> WorkspacePath {
-        let rules = &self.walker.rules;
+        let rules = &self.setup.walker.rules;
         let marks_folder = rules.marks_a_package(path.name()) && self.same_file(path).is_none();
         let mut start = rules
             .folder_ruled_by(path)
@@ -94,11 +95,11 @@ impl Surveyor<'_> {
     }
 
     fn fits_budgets(&self, old: &[(FileId, &Record)], new: &[Entry]) -> bool {
-        let mut counts = self.index.counts;
+        let mut counts = self.index.counts.clone();
         old.iter().for_each(|(_, record)| counts.tally(record, -1));
         new.iter().for_each(|entry| counts.tally(&Record { entry: entry.clone(), node: None }, 1));
         let ran_out = new.iter().filter_map(|it| it.gap.as_ref()).any(|gap| gap.reason.is_budget());
-        counts.fit(&self.walker.budgets) && !ran_out
+        counts.fit(&self.setup.walker.budgets) && !ran_out
     }
 
     pub(super) fn load(
@@ -106,15 +107,18 @@ impl Surveyor<'_> {
         old: Vec<FileId>,
         entries: Vec<Entry>,
     ) -> Result<Survey, Interrupted> {
-        let nodes =
-            self.walker.threads.run(self.task, "parse", &entries, |entry| self.node(entry))?;
+        let nodes = self
+            .setup
+            .walker
+            .threads
+            .run(self.task, "parse", &entries, |entry| self.node(entry))?;
         Ok(Survey { old, entries, nodes })
     }
 
     fn node(&self, entry: &Entry) -> Option<Arc<Node>> {
         let Entry { path, status: Status::File, .. } = entry else { return None };
         let (language, dialect) = (Language::of(path.name())?, Dialect::of(path.name())?);
-        if self.walker.languages.as_ref().is_some_and(|wanted| !wanted.contains(&language)) {
+        if self.setup.walker.languages.as_ref().is_some_and(|wanted| !wanted.contains(&language)) {
             return None;
         }
         let old = self.index.find(path.as_str()).and_then(|(_, record)| record.node.as_ref());
@@ -123,7 +127,7 @@ impl Surveyor<'_> {
         {
             return Some(old.clone());
         }
-        let budgets = &self.walker.budgets;
+        let budgets = &self.setup.walker.budgets;
         let (parsed, stamp) = match self.sources.read(path, budgets.file_bytes) {
             Ok((text, stamp)) => (Parsed::new(path, &text, dialect, budgets), stamp),
             Err(error) => (Parsed { gaps: vec![error.skipping(path)], ..Parsed::default() }, None),

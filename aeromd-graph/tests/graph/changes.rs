@@ -120,3 +120,12 @@ fn references_cross_between_roots() {
         .open();
     assert_eq!(edges(&workspace.unwrap().snapshot()), ["0:a.md -> 1:b.md", "0:m.py -> 1:tools.py"]);
 }
+
+#[test]
+fn numbered_folders_are_told_apart() {
+    let files = [("ch1/a.md", ""), ("ch2/b.md", ""), ("ch2.md", ""), ("ch3.md", "")];
+    let mut workspace = Workspace::from_files(files).unwrap();
+    assert!(workspace.refresh(&Default::default()).unwrap().is_empty());
+    workspace.apply(Change::rename("ch1", "one")).unwrap();
+    assert_eq!(workspace.snapshot().files(), ["ch2.md", "ch2/b.md", "ch3.md", "one/a.md"]);
+}

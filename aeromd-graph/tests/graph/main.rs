@@ -5,6 +5,8 @@ mod bad_input;
 mod cases;
 mod changes;
 mod check;
+mod config;
+mod coverage;
 mod discovery;
 mod exports;
 mod hubs;

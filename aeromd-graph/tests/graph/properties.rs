@@ -2,20 +2,23 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{Budgets, MemoryFiles, Root, Task, WorkspacePath};
 use aeromd_graph::{
-    Change, CheckOptions, CheckReport, Delta, Edge, Evidence, Graph, Snapshot, Workspace,
+    Change, CheckOptions, CheckReport, Config, Delta, Edge, Evidence, Graph, Snapshot, Workspace,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
 
 type Tree = BTreeMap<String, String>;
 
-// Few names, so that files often meet, shadow and configure one another.
-const FOLDERS: &[&str] = &["p", "q", "src", "dist", "p/q", "p/src", "p/dist", "src/p", "P"];
+// Few names, so that files often meet, shadow and configure one another. Some
+// are numbered, as people number them, and differ in one bit.
+const FOLDERS: &[&str] =
+    &["p", "q", "src", "dist", "p/q", "p/src", "p/dist", "src/p", "P", "ch1", "ch2", "ch3"];
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
     "a.md", "A.md", "p.md", "README.md", "a.py", "a.pyi", "p.py", "__init__.py", "setup.py",
     "pyproject.toml", "a.ts", "a.js", "index.ts", "package.json", "tsconfig.json", "base.json",
-    ".gitignore", "a.png", "lib.rs", "mod.rs", "p.rs", "q.rs", "Cargo.toml",
+    ".gitignore", "a.png", "lib.rs", "mod.rs", "p.rs", "q.rs", "Cargo.toml", "ch1.md", "ch2.md",
+    "aeromd.toml", "a.go", "a.vue",
 ];
 
 fn texts(name: &str) -> &'static [&'static str] {
@@ -27,6 +30,8 @@ fn texts(name: &str) -> &'static [&'static str] {
             r##"{"name": "lib", "exports": "./a.js", "imports": {"#a": "./src/a.js"}}"##,
             "{",
         ],
+        ("aeromd.toml", _) => &["", "exclude = ['p/q', '*.ts']", "severity.missing = 'off'"],
+        (_, "vue") => &["<script>import './a'; import '../a.vue'</script>"],
         ("Cargo.toml", _) => &["[package]\nname = 'one'", "[dependencies]\none.path = 'p'", "["],
         (_, "rs") => &[
             "",
@@ -138,8 +143,14 @@ fn budgets() -> impl Strategy<Value = Budgets> {
     prop_oneof![3 => Just(Budgets::default()), 1 => tight]
 }
 
-fn build(files: MemoryFiles, budgets: Budgets) -> Workspace {
-    Workspace::builder().root(Root::new("p", files)).budgets(budgets).open().unwrap()
+/// So few bits that most questions collide, or all of them.
+fn hash_bits() -> impl Strategy<Value = u32> {
+    select(&[64, 64, 5, 2][..])
+}
+
+fn build(files: MemoryFiles, budgets: Budgets, hash_bits: u32) -> Workspace {
+    let builder = Workspace::builder().root(Root::new("p", files)).hash_bits(hash_bits);
+    builder.budgets(budgets).open().unwrap()
 }
 
 /// All that can be observed of a snapshot.
@@ -188,8 +199,9 @@ proptest! {
     #[test]
     fn unsaved_changes_equal_a_fresh_build(
         mut tree in tree(), steps in proptest::collection::vec(step(), 1..12), budgets in budgets(),
+        bits in hash_bits(),
     ) {
-        let mut workspace = build(MemoryFiles::from_iter(tree.clone()), budgets);
+        let mut workspace = build(MemoryFiles::from_iter(tree.clone()), budgets, bits);
         let original = observe(&workspace.snapshot());
         for step in steps {
             if step.overwrites_a_folder(&tree) {
@@ -198,7 +210,8 @@ proptest! {
             let before = workspace.snapshot();
             let Ok(delta) = workspace.apply(step.change()) else { continue };
             step.on(&mut tree);
-            let fresh = build(MemoryFiles::from_iter(tree.clone()), budgets).snapshot();
+            prop_assume!(has_valid_config(&tree));
+            let fresh = build(MemoryFiles::from_iter(tree.clone()), budgets, 64).snapshot();
             prop_assert_eq!(observe(&workspace.snapshot()), observe(&fresh));
             assert_delta_leads(&before, &delta, &fresh);
         }
@@ -211,17 +224,19 @@ proptest! {
         mut tree in tree(),
         batches in proptest::collection::vec(proptest::collection::vec(step(), 1..4), 1..6),
         budgets in budgets(),
+        bits in hash_bits(),
     ) {
         let files = MemoryFiles::from_iter(tree.clone());
-        let mut workspace = build(files.clone(), budgets);
+        let mut workspace = build(files.clone(), budgets, bits);
         for batch in batches {
             tree.keys().for_each(|path| drop(files.remove(path)));
             let touched: Vec<_> = batch.iter().flat_map(|step| step.on(&mut tree)).collect();
+            prop_assume!(has_valid_config(&tree));
             tree.iter().for_each(|(path, text)| files.insert(path, text.as_str()));
 
             let before = workspace.snapshot();
             let delta = workspace.apply_all(touched.into_iter().map(Change::reload), &Task::default());
-            let fresh = build(files.clone(), budgets).snapshot();
+            let fresh = build(files.clone(), budgets, 64).snapshot();
             prop_assert_eq!(observe(&workspace.snapshot()), observe(&fresh));
             assert_delta_leads(&before, &delta.unwrap(), &fresh);
         }
@@ -249,7 +264,7 @@ proptest! {
         let text = format!("[a]({encoded}) [b](<{}>) [[{relative}]] [[/{target}]]", relative.replace('%', "%25"));
 
         let mut tree = others;
-        tree.retain(|path, _| !path.ends_with(".gitignore"));
+        tree.retain(|path, _| !path.ends_with(".gitignore") && path != Config::FILE);
         tree.extend([(target.clone(), String::new()), (source.clone(), text)]);
         let snapshot = Workspace::from_files(tree).unwrap().snapshot();
         let references = snapshot.references(&source).unwrap().items;
@@ -278,6 +293,11 @@ proptest! {
         }
         prop_assert!(!edges_mention(&snapshot, "secret"));
     }
+}
+
+/// A live workspace keeps its last good configuration, which a fresh one cannot know.
+fn has_valid_config(tree: &Tree) -> bool {
+    tree.get(Config::FILE).is_none_or(|text| text.parse::<Config>().is_ok())
 }
 
 fn document_path() -> impl Strategy<Value = String> {

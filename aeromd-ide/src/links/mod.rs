@@ -5,7 +5,7 @@ mod half_link;
 mod heading;
 mod hover;
 mod renaming;
-pub(crate) mod spelling;
+mod spelling;
 
 use aeromd_core::{Found, Language, Position, Range};
 use aeromd_graph::Evidence;

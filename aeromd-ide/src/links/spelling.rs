@@ -1,9 +1,8 @@
 //! Spells links. Each spelling is read back and resolved before it is offered.
 
 use aeromd_core::WorkspacePath;
-use aeromd_graph::{Resolution, Snapshot};
+use aeromd_graph::{Resolution, Snapshot, encode_path};
 use aeromd_parse::{Anchor, AnchorKind, Anchors, Dialect};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::is_markdown;
 
@@ -62,8 +61,8 @@ impl<'a> Speller<'a> {
     pub(super) fn file(&self, to: &WorkspacePath, style: LinkStyle) -> Option<String> {
         let (relative, rooted) = (self.path_to(to), format!("/{}", to.relative()));
         let spellings = match style {
-            LinkStyle::Relative => vec![encoded(&relative?)],
-            LinkStyle::Rooted => vec![encoded(&rooted)],
+            LinkStyle::Relative => vec![encode_path(&relative?)],
+            LinkStyle::Rooted => vec![encode_path(&rooted)],
             LinkStyle::Wiki => {
                 let endings = rooted.rmatch_indices('/').map(|(at, _)| rooted[at + 1..].to_owned());
                 let explicit =
@@ -114,7 +113,7 @@ impl<'a> Speller<'a> {
 pub(super) fn fragment(anchors: &Anchors, anchor: &Anchor, is_wiki: bool) -> Option<String> {
     if !is_wiki {
         let is_named = !anchor.id().is_empty() && anchors.by_id(anchor.id()) == Some(anchor);
-        return (is_named && anchor.kind() != AnchorKind::Block).then(|| encoded(anchor.id()));
+        return (is_named && anchor.kind() != AnchorKind::Block).then(|| encode_path(anchor.id()));
     }
     let fits = |name: &&str| {
         let is_inert = !name.is_empty()
@@ -122,34 +121,4 @@ pub(super) fn fragment(anchors: &Anchors, anchor: &Anchor, is_wiki: bool) -> Opt
         is_inert && anchors.by_wiki_name(name) == Some(anchor)
     };
     [anchor.text(), anchor.id()].into_iter().find(fits).map(String::from)
-}
-
-/// What would end a link, or change its meaning.
-pub(crate) const UNSAFE: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'#')
-    .add(b'%')
-    .add(b'&')
-    .add(b'\'')
-    .add(b'(')
-    .add(b')')
-    .add(b':')
-    .add(b'<')
-    .add(b'>')
-    .add(b'?')
-    .add(b'\\')
-    .add(b'`')
-    .add(b'|');
-
-/// Letters beyond ASCII stay readable.
-fn encoded(path: &str) -> String {
-    let piece = |c: char| {
-        if c.is_ascii() {
-            utf8_percent_encode(c.encode_utf8(&mut [0; 4]), UNSAFE).to_string()
-        } else {
-            c.into()
-        }
-    };
-    path.chars().map(piece).collect()
 }

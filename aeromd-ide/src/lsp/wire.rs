@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Position, ProviderError, Range, WorkspacePath};
+use aeromd_core::{LanguageInfo, Position, ProviderError, Range, WorkspacePath};
 use aeromd_graph::{Severity, Snapshot};
-use aeromd_parse::{Dialect, Symbol, SymbolKind};
+use aeromd_parse::{Symbol, SymbolKind};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -16,16 +16,7 @@ pub(super) fn uri(snapshot: &Snapshot, path: &WorkspacePath) -> String {
 }
 
 pub(super) fn language_id(path: &WorkspacePath) -> Option<&'static str> {
-    Some(match Dialect::of(path.name())? {
-        Dialect::Markdown => "markdown",
-        Dialect::Python | Dialect::PythonStub => "python",
-        Dialect::JavaScript if path.name().ends_with('x') => "javascriptreact",
-        Dialect::JavaScript => "javascript",
-        Dialect::Tsx => "typescriptreact",
-        Dialect::TypeScript | Dialect::Declarations => "typescript",
-        Dialect::Rust => "rust",
-        _ => return None,
-    })
+    Some(LanguageInfo::of(path.name())?.extension_of(path.name())?.1)
 }
 
 pub(super) fn initialize(snapshot: &Snapshot, options: &Value) -> Value {

@@ -1,11 +1,9 @@
 //! Finds the text that a move makes stale and does not repair.
 
-use std::ops::Range as Bytes;
-
-use aeromd_core::{Language, WorkspacePath};
+use aeromd_core::{LanguageInfo, WorkspacePath};
 use aeromd_parse::{Notation, Reference};
 
-use super::{Mover, python_attributes, python_names};
+use super::{Mover, python, python_names};
 use crate::{IdeError, Mention, Preview, mentions};
 
 impl Mover<'_> {
@@ -20,13 +18,13 @@ impl Mover<'_> {
         let names: Vec<_> = std::iter::once(path).chain(module.as_deref()).collect();
         let pick = |file: &WorkspacePath, text: &str| {
             let named = names.iter().flat_map(|name| mentions::occurrences(text, name));
-            let stale = relative_paths(text).filter(|it| self.is_stale(file, &text[it.clone()]));
-            named.chain(stale).collect()
+            let stale = aeromd_parse::mentions(text, None, |written| self.is_stale(file, written));
+            named.chain(stale.iter().map(|it| it.span().bytes())).collect()
         };
         let mut found = mentions::find_by(self.before, |_| true, self.task, pick)?;
         found.extend(self.names_within_package()?);
         found.retain(|it| {
-            let is_code = Language::of(it.path.name()) != Some(Language::Markdown);
+            let is_code = !LanguageInfo::is_page(it.path.name());
             let references =
                 self.before.facts(&it.path).map_or(&[][..], |facts| facts.references());
             let references =
@@ -55,7 +53,7 @@ impl Mover<'_> {
         let quoted = ['"', '\''].map(|quote| format!("{quote}.{}{quote}", module.name()));
         let mut found =
             mentions::find(self.before, &[&quoted[0], &quoted[1]], is_beside, self.task)?;
-        if !python_attributes::is_rebound(*self, &module) {
+        if !python::attributes::is_rebound(*self, &module) {
             let is_init = |path: &WorkspacePath| is_beside(path) && path.name() == "__init__.py";
             found.extend(mentions::find(self.before, &[module.name()], is_init, self.task)?);
         }
@@ -65,22 +63,12 @@ impl Mover<'_> {
     /// Whether the move leaves a relative path pointing elsewhere, as in `jest.mock("./a")`, a
     /// style sheet or a Vue file.
     fn is_stale(&self, file: &WorkspacePath, written: &str) -> bool {
-        let from = |file: &WorkspacePath| file.parent()?.join(written);
+        let is_relative = written.starts_with("./") || written.starts_with("../");
+        let from = |file: &WorkspacePath| file.parent().filter(|_| is_relative)?.join(written);
         let stem = self.from.name().rsplit_once('.').map(|(stem, _)| stem);
         from(file).is_some_and(|target| {
             (stem == Some(target.name()) && target.parent() == self.from.parent())
                 || from(&self.moved(file)) != Some(self.moved(&target))
         })
     }
-}
-
-/// The paths that start with `./` or `../` right after a quote or a parenthesis.
-fn relative_paths(text: &str) -> impl Iterator<Item = Bytes<usize>> {
-    const OPENERS: [char; 4] = ['"', '\'', '`', '('];
-    text.match_indices("./").filter_map(|(at, _)| {
-        let start = at - usize::from(text[..at].ends_with('.'));
-        text[..start].ends_with(OPENERS).then_some(())?;
-        let is_end = |c: char| c.is_whitespace() || OPENERS.contains(&c) || ")?#".contains(c);
-        Some(start..start + text[start..].find(is_end)?)
-    })
 }

@@ -4,15 +4,12 @@
 //! anew, in its author's style first, and the resolver has the last word on each spelling.
 
 mod leftovers;
-mod paths;
 mod python;
-mod python_attributes;
 pub(crate) mod python_names;
-mod python_runtime;
 mod several;
 
 use aeromd_core::{LineIndex, Span, Task, WorkspacePath};
-use aeromd_graph::{Change, Resolution, Snapshot, Target};
+use aeromd_graph::{Change, Resolution, Rule, Snapshot, Target};
 use aeromd_parse::{Notation, Reference};
 pub use several::plan_moves;
 
@@ -39,8 +36,10 @@ pub fn plan_move(
         task.check()?;
         mover.repair(&file, &mut draft)?;
     }
-    python_attributes::repair(mover, &mut draft)?;
-    let coverage = snapshot.coverage();
+    python::attributes::repair(mover, &mut draft)?;
+    let moved: Vec<_> =
+        snapshot.files().into_iter().filter(|it| it.below(&from).is_some()).collect();
+    let coverage = snapshot.coverage_about(&moved);
     let gaps = coverage
         .skipped()
         .map(|gap| Concern::new(ConcernCode::IncompleteScope, &gap.path, None, &gap.message));
@@ -73,6 +72,31 @@ struct Source<'a> {
 
 type Edit = (Span, String);
 
+impl Source<'_> {
+    /// The likeliest spelling that leads where the reference led. A query and a fragment stay.
+    fn respell(&self, reference: &Reference, before: &Resolution) -> Option<Edit> {
+        let Mover { after, .. } = self.mover;
+        let (old, rule) = match before {
+            Resolution::Resolved { path, rule, .. } => (path.clone(), *rule),
+            Resolution::Excluded => {
+                (self.mover.before.sought(self.old, reference)?.0, Rule::Relative)
+            }
+            _ => return None,
+        };
+        let (span, spellings) = after.spellings(
+            (&self.new, self.text),
+            reference,
+            (&old, rule),
+            &self.mover.moved(&old),
+        )?;
+        let leads_there = |spelling: &String| {
+            let found = after.resolve(&self.new, &reference.respelled(spelling));
+            found.first().is_some_and(|target| self.mover.agrees(before, &target.resolution))
+        };
+        Some((span, spellings.into_iter().find(leads_there)?))
+    }
+}
+
 impl Mover<'_> {
     fn moved(&self, path: &WorkspacePath) -> WorkspacePath {
         path.moved(self.from, self.to)
@@ -98,14 +122,9 @@ impl Mover<'_> {
             let edits = match reference.notation() {
                 _ if text.encoding_gap(file).is_some() => None,
                 Notation::PythonModule => python::repair(&source, facts, reference, &targets),
-                // Moving a module changes its name in every path, which is not attempted.
-                Notation::RustPath
-                | Notation::RustModule
-                | Notation::RustFile
-                | Notation::RustFallback => None,
                 _ => targets
                     .first()
-                    .and_then(|target| paths::repair(&source, reference, &target.resolution))
+                    .and_then(|it| source.respell(reference, &it.resolution))
                     .map(|edit| vec![edit]),
             };
             match edits {
@@ -124,7 +143,7 @@ impl Mover<'_> {
         let is_same = |(old, new): (&Target, &Target)| {
             old.name == new.name
                 && self.agrees(&old.resolution, &new.resolution)
-                && !python_runtime::needs_new_root(*self, file, reference, old)
+                && !python::runtime::needs_new_root(*self, file, reference, old)
         };
         // A link into a left-out folder says no more than that, so it is worked out again.
         let is_unlisted = before.iter().any(|it| it.resolution == Resolution::Excluded);

@@ -24,13 +24,6 @@ pub(crate) fn module_path(file: &WorkspacePath) -> Option<WorkspacePath> {
     }
 }
 
-pub(super) fn is_package(snapshot: &Snapshot, folder: &WorkspacePath) -> bool {
-    ["__init__.py", "__init__.pyi"]
-        .iter()
-        .filter_map(|name| folder.join(name))
-        .any(|it| snapshot.exists(&it))
-}
-
 /// The name of `module` from `base`, if each part of it is an identifier.
 pub(super) fn dotted(module: &WorkspacePath, base: &WorkspacePath) -> Option<String> {
     let rest = module.below(base)?;
@@ -39,9 +32,9 @@ pub(super) fn dotted(module: &WorkspacePath, base: &WorkspacePath) -> Option<Str
 
 /// A file's or folder's name from above its outermost package.
 pub(super) fn in_package(snapshot: &Snapshot, path: &WorkspacePath) -> Option<String> {
-    let module =
-        module_path(path).filter(|_| path.name().ends_with(".py") || is_package(snapshot, path))?;
-    dotted(&module, &module.ancestors().skip(1).find(|folder| !is_package(snapshot, folder))?)
+    let module = module_path(path)
+        .filter(|_| path.name().ends_with(".py") || snapshot.is_python_package(path))?;
+    dotted(&module, &module.ancestors().skip(1).find(|folder| !snapshot.is_python_package(folder))?)
 }
 
 /// The absolute names of `module`: from `old_base`, from above its outermost package, and then
@@ -53,7 +46,7 @@ pub(super) fn absolute(
 ) -> Vec<String> {
     let outermost = module
         .ancestors()
-        .filter(|it| is_package(snapshot, it))
+        .filter(|it| snapshot.is_python_package(it))
         .last()
         .unwrap_or_else(|| module.clone());
     let bases = old_base.cloned().into_iter().chain(outermost.ancestors().skip(1));
@@ -76,6 +69,6 @@ pub(super) fn relative(
         .enumerate()
         .skip(1)
         .find(|(_, folder)| module.below(folder).is_some())?;
-    let is_inside = common.ancestors().any(|folder| is_package(snapshot, &folder));
+    let is_inside = common.ancestors().any(|folder| snapshot.is_python_package(&folder));
     Some(".".repeat(level) + &dotted(module, &common)?).filter(|_| is_inside)
 }

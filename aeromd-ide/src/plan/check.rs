@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::{
-    ContentVersion, Language, LineIndex, ReadError, Scope, SourceText, Task, WorkspacePath,
-};
+use aeromd_core::{ContentVersion, LineIndex, ReadError, Scope, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Change, Error, Snapshot};
 
 use super::{EditPlan, FORMAT_VERSION, FileEdit, PlanError};
@@ -78,7 +76,7 @@ pub(super) fn steps(
         steps.push(Step::Delete { path, old });
     }
     if let Some(scope) = &plan.scope
-        && scope_version(snapshot, &scope.languages, task)? != scope.version
+        && scope.current_version(snapshot, task)? != scope.version
     {
         return Err(PlanError::StaleScope.into());
     }
@@ -180,24 +178,8 @@ pub(super) fn moved_version(
     version_of(snapshot, |path| path.below(from).is_some(), task)
 }
 
-/// Every file of `languages`, and the configuration that decides where their imports lead.
-pub(super) fn scope_version(
-    snapshot: &Snapshot,
-    languages: &[Language],
-    task: &Task,
-) -> Result<ContentVersion, Error> {
-    let is_in_scope = |path: &WorkspacePath| match Language::of(path.name()) {
-        Some(language) => languages.contains(&language),
-        None if languages.contains(&Language::Python) => {
-            matches!(path.name(), "pyproject.toml" | "setup.cfg" | "pyrightconfig.json" | "ty.toml")
-        }
-        None => matches!(path.name(), "package.json" | "tsconfig.json" | "jsconfig.json"),
-    };
-    version_of(snapshot, is_in_scope, task)
-}
-
 /// The texts are read again, so that a change that the snapshot has not seen yet shows too.
-fn version_of(
+pub(super) fn version_of(
     snapshot: &Snapshot,
     wanted: impl FnMut(&WorkspacePath) -> bool,
     task: &Task,

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use aeromd_core::{Language, LineIndex, Range, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 
-use super::check::{self, moved_version, scope_version};
+use super::check::{self, moved_version};
 use super::{
     Captured, Creation, Deletion, EditPlan, FORMAT_VERSION, FileEdit, Move, PlanError, Preview,
     TextEdit,
@@ -68,7 +68,7 @@ impl Draft {
             Ok(Deletion { path: path.to_string(), version: snapshot.read(path)?.version() })
         });
         let scope = (!self.languages.is_empty())
-            .then(|| scope_version(snapshot, &self.languages, task))
+            .then(|| Captured::new(snapshot, self.languages, task))
             .transpose()?;
         let mut plan = EditPlan {
             version: FORMAT_VERSION,
@@ -81,7 +81,7 @@ impl Draft {
                 .map(|(path, text)| Creation { path: path.to_string(), text })
                 .collect(),
             deletions: deletions.collect::<Result<_, IdeError>>()?,
-            scope: scope.map(|version| Captured { languages: self.languages, version }),
+            scope,
             fingerprint: String::new(),
         };
         plan.edits.retain(|file| !file.edits.is_empty());

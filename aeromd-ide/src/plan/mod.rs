@@ -6,7 +6,10 @@ mod diff;
 mod draft;
 mod error;
 
-use aeromd_core::{ContentVersion, Language, Range};
+use std::collections::BTreeSet;
+
+use aeromd_core::{ContentVersion, Language, Range, Task, WorkspacePath};
+use aeromd_graph::{Error, Snapshot};
 pub use apply::Applied;
 pub use draft::Draft;
 pub use error::PlanError;
@@ -49,7 +52,39 @@ pub struct EditPlan {
 #[serde(deny_unknown_fields)]
 struct Captured {
     languages: Vec<Language>,
+    /// The names of the other files that count, where those are not the `implied_manifests`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    manifests: Option<Vec<String>>,
     version: ContentVersion,
+}
+
+impl Captured {
+    fn new(snapshot: &Snapshot, languages: Vec<Language>, task: &Task) -> Result<Self, Error> {
+        let manifests: BTreeSet<_> = languages.iter().flat_map(|it| it.info().manifests).collect();
+        let is_implied = manifests == Self::implied_manifests(&languages).iter().collect();
+        let manifests = (!is_implied).then(|| manifests.iter().map(ToString::to_string).collect());
+        let unbound = Self { languages, manifests, version: ContentVersion::of("") };
+        Ok(Self { version: unbound.current_version(snapshot, task)?, ..unbound })
+    }
+
+    /// Stored plans rely on these lists, so they stay as they are when a language's own grows.
+    fn implied_manifests(languages: &[Language]) -> &'static [&'static str] {
+        match languages.contains(&Language::Python) {
+            true => &["pyproject.toml", "setup.cfg", "pyrightconfig.json", "ty.toml"],
+            false => &["package.json", "tsconfig.json", "jsconfig.json"],
+        }
+    }
+
+    /// Every file of the languages, and the configuration that decides where their imports lead.
+    fn current_version(&self, snapshot: &Snapshot, task: &Task) -> Result<ContentVersion, Error> {
+        let is_in_scope = |path: &WorkspacePath| match (Language::of(path.name()), &self.manifests)
+        {
+            (Some(language), _) => self.languages.contains(&language),
+            (None, Some(manifests)) => manifests.iter().any(|name| name == path.name()),
+            (None, None) => Self::implied_manifests(&self.languages).contains(&path.name()),
+        };
+        check::version_of(snapshot, is_in_scope, task)
+    }
 }
 
 /// The edits of one file.

@@ -25,7 +25,10 @@ pub(crate) fn definitions<'a>(
         Some(Language::Markdown) => headings(snapshot, path),
         Some(Language::Python) => by_line(text, python),
         Some(Language::Rust) => by_line(text, rust),
-        _ => by_line(text, javascript),
+        Some(language) if language.info().family == Language::JavaScript => {
+            by_line(text, javascript)
+        }
+        _ => Vec::new(),
     }
 }
 

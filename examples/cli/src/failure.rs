@@ -10,7 +10,7 @@ pub(crate) enum Failure {
     Workspace(#[from] aeromd::Error),
     #[error(transparent)]
     Glob(#[from] aeromd::GlobError),
-    #[error("`{0}` matches no file in the workspace; give a path or glob from the root")]
+    #[error("`{0}` matches no file in the workspace; check its spelling, and where it starts from")]
     NoMatch(String),
     #[error(transparent)]
     Search(#[from] aeromd::search::SearchError),

@@ -19,6 +19,7 @@ mod review;
 mod search;
 mod semantic;
 mod skills;
+mod standpoint;
 mod summary;
 mod tools;
 mod view;

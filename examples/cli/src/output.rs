@@ -6,6 +6,8 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use aeromd::Coverage;
 use serde::Serialize;
 
+use crate::standpoint::Standpoint;
+
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(crate) enum Format {
     #[default]
@@ -41,11 +43,23 @@ pub(crate) fn note(message: impl Display) {
     writeln!(io::stderr(), "{}", printable(message)).ok();
 }
 
+/// `708 .go, 3 .sh`, if any format is not read.
+pub(crate) fn unread(coverage: &Coverage) -> Option<String> {
+    let formats: Vec<_> = coverage.analysis.unread.iter().map(ToString::to_string).collect();
+    (!formats.is_empty()).then(|| formats.join(", "))
+}
+
 pub(crate) fn warn_if_incomplete(coverage: &Coverage) {
+    warn_of_gaps(coverage, &Standpoint(None));
+}
+
+pub(crate) fn warn_of_gaps(coverage: &Coverage, standpoint: &Standpoint) {
     const SHOWN: usize = 10;
     let total = coverage.skipped().count();
     for skipped in coverage.skipped().take(SHOWN) {
-        note(format_args!("warning: coverage is incomplete: {skipped}"));
+        let path = Some(standpoint.shown(&skipped.path)).filter(|it| !it.is_empty());
+        let (path, message) = (path.as_deref().unwrap_or("."), &skipped.message);
+        note(format_args!("warning: coverage is incomplete: {path}: {message}"));
     }
     if total > SHOWN {
         note(format_args!("warning: and {} more; `--format json` lists them all", total - SHOWN));

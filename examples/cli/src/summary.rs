@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use aeromd::{CheckOptions, Graph, Language, ProblemCode, ReferenceKind, Snapshot};
 
-use crate::output::{counted, printable};
+use crate::output::{self, counted, printable};
 
 pub(crate) fn write(
     out: &mut dyn Write,
@@ -29,13 +29,18 @@ pub(crate) fn write(
     writeln!(out, "Problems  {}{codes}{hint}", problems.len())?;
 
     let coverage = &graph.coverage;
+    let unread = output::unread(coverage);
     let state = match coverage.skipped().count() {
+        0 if unread.is_some() => "only the languages above".into(),
         0 => "complete".into(),
         gaps => format!("incomplete, with {}", counted(gaps, "gap")),
     };
     let (found, read) =
         (counted(coverage.discovery.files, "file"), coverage.analysis.analyzed_files);
     writeln!(out, "Coverage  {state} ({found} found, {read} read)")?;
+    if let Some(unread) = unread {
+        writeln!(out, "Not read  {unread}")?;
+    }
     writeln!(out, "Time      {} ms", time.as_millis())?;
 
     let most_linked = graph.most_linked(10);

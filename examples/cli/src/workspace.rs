@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use aeromd::github::Repository;
 use aeromd::tools::Context;
-use aeromd::{Budgets, Root, Scope, Snapshot, Workspace, WorkspaceBuilder};
+use aeromd::{Budgets, Root, Scope, Snapshot, Workspace, WorkspaceBuilder, WorkspacePath};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
 use crate::github;
+use crate::standpoint::{Standpoint, project_around};
 
 #[derive(Args, Clone)]
 #[group(skip)]
@@ -69,6 +70,23 @@ impl Options {
         named.fold(github::connect(context), |it, (root, repository)| {
             it.with_repository(root, repository)
         })
+    }
+
+    /// With no `-C`, the project around the current folder, unless that project leaves the folder out.
+    pub(crate) fn project(&self) -> Result<(Snapshot, Standpoint), Failure> {
+        let here = std::env::current_dir().ok().filter(|_| self.roots.is_empty());
+        if let Some((top, below)) = here.and_then(|here| project_around(&here))
+            && let Some(folder) =
+                WorkspacePath::of_root(0, 1).join(&below).filter(|it| !it.is_root())
+        {
+            let standpoint = Standpoint(Some(folder.clone()));
+            let scope = self.scope.iter().map(|pattern| standpoint.pattern(pattern)).collect();
+            let snapshot = Self { roots: vec![top], scope, ..self.clone() }.snapshot()?;
+            if snapshot.folders().contains(&folder) {
+                return Ok((snapshot, standpoint));
+            }
+        }
+        Ok((self.snapshot()?, Standpoint(None)))
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot, Failure> {

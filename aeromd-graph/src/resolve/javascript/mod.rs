@@ -7,21 +7,84 @@ mod package;
 mod tsconfig;
 mod workspaces;
 
-use aeromd_core::WorkspacePath;
-use aeromd_parse::{Reference, ReferenceKind};
+use aeromd_core::{Language, WorkspacePath};
+use aeromd_parse::{Notation, Reference, ReferenceKind};
 use package::Package;
 use tsconfig::Project;
 
-use super::{Outcome, Probe, Rule, has_scheme, is_explicitly_relative};
+use super::spelling::Style;
+use super::{
+    Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought, has_scheme, is_explicitly_relative,
+};
 
-pub(super) fn import(
+pub(super) struct JavaScript;
+
+impl Resolver for JavaScript {
+    fn reads(&self, notation: Notation) -> bool {
+        notation == Notation::Specifier
+    }
+
+    fn resolve(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        references: &[Reference],
+        add: &mut dyn FnMut(usize, Option<u32>, Outcome),
+    ) {
+        for (place, reference) in references.iter().enumerate() {
+            add(place, None, import(probe, origin.path, &origin.folder, reference));
+        }
+    }
+
+    /// A bundler's `?raw` or `?worker` says how to load a file, not which.
+    fn path_part<'t>(&self, _: Notation, target: &'t str) -> &'t str {
+        target.split('?').next().unwrap_or_default()
+    }
+
+    fn spell(&self, _: &mut Probe<'_>, request: &Respelling<'_>) -> Vec<String> {
+        let written = self.path_part(Notation::Specifier, request.reference.target()).into();
+        let mut spellings = Style { request, written, needs_dot: true }.spellings();
+        spellings.retain(|path| !path.contains(['"', '\'', '`', '\\', '\n', '\r']));
+        spellings
+    }
+
+    fn suggest(
+        &self,
+        _: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        reference: &Reference,
+        text: &str,
+    ) -> Option<Sought> {
+        let written = self.path_part(reference.notation(), text);
+        Some(Sought {
+            path: origin.folder.join(written)?,
+            rule: if is_explicitly_relative(written) {
+                Rule::Relative
+            } else {
+                Rule::TsconfigPaths
+            },
+            could_be: |_, name| {
+                Language::of(name).is_none_or(|it| it.info().family == Language::JavaScript)
+            },
+        })
+    }
+
+    fn fault(&self, reference: &Reference) -> &'static str {
+        match is_explicitly_relative(reference.target()) {
+            true => "does not exist",
+            false => "is not exported, or its alias or package entry leads to no file",
+        }
+    }
+}
+
+fn import(
     probe: &mut Probe<'_>,
     source: &WorkspacePath,
     folder: &WorkspacePath,
     reference: &Reference,
 ) -> Outcome {
-    // A bundler's `?raw` or `?worker` says how to load a file, not which.
-    let specifier = &reference.target().split('?').next().unwrap_or_default().replace("\\\\", "/");
+    let specifier =
+        &JavaScript.path_part(reference.notation(), reference.target()).replace("\\\\", "/");
     if is_explicitly_relative(specifier) {
         return relative(probe, source, folder, specifier);
     }

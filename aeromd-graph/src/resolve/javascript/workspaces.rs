@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::config::Globs;
 use super::package::{Package, split_name};
-use crate::index::Key;
+use crate::index::Question;
 use crate::resolve::{Outcome, Probe};
 
 /// The globs that name a workspace's packages. Yarn and pnpm put them under `packages`.
@@ -61,7 +61,7 @@ fn members(probe: &mut Probe<'_>, top: &WorkspacePath) -> Option<Members> {
     let excluded = Globs::new(excluded);
 
     let mut members = Members::default();
-    for (_, manifest) in probe.under(Key::ending("package.json")) {
+    for (_, manifest) in probe.under(Question::Ending("package.json")) {
         let path = manifest.path();
         if path.below(top).is_some()
             && included.matches(path)

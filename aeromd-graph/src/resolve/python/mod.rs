@@ -6,26 +6,101 @@ mod stdlib;
 
 use std::sync::Arc;
 
-use aeromd_core::WorkspacePath;
-use aeromd_parse::Reference;
+use aeromd_core::{Language, WorkspacePath};
+use aeromd_parse::{Notation, Reference};
 use modules::{Import, Targets};
 use roots::SearchPath;
 
-use super::{Outcome, Probe, Rule};
-use crate::index::Key;
+use super::{Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought};
+use crate::Snapshot;
+use crate::index::{Question, stem};
+
+pub(super) struct Python;
+
+impl Resolver for Python {
+    fn reads(&self, notation: Notation) -> bool {
+        notation == Notation::PythonModule
+    }
+
+    fn resolve(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        references: &[Reference],
+        add: &mut dyn FnMut(usize, Option<u32>, Outcome),
+    ) {
+        let mut importer = Importer::new(&origin.folder);
+        for (place, reference) in references.iter().enumerate() {
+            for (name, outcome) in importer.import(probe, reference) {
+                add(place, name, outcome);
+            }
+        }
+    }
+
+    /// With dots if the old name had them, and from each folder above the module.
+    fn spell(&self, _: &mut Probe<'_>, request: &Respelling<'_>) -> Vec<String> {
+        let module = stem(request.new.as_str()).trim_end_matches("/__init__");
+        let from = |folder: &WorkspacePath| {
+            request.new.below(folder)?;
+            Some(module.get(folder.as_str().len()..)?.trim_start_matches('/').replace('/', "."))
+        };
+        let mut ancestors = request.origin.folder.ancestors().enumerate();
+        let relative =
+            ancestors.find_map(|(up, folder)| Some(".".repeat(up + 1) + &from(&folder)?));
+        let absolute = request.new.ancestors().skip(1).filter_map(|folder| from(&folder));
+        let is_relative = request.reference.target().starts_with('.');
+        relative.filter(|_| is_relative).into_iter().chain(absolute).collect()
+    }
+
+    fn suggest(
+        &self,
+        _: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        _: &Reference,
+        text: &str,
+    ) -> Option<Sought> {
+        let name = text.trim_start_matches('.');
+        let up = "../".repeat((text.len() - name.len()).saturating_sub(1));
+        Some(Sought {
+            path: origin.folder.join(&(up + &name.replace('.', "/")))?,
+            rule: Rule::Relative,
+            could_be: |_, name| Language::of(name) == Some(Language::Python),
+        })
+    }
+}
+
+/// The folder that holds the package which a file makes, if it makes one.
+pub(crate) fn package_holder(file: &WorkspacePath) -> Option<WorkspacePath> {
+    let name = file.name();
+    (name.starts_with("__init__.") && stem(name) == "__init__").then(|| file.ancestors().nth(2))?
+}
+
+impl Snapshot {
+    /// Whether a folder is a regular Python package.
+    #[doc(hidden)]
+    pub fn is_python_package(&self, folder: &WorkspacePath) -> bool {
+        modules::is_package(&mut self.probe(), folder)
+    }
+
+    /// Whether Python's absolute imports start in a folder, whatever it holds.
+    #[doc(hidden)]
+    pub fn is_python_root(&self, folder: &WorkspacePath) -> bool {
+        roots::is_declared(&mut self.probe(), folder)
+    }
+}
 
 /// Resolves the imports of one file.
-pub(super) struct Importer<'a> {
+struct Importer<'a> {
     folder: &'a WorkspacePath,
     search_path: Option<Arc<SearchPath>>,
 }
 
 impl<'a> Importer<'a> {
-    pub(super) fn new(folder: &'a WorkspacePath) -> Self {
+    fn new(folder: &'a WorkspacePath) -> Self {
         Self { folder, search_path: None }
     }
 
-    pub(super) fn import(&mut self, probe: &mut Probe<'_>, reference: &Reference) -> Targets {
+    fn import(&mut self, probe: &mut Probe<'_>, reference: &Reference) -> Targets {
         let module = reference.target().trim_start_matches('.');
         let import = Import { module, names: reference.names() };
         match reference.target().len() - module.len() {
@@ -75,7 +150,7 @@ fn in_other_roots(probe: &mut Probe<'_>, import: Import<'_>) -> Option<Targets> 
     struct InOtherRoots(Option<Targets>);
 
     let top_level = import.top_level();
-    let has_namesake = probe.under(Key::ending(top_level)).next().is_some();
+    let has_namesake = probe.under(Question::Ending(top_level)).next().is_some();
     if !has_namesake && !probe.roots().any(|(_, name)| name == top_level) {
         return None;
     }

@@ -3,7 +3,7 @@
 use aeromd_core::WorkspacePath;
 use aeromd_parse::ImportedName;
 
-use crate::index::{FileId, Key, Record, stem};
+use crate::index::{FileId, Record};
 use crate::resolve::{Outcome, Probe, Rule};
 
 /// Where one import leads: its module under `None`, and each imported name that is itself a
@@ -134,7 +134,7 @@ fn named<'a>(
     name: &str,
 ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a> {
     let wanted = [folder.as_str(), if folder.is_root() { "" } else { "/" }, name].concat();
-    probe.under(Key::stem(&wanted)).filter(move |(_, it)| stem(it.path().as_str()) == wanted)
+    probe.with_stem(wanted)
 }
 
 /// Among the files of one module: its source, else its stub, else its compiled form.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aeromd_core::WorkspacePath;
 
 use super::modules::{is_package, module_file};
-use crate::index::{Key, stem};
+use crate::index::{Question, stem};
 use crate::resolve::Probe;
 
 /// Where the files of one folder look first.
@@ -37,11 +37,10 @@ enum Offer {
 
 fn offer(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Offer {
     *probe.remember(folder, |probe| {
-        let project = folder.parent().filter(|_| folder.name() == "src");
-        if is_project(probe, folder) || project.is_some_and(|it| is_project(probe, &it)) {
+        if is_declared(probe, folder) {
             Offer::Everything
         } else if !is_package(probe, folder)
-            && module_file(probe.under(Key::packages_in(folder.as_str()))).is_some()
+            && module_file(probe.under(Question::PackagesIn(folder.as_str()))).is_some()
         {
             Offer::Packages
         } else {
@@ -50,11 +49,26 @@ fn offer(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Offer {
     })
 }
 
+/// Whether a folder is a project's, or the `src` of one.
+pub(super) fn is_declared(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
+    let project = folder.parent().filter(|_| folder.name() == "src");
+    is_project(probe, folder) || project.is_some_and(|it| is_project(probe, &it))
+}
+
 fn is_project(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
-    folder.is_root()
-        || probe.holds(folder, "pyproject.toml")
+    has_pyproject(probe, folder)
+        || folder.is_root()
         || probe.holds(folder, "setup.cfg")
         || (probe.holds(folder, "setup.py") && !is_package(probe, folder))
+}
+
+/// One that cannot be read still marks a project, and is reported.
+fn has_pyproject(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
+    let Some(path) = folder.join("pyproject.toml") else { return false };
+    if let Some(Err(error)) = probe.read(&path).map(|text| toml::from_str::<toml::Table>(&text)) {
+        probe.bad_config(&path, format_args!("is not valid: {}; mend it", error.message()));
+    }
+    probe.holds(folder, "pyproject.toml")
 }
 
 /// The source roots that offer the top-level `name` to everyone. Those below a package are
@@ -62,7 +76,7 @@ fn is_project(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
 pub(super) fn offering(probe: &mut Probe<'_>, name: &str) -> Vec<WorkspacePath> {
     let mut roots = Vec::new();
     for (_, record) in
-        probe.under(Key::ending(name)).filter(|(_, it)| stem(it.path().name()) == name)
+        probe.under(Question::Ending(name)).filter(|(_, it)| stem(it.path().name()) == name)
     {
         let Some(folder) = record.path().parent() else { continue };
         let is_offered = match offer(probe, &folder) {

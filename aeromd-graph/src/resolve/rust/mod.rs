@@ -3,14 +3,65 @@
 mod manifest;
 mod tree;
 
-use aeromd_core::WorkspacePath;
-use aeromd_parse::{Notation, Reference};
+use aeromd_core::{Language, WorkspacePath};
+use aeromd_parse::{Facts, Notation, Reference, ReferenceKind};
 use tree::{Home, ModuleId, Tree};
 
-use super::{Outcome, Probe, Rule};
+use super::{Origin, Outcome, Probe, Resolver, Rule, Sought};
+
+/// It spells nothing: moving a module changes its name in every path, which is not attempted.
+pub(super) struct Rust;
+
+impl Resolver for Rust {
+    fn reads(&self, notation: Notation) -> bool {
+        use Notation::{RustFallback, RustFile, RustModule, RustPath};
+        matches!(notation, RustPath | RustModule | RustFile | RustFallback)
+    }
+
+    fn resolve(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        references: &[Reference],
+        add: &mut dyn FnMut(usize, Option<u32>, Outcome),
+    ) {
+        for (place, reference) in references.iter().enumerate() {
+            for outcome in link(probe, origin.path, &origin.folder, reference) {
+                add(place, None, outcome);
+            }
+        }
+    }
+
+    fn suggest(
+        &self,
+        _: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        reference: &Reference,
+        text: &str,
+    ) -> Option<Sought> {
+        Some(Sought {
+            path: origin
+                .folder
+                .join(text)
+                .filter(|_| reference.notation() == Notation::RustFile)?,
+            rule: Rule::Relative,
+            could_be: |_, name| Language::of(name) == Some(Language::Rust),
+        })
+    }
+
+    /// Its `mod` declarations.
+    fn interface<'f>(&self, facts: &'f Facts) -> Vec<&'f str> {
+        let declared = facts.references().iter().filter(|it| it.kind() == ReferenceKind::Module);
+        let parts = |module: &'f Reference| {
+            let opener = if module.notation() == Notation::RustFile { "#[path]" } else { "mod" };
+            [opener, module.target()].into_iter().chain(module.names().iter().map(|it| it.as_str()))
+        };
+        declared.flat_map(parts).collect()
+    }
+}
 
 /// A path leads to several files where `cfg` chooses among modules of one name.
-pub(super) fn link(
+fn link(
     probe: &mut Probe<'_>,
     source: &WorkspacePath,
     folder: &WorkspacePath,
@@ -42,7 +93,8 @@ pub(super) fn link(
             return descend(probe, &other, library, rest, Rule::WorkspacePackage);
         }
         _ => {
-            let globbed = globbed(&tree, probe.references(source), own, root).into_iter().map(Some);
+            let references = probe.facts(source).map_or(&[][..], Facts::references);
+            let globbed = globbed(&tree, references, own, root).into_iter().map(Some);
             match globbed.chain([root.filter(|_| tree.is_2015)]).find_map(declaring) {
                 None => return vec![Outcome::External],
                 holder => (holder, &segments[..]),

@@ -9,7 +9,7 @@ use aeromd_parse::{Notation, Reference, ReferenceKind};
 use rustc_hash::FxHashMap;
 
 use super::manifest::{self, Manifest};
-use crate::index::Key;
+use crate::index::Question;
 use crate::resolve::{Outcome, Probe, Rule};
 
 /// The place of a module in its [`Tree`].
@@ -112,7 +112,8 @@ impl Tree {
         let mut waiting = Vec::from_iter((first == root).then_some(root));
         while let Some(id) = waiting.pop() {
             let home = self.modules[id].home.clone();
-            let references = probe.references(&home.file).iter();
+            let references =
+                probe.facts(&home.file).into_iter().flat_map(|facts| facts.references());
             for declaration in references.filter(|it| it.kind() == ReferenceKind::Module) {
                 let target = home.declared(probe, declaration).target();
                 let Some(file) = target.and_then(|it| probe.path_of(it)) else { continue };
@@ -164,7 +165,7 @@ fn other_roots(
     for holder in
         ["src/bin", "tests", "examples", "benches"].iter().filter_map(|it| folder.join(it))
     {
-        let entries = probe.under(Key::children(holder.as_str())).map(|(_, it)| it);
+        let entries = probe.under(Question::Children(holder.as_str())).map(|(_, it)| it);
         let mut found: Vec<_> = entries
             .filter_map(|it| {
                 if it.is_folder() { it.path().join("main.rs") } else { Some(it.path().clone()) }

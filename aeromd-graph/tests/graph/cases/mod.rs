@@ -4,9 +4,10 @@
 //! name: ["path" = "text", ...] => ["source -> target", "path: problem-code", "path: excluded"];
 //! ```
 //!
-//! The right side lists every edge, every reference problem and every excluded reference, sorted.
+//! The right side lists every edge, every reference problem and every excluded or unchecked reference, sorted.
 
-use aeromd_graph::Resolution;
+use aeromd_core::{MemoryFiles, Root};
+use aeromd_graph::{Resolution, Snapshot, Workspace};
 
 macro_rules! cases {
     ($($name:ident: [$($path:literal = $text:literal),* $(,)?] => [$($line:literal),* $(,)?];)*) => {
@@ -24,15 +25,27 @@ mod python;
 mod rust;
 
 fn check(files: &[(&str, &str)], expected: &[&str]) {
-    let snapshot = crate::open(files);
-    let mut found = crate::edges(&snapshot);
+    // With no bit of hash, every question shares one key.
+    for hash_bits in [64, 0] {
+        let root = Root::new("", MemoryFiles::from_iter(files.iter().copied()));
+        let workspace = Workspace::builder().root(root).hash_bits(hash_bits).open().unwrap();
+        assert_eq!(findings(&workspace.snapshot()), expected, "with {hash_bits} bits of hash");
+    }
+}
+
+fn findings(snapshot: &Snapshot) -> Vec<String> {
+    let mut found = crate::edges(snapshot);
     for path in snapshot.files() {
         let problems = snapshot.problems(&path).unwrap().items;
         found.extend(problems.iter().map(|problem| format!("{path}: {}", problem.code)));
-        let references = snapshot.references(&path).unwrap().items;
-        let excluded = references.iter().filter(|it| it.resolution == Resolution::Excluded);
-        found.extend(excluded.map(|_| format!("{path}: excluded")));
+        for reference in snapshot.references(&path).unwrap().items {
+            match reference.resolution {
+                Resolution::Excluded => found.push(format!("{path}: excluded")),
+                Resolution::Unchecked => found.push(format!("{path}: unchecked")),
+                _ => {}
+            }
+        }
     }
     found.sort();
-    assert_eq!(found, expected);
+    found
 }

@@ -74,3 +74,55 @@ fn wrong_usage_exits_2_and_names_the_cause() {
         assert!(outcome.stderr.contains(cause), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn summaries_name_what_is_not_read() {
+    let repository = Repository::new(&[("a.md", "[b](b.go)"), ("b.go", ""), ("c.go", "")]);
+    let summary = repository.run(&["graph"]).stdout;
+    assert!(summary.contains("Not read  2 .go\n") && !summary.contains("complete"), "{summary}");
+    let check = repository.run(&["check", "--strict", "--severity", "orphan=off"]);
+    assert_eq!(
+        (check.code, &*check.stderr),
+        (Some(0), "0 errors, 0 warnings, 0 notes; not read: 2 .go\n")
+    );
+}
+
+#[test]
+fn a_check_in_a_subfolder_resolves_against_the_project_and_prints_from_there() {
+    let repository = Repository::new(&[
+        ("aeromd.toml", "exclude = ['out']\nseverity = { orphan = 'off', missing = 'warning' }"),
+        ("README.md", "# Kiln\n[x](lost.md)"),
+        ("docs/deep/a.md", "[r](../../README.md#oven) [g](gone.md)"),
+        ("out/b.md", "[g](gone.md)"),
+    ]);
+    let run = |folder: &str, arguments: &[&str]| {
+        let mut command = repository.command(arguments);
+        crate::Outcome::from(
+            command.current_dir(repository.0.path().join(folder)).output().unwrap(),
+        )
+    };
+    let expected = "deep/a.md:1:1: error: `../README.md` has no `#oven` [missing-anchor]\n\
+        deep/a.md:1:27: warning: `gone.md` does not exist [missing]\n";
+    for arguments in [&["check"][..], &["check", "deep/a.md"], &["check", "*.md"], &["check", "."]]
+    {
+        assert_eq!(run("docs", arguments).stdout, expected, "{arguments:?}");
+    }
+    let above =
+        run("docs", &["check", "../README.md", "--format", "json", "--severity", "missing=error"]);
+    assert_eq!(
+        (above.code, &above.json()["problems"][0]["path"]),
+        (Some(1), &json!("../README.md"))
+    );
+    assert!(
+        run("out", &["check"]).stdout.starts_with("b.md:1:1: error"),
+        "an excluded folder stands alone"
+    );
+    assert!(run("docs", &["check", "-C", "."]).stdout.contains("[outside]"));
+
+    repository.write("aeromd.toml", "exlude = []");
+    let refused = run("docs", &["check"]);
+    assert_eq!(refused.code, Some(2));
+    assert!(
+        refused.stderr.contains("line 1: `exlude` is no valid key here; did you mean `exclude`?")
+    );
+}

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use aeromd_core::{Language, LineIndex, WorkspacePath};
 use aeromd_parse::{Facts, PythonSyntax};
 
-use super::python::{alias_after, alias_name};
-use super::python_names::{dotted, module_path};
-use super::{Mover, SOURCE};
+use super::{alias_after, alias_name};
+use crate::moves::python_names::{dotted, module_path};
+use crate::moves::{Mover, SOURCE};
 use crate::{Concern, ConcernCode, Draft, IdeError, mentions};
 
-pub(super) fn repair(mover: Mover<'_>, draft: &mut Draft) -> Result<(), IdeError> {
+pub(in crate::moves) fn repair(mover: Mover<'_>, draft: &mut Draft) -> Result<(), IdeError> {
     let is_python = |path: &WorkspacePath| Language::of(path.name()) == Some(Language::Python);
     let is_module = is_python(mover.from) || !mover.from.name().contains('.');
     let Some((old, new)) = module_path(mover.from).zip(module_path(mover.to)).filter(|_| is_module)
@@ -71,7 +71,7 @@ pub(super) fn repair(mover: Mover<'_>, draft: &mut Draft) -> Result<(), IdeError
 }
 
 /// Whether the package imports something under the module's name, which then stays bound.
-pub(super) fn is_rebound(mover: Mover<'_>, module: &WorkspacePath) -> bool {
+pub(in crate::moves) fn is_rebound(mover: Mover<'_>, module: &WorkspacePath) -> bool {
     let facts = module.join("../__init__.py").and_then(|init| mover.before.facts(init).ok());
     let mut names = facts.iter().flat_map(|it| it.references()).flat_map(|it| it.names());
     names.any(|name| name.as_str() == module.name())

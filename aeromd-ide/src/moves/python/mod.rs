@@ -1,15 +1,18 @@
 //! Rewrites Python imports. A name that the file binds stays bound, so its uses need no edit,
 //! except those of `import a.b`, which spell the module.
 
+pub(super) mod attributes;
+pub(super) mod runtime;
+
 use std::ops::Range as Bytes;
 
 use aeromd_core::WorkspacePath;
 use aeromd_graph::Target;
 use aeromd_parse::{Dialect, Facts, PythonSyntax, Reference};
 
-use super::python_names::{self as names, module_path};
-use super::python_runtime::hiding_package;
+use self::runtime::hiding_package;
 use super::{Edit, Source};
+use crate::moves::python_names::{self as names, module_path};
 
 pub(super) fn repair(
     source: &Source<'_>,

@@ -2,11 +2,90 @@
 
 use std::borrow::Cow;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Language, LanguageInfo, WorkspacePath};
 use aeromd_parse::{Anchor, Anchors, Notation, Reference};
 
-use super::{Outcome, Probe, Rule, has_scheme, is_explicitly_relative};
-use crate::index::{FileId, Key, Record, Spelling, is_markdown, last_segments, stem};
+use super::spelling::Style;
+use super::{
+    Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought, has_scheme, is_explicitly_relative,
+    mention,
+};
+use crate::index::{FileId, Question, Record, Spelling, last_segments, stem};
+
+pub(super) struct Markdown;
+
+impl Resolver for Markdown {
+    fn reads(&self, notation: Notation) -> bool {
+        use Notation::{BarePath, Url, WikiDefinition, WikiName};
+        matches!(notation, Url | WikiName | WikiDefinition | BarePath)
+    }
+
+    fn resolve(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        references: &[Reference],
+        add: &mut dyn FnMut(usize, Option<u32>, Outcome),
+    ) {
+        for (place, reference) in references.iter().enumerate() {
+            let outcome = match reference.notation() {
+                Notation::BarePath => mention(probe, &origin.folder, reference.target()),
+                _ => Some(link(probe, origin.path, &origin.folder, reference)),
+            };
+            outcome.into_iter().for_each(|outcome| add(place, None, outcome));
+        }
+    }
+
+    fn path_part<'t>(&self, notation: Notation, target: &'t str) -> &'t str {
+        let ends: &[char] = match notation {
+            Notation::BarePath => &[],
+            Notation::WikiName => &['#'],
+            _ => &['#', '?'],
+        };
+        target.split(ends).next().unwrap_or_default().trim_end()
+    }
+
+    fn spell(&self, _: &mut Probe<'_>, request: &Respelling<'_>) -> Vec<String> {
+        let notation = request.reference.notation();
+        let written = self.path_part(notation, request.reference.target());
+        let is_url = matches!(notation, Notation::Url | Notation::WikiDefinition);
+        let written = if is_url { decode(written) } else { written.into() };
+        let spellings = Style { request, written, needs_dot: false }.spellings().into_iter();
+        let fit = |path: String| match notation {
+            Notation::WikiName => {
+                (!path.contains(['#', '|', '[', ']', '"', '\n', '\r'])).then_some(path)
+            }
+            Notation::BarePath => {
+                (!path.contains(['"', '\'', '`', '\\', '\n', '\r'])).then_some(path)
+            }
+            _ => Some(request.encoded(&path)),
+        };
+        spellings.filter_map(fit).collect()
+    }
+
+    fn suggest(
+        &self,
+        _: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        reference: &Reference,
+        _: &str,
+    ) -> Option<Sought> {
+        let written = LocalTarget::of(reference)?.path.replace('\\', "/");
+        let is_name =
+            reference.notation() == Notation::WikiName && !is_explicitly_relative(&written);
+        let base = if written.starts_with('/') { &origin.folder.root() } else { &origin.folder };
+        Some(Sought {
+            path: base.join(&written)?,
+            rule: if is_name { Rule::UniqueName } else { Rule::Relative },
+            could_be: |sought, name| match (Language::of(sought), Language::of(name)) {
+                (Some(sought), Some(language)) => sought.info().family == language.info().family,
+                (sought, language) => {
+                    sought.is_none() && (language.is_none() || LanguageInfo::is_page(name))
+                }
+            },
+        })
+    }
+}
 
 /// The parts of a link that stays in the workspace.
 pub(crate) struct LocalTarget<'a> {
@@ -60,7 +139,7 @@ fn decode(text: &str) -> Cow<'_, str> {
     percent_encoding::percent_decode_str(text).decode_utf8().unwrap_or(text.into())
 }
 
-pub(super) fn link(
+fn link(
     probe: &mut Probe<'_>,
     source: &WorkspacePath,
     folder: &WorkspacePath,
@@ -131,11 +210,11 @@ struct Match<'a> {
 fn matches<'a>(
     probe: &mut Probe<'a>,
     wanted: &str,
-    key: fn(&str) -> Key,
+    ask: fn(&str) -> Question<'_>,
     part: impl Fn(&'a WorkspacePath) -> &'a str,
 ) -> Vec<Match<'a>> {
-    let as_written = (stem(wanted) != wanted).then(|| probe.under(key(stem(wanted))));
-    let candidates = probe.under(key(wanted)).chain(as_written.into_iter().flatten());
+    let as_written = (stem(wanted) != wanted).then(|| probe.under(ask(stem(wanted))));
+    let candidates = probe.under(ask(wanted)).chain(as_written.into_iter().flatten());
     let rank = |record: &'a Record| {
         let name = part(record.path());
         if let Some(spelling) = Spelling::between(name, wanted) {
@@ -145,7 +224,7 @@ fn matches<'a>(
             ));
         }
         let form = if name.ends_with(".md") { Form::WithMd } else { Form::WithOtherExtension };
-        let is_document = is_markdown(name) && !record.is_folder();
+        let is_document = LanguageInfo::is_page(name) && !record.is_folder();
         Some((Spelling::between(stem(name), wanted).filter(|_| is_document)?, form))
     };
     candidates.filter_map(|found| Some(Match { rank: rank(found.1)?, found })).collect()
@@ -168,7 +247,7 @@ fn at(
     wants_folder: bool,
     rule: Rule,
 ) -> Option<Outcome> {
-    let mut matches = matches(probe, path.as_str(), Key::stem, WorkspacePath::as_str);
+    let mut matches = matches(probe, path.as_str(), |it| Question::Stem(it), WorkspacePath::as_str);
     for folder in matches.iter_mut().filter(|it| wants_folder && it.rank.1 == Form::Folder) {
         folder.rank.1 = Form::FolderWithSlash;
     }
@@ -194,9 +273,15 @@ fn exists_unlisted(probe: &mut Probe<'_>, path: &WorkspacePath) -> bool {
 
 fn front_page<'a>(probe: &mut Probe<'a>, folder: &WorkspacePath) -> Option<(FileId, &'a Record)> {
     ["README", "index"].into_iter().find_map(|name| {
-        let pages = matches(probe, folder.join(name)?.as_str(), Key::stem, WorkspacePath::as_str);
+        let pages = matches(
+            probe,
+            folder.join(name)?.as_str(),
+            |it| Question::Stem(it),
+            WorkspacePath::as_str,
+        );
         let pages = pages.into_iter().filter(|it| {
-            is_markdown(it.found.1.path().name()) && it.found.1.path().split().0 == folder.as_str()
+            LanguageInfo::is_page(it.found.1.path().name())
+                && it.found.1.path().split().0 == folder.as_str()
         });
         pages.min_by_key(|it| (it.rank, it.found.1.path())).map(|it| it.found)
     })
@@ -210,8 +295,12 @@ fn by_ending(probe: &mut Probe<'_>, segments: &str) -> Outcome {
 
     let sift = |probe: &mut Probe<'_>| {
         let count = segments.split('/').count();
-        let mut found =
-            matches(probe, segments, Key::ending, |it| last_segments(it.relative(), count));
+        let mut found = matches(
+            probe,
+            segments,
+            |it| Question::Ending(it),
+            |it| last_segments(it.relative(), count),
+        );
         found.retain(|it| it.found.1.is_file());
         match best(&found) {
             Some(Ok(best)) => Outcome::at(best.found, Rule::UniqueName),
@@ -219,7 +308,7 @@ fn by_ending(probe: &mut Probe<'_>, segments: &str) -> Outcome {
             None => Outcome::Missing,
         }
     };
-    match probe.under(Key::ending(stem(segments))).nth(CROWD) {
+    match probe.under(Question::Ending(stem(segments))).nth(CROWD) {
         Some(_) => probe.remember(segments, |probe| ByEnding(sift(probe))).0.clone(),
         None => sift(probe),
     }

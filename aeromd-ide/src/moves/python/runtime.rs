@@ -4,13 +4,16 @@ use aeromd_core::WorkspacePath;
 use aeromd_graph::{Snapshot, Target};
 use aeromd_parse::{Notation, Reference};
 
-use super::Mover;
-use super::python::alias_name;
-use super::python_names::module_path;
+use super::alias_name;
 use crate::mentions::word_at;
+use crate::moves::Mover;
+use crate::moves::python_names::module_path;
 
 /// The `__init__.py` that binds a module's name to something else, as `from .glob import glob` does.
-pub(super) fn hiding_package(snapshot: &Snapshot, module: &WorkspacePath) -> Option<WorkspacePath> {
+pub(in crate::moves) fn hiding_package(
+    snapshot: &Snapshot,
+    module: &WorkspacePath,
+) -> Option<WorkspacePath> {
     let (file, module) = (module, module_path(module)?);
     let init = module.join("../__init__.py")?;
     let hides = |import: &Reference| {
@@ -37,7 +40,7 @@ pub(super) fn hiding_package(snapshot: &Snapshot, module: &WorkspacePath) -> Opt
 
 /// Whether an absolute import would only go on working if a new folder, below the one that it
 /// started from, were put on `sys.path`.
-pub(super) fn needs_new_root(
+pub(in crate::moves) fn needs_new_root(
     mover: Mover<'_>,
     file: &WorkspacePath,
     reference: &Reference,
@@ -50,10 +53,9 @@ pub(super) fn needs_new_root(
     let base = |path: &WorkspacePath| module_path(path)?.ancestors().nth(levels);
     let bases = target.resolution.target().and_then(|it| base(it).zip(base(&mover.moved(it))));
     let is_root = |folder: &WorkspacePath| {
-        let manifests = ["pyproject.toml", "setup.py", "setup.cfg"].map(|name| folder.join(name));
         folder.name() == "src"
             || mover.moved(file).parent().as_ref() == Some(folder)
-            || manifests.iter().flatten().any(|it| mover.after.exists(it))
+            || mover.after.is_python_root(folder)
     };
     bases.is_some_and(|(old, new)| {
         mover.moved(&old) != new && new.below(&old).is_some() && !is_root(&new)

@@ -1,88 +1,79 @@
-//! Respells links, wiki-links, mentions and JavaScript specifiers.
+//! Spells a path the way that an older one was written.
 
-use aeromd_core::{Span, WorkspacePath};
-use aeromd_graph::{Resolution, Rule};
+use std::borrow::Cow;
+
+use aeromd_core::WorkspacePath;
 use aeromd_parse::{Notation, Reference};
-use percent_encoding::{percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use super::{Edit, Source};
-use crate::links::spelling::UNSAFE;
+use super::{Origin, Rule};
 
-pub(super) fn repair(
-    source: &Source<'_>,
-    reference: &Reference,
-    before: &Resolution,
-) -> Option<Edit> {
-    let notation = reference.notation();
-    let Span { start, end } = reference.target_span();
-    let spelled = source.text.get(start as usize..end as usize)?;
-    // A query and a fragment stay as they are.
-    let (raw, written) = (path_part(spelled, notation), path_part(reference.target(), notation));
-    let is_url = matches!(notation, Notation::Url | Notation::WikiDefinition);
-    let written =
-        if is_url { percent_decode_str(written).decode_utf8_lossy() } else { written.into() };
-
-    let (target, rule) = match before {
-        Resolution::Resolved { path, rule, .. } => (path.clone(), *rule),
-        Resolution::Excluded => (source.old.parent()?.join(&written)?, Rule::Relative),
-        _ => return None,
-    };
-    let style = Style { source, notation, written: &written, rule };
-    let is_bracketed = source.text[..start as usize].ends_with('<');
-    let mut spellings = style.spellings(&target).into_iter().filter_map(|path| match notation {
-        Notation::WikiName => {
-            (!path.contains(['#', '|', '[', ']', '"', '\n', '\r'])).then_some(path)
-        }
-        Notation::Specifier | Notation::BarePath => {
-            (!path.contains(['"', '\'', '`', '\\', '\n', '\r'])).then_some(path)
-        }
-        _ => Some(encoded(&path, raw, is_bracketed)),
-    });
-    let leads_there = |spelling: &String| {
-        let after = source.mover.after.resolve(&source.new, &reference.respelled(spelling));
-        after.first().is_some_and(|target| source.mover.agrees(before, &target.resolution))
-    };
-    Some((Span { start, end: start + raw.len() as u32 }, spellings.find(leads_there)?))
+/// A reference that should name another file.
+pub(crate) struct Respelling<'a> {
+    pub(crate) origin: &'a Origin<'a>,
+    pub(crate) reference: &'a Reference,
+    /// The part that names the file, as it stands in the text.
+    pub(crate) raw: &'a str,
+    /// Whether it stands between `<` and `>`.
+    pub(crate) is_bracketed: bool,
+    /// The file that it named, and how.
+    pub(crate) old: &'a WorkspacePath,
+    pub(crate) rule: Rule,
+    pub(crate) new: &'a WorkspacePath,
 }
 
-fn path_part(target: &str, notation: Notation) -> &str {
-    let ends: &[char] = match notation {
-        Notation::BarePath => &[],
-        Notation::WikiName => &['#'],
-        Notation::Specifier => &['?'],
-        _ => &['#', '?'],
-    };
-    target.split(ends).next().unwrap_or_default().trim_end()
+/// What would end a link, or change its meaning.
+#[rustfmt::skip]
+const UNSAFE: &AsciiSet = &CONTROLS
+    .add(b' ').add(b'"').add(b'#').add(b'%').add(b'&').add(b'\'').add(b'(').add(b')').add(b':')
+    .add(b'<').add(b'>').add(b'?').add(b'\\').add(b'`').add(b'|');
+
+/// A path or a fragment as a link's destination. Letters beyond ASCII stay readable.
+#[doc(hidden)]
+pub fn encode_path(path: &str) -> String {
+    encoded(path, |c| !c.is_ascii())
 }
 
-/// Escapes what would end a link, and letters beyond ASCII only if the author did.
-fn encoded(path: &str, old: &str, is_bracketed: bool) -> String {
-    let escapes_letters = old.is_ascii() && !percent_decode_str(old).decode_utf8_lossy().is_ascii();
-    let piece = |c: char| match c {
-        ' ' | '(' | ')' if is_bracketed => c.to_string(),
-        _ if !c.is_ascii() && !escapes_letters => c.to_string(),
-        _ => utf8_percent_encode(c.encode_utf8(&mut [0; 4]), UNSAFE).to_string(),
-    };
-    path.chars().map(piece).collect()
+fn encoded(path: &str, stays: impl Fn(char) -> bool) -> String {
+    let escaped = |c: char| utf8_percent_encode(c.encode_utf8(&mut [0; 4]), UNSAFE).to_string();
+    path.chars().map(|c| if stays(c) { c.into() } else { escaped(c) }).collect()
 }
 
-/// How a reference was written.
-struct Style<'a> {
-    source: &'a Source<'a>,
-    notation: Notation,
-    written: &'a str,
-    rule: Rule,
+impl Respelling<'_> {
+    /// Escapes what would end a link, and letters beyond ASCII only if the author did.
+    pub(super) fn encoded(&self, path: &str) -> String {
+        let escapes_letters =
+            self.raw.is_ascii() && !percent_decode_str(self.raw).decode_utf8_lossy().is_ascii();
+        encoded(path, |c| match c {
+            ' ' | '(' | ')' => self.is_bracketed,
+            _ => !c.is_ascii() && !escapes_letters,
+        })
+    }
+}
+
+/// How a path was written.
+pub(super) struct Style<'a> {
+    pub(super) request: &'a Respelling<'a>,
+    /// The old path, with its escapes undone.
+    pub(super) written: Cow<'a, str>,
+    /// Whether a relative path must start with a dot.
+    pub(super) needs_dot: bool,
 }
 
 impl Style<'_> {
-    /// Ways to name the moved `target`, the most like the old way first.
-    fn spellings(&self, target: &WorkspacePath) -> Vec<String> {
+    fn notation(&self) -> Notation {
+        self.request.reference.notation()
+    }
+
+    /// Ways to name the new file, the most like the old way first.
+    pub(super) fn spellings(&self) -> Vec<String> {
+        let Respelling { old: target, new: moved, .. } = *self.request;
         let old = self.endings(target, target).into_iter().next().unwrap_or_else(|| target.clone());
-        let moved = self.source.mover.moved(target);
-        let new = self.endings(target, &moved);
+        let new = self.endings(target, moved);
         let same_base = new.iter().flat_map(|new| self.as_before(&old, new));
         // A path out of one package and into another would hide that the manifest is wrong.
-        let may_be_relative = !matches!(self.rule, Rule::WorkspacePackage | Rule::BuildSource);
+        let may_be_relative =
+            !matches!(self.request.rule, Rule::WorkspacePackage | Rule::BuildSource);
         let relative = new.iter().filter(|_| may_be_relative).flat_map(|new| self.relative(new));
         let slash = |path: String| {
             let names_a_file = old != *target && path.ends_with(moved.name());
@@ -106,7 +97,7 @@ impl Style<'_> {
             _ if last == old_name => [None, None, full],
             Some("") => [None, bare, full],
             Some(emitted) if emitted.starts_with('.') => [None, bare.map(|it| it + emitted), full],
-            _ if self.notation == Notation::Url => {
+            _ if self.notation() == Notation::Url => {
                 [is_index(&old_stem).then(String::new), None, full]
             }
             _ => [is_index(&old_stem).then(String::new), bare, full],
@@ -117,10 +108,10 @@ impl Style<'_> {
     /// `new` from the place that the old spelling started from.
     fn as_before(&self, old: &WorkspacePath, new: &WorkspacePath) -> Vec<String> {
         let segments: Vec<_> = self.written.trim_end_matches('/').split('/').collect();
-        let is_bare_name = self.notation == Notation::WikiName
+        let is_bare_name = self.notation() == Notation::WikiName
             && !segments[0].starts_with('.')
             && !segments[0].is_empty();
-        match self.rule {
+        match self.request.rule {
             _ if self.written.starts_with('/') => vec![format!("/{}", new.relative())],
             Rule::Root if !is_bare_name || segments.len() > 1 => vec![new.relative().into()],
             Rule::UniqueName | Rule::Relative | Rule::Root if is_bare_name => {
@@ -137,14 +128,18 @@ impl Style<'_> {
                     let rest = Some(new.below(&folder)?).filter(|rest| !rest.is_empty());
                     Some(segments[..kept].iter().copied().chain(rest).collect::<Vec<_>>().join("/"))
                 });
-                with_alias.collect()
+                // A broken reference does not tell which folder its alias stands for.
+                let below_alias = new
+                    .ancestors()
+                    .skip(1)
+                    .filter_map(|folder| Some(format!("{}/{}", segments[0], new.below(&folder)?)));
+                with_alias.chain(below_alias).collect()
             }
         }
     }
 
     fn relative(&self, new: &WorkspacePath) -> Vec<String> {
-        let Some(path) = self.source.new.parent().and_then(|folder| new.relative_to(&folder))
-        else {
+        let Some(path) = new.relative_to(&self.request.origin.folder) else {
             return Vec::new();
         };
         match path.trim_end_matches('/') {
@@ -152,7 +147,7 @@ impl Style<'_> {
             "" => vec![".".into(), format!("../{}", new.name())],
             path if path.ends_with("..") => vec![path.into(), format!("{path}/../{}", new.name())],
             path if path.split('/').next() == Some("..") => vec![path.into()],
-            path if self.notation == Notation::Specifier || self.written.starts_with("./") => {
+            path if self.needs_dot || self.written.starts_with("./") => {
                 vec![format!("./{path}")]
             }
             path => vec![path.into(), format!("./{path}")],

@@ -1,0 +1,77 @@
+//! What an answer covered.
+
+use std::collections::BTreeSet;
+
+use aeromd_core::{
+    Analysis, Coverage, Discovery, SkipReason, Skipped, UnreadFormat, WorkspacePath,
+};
+
+use crate::Snapshot;
+use crate::index::{Question, Record};
+
+impl Snapshot {
+    /// What was found and understood, for an answer about the whole workspace. Analysis covers
+    /// graph nodes and their configuration, and names the formats that are not read.
+    pub fn coverage(&self) -> Coverage {
+        let index = self.index();
+        let unlisted =
+            index.under(Question::DiscoveryGaps).filter_map(|(_, it)| it.entry.gap.as_deref());
+        let troubled = index.under(Question::AnalysisGaps).filter_map(|(_, it)| it.node.as_deref());
+        let gaps = troubled.flat_map(|node| node.gaps()).cloned().chain(self.setup().gaps());
+        let unread = index.counts.unread().map(|(format, files)| (format.extension, files));
+        Coverage::new(
+            Discovery::new(index.counts.files, unlisted.cloned().collect()),
+            Analysis::new(index.counts.nodes_read, gaps.collect()).not_reading(unread),
+        )
+    }
+
+    /// The same for an answer about what refers to some files. It is not complete if one of them
+    /// is in a format that is not read, or if a file in such a format could refer to one.
+    pub fn coverage_about<'a>(
+        &self,
+        subjects: impl IntoIterator<Item = &'a WorkspacePath>,
+    ) -> Coverage {
+        let mut unread: BTreeSet<_> = self.index().counts.unread().collect();
+        let mut gaps = Vec::new();
+        for (_, record) in subjects.into_iter().filter_map(|it| self.index().find(it.as_str())) {
+            // Each format is named once, at the first subject that it bears on.
+            let bearing = unread.extract_if(.., |&(format, _)| bears_on(format, record));
+            gaps.extend(unread_around(record, bearing));
+        }
+        self.coverage_with(gaps)
+    }
+
+    /// The same for an answer about what one file refers to.
+    pub(crate) fn coverage_of(&self, source: &Record) -> Coverage {
+        self.coverage_with(unread_itself(source))
+    }
+
+    fn coverage_with(&self, gaps: impl IntoIterator<Item = Skipped>) -> Coverage {
+        let Coverage { discovery, analysis, .. } = self.coverage();
+        Coverage::new(discovery, analysis.skipping(gaps))
+    }
+}
+
+fn bears_on(format: UnreadFormat, subject: &Record) -> bool {
+    format.could_refer_to(subject.path().name()) || subject.unread_format() == Some(format)
+}
+
+/// The gap that unread files leave in what is known to refer to `subject`.
+pub(super) fn unread_around(
+    subject: &Record,
+    unread: impl Iterator<Item = (UnreadFormat, usize)>,
+) -> Option<Skipped> {
+    let bearing = unread.filter(|&(format, _)| bears_on(format, subject));
+    let named: Vec<_> = bearing.map(|(it, files)| format!("{files} .{}", it.extension)).collect();
+    let message = format!(
+        "files that are not read could refer to it ({}); search their text",
+        named.join(", ")
+    );
+    (!named.is_empty()).then(|| Skipped::new(subject.path().clone(), SkipReason::Unread, message))
+}
+
+pub(super) fn unread_itself(source: &Record) -> Option<Skipped> {
+    let extension = source.unread_format()?.extension;
+    let message = format!("the references of `.{extension}` files are not read; read its text");
+    Some(Skipped::new(source.path().clone(), SkipReason::Unread, message))
+}
