@@ -107,6 +107,7 @@ pub struct Analysis {
 
 /// The files of one format whose references are not read. It displays as `708 .go`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Unread {
     /// The extension, in lower case and without its dot.
