@@ -1,5 +1,6 @@
 //! The saved maps of a workspace.
 
+use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 
 use aeromd_core::{Clock, EntryKind, Task, WorkspacePath, Writer};
@@ -53,6 +54,8 @@ pub struct Summary {
     pub verified: usize,
     /// How many are stale.
     pub stale: usize,
+    /// What else is amiss, such as that changed lines cannot be noticed.
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Library<'a> {
@@ -94,12 +97,20 @@ impl<'a> Library<'a> {
         let (anchors, warning) = match self.anchors(id) {
             Ok(Some(anchors)) => (anchors, None),
             Ok(None) => (Vec::new(), Some("another program saved this map, so changed lines cannot be told from current ones".into())),
-            Err(error) => (Vec::new(), Some(format!("changed lines cannot be told from current ones: {error}"))),
+            Err(error) => (Vec::new(), Some(unremembered(&error))),
         };
-        if warning.is_some() {
-            // A grade holds only for the lines that were graded.
-            map.traces.iter_mut().for_each(|trace| trace.confidence = None);
+        // A grade holds only for the lines that were graded.
+        let remembered: HashSet<_> = anchors.iter().map(|it| &it.location).collect();
+        for trace in &mut map.traces {
+            trace.confidence.take_if(|_| trace.locations.iter().any(|it| !remembered.contains(it)));
         }
+        let mut cited = map.traces.iter().flat_map(|it| &it.locations);
+        let added = cited.find(|it| !remembered.contains(it)).map(|location| {
+            format!(
+                "{location} was added since the map was saved, so a change there goes unnoticed"
+            )
+        });
+        let warning = warning.or(added);
         let mut report = verify::against(self.snapshot, map, &anchors, task)?;
         report.warnings.extend(warning);
         Ok(report)
@@ -108,8 +119,14 @@ impl<'a> Library<'a> {
     /// As [`verify`](crate::verify). If a map of the same id is saved, the locations that both
     /// have are also held to what they said then.
     pub fn verify(self, map: Codemap, task: &Task) -> Result<Report, CodemapError> {
-        let anchors = self.anchors(&map.id).ok().flatten().unwrap_or_default();
-        verify::against(self.snapshot, verify::as_claimed(map)?, &anchors, task)
+        let (anchors, warning) = match self.anchors(&map.id) {
+            Err(error @ CodemapError::Damaged { .. }) => (None, Some(unremembered(&error))),
+            anchors => (anchors.ok().flatten(), None),
+        };
+        let map = verify::as_claimed(map)?;
+        let mut report = verify::against(self.snapshot, map, &anchors.unwrap_or_default(), task)?;
+        report.warnings.extend(warning);
+        Ok(report)
     }
 
     /// Saves a map under a new id, and returns it as saved: with our diagram, only the edges that
@@ -239,8 +256,21 @@ impl Summary {
     fn of(report: Report) -> Self {
         let [verified, stale] = [Standing::Verified, Standing::Stale].map(|it| report.count(it));
         let Codemap { id, query, created_at, model, traces, .. } = report.codemap;
-        Self { id, query, created_at, model, traces: traces.len(), verified, stale }
+        Self {
+            id,
+            query,
+            created_at,
+            model,
+            traces: traces.len(),
+            verified,
+            stale,
+            warnings: report.warnings,
+        }
     }
+}
+
+fn unremembered(cause: &CodemapError) -> String {
+    format!("changed lines cannot be told from current ones: {cause}")
 }
 
 fn damaged(file: &WorkspacePath, fault: impl std::fmt::Display) -> CodemapError {

@@ -93,6 +93,28 @@ fn symbol_evidence_comes_from_the_outline_and_labels_from_the_tree() {
 }
 
 #[test]
+fn lines_that_are_not_remembered_get_a_warning_wherever_they_count_as_verified() {
+    let (disk, task) = (Disk::new(), Task::default());
+    let id = disk.save(good());
+    let mut map = json!(disk.get(&id).unwrap().codemap());
+    map["traces"][1]["locations"][0]["start_line"] = json!(1);
+    (0..2).for_each(|place| map["traces"][place]["confidence"]["summary_grounded"] = json!(1.0));
+    disk.write(&format!(".roots/codemaps/{id}.json"), &map.to_string());
+    let report = disk.get(&id).unwrap();
+    let grades: Vec<_> = report.codemap().traces.iter().map(Trace::grounding).collect();
+    assert_eq!(grades, [Some(1.0), None, None]);
+    assert!(report.warnings()[0].contains("tax.py:1-3 was added"), "{:?}", report.warnings());
+
+    disk.write(&format!(".roots/aeromd/{id}.json"), "{");
+    let snapshot = disk.snapshot();
+    let library = Library::new(&snapshot);
+    let verified = library.verify(report.codemap().clone(), &task).unwrap();
+    for warnings in [verified.warnings(), &library.list(&task).unwrap().maps[0].warnings] {
+        assert!(warnings[0].contains("cannot be told from current ones"), "{warnings:?}");
+    }
+}
+
+#[test]
 fn a_maps_own_confidence_counts_for_nothing() {
     let claim =
         json!({"location_verified": true, "location_evidence": "symbol", "summary_grounded": 1.0});

@@ -14,6 +14,12 @@ pub(crate) fn search(snapshot: &Snapshot, query: &Query) -> Ranking {
     Ranking::new(hits, query.max_results, Mode::Graph, "graph", snapshot.coverage())
 }
 
+/// Whether an unread file would be found, if its title is anywhere in its text.
+pub(crate) fn could_fit(path: &WorkspacePath, text: &str, query: &Query) -> bool {
+    let (path, text) = (fold(path.as_str()), fold(text));
+    fold(&query.text).split_whitespace().all(|word| path.contains(word) || text.contains(word))
+}
+
 fn hit(snapshot: &Snapshot, id: WorkspacePath, wanted: &str) -> Option<Hit> {
     let anchors = snapshot.facts(&id).ok()?.anchors().all();
     let heading = anchors.iter().find(|anchor| anchor.kind() == AnchorKind::Heading(1));

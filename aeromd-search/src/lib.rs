@@ -36,6 +36,7 @@ mod searcher;
 mod semantic;
 mod symbols;
 mod text;
+mod unread;
 
 pub use error::SearchError;
 pub use metadata::{MetadataMatch, MetadataQuery, search_metadata};

@@ -6,8 +6,8 @@ use aeromd_parse::{Dialect, Metadata};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::SearchError;
 use crate::error::check_length;
+use crate::{SearchError, unread};
 
 /// What [`search_metadata`] looks for: a key, a value, or both. Letter case does not matter.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +60,14 @@ impl MetadataQuery {
         }
     }
 
+    /// Whether a text of unknown syntax has a fence, and spells what is sought.
+    fn could_fit(&self, text: &str) -> bool {
+        let last_key = self.key.as_deref().and_then(|key| key.rsplit('.').next());
+        let sought = last_key.or(self.value.as_deref()).unwrap_or_default();
+        let is_fence = |line: &str| line.trim_end().ends_with("---") && !line.contains("----");
+        text.lines().any(is_fence) && caseless(text).contains(sought)
+    }
+
     fn fits(&self, value: &Value) -> bool {
         let Some(wanted) = &self.value else { return true };
         let written = match value {
@@ -89,7 +97,7 @@ pub struct MetadataMatch {
 }
 
 /// Searches the frontmatter of every graph node, by path and key. A file whose frontmatter is
-/// invalid is a gap in the coverage.
+/// invalid is a gap in the coverage, and so is an unread one that could fit.
 pub fn search_metadata(
     snapshot: &Snapshot,
     query: &MetadataQuery,
@@ -97,9 +105,9 @@ pub fn search_metadata(
 ) -> Result<Found<MetadataMatch>, SearchError> {
     check_length(query.key.as_ref().or(query.value.as_ref()).ok_or(SearchError::EmptyQuery)?)?;
     let limits = snapshot.budgets().frontmatter;
-    let selection =
-        snapshot.select(&query.scope, task)?.retain(|path| Dialect::of(path.name()).is_some());
-    Ok(selection.scan(task, |path, text| {
+    let in_scope = snapshot.select(&query.scope, task)?;
+    let selection = in_scope.clone().retain(|path| Dialect::of(path.name()).is_some());
+    let mut found = selection.scan(task, |path, text| {
         let read = |dialect| aeromd_parse::metadata(text.as_str(), dialect, limits);
         let metadata = Dialect::of(path.name()).map_or(Ok(None), read);
         let metadata = metadata
@@ -117,5 +125,9 @@ pub fn search_metadata(
             },
         });
         Ok(Vec::from_iter(by_key))
-    })?)
+    })?;
+    let left_out = in_scope.retain(|path| Dialect::of(path.name()).is_none());
+    found.coverage.analysis =
+        unread::admit(found.coverage.analysis, &left_out, task, |_, text| query.could_fit(text))?;
+    Ok(found)
 }

@@ -2,14 +2,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use aeromd_core::{Discovery, ProviderError, Task};
+use aeromd_core::{Discovery, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 
 use crate::error::check_length;
-use crate::relevance::Index;
+use crate::relevance::{Index, shares_a_term};
 use crate::semantic::Passages;
 use crate::{
-    Hit, Mode, Query, Ranking, SearchError, Semantic, SemanticCoverage, Unembedded, labels,
+    Hit, Mode, Query, Ranking, SearchError, Semantic, SemanticCoverage, Unembedded, labels, unread,
 };
 
 /// How many files of each ranking a hybrid search fuses, at least.
@@ -59,7 +59,7 @@ impl Searcher {
         self
     }
 
-    /// Ranks the graph's nodes.
+    /// Ranks the graph's nodes. A file in an unread format that could fit is a gap in the coverage.
     pub fn search(
         &self,
         snapshot: &Snapshot,
@@ -67,12 +67,26 @@ impl Searcher {
         task: &Task,
     ) -> Result<Ranking, SearchError> {
         check_length(query.text.trim())?;
-        if query.scope.is_everything() {
+        // Listing the files takes longer than most searches.
+        if query.scope.is_everything() && snapshot.coverage().analysis.unread.is_empty() {
             return self.answer(query.mode, snapshot, query, task);
         }
         let selection = snapshot.select(&query.scope, task)?;
-        let mut ranking = self.answer(query.mode, selection.snapshot(), query, task)?;
+        let snapshot = selection.snapshot().clone();
+        let mut ranking = self.answer(query.mode, &snapshot, query, task)?;
         ranking.coverage.discovery = Discovery::clone(selection.discovery());
+
+        // A model or a host's engine can find a file that shares no word with the query.
+        let mut shares_a_term = shares_a_term(&query.text);
+        let has_provider = self.providers.contains_key(&ranking.mode);
+        let could_fit = |path: &WorkspacePath, text: &str| match ranking.mode {
+            Mode::Relevance if !has_provider => shares_a_term(path, text),
+            Mode::Graph if !has_provider => labels::could_fit(path, text, query),
+            _ => true,
+        };
+        let left_out = selection.retain(|path| snapshot.facts(path).is_err());
+        ranking.coverage.analysis =
+            unread::admit(ranking.coverage.analysis, &left_out, task, could_fit)?;
         Ok(ranking)
     }
 

@@ -1,18 +1,18 @@
 //! Declarations and headings by a part of their name.
 
 use aeromd_core::{
-    ContentVersion, Coverage, Language, Range, Scope, SkipReason, Skipped, SourceText, Task,
-    WorkspacePath,
+    ContentVersion, Coverage, Language, LineIndex, Range, Scope, SkipReason, Skipped, SourceText,
+    Task, WorkspacePath,
 };
 use aeromd_graph::{Role, Snapshot, caseless};
 use aeromd_parse::{Dialect, Outline, OutlineError, SymbolKind};
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
-use crate::SearchError;
 use crate::error::check_length;
 use crate::passages::definitions;
 use crate::text::literal;
+use crate::{SearchError, unread};
 
 /// What [`find_symbols`] looks for.
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ pub struct SymbolMatches {
     pub symbols: Vec<SymbolMatch>,
     /// The files that were parsed, by path.
     pub files: Vec<ParsedFile>,
-    /// What was read. The files past the budget are one gap.
+    /// What was read. The files past the budget are one gap, and so are unread files that hold the name.
     pub coverage: Coverage,
 }
 
@@ -121,16 +121,17 @@ pub fn find_symbols(
     let rank = |fit, path: &WorkspacePath| (fit, Role::of(path) == Role::Test, path.clone());
 
     let is_wanted = |language| query.language.is_none_or(|wanted| wanted == language);
-    let selection = snapshot
-        .select(&query.scope, task)?
-        .retain(|path| Language::of(path.name()).is_some_and(is_wanted));
+    let in_scope = snapshot.select(&query.scope, task)?;
+    let selection =
+        in_scope.clone().retain(|path| Language::of(path.name()).is_some_and(is_wanted));
     let snapshot = selection.snapshot();
     let needle = RegexBuilder::new(&literal(&query.name))
         .case_insensitive(true)
         .build()
         .map_err(|it| SearchError::of_regex(&it))?;
     let mut candidates = selection.scan(task, |path, text| {
-        let (text, is_markdown) = (text.as_str(), Role::of(path) == Role::Document);
+        let text = text.as_str();
+        let is_markdown = Role::of(path) == Role::Document && snapshot.facts(path).is_ok();
         // Markup can split a heading's text, so Markdown is judged by its headings alone.
         if !is_markdown && !needle.is_match(text) {
             return Ok(None);
@@ -159,10 +160,11 @@ pub fn find_symbols(
             };
             Some((rank, found))
         });
-        Ok(Some((Vec::from_iter(fitting), file)))
+        let gap = outline.recovered_at.and_then(|error| hidden_by(error, path, text, &needle));
+        Ok(Some((Vec::from_iter(fitting), file, gap)))
     })?;
 
-    let (symbols, files): (Vec<_>, _) = parsed.items.into_iter().unzip();
+    let (symbols, files, hidden): (Vec<_>, _, Vec<_>) = parsed.items.into_iter().collect();
     let mut symbols = symbols.concat();
     symbols.sort_by(|a, b| a.0.cmp(&b.0));
     let past_budget = unparsed.first().map(|(.., path)| {
@@ -174,9 +176,30 @@ pub fn find_symbols(
         Skipped::new(path.clone(), SkipReason::ScanBudget, message)
     });
     let mut coverage = candidates.coverage;
+    let gaps =
+        hidden.into_iter().flatten().chain(past_budget).chain(parsed.coverage.analysis.skipped);
+    let left_out = in_scope.retain(|path| Language::of(path.name()).is_none());
     coverage.analysis =
-        coverage.analysis.skipping(parsed.coverage.analysis.skipped).skipping(past_budget);
+        unread::admit(coverage.analysis.skipping(gaps), &left_out, task, |_, text| {
+            query.language.is_none() && needle.is_match(text)
+        })?;
     Ok(SymbolMatches { symbols: symbols.into_iter().map(|(_, it)| it).collect(), files, coverage })
+}
+
+/// The gap that a syntax error leaves, if the name stands where the parser may have lost its way.
+fn hidden_by(
+    error: Range,
+    path: &WorkspacePath,
+    text: &SourceText,
+    name: &Regex,
+) -> Option<Skipped> {
+    let line = LineIndex::new(text.as_str()).line_span(error.start.line)?;
+    let message = format!(
+        "could not be parsed at line {}, which can hide a declaration; search its text",
+        error.start.line + 1
+    );
+    let is_at_risk = name.is_match_at(text.as_str(), line.bytes().start);
+    is_at_risk.then(|| Skipped::new(path.clone(), SkipReason::Syntax, message))
 }
 
 fn outline(

@@ -98,6 +98,7 @@ impl Explorer<'_> {
             Action::List { path } => entries(&snapshot.files(), &cited::path_of(snapshot, path)?),
             Action::Outline { path } => {
                 let file = self.files.get(path)?;
+                snapshot.facts(&file.path)?;
                 let line = |symbol| {
                     let LineRange { start_line, end_line } = cited::lines_of(symbol);
                     format!("{start_line}-{end_line}: {:?} {}", symbol.kind, symbol.name)
@@ -106,13 +107,16 @@ impl Explorer<'_> {
             }
             Action::Graph { path } => {
                 let path = cited::path_of(snapshot, path)?;
-                let (out, back) =
-                    (snapshot.references(&path)?.items, snapshot.backlinks(&path)?.items);
+                let (out, back) = (snapshot.references(&path)?, snapshot.backlinks(&path)?);
+                let gaps = out.coverage.skipped().chain(back.coverage.skipped());
+                let gaps = gaps.filter(|gap| gap.path == path).map(|gap| format!("note: {gap}"));
                 let out = out
+                    .items
                     .iter()
                     .filter_map(|it| Some(format!("imports {}", spelled(it.resolution.target()?))));
-                let back = back.iter().map(|it| format!("is used by {}", spelled(&it.source)));
-                Vec::from_iter(BTreeSet::from_iter(out.chain(back)))
+                let back =
+                    back.items.iter().map(|it| format!("is used by {}", spelled(&it.source)));
+                Vec::from_iter(BTreeSet::from_iter(out.chain(back).chain(gaps)))
             }
             Action::Read { path, start_line, end_line } => {
                 let lines = LineRange {

@@ -13,7 +13,7 @@ use aeromd_core::{Analysis, Coverage, Scope, SkipReason, Skipped, Task, Workspac
 use aeromd_graph::{Error, Role, Snapshot};
 use document::{Document, Reader};
 use field::Field;
-pub(crate) use rank::Indexed;
+pub(crate) use rank::{Indexed, shares_a_term};
 use rustc_hash::FxHashMap;
 pub(crate) use terms::fold;
 

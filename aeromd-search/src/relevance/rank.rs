@@ -37,6 +37,17 @@ impl Asked {
     }
 }
 
+/// Tells whether a path or a text has any term of `query`, and so would be ranked if it were indexed.
+pub(crate) fn shares_a_term(query: &str) -> impl FnMut(&WorkspacePath, &str) -> bool + use<> {
+    let (asked, mut analyzer) = (Asked::new(query), Analyzer::default());
+    move |path, text| {
+        let mut terms = Vec::new();
+        analyzer.terms(path.relative(), &mut terms);
+        analyzer.terms(text, &mut terms);
+        terms.iter().any(|term| asked.terms.contains(term))
+    }
+}
+
 /// One file as the index holds it, for semantic search.
 pub(crate) struct Indexed<'a> {
     pub(crate) id: &'a WorkspacePath,
