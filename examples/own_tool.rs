@@ -3,13 +3,18 @@
 
 use aeromd::Workspace;
 use aeromd::tools::{Area, Context, Descriptor, Registry};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct CountWords {
     path: String,
+}
+
+#[derive(Serialize)]
+struct WordCount {
+    words: usize,
 }
 
 fn main() -> Result<(), aeromd::Error> {
@@ -22,7 +27,7 @@ fn main() -> Result<(), aeromd::Error> {
         Descriptor::new("count_words", "Count words", "Counts a file's words.", schema);
     registry.add(descriptor.read_only(), |input: CountWords, context| {
         let text = context.snapshot().read(&input.path)?;
-        Ok(json!({"words": text.as_str().split_whitespace().count()}))
+        Ok(WordCount { words: text.as_str().split_whitespace().count() })
     });
 
     registry.descriptors().for_each(|tool| println!("{}", tool.name));

@@ -113,6 +113,8 @@ impl Place {
 }
 
 /// A file, in the workspace or not.
+///
+/// This enum is closed: a file is inside the roots or it is not, so a `match` needs no wildcard.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

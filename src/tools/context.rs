@@ -34,6 +34,7 @@ pub struct Context {
 
 /// How the host keeps the workspace current, as `aeromd_get_index_status` reports it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "mode", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Freshness {

@@ -20,6 +20,7 @@
 
 mod codemaps;
 mod context;
+mod coverage;
 mod descriptor;
 mod editor_context;
 mod edits;
@@ -30,8 +31,11 @@ mod graph;
 mod input;
 mod navigation;
 mod output;
+mod reference;
 mod registry;
 mod repository;
+#[cfg(feature = "schema")]
+mod result_schema;
 mod review;
 mod schema;
 mod search;
@@ -42,6 +46,7 @@ pub use envelope::Envelope;
 pub use error::{ErrorCode, ToolError};
 pub use github::Fetch;
 pub use registry::Registry;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// A built-in tool. The type is its input, and the doc comments of its fields are their schema's
@@ -55,8 +60,19 @@ trait Tool: DeserializeOwned + schemars::JsonSchema + 'static {
     const EFFECT: Effect = Effect::Reads;
     const USES_GRAPH: bool = true;
 
-    fn run(self, context: &Context) -> Result<serde_json::Value, ToolError>;
+    /// The `data` of its result. The doc comments in it become the reference of results.
+    type Output: Data;
+
+    fn run(self, context: &Context) -> Result<Self::Output, ToolError>;
 }
+
+/// What a built-in tool can return: with the `schema` feature, only what has a schema.
+#[cfg(feature = "schema")]
+trait Data: Serialize + schemars::JsonSchema {}
+#[cfg(feature = "schema")]
+impl<T: Serialize + schemars::JsonSchema> Data for T {}
+#[cfg(not(feature = "schema"))]
+use Serialize as Data;
 
 /// What a built-in tool does besides answering.
 #[derive(Clone, Copy)]

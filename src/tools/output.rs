@@ -1,30 +1,29 @@
 //! Applies response limits. Totals are always counted first, so they stay exact.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::{Analysis, Cap, Coverage, Discovery, Evidence, Resolution, ResponseLimits};
+use crate::{Cap, ResponseLimits};
 
 /// The first entries of a list, as many as fit a [`Cap`].
-pub(super) struct Page {
-    pub(super) items: Vec<Value>,
+pub(super) struct Page<T> {
+    pub(super) items: Vec<T>,
     pub(super) total: usize,
 }
 
-impl Page {
+impl<T: Serialize> Page<T> {
     pub(super) fn of(
-        items: impl IntoIterator<Item: Serialize, IntoIter: ExactSizeIterator>,
+        items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         cap: Cap,
     ) -> Self {
         let items = items.into_iter();
-        let total = items.len();
-        let mut room = Room::new(cap.bytes);
-        let items =
-            items.take(cap.entries).map(|item| json!(item)).take_while(|item| room.take(item));
-        Self { items: items.collect(), total }
+        let (total, mut room) = (items.len(), Room::new(cap.bytes));
+        Self { items: items.take(cap.entries).take_while(|item| room.take(item)).collect(), total }
     }
 
     pub(super) fn is_truncated(&self) -> bool {
@@ -42,7 +41,7 @@ impl Room {
     }
 
     /// Takes room for one more entry, if there is enough.
-    pub(super) fn take(&mut self, item: &Value) -> bool {
+    pub(super) fn take(&mut self, item: &impl Serialize) -> bool {
         let left = self.0.checked_sub(json_bytes(item) + 1);
         self.0 = left.unwrap_or(self.0);
         left.is_some()
@@ -71,32 +70,32 @@ pub(super) fn first_units(text: &str, limit: usize) -> &str {
     past.next().map_or(text, |(at, _)| &text[..at])
 }
 
+/// Keeps the [first units](first_units) of `text`, and says whether there were more.
+pub(super) fn cut(text: &mut String, limit: usize) -> bool {
+    let (kept, length) = (first_units(text, limit).len(), text.len());
+    text.truncate(kept);
+    kept < length
+}
+
 /// The longest name, target or message in one entry, so that no entry can fill a list alone.
 pub(super) const LONGEST_TEXT: usize = 1024;
 
-pub(super) fn evidence(evidence: &Evidence) -> Value {
-    const CANDIDATES_SHOWN: usize = 10;
-    let Evidence { source, range, kind, text, resolution, .. } = evidence;
-    let mut entry = match resolution {
-        Resolution::Resolved { path, rule, inexact, .. } => {
-            let mut entry = json!({"status": "resolved", "target": path, "rule": rule});
-            if *inexact {
-                entry["inexact"] = true.into();
-            }
-            entry
-        }
-        Resolution::Ambiguous { candidates, .. } => json!({
-            "status": "ambiguous",
-            "candidates": candidates[..candidates.len().min(CANDIDATES_SHOWN)],
-            "totalCandidates": candidates.len(),
-        }),
-        other => json!(other),
-    };
-    entry["source"] = json!(source);
-    entry["range"] = json!(range);
-    entry["kind"] = json!(kind);
-    entry["text"] = json!(clipped(text, LONGEST_TEXT));
-    entry
+/// A `T` that became JSON early, since it borrows from what does not outlive the call. Its
+/// lifetime can be written as `'static`.
+#[derive(JsonSchema)]
+#[schemars(inline, with = "T", bound = "T: JsonSchema")]
+pub(super) struct Detached<T>(Value, PhantomData<fn(T)>);
+
+impl<T: Serialize> Detached<T> {
+    pub(super) fn new(borrowing: T) -> Self {
+        Self(json!(borrowing), PhantomData)
+    }
+}
+
+impl<T> Serialize for Detached<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
 }
 
 impl Context {
@@ -107,46 +106,5 @@ impl Context {
     /// The cap of an ordinary list of up to `entries`.
     pub(super) fn list_cap(&self, entries: usize) -> Cap {
         Cap { entries, bytes: self.limits().list_bytes }
-    }
-
-    /// Adds `discovery` and `analysis` to an object.
-    pub(super) fn with_coverage(&self, mut data: Value, coverage: &Coverage) -> Value {
-        data["discovery"] = self.discovery(&coverage.discovery);
-        data["analysis"] = self.analysis(&coverage.analysis);
-        data
-    }
-
-    pub(super) fn discovery(&self, discovery: &Discovery) -> Value {
-        let skipped = Page::of(&discovery.skipped, self.limits().diagnostics);
-        json!({
-            "complete": discovery.complete,
-            "files": discovery.files,
-            "skipped": skipped.items,
-            "totalSkipped": skipped.total,
-            "diagnosticsTruncated": skipped.is_truncated(),
-        })
-    }
-
-    fn analysis(&self, analysis: &Analysis) -> Value {
-        /// Exclusions are expected, so a sample will do.
-        const EXCLUSIONS_SHOWN: usize = 10;
-        let cap = self.limits().diagnostics;
-        let skipped = Page::of(&analysis.skipped, cap);
-        let left = Cap {
-            entries: EXCLUSIONS_SHOWN.min(cap.entries - skipped.items.len()),
-            bytes: cap.bytes.saturating_sub(json_bytes(&skipped.items)),
-        };
-        let exclusions =
-            analysis.exclusions.iter().map(|path| json!({"path": path, "reason": "binary-format"}));
-        let exclusions = Page::of(exclusions, left);
-        json!({
-            "complete": analysis.complete,
-            "analyzedFiles": analysis.analyzed_files,
-            "skipped": skipped.items,
-            "totalSkipped": skipped.total,
-            "excludedFiles": exclusions.total,
-            "exclusions": exclusions.items,
-            "diagnosticsTruncated": skipped.is_truncated() || exclusions.is_truncated(),
-        })
     }
 }

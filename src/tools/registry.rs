@@ -13,7 +13,34 @@ type Handler = dyn Fn(Value, &Context) -> Result<Value, ToolError> + Send + Sync
 /// before one is open.
 #[derive(Clone)]
 pub struct Registry {
-    tools: Vec<(Descriptor, Arc<Handler>)>,
+    tools: Vec<Entry>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    descriptor: Descriptor,
+    handler: Arc<Handler>,
+    /// It is derived only when it is asked for.
+    #[cfg(feature = "schema")]
+    result_schema: Option<fn() -> Value>,
+}
+
+impl Entry {
+    fn new<I: DeserializeOwned, O: Serialize>(
+        descriptor: Descriptor,
+        run: impl Fn(I, &Context) -> Result<O, ToolError> + Send + Sync + 'static,
+    ) -> Self {
+        let handler = move |input, context: &Context| {
+            let output = run(input::parse(input)?, context)?;
+            serde_json::to_value(output).map_err(|error| ToolError::new(ErrorCode::Internal, error))
+        };
+        Self {
+            descriptor,
+            handler: Arc::new(handler),
+            #[cfg(feature = "schema")]
+            result_schema: None,
+        }
+    }
 }
 
 impl Default for Registry {
@@ -38,29 +65,38 @@ impl Registry {
         run: impl Fn(I, &Context) -> Result<O, ToolError> + Send + Sync + 'static,
     ) {
         self.retain(|other| other.name != descriptor.name);
-        let handler = move |input, context: &Context| {
-            let output = run(input::parse(input)?, context)?;
-            serde_json::to_value(output).map_err(|error| ToolError::new(ErrorCode::Internal, error))
-        };
-        self.tools.push((descriptor, Arc::new(handler)));
+        self.tools.push(Entry::new(descriptor, run));
     }
 
     /// Keeps only some tools, such as those of one [`Area`](super::Area) or the read-only ones.
     /// The others can be neither listed nor called.
     pub fn retain(&mut self, mut keep: impl FnMut(&Descriptor) -> bool) {
-        self.tools.retain(|(descriptor, _)| keep(descriptor));
+        self.tools.retain(|tool| keep(&tool.descriptor));
     }
 
     /// The tools, in a fixed order.
     pub fn descriptors(&self) -> impl Iterator<Item = &Descriptor> {
-        self.tools.iter().map(|(descriptor, _)| descriptor)
+        self.tools.iter().map(|tool| &tool.descriptor)
+    }
+
+    /// The JSON Schema (2020-12) of the `data` that a built-in tool returns. It is no part of the
+    /// [`Descriptor`], since a model pays for every byte of those. Later versions may add fields,
+    /// and values to enums.
+    ///
+    /// ```
+    /// let schema = aeromd::tools::Registry::new().result_schema("aeromd_check").unwrap();
+    /// assert_eq!(schema["properties"]["passed"]["type"], "boolean");
+    /// ```
+    #[cfg(feature = "schema")]
+    pub fn result_schema(&self, name: &str) -> Option<Value> {
+        self.find(name)?.result_schema.map(|derive| derive())
     }
 
     /// Calls a tool, and blocks until it is done. `null` stands for empty input.
     pub fn invoke(&self, name: &str, input: Value, context: &Context) -> Envelope {
-        let result = match self.tools.iter().find(|(descriptor, _)| descriptor.name == name) {
-            Some((_, run)) => {
-                context.task().check().map_err(Into::into).and_then(|()| run(input, context))
+        let result = match self.find(name) {
+            Some(Entry { handler, .. }) => {
+                context.task().check().map_err(Into::into).and_then(|()| handler(input, context))
             }
             None => {
                 let names: Vec<_> = self.descriptors().map(|it| it.name.as_str()).collect();
@@ -71,6 +107,10 @@ impl Registry {
         Envelope::new(name, result)
     }
 
+    fn find(&self, name: &str) -> Option<&Entry> {
+        self.tools.iter().find(|tool| tool.descriptor.name == name)
+    }
+
     pub(super) fn add_built_in<T: Tool>(&mut self) {
         let mut descriptor = Descriptor::new(T::NAME, T::TITLE, T::DESCRIPTION, schema::of::<T>());
         if matches!(T::EFFECT, Effect::Reads | Effect::Fetches) {
@@ -78,7 +118,12 @@ impl Registry {
         }
         descriptor.annotations.open_world_hint =
             matches!(T::EFFECT, Effect::Fetches | Effect::WritesAndFetches);
-        self.add(Descriptor { area: T::AREA, uses_graph: T::USES_GRAPH, ..descriptor }, T::run);
+        (descriptor.area, descriptor.uses_graph) = (T::AREA, T::USES_GRAPH);
+        self.tools.push(Entry {
+            #[cfg(feature = "schema")]
+            result_schema: Some(super::result_schema::of::<T::Output>),
+            ..Entry::new(descriptor, T::run)
+        });
     }
 }
 

@@ -5,9 +5,10 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aeromd::tools::{Area, Context, Envelope, ErrorCode, Registry, ToolError};
+use aeromd::tools::{Area, Context, Descriptor, Envelope, ErrorCode, Registry, ToolError};
 use aeromd::{SourceText, SystemClock, Task};
 use clap::Args;
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::failure::Failure;
@@ -31,6 +32,18 @@ pub(crate) struct Filter {
 pub(crate) struct ListOptions {
     #[command(flatten)]
     filter: Filter,
+    /// Add `resultSchema`, the JSON Schema of the `data` that each tool returns
+    #[arg(long)]
+    result_schemas: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Listed<'a> {
+    #[serde(flatten)]
+    descriptor: &'a Descriptor,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result_schema: Option<Value>,
 }
 
 /// How long a call may take.
@@ -79,8 +92,13 @@ impl Deadline {
     }
 }
 
-pub(crate) fn list(ListOptions { filter }: &ListOptions) -> Result<ExitCode, Failure> {
-    output::print_json(&filter.registry().descriptors().collect::<Vec<_>>())?;
+pub(crate) fn list(options: &ListOptions) -> Result<ExitCode, Failure> {
+    let registry = options.filter.registry();
+    let schema = |name| options.result_schemas.then(|| registry.result_schema(name)).flatten();
+    let listed = registry
+        .descriptors()
+        .map(|descriptor| Listed { descriptor, result_schema: schema(&descriptor.name) });
+    output::print_json(&listed.collect::<Vec<_>>())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,10 +1,11 @@
 //! The tools that make a map.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::codemap::{self, Codemap, Report};
+use super::VerifiedMap;
+use crate::codemap::{self, Codemap, Report, Suggestion};
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Glob};
 use crate::tools::schema::object;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
@@ -18,6 +19,18 @@ pub(super) struct SuggestCodemaps {
     max_results: Bounded<1, 6, 20>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct Suggestions {
+    suggestions: Vec<Suggestion>,
+    /// Whether the host's model reworded them.
+    improved: bool,
+    /// Why it did not.
+    warnings: Vec<String>,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for SuggestCodemaps {
     const NAME: &str = "aeromd_suggest_codemaps";
     const TITLE: &str = "Suggest codemaps";
@@ -25,18 +38,19 @@ impl Tool for SuggestCodemaps {
     const EFFECT: Effect = Effect::Fetches;
     const DESCRIPTION: &str = "\
         Suggests questions worth tracing, from the most-imported files. It needs no model.";
+    type Output = Suggestions;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Suggestions, ToolError> {
         let mut found =
             codemap::suggest(context.snapshot(), &self.glob.0, self.max_results.0, context.task())?;
         let improved =
             context.mapper.as_ref().map(|it| it.improve(&mut found.items, context.task()));
-        let data = json!({
-            "suggestions": found.items,
-            "improved": matches!(improved, Some(Ok(()))),
-            "warnings": Vec::from_iter(improved.and_then(Result::err).map(|it| it.to_string())),
-        });
-        Ok(context.with_coverage(data, &found.coverage))
+        Ok(Suggestions {
+            suggestions: found.items,
+            improved: matches!(improved, Some(Ok(()))),
+            warnings: Vec::from_iter(improved.and_then(Result::err).map(|it| it.to_string())),
+            coverage: context.coverage(&found.coverage),
+        })
     }
 }
 
@@ -55,8 +69,9 @@ impl Tool for GenerateCodemap {
     const DESCRIPTION: &str = "\
         Has the host's model research a question and write nested traces tied to lines, then \
         verifies and saves them. It can take minutes.";
+    type Output = VerifiedMap;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
         // Minutes of work must not end in a map that cannot be kept.
         let (mapper, _) = (context.mapper()?, context.writer()?);
         context.save(mapper.generate(context.snapshot(), &self.query, context.task())?)
@@ -83,9 +98,10 @@ impl Tool for VerifyCodemap {
     const DESCRIPTION: &str = "\
         Checks that every location of a map exists, and recomputes each trace's confidence. It \
         needs no model, so use it on a map that you wrote.";
+    type Output = VerifiedMap;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
-        Ok(context.report(&checked(context, self.codemap, self.grade)?))
+    fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
+        Ok(context.report(checked(context, self.codemap, self.grade)?))
     }
 }
 
@@ -106,8 +122,9 @@ impl Tool for SaveCodemap {
     const AREA: Area = Area::Codemaps;
     const EFFECT: Effect = Effect::WritesAndFetches;
     const DESCRIPTION: &str = "Verifies a map that you wrote, and saves it under a new id.";
+    type Output = VerifiedMap;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
         context.save(checked(context, self.codemap, self.grade)?)
     }
 }

@@ -1,9 +1,10 @@
 //! The tools for saved maps.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use super::VerifiedMap;
+use crate::codemap::Summary;
 use crate::tools::input::MaxResults;
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
@@ -15,6 +16,19 @@ pub(super) struct ListCodemaps {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SavedMaps {
+    /// The newest first.
+    codemaps: Vec<Summary>,
+    total_codemaps: usize,
+    /// Why each of the other files is not listed.
+    unreadable: Vec<String>,
+    /// Whether a list was cut.
+    truncated: bool,
+}
+
 impl Tool for ListCodemaps {
     const NAME: &str = "aeromd_list_codemaps";
     const TITLE: &str = "List codemaps";
@@ -22,17 +36,18 @@ impl Tool for ListCodemaps {
     const USES_GRAPH: bool = false;
     const DESCRIPTION: &str =
         "Lists the saved maps, newest first, with how many traces went stale.";
+    type Output = SavedMaps;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<SavedMaps, ToolError> {
         let listing = context.library().list(context.task())?;
-        let maps = Page::of(&listing.maps, context.list_cap(self.max_results.0));
-        let unreadable = Page::of(&listing.unreadable, context.limits().diagnostics);
-        Ok(json!({
-            "truncated": maps.is_truncated() || unreadable.is_truncated(),
-            "codemaps": maps.items,
-            "totalCodemaps": maps.total,
-            "unreadable": unreadable.items,
-        }))
+        let maps = Page::of(listing.maps, context.list_cap(self.max_results.0));
+        let unreadable = Page::of(listing.unreadable, context.limits().diagnostics);
+        Ok(SavedMaps {
+            total_codemaps: maps.total,
+            truncated: maps.is_truncated() || unreadable.is_truncated(),
+            codemaps: maps.items,
+            unreadable: unreadable.items,
+        })
     }
 }
 
@@ -52,14 +67,12 @@ impl Tool for GetCodemap {
     const DESCRIPTION: &str = "\
         Returns a saved map as it stands now: moved lines are followed, and traces whose lines \
         changed are stale.";
+    type Output = VerifiedMap;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
         let report = context.library().get(&self.id, context.task())?;
-        let mut data = context.report(&report);
-        if self.markdown {
-            data["markdown"] = report.to_markdown("").into();
-        }
-        Ok(data)
+        let markdown = self.markdown.then(|| report.to_markdown(""));
+        Ok(VerifiedMap { markdown, ..context.report(report) })
     }
 }
 
@@ -69,6 +82,13 @@ pub(super) struct DeleteCodemap {
     id: String,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct DeletedMap {
+    /// Its id.
+    deleted: String,
+}
+
 impl Tool for DeleteCodemap {
     const NAME: &str = "aeromd_delete_codemap";
     const TITLE: &str = "Delete a codemap";
@@ -76,9 +96,10 @@ impl Tool for DeleteCodemap {
     const EFFECT: Effect = Effect::Writes;
     const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "Deletes a saved map.";
+    type Output = DeletedMap;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<DeletedMap, ToolError> {
         context.library().delete(&self.id, context.writer()?)?;
-        Ok(json!({"deleted": self.id}))
+        Ok(DeletedMap { deleted: self.id })
     }
 }

@@ -2,9 +2,11 @@ mod authoring;
 mod library;
 mod study;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
+use super::coverage::DiscoverySummary;
 use super::{Context, ErrorCode, ToolError};
+use crate::WorkspacePath;
 use crate::codemap::{CodemapError, Library, Mapper, ModelError, Report, Standing};
 use crate::http::TransportError;
 
@@ -19,6 +21,24 @@ pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<study::AskCodemap>();
     registry.add_built_in::<study::QuizCodemap>();
     registry.add_built_in::<study::CompareCodemaps>();
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct VerifiedMap {
+    #[serde(flatten)]
+    report: Report,
+    /// How many traces have each standing.
+    verified: usize,
+    stale: usize,
+    unverified: usize,
+    /// Its file, if this call saved it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<WorkspacePath>,
+    /// The map as Markdown, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    markdown: Option<String>,
+    discovery: DiscoverySummary,
 }
 
 impl Context {
@@ -37,22 +57,24 @@ impl Context {
     }
 
     /// Saves a map with the commit that is checked out, if there is one.
-    fn save(&self, report: Report) -> Result<Value, ToolError> {
+    fn save(&self, report: Report) -> Result<VerifiedMap, ToolError> {
         let checkout = self.git.as_ref().zip(self.snapshot().roots().next());
         let commit = checkout.and_then(|(git, root)| git.commit(root, "HEAD", self.task()).ok());
         let saved = self.library().save(report.at_commit(commit), self.writer()?, self.clock()?)?;
-        let mut data = self.report(&saved);
-        data["path"] = json!(self.library().path_of(&saved.codemap().id)?);
-        Ok(data)
+        let path = self.library().path_of(&saved.codemap().id)?;
+        Ok(VerifiedMap { path: Some(path), ..self.report(saved) })
     }
 
-    fn report(&self, report: &Report) -> Value {
-        let mut data = json!(report);
-        data["verified"] = report.count(Standing::Verified).into();
-        data["stale"] = report.count(Standing::Stale).into();
-        data["unverified"] = report.count(Standing::Unverified).into();
-        data["discovery"] = self.discovery(&self.snapshot().coverage().discovery);
-        data
+    fn report(&self, report: Report) -> VerifiedMap {
+        VerifiedMap {
+            verified: report.count(Standing::Verified),
+            stale: report.count(Standing::Stale),
+            unverified: report.count(Standing::Unverified),
+            report,
+            path: None,
+            markdown: None,
+            discovery: self.discovery(&self.snapshot().coverage().discovery),
+        }
     }
 }
 

@@ -1,10 +1,9 @@
 //! The tools for learning from a saved map.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::codemap;
+use crate::codemap::{self, Comparison, Grade, Question};
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
@@ -14,6 +13,16 @@ pub(super) struct AskCodemap {
     question: String,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct MapAnswer {
+    answer: String,
+    /// The ids of the traces that it cites.
+    citations: Vec<String>,
+    /// Whether the model stopped at its length limit.
+    truncated: bool,
+}
+
 impl Tool for AskCodemap {
     const NAME: &str = "aeromd_ask_codemap";
     const TITLE: &str = "Ask about a codemap";
@@ -21,14 +30,17 @@ impl Tool for AskCodemap {
     const EFFECT: Effect = Effect::Fetches;
     const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "Has the host's model answer from a saved map's verified traces.";
+    type Output = MapAnswer;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<MapAnswer, ToolError> {
         let report = context.library().get(&self.id, context.task())?;
         let answer =
             context.mapper()?.ask(context.snapshot(), &report, &self.question, context.task())?;
-        Ok(
-            json!({"answer": answer.text, "citations": answer.citations, "truncated": answer.truncated}),
-        )
+        Ok(MapAnswer {
+            answer: answer.text,
+            citations: answer.citations,
+            truncated: answer.truncated,
+        })
     }
 }
 
@@ -49,6 +61,16 @@ struct Given {
     answer: String,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct Quiz {
+    questions: Vec<Question>,
+    /// One for each answer that was given.
+    grades: Vec<Grade>,
+    /// Their mean, from 0 to 1.
+    score: Option<f64>,
+}
+
 impl Tool for QuizCodemap {
     const NAME: &str = "aeromd_quiz_codemap";
     const TITLE: &str = "Recall quiz";
@@ -56,8 +78,9 @@ impl Tool for QuizCodemap {
     const EFFECT: Effect = Effect::Fetches;
     const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "Returns recall questions about a saved map, and grades any answers.";
+    type Output = Quiz;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Quiz, ToolError> {
         let report = context.library().get(&self.id, context.task())?;
         let questions = report.quiz();
         if self.answers.len() > questions.len() {
@@ -78,7 +101,7 @@ impl Tool for QuizCodemap {
         }
         let score = (!grades.is_empty())
             .then(|| grades.iter().map(|it| it.score).sum::<f64>() / grades.len() as f64);
-        Ok(json!({"questions": questions, "grades": grades, "score": score}))
+        Ok(Quiz { questions, grades, score })
     }
 }
 
@@ -97,10 +120,11 @@ impl Tool for CompareCodemaps {
     const AREA: Area = Area::Codemaps;
     const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "Shows where two saved maps of one query cite the same lines.";
+    type Output = Comparison;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Comparison, ToolError> {
         let [left, right] =
             [&self.left, &self.right].map(|id| context.library().get(id, context.task()));
-        Ok(json!(codemap::compare(&left?, &right?)?))
+        Ok(codemap::compare(&left?, &right?)?)
     }
 }

@@ -5,12 +5,12 @@ mod plan_refactor;
 mod plan_rename;
 mod plan_symbol_edit;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Context;
-use super::navigation::Detail;
+use super::navigation::{ConcernSummary, Detail, SampledConcern};
 use super::output::Page;
-use crate::ide::{ConcernCode, Preview};
+use crate::ide::{ConcernCode, EditPlan, Location, Mention, Preview};
 
 pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<plan_symbol_edit::PlanSymbolEdit>();
@@ -20,23 +20,48 @@ pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<apply_edit_plan::ApplyEditPlan>();
 }
 
-/// The plan and its diff are never cut: what is shown must be what is applied.
-fn previewed(context: &Context, preview: &Preview, detail: Detail) -> Value {
+/// A change that is planned and not yet made.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct Planned {
+    /// What to give `aeromd_apply_edit_plan`. It is never cut.
+    plan: EditPlan,
+    /// The plan as a unified diff. It is never cut.
+    diff: String,
+    /// The references that the change breaks, and that the plan does not mend.
+    unrepaired: Vec<SampledConcern>,
+    total_unrepaired: usize,
+    /// Sites with the same name that could not be resolved, and are left as they are.
+    unconfirmed: Vec<Location>,
+    total_unconfirmed: usize,
+    /// Other text that spells the old name or path, and is left as it is.
+    mentions: Vec<Mention>,
+    total_mentions: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    analysis: ConcernSummary,
+}
+
+fn previewed(context: &Context, preview: Preview, detail: Detail) -> Planned {
+    let Preview { plan, diff, concerns, unconfirmed, mentions, .. } = preview;
     let cap = context.limits().references;
-    let unrepaired = preview.concerns.iter().filter(|it| it.code == ConcernCode::Unrepaired);
+    let unrepaired = concerns.iter().filter(|it| it.code == ConcernCode::Unrepaired);
     let unrepaired = super::navigation::sample(unrepaired.collect(), cap);
-    let (unconfirmed, mentions) =
-        (Page::of(&preview.unconfirmed, cap), Page::of(&preview.mentions, cap));
-    json!({
-        "plan": preview.plan,
-        "diff": preview.diff,
-        "truncated": unrepaired.is_truncated() || unconfirmed.is_truncated() || mentions.is_truncated(),
-        "unrepaired": unrepaired.items,
-        "totalUnrepaired": unrepaired.total,
-        "unconfirmed": unconfirmed.items,
-        "totalUnconfirmed": unconfirmed.total,
-        "mentions": mentions.items,
-        "totalMentions": mentions.total,
-        "analysis": detail.analysis(preview.concerns.is_empty(), &preview.concerns),
-    })
+    let (unconfirmed, mentions) = (Page::of(unconfirmed, cap), Page::of(mentions, cap));
+    let unread = context.snapshot().coverage().analysis.unread;
+    Planned {
+        plan,
+        diff,
+        truncated: unrepaired.is_truncated()
+            || unconfirmed.is_truncated()
+            || mentions.is_truncated(),
+        unrepaired: unrepaired.items,
+        total_unrepaired: unrepaired.total,
+        unconfirmed: unconfirmed.items,
+        total_unconfirmed: unconfirmed.total,
+        mentions: mentions.items,
+        total_mentions: mentions.total,
+        analysis: detail.analysis(concerns.is_empty(), &concerns, unread),
+    }
 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
+use super::Planned;
 use crate::ide::plan_move;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -21,9 +21,10 @@ impl Tool for PlanMove {
     const DESCRIPTION: &str = "\
         Plans to move or rename a file or folder, and to repair the links and imports into and \
         out of it. See `unrepaired` and `mentions` for what is left to do by hand.";
+    type Output = Planned;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Planned, ToolError> {
         let preview = plan_move(context.snapshot(), &self.from, &self.to, context.task())?;
-        Ok(super::previewed(context, &preview, Default::default()))
+        Ok(super::previewed(context, preview, Default::default()))
     }
 }

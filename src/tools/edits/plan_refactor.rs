@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::ide::Place;
+use super::Planned;
+use crate::ide::{Place, Refactor};
 use crate::tools::input::{At, TimeoutMs};
+use crate::tools::navigation::Yield;
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -22,33 +23,62 @@ pub(super) struct PlanRefactor {
     timeout_ms: TimeoutMs,
 }
 
+/// With an `action`, a plan. Without one, the actions on offer.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub(super) enum Refactoring {
+    Planned(Box<Planned>),
+    Offered(OfferedRefactors),
+}
+
+/// What a provider offers at a position or selection.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct OfferedRefactors {
+    provider: String,
+    result: Yield,
+    capability: Capability,
+    actions: Vec<Refactor>,
+    total_actions: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+}
+
+/// Whether the provider is known to refactor at all.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "status", rename_all = "lowercase")]
+enum Capability {
+    Available,
+    Unknown,
+}
+
 impl Tool for PlanRefactor {
     const NAME: &str = "aeromd_plan_refactor";
     const TITLE: &str = "List or plan refactors";
     const AREA: Area = Area::Edits;
     const DESCRIPTION: &str = "Lists the refactors that a language server offers at a position or selection, or plans one.";
+    type Output = Refactoring;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Refactoring, ToolError> {
         let task = context.task_within(self.timeout_ms.duration());
         let at = Place::new(context.snapshot(), &self.path, self.position.into())?;
         let end = self.end.unwrap_or(self.position).into();
         if let Some(id) = &self.action {
-            return Ok(super::previewed(
-                context,
-                &context.navigator.plan_refactor(&at, end, id, &task)?,
-                Default::default(),
-            ));
+            let preview = context.navigator.plan_refactor(&at, end, id, &task)?;
+            let planned = super::previewed(context, preview, Default::default());
+            return Ok(Refactoring::Planned(Box::new(planned)));
         }
         let page = Page::of(context.navigator.refactors(&at, end, &task)?, context.list_cap(100));
-        let (result, status) =
-            if page.total == 0 { ("empty", "unknown") } else { ("returned", "available") };
-        Ok(json!({
-            "provider": context.navigator.provider(&at.path)?.name(),
-            "result": result,
-            "capability": {"status": status},
-            "truncated": page.is_truncated(),
-            "actions": page.items,
-            "totalActions": page.total,
+        Ok(Refactoring::Offered(OfferedRefactors {
+            provider: context.navigator.provider(&at.path)?.name().into(),
+            result: Yield::of(page.total),
+            capability: if page.total == 0 { Capability::Unknown } else { Capability::Available },
+            total_actions: page.total,
+            truncated: page.is_truncated(),
+            actions: page.items,
         }))
     }
 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
+use super::Planned;
 use crate::ide::Place;
 use crate::tools::input::{At, Bounded};
 use crate::tools::navigation::Detail;
@@ -28,8 +28,9 @@ impl Tool for PlanRename {
     const DESCRIPTION: &str = "\
         Plans a new name for the symbol at a position, with its uses, imports and exports, or \
         for a Markdown heading, with its links. It refuses if that could change what the code does.";
+    type Output = Planned;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Planned, ToolError> {
         let (task, detail) =
             (context.task_within(self.timeout_ms.duration()), self.include_analysis_details);
         let at = Place::new(context.snapshot(), &self.path, self.position.into())?;
@@ -37,6 +38,6 @@ impl Tool for PlanRename {
             .navigator
             .plan_rename(&at, &self.new_name, &task)
             .map_err(|error| ToolError::of_ide(error, detail))?;
-        Ok(super::previewed(context, &preview, detail))
+        Ok(super::previewed(context, preview, detail))
     }
 }

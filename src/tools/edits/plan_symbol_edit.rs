@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
+use super::Planned;
 use crate::ide::{Placement, Selector, plan_symbol_edit};
 use crate::tools::input::{At, Choice};
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -29,8 +29,9 @@ impl Tool for PlanSymbolEdit {
     const DESCRIPTION: &str = "\
         Plans to replace a Python class or function or a Markdown section, or to insert beside \
         it. Like every plan, it changes nothing until aeromd_apply_edit_plan.";
+    type Output = Planned;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Planned, ToolError> {
         let selector = match (self.position, &self.symbol) {
             (Some(position), None) => Selector::At(position.into()),
             (None, Some(name)) => Selector::Name(name.trim()),
@@ -45,6 +46,6 @@ impl Tool for PlanSymbolEdit {
             &self.text,
             context.task(),
         )?;
-        Ok(super::previewed(context, &preview, Default::default()))
+        Ok(super::previewed(context, preview, Default::default()))
     }
 }

@@ -1,6 +1,5 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::Cap;
 use crate::github::Timestamp;
@@ -26,6 +25,20 @@ pub(super) struct AnalyzeHotspots {
     max_results: Bounded<1, 20, 500>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct Hotspots {
+    #[serde(flatten)]
+    report: Report,
+    /// How `priority` is computed.
+    formula: &'static str,
+    /// Whether `files` was cut.
+    truncated: bool,
+}
+
+const FORMULA: &str =
+    "commits * (1 + ln(1 + additions + deletions)) * (1 + min(highest complexity, 30) / 30)";
+
 impl Tool for AnalyzeHotspots {
     const NAME: &str = "aeromd_analyze_hotspots";
     const TITLE: &str = "Hotspots";
@@ -34,22 +47,21 @@ impl Tool for AnalyzeHotspots {
     const DESCRIPTION: &str = "\
         Ranks files by how often and how much they changed in Git history, with their most \
         complex functions and the files that change with them.";
+    type Output = Hotspots;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Hotspots, ToolError> {
         let mut options = Options::default();
         options.revision = self.revision.unwrap_or(options.revision);
         (options.since, options.scope, options.root, options.max_results) =
             (self.since, self.glob.0, self.root, self.max_results.0);
-        let report = context.hotspots(&options)?;
-        let files = Page::of(
-            &report.files,
-            Cap { entries: options.max_results, bytes: context.limits().graph_bytes },
-        );
-        let mut data = json!(report);
-        data["truncated"] = (files.items.len() < report.total_files).into();
-        data["files"] = files.items.into();
-        data["formula"] = "commits * (1 + ln(1 + additions + deletions)) * (1 + min(highest complexity, 30) / 30)".into();
-        Ok(data)
+        let mut report = context.hotspots(&options)?;
+        let cap = Cap { entries: options.max_results, bytes: context.limits().graph_bytes };
+        report.files = Page::of(report.files, cap).items;
+        Ok(Hotspots {
+            formula: FORMULA,
+            truncated: report.files.len() < report.total_files,
+            report,
+        })
     }
 }
 

@@ -1,10 +1,10 @@
 //! The two places where a work document can be: a saved file, or a host's buffer.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::github::work::{Document, FILE_ENDING};
-use crate::ide::Draft;
-use crate::tools::{Area, Context, Effect, ToolError};
+use crate::ide::{Draft, EditPlan};
+use crate::tools::{Area, Context, Data, Effect, ToolError};
 use crate::{ContentVersion, LineIndex, SavedError, SavedFile, WorkspacePath};
 
 pub(super) trait Home: 'static {
@@ -14,6 +14,8 @@ pub(super) trait Home: 'static {
     const AREA: Area;
     const CHANGING: Effect;
     const REFRESHING: Effect;
+    /// What a change returns.
+    type Stored: Data;
 
     fn read(context: &Context, path: &WorkspacePath) -> Result<String, ToolError>;
 
@@ -23,7 +25,7 @@ pub(super) trait Home: 'static {
         path: &WorkspacePath,
         version: Option<ContentVersion>,
         text: &str,
-    ) -> Result<Value, ToolError>;
+    ) -> Result<Self::Stored, ToolError>;
 
     fn open(
         context: &Context,
@@ -40,7 +42,7 @@ pub(super) trait Home: 'static {
         path: &str,
         expected: ContentVersion,
         change: impl FnOnce(&mut Document) -> Result<(), ToolError>,
-    ) -> Result<Value, ToolError> {
+    ) -> Result<Self::Stored, ToolError> {
         let (path, mut document, version) = Self::open(context, path)?;
         if version != expected {
             return Err(SavedError::Changed(path).into());
@@ -51,6 +53,14 @@ pub(super) trait Home: 'static {
 }
 
 pub(super) struct Saved;
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct SavedWork {
+    path: WorkspacePath,
+    /// The document's new version.
+    version: ContentVersion,
+}
 
 impl Home for Saved {
     const NAMES: [&str; 6] = [
@@ -72,6 +82,7 @@ impl Home for Saved {
     const AREA: Area = Area::GitHub;
     const CHANGING: Effect = Effect::Writes;
     const REFRESHING: Effect = Effect::WritesAndFetches;
+    type Stored = SavedWork;
 
     fn read(context: &Context, path: &WorkspacePath) -> Result<String, ToolError> {
         Ok(SavedFile::open(context.writer()?, path, FILE_ENDING)?.text()?.into())
@@ -82,17 +93,28 @@ impl Home for Saved {
         path: &WorkspacePath,
         version: Option<ContentVersion>,
         text: &str,
-    ) -> Result<Value, ToolError> {
+    ) -> Result<SavedWork, ToolError> {
         if context.snapshot().is_unsaved(path) {
             return Err(crate::ide::PlanError::Unsaved(path.clone()).into());
         }
         let mut file = SavedFile::open(context.writer()?, path, FILE_ENDING)?;
         file.expect(version)?;
-        Ok(json!({"path": path, "version": file.write(text)?}))
+        Ok(SavedWork { path: path.clone(), version: file.write(text)? })
     }
 }
 
 pub(super) struct Live;
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct PlannedWork {
+    path: WorkspacePath,
+    /// The edit for the editor to apply, or null if nothing changes.
+    plan: Option<EditPlan>,
+    /// The document's version, only if nothing changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<ContentVersion>,
+}
 
 impl Home for Live {
     const NAMES: [&str; 6] = [
@@ -114,6 +136,7 @@ impl Home for Live {
     const AREA: Area = Area::Editor;
     const CHANGING: Effect = Effect::Reads;
     const REFRESHING: Effect = Effect::Fetches;
+    type Stored = PlannedWork;
 
     fn read(context: &Context, path: &WorkspacePath) -> Result<String, ToolError> {
         Ok(context.snapshot().read(path)?.into_string())
@@ -124,7 +147,7 @@ impl Home for Live {
         path: &WorkspacePath,
         version: Option<ContentVersion>,
         text: &str,
-    ) -> Result<Value, ToolError> {
+    ) -> Result<PlannedWork, ToolError> {
         let mut draft = Draft::default();
         match version {
             None if !path.name().ends_with(FILE_ENDING) => {
@@ -134,7 +157,7 @@ impl Home for Live {
             Some(_) => {
                 let old = Self::read(context, path)?;
                 if old.lines().eq(text.lines()) {
-                    return Ok(json!({"path": path, "version": version, "plan": null}));
+                    return Ok(PlannedWork { path: path.clone(), plan: None, version });
                 }
                 // Only the lines that differ are replaced, so that cursors elsewhere stay.
                 let [old_lines, new_lines] =
@@ -158,8 +181,8 @@ impl Home for Live {
                 );
             }
         }
-        Ok(
-            json!({"path": path, "plan": draft.preview(context.snapshot(), &format!("Update `{path}`"), context.task())?.plan}),
-        )
+        let title = format!("Update `{path}`");
+        let preview = draft.preview(context.snapshot(), &title, context.task())?;
+        Ok(PlannedWork { path: path.clone(), plan: Some(preview.plan), version: None })
     }
 }

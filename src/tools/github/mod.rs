@@ -1,7 +1,9 @@
 mod analyze_hotspots;
 mod document;
 mod get_related_work;
+mod provenance;
 mod work;
+mod work_view;
 
 use document::{Live, Saved};
 

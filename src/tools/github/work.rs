@@ -4,15 +4,16 @@ use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::document::Home;
-use super::get_related_work::provenance;
+use super::provenance::Provenance;
+use super::work_view::{ExportedWork, InspectedWork, WorkView};
 use crate::ContentVersion;
 use crate::github::work::{Document, Parts, Removal};
 use crate::github::{Capture, ItemFilter, ItemId, Repository};
 use crate::tools::input::{Choice, MaxResults};
-use crate::tools::output::Page;
+use crate::tools::output::{Detached, Page};
 use crate::tools::{Area, Context, Effect, Registry, Tool, ToolError};
 
 pub(super) fn add_to<H: Home>(registry: &mut Registry) {
@@ -31,7 +32,7 @@ pub(super) fn add_to<H: Home>(registry: &mut Registry) {
 struct In<H, I>(I, #[serde(skip)] PhantomData<H>);
 
 macro_rules! operation {
-    ($input:ident, $place:literal, $title:literal, $effect:expr) => {
+    ($input:ident, $place:literal, $title:literal, $effect:expr, $output:ty) => {
         impl<H: Home> Tool for In<H, $input> {
             const NAME: &str = H::NAMES[$place];
             const TITLE: &str = $title;
@@ -39,20 +40,21 @@ macro_rules! operation {
             const EFFECT: Effect = $effect;
             const USES_GRAPH: bool = false;
             const DESCRIPTION: &str = H::DESCRIPTIONS[$place];
+            type Output = $output;
 
-            fn run(self, context: &Context) -> Result<Value, ToolError> {
+            fn run(self, context: &Context) -> Result<$output, ToolError> {
                 self.0.run::<H>(context)
             }
         }
     };
 }
 
-operation!(Create, 0, "Create a work document", H::CHANGING);
-operation!(Inspect, 1, "Read a work document", Effect::Reads);
-operation!(Update, 2, "Change a work document", H::CHANGING);
-operation!(Refresh, 3, "Refresh a work document", H::REFRESHING);
-operation!(Import, 4, "Import a snapshot", H::CHANGING);
-operation!(Export, 5, "Export a review target", Effect::Reads);
+operation!(Create, 0, "Create a work document", H::CHANGING, H::Stored);
+operation!(Inspect, 1, "Read a work document", Effect::Reads, InspectedWork);
+operation!(Update, 2, "Change a work document", H::CHANGING, H::Stored);
+operation!(Refresh, 3, "Refresh a work document", H::REFRESHING, Refreshed<H::Stored>);
+operation!(Import, 4, "Import a snapshot", H::CHANGING, H::Stored);
+operation!(Export, 5, "Export a review target", Effect::Reads, ExportedWork);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -67,7 +69,7 @@ struct Create {
 }
 
 impl Create {
-    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+    fn run<H: Home>(self, context: &Context) -> Result<H::Stored, ToolError> {
         let (mut document, mut parts) = (Document::default(), Parts::default());
         (parts.title, parts.repositories) = (self.title, self.repositories);
         document.update(parts, &Removal::default())?;
@@ -100,28 +102,25 @@ struct Inspect {
 }
 
 impl Inspect {
-    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+    fn run<H: Home>(self, context: &Context) -> Result<InspectedWork, ToolError> {
         let (path, document, version) = H::open(context, &self.path)?;
-        let snapshots: Vec<_> = document.captures().map(provenance).collect();
-        let mut data = json!({"path": path, "version": version, "document": document.parts(), "snapshots": snapshots});
         let repositories = document.repositories_in(self.group.as_deref())?;
-        match (self.item, self.view) {
-            (Some(item), _) => data["context"] = json!(document.context(&item)?),
-            (None, Shown::Table) => data["table"] = document.table(repositories).into(),
+        let view = match (self.item, self.view) {
+            (Some(item), _) => WorkView::Item { context: Detached::new(document.context(&item)?) },
+            (None, Shown::Table) => WorkView::Table { table: document.table(repositories) },
             (None, Shown::Schedule) => {
                 let schedule = document.schedule(context.now()?.date());
-                data["mermaid"] = schedule.to_mermaid().into();
-                data["schedule"] = json!(schedule);
+                WorkView::Schedule { mermaid: schedule.to_mermaid(), schedule }
             }
             (None, Shown::Cards) => {
-                let cards =
-                    Page::of(document.cards(repositories), context.list_cap(self.max_results.0));
-                data["truncated"] = cards.is_truncated().into();
-                data["totalCards"] = cards.total.into();
-                data["cards"] = cards.items.into();
+                let cards = document.cards(repositories).into_iter().map(Detached::new);
+                let page = Page::of(cards, context.list_cap(self.max_results.0));
+                let truncated = page.is_truncated();
+                WorkView::Cards { cards: page.items, total_cards: page.total, truncated }
             }
-        }
-        Ok(data)
+        };
+        let snapshots = document.captures().map(Provenance::from).collect();
+        Ok(InspectedWork { path, version, document: document.parts().clone(), snapshots, view })
     }
 }
 
@@ -144,7 +143,7 @@ struct Update {
 }
 
 impl Update {
-    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+    fn run<H: Home>(self, context: &Context) -> Result<H::Stored, ToolError> {
         H::change(context, &self.path, self.version, |document| {
             Ok(document.update(self.set, &self.remove)?)
         })
@@ -165,10 +164,20 @@ struct Refresh {
     state: Choice<ItemFilter>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "Refreshed{T}"))]
+struct Refreshed<T> {
+    #[serde(flatten)]
+    stored: T,
+    /// Why a repository keeps its earlier snapshot.
+    failures: Vec<ToolError>,
+}
+
 impl Refresh {
-    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+    fn run<H: Home>(self, context: &Context) -> Result<Refreshed<H::Stored>, ToolError> {
         let mut failed = Vec::new();
-        let mut data = H::change(context, &self.path, self.version, |document| {
+        let stored = H::change(context, &self.path, self.version, |document| {
             let chosen = self
                 .repositories
                 .unwrap_or(document.repositories_in(self.group.as_deref())?.into());
@@ -181,8 +190,7 @@ impl Refresh {
             );
             failed.first().filter(|_| failed.len() == chosen.len()).cloned().map_or(Ok(()), Err)
         })?;
-        data["failures"] = json!(failed);
-        Ok(data)
+        Ok(Refreshed { stored, failures: failed })
     }
 }
 
@@ -199,7 +207,7 @@ struct Import {
 }
 
 impl Import {
-    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+    fn run<H: Home>(self, context: &Context) -> Result<H::Stored, ToolError> {
         // It would shut out every real snapshot until then.
         if context.now().is_ok_and(|now| self.snapshot.fetched_at.date() > now.date()) {
             return Err(ToolError::invalid(
@@ -221,14 +229,13 @@ struct Export {
 }
 
 impl Export {
-    fn run<H: Home>(self, context: &Context) -> Result<Value, ToolError> {
+    fn run<H: Home>(self, context: &Context) -> Result<ExportedWork, ToolError> {
         let (path, document, version) = H::open(context, &self.path)?;
         let snapshot = document
             .captures()
             .find(|it| it.repository == self.pull_request.repository)
-            .map(provenance);
-        Ok(
-            json!({"path": path, "version": version, "target": document.review_target(&self.pull_request)?, "snapshot": snapshot}),
-        )
+            .map(Provenance::from);
+        let target = Detached::new(document.review_target(&self.pull_request)?);
+        Ok(ExportedWork { path, version, target, snapshot })
     }
 }

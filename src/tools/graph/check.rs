@@ -2,13 +2,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Choice, Glob, MaxResults};
 use crate::tools::output::{LONGEST_TEXT, Page, clipped};
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{CheckOptions, ProblemCode, Severity};
+use crate::{CheckOptions, Problem, ProblemCode, Severity};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -27,6 +27,24 @@ pub(super) struct Check {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Checked {
+    /// Whether there is no error and, with `strict`, no gap in coverage.
+    passed: bool,
+    /// The most severe first.
+    problems: Vec<Problem>,
+    total_problems: usize,
+    /// The number of problems with each code that occurs.
+    #[cfg_attr(feature = "schema", schemars(with = "BTreeMap<String, usize>"))]
+    counts_by_code: BTreeMap<ProblemCode, usize>,
+    /// Whether a list was cut.
+    truncated: bool,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for Check {
     const NAME: &str = "aeromd_check";
     const TITLE: &str = "Check references";
@@ -34,8 +52,9 @@ impl Tool for Check {
     const DESCRIPTION: &str = "\
         Finds broken links, anchors and imports, with likely fixes, and notes import cycles and \
         orphan documents. Errors come first. Run it after moving or renaming files or headings.";
+    type Output = Checked;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Checked, ToolError> {
         let mut options = CheckOptions::default().scope(self.glob.0.clone()).strict(self.strict);
         for &code in ProblemCode::ALL {
             if !self.codes.is_empty() && self.codes.iter().all(|wanted| wanted.0 != code) {
@@ -58,14 +77,14 @@ impl Tool for Check {
             *counts.entry(problem.code).or_insert(0) += 1;
             problem.message = clipped(&problem.message, LONGEST_TEXT).into();
         }
-        let page = Page::of(&report.problems, context.list_cap(self.max_results.0));
-        let data = json!({
-            "passed": report.passed,
-            "problems": page.items,
-            "totalProblems": page.total,
-            "countsByCode": counts,
-            "truncated": page.is_truncated(),
-        });
-        Ok(context.with_coverage(data, &report.coverage))
+        let page = Page::of(report.problems, context.list_cap(self.max_results.0));
+        Ok(Checked {
+            passed: report.passed,
+            total_problems: page.total,
+            counts_by_code: counts,
+            truncated: page.is_truncated(),
+            problems: page.items,
+            coverage: context.coverage(&report.coverage),
+        })
     }
 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::tools::coverage::Covered;
 use crate::tools::input::Bounded;
 use crate::tools::output::json_bytes;
 use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
@@ -21,14 +21,29 @@ pub(super) struct ExportMermaid {
     verbose: bool,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct MermaidExport {
+    /// The flowchart.
+    mermaid: String,
+    /// Set if it is past Mermaid's own limits.
+    warning: Option<String>,
+    total_nodes: usize,
+    total_edges: usize,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for ExportMermaid {
     const NAME: &str = "aeromd_export_mermaid";
     const TITLE: &str = "Mermaid diagram";
     const AREA: Area = Area::Graph;
     const DESCRIPTION: &str = "\
         Draws the graph, or one file's surroundings, as a Mermaid flowchart to put in Markdown.";
+    type Output = MermaidExport;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<MermaidExport, ToolError> {
         let graph = match &self.path {
             Some(path) => {
                 let (snapshot, path) = context.file(path)?;
@@ -49,12 +64,12 @@ impl Tool for ExportMermaid {
             );
             return Err(ToolError::new(ErrorCode::TooLarge, message));
         }
-        let data = json!({
-            "mermaid": mermaid.text,
-            "warning": mermaid.warning,
-            "totalNodes": graph.nodes.len(),
-            "totalEdges": graph.edges.len(),
-        });
-        Ok(context.with_coverage(data, &graph.coverage))
+        Ok(MermaidExport {
+            mermaid: mermaid.text,
+            warning: mermaid.warning,
+            total_nodes: graph.nodes.len(),
+            total_edges: graph.edges.len(),
+            coverage: context.coverage(&graph.coverage),
+        })
     }
 }

@@ -1,11 +1,13 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::github::ItemFilter;
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Choice, Glob};
 use crate::tools::{Area, Context, Fetch, Tool, ToolError};
-use crate::view::{Arrangement, Layout, Lens, NodeKind, Preset, Simulation, View};
+use crate::view::{
+    Arrangement, Layout, Lens, NodeKind, Omitted, Preset, Simulation, View, ViewEdge, ViewNode,
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -39,6 +41,35 @@ pub(super) struct GetGraph {
     max_edges: Bounded<0, 500, 10_000>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct GraphView {
+    nodes: Vec<PlacedNode>,
+    edges: Vec<ViewEdge>,
+    total_nodes: usize,
+    total_edges: usize,
+    omitted: Omitted,
+    /// Whether a list was cut.
+    truncated: bool,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
+/// A file, a folder, an issue or a pull request.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct PlacedNode {
+    #[serde(flatten)]
+    node: ViewNode,
+    /// Only with a `layout`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<f64>,
+    /// Only with a `layout`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<f64>,
+}
+
 impl Tool for GetGraph {
     const NAME: &str = "aeromd_get_graph";
     const TITLE: &str = "The graph";
@@ -46,8 +77,9 @@ impl Tool for GetGraph {
     const DESCRIPTION: &str = "\
         Returns an overview: the best-connected files, or folders, and the edges between them. \
         For the surroundings of one file, use aeromd_get_neighborhood.";
+    type Output = GraphView;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<GraphView, ToolError> {
         let only: Vec<_> = self.only.iter().map(|it| it.0).collect();
         let mut lens = Lens::default()
             .only(&only)
@@ -69,25 +101,22 @@ impl Tool for GetGraph {
         let projection = work.extend(View::from(&graph)).project(&lens);
 
         let view = &projection.view;
-        let mut data = json!({
-            "nodes": view.nodes(),
-            "edges": view.edges(),
-            "totalNodes": projection.total_nodes,
-            "totalEdges": projection.total_edges,
-            "omitted": projection.omitted,
-            "truncated": projection.is_truncated(),
+        let layout = self.layout.map(|Choice(arrangement)| match arrangement {
+            Arrangement::Network => Simulation::new(view, self.preset.0).settle(),
+            still => Layout::new(view, still),
         });
-        if let Some(Choice(arrangement)) = self.layout {
-            let layout = match arrangement {
-                Arrangement::Network => Simulation::new(view, self.preset.0).settle(),
-                still => Layout::new(view, still),
-            };
-            for (place, point) in layout.points().iter().enumerate() {
-                let [x, y] = point.rounded();
-                data["nodes"][place]["x"] = x.into();
-                data["nodes"][place]["y"] = y.into();
-            }
-        }
-        Ok(context.with_coverage(data, &graph.coverage))
+        let nodes = view.nodes().iter().enumerate().map(|(place, node)| {
+            let point = layout.as_ref().map(|it| it.points()[place].rounded());
+            PlacedNode { node: node.clone(), x: point.map(|[x, _]| x), y: point.map(|[_, y]| y) }
+        });
+        Ok(GraphView {
+            nodes: nodes.collect(),
+            edges: view.edges().into(),
+            total_nodes: projection.total_nodes,
+            total_edges: projection.total_edges,
+            omitted: projection.omitted,
+            truncated: projection.is_truncated(),
+            coverage: context.coverage(&graph.coverage),
+        })
     }
 }

@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::Hub;
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Glob};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -15,6 +16,18 @@ pub(super) struct GetHubs {
     max_results: Bounded<1, 6, 500>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Hubs {
+    /// The most imported first.
+    hubs: Vec<Hub>,
+    /// Whether a list was cut.
+    truncated: bool,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for GetHubs {
     const NAME: &str = "aeromd_get_hubs";
     const TITLE: &str = "Central files";
@@ -22,12 +35,16 @@ impl Tool for GetHubs {
     const DESCRIPTION: &str = "\
         Lists the code files with the most importers, without barrels and type-only files. Use it \
         to find where to start reading.";
+    type Output = Hubs;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Hubs, ToolError> {
         let count = self.max_results.0;
         let hubs = context.snapshot().hubs(&self.glob.0, count + 1, context.task())?;
-        let page = Page::of(&hubs.items, context.list_cap(count));
-        let data = json!({"truncated": page.is_truncated(), "hubs": page.items});
-        Ok(context.with_coverage(data, &hubs.coverage))
+        let page = Page::of(hubs.items, context.list_cap(count));
+        Ok(Hubs {
+            truncated: page.is_truncated(),
+            hubs: page.items,
+            coverage: context.coverage(&hubs.coverage),
+        })
     }
 }

@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::github::ItemFilter;
+use crate::github::{ItemFilter, ItemId, Timestamp};
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Choice, MaxResults, Ordinal, following};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Fetch, Tool, ToolError};
-use crate::{Cap, ReferenceKind, WorkspacePath};
+use crate::{Cap, Reached, ReferenceKind, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -27,6 +27,51 @@ pub(super) struct GetImpact {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Dependents {
+    code: Vec<Reached>,
+    tests: Vec<Reached>,
+    documents: Vec<Reached>,
+    /// The changed paths that are no discovered file.
+    unknown: Vec<WorkspacePath>,
+    /// Null unless a capture from GitHub is cached.
+    work: Option<OpenWork>,
+    total_code: usize,
+    total_tests: usize,
+    total_documents: usize,
+    total_unknown: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
+/// The open pull requests on the changed files, and on those that depend on them.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct OpenWork {
+    /// When the oldest capture was made.
+    fetched_at: Timestamp,
+    /// Whether the captures hold every open pull request, with all of its files.
+    complete: bool,
+    pull_requests: Vec<OpenPullRequest>,
+    total_pull_requests: usize,
+}
+
+/// A pull request that is under way.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct OpenPullRequest {
+    id: ItemId,
+    title: String,
+    author: Option<String>,
+    /// Those of the files that it changes.
+    paths: Vec<WorkspacePath>,
+}
+
 impl Tool for GetImpact {
     const NAME: &str = "aeromd_get_impact";
     const TITLE: &str = "Impact of a change";
@@ -34,8 +79,9 @@ impl Tool for GetImpact {
     const DESCRIPTION: &str = "\
         Lists the code, tests and documents that depend on changed files, directly or not, \
         nearest first. Use it to choose tests to run and docs to update.";
+    type Output = Dependents;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Dependents, ToolError> {
         let changed: Vec<_> = self.paths.iter().chain(&self.path).collect();
         if changed.is_empty() {
             return Err(ToolError::invalid("paths", "expected at least one changed file"));
@@ -56,31 +102,41 @@ impl Tool for GetImpact {
             .collect();
         let cap = Cap { entries: self.max_results.0, bytes: context.limits().list_bytes / 3 };
         let [code, tests, documents] =
-            [&impact.code, &impact.tests, &impact.documents].map(|it| Page::of(it, cap));
-        let unknown = Page::of(&impact.unknown, context.limits().diagnostics);
-        let data = json!({
-            "code": code.items,
-            "tests": tests.items,
-            "documents": documents.items,
-            "unknown": unknown.items,
-            "work": open_work(context, &met),
-            "totalCode": code.total,
-            "totalTests": tests.total,
-            "totalDocuments": documents.total,
-            "totalUnknown": unknown.total,
-            "truncated": ([&code, &tests, &documents, &unknown].into_iter().any(Page::is_truncated)),
-        });
-        Ok(context.with_coverage(data, &impact.coverage))
+            [impact.code, impact.tests, impact.documents].map(|it| Page::of(it, cap));
+        let unknown = Page::of(impact.unknown, context.limits().diagnostics);
+        Ok(Dependents {
+            truncated: [&code, &tests, &documents].into_iter().any(Page::is_truncated)
+                || unknown.is_truncated(),
+            code: code.items,
+            tests: tests.items,
+            documents: documents.items,
+            unknown: unknown.items,
+            work: open_work(context, &met),
+            total_code: code.total,
+            total_tests: tests.total,
+            total_documents: documents.total,
+            total_unknown: unknown.total,
+            coverage: context.coverage(&impact.coverage),
+        })
     }
 }
 
 /// The open pull requests that change any of `paths`, if a capture is cached.
-fn open_work(context: &Context, paths: &[WorkspacePath]) -> Option<Value> {
-    let (work, _) = context.work_graph(ItemFilter::Open, Fetch::Never).ok()?;
+fn open_work(context: &Context, paths: &[WorkspacePath]) -> Option<OpenWork> {
+    let (work, failures) = context.work_graph(ItemFilter::Open, Fetch::Never).ok()?;
     let fetched_at = work.captures().iter().map(|it| it.fetched_at).min()?;
-    let entries = work.touching(paths).into_iter().map(|it| json!({"id": it.id, "title": it.item.title, "author": it.item.author, "paths": it.paths}));
+    let entries = work.touching(paths).into_iter().map(|touch| OpenPullRequest {
+        id: touch.id,
+        title: touch.item.title.clone(),
+        author: touch.item.author.clone(),
+        paths: touch.paths.into_iter().cloned().collect(),
+    });
     let page = Page::of(entries, context.limits().diagnostics);
-    Some(
-        json!({"fetchedAt": fetched_at, "pullRequests": page.items, "totalPullRequests": page.total}),
-    )
+    let complete = failures.is_empty() && work.captures().iter().all(|it| it.complete);
+    Some(OpenWork {
+        fetched_at,
+        complete,
+        pull_requests: page.items,
+        total_pull_requests: page.total,
+    })
 }

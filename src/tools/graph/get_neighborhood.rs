@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Choice, MaxResults, following};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{Direction, Edge, Neighborhood, ReferenceKind, WorkspacePath};
+use crate::{Direction, Edge, Neighborhood, Reached, ReferenceKind, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -28,6 +28,22 @@ pub(super) struct GetNeighborhood {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Surroundings {
+    path: WorkspacePath,
+    /// The file itself, and then the nearest first.
+    nodes: Vec<Reached>,
+    edges: Vec<Edge>,
+    total_nodes: usize,
+    total_edges: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for GetNeighborhood {
     const NAME: &str = "aeromd_get_neighborhood";
     const TITLE: &str = "Neighbourhood";
@@ -35,26 +51,27 @@ impl Tool for GetNeighborhood {
     const DESCRIPTION: &str = "\
         Returns the files within a few links or imports of one file, nearest first, and the \
         edges between them.";
+    type Output = Surroundings;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Surroundings, ToolError> {
         let (snapshot, path) = context.file(&self.path)?;
         let traversal = following(&self.kinds).direction(self.direction.0).depth(self.depth.0);
         let Neighborhood { reached, graph, .. } = snapshot.neighborhood(&path, traversal)?;
-        let nodes = Page::of(&reached, context.list_cap(self.max_results.0));
-        let shown = reached[..nodes.items.len()].iter().map(|node| &node.id);
+        let nodes = Page::of(reached, context.list_cap(self.max_results.0));
+        let shown = nodes.items.iter().map(|node| &node.id);
         let mut edges = edges_among(&graph.edges, shown);
         // If edges are cut, the file's own should be the last to go.
         edges.sort_by_key(|edge| edge.source != path && edge.target != path);
-        let edges = Page::of(edges, context.list_cap(usize::MAX));
-        let data = json!({
-            "path": path,
-            "nodes": nodes.items,
-            "edges": edges.items,
-            "totalNodes": nodes.total,
-            "totalEdges": graph.edges.len(),
-            "truncated": nodes.is_truncated() || edges.is_truncated(),
-        });
-        Ok(context.with_coverage(data, &graph.coverage))
+        let edges = Page::of(edges.into_iter().cloned(), context.list_cap(usize::MAX));
+        Ok(Surroundings {
+            path,
+            total_nodes: nodes.total,
+            total_edges: graph.edges.len(),
+            truncated: nodes.is_truncated() || edges.is_truncated(),
+            nodes: nodes.items,
+            edges: edges.items,
+            coverage: context.coverage(&graph.coverage),
+        })
     }
 }
 

@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::WorkspacePath;
 use crate::ide::Diagnostic;
 use crate::tools::input::{MaxResults, TimeoutMs};
-use crate::tools::output::{Page, first_units};
+use crate::tools::output::{Page, cut};
 use crate::tools::{Area, Context, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
@@ -19,6 +19,43 @@ pub(super) struct GetDiagnostics {
     timeout_ms: TimeoutMs,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct FileDiagnostics {
+    provider: String,
+    path: WorkspacePath,
+    freshness: Currency,
+    /// Whether there are none, and that proves nothing.
+    inconclusive: bool,
+    diagnostics: Vec<ShownDiagnostic>,
+    total_diagnostics: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+}
+
+/// Which text the diagnostics describe.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+enum Currency {
+    /// They are all, and of the present text.
+    Current,
+    /// They are what the provider last published.
+    Unknown,
+}
+
+/// One fault in a file.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct ShownDiagnostic {
+    #[serde(flatten)]
+    diagnostic: Diagnostic,
+    /// Whether `message` was cut.
+    message_truncated: bool,
+}
+
 impl Tool for GetDiagnostics {
     const NAME: &str = "aeromd_get_diagnostics";
     const TITLE: &str = "Diagnostics of a file";
@@ -26,27 +63,26 @@ impl Tool for GetDiagnostics {
     const DESCRIPTION: &str = "\
         Returns the syntax and type errors that a language provider knows in one file. For broken \
         links and imports, use aeromd_check.";
+    type Output = FileDiagnostics;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<FileDiagnostics, ToolError> {
         let task = context.task_within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
         let found = context.navigator.diagnostics(&snapshot, &path, &task)?;
-        let page = Page::of(found.items.iter().map(entry), context.list_cap(self.max_results.0));
-        Ok(json!({
-            "provider": context.navigator.provider(&path)?.name(),
-            "path": path,
-            "freshness": if found.is_fresh { "current" } else { "unknown" },
-            "inconclusive": page.total == 0 && !found.is_fresh,
-            "truncated": page.is_truncated(),
-            "diagnostics": page.items,
-            "totalDiagnostics": page.total,
-        }))
+        let page =
+            Page::of(found.items.into_iter().map(entry), context.list_cap(self.max_results.0));
+        Ok(FileDiagnostics {
+            provider: context.navigator.provider(&path)?.name().into(),
+            path,
+            freshness: if found.is_fresh { Currency::Current } else { Currency::Unknown },
+            inconclusive: page.total == 0 && !found.is_fresh,
+            total_diagnostics: page.total,
+            truncated: page.is_truncated(),
+            diagnostics: page.items,
+        })
     }
 }
 
-fn entry(diagnostic: &Diagnostic) -> Value {
-    let (mut entry, message) = (json!(diagnostic), first_units(&diagnostic.message, 2048));
-    entry["messageTruncated"] = (message.len() < diagnostic.message.len()).into();
-    entry["message"] = message.into();
-    entry
+fn entry(mut diagnostic: Diagnostic) -> ShownDiagnostic {
+    ShownDiagnostic { message_truncated: cut(&mut diagnostic.message, 2048), diagnostic }
 }

@@ -1,12 +1,11 @@
 //! The three tools that take a position and return locations.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::Detail;
+use super::{ConcernSummary, Detail, Yield};
 use crate::Task;
-use crate::ide::{IdeError, Located, Navigator, Place};
+use crate::ide::{IdeError, Located, Location, Navigator, Place};
 use crate::tools::input::{At, MaxResults, TimeoutMs};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -26,10 +25,29 @@ struct Input {
     include_analysis_details: Detail,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Sites {
+    provider: String,
+    result: Yield,
+    /// Whether there are none, which proves nothing.
+    inconclusive: bool,
+    /// The sites that are known to be this symbol.
+    locations: Vec<Location>,
+    total_locations: usize,
+    /// Sites with the same name that could not be resolved.
+    unconfirmed: Vec<Location>,
+    total_unconfirmed: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    analysis: ConcernSummary,
+}
+
 type Question = fn(&Navigator, &Place, &Task) -> Result<Located, IdeError>;
 
 impl Input {
-    fn answer(self, context: &Context, question: Question) -> Result<Value, ToolError> {
+    fn answer(self, context: &Context, question: Question) -> Result<Sites, ToolError> {
         let task = context.task_within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
         let found = question(
@@ -39,18 +57,23 @@ impl Input {
         )?;
         let cap = context.list_cap(self.max_results.0);
         let (locations, unconfirmed) =
-            (Page::of(&found.locations, cap), Page::of(&found.unconfirmed, cap));
-        Ok(json!({
-            "provider": context.navigator.provider(&path)?.name(),
-            "result": if locations.total == 0 { "empty" } else { "returned" },
-            "inconclusive": locations.total == 0,
-            "truncated": locations.is_truncated() || unconfirmed.is_truncated(),
-            "locations": locations.items,
-            "totalLocations": locations.total,
-            "unconfirmed": unconfirmed.items,
-            "totalUnconfirmed": unconfirmed.total,
-            "analysis": self.include_analysis_details.analysis(found.complete, &found.concerns),
-        }))
+            (Page::of(found.locations, cap), Page::of(found.unconfirmed, cap));
+        let unread = snapshot.coverage().analysis.unread;
+        Ok(Sites {
+            provider: context.navigator.provider(&path)?.name().into(),
+            result: Yield::of(locations.total),
+            inconclusive: locations.total == 0,
+            truncated: locations.is_truncated() || unconfirmed.is_truncated(),
+            locations: locations.items,
+            total_locations: locations.total,
+            unconfirmed: unconfirmed.items,
+            total_unconfirmed: unconfirmed.total,
+            analysis: self.include_analysis_details.analysis(
+                found.complete,
+                &found.concerns,
+                unread,
+            ),
+        })
     }
 }
 
@@ -65,8 +88,9 @@ macro_rules! locating_tool {
             const TITLE: &str = $title;
             const AREA: Area = Area::Navigation;
             const DESCRIPTION: &str = $description;
+            type Output = Sites;
 
-            fn run(self, context: &Context) -> Result<Value, ToolError> {
+            fn run(self, context: &Context) -> Result<Sites, ToolError> {
                 self.0.answer(context, Navigator::$question)
             }
         }

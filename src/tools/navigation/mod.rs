@@ -2,7 +2,7 @@ mod evidence;
 mod get_diagnostics;
 mod locate;
 
-pub(super) use evidence::{Detail, sample};
+pub(super) use evidence::{ConcernSummary, Detail, SampledConcern, Yield, sample};
 
 pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<locate::GetDefinition>();

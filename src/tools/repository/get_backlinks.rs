@@ -1,11 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::Cap;
+use crate::tools::coverage::{Covered, DiscoverySummary};
 use crate::tools::input::{Glob, MaxResults};
-use crate::tools::output::{Page, evidence};
+use crate::tools::output::Page;
+use crate::tools::reference::Reference;
 use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Cap, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -19,6 +20,22 @@ pub(super) struct GetBacklinks {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Backlinks {
+    path: WorkspacePath,
+    /// The links and imports, and then the mentions.
+    references: Vec<Reference>,
+    total_references: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    /// The listing of the whole workspace, against which targets resolve.
+    resolution_discovery: DiscoverySummary,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for GetBacklinks {
     const NAME: &str = "aeromd_get_backlinks";
     const TITLE: &str = "Backlinks";
@@ -27,20 +44,21 @@ impl Tool for GetBacklinks {
         Lists the links, imports and path mentions that point at one file, with their positions. \
         None is proof only if discovery, resolutionDiscovery and analysis are all complete. For \
         indirect dependents, use aeromd_get_impact.";
+    type Output = Backlinks;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Backlinks, ToolError> {
         let path = context.snapshot().path(&self.path)?;
         let sources = context.snapshot().select(&self.glob.0, context.task())?;
         let found = sources.backlinks_with_mentions(&path, context.task())?;
         let cap = Cap { entries: self.max_results.0, ..context.limits().references };
-        let page = Page::of(found.items.iter().map(evidence), cap);
-        let data = json!({
-            "path": path,
-            "references": page.items,
-            "totalReferences": page.total,
-            "truncated": page.is_truncated(),
-            "resolutionDiscovery": context.discovery(&context.snapshot().coverage().discovery),
-        });
-        Ok(context.with_coverage(data, &found.coverage))
+        let page = Page::of(found.items.into_iter().map(Reference::from), cap);
+        Ok(Backlinks {
+            path,
+            total_references: page.total,
+            truncated: page.is_truncated(),
+            references: page.items,
+            resolution_discovery: context.discovery(&context.snapshot().coverage().discovery),
+            coverage: context.coverage(&found.coverage),
+        })
     }
 }

@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::WorkspacePath;
+use crate::tools::coverage::DiscoverySummary;
 use crate::tools::input::{Bounded, Glob};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -18,6 +19,18 @@ pub(super) struct ListFiles {
     offset: usize,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct FileList {
+    files: Vec<WorkspacePath>,
+    /// How many match, whatever the `offset`.
+    total_files: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    discovery: DiscoverySummary,
+}
+
 impl Tool for ListFiles {
     const NAME: &str = "aeromd_list_files";
     const TITLE: &str = "List files";
@@ -26,16 +39,17 @@ impl Tool for ListFiles {
     const DESCRIPTION: &str = "\
         Lists the workspace's files of every type, by path, without ignored files and \
         dependencies. If discovery is incomplete, a narrower glob finds the rest.";
+    type Output = FileList;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<FileList, ToolError> {
         let selection = context.snapshot().select(&self.glob.0, context.task())?;
         let rest = selection.files().get(self.offset..).unwrap_or_default();
-        let page = Page::of(rest, context.list_cap(self.max_results.0));
-        Ok(json!({
-            "files": page.items,
-            "totalFiles": selection.files().len(),
-            "truncated": page.is_truncated(),
-            "discovery": context.discovery(selection.discovery()),
-        }))
+        let page = Page::of(rest.iter().cloned(), context.list_cap(self.max_results.0));
+        Ok(FileList {
+            total_files: selection.files().len(),
+            truncated: page.is_truncated(),
+            files: page.items,
+            discovery: context.discovery(selection.discovery()),
+        })
     }
 }

@@ -1,10 +1,9 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::tools::input::Ordinal;
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{LineIndex, LineRange};
+use crate::{ContentVersion, LineIndex, LineRange, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -18,6 +17,23 @@ pub(super) struct ReadFile {
     end_line: Option<Ordinal>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct FileText {
+    path: WorkspacePath,
+    /// The text from `startLine` to `endLine`.
+    content: String,
+    start_line: u32,
+    end_line: u32,
+    total_lines: u32,
+    version: ContentVersion,
+    /// Whether the text is an unsaved buffer.
+    unsaved: bool,
+    /// Set if some bytes could not be decoded.
+    encoding_issue: Option<String>,
+}
+
 impl Tool for ReadFile {
     const NAME: &str = "aeromd_read_file";
     const TITLE: &str = "Read a file";
@@ -26,8 +42,9 @@ impl Tool for ReadFile {
     const DESCRIPTION: &str = "\
         Reads a text file or some of its lines, with unsaved changes. For a long file, get its \
         symbols first and read only the lines you need.";
+    type Output = FileText;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<FileText, ToolError> {
         let (snapshot, path) = context.file(&self.path)?;
         let source = snapshot.read(&path)?;
         let lines = LineIndex::new(source.as_str());
@@ -45,15 +62,15 @@ impl Tool for ReadFile {
         }
         let end_line = end_line.min(total);
         let span = lines.lines_span(LineRange { start_line, end_line }).unwrap_or_default();
-        Ok(json!({
-            "path": path,
-            "content": source.as_str()[span.bytes()],
-            "startLine": start_line,
-            "endLine": end_line,
-            "totalLines": total,
-            "version": source.version(),
-            "unsaved": snapshot.is_unsaved(&path),
-            "encodingIssue": source.encoding_gap(&path).map(|gap| gap.message),
-        }))
+        Ok(FileText {
+            content: source.as_str()[span.bytes()].into(),
+            start_line,
+            end_line,
+            total_lines: total,
+            version: source.version(),
+            unsaved: snapshot.is_unsaved(&path),
+            encoding_issue: source.encoding_gap(&path).map(|gap| gap.message),
+            path,
+        })
     }
 }

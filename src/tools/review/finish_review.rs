@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::prepare_review::PrepareReview;
-use crate::review::{self, Check, Finding, Results};
+use crate::review::{self, Check, Finding, Report, Results};
 use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,6 +31,18 @@ pub(super) struct FinishReview {
     investigation: String,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct FinishedReview {
+    /// What to give `aeromd_review_draft`.
+    report: Report,
+    /// The report for people.
+    markdown: String,
+    /// The report in SARIF 2.1.
+    #[cfg_attr(feature = "schema", schemars(schema_with = "crate::tools::schema::object"))]
+    sarif: Value,
+}
+
 impl Tool for FinishReview {
     const NAME: &str = "aeromd_finish_review";
     const TITLE: &str = "Finish a review";
@@ -38,8 +50,9 @@ impl Tool for FinishReview {
     const DESCRIPTION: &str = "\
         Checks findings against the frozen sources, and returns the report as JSON, Markdown and \
         SARIF. Missing checks and omitted files make it incomplete.";
+    type Output = FinishedReview;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<FinishedReview, ToolError> {
         let frozen = match (self.context, self.prepared, &self.fingerprint) {
             (Some(frozen), None, _) => frozen,
             (None, Some(input), Some(_)) => input.context(context)?,
@@ -60,6 +73,6 @@ impl Tool for FinishReview {
         (results.checks, results.findings, results.investigation) =
             (self.checks, self.findings, self.investigation);
         let report = frozen.finish(context.snapshot(), results)?;
-        Ok(json!({"markdown": report.to_markdown(), "sarif": report.to_sarif(), "report": report}))
+        Ok(FinishedReview { markdown: report.to_markdown(), sarif: report.to_sarif(), report })
     }
 }

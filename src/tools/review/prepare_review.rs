@@ -1,8 +1,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::review::{self, FileChange, Guidance, Input, Omission, Override};
 use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
@@ -70,6 +69,13 @@ impl PrepareReview {
     }
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct PreparedReview {
+    /// What to give `aeromd_finish_review`.
+    context: review::Context,
+}
+
 impl Tool for PrepareReview {
     const NAME: &str = "aeromd_prepare_review";
     const TITLE: &str = "Prepare a review";
@@ -77,8 +83,9 @@ impl Tool for PrepareReview {
     const DESCRIPTION: &str = "\
         Starts a code review: freezes the changed files before and after, with the rules, and \
         what the change reaches or breaks.";
+    type Output = PreparedReview;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
-        Ok(json!({"context": self.context(context)?}))
+    fn run(self, context: &Context) -> Result<PreparedReview, ToolError> {
+        Ok(PreparedReview { context: self.context(context)? })
     }
 }

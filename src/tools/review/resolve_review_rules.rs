@@ -1,10 +1,9 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::review::{Guidance, Override, resolve_rules};
+use crate::review::{Guidance, Override, Rule, resolve_rules};
 use crate::tools::{Area, Context, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
@@ -22,6 +21,12 @@ pub(super) struct ResolveReviewRules {
     rules: BTreeMap<String, Override>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct ResolvedRules {
+    rules: Vec<Rule>,
+}
+
 impl Tool for ResolveReviewRules {
     const NAME: &str = "aeromd_resolve_review_rules";
     const TITLE: &str = "Review rules";
@@ -30,9 +35,10 @@ impl Tool for ResolveReviewRules {
     const DESCRIPTION: &str = "\
         Shows the review rules after guidance and overrides, and where each setting came from. \
         aeromd_prepare_review includes them.";
+    type Output = ResolvedRules;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<ResolvedRules, ToolError> {
         let path = self.path.map(|it| context.snapshot().path(it)).transpose()?;
-        Ok(json!({"rules": resolve_rules(&self.guidance, &self.rules, path.as_ref())?}))
+        Ok(ResolvedRules { rules: resolve_rules(&self.guidance, &self.rules, path.as_ref())? })
     }
 }

@@ -1,10 +1,9 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::SavedError;
 use crate::github::{ItemId, PublishError};
-use crate::review::{Draft, Edit, Report};
+use crate::review::{Attempt, Draft, Edit, Finding, Payload, Report};
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -37,6 +36,18 @@ pub(super) struct ReviewDraft {
     edit: Option<Edit>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct DraftState {
+    path: String,
+    findings: Vec<Finding>,
+    payload: Payload,
+    /// Whether the user has approved this very payload.
+    approved: bool,
+    /// Null until it is submitted.
+    attempt: Option<Attempt>,
+}
+
 impl Tool for ReviewDraft {
     const NAME: &str = "aeromd_review_draft";
     const TITLE: &str = "Review draft";
@@ -46,8 +57,9 @@ impl Tool for ReviewDraft {
     const DESCRIPTION: &str = "\
         Saves, shows, edits or revalidates the draft of a pull request review. Only the user can \
         approve it, in the host, and any edit voids that.";
+    type Output = DraftState;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<DraftState, ToolError> {
         let mut file = super::draft_file(context, &self.path)?;
         let needed = |field| ToolError::invalid(field, "this action needs it");
         let mut draft = match (self.action, file.text()) {
@@ -81,8 +93,12 @@ impl Tool for ReviewDraft {
             file.write(&draft.to_text())?;
         }
         let approved = context.approvals.as_deref().is_some_and(|it| draft.is_approved(it));
-        Ok(
-            json!({"path": self.path, "findings": draft.findings(), "payload": draft.payload(), "approved": approved, "attempt": draft.attempt()}),
-        )
+        Ok(DraftState {
+            path: self.path,
+            findings: draft.findings().into(),
+            payload: draft.payload(),
+            approved,
+            attempt: draft.attempt().cloned(),
+        })
     }
 }

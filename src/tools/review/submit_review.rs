@@ -1,6 +1,5 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::github::PublishError;
 use crate::review::Standing;
@@ -13,6 +12,15 @@ pub(super) struct SubmitReview {
     path: String,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct PublishedReview {
+    /// Always `published`. Any other outcome is an error, with its `details.status`.
+    status: Standing,
+    /// The review's page.
+    url: String,
+}
+
 impl Tool for SubmitReview {
     const NAME: &str = "aeromd_submit_review";
     const TITLE: &str = "Publish a review";
@@ -22,8 +30,9 @@ impl Tool for SubmitReview {
     const DESCRIPTION: &str = "\
         Publishes a draft that the user has approved, as one GitHub review. It is safe to call \
         again: it then only finds out what became of the first attempt.";
+    type Output = PublishedReview;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<PublishedReview, ToolError> {
         let approvals = context.approvals.as_deref().ok_or(PublishError::NotApproved)?;
         let attempt = context.github()?.publish(
             &mut super::draft_file(context, &self.path)?,
@@ -31,7 +40,9 @@ impl Tool for SubmitReview {
             context.task(),
         )?;
         match attempt.standing {
-            Standing::Published => Ok(json!({"status": attempt.standing, "url": attempt.detail})),
+            Standing::Published => {
+                Ok(PublishedReview { status: attempt.standing, url: attempt.detail })
+            }
             Standing::Rejected => {
                 Err(ToolError::new(ErrorCode::RemoteError, attempt.detail)
                     .with("status", "rejected"))

@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::Language;
 use crate::search::{SymbolMatch, SymbolQuery, find_symbols};
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Choice, Glob, MaxResults};
 use crate::tools::output::{LONGEST_TEXT, Page, clipped};
 use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Language, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -23,6 +23,24 @@ pub(super) struct FindSymbols {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Declarations {
+    /// Exact names first.
+    symbols: Vec<SymbolMatch>,
+    total_symbols: usize,
+    /// Whether `symbols` was cut.
+    truncated: bool,
+    /// How many files were parsed.
+    parsed_files: usize,
+    /// The files with a syntax error, which can hide a symbol.
+    parse_recovery: Vec<WorkspacePath>,
+    total_parse_recovery: usize,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for FindSymbols {
     const NAME: &str = "aeromd_find_symbols";
     const TITLE: &str = "Find declarations";
@@ -30,32 +48,34 @@ impl Tool for FindSymbols {
     const DESCRIPTION: &str = "\
         Finds classes, functions and headings by name across the workspace, exact names first. \
         These are declarations, not usages.";
+    type Output = Declarations;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<Declarations, ToolError> {
         let query = SymbolQuery::new(&self.query)
             .language(self.language.map(|it| it.0))
             .scope(self.glob.0)
             .max_files(self.max_files.0);
         let found = find_symbols(context.snapshot(), &query, context.task())?;
-        let page = Page::of(found.symbols.iter().map(entry), context.list_cap(self.max_results.0));
+        let page =
+            Page::of(found.symbols.into_iter().map(entry), context.list_cap(self.max_results.0));
         let recovered: Vec<_> =
-            found.files.iter().filter(|it| it.parse_recovery).map(|it| &it.path).collect();
+            found.files.iter().filter(|it| it.parse_recovery).map(|it| it.path.clone()).collect();
         let recovered = Page::of(recovered, context.limits().diagnostics);
-        let data = json!({
-            "truncated": page.is_truncated(),
-            "symbols": page.items,
-            "totalSymbols": page.total,
-            "parsedFiles": found.files.len(),
-            "parseRecovery": recovered.items,
-            "totalParseRecovery": recovered.total,
-        });
-        Ok(context.with_coverage(data, &found.coverage))
+        Ok(Declarations {
+            total_symbols: page.total,
+            truncated: page.is_truncated(),
+            symbols: page.items,
+            parsed_files: found.files.len(),
+            parse_recovery: recovered.items,
+            total_parse_recovery: recovered.total,
+            coverage: context.coverage(&found.coverage),
+        })
     }
 }
 
-fn entry(symbol: &SymbolMatch) -> Value {
-    let mut entry = json!(symbol);
-    entry["name"] = json!(clipped(&symbol.name, LONGEST_TEXT));
-    entry["container"] = json!(symbol.container.as_deref().map(|name| clipped(name, LONGEST_TEXT)));
-    entry
+fn entry(mut symbol: SymbolMatch) -> SymbolMatch {
+    for name in std::iter::once(&mut symbol.name).chain(&mut symbol.container) {
+        *name = clipped(name, LONGEST_TEXT).into();
+    }
+    symbol
 }

@@ -1,14 +1,13 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::Language;
-use crate::parse::Symbol;
+use crate::parse::{Symbol, SymbolKind};
 use crate::tools::input::{MaxResults, TimeoutMs};
 use crate::tools::output::{LONGEST_TEXT, Page, clipped};
 use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{ContentVersion, Language, Range, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -22,6 +21,42 @@ pub(super) struct GetDocumentSymbols {
     timeout_ms: TimeoutMs,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct FileOutline {
+    path: WorkspacePath,
+    kind: Option<Language>,
+    version: ContentVersion,
+    provider: String,
+    symbols: Vec<NestedSymbol>,
+    /// How many there are, at every depth.
+    total_symbols: usize,
+    /// Whether symbols were left out. The innermost go first.
+    truncated: bool,
+    /// Whether the file has a syntax error, which can hide a symbol.
+    parse_recovery: bool,
+    /// Where the first one is.
+    recovered_at: Option<Range>,
+}
+
+/// A heading or a declaration.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct NestedSymbol {
+    name: String,
+    kind: SymbolKind,
+    /// The whole declaration, or the heading alone.
+    range: Range,
+    /// The name.
+    selection_range: Range,
+    /// A heading with its section.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    section_range: Option<Range>,
+    children: Vec<NestedSymbol>,
+}
+
 impl Tool for GetDocumentSymbols {
     const NAME: &str = "aeromd_get_document_symbols";
     const TITLE: &str = "Outline of a file";
@@ -29,8 +64,9 @@ impl Tool for GetDocumentSymbols {
     const DESCRIPTION: &str = "\
         Returns the nested headings, classes and functions of one Markdown or code \
         file, with zero-based ranges. These are declarations, not usages.";
+    type Output = FileOutline;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<FileOutline, ToolError> {
         let task = context.task_within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
         let source = snapshot.read(&path)?;
@@ -46,40 +82,37 @@ impl Tool for GetDocumentSymbols {
             order.iter().map(|&at| entry(&symbols[at])),
             context.list_cap(self.max_results.0),
         );
-        Ok(json!({
-            "path": path,
-            "kind": Language::of(path.name()),
-            "version": source.version(),
-            "provider": provider,
-            "totalSymbols": page.total,
-            "truncated": page.is_truncated(),
-            "parseRecovery": outline.recovered_at.is_some(),
-            "recoveredAt": outline.recovered_at,
-            "symbols": nested(symbols, order.into_iter().zip(page.items).collect()),
-        }))
+        Ok(FileOutline {
+            kind: Language::of(path.name()),
+            path,
+            version: source.version(),
+            provider: provider.into(),
+            total_symbols: page.total,
+            truncated: page.is_truncated(),
+            parse_recovery: outline.recovered_at.is_some(),
+            recovered_at: outline.recovered_at,
+            symbols: nested(symbols, order.into_iter().zip(page.items).collect()),
+        })
     }
 }
 
-fn entry(symbol: &Symbol) -> Value {
-    let mut entry = json!({
-        "name": clipped(&symbol.name, LONGEST_TEXT),
-        "kind": symbol.kind,
-        "range": symbol.range,
-        "selectionRange": symbol.selection_range,
-        "children": [],
-    });
-    if let Some(section) = symbol.section_range {
-        entry["sectionRange"] = json!(section);
+fn entry(symbol: &Symbol) -> NestedSymbol {
+    NestedSymbol {
+        name: clipped(&symbol.name, LONGEST_TEXT).into(),
+        kind: symbol.kind,
+        range: symbol.range,
+        selection_range: symbol.selection_range,
+        section_range: symbol.section_range,
+        children: Vec::new(),
     }
-    entry
 }
 
 /// Moves each entry into its parent's. Going backwards, an entry is whole when it is moved.
-fn nested(symbols: &[Symbol], mut entries: BTreeMap<usize, Value>) -> Vec<Value> {
+fn nested(symbols: &[Symbol], mut entries: BTreeMap<usize, NestedSymbol>) -> Vec<NestedSymbol> {
     let mut top = Vec::new();
     while let Some((place, entry)) = entries.pop_last() {
         let parent = symbols[place].parent.and_then(|parent| entries.get_mut(&parent));
-        parent.and_then(|it| it["children"].as_array_mut()).unwrap_or(&mut top).insert(0, entry);
+        parent.map_or(&mut top, |it| &mut it.children).insert(0, entry);
     }
     top
 }

@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::Language;
-use crate::search::{Hit, Mode, Query};
+use crate::search::{Hit, Mode, Passage, Query, SemanticCoverage};
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Choice, Glob};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Language, WorkspacePath};
 
 /// The most of a passage that a result shows, in bytes.
 const EXCERPT: usize = 400;
@@ -25,6 +25,50 @@ pub(super) struct Search {
     max_results: Bounded<1, 10, 500>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RankedFiles {
+    /// The best first.
+    results: Vec<RankedFile>,
+    total_results: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    /// The mode that answered.
+    mode: Mode,
+    requested_mode: Mode,
+    /// Such as `bm25`. Two that were fused are joined by `+`.
+    provider: String,
+    /// Why a hybrid search fell back to relevance.
+    fallback: Option<String>,
+    /// Null unless vectors were used.
+    semantic: Option<SemanticCoverage>,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
+/// A file that fits a query.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct RankedFile {
+    id: WorkspacePath,
+    kind: Option<Language>,
+    /// Higher is better. Scores compare only within one result.
+    score: f64,
+    /// Null if only the path fits.
+    passage: Option<Excerpt>,
+}
+
+/// The part of a file that fits best, usually one section or declaration.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct Excerpt {
+    #[serde(flatten)]
+    passage: Passage,
+    /// About 400 bytes of it, or null if the file can no longer be read.
+    text: Option<String>,
+}
+
 impl Tool for Search {
     const NAME: &str = "aeromd_search";
     const TITLE: &str = "Search by topic";
@@ -32,34 +76,34 @@ impl Tool for Search {
     const DESCRIPTION: &str = "\
         Ranks Markdown and code files by how well they fit a topic, each with its best \
         passage. Start here when you do not know the file. For exact text, use aeromd_search_text.";
+    type Output = RankedFiles;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<RankedFiles, ToolError> {
         let query = Query::new(self.query)
             .mode(self.mode.0)
             .scope(self.glob.0)
             .max_results(self.max_results.0);
         let ranking = context.searcher.search(context.snapshot(), &query, context.task())?;
-        let entry = |hit: &Hit| {
-            let mut entry = json!(hit);
-            entry["score"] = json!((f64::from(hit.score) * 1e4).round() / 1e4);
-            entry["kind"] = json!(Language::of(hit.id.name()));
-            if hit.passage.is_some() {
-                entry["passage"]["text"] =
-                    json!(hit.excerpt(context.snapshot(), &query.text, EXCERPT).ok());
-            }
-            entry
+        let entry = |hit: &Hit| RankedFile {
+            id: hit.id.clone(),
+            kind: Language::of(hit.id.name()),
+            score: (f64::from(hit.score) * 1e4).round() / 1e4,
+            passage: hit.passage.clone().map(|passage| Excerpt {
+                passage,
+                text: hit.excerpt(context.snapshot(), &query.text, EXCERPT).ok(),
+            }),
         };
         let page = Page::of(ranking.hits.iter().map(entry), context.list_cap(query.max_results));
-        let data = json!({
-            "mode": ranking.mode,
-            "requestedMode": query.mode,
-            "provider": ranking.provider,
-            "fallback": ranking.fallback,
-            "semantic": ranking.semantic,
-            "truncated": page.items.len() < ranking.total,
-            "results": page.items,
-            "totalResults": ranking.total,
-        });
-        Ok(context.with_coverage(data, &ranking.coverage))
+        Ok(RankedFiles {
+            total_results: ranking.total,
+            truncated: page.items.len() < ranking.total,
+            results: page.items,
+            mode: ranking.mode,
+            requested_mode: query.mode,
+            provider: ranking.provider,
+            fallback: ranking.fallback,
+            semantic: ranking.semantic,
+            coverage: context.coverage(&ranking.coverage),
+        })
     }
 }

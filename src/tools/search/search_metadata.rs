@@ -1,8 +1,9 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::search::{MetadataQuery, search_metadata};
+use crate::search::{MetadataMatch, MetadataQuery, search_metadata};
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Glob, MaxResults};
 use crate::tools::output::{Room, json_bytes};
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -24,6 +25,33 @@ pub(super) struct SearchMetadata {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct MetadataMatches {
+    matches: Vec<MetadataMatch>,
+    total_matches: usize,
+    omitted_matches: usize,
+    omissions: OmittedMatches,
+    /// Whether a list was cut.
+    truncated: bool,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
+/// How many matches were left out for each reason.
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct OmittedMatches {
+    /// The value is too large.
+    value_bytes: usize,
+    /// The list had no room for it.
+    response_bytes: usize,
+    /// The list had `maxResults` already.
+    count: usize,
+}
+
 impl Tool for SearchMetadata {
     const NAME: &str = "aeromd_search_metadata";
     const TITLE: &str = "Search frontmatter";
@@ -31,8 +59,9 @@ impl Tool for SearchMetadata {
     const USES_GRAPH: bool = false;
     const DESCRIPTION: &str =
         "Finds files by a key or a value of their frontmatter, such as a tag or an owner.";
+    type Output = MetadataMatches;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<MetadataMatches, ToolError> {
         let mut query = MetadataQuery::default().contains(self.contains).scope(self.glob.0);
         match self.key.filter(|key| !key.trim().is_empty()) {
             Some(key) => query = query.key(&key),
@@ -54,25 +83,25 @@ impl Tool for SearchMetadata {
 
         let limits = context.limits();
         let (mut matches, mut room) = (Vec::new(), Room::new(limits.metadata_matches_bytes));
-        let (mut too_large, mut no_room, mut too_many) = (0, 0, 0);
-        for item in &found.items {
+        let (total, mut omissions) = (found.items.len(), OmittedMatches::default());
+        for item in found.items {
             if json_bytes(&item.value) > limits.metadata_bytes {
-                too_large += 1;
+                omissions.value_bytes += 1;
             } else if matches.len() == self.max_results.0 {
-                too_many += 1;
-            } else if room.take(&json!(item)) {
+                omissions.count += 1;
+            } else if room.take(&item) {
                 matches.push(item);
             } else {
-                no_room += 1;
+                omissions.response_bytes += 1;
             }
         }
-        let data = json!({
-            "matches": matches,
-            "totalMatches": found.items.len(),
-            "omittedMatches": found.items.len() - matches.len(),
-            "omissions": {"valueBytes": too_large, "responseBytes": no_room, "count": too_many},
-            "truncated": matches.len() < found.items.len(),
-        });
-        Ok(context.with_coverage(data, &found.coverage))
+        Ok(MetadataMatches {
+            total_matches: total,
+            omitted_matches: total - matches.len(),
+            omissions,
+            truncated: matches.len() < total,
+            matches,
+            coverage: context.coverage(&found.coverage),
+        })
     }
 }

@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use crate::search::{TextQuery, search_text};
+use crate::search::{TextMatch, TextQuery, search_text};
+use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Glob, MaxResults};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -28,6 +28,21 @@ pub(super) struct SearchText {
     max_results: MaxResults,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(super) struct MatchingLines {
+    /// By path and line.
+    matches: Vec<TextMatch>,
+    total_matches: usize,
+    /// How many files hold them.
+    total_files: usize,
+    /// Whether a list was cut.
+    truncated: bool,
+    #[serde(flatten)]
+    coverage: Covered,
+}
+
 impl Tool for SearchText {
     const NAME: &str = "aeromd_search_text";
     const TITLE: &str = "Search for text";
@@ -36,8 +51,9 @@ impl Tool for SearchText {
     const DESCRIPTION: &str = "\
         Finds the lines that hold an exact text or a regular expression, in text files of every \
         type and in unsaved buffers.";
+    type Output = MatchingLines;
 
-    fn run(self, context: &Context) -> Result<Value, ToolError> {
+    fn run(self, context: &Context) -> Result<MatchingLines, ToolError> {
         let query = TextQuery::new(self.query)
             .regex(self.regex)
             .case_sensitive(self.case_sensitive)
@@ -46,13 +62,13 @@ impl Tool for SearchText {
             .scope(self.glob.0)
             .max_results(self.max_results.0);
         let found = search_text(context.snapshot(), &query, context.task())?;
-        let page = Page::of(&found.matches, context.list_cap(self.max_results.0));
-        let data = json!({
-            "truncated": page.items.len() < found.total_matches,
-            "matches": page.items,
-            "totalMatches": found.total_matches,
-            "totalFiles": found.total_files,
-        });
-        Ok(context.with_coverage(data, &found.coverage))
+        let page = Page::of(found.matches, context.list_cap(self.max_results.0));
+        Ok(MatchingLines {
+            total_matches: found.total_matches,
+            total_files: found.total_files,
+            truncated: page.items.len() < found.total_matches,
+            matches: page.items,
+            coverage: context.coverage(&found.coverage),
+        })
     }
 }

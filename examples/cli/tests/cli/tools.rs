@@ -23,6 +23,14 @@ fn tools_are_listed_by_area() {
 }
 
 #[test]
+fn result_schemas_are_listed_only_on_request() {
+    let repository = Repository::new(&[]);
+    assert!(!repository.run(&["tools"]).stdout.contains("resultSchema"));
+    let listed = repository.run(&["tools", "--result-schemas", "--tools", "repository"]).json();
+    assert_eq!(listed[0]["resultSchema"]["properties"]["totalFiles"]["type"], "integer");
+}
+
+#[test]
 fn a_call_that_is_not_ok_exits_1_with_its_envelope() {
     let repository = Repository::new(&[("a.md", "text")]);
     for (input, code) in
