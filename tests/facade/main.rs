@@ -1,13 +1,22 @@
 //! The facade's tests, in one binary so that they link once.
 #![expect(clippy::panic, clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
+mod coverage;
 mod editor;
 mod limits;
 mod reference;
 mod registry;
+#[cfg(feature = "full")]
+mod released;
+#[cfg(feature = "schema")]
+mod result_reference;
+#[cfg(feature = "full")]
+mod schemas;
 mod search;
 mod stored;
 mod tools;
+#[cfg(feature = "full")]
+mod tour;
 #[cfg(feature = "watch")]
 mod watch;
 

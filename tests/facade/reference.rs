@@ -7,7 +7,7 @@ const INTRODUCTION: &str = "\
 # Tool reference
 
 Generated from the registry by `UPDATE_DOCS=1 cargo test --workspace --all-features`.
-[Tool results](results.md) describes the envelope, the result fields and their limits.
+[Tool results](results.md) describes the envelope and the limits, and [Result fields](result-fields.md) what each tool returns.
 
 A file argument is an id, or an absolute path or `file:` URI inside a root; `path` can also be called
 `uri` or `nodeId`. A `null` field counts as absent.
@@ -60,32 +60,17 @@ fn the_tool_reference_is_current() {
     text += "\n## Error codes\n\n| Code | Meaning |\n|---|---|\n";
     text.extend(ErrorCode::ALL.iter().map(|code| format!("| `{code}` | {} |\n", code.meaning())));
 
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tools.md");
+    assert_current("docs/tools.md", &text);
+}
+
+pub(crate) fn assert_current(page: &str, text: &str) {
+    let path = format!("{}/{page}", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &text).unwrap();
+        std::fs::write(&path, text).unwrap();
     }
     let saved = std::fs::read_to_string(path).unwrap();
     assert!(
         saved.lines().eq(text.lines()),
-        "docs/tools.md is out of date; run the tests with UPDATE_DOCS=1"
+        "{page} is out of date; run the tests with UPDATE_DOCS=1"
     );
-}
-
-/// Programs are written against these. A line may gain optional fields, and must lose nothing.
-#[test]
-fn the_tools_schemas_are_pinned() {
-    fn without_prose(schema: &mut Value) {
-        if let Value::Object(fields) = schema {
-            fields.retain(|name, value| name != "description" || !value.is_string());
-            fields.values_mut().for_each(without_prose);
-            fields.sort_keys();
-        }
-    }
-    let line = |tool: &Descriptor| {
-        let mut schema = tool.input_schema.clone();
-        without_prose(&mut schema);
-        let effect = if tool.annotations.read_only_hint { "reads" } else { "writes" };
-        format!("{} {effect} {schema}\n", tool.name)
-    };
-    insta::assert_snapshot!(Registry::new().descriptors().map(line).collect::<String>());
 }
