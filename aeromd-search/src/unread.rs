@@ -25,8 +25,8 @@ pub(crate) fn admit(
         });
         if !is_ruled_out {
             let message = format!(
-                "could fit, as could later unread files, but this search does not read \
-                 `.{extension}` files; search their text"
+                "is the first unread file that could fit; this search does not read `.{extension}` \
+                 files, so search their text"
             );
             return Ok(analysis.skipping([Skipped::new(
                 path.clone(),
