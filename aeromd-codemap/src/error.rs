@@ -62,15 +62,21 @@ impl From<Interrupted> for CodemapError {
 
 impl From<ModelError> for CodemapError {
     fn from(error: ModelError) -> Self {
-        match error {
-            ModelError::Interrupted(stopped) => stopped.into(),
-            other => Self::Model(other),
-        }
+        error.interrupted().map_or(Self::Model(error), Self::from)
     }
 }
 
 impl CodemapError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Model(error) => error.interrupted(),
+            Self::Workspace(error) => error.interrupted(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_cancellation(&self) -> bool {
-        matches!(self, Self::Workspace(aeromd_graph::Error::Interrupted(Interrupted::Cancelled)))
+        self.interrupted() == Some(Interrupted::Cancelled)
     }
 }

@@ -14,3 +14,13 @@ pub enum ProviderError {
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
 }
+
+impl ProviderError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Interrupted(stopped) => Some(*stopped),
+            _ => None,
+        }
+    }
+}

@@ -1,6 +1,6 @@
 use std::{fmt, io};
 
-use crate::{ContentVersion, ReadError, SourceText, WorkspacePath, Writer};
+use crate::{ContentVersion, Interrupted, ReadError, SourceText, Task, WorkspacePath, Writer};
 
 /// The largest stored document, in bytes.
 const LARGEST: usize = 16 << 20;
@@ -40,6 +40,19 @@ pub enum SavedError {
     /// The file cannot be written.
     #[error("cannot write `{0}`: {1}; check its folder and permissions")]
     Write(WorkspacePath, #[source] io::Error),
+    /// The call was cancelled or timed out while it waited for the file's lock.
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
+}
+
+impl SavedError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Interrupted(stopped) => Some(*stopped),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> SavedFile<'a> {
@@ -50,10 +63,21 @@ impl<'a> SavedFile<'a> {
         path: &WorkspacePath,
         ending: &'static str,
     ) -> Result<Self, SavedError> {
+        Self::open_within(writer, path, ending, &Task::default())
+    }
+
+    /// The same, but it waits only as long as `task` allows.
+    pub fn open_within(
+        writer: &'a dyn Writer,
+        path: &WorkspacePath,
+        ending: &'static str,
+        task: &Task,
+    ) -> Result<Self, SavedError> {
         if !path.name().ends_with(ending) || path.is_in_git() {
             return Err(SavedError::Name { path: path.clone(), ending });
         }
-        let lock = writer.lock(path).map_err(|error| SavedError::Write(path.clone(), error))?;
+        let lock = task.wait_for(|| writer.try_lock(path).transpose())?;
+        let lock = lock.map_err(|error| SavedError::Write(path.clone(), error))?;
         let read = || match writer.read(path, LARGEST) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Ok(bytes) if bytes.len() > LARGEST => Err(ReadError::TooLarge { limit: LARGEST }),
@@ -80,18 +104,21 @@ impl<'a> SavedFile<'a> {
         is_expected.then_some(()).ok_or_else(|| SavedError::Changed(self.path.clone()))
     }
 
-    /// Replaces the text whole, and returns its version.
+    /// Replaces the text whole, unless it has changed since it was read, and returns its version.
     pub fn write(&mut self, text: &str) -> Result<ContentVersion, SavedError> {
         let failed = |error| SavedError::Read(self.path.clone(), error);
         if text.len() > LARGEST {
             return Err(failed(ReadError::TooLarge { limit: LARGEST }));
         }
         let saved = SourceText::decode(text.as_bytes()).map_err(failed)?;
-        let result = match self.text {
-            Some(_) => self.writer.replace(&self.path, text.as_bytes()),
-            None => self.writer.create(&self.path, text.as_bytes()),
+        let result = match &self.text {
+            Some(old) => self.writer.replace_unchanged(&self.path, old, text.as_bytes()),
+            None => self.writer.create(&self.path, text.as_bytes()).map(|()| true),
         };
-        result.map_err(|error| SavedError::Write(self.path.clone(), error))?;
+        // A person's editor takes no lock.
+        if !result.map_err(|error| SavedError::Write(self.path.clone(), error))? {
+            return Err(SavedError::Changed(self.path.clone()));
+        }
         Ok(self.text.insert(saved).version())
     }
 }

@@ -1,9 +1,13 @@
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
 use crate::Clock;
+
+/// The pauses between tries at a lock double from the first of these to the second.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 
 /// Stops a running call from another thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -93,6 +97,29 @@ impl Task {
         match &self.deadline {
             Some((clock, end)) if clock.now() >= *end => Err(Interrupted::TimedOut),
             _ => Ok(()),
+        }
+    }
+
+    /// Locks a mutex, unless the call should stop while it waits. A poisoned mutex is locked too.
+    pub fn lock<'a, T>(&self, mutex: &'a Mutex<T>) -> Result<MutexGuard<'a, T>, Interrupted> {
+        self.wait_for(|| match mutex.try_lock() {
+            Ok(guard) => Some(guard),
+            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        })
+    }
+
+    /// Repeats `attempt` until it gives a value, or the call should stop.
+    #[doc(hidden)]
+    pub fn wait_for<T>(&self, mut attempt: impl FnMut() -> Option<T>) -> Result<T, Interrupted> {
+        let mut pause = SHORTEST_PAUSE;
+        loop {
+            if let Some(value) = attempt() {
+                return Ok(value);
+            }
+            self.check()?;
+            std::thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(2 * pause);
         }
     }
 

@@ -102,6 +102,16 @@ impl From<Interrupted> for IdeError {
 }
 
 impl IdeError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Outline { source, .. } => source.interrupted(),
+            Self::Provider(error) => error.interrupted(),
+            Self::Workspace(error) => error.interrupted(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn outline(path: &WorkspacePath) -> impl FnOnce(OutlineError) -> Self {
         move |source| Self::Outline { path: path.clone(), source }
     }

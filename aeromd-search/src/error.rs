@@ -37,6 +37,15 @@ impl From<Interrupted> for SearchError {
 }
 
 impl SearchError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Provider(error) => error.interrupted(),
+            Self::Workspace(error) => error.interrupted(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn of_regex(error: &regex::Error) -> Self {
         // A syntax error draws the pattern over several lines, and ends with the cause.
         let message = error.to_string();

@@ -41,6 +41,15 @@ impl ToolError {
         self
     }
 
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self.code {
+            ErrorCode::Cancelled => Some(Interrupted::Cancelled),
+            ErrorCode::Timeout => Some(Interrupted::TimedOut),
+            _ => None,
+        }
+    }
+
     pub(super) fn of_outline(path: &WorkspacePath, error: &OutlineError) -> Self {
         let code = match error {
             OutlineError::Interrupted(interrupted) => return (*interrupted).into(),

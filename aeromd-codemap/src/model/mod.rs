@@ -132,3 +132,13 @@ pub enum ModelError {
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
 }
+
+impl ModelError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Interrupted(stopped) => Some(*stopped),
+            _ => None,
+        }
+    }
+}

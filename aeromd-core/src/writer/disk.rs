@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::Writer;
-use crate::{DiskFiles, EntryKind, Files, Root, WorkspacePath};
+use super::{Writer, lock};
+use crate::{DiskFiles, EntryKind, Files, Root, SourceText, Task, WorkspacePath};
 
 /// A [`Writer`] for roots on the disk.
 #[derive(Clone, Debug)]
@@ -56,23 +56,61 @@ fn flush_folder(file: &Path) {
     file.parent().and_then(|folder| fs::File::open(folder).ok()?.sync_all().ok());
 }
 
+/// A staged file with the owner and the permissions of the one that it is to replace.
+fn successor(file: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let old = fs::metadata(file)?;
+    // Renaming over a file would get round its own protection.
+    if old.permissions().readonly() {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let staged = staged(file, bytes)?;
+    #[cfg(unix)]
+    {
+        // Only root can give a file away, and only root needs to.
+        use std::os::unix::fs::{MetadataExt, fchown};
+        fchown(staged.as_file(), Some(old.uid()), Some(old.gid())).ok();
+    }
+    staged.as_file().set_permissions(old.permissions()).map(|()| staged)
+}
+
+/// Puts `staged` in the place of `file`, which held `old` a moment ago, and says whether it stayed.
+fn put_in_place(staged: NamedTempFile, file: &Path, old: &SourceText) -> io::Result<bool> {
+    // Linux can swap the two, which shows a save that came even in that moment.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        let swap = || renameat_with(CWD, staged.path(), CWD, file, RenameFlags::EXCHANGE);
+        if swap().is_ok() {
+            let was_unchanged = super::is_text(|_| fs::read(staged.path()), old).unwrap_or(false);
+            return Ok(was_unchanged || swap().map(|()| false)?);
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = old;
+    Ok(staged.persist(file).map(|_| true)?)
+}
+
 impl Writer for DiskWriter {
     fn replace(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
         let file = self.native(file)?;
-        let old = fs::metadata(&file)?;
-        // Renaming over a file would get round its own protection.
-        if old.permissions().readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
-        }
-        let staged = staged(&file, bytes)?;
-        #[cfg(unix)]
-        {
-            // Only root can give a file away, and only root needs to.
-            use std::os::unix::fs::{MetadataExt, fchown};
-            fchown(staged.as_file(), Some(old.uid()), Some(old.gid())).ok();
-        }
-        staged.as_file().set_permissions(old.permissions())?;
-        Ok(staged.persist(&file).map(|_| flush_folder(&file))?)
+        Ok(successor(&file, bytes)?.persist(&file).map(|_| flush_folder(&file))?)
+    }
+
+    fn replace_unchanged(
+        &self,
+        file: &WorkspacePath,
+        old: &SourceText,
+        bytes: &[u8],
+    ) -> io::Result<bool> {
+        let native = self.native(file)?;
+        // Staging is the slow part, so the look comes after it.
+        let staged = match successor(&native, bytes) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+            staged => staged?,
+        };
+        let is_replaced = self.holds(file, old)? && put_in_place(staged, &native, old)?;
+        flush_folder(&native);
+        Ok(is_replaced)
     }
 
     fn create(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
@@ -103,13 +141,20 @@ impl Writer for DiskWriter {
         Ok(self.root_of(file)?.read(file.relative(), limit)?.bytes)
     }
 
-    /// A file is replaced by another, so the lock is on its folder, or the nearest that exists.
-    /// The system lets go of it when a process dies.
     fn lock(&self, file: &WorkspacePath) -> io::Result<Box<dyn Send>> {
+        Task::default().wait_for(|| self.try_lock(file).transpose()).map_err(io::Error::other)?
+    }
+
+    /// A file is replaced by another, so the lock is on its folder, or the nearest that exists.
+    fn try_lock(&self, file: &WorkspacePath) -> io::Result<Option<Box<dyn Send>>> {
         let file = self.native(file)?;
-        let folder =
-            fs::File::open(file.ancestors().skip(1).find(|it| it.is_dir()).unwrap_or(&file))?;
-        folder.lock().map(|()| Box::new(folder) as _)
+        let folder = file.ancestors().skip(1).find(|it| it.is_dir()).unwrap_or(&file);
+        Ok(lock::exclusive(folder)?.map(|held| Box::new(held) as _))
+    }
+
+    fn try_lock_roots(&self, roots: &[WorkspacePath]) -> io::Result<Option<Box<dyn Send>>> {
+        let folders = roots.iter().map(|root| Ok(self.root_of(root)?.root().to_owned()));
+        Ok(lock::trees(&folders.collect::<io::Result<_>>()?)?.map(|held| Box::new(held) as _))
     }
 
     fn remove(&self, file: &WorkspacePath) -> io::Result<()> {

@@ -1,12 +1,17 @@
 #[cfg(feature = "disk")]
 mod disk;
+#[cfg(feature = "disk")]
+mod lock;
 
 use std::io;
 
 #[cfg(feature = "disk")]
 pub use disk::DiskWriter;
 
-use crate::WorkspacePath;
+use crate::{SourceText, WorkspacePath};
+
+/// The file whose lock stands for its whole folder.
+const FOLDER_LOCK: &str = ".aeromd-lock";
 
 /// Changes the files of a workspace's roots. Each call happens whole or not at all, makes the
 /// folders that it needs, and refuses a path that passes through a link.
@@ -29,4 +34,42 @@ pub trait Writer: Send + Sync {
 
     /// Deletes a file.
     fn remove(&self, file: &WorkspacePath) -> io::Result<()>;
+
+    /// Takes the file's lock, or gives `None` if someone holds it. The default waits in
+    /// [`lock`](Self::lock), where no deadline can reach it.
+    fn try_lock(&self, file: &WorkspacePath) -> io::Result<Option<Box<dyn Send>>> {
+        self.lock(file).map(Some)
+    }
+
+    /// Takes the locks of all these roots, or gives `None` if someone holds one. A plan is written
+    /// under them. The default locks the name `.aeromd-lock` in each.
+    fn try_lock_roots(&self, roots: &[WorkspacePath]) -> io::Result<Option<Box<dyn Send>>> {
+        let files = roots.iter().filter_map(|root| root.join(FOLDER_LOCK));
+        let locks: io::Result<Option<Vec<_>>> = files.map(|file| self.try_lock(&file)).collect();
+        Ok(locks?.map(|all| Box::new(all) as _))
+    }
+
+    /// Whether a file exists, and has this text now.
+    fn holds(&self, file: &WorkspacePath, text: &SourceText) -> io::Result<bool> {
+        is_text(|limit| self.read(file, limit), text)
+    }
+
+    /// Replaces a file if it still [holds](Self::holds) `old`, and says whether it did. The look
+    /// should come as close to the replacing as it can.
+    fn replace_unchanged(
+        &self,
+        file: &WorkspacePath,
+        old: &SourceText,
+        bytes: &[u8],
+    ) -> io::Result<bool> {
+        if self.holds(file, old)? { self.replace(file, bytes).map(|()| true) } else { Ok(false) }
+    }
+}
+
+fn is_text(read: impl FnOnce(usize) -> io::Result<Vec<u8>>, text: &SourceText) -> io::Result<bool> {
+    // As UTF-16, a text is at most twice as long, after its byte-order mark.
+    match read(2 * text.as_str().len() + 3) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        bytes => Ok(SourceText::decode(&bytes?).is_ok_and(|found| found == *text)),
+    }
 }

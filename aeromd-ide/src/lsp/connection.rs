@@ -136,7 +136,7 @@ impl Connection {
         self.last_id += 1;
         self.process.send(json!({"id": self.last_id, "method": method, "params": params}));
         let answer = self.answer_to(self.last_id, task);
-        if matches!(answer, Err(ProviderError::Interrupted(_))) {
+        if answer.as_ref().is_err_and(|error| error.interrupted().is_some()) {
             self.notify("$/cancelRequest", json!({"id": self.last_id}));
         }
         answer

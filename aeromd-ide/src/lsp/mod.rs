@@ -7,7 +7,7 @@ mod wire;
 
 use std::fmt;
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use aeromd_core::{Position, ProviderError, Task, WorkspacePath};
@@ -61,7 +61,7 @@ impl LanguageServer {
         task: &Task,
         ask: impl FnOnce(&mut Connection) -> Result<T, IdeError>,
     ) -> Result<T, IdeError> {
-        let mut slot = self.lock(task)?;
+        let mut slot = task.lock(&self.connection)?;
         let running = slot.take().filter(|it| it.has_roots_of(snapshot));
         let connection = slot.insert(running.map_or_else(|| self.start(snapshot), Ok)?);
         let mut files: Vec<_> = std::iter::once(file.clone())
@@ -72,19 +72,6 @@ impl LanguageServer {
         let answer = connection.catch_up(snapshot, &files, task).and_then(|()| ask(connection));
         slot.take_if(|it| it.is_broken);
         answer
-    }
-
-    /// Waiting for another call counts against this one's deadline.
-    fn lock(&self, task: &Task) -> Result<MutexGuard<'_, Option<Connection>>, IdeError> {
-        loop {
-            match self.connection.try_lock() {
-                Ok(guard) => return Ok(guard),
-                Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-                Err(TryLockError::WouldBlock) => {
-                    task.check().map(|()| std::thread::sleep(Duration::from_millis(5)))?
-                }
-            }
-        }
     }
 
     fn start(&self, snapshot: &Snapshot) -> Result<Connection, ProviderError> {

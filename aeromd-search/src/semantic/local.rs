@@ -50,6 +50,14 @@ pub enum LocalModelError {
 }
 
 impl LocalModelError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Interrupted(stopped) => Some(*stopped),
+            _ => None,
+        }
+    }
+
     pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::File { path: path.into(), source }
     }

@@ -1,6 +1,6 @@
 //! A workspace that a long-running server shares between its calls.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use aeromd::tools::{Context, Freshness};
 use aeromd::{Error, Task, Watcher, Workspace, WorkspaceBuilder};
@@ -15,12 +15,12 @@ pub(crate) struct Live {
 impl Live {
     /// Nothing is read until the first [`context`](Self::context).
     pub(crate) fn new(builder: WorkspaceBuilder) -> Self {
-        Self { builder, open: Mutex::default() }
+        Self { builder: builder.tolerate_bad_config(), open: Mutex::default() }
     }
 
     /// A context that holds every write made before this call. Calls then run side by side.
     pub(crate) fn context(&self, task: Task) -> Result<Context, Error> {
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = task.lock(&self.open)?;
         let (workspace, watcher) = match &mut *open {
             Some(open) => open,
             None => {
