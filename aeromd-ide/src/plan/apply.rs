@@ -1,6 +1,7 @@
+use std::collections::BTreeSet;
 use std::{fmt, io};
 
-use aeromd_core::{Action, Approval, ApprovalRequest, Task, WorkspacePath, Writer};
+use aeromd_core::{Action, Approval, ApprovalRequest, SourceText, Task, WorkspacePath, Writer};
 use aeromd_graph::{Change, Snapshot};
 use serde::Serialize;
 
@@ -53,7 +54,11 @@ impl EditPlan {
     }
 
     /// Asks for approval and writes the plan. Every version and old text is checked before the
-    /// first write. Each file is replaced whole, but several files are not replaced as one.
+    /// first write, and each file again as it is replaced. Plans for one root are written one at a
+    /// time, whichever process holds them.
+    ///
+    /// If a file changes meanwhile, it is left alone and the edits before it are taken back. If a
+    /// write fails, those before it stay.
     pub fn apply(
         &self,
         snapshot: &Snapshot,
@@ -76,33 +81,86 @@ impl EditPlan {
             return Err(PlanError::NotApproved.into());
         }
 
-        // The user may have taken minutes. From here on, stopping would only do harm.
+        let _lock = lock_roots(&steps, writer, task)?;
+        // The user may have taken minutes, and another plan may have held the lock.
+        let steps = check::steps(self, snapshot, task)?;
+        // From here on, stopping would only do harm.
         let mut done = Applied::default();
-        for step in check::steps(self, snapshot, task)? {
-            if let Err(source) = write(&step, writer, &mut done) {
-                return Err(PlanError::Write {
-                    path: step.path().clone(),
-                    source,
-                    done: done.into(),
+        for step in &steps {
+            let source = match write(step, writer, &mut done) {
+                Ok(true) => continue,
+                Ok(false) => {
+                    undo_edits(&steps, writer, &mut done);
+                    if done == Applied::default() {
+                        return Err(PlanError::Stale(step.path().to_string()).into());
+                    }
+                    io::Error::other("it changed while the plan was being written")
                 }
-                .into());
-            }
+                Err(source) => source,
+            };
+            let path = step.path().clone();
+            return Err(PlanError::Write { path, source, done: done.into() }.into());
         }
         Ok(done)
     }
 }
 
-fn write(step: &Step, writer: &dyn Writer, done: &mut Applied) -> io::Result<()> {
+/// Waits until no other plan is being written in the roots that these steps change.
+fn lock_roots(steps: &[Step], writer: &dyn Writer, task: &Task) -> Result<Box<dyn Send>, IdeError> {
+    let roots = BTreeSet::from_iter(steps.iter().map(|step| step.path().root()));
+    let roots = Vec::from_iter(roots);
+    match task.wait_for(|| writer.try_lock_roots(&roots).transpose())? {
+        Ok(lock) => Ok(lock),
+        // Where there are no locks, the look at each file still holds.
+        Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(Box::new(())),
+        Err(source) => {
+            let path = steps.first().ok_or(PlanError::Empty)?.path().clone();
+            Err(PlanError::Write { path, source, done: Box::default() }.into())
+        }
+    }
+}
+
+/// Takes a step, unless its file has changed, and says whether it did.
+fn write(step: &Step, writer: &dyn Writer, done: &mut Applied) -> io::Result<bool> {
     match step {
         Step::Replace { path, old, new } => {
-            writer.replace(path, &old.encode(new)).map(|()| done.edited.push(path.clone()))
+            if !writer.replace_unchanged(path, old, &old.encode(new))? {
+                return Ok(false);
+            }
+            done.edited.push(path.clone());
         }
         Step::Move { from, to } => {
-            writer.rename(from, to).map(|()| done.moved.push((from.clone(), to.clone())))
+            writer.rename(from, to)?;
+            done.moved.push((from.clone(), to.clone()));
         }
         Step::Create { path, text } => {
-            writer.create(path, text.as_bytes()).map(|()| done.created.push(path.clone()))
+            writer.create(path, text.as_bytes())?;
+            done.created.push(path.clone());
         }
-        Step::Delete { path, .. } => writer.remove(path).map(|()| done.deleted.push(path.clone())),
+        Step::Delete { path, old } => {
+            if !writer.holds(path, old)? {
+                return Ok(false);
+            }
+            writer.remove(path)?;
+            done.deleted.push(path.clone());
+        }
     }
+    Ok(true)
+}
+
+/// Puts back the old texts, if nothing but texts has changed. A file that someone has saved over
+/// since is theirs, and stays in `done`.
+fn undo_edits(steps: &[Step], writer: &dyn Writer, done: &mut Applied) {
+    if !(done.moved.is_empty() && done.created.is_empty() && done.deleted.is_empty()) {
+        return;
+    }
+    let is_undone = |step: &Step| {
+        let Step::Replace { path, old, new } = step else { return false };
+        SourceText::decode(&old.encode(new)).is_ok_and(|written| {
+            writer.replace_unchanged(path, &written, &old.encode(old.as_str())).unwrap_or(false)
+        })
+    };
+    // Edits are the first steps.
+    let edits = steps.iter().take(done.edited.len());
+    done.edited = edits.filter(|step| !is_undone(step)).map(|step| step.path().clone()).collect();
 }

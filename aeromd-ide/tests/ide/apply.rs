@@ -1,6 +1,10 @@
-use std::fs;
+use std::sync::Barrier;
+use std::{fs, io, thread};
 
-use aeromd_core::{ApprovalRequest, DiskWriter, Position, Range, Task};
+use aeromd_core::{
+    ApprovalRequest, CancelToken, DiskWriter, Interrupted, Position, Range, SavedError, SavedFile,
+    Task, WorkspacePath, Writer,
+};
 use aeromd_graph::{Change, Error, Snapshot, Workspace};
 use aeromd_ide::{Applied, Draft, EditPlan, IdeError, PlanError, plan_move};
 use serde_json::json;
@@ -224,4 +228,115 @@ fn git_applies_the_diff_to_the_same_result() {
         assert!(git.status.success(), "{}\n{}", preview.diff, String::from_utf8_lossy(&git.stderr));
     }
     assert_eq!(contents(&ours), contents(&theirs));
+}
+
+/// A host's writer with only the methods that it must have. It calls back after each replacement.
+struct Hosted<F>(DiskWriter, F);
+
+impl<F: Fn(&WorkspacePath) + Send + Sync> Writer for Hosted<F> {
+    fn replace(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
+        self.0.replace(file, bytes).map(|()| self.1(file))
+    }
+
+    fn create(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()> {
+        self.0.create(file, bytes)
+    }
+
+    fn rename(&self, from: &WorkspacePath, to: &WorkspacePath) -> io::Result<()> {
+        self.0.rename(from, to)
+    }
+
+    fn read(&self, file: &WorkspacePath, limit: usize) -> io::Result<Vec<u8>> {
+        self.0.read(file, limit)
+    }
+
+    fn lock(&self, file: &WorkspacePath) -> io::Result<Box<dyn Send>> {
+        self.0.lock(file)
+    }
+
+    fn remove(&self, file: &WorkspacePath) -> io::Result<()> {
+        self.0.remove(file)
+    }
+}
+
+#[test]
+fn of_two_plans_for_one_text_only_one_is_written() {
+    for round in 0..30 {
+        let (folder, workspace) =
+            on_disk(&[("a.md", ""), ("b.md", ""), ("note.md", "[a](a.md) [b](b.md)")]);
+        let (snapshot, task, together) = (workspace.snapshot(), Task::default(), Barrier::new(2));
+        let approve = |_: &ApprovalRequest<'_>| (together.wait(), true).1;
+        let disk = DiskWriter::new(snapshot.roots());
+        let hosted = Hosted(disk.clone(), |_: &WorkspacePath| {});
+        let writer: &dyn Writer = if round % 2 == 0 { &disk } else { &hosted };
+        let apply = |from, to| {
+            let plan = plan_move(&snapshot, from, to, &task).unwrap().plan;
+            plan.apply(&snapshot, writer, &approve, &task)
+        };
+        let results = thread::scope(|scope| {
+            let other = scope.spawn(|| apply("a.md", "x.md"));
+            [apply("b.md", "y.md"), other.join().unwrap()]
+        });
+        let errors: Vec<_> = results.into_iter().filter_map(Result::err).collect();
+        assert!(matches!(errors[..], [IdeError::Plan(PlanError::Stale(_))]), "{errors:?}");
+        assert_eq!(Workspace::open(folder.path()).unwrap().snapshot().graph().edges.len(), 2);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+}
+
+#[test]
+fn a_save_made_while_a_plan_is_written_is_kept_and_the_plan_is_taken_back() {
+    let (folder, workspace) = on_disk(FILES);
+    let snapshot = workspace.snapshot();
+    let save = |_: &WorkspacePath| fs::write(folder.path().join("z.md"), "[[b]] mine").unwrap();
+    let writer = Hosted(DiskWriter::new(snapshot.roots()), save);
+    let result = moving(&snapshot).apply(
+        &snapshot,
+        &writer,
+        &|_: &ApprovalRequest<'_>| true,
+        &Task::default(),
+    );
+    assert!(matches!(result, Err(IdeError::Plan(PlanError::Stale(path))) if path == "z.md"));
+    assert_eq!(
+        contents(&folder).iter().map(|it| &*it.1).collect::<Vec<_>>(),
+        ["[[b]]", "text", "[[b]] mine"]
+    );
+}
+
+#[test]
+fn a_saved_document_does_not_overwrite_a_persons_edit() {
+    let (folder, workspace) = on_disk(FILES);
+    let snapshot = workspace.snapshot();
+    let (writer, path) = (DiskWriter::new(snapshot.roots()), snapshot.path("b.md").unwrap());
+    let mut file = SavedFile::open(&writer, &path, ".md").unwrap();
+    fs::write(folder.path().join("b.md"), "mine").unwrap();
+    assert!(matches!(file.write("ours"), Err(SavedError::Changed(_))));
+    drop(file);
+    assert_eq!(
+        contents(&folder).iter().map(|it| &*it.1).collect::<Vec<_>>(),
+        ["[[b]]", "mine", "[[b]]"]
+    );
+}
+
+#[test]
+fn waiting_for_a_lock_ends_with_the_task() {
+    let (folder, outer) = on_disk(&[("docs/a.md", "[[b]]"), ("docs/b.md", "")]);
+    let inner = Workspace::open(folder.path().join("docs")).unwrap().snapshot();
+    let writer = DiskWriter::new(inner.roots());
+    // A plan for a root also waits for one for a folder above, where folders can be locked.
+    for holder in [inner.clone()].into_iter().chain(cfg!(unix).then(|| outer.snapshot())) {
+        let root = [holder.path("").unwrap()];
+        let _held = DiskWriter::new(holder.roots()).try_lock_roots(&root).unwrap().unwrap();
+        let token = CancelToken::default();
+        let task = Task::default().cancelled_by(token.clone());
+        let cancel = |_: &ApprovalRequest<'_>| (token.cancel(), true).1;
+        let error = moving(&inner).apply(&inner, &writer, &cancel, &task).unwrap_err();
+        assert_eq!(error.interrupted(), Some(Interrupted::Cancelled));
+        assert!(writer.try_lock_roots(&root).unwrap().is_none());
+
+        let path = holder.path("a.md").unwrap();
+        let writer = DiskWriter::new(holder.roots());
+        let error = SavedFile::open_within(&writer, &path, ".md", &task).unwrap_err();
+        assert_eq!(error.interrupted(), Some(Interrupted::Cancelled));
+    }
 }
