@@ -49,7 +49,8 @@ impl Database {
             RuleSelection::from_registry(default_lint_registry()),
             AnalysisSettings::default(),
         ));
-        Ok(Self { storage: salsa::Storage::default(), files: Files::default(), system, settings })
+        let storage = salsa::Storage::new(Some(Box::new(super::worker::on_event)));
+        Ok(Self { storage, files: Files::default(), system, settings })
     }
 
     pub(super) fn id(&self, file: File) -> Option<&WorkspacePath> {

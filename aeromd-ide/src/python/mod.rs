@@ -3,27 +3,26 @@
 mod blockers;
 mod db;
 mod dynamic;
+mod gauge;
 mod module;
 mod navigate;
 mod rename;
 mod session;
 mod sites;
 mod system;
+mod worker;
 
 use std::fmt;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
-use aeromd_core::{Language, ProviderError, Task, WorkspacePath};
+use aeromd_core::{Interrupted, Language, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use db::Database;
+use salsa::{Database as _, Durability};
 use session::Session;
+use worker::{Halt, Workers};
 
 use crate::{Diagnostics, Draft, IdeError, LanguageProvider, Located, Place};
-
-/// Inference recurses from definition to definition. Only the part that is used takes memory.
-const STACK_BYTES: usize = 512 << 20;
 
 /// Type-aware navigation and rename for Python. It needs no Python installed, and sees the
 /// workspace and the standard library, but no installed package.
@@ -32,11 +31,10 @@ const STACK_BYTES: usize = 512 << 20;
 #[derive(Default)]
 pub struct BundledPython {
     spare: Arc<Mutex<Option<(Snapshot, Database)>>>,
+    workers: Workers,
 }
 
 impl BundledPython {
-    /// Runs `work` on a thread with a large stack. At the deadline the caller goes on, and the
-    /// thread stops before its next file.
     fn run<T: Send + 'static>(
         &self,
         snapshot: &Snapshot,
@@ -44,35 +42,33 @@ impl BundledPython {
         work: impl FnOnce(&Session<'_>) -> Result<T, IdeError> + Send + 'static,
     ) -> Result<T, IdeError> {
         let (spare, snapshot, own_task) = (self.spare.clone(), snapshot.clone(), task.clone());
-        let analyse = move || {
+        self.workers.run(task, move || {
             let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
             let kept = spare().take().filter(|(old, db)| {
                 db.system.withheld().is_empty() && has_same_python(old, &snapshot)
             });
-            let db = kept.map_or_else(|| Database::new(&snapshot), |(_, db)| Ok(db))?;
-            let answer = work(&Session::new(&db, &snapshot, &own_task));
-            *spare() = Some((snapshot, db));
-            answer
-        };
-        let (send, answer) = mpsc::channel();
-        let thread =
-            std::thread::Builder::new().name("aeromd-python".into()).stack_size(STACK_BYTES);
-        let failed = |cause: &dyn fmt::Display| {
-            ProviderError::Failed(format!(
-                "Python analysis failed: {cause}; use a language server instead"
-            ))
-        };
-        thread.spawn(move || send.send(analyse()).is_ok()).map_err(|error| failed(&error))?;
-        loop {
-            match answer.recv_timeout(Duration::from_millis(10)) {
-                Ok(answer) => return answer,
-                Err(RecvTimeoutError::Timeout) => task.check()?,
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(failed(&"ty met code that it cannot handle").into());
-                }
+            let mut db = kept.map_or_else(|| Database::new(&snapshot), |(_, db)| Ok(db))?;
+            let session = Session::new(&db, &snapshot, &own_task);
+            let answer = worker::catch(|| work(&session)).map_err(|halt| match halt {
+                Halt::Abandoned => Interrupted::Cancelled.into(),
+                Halt::TooDeep => too_deep(session.last_opened.take()),
+            });
+            // What was finished is kept, so a call that ran out of time gets further the next time.
+            if answer.is_err() {
+                db.synthetic_write(Durability::LOW);
             }
-        }
+            *spare() = Some((snapshot, db));
+            answer?
+        })?
     }
+}
+
+fn too_deep(file: Option<WorkspacePath>) -> ProviderError {
+    let place = file.map_or("the workspace".into(), |file| format!("`{file}`"));
+    ProviderError::Failed(format!(
+        "a name in {place} rests on a chain of definitions that is too long to follow; annotate \
+         some of them with their types, or ignore the file"
+    ))
 }
 
 /// A changed manifest shows as a changed edge.

@@ -99,8 +99,9 @@ impl<'db> Session<'db> {
             self.files_with(if is_member { &symbol.name } else { "class" })?;
         let mut locations = Vec::new();
         for id in &files {
-            let found =
-                finder.implementations_for_file(self.db, self.module(id)?.model.program_file());
+            let module = self.module(id)?;
+            concerns.extend(syntax_error(&module));
+            let found = finder.implementations_for_file(self.db, module.model.program_file());
             locations.extend(found.iter().map(|it| self.declared_at(it)));
         }
         locations.extend(finder.into_initial_definitions().iter().map(|it| self.declared_at(it)));
@@ -127,7 +128,8 @@ impl<'db> Session<'db> {
             let is_unseen = code == "unresolved-import" && message.starts_with("Cannot resolve");
             (!is_unseen).then(|| Diagnostic::new(range, severity, Some(code), message))
         });
-        Ok(Diagnostics::new(items.collect(), true))
+        // An import that was left out looks empty.
+        Ok(Diagnostics::new(items.collect(), self.db.system.withheld().is_empty()))
     }
 
     fn declared_at(&self, meaning: &ResolvedDefinition<'_>) -> Location {

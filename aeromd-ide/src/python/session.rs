@@ -1,6 +1,8 @@
 //! What every question needs: modules, the symbol at a place, and its sites.
 
-use aeromd_core::{LineIndex, Scope, SkipReason, Task, WorkspacePath};
+use std::cell::Cell;
+
+use aeromd_core::{LineIndex, Scope, SkipReason, Skipped, Task, WorkspacePath};
 use aeromd_graph::{Error, Resolution, Snapshot};
 use aeromd_parse::Reference;
 use ruff_db::files::{File, system_path_to_file};
@@ -28,6 +30,8 @@ pub(super) struct Session<'db> {
     pub(super) db: &'db Database,
     pub(super) snapshot: &'db Snapshot,
     pub(super) task: &'db Task,
+    /// The file to name if the work has to be given up.
+    pub(super) last_opened: Cell<Option<WorkspacePath>>,
 }
 
 /// A name, and all that declares it.
@@ -53,11 +57,12 @@ pub(super) enum Verdict {
 
 impl<'db> Session<'db> {
     pub(super) fn new(db: &'db Database, snapshot: &'db Snapshot, task: &'db Task) -> Self {
-        Self { db, snapshot, task }
+        Self { db, snapshot, task, last_opened: Cell::default() }
     }
 
     pub(super) fn module(&self, id: &WorkspacePath) -> Result<Module<'db>, IdeError> {
         self.task.check()?;
+        self.last_opened.set(Some(id.clone()));
         let file = system_path_to_file(self.db, mounted(self.snapshot, id))
             .map_err(|_| Error::NotFound(id.clone()))?;
         Ok(Module::new(self.db, id, file))
@@ -100,17 +105,24 @@ impl<'db> Session<'db> {
         &self,
         name: &str,
     ) -> Result<(Vec<WorkspacePath>, Vec<Concern>), IdeError> {
-        let python = self.snapshot.select(&Scope::default(), self.task)?.retain(is_python);
+        let wanted = |path: &WorkspacePath| is_python(path) || is_unread_python(path);
+        let python = self.snapshot.select(&Scope::default(), self.task)?.retain(wanted);
         let found = python.scan(self.task, |path, text| {
             Ok(occurrences(text.as_str(), name).next().map(|_| path.clone()))
         })?;
-        let gaps = found.coverage.skipped().filter(|gap| gap.reason != SkipReason::Encoding);
-        let gaps = gaps
-            .map(|gap| {
-                Concern::new(ConcernCode::IncompleteScope, &gap.path, None, gap).noticed_by(SAFETY)
-            })
-            .collect();
-        Ok((found.items, gaps))
+        let (files, unread): (Vec<_>, Vec<_>) = found.items.into_iter().partition(is_python);
+        let unread = unread.into_iter().map(|path| {
+            let message =
+                format!("spells `{name}`, and its format is not analysed; look at it yourself");
+            Skipped::new(path, SkipReason::Unread, message)
+        });
+        // Bytes that were not decoded can hide only a name that is not ASCII.
+        let is_harmless = |gap: &Skipped| gap.reason == SkipReason::Encoding && name.is_ascii();
+        let gaps = found.coverage.skipped().filter(|gap| !is_harmless(gap)).cloned().chain(unread);
+        let concern = |gap: Skipped| {
+            Concern::new(ConcernCode::IncompleteScope, &gap.path, None, &gap).noticed_by(SAFETY)
+        };
+        Ok((files, gaps.map(concern).collect()))
     }
 
     pub(super) fn survey(
@@ -241,6 +253,12 @@ impl<'db> Session<'db> {
         };
         Location { document, range: range_in(&LineIndex::new(&source_text(self.db, file)), range) }
     }
+}
+
+/// Whether a file can import Python and use its names, though ty is not shown it.
+fn is_unread_python(path: &WorkspacePath) -> bool {
+    let extension = path.name().rsplit_once('.').map(|(_, it)| it.to_ascii_lowercase());
+    matches!(extension.as_deref(), Some("ipynb" | "pyw" | "pyx" | "pxd" | "pxi"))
 }
 
 /// What sort of thing a meaning is.

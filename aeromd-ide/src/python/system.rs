@@ -13,13 +13,8 @@ use ruff_db::system::{
     WhichResult, WritableSystem,
 };
 use ruff_notebook::{Notebook, NotebookError};
-use ruff_python_ast::AnyNodeRef;
-use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
 
-/// ty recurses over the syntax tree, and an overflow would end the process.
-const DEEPEST: usize = 400;
-/// It also recurses from each assignment to those that it uses.
-const MOST_ASSIGNMENTS: usize = 8000;
+use super::gauge;
 
 #[derive(Clone, Debug)]
 pub(super) struct SnapshotSystem {
@@ -53,20 +48,10 @@ impl SnapshotSystem {
 
     fn text(&self, id: &WorkspacePath) -> Result<String, String> {
         let text = self.snapshot.read(id).map_err(|error| error.to_string())?.into_string();
-        let mut gauge = Gauge::default();
-        gauge.visit_body(
-            ruff_python_parser::parse_unchecked_source(&text, Default::default()).suite(),
-        );
-        let fault = match gauge {
-            Gauge { deepest, .. } if deepest > DEEPEST => {
-                format!("nests or chains more than {DEEPEST} levels deep")
-            }
-            Gauge { assignments, .. } if assignments > MOST_ASSIGNMENTS => {
-                format!("has more than {MOST_ASSIGNMENTS} assignments")
-            }
-            _ => return Ok(text),
-        };
-        Err(format!("`{id}` {fault}; split it, or ignore the file"))
+        match gauge::excess(&text) {
+            Some(excess) => Err(format!("`{id}` {excess}; split it, or ignore the file")),
+            None => Ok(text),
+        }
     }
 }
 
@@ -80,31 +65,6 @@ pub(super) fn mounted(snapshot: &Snapshot, id: &WorkspacePath) -> SystemPathBuf 
     format!("/{}/{}/{}", id.root_index(), name.unwrap_or("root"), id.relative())
         .trim_end_matches('/')
         .into()
-}
-
-#[derive(Default)]
-struct Gauge {
-    depth: usize,
-    deepest: usize,
-    assignments: usize,
-}
-
-impl<'a> SourceOrderVisitor<'a> for Gauge {
-    fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
-        self.assignments += usize::from(
-            node.is_stmt_assign()
-                || node.is_stmt_aug_assign()
-                || node.is_stmt_ann_assign()
-                || node.is_expr_named(),
-        );
-        self.depth += 1;
-        self.deepest = self.deepest.max(self.depth);
-        if self.deepest > DEEPEST { TraversalSignal::Skip } else { TraversalSignal::Traverse }
-    }
-
-    fn leave_node(&mut self, _: AnyNodeRef<'a>) {
-        self.depth -= 1;
-    }
 }
 
 impl System for SnapshotSystem {

@@ -1,4 +1,8 @@
-use aeromd_core::Task;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use aeromd_core::{Clock, Interrupted, Task};
 use aeromd_graph::{Change, Snapshot, Workspace};
 use aeromd_ide::{ConcernCode as Code, IdeError, Located, Navigator, PlanError, Preview};
 
@@ -142,6 +146,8 @@ fn projects_with_the_same_package_name_are_kept_apart() {
 fn a_very_deep_file_is_reported() {
     for deep in [
         "go = go\n".repeat(60_000),
+        "if go: pass\n".repeat(5000),
+        format!("go{}", " and go".repeat(1000)),
         format!("from a import go\nx = go{}", " + go".repeat(5000)),
         format!("go = {}{}", "[".repeat(50_000), "]".repeat(50_000)),
     ] {
@@ -150,6 +156,80 @@ fn a_very_deep_file_is_reported() {
         assert_eq!((found.complete, found.concerns[0].path.as_str()), (false, "deep.py"));
         assert_eq!(references(&snapshot, "deep.py", "go").concerns[0].code, Code::IncompleteScope);
         assert!(matches!(rename(&snapshot, "a.py", "go", "run"), Err(IdeError::Refused { .. })));
+    }
+}
+
+#[test]
+fn what_could_hide_a_use_makes_an_answer_incomplete() {
+    let defining = &b"class A:\n    def go(self): ...\ndef caf\xC3\xA9(): ..."[..];
+    for (path, bytes, name, complete) in [
+        ("b.pyx", &b"from a import A"[..], "A", false),
+        ("b.ipynb", br#"{"cells": [{"source": ["from a import A"]}]}"#, "A", false),
+        ("b.ipynb", br#"{"cells": [{"source": ["import os"]}]}"#, "A", true),
+        ("b.py", b"# coding: latin-1\nfrom a import caf\xE9", "caf\u{e9}", false),
+        ("b.py", b"# caf\xE9", "A", true),
+    ] {
+        let snapshot =
+            Workspace::from_files([("a.py", defining), (path, bytes)]).unwrap().snapshot();
+        assert_eq!(references(&snapshot, "a.py", name).complete, complete, "{path}: {name}");
+    }
+    let broken = &b"from a import A\nx = '\'\'\nclass B(A):\n    def go(self): ..."[..];
+    let snapshot =
+        Workspace::from_files([("a.py", defining), ("b.py", broken)]).unwrap().snapshot();
+    let found =
+        Navigator::default().implementations(&place(&snapshot, "a.py", "go"), &Task::default());
+    assert_eq!(found.unwrap().concerns[0].code, Code::SyntaxError);
+}
+
+#[test]
+fn a_chain_too_long_for_the_stack_is_refused() {
+    let chain = |length, step: &str| -> String {
+        (1..=length).map(|n| format!("x{n} = x{}{step}\n", n - 1)).collect()
+    };
+    let calls =
+        vec![("m0.py".to_owned(), format!("x0 = 'a'\n{}", chain(7000, &".strip()".repeat(13))))];
+    let aliases = (0..8).map(|n| {
+        (format!("m{n}.py"), format!("from m{} import x7000 as x0\n{}", n + 1, chain(7000, "")))
+    });
+    for mut files in [calls, aliases.collect()] {
+        files.push(("main.py".into(), "from m0 import x7000\nx7000.upper()".into()));
+        files.push(("plain.py".into(), "''.upper()".into()));
+        let (snapshot, navigator) =
+            (Workspace::from_files(files).unwrap().snapshot(), Navigator::default());
+        let ask = |path| navigator.definitions(&place(&snapshot, path, "upper"), &Task::default());
+        let error = ask("main.py").unwrap_err().to_string();
+        assert!(error.contains("`main.py` rests on a chain"), "{error}");
+        assert!(ask("plain.py").unwrap().complete);
+    }
+}
+
+/// A second passes each time that it is looked at.
+#[derive(Default)]
+struct Hasty(AtomicU64);
+
+impl Clock for Hasty {
+    fn now(&self) -> Duration {
+        Duration::from_secs(self.0.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[test]
+fn no_work_outlives_its_deadline() {
+    let branches: String =
+        (0..3000).map(|n| format!("    elif x == {n}:\n        y = {n}\n")).collect();
+    let slow = format!("def f(x: int):\n    if x < 0:\n        y = 0\n{branches}    return y\n");
+    let doubling: String = (1..60).map(|n| format!("x{n} = (x{0}, x{0})\n", n - 1)).collect();
+    let endless = format!("x0 = 1\n{doubling}y: int = x59\n");
+    let snapshot = open(&[("slow.py", &slow), ("endless.py", &endless), ("b.py", "x: int = 'a'")]);
+    let (navigator, clock) = (Navigator::default(), Arc::new(Hasty::default()));
+    for path in ["slow.py", "slow.py", "endless.py"] {
+        let task = Task::default().timeout(clock.clone(), Duration::from_secs(30));
+        let error = navigator.diagnostics(&snapshot, path, &task).unwrap_err();
+        assert_eq!(error.interrupted(), Some(Interrupted::TimedOut));
+        drop(task);
+        let next = navigator.diagnostics(&snapshot, "b.py", &Task::default()).unwrap();
+        // Work that went on would still hold the task, and so the clock.
+        assert_eq!((next.items.len(), Arc::strong_count(&clock)), (1, 1));
     }
 }
 
