@@ -81,7 +81,7 @@ impl Watcher {
         let is_behind = std::mem::replace(&mut self.is_behind, true);
         let roots = root_folders(&before);
         let news = self.with_watches(|watches| {
-            Ok((watches.news()?, roots.iter().all(|it| watches.holds(it))))
+            Ok((watches.news(&roots)?, roots.iter().all(|it| watches.holds(it))))
         });
         let mut stale = match news {
             Some((news, true)) if has_ordered_queue() && !news.overflowed && !is_behind => {

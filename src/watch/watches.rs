@@ -1,6 +1,6 @@
 //! The system's watches: one for each discovered folder, so that excluded folders have none.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,6 +26,8 @@ pub(super) struct Watches {
     system: RecommendedWatcher,
     inbox: Arc<Inbox>,
     folders: BTreeSet<PathBuf>,
+    /// Which folder each root's path led to, when news was last taken.
+    roots: BTreeMap<PathBuf, Option<Identity>>,
     sentinels: tempfile::TempDir,
     sentinel_count: u64,
 }
@@ -34,6 +36,23 @@ pub(super) struct Watches {
 /// proves nothing about other folders.
 pub(super) fn has_ordered_queue() -> bool {
     RecommendedWatcher::kind() == WatcherKind::Inotify
+}
+
+/// What tells a folder from another that takes its path.
+#[cfg(unix)]
+type Identity = (u64, u64);
+#[cfg(not(unix))]
+type Identity = std::time::SystemTime;
+
+fn identity(folder: &Path) -> Option<Identity> {
+    let metadata = folder.metadata().ok()?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        Some((metadata.dev(), metadata.ino()))
+    }
+    #[cfg(not(unix))]
+    metadata.created().ok()
 }
 
 impl Watches {
@@ -51,11 +70,12 @@ impl Watches {
         let mut system =
             RecommendedWatcher::new(hear, Config::default().with_event_kinds(EventKindMask::CORE))?;
         system.watch(sentinels.path(), RecursiveMode::NonRecursive)?;
-        Ok(Self { system, inbox, folders: BTreeSet::new(), sentinels, sentinel_count: 0 })
+        let (folders, roots) = Default::default();
+        Ok(Self { system, inbox, folders, roots, sentinels, sentinel_count: 0 })
     }
 
     /// All that happened before this call.
-    pub(super) fn news(&mut self) -> Result<News, WatchError> {
+    pub(super) fn news(&mut self, roots: &[PathBuf]) -> Result<News, WatchError> {
         if has_ordered_queue() {
             self.sentinel_count += 1;
             let sentinel = self.sentinels.path().join(self.sentinel_count.to_string());
@@ -63,7 +83,12 @@ impl Watches {
             std::fs::remove_file(&sentinel)?;
             self.inbox.wait_for(&sentinel);
         }
-        let news = self.inbox.take();
+        let mut news = self.inbox.take();
+        // A watch follows its folder, and hears nothing when a folder above that is renamed.
+        let now = roots.iter().map(|root| (root.clone(), identity(root))).collect();
+        let before = std::mem::replace(&mut self.roots, now);
+        let swapped = roots.iter().filter(|&root| before.get(root) != self.roots.get(root));
+        news.replaced.extend(swapped.cloned());
         if news.overflowed || !news.replaced.is_empty() {
             self.forget(|folder| {
                 news.overflowed || folder.ancestors().any(|it| news.replaced.contains(it))

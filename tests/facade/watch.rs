@@ -111,6 +111,33 @@ fn a_flood_of_events_ends_in_the_right_graph() {
 }
 
 #[test]
+fn a_root_is_followed_by_its_path_when_a_folder_above_is_replaced() {
+    let top = tempfile::tempdir().unwrap();
+    let (parent, root) = (top.path().join("parent"), top.path().join("parent/root"));
+    let write = |name: &str| {
+        fs::create_dir_all(root.join("docs")).unwrap();
+        fs::write(root.join("docs").join(name), "").unwrap();
+    };
+    write("old.md");
+    let (mut workspace, mut watcher) = (Workspace::open(&root).unwrap(), Watcher::default());
+    let mut sync = || {
+        watcher.sync(&mut workspace, &Task::default()).unwrap();
+        (workspace.snapshot().files(), workspace.snapshot().coverage().is_complete())
+    };
+    assert_eq!(sync().0, ["docs/old.md"]);
+    for is_seen_gone in [false, true] {
+        fs::rename(&parent, top.path().join(format!("{is_seen_gone}"))).unwrap();
+        if is_seen_gone {
+            assert_eq!(sync(), (Vec::new(), false));
+        }
+        write("new.md");
+        assert_eq!(sync().0, ["docs/new.md"]);
+        write("newer.md");
+        assert_eq!(sync().0, ["docs/new.md", "docs/newer.md"]);
+    }
+}
+
+#[test]
 fn a_cancelled_sync_loses_no_change() {
     let mut watched = Watched::new(Watcher::default());
     watched.write("b.md", "");

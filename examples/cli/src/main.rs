@@ -16,6 +16,7 @@ mod model;
 mod output;
 mod progress;
 mod review;
+mod rpc;
 mod search;
 mod semantic;
 mod skills;

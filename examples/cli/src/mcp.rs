@@ -1,5 +1,7 @@
 //! `aeromd mcp`: the registry's tools over standard input and output.
 
+mod transport;
+
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -51,7 +53,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     runtime.spawn_blocking(move || live.context(indexing).map(drop));
 
     let result = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve(transport::Stdio::new()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.to_string()),

@@ -1,6 +1,7 @@
 //! `aeromd lsp`: a language server. It only translates; every answer is one call of the library.
 
 mod diagnostics;
+mod frames;
 mod requests;
 mod wire;
 
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 
 use aeromd::ide::{Buffers, PositionEncoding};
-use aeromd::{Change, Delta, Root, Task, Watcher, Workspace};
+use aeromd::{Change, Config, Delta, Root, Task, Watcher, Workspace};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 use wire::{Fault, params};
@@ -19,7 +20,7 @@ use crate::failure::Failure;
 use crate::{output, workspace};
 
 enum Event {
-    Message(io::Result<Option<Message>>),
+    Message(io::Result<Option<Vec<u8>>>),
     FilesChanged,
 }
 
@@ -40,7 +41,7 @@ pub(crate) fn run(options: &workspace::Options) -> Result<ExitCode, Failure> {
     std::thread::spawn(move || {
         let mut is_open = true;
         while is_open {
-            let message = Message::read(&mut io::stdin().lock());
+            let message = frames::read(&mut io::stdin().lock());
             is_open = matches!(message, Ok(Some(_))) & reader.send(Event::Message(message)).is_ok();
         }
     });
@@ -48,14 +49,16 @@ pub(crate) fn run(options: &workspace::Options) -> Result<ExitCode, Failure> {
     let (mut server, mut is_shut_down) = (None::<Server>, false);
     for event in events {
         let message = match event {
-            Event::Message(message) => message.map_err(Failure::Lsp)?,
+            Event::Message(body) => match body.map_err(Failure::Lsp)? {
+                Some(body) => frames::parse(&body),
+                None => break,
+            },
             Event::FilesChanged => {
                 server.iter_mut().for_each(|it| log("watching", it.sync()));
                 continue;
             }
         };
         match (message, &mut server) {
-            (None, _) => break,
             (Some(Message::Notification(it)), _) if it.method == "exit" => break,
             (Some(Message::Notification(Notification { method, params })), Some(server)) => {
                 log(&method, server.notified(&method, params))
@@ -96,7 +99,8 @@ impl Server {
             .map(|all| all.into_iter().map(|it| it.uri).collect());
         let roots =
             folders.unwrap_or(Vec::from_iter(root_uri)).into_iter().map(|uri| Root::disk_at(&uri));
-        let workspace = options.builder_or(roots.collect::<Result<_, _>>()?)?.open()?;
+        let workspace =
+            options.builder_or(roots.collect::<Result<_, _>>()?)?.tolerate_bad_config().open()?;
 
         let offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
         let is_utf8 =
@@ -147,7 +151,12 @@ impl Server {
     fn notified(&mut self, method: &str, input: Value) -> Result<(), Fault> {
         let (workspace, task) = (&mut self.workspace, Task::default());
         let delta = match method {
-            "initialized" => return self.sync(),
+            "initialized" => {
+                // A refused configuration affects every file, so it is shown though it is not open.
+                let refused = workspace.snapshot().coverage().analysis.skipped.into_iter();
+                self.publish(refused.map(|gap| gap.path).filter(|it| it.name() == Config::FILE))?;
+                return self.sync();
+            }
             "workspace/didChangeWatchedFiles" => {
                 let (wire::Watched { changes }, snapshot) = (params(input)?, workspace.snapshot());
                 let inside =

@@ -1,4 +1,4 @@
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use lsp_server::{Message, Notification, Request};
@@ -44,6 +44,11 @@ impl Editor {
         Message::from(Notification::new(method.into(), params))
             .write(self.server.stdin.as_mut().unwrap())
             .unwrap();
+    }
+
+    fn send_bytes(&mut self, body: &[u8]) {
+        let header = format!("Content-Length: {}\r\n\r\n", body.len());
+        self.server.stdin.as_mut().unwrap().write_all(&[header.as_bytes(), body].concat()).unwrap();
     }
 
     fn open(&mut self, path: &str, text: &str) {
@@ -228,4 +233,45 @@ fn bad_input_gets_an_error_or_nothing_and_spoils_no_buffer() {
     );
     let renamed = editor.ask_at("rename", "b.md", 1, 4).unwrap();
     assert_eq!(renamed["documentChanges"][0]["textDocument"], json!({"uri": "a.md", "version": 1}));
+}
+
+#[test]
+fn a_refused_configuration_is_a_problem_in_its_file() {
+    let mut editor = Editor::start(&[("aeromd.toml", "nonsense = 1")], &json!({}));
+    assert_eq!(editor.problems("aeromd.toml"), json!(["config"]));
+    editor.repository.write("aeromd.toml", "");
+    assert_eq!(editor.problems("aeromd.toml"), json!([]));
+}
+
+#[test]
+fn a_message_that_cannot_be_parsed_costs_only_itself() {
+    let mut editor = Editor::start(FILES, &json!({}));
+    // Half of a pair takes one column, and an escaped backslash starts no escape.
+    let document =
+        json!({"uri": editor.uri("a.md"), "version": 1, "text": "HALF \\ud800 PAIR [[b]]"});
+    let open = json!({"method": "textDocument/didOpen", "params": {"textDocument": document}});
+    let open = open.to_string().replace("HALF", "\\ud83d").replace("PAIR", "\\ud83d\\ude00");
+    editor.send_bytes(open.as_bytes());
+    let backlinks = Ok(json!([{"uri": "a.md", "range": range(0, 12, 17)}]));
+    assert_eq!(editor.ask_at("references", "b.md", 0, 0), backlinks);
+
+    let deep =
+        format!(r#"{{"method": "x", "params": {}{}, "id": 7}}"#, "[".repeat(500), "]".repeat(500));
+    for (body, id, code) in [
+        (&b"{\"id\": 7, \"method\": \"x\", \"params\": {"[..], json!(7), -32700),
+        (deep.as_bytes(), json!(7), -32700),
+        (b"\xff", Value::Null, -32700),
+        (b"", Value::Null, -32700),
+        (b"[]", Value::Null, -32600),
+        (b"{\"id\": 1.5, \"method\": \"x\"}", json!(1.5), -32600),
+    ] {
+        editor.server.stdin.as_mut().unwrap().write_all(b"no header\r\n\r\n").unwrap();
+        editor.send_bytes(body);
+        let mut header = String::new();
+        (0..2).for_each(|_| drop(editor.output.read_line(&mut header)));
+        let length = header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+        let reply: Value = serde_json::from_reader(editor.output.by_ref().take(length)).unwrap();
+        assert_eq!((&reply["id"], &reply["error"]["code"]), (&id, &json!(code)), "{reply}");
+    }
+    assert_eq!(editor.ask_at("references", "b.md", 0, 0), backlinks);
 }

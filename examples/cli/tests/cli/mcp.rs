@@ -89,6 +89,53 @@ fn malformed_lines_do_not_end_the_server() {
 }
 
 #[test]
+fn a_request_that_cannot_be_parsed_is_answered() {
+    let repository = Repository::new(&[]);
+    let mut client = Client::start(&repository);
+    let deep = "[".repeat(500) + &"]".repeat(500);
+    let long = format!("\"{}\"", "a".repeat(17 << 20));
+    for value in
+        [&br#""\ud800""#[..], b"\"\xff\"", b"1e999", b"{", deep.as_bytes(), long.as_bytes()]
+    {
+        let start = br#"{"jsonrpc": "2.0", "id": 9, "method": "tools/call", "params": {"name": "#;
+        client.send_line(&[start, value, b"}}"].concat());
+        // A reply to this would come first if the other had none.
+        client.send(json!({"id": 10, "method": "ping"}));
+        let reply = client.wait_for(|reply| reply["id"].is_number());
+        assert!(reply["id"] == 9 && reply["error"]["code"].is_number(), "{reply}");
+        client.wait_for(|reply| reply["id"] == 10);
+    }
+    client.send_line(br#"{"method": "ping", "params": {"a": "\udc00"}, "id": "last"}"#);
+    assert_eq!(client.wait_for(|_| true)["id"], "last");
+    assert_eq!(client.hang_up().code, Some(0));
+}
+
+#[test]
+fn two_servers_do_not_write_over_one_another() {
+    for _ in 0..5 {
+        let repository =
+            Repository::new(&[("a.md", ""), ("b.md", ""), ("note.md", "[a](a.md) [b](b.md)")]);
+        let mut clients = [("a.md", "x.md"), ("b.md", "y.md")].map(|(from, to)| {
+            let mut client = Client::start(&repository);
+            let planned = client.call("aeromd_plan_move", &json!({"from": from, "to": to}));
+            (client, json!({"plan": planned["structuredContent"]["data"]["plan"]}))
+        });
+        for (client, input) in &mut clients {
+            let call = json!({"name": "aeromd_apply_edit_plan", "arguments": input});
+            client.send(json!({"id": 2, "method": "tools/call", "params": call}));
+        }
+        let mut codes = clients.map(|(mut client, _)| {
+            let reply = client.wait_for(|reply| reply["id"] == 2);
+            client.hang_up();
+            reply["result"]["structuredContent"]["error"]["code"].as_str().map(String::from)
+        });
+        codes.sort();
+        assert_eq!(codes, [None, Some("STALE_SOURCE".into())]);
+        assert_eq!(repository.run(&["check"]).code, Some(0));
+    }
+}
+
+#[test]
 fn a_cancelled_call_stops_working() {
     // Hard links make a scan that would go on for minutes, out of one file.
     let repository = Repository::new(&[("a.md", ""), ("0.txt", &"x/a.md ".repeat(10_000))]);
