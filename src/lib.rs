@@ -89,3 +89,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/adapters.md")]
 struct AdapterGuide;
+
+#[cfg(all(doctest, feature = "disk", feature = "git"))]
+#[doc = include_str!("../docs/git.md")]
+struct GitGuide;

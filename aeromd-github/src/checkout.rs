@@ -1,3 +1,4 @@
+use aeromd_core::git::{self, GitError};
 use aeromd_core::{Git, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use serde::Serialize;
@@ -24,6 +25,8 @@ impl Checkout {
 
     /// Asks Git about each root. Of the remotes that `is_known` accepts it prefers `upstream`,
     /// `github` and `origin`, as `gh` does. A host's own `overrides`, by root, come first.
+    ///
+    /// A root need not be in a checkout, nor Git be installed. It fails if Git does not trust one.
     pub fn detect(
         snapshot: &Snapshot,
         git: &dyn Git,
@@ -33,17 +36,16 @@ impl Checkout {
     ) -> Result<Vec<Self>, ProviderError> {
         let mut found = Vec::new();
         for (number, root) in snapshot.roots().enumerate() {
-            // A root need not be in a checkout, nor Git be installed.
-            let ask = |arguments: &[&str]| {
-                git.text(root, arguments, task).or_else(|_| task.check().map(|()| String::new()))
+            let chosen =
+                overrides.iter().find(|(root, _)| *root == number).map(|(_, it)| it.clone());
+            let asked = git::Repository::open(git, root, task)
+                .and_then(|it| Ok((it.remotes()?, it.prefix().to_owned())));
+            let (remotes, prefix) = match asked {
+                Err(error @ GitError::Untrusted(_)) if chosen.is_none() => return Err(error.into()),
+                Err(_) => task.check().map(|()| Default::default())?,
+                Ok(answer) => answer,
             };
-            let remotes = ask(&["remote", "--verbose"])?;
-            let remotes = remotes.lines().filter_map(|line| {
-                line.strip_suffix(" (fetch)")
-                    .or_else(|| Some(line.split_once(" (fetch) ")?.0))?
-                    .split_once('\t')
-            });
-            let remotes = remotes.filter_map(|(name, url)| {
+            let known = remotes.iter().filter_map(|(name, url)| {
                 Some((name, url.parse().ok().filter(|it| url.contains(':') && is_known(it))?))
             });
             let rank = |name: &str| {
@@ -52,17 +54,8 @@ impl Checkout {
                     .position(|it| *it == name)
                     .unwrap_or(usize::MAX)
             };
-            let chosen =
-                overrides.iter().find(|(root, _)| *root == number).map(|(_, it)| it.clone());
-            if let Some(repository) =
-                chosen.or_else(|| Some(remotes.min_by_key(|(name, _)| rank(name))?.1))
-            {
-                found.push(Self {
-                    root: number,
-                    repository,
-                    prefix: ask(&["rev-parse", "--show-prefix"])?,
-                });
-            }
+            let repository = chosen.or_else(|| Some(known.min_by_key(|(name, _)| rank(name))?.1));
+            found.extend(repository.map(|repository| Self { root: number, repository, prefix }));
         }
         Ok(found)
     }

@@ -87,7 +87,7 @@ impl GitHub {
                 self.store.write(&cache_name(repository, selection), &json).ok();
                 Ok(Captured { capture, failure: None })
             }
-            Err(stopped @ ApiError::Interrupted(_)) => Err(stopped),
+            Err(stopped) if stopped.interrupted().is_some() => Err(stopped),
             Err(failure) => {
                 let capture = self.cached(repository, selection).ok_or_else(|| failure.clone())?;
                 Ok(Captured { capture, failure: Some(failure) })

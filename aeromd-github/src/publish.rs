@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::http::{Request, TransportError};
-use aeromd_core::{LineRange, SavedError, SavedFile, Store, Task};
+use aeromd_core::{Interrupted, LineRange, SavedError, SavedFile, Store, Task};
 use aeromd_review::{Attempt, Draft, Event, Payload, ReviewError, Standing};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -47,6 +47,18 @@ pub enum PublishError {
     /// A look at the pull request failed.
     #[error(transparent)]
     Api(#[from] ApiError),
+}
+
+impl PublishError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Draft(error) => error.interrupted(),
+            Self::Saved(error) => error.interrupted(),
+            Self::Api(error) => error.interrupted(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Deserialize)]

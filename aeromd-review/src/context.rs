@@ -85,6 +85,7 @@ impl Context {
             guidance,
             rules,
             required_checks,
+            is_sparse,
         } = input;
         within("the number of changed files", changes.len(), MOST_FILES)?;
         within("the number of omissions", omissions.len(), MOST_OMISSIONS)?;
@@ -131,7 +132,8 @@ impl Context {
                 None => rule_sets.push(RuleSet { paths: vec![file.path.clone()], rules }),
             }
         }
-        let reach = Reach::of(snapshot, &files, &omissions, task)?;
+        let mut reach = Reach::of(snapshot, &files, &omissions, task)?;
+        reach.partial |= is_sparse || !inventory_complete;
         let fingerprint = String::new();
         let mut context = Self {
             version: FORMAT_VERSION,
@@ -206,6 +208,6 @@ fn freeze(
 }
 
 /// Git can change line endings on checkout.
-fn has_same_lines(a: &str, b: &str) -> bool {
+pub(crate) fn has_same_lines(a: &str, b: &str) -> bool {
     a.trim_start_matches('\u{feff}').lines().eq(b.trim_start_matches('\u{feff}').lines())
 }

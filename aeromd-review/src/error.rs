@@ -1,4 +1,5 @@
-use aeromd_core::ProviderError;
+use aeromd_core::git::GitError;
+use aeromd_core::{Interrupted, ProviderError};
 
 /// Why a step of a review was refused.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +52,23 @@ pub enum ReviewError {
     /// The workspace refused, or the call was stopped.
     #[error(transparent)]
     Workspace(#[from] aeromd_graph::Error),
+}
+
+impl ReviewError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Git(error) => error.interrupted(),
+            Self::Workspace(error) => error.interrupted(),
+            _ => None,
+        }
+    }
+}
+
+impl From<GitError> for ReviewError {
+    fn from(error: GitError) -> Self {
+        Self::Git(error.into())
+    }
 }
 
 pub(crate) fn invalid(field: impl Into<String>, fault: impl Into<String>) -> ReviewError {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::{Git, ProviderError, ReadError, Root, SourceText, Task};
+use aeromd_core::git::{ChangeKind, ChangedPath, Repository};
+use aeromd_core::{EntryKind, Files, Git, ReadError, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 
-use crate::error::invalid;
+use crate::context::has_same_lines;
+use crate::error::{invalid, within};
 use crate::input::{LARGEST_CONTEXT, LONGEST_TEXT, MOST_FILES, MOST_GUIDANCE, MOST_OMISSIONS};
 use crate::{
     FILE_ENDING, FileChange, Guidance, Input, Omission, OmissionReason as Reason, ReviewError,
@@ -15,16 +17,12 @@ use crate::{
 const GUIDANCE_NAMES: [&str; 2] = ["AGENTS.md", "REVIEW.md"];
 /// What is kept free in a context for its rules, omissions and reach.
 const RESERVE: usize = 60_000;
-
-struct Reader<'a> {
-    git: &'a dyn Git,
-    root: &'a Root,
-    task: &'a Task,
-}
+/// No text of a review takes more bytes than this, in any encoding.
+const LONGEST_FILE: usize = 4 * (LONGEST_TEXT + 1);
 
 impl Input {
     /// The change from where `range` branched off. `main` compares with the working tree,
-    /// untracked files included. `main..topic` ends at `topic`, which must be checked out.
+    /// untracked files and unsaved buffers included. `main..topic` ends at `topic`, which must be checked out.
     ///
     /// Guidance is each `AGENTS.md` and `REVIEW.md` above a changed file, at the base. What does
     /// not fit the limits becomes an omission.
@@ -40,36 +38,42 @@ impl Input {
                 "a range needs a workspace with one root; open that root alone",
             ));
         };
-        let reader = Reader { git, root, task };
+        let repository = Repository::open(git, root, task)?;
         let (start, end) = range
             .split_once("..")
             .map_or((range, None), |(start, end)| (start, Some(end.trim_start_matches('.'))));
-        let commit =
-            |name: &str| git.commit(root, if name.is_empty() { "HEAD" } else { name }, task);
-        let (tip, is_working_tree) = (commit(end.unwrap_or("HEAD"))?, end.is_none());
-        let base = reader.text(&["merge-base", &commit(start)?, &tip])?;
-        let entries = reader.changes(&base, (!is_working_tree).then_some(&tip))?;
-        let is_committed = !is_working_tree || reader.changes(&tip, None)?.is_empty();
+        let is_working_tree = end.is_none();
+        let [start, end] =
+            [Some(start), end].map(|name| name.filter(|it| !it.is_empty()).unwrap_or("HEAD"));
+        let (tip, base) = (repository.commit(end)?, repository.merge_base(start, end)?);
+        let (at_base, at_tip) = (repository.files(&base)?, repository.files(&tip)?);
+        let (entries, is_committed) = if is_working_tree {
+            let is_committed = uncommitted(snapshot, &repository, &tip, &at_tip)?.is_empty();
+            (uncommitted(snapshot, &repository, &base, &at_base)?, is_committed)
+        } else {
+            (repository.changes(&base, Some(&tip))?.into_iter().map(Entry::from).collect(), true)
+        };
+        let sparse_files = repository.sparse_files()?;
 
-        let prefix = reader.text(&["rev-parse", "--show-prefix"])?;
         let mut input = Self {
-            guidance: reader.guidance(&base, &entries)?,
-            head: is_committed.then(|| tip.clone()),
-            prefix,
+            guidance: guidance(&at_base, &entries)?,
+            head: is_committed.then_some(tip),
+            prefix: repository.prefix().into(),
+            is_sparse: !sparse_files.is_empty(),
             ..Self::default()
         };
         let mut room = LARGEST_CONTEXT.saturating_sub(RESERVE + json_characters(&input.guidance));
-        for Entry { status, path, previous_path } in entries {
+        for Entry { kind, path, previous_path } in entries {
             input.omissions.extend(
                 previous_path.clone().map(|path| Omission { path, reason: Reason::RenamedFrom }),
             );
             let read = || {
-                let base_text = (status != 'A')
-                    .then(|| reader.file(&base, previous_path.as_ref().unwrap_or(&path)))
+                let base_text = (kind != ChangeKind::Added)
+                    .then(|| committed(&at_base, previous_path.as_ref().unwrap_or(&path)))
                     .transpose()?;
                 let head_text = match in_workspace(snapshot, &path) {
                     // Preparing holds the commit's text to the workspace's.
-                    Ok(_) | Err(Reason::Deleted) if !is_working_tree => reader.file(&tip, &path)?,
+                    Ok(_) | Err(Reason::Deleted) if !is_working_tree => committed(&at_tip, &path)?,
                     found => found?,
                 };
                 let is_oversized = base_text
@@ -78,8 +82,9 @@ impl Input {
                     .any(|it| it.chars().count() > LONGEST_TEXT);
                 if is_oversized { Err(Reason::Oversized) } else { Ok((base_text, Some(head_text))) }
             };
-            let texts = match status {
-                'D' => Err(Reason::Deleted),
+            let texts = match kind {
+                ChangeKind::Deleted => Err(Reason::Deleted),
+                _ if sparse_files.binary_search(&path).is_ok() => Err(Reason::Other),
                 _ if input.changes.len() == MOST_FILES => Err(Reason::Budget),
                 _ => read().and_then(|texts| {
                     room = room
@@ -107,9 +112,41 @@ impl Input {
 }
 
 struct Entry {
-    status: char,
+    kind: ChangeKind,
     path: String,
     previous_path: Option<String>,
+}
+
+impl From<ChangedPath> for Entry {
+    fn from(ChangedPath { kind, path, previous_path, .. }: ChangedPath) -> Self {
+        Self { kind, path, previous_path }
+    }
+}
+
+/// What differs from a commit in the working tree, or in a buffer that Git cannot see.
+fn uncommitted(
+    snapshot: &Snapshot,
+    repository: &Repository<&dyn Git>,
+    commit: &str,
+    files: &dyn Files,
+) -> Result<Vec<Entry>, ReviewError> {
+    let saved = repository.changes(commit, None)?.into_iter().map(Entry::from);
+    let saved =
+        saved.filter(|it| !(it.kind == ChangeKind::Added && it.path.ends_with(FILE_ENDING)));
+    let differs = |path: &WorkspacePath| {
+        let texts = committed(files, path.as_str()).ok().zip(snapshot.read(path).ok());
+        texts.is_none_or(|(old, new)| !has_same_lines(&old, new.as_str()))
+    };
+    let unsaved = snapshot.files().into_iter().filter(|it| snapshot.is_unsaved(it) && differs(it));
+    let unsaved = unsaved.map(|path| Entry {
+        kind: files.kind(path.as_str()).map_or(ChangeKind::Added, |_| ChangeKind::Modified),
+        path: path.to_string(),
+        previous_path: None,
+    });
+    let mut entries: Vec<_> = saved.chain(unsaved).collect();
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    entries.dedup_by(|a, b| a.path == b.path);
+    Ok(entries)
 }
 
 fn in_workspace(snapshot: &Snapshot, path: &str) -> Result<String, Reason> {
@@ -121,76 +158,32 @@ fn in_workspace(snapshot: &Snapshot, path: &str) -> Result<String, Reason> {
     })
 }
 
-impl Reader<'_> {
-    fn text(&self, arguments: &[&str]) -> Result<String, ProviderError> {
-        self.git.text(self.root, arguments, self.task)
-    }
+fn committed(files: &dyn Files, path: &str) -> Result<String, Reason> {
+    let bytes = files.read(path, LONGEST_FILE).map_err(|_| Reason::Other)?.bytes;
+    let text = SourceText::decode(&bytes).map_err(|_| Reason::Binary)?;
+    if bytes.len() > LONGEST_FILE { Err(Reason::Oversized) } else { Ok(text.into_string()) }
+}
 
-    fn file(&self, commit: &str, path: &str) -> Result<String, Reason> {
-        let bytes = self
-            .git
-            .run(self.root, &["cat-file", "blob", &format!("{commit}:./{path}")], &[], self.task)
-            .map_err(|_| Reason::Other)?;
-        SourceText::decode(&bytes).map(SourceText::into_string).map_err(|_| Reason::Binary)
-    }
-
-    /// What differs from `base` in a commit, or in the working tree.
-    fn changes(&self, base: &str, head: Option<&str>) -> Result<Vec<Entry>, ProviderError> {
-        let mut arguments = vec![
-            "diff",
-            "-z",
-            "--name-status",
-            "--find-renames",
-            "--relative",
-            "--no-ext-diff",
-            "--no-color",
-            base,
-        ];
-        arguments.extend(head.into_iter().chain(["--"]));
-        let (listed, mut entries) = (self.text(&arguments)?, Vec::new());
-        let mut fields = listed.split('\0').map(String::from);
-        while let Some(status) = fields.next().and_then(|it| it.chars().next()) {
-            let previous_path = (status == 'R').then(|| fields.next()).flatten();
-            entries.extend(fields.next().map(|path| Entry { status, path, previous_path }));
-        }
-        if head.is_none() {
-            let untracked = self.text(&["ls-files", "-z", "--others", "--exclude-standard"])?;
-            let untracked =
-                untracked.split_terminator('\0').filter(|path| !path.ends_with(FILE_ENDING));
-            entries.extend(untracked.map(|path| Entry {
-                status: 'A',
-                path: path.into(),
-                previous_path: None,
-            }));
-        }
-        entries.sort_by(|a, b| a.path.cmp(&b.path));
-        entries.dedup_by(|a, b| a.path == b.path);
-        Ok(entries)
-    }
-
-    fn guidance(&self, base: &str, entries: &[Entry]) -> Result<Vec<Guidance>, ReviewError> {
-        let tree = self.text(&["ls-tree", "-r", "-z", "--name-only", base])?;
-        let applying = tree.split('\0').filter(|path| {
-            let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-            GUIDANCE_NAMES.contains(&name) && entries.iter().any(|it| it.path.starts_with(folder))
-        });
-        let applying: BTreeSet<_> =
-            applying.map(|path| (path.matches('/').count(), path)).collect();
-        crate::error::within("the number of guidance files", applying.len(), MOST_GUIDANCE)?;
-        let unreadable = |path| {
-            invalid(
-                "guidance",
-                format!("`{path}` is not text at the base; give the guidance yourself"),
-            )
-        };
-        applying
-            .into_iter()
-            .map(|(_, path)| {
-                Ok(Guidance {
-                    text: self.file(base, path).map_err(|_| unreadable(path))?,
-                    path: path.into(),
-                })
-            })
-            .collect()
-    }
+fn guidance(base: &dyn Files, entries: &[Entry]) -> Result<Vec<Guidance>, ReviewError> {
+    let folders: BTreeSet<_> = entries
+        .iter()
+        .flat_map(|Entry { path, .. }| {
+            let ends = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
+            ends.enumerate().map(|(depth, end)| (depth, &path[..end]))
+        })
+        .collect();
+    let paths = folders.iter().flat_map(|(_, it)| GUIDANCE_NAMES.map(|name| format!("{it}{name}")));
+    // A link holds no rules of its own.
+    let applying: Vec<_> = paths.filter(|path| base.kind(path) == Some(EntryKind::File)).collect();
+    within("the number of guidance files", applying.len(), MOST_GUIDANCE)?;
+    let read = |path: String| match committed(base, &path) {
+        Ok(text) => Ok(Guidance { path, text }),
+        Err(_) => Err(invalid(
+            "guidance",
+            format!(
+                "`{path}` is no short text at the base, or this clone lacks it; give the guidance yourself"
+            ),
+        )),
+    };
+    applying.into_iter().map(read).collect()
 }

@@ -23,7 +23,7 @@ pub struct Reach {
     pub documents: Vec<String>,
     /// References that held at the base and no longer do.
     pub broken: Vec<Broken>,
-    /// Whether a list was cut, or the graph has gaps.
+    /// Whether a list was cut, or something that could belong in one went unseen.
     pub partial: bool,
 }
 
@@ -69,10 +69,7 @@ impl Reach {
                 .into_iter()
                 .filter(|it| it.severity == Severity::Error)
         };
-        // What is quoted first is the target, where a suggestion may differ.
-        let key = |it: &Problem| {
-            (it.path.clone(), it.code, it.message.split('`').nth(1).map(String::from))
-        };
+        let key = |it: &Problem| (it.path.clone(), it.code, it.target.clone());
         let old: BTreeSet<_> = faults(&base).map(|it| key(&it)).collect();
         let new = faults(head).filter(|it| !old.contains(&key(it)));
         let mut broken: Vec<_> = new
@@ -97,17 +94,21 @@ impl Reach {
         broken.sort();
         broken.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
 
+        // An omitted file has dependents too, but without its old text what it breaks is unknown.
+        let omitted = omissions.iter().filter_map(|it| head.path(&it.path).ok());
+        let omitted: Vec<_> = omitted.filter(|it| head.exists(it)).collect();
+        let reviewed = files.iter().filter_map(|it| head.path(&it.path).ok());
+        let changed: Vec<_> = reviewed.chain(omitted.iter().cloned()).collect();
         let impacts = [
-            head.impact(files.iter().map(|it| &it.path), Traversal::default())?,
+            head.impact(&changed, Traversal::default())?,
             base.impact(&gone, Traversal::default())?,
         ];
-        let mut partial = broken.len() > LISTED || !head.coverage().is_complete();
+        let mut partial = broken.len() > LISTED
+            || omitted.iter().any(|it| head.facts(it).is_ok())
+            || impacts.iter().any(|it| !it.coverage.is_complete());
         let mut list = |pick: fn(&aeromd_graph::Impact) -> &[aeromd_graph::Reached]| {
-            let mut all: Vec<_> = impacts
-                .iter()
-                .flat_map(pick)
-                .filter(|it| files.iter().all(|file| it.id != *file.path))
-                .collect();
+            let mut all: Vec<_> =
+                impacts.iter().flat_map(pick).filter(|it| !changed.contains(&it.id)).collect();
             all.sort_by_key(|it| (it.distance, &it.id));
             let mut seen = BTreeSet::new();
             all.retain(|it| seen.insert(&it.id));

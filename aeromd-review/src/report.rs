@@ -182,7 +182,7 @@ impl Context {
         });
         findings.dedup();
 
-        let gaps = self.gaps(&checks);
+        let gaps = self.gaps(snapshot, &checks);
         let outcome = match (
             findings.is_empty() && checks.iter().all(|it| it.status != CheckStatus::Failed),
             gaps.is_empty(),
@@ -252,7 +252,7 @@ impl Context {
         })
     }
 
-    fn gaps(&self, checks: &[Check]) -> Vec<String> {
+    fn gaps(&self, snapshot: &Snapshot, checks: &[Check]) -> Vec<String> {
         let ran = || checks.iter().filter(|it| it.status != CheckStatus::Skipped);
         let expected: std::collections::BTreeSet<_> =
             self.required_checks.iter().chain(checks.iter().map(|it| &it.name)).collect();
@@ -267,6 +267,12 @@ impl Context {
                 serde_json::json!(it.reason).as_str().unwrap_or_default()
             )
         });
+        // A change from one such byte to another does not show in the texts.
+        let garbled = self.files.iter().filter_map(|file| {
+            let gap =
+                snapshot.read(&file.path).ok()?.encoding_gap(&snapshot.path(&file.path).ok()?)?;
+            Some(format!("`{}` {}", gap.path, gap.message))
+        });
         let general = [
             (!self.inventory_complete, "the list of changed files is not known to be whole"),
             (ran().next().is_none(), "no check was run"),
@@ -277,6 +283,7 @@ impl Context {
             .map(|it| it.1.into())
             .chain(missing)
             .chain(omitted)
+            .chain(garbled)
             .collect()
     }
 }

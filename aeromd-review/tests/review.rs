@@ -146,6 +146,34 @@ fn the_context_says_what_the_change_reaches_and_breaks() {
 }
 
 #[test]
+fn a_reach_is_partial_when_something_that_bears_on_it_went_unseen() {
+    let snapshot = open([("a.py", ""), ("big.py", ""), ("user.py", "import big"), ("a.go", "")]);
+    let reach = |path: &str, omissions: Value, is_whole: bool| {
+        let input = json!({"changes": [{"path": path}], "omissions": omissions, "inventoryComplete": is_whole});
+        let reach = prepare(&snapshot, input).unwrap().reach;
+        (reach.partial, reach.dependents.join(" "))
+    };
+    assert_eq!(reach("a.py", json!([]), true), (false, String::new()));
+    assert_eq!(reach("a.py", json!([]), false), (true, String::new()));
+    assert_eq!(reach("a.go", json!([]), true), (true, String::new()));
+    for (path, reason, dependents) in [("big.py", "budget", "user.py"), ("b.go", "deleted", "")] {
+        let omissions = json!([{"path": path, "reason": reason}]);
+        assert_eq!(reach("a.py", omissions, true), (true, dependents.into()));
+    }
+}
+
+#[test]
+fn a_change_among_bytes_that_were_not_decoded_is_a_gap() {
+    let snapshot = open([("a.py", &b"name = 'caf\xE8'"[..])]);
+    let changes = json!([{"path": "a.py", "baseText": "name = 'caf\u{fffd}'"}]);
+    let context =
+        prepare(&snapshot, json!({"changes": changes, "inventoryComplete": true})).unwrap();
+    let checks = json!([{"name": "t", "status": "passed", "fingerprint": context.fingerprint}]);
+    let report = context.finish(&snapshot, from_value(json!({"checks": checks})).unwrap()).unwrap();
+    assert!(report.outcome == Outcome::Incomplete && report.gaps[0].contains("not UTF-8"));
+}
+
+#[test]
 fn only_a_covered_review_is_clean() {
     let (snapshot, context) = small();
     let outcome = |name, status| {

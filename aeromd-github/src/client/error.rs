@@ -47,3 +47,13 @@ pub enum ApiError {
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
 }
+
+impl ApiError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Interrupted(stopped) => Some(*stopped),
+            _ => None,
+        }
+    }
+}

@@ -110,7 +110,7 @@ pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(),
                 "only the first {MOST_FILES} of the files of #{} are listed",
                 item.number
             )),
-            Some(Err(stopped @ ApiError::Interrupted(_))) => return Err(stopped),
+            Some(Err(stopped)) if stopped.interrupted().is_some() => return Err(stopped),
             Some(Err(error)) => {
                 has_stopped = matches!(
                     error,

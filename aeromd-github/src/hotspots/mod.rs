@@ -9,8 +9,13 @@ mod remote;
 mod tally;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use aeromd_core::{Git, ProviderError, Root, Scope, SourceText, SyntaxLimits, Task, WorkspacePath};
+use aeromd_core::git::{GitError, LoggedChange as FileChange, Repository};
+use aeromd_core::{
+    Files, Git, Interrupted, ProviderError, Root, Scope, SourceText, SyntaxLimits, Task,
+    UnreadFormat, WorkspacePath,
+};
 use aeromd_graph::Snapshot;
 use aeromd_parse::{Dialect, Function};
 use serde::Serialize;
@@ -152,22 +157,32 @@ pub enum HotspotError {
     Api(#[from] ApiError),
 }
 
+impl HotspotError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Git(error) => error.interrupted(),
+            Self::Api(error) => error.interrupted(),
+            _ => None,
+        }
+    }
+}
+
+impl From<GitError> for HotspotError {
+    fn from(error: GitError) -> Self {
+        Self::Git(error.into())
+    }
+}
+
 /// History as either source gives it. Paths are from the root.
 struct History {
     source: &'static str,
     revision: String,
     /// No commit comes before one of its children.
     commits: Vec<(Commit, Vec<FileChange>)>,
-    /// The path and object id of each file at the revision.
+    /// The path of each file at the revision, and the name that its source reads it by.
     files: Vec<(String, String)>,
     notes: Vec<String>,
-}
-
-struct FileChange {
-    path: String,
-    renamed_from: Option<String>,
-    additions: u64,
-    deletions: u64,
 }
 
 /// Reads a root's own history.
@@ -179,8 +194,12 @@ pub fn from_git(
 ) -> Result<Report, HotspotError> {
     let root: &Root =
         snapshot.roots().nth(options.root).ok_or(HotspotError::NoRoot(options.root))?;
-    let history = local::history(git, root, options, task)?;
-    rank(snapshot, history, options, task, |objects| Ok(local::objects(git, root, objects, task)?))
+    let repository = Repository::open(git, root, task)?;
+    let history = local::history(&repository, options)?;
+    let (files, limit) = (repository.files(&history.revision)?, snapshot.budgets().file_bytes);
+    rank(snapshot, history, options, task, |path| {
+        Some(files.read(path, limit).ok()?.bytes).filter(|bytes| bytes.len() <= limit)
+    })
 }
 
 /// Reads history from the API, where there is no checkout. Each commit takes a request, so it
@@ -194,9 +213,7 @@ pub fn from_api(
 ) -> Result<Report, HotspotError> {
     let mut client = github.client(&checkout.repository, 100, task)?;
     let history = remote::history(&mut client, &checkout.prefix, options)?;
-    rank(snapshot, history, options, task, |objects| {
-        Ok(objects.iter().map(|id| remote::object(&mut client, id).ok()).collect())
-    })
+    rank(snapshot, history, options, task, |id| remote::object(&mut client, id).ok())
 }
 
 fn rank(
@@ -204,7 +221,7 @@ fn rank(
     mut history: History,
     options: &Options,
     task: &Task,
-    mut read: impl FnMut(&[&str]) -> Result<Vec<Option<Vec<u8>>>, HotspotError>,
+    mut read: impl FnMut(&str) -> Option<Vec<u8>>,
 ) -> Result<Report, HotspotError> {
     let mut notes = std::mem::take(&mut history.notes);
     let tally = Tally::new(&history, &WorkspacePath::of_root(options.root, snapshot.roots().len()));
@@ -219,6 +236,7 @@ fn rank(
     // Complexity at most doubles a priority, so only the files that could still place are parsed.
     let (mut best, mut candidates, mut unread) =
         (Vec::<(usize, Hotspot)>::new(), candidates.into_iter().peekable(), Vec::new());
+    let mut unmeasured = BTreeSet::new();
     loop {
         let bar =
             best.get(options.max_results.saturating_sub(1)).map_or(0.0, |(_, it)| it.priority);
@@ -229,15 +247,13 @@ fn rank(
         }
         let is_code =
             |it: &Hotspot| Dialect::of(it.path.name()).is_some_and(|it| it != Dialect::Markdown);
-        let code: Vec<_> = batch.iter_mut().filter(|(_, it)| is_code(it)).collect();
-        let texts = read(
-            &code.iter().map(|(file, _)| history.files[*file].1.as_str()).collect::<Vec<_>>(),
-        )?;
-        for ((_, hotspot), bytes) in code.into_iter().zip(texts) {
+        for (file, hotspot) in batch.iter_mut().filter(|(_, it)| is_code(it)) {
+            let bytes = read(&history.files[*file].1);
             if bytes.and_then(|it| hotspot.measure(&it, snapshot, task)).is_none() {
                 unread.push(hotspot.path.to_string());
             }
         }
+        unmeasured.extend(batch.iter().filter_map(|(_, it)| unread_code(&it.path)));
         task.check().map_err(ProviderError::from)?;
         best.append(&mut batch);
         best.sort_by(by_priority);
@@ -245,6 +261,12 @@ fn rank(
     }
     if let Some(first) = unread.first() {
         notes.push(format!("complexity is missing for {} files that are too large or could not be read, such as `{first}`", unread.len()));
+    }
+    if !unmeasured.is_empty() {
+        notes.push(format!(
+            "`.{}` files are not read, so they rank without complexity, and their `changesWith` may hold files that they refer to",
+            Vec::from_iter(unmeasured).join("`, `.")
+        ));
     }
 
     let files =
@@ -258,6 +280,14 @@ fn rank(
         notes,
         revision: history.revision,
     })
+}
+
+/// The extension of a file that can have functions, in a language that is not read.
+fn unread_code(path: &WorkspacePath) -> Option<&'static str> {
+    let format = UnreadFormat::of(path.name()).filter(|_| Dialect::of(path.name()).is_none())?;
+    let is_style = matches!(format.extension, "css" | "scss" | "sass" | "less" | "styl");
+    let is_page = format.could_refer_to("page.md");
+    (!is_style && !is_page).then_some(format.extension)
 }
 
 impl Hotspot {

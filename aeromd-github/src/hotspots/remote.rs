@@ -74,7 +74,7 @@ pub(super) fn history(
         let (files, has_more) =
             match reply.and_then(|it| Ok((it.json::<Listed>()?.files, it.next.is_some()))) {
                 Ok(found) => found,
-                Err(error) if commits.is_empty() || matches!(error, ApiError::Interrupted(_)) => {
+                Err(error) if commits.is_empty() || error.interrupted().is_some() => {
                     return Err(error);
                 }
                 Err(error) => {

@@ -25,6 +25,8 @@ pub use parts::{Calendar, Estimate, Group, LinkKind, LocalLink, Parts, TicketPre
 pub use schedule::{Schedule, ScheduledTask};
 pub use update::Removal;
 
+use aeromd_core::Interrupted;
+
 use crate::{ApiError, ItemId, Repository};
 
 /// How the name of a work document ends.
@@ -54,4 +56,14 @@ pub enum WorkError {
     /// The call was stopped.
     #[error(transparent)]
     Api(#[from] ApiError),
+}
+
+impl WorkError {
+    /// Why the call stopped, if it was cancelled or ran past its deadline.
+    pub fn interrupted(&self) -> Option<Interrupted> {
+        match self {
+            Self::Api(error) => error.interrupted(),
+            _ => None,
+        }
+    }
 }

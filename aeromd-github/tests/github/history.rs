@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::fake::{Fake, TOKEN, reply, sample};
 use crate::{connect, shop};
 
-fn git(folder: &Path, arguments: &[&str]) -> String {
+pub(crate) fn git(folder: &Path, arguments: &[&str]) -> String {
     let mut command = Command::new("git");
     command.current_dir(folder).env("GIT_CONFIG_GLOBAL", "/dev/null").args([
         "-c",
@@ -24,7 +24,7 @@ fn git(folder: &Path, arguments: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn commit(folder: &Path, files: &[(&str, &str)]) {
+pub(crate) fn commit(folder: &Path, files: &[(&str, &str)]) {
     for (path, more) in files {
         let path = folder.join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -37,7 +37,7 @@ fn commit(folder: &Path, files: &[(&str, &str)]) {
 const ODD: &str = "src/é \"{a => b}\"\n.md";
 
 /// A file is renamed on one branch while another changes it under its old name.
-fn history() -> tempfile::TempDir {
+pub(crate) fn history() -> tempfile::TempDir {
     let repository = tempfile::tempdir().unwrap();
     let folder = repository.path();
     git(folder, &["init", "--initial-branch=main"]);
@@ -66,7 +66,7 @@ fn history() -> tempfile::TempDir {
     repository
 }
 
-fn report(folder: &Path, revision: &str) -> Result<Report, hotspots::HotspotError> {
+pub(crate) fn report(folder: &Path, revision: &str) -> Result<Report, hotspots::HotspotError> {
     let mut options = Options::default();
     options.revision = revision.into();
     hotspots::from_git(
@@ -149,6 +149,16 @@ fn churn_follows_renames_and_leaves_out_merges_and_deleted_files() {
             report(repository.path(), revision).unwrap_err().to_string().contains("is no commit")
         );
     }
+}
+
+#[test]
+fn code_that_was_ranked_without_its_complexity_is_named() {
+    let repository = history();
+    commit(repository.path(), &[("a.css", "a {}"), ("a.rst", "A")]);
+    assert!(report(repository.path(), "HEAD").unwrap().complete);
+    commit(repository.path(), &[("main.go", "func main() {}")]);
+    let found = report(repository.path(), "HEAD").unwrap();
+    assert!(!found.complete && found.notes[0].starts_with("`.go` files are not read"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod captures;
+mod checkouts;
 mod fake;
 mod history;
 mod work;

@@ -312,3 +312,16 @@ fn the_sarif_fits_the_official_schema() {
     );
     assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
 }
+
+#[test]
+fn a_checkout_that_git_does_not_trust_is_named_as_such() {
+    let repository = Repository::checkout(&[("a.md", "")]);
+    for arguments in [&["review", "prepare", "HEAD"][..], &["hotspots"]] {
+        let mut command = repository.command(arguments);
+        command.env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1").env("GIT_CONFIG_NOSYSTEM", "1");
+        let outcome =
+            Outcome::from(command.env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap());
+        let said = outcome.stderr;
+        assert!(said.contains("safe.directory") && !said.contains("no commit"), "{said}");
+    }
+}

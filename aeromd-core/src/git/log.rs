@@ -1,0 +1,114 @@
+//! Commits, with the files that they change.
+
+use super::changes::{COMPARISON, EXACT_RENAMES};
+use super::{ChangedPath, GitError, GitHandle, Repository};
+
+/// The commits that are no merges. None comes before one of its children.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Log {
+    /// The commits, with those that change nothing in the root.
+    pub commits: Vec<LoggedCommit>,
+    /// Whether it reached the place where a shallow clone ends.
+    pub is_cut: bool,
+    /// Whether a partial clone lacks the texts, so that no lines were counted.
+    pub lacks_texts: bool,
+}
+
+/// One commit of a [`Log`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoggedCommit {
+    /// Its full id.
+    pub id: String,
+    /// When it was committed, in seconds since the Unix epoch.
+    pub time: i64,
+    /// The first line of its message.
+    pub summary: String,
+    /// The files that it changes.
+    pub changes: Vec<LoggedChange>,
+}
+
+/// What one commit did to one file.
+#[derive(Clone, Debug)]
+pub struct LoggedChange {
+    /// The file's path afterwards.
+    pub path: String,
+    /// Its path before, if that differs.
+    pub renamed_from: Option<String>,
+    /// Lines added.
+    pub additions: u64,
+    /// Lines removed.
+    pub deletions: u64,
+}
+
+impl<G: GitHandle> Repository<G> {
+    /// At most `limit` commits up to a revision, made no earlier than `since`.
+    #[doc(hidden)]
+    pub fn log(&self, revision: &str, since: Option<i64>, limit: usize) -> Result<Log, GitError> {
+        let (commit, limit) = (self.commit(revision)?, format!("--max-count={limit}"));
+        let since = since.map(|time| format!("--max-age={time}"));
+        let list = |form, renames| {
+            let mut command = vec!["log", form, renames, "--format=/%H %ct %P/%s", &limit];
+            command.extend(["--no-merges", "--date-order", "--root", "--no-notes"]);
+            command.extend(["--diff-algorithm=myers", "--encoding=UTF-8"]);
+            command.extend(COMPARISON.into_iter().chain(since.as_deref()).chain([&*commit, "--"]));
+            self.text(&command)
+        };
+        let (listed, lacks_texts) = match list("--numstat", "--find-renames") {
+            Err(GitError::NotFetched(_)) => (list("--name-status", EXACT_RENAMES)?, true),
+            other => (other?, false),
+        };
+
+        let (mut log, mut is_boundary) = (Log { lacks_texts, ..Log::default() }, false);
+        let mut fields = listed.split('\0');
+        while let Some(field) = fields.next().map(|it| it.strip_prefix('\n').unwrap_or(it)) {
+            if let Some((commit, has_parent)) = LoggedCommit::parse(field) {
+                // Where a shallow clone ends, Git shows the whole tree as added.
+                is_boundary = self.is_shallow && !has_parent;
+                log.is_cut |= is_boundary;
+                log.commits.extend((!is_boundary).then_some(commit));
+                continue;
+            }
+            let change = if lacks_texts {
+                ChangedPath::parse(field, &mut fields).map(LoggedChange::uncounted)
+            } else {
+                LoggedChange::parse(field, &mut fields)
+            };
+            if let Some(commit) = log.commits.last_mut().filter(|_| !is_boundary) {
+                commit.changes.extend(change);
+            }
+        }
+        Ok(log)
+    }
+}
+
+impl LoggedCommit {
+    /// Reads a commit's own line, and says whether it has a parent.
+    fn parse(field: &str) -> Option<(Self, bool)> {
+        let (head, summary) = field.strip_prefix('/')?.split_once('/')?;
+        let mut head = head.split_whitespace();
+        let (id, time) = (head.next()?.into(), head.next().and_then(|it| it.parse().ok()));
+        let commit =
+            Self { id, time: time.unwrap_or(0), summary: summary.into(), changes: Vec::new() };
+        Some((commit, head.next().is_some()))
+    }
+}
+
+impl LoggedChange {
+    /// A binary file has `-` for its counts. A rename has no path, and its two names follow.
+    fn parse<'a>(field: &'a str, following: &mut impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut parts = field.splitn(3, '\t');
+        let (additions, deletions) =
+            (parts.next()?.parse().unwrap_or(0), parts.next()?.parse().unwrap_or(0));
+        let (renamed_from, path) = match parts.next()? {
+            "" => (Some(following.next()?.into()), following.next()?),
+            path => (None, path),
+        };
+        Some(Self { path: path.into(), renamed_from, additions, deletions })
+    }
+
+    fn uncounted(change: ChangedPath) -> Self {
+        Self { path: change.path, renamed_from: change.previous_path, additions: 0, deletions: 0 }
+    }
+}

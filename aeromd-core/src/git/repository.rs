@@ -1,0 +1,154 @@
+use std::fmt;
+
+use super::{Git, GitError, GitHandle};
+use crate::{ProviderError, Root, Task};
+
+/// Overrides that every call has. The file monitor and hooks are programs, as is what fetches.
+const OVERRIDES: [&str; 4] = [
+    "core.fsmonitor=false",
+    "core.hooksPath=/dev/null",
+    "log.showSignature=false",
+    "protocol.allow=never",
+];
+
+/// The checkout that a root lies in, at its top or below. Paths are from the root, and what lies
+/// outside the root is left out.
+#[derive(Clone)]
+pub struct Repository<G> {
+    pub(super) git: G,
+    pub(super) root: Root,
+    pub(super) task: Task,
+    overrides: Vec<String>,
+    prefix: String,
+    pub(super) is_shallow: bool,
+    pub(super) is_partial: bool,
+    is_sparse: bool,
+}
+
+impl<G: GitHandle> Repository<G> {
+    /// Finds the root's checkout. Every later question stops when `task` does.
+    pub fn open(git: G, root: &Root, task: &Task) -> Result<Self, GitError> {
+        let place =
+            git.text(root, &["rev-parse", "--is-shallow-repository", "--show-prefix"], task);
+        let place = place.map_err(|error| refusal(root, error))?;
+        let (is_shallow, prefix) = place.split_once('\n').unwrap_or((&place, ""));
+        let names = git.text(root, &["config", "-z", "--list", "--name-only"], task)?;
+        let names: Vec<_> = names.split('\0').collect();
+        let configured = names.iter().filter_map(|name| switched_off(name));
+        let overrides = OVERRIDES.into_iter().map(|it| Ok(it.into())).chain(configured);
+        Ok(Self {
+            overrides: overrides.collect::<Result<_, _>>()?,
+            prefix: prefix.into(),
+            is_shallow: is_shallow == "true",
+            is_partial: names
+                .iter()
+                .any(|name| name.ends_with(".promisor") || *name == "extensions.partialclone"),
+            is_sparse: names.contains(&"core.sparsecheckout"),
+            git,
+            root: root.clone(),
+            task: task.clone(),
+        })
+    }
+
+    /// The root's path in the repository, with a final `/`, or nothing for its top.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    /// The full id of the commit that a revision names.
+    pub fn commit(&self, revision: &str) -> Result<String, GitError> {
+        let commit = format!("{revision}^{{commit}}");
+        let unknown =
+            || GitError::UnknownRevision { revision: revision.into(), is_shallow: self.is_shallow };
+        let id = self.answer(&["rev-parse", "--verify", "--end-of-options", &commit])?;
+        // Git verifies `^main` too, and gives it back with its sign.
+        id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(unknown)
+    }
+
+    /// The commit at which two revisions branched off.
+    pub fn merge_base(&self, first: &str, second: &str) -> Result<String, GitError> {
+        let revisions = [first.into(), second.into()];
+        self.answer(&["merge-base", &self.commit(first)?, &self.commit(second)?])?
+            .ok_or(GitError::Unrelated { revisions, is_shallow: self.is_shallow })
+    }
+
+    /// The tracked files that a sparse checkout keeps off the disk, in order.
+    pub fn sparse_files(&self) -> Result<Vec<String>, GitError> {
+        if !self.is_sparse {
+            return Ok(Vec::new());
+        }
+        let listed = self.text(&["ls-files", "-z", "-t"])?;
+        Ok(listed.split('\0').filter_map(|it| Some(it.strip_prefix("S ")?.into())).collect())
+    }
+
+    /// The name of each remote, and the address that it fetches from.
+    #[doc(hidden)]
+    pub fn remotes(&self) -> Result<Vec<(String, String)>, GitError> {
+        let listed = self.text(&["remote", "--verbose"])?;
+        // A partial clone's filter follows the word.
+        let remotes = listed.lines().filter_map(|it| it.split_once(" (fetch)")?.0.split_once('\t'));
+        Ok(remotes.map(|(name, address)| (name.into(), address.into())).collect())
+    }
+
+    /// The paths of the regular files of a commit.
+    #[doc(hidden)]
+    pub fn paths(&self, commit: &str) -> Result<Vec<String>, GitError> {
+        let tree = self.text(&["ls-tree", "-r", "-z", &self.commit(commit)?])?;
+        let files = tree.split('\0').filter(|entry| entry.starts_with("100"));
+        Ok(files.filter_map(|entry| Some(entry.split_once('\t')?.1.into())).collect())
+    }
+
+    pub(super) fn arguments<'a>(&'a self, command: &[&'a str]) -> Vec<&'a str> {
+        let overrides = self.overrides.iter().flat_map(|setting| ["-c", setting]);
+        overrides.chain(command.iter().copied()).collect()
+    }
+
+    pub(super) fn text(&self, command: &[&str]) -> Result<String, GitError> {
+        match self.git.text(&self.root, &self.arguments(command), &self.task) {
+            Err(ProviderError::Failed(cause)) if self.is_partial => {
+                Err(GitError::NotFetched(cause))
+            }
+            other => Ok(other?),
+        }
+    }
+
+    /// For a command that fails to say no.
+    fn answer(&self, command: &[&str]) -> Result<Option<String>, GitError> {
+        match self.git.text(&self.root, &self.arguments(command), &self.task) {
+            Err(ProviderError::Failed(_)) => Ok(None),
+            other => Ok(Some(other?)),
+        }
+    }
+}
+
+fn refusal(root: &Root, error: ProviderError) -> GitError {
+    let folder = root.location().unwrap_or(root.name()).into();
+    match &error {
+        ProviderError::Failed(said) if said.contains("safe.directory") => {
+            GitError::Untrusted(folder)
+        }
+        ProviderError::Failed(said) if said.contains("not a git repository") => {
+            GitError::NoCheckout(folder)
+        }
+        _ => error.into(),
+    }
+}
+
+/// The override for a setting that would run a filter or allow a fetch.
+fn switched_off(name: &str) -> Option<Result<String, GitError>> {
+    let value = match (name.split_once('.')?.0, name.rsplit_once('.')?.1) {
+        ("filter", "clean" | "smudge" | "process") => "",
+        ("filter", "required") => "false",
+        ("protocol", "allow") => "never",
+        _ => return None,
+    };
+    // Git ends the name of an override at its first `=`.
+    let is_spellable = !name.contains(['=', char::REPLACEMENT_CHARACTER]);
+    Some(is_spellable.then(|| format!("{name}={value}")).ok_or(GitError::Setting(name.into())))
+}
+
+impl<G> fmt::Debug for Repository<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Repository").field(&self.root).finish()
+    }
+}
