@@ -78,6 +78,7 @@ pub use aeromd_parse as parse;
 pub use aeromd_parse::ReferenceKind;
 pub use aeromd_review as review;
 pub use aeromd_search as search;
+pub use aeromd_symbols as symbols;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 

@@ -153,6 +153,12 @@ impl Snapshot {
         &self.0.setup
     }
 
+    /// How many threads a call may use.
+    #[doc(hidden)]
+    pub fn threads(&self) -> aeromd_core::Threads {
+        self.walker().threads
+    }
+
     pub(crate) fn walker(&self) -> &Walker {
         &self.0.setup.walker
     }

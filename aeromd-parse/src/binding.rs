@@ -18,6 +18,12 @@ impl Binding {
         self.reference == reference.span().bytes().start
     }
 
+    /// Whether its reference comes after this one.
+    #[doc(hidden)]
+    pub fn follows(&self, reference: &crate::Reference) -> bool {
+        self.reference > reference.span().bytes().start
+    }
+
     /// The name in the module: `default` for a default import, and `*` for all of it.
     pub fn name(&self) -> &str {
         &self.name

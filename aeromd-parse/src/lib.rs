@@ -27,6 +27,8 @@ mod outline;
 mod python;
 mod reference;
 mod rust;
+#[doc(hidden)]
+pub mod symbols;
 mod syntax;
 mod tree;
 
@@ -44,6 +46,7 @@ pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
 pub use python::PythonSyntax;
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
+pub use symbols::UseKind;
 
 /// Reads the references and anchors of a text, in time proportional to its length.
 ///

@@ -97,6 +97,8 @@ pub enum SymbolKind {
     Impl,
     /// A Rust `macro_rules!`.
     Macro,
+    /// A variant of an enum.
+    Variant,
 }
 
 /// Why a text has no outline. The caller knows the path, so messages leave it out.

@@ -7,6 +7,7 @@ mod imports;
 mod jsdoc;
 mod jsx;
 mod outline;
+mod symbols;
 mod syntax;
 mod tokens;
 

@@ -6,6 +6,7 @@ mod editing;
 mod imports;
 mod outline;
 mod strings;
+mod symbols;
 mod syntax;
 
 use crate::ReferenceKind;

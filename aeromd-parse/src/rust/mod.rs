@@ -4,6 +4,7 @@
 mod complexity;
 mod outline;
 mod paths;
+mod symbols;
 mod syntax;
 mod tokens;
 

@@ -1,10 +1,11 @@
 use aeromd_core::FrontmatterLimits;
 use tree_sitter::{Language, Node, Tree};
 
-use super::{complexity, outline};
+use super::{complexity, outline, symbols};
 use crate::complexity::Role;
 use crate::facts::Collector;
 use crate::outline::Declared;
+use crate::symbols::Builder;
 use crate::syntax::{Comments, Region, Syntax};
 use crate::{Dialect, OutlineError};
 
@@ -21,6 +22,10 @@ impl Syntax for Rust {
 
     fn declarations(&self, tree: &Tree, text: &str) -> Vec<Declared> {
         outline::declarations(tree, text)
+    }
+
+    fn lower(&self, root: crate::symbols::Node<'_>, _: Dialect, out: &mut Builder<'_>) {
+        symbols::lower(root, out);
     }
 
     fn comments(&self) -> Comments {

@@ -9,6 +9,7 @@ use tree_sitter::{Node, Tree};
 use crate::complexity::Role;
 use crate::facts::Collector;
 use crate::outline::Declared;
+use crate::symbols::{self, Builder};
 use crate::{Dialect, OutlineError, tree};
 
 /// How one language is read. A format that only holds other languages has just its `regions`.
@@ -46,6 +47,9 @@ pub(crate) trait Syntax: Sync {
     fn declarations(&self, _tree: &Tree, _text: &str) -> Vec<Declared> {
         Vec::new()
     }
+
+    /// Writes the declarations, scopes and uses of a tree.
+    fn lower(&self, _root: symbols::Node<'_>, _dialect: Dialect, _out: &mut Builder<'_>) {}
 
     /// What a node with these ancestors means for complexity.
     fn role<'a>(&self, _node: Node<'_>, _above: &[Node<'_>], _text: &'a str) -> Role<'a> {

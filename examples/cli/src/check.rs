@@ -1,6 +1,9 @@
 use std::process::ExitCode;
 
-use aeromd::{CheckOptions, CheckReport, Coverage, Error, ProblemCode, Scope, Severity, Snapshot};
+use aeromd::symbols::SymbolGraph;
+use aeromd::{
+    CheckOptions, CheckReport, Coverage, Error, ProblemCode, Scope, Severity, Snapshot, Task,
+};
 use clap::Args;
 
 use crate::failure::Failure;
@@ -40,7 +43,9 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     for &(code, severity) in &options.severity {
         check = check.severity(code, severity);
     }
-    let report = snapshot.check(&check);
+    // The system reclaims it faster than freeing it would.
+    let symbols = std::mem::ManuallyDrop::new(SymbolGraph::new(&snapshot));
+    let report = symbols.check(&check, &Task::default())?;
     match options.format {
         Format::Text => print_text(&report, &standpoint)?,
         Format::Json => output::print_json(&as_json(&report, &standpoint))?,

@@ -14,6 +14,10 @@ pub(crate) enum Failure {
     NoMatch(String),
     #[error(transparent)]
     Search(#[from] aeromd::search::SearchError),
+    #[error(transparent)]
+    Symbol(#[from] aeromd::symbols::SymbolError),
+    #[error("a SCIP index holds every symbol; leave out the name, or choose another format")]
+    PartOfAnIndex,
     #[cfg(feature = "semantic")]
     #[error(transparent)]
     Model(#[from] aeromd::search::LocalModelError),

@@ -22,6 +22,7 @@ mod semantic;
 mod skills;
 mod standpoint;
 mod summary;
+mod symbols;
 mod tools;
 mod view;
 mod work;
@@ -56,6 +57,10 @@ enum Command {
     View(view::Options),
     /// Rank files by how well they fit a topic
     Search(search::Options),
+    /// List declarations, or export them with all their uses
+    Symbols(symbols::Options),
+    /// Show the uses, callers, callees or implementations of a symbol
+    Refs(symbols::ReferenceOptions),
     /// Set up search by meaning
     #[command(subcommand)]
     Semantic(semantic::Command),
@@ -91,6 +96,8 @@ fn main() -> ExitCode {
         Command::Check(options) => check::run(&workspace, &options),
         Command::View(options) => view::run(&workspace, &options),
         Command::Search(options) => search::run(&workspace, &options),
+        Command::Symbols(options) => symbols::list(&workspace, &options),
+        Command::Refs(options) => symbols::references(&workspace, &options),
         Command::Semantic(command) => semantic::run(&workspace, &command),
         Command::Hotspots(options) => hotspots::run(&workspace, &options),
         Command::Work(options) => work::run(&workspace, &options),

@@ -1,0 +1,248 @@
+//! Lowers JavaScript and TypeScript to declarations and uses.
+
+mod declarations;
+mod expressions;
+mod modules;
+mod types;
+
+use crate::Dialect;
+use crate::symbols::{Builder, ELEMENT, Expr, ExprId, GUARD, Kind, Node, ScopeId, Tests};
+
+pub(super) fn lower(root: Node<'_>, dialect: Dialect, out: &mut Builder<'_>) {
+    let mut reader = Reader { out, is_typed: dialect != Dialect::JavaScript };
+    reader.start_module(root, dialect);
+    reader.children(root);
+    root.descendants().filter(|it| it.is_comment()).for_each(|it| reader.doc_links(it));
+}
+
+struct Reader<'a, 'b> {
+    out: &'a mut Builder<'b>,
+    is_typed: bool,
+}
+
+impl Reader<'_, '_> {
+    /// Reads a statement or an expression, and gives its value.
+    fn read(&mut self, node: Node<'_>) -> ExprId {
+        if !self.out.descend(node) {
+            return ExprId::UNKNOWN;
+        }
+        let is_statement = self.statement(node) || self.declaration(node, node);
+        let value = if is_statement { ExprId::UNKNOWN } else { self.expression(node) };
+        self.out.ascend();
+        value
+    }
+
+    fn maybe(&mut self, node: Option<Node<'_>>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.read(node))
+    }
+
+    /// Reads each child, and gives the value of the last.
+    fn children(&mut self, node: Node<'_>) -> ExprId {
+        node.children().fold(ExprId::UNKNOWN, |_, child| self.read(child))
+    }
+
+    fn statement(&mut self, node: Node<'_>) -> bool {
+        let outer = self.out.at;
+        match node.kind() {
+            "import_statement" => self.import(node),
+            "import_alias" => self.import_alias(node),
+            "export_statement" => self.export(node),
+            "return_statement" => {
+                let value = node.first().map_or(ExprId::NOTHING, |value| self.read(value));
+                self.out.returns(value);
+            }
+            "if_statement" => {
+                let (_, tests) = self.condition(node.field("condition"));
+                let (consequence, alternative) =
+                    (node.field("consequence"), node.field("alternative"));
+                self.given(&tests, true, consequence);
+                self.given(&tests, false, alternative);
+                if consequence.is_some_and(leaves) {
+                    self.out.assume(&tests, false);
+                }
+                return true;
+            }
+            "for_in_statement" => self.for_each(node),
+            "catch_clause" => {
+                self.out.open_scope();
+                self.out.branch(node, false);
+                if let Some(parameter) = node.field("parameter") {
+                    self.pattern(parameter, ExprId::UNKNOWN, Some((self.out.at.scope, parameter)));
+                }
+                self.maybe(node.field("body"));
+            }
+            "for_statement" | "while_statement" | "do_statement" => {
+                self.out.open_scope();
+                self.out.branch(node, true);
+                self.children(node);
+            }
+            "statement_block" | "switch_body" => {
+                self.out.open_scope();
+                self.children(node);
+            }
+            "switch_case" | "switch_default" | "try_statement" => {
+                self.out.branch(node, false);
+                self.children(node);
+            }
+            _ => return false,
+        }
+        self.out.at = outer;
+        true
+    }
+
+    fn for_each(&mut self, node: Node<'_>) {
+        let list = self.maybe(node.field("right"));
+        let value = match node.has("of") {
+            true => self.out.lookup(list, ELEMENT),
+            false => self.out.standard("String", &[]),
+        };
+        self.out.open_scope();
+        self.out.branch(node, true);
+        if let Some(left) = node.field("left") {
+            let scope = if node.has("var") { self.out.at.hoisted } else { self.out.at.scope };
+            self.pattern(left, value, node.field("kind").map(|_| (scope, left)));
+        }
+        self.maybe(node.field("body"));
+    }
+
+    /// Reads code that runs only if a condition had this outcome.
+    fn given(&mut self, tests: &Tests, outcome: bool, node: Option<Node<'_>>) -> ExprId {
+        self.condition_given(tests, outcome, node).0
+    }
+
+    fn condition_given(
+        &mut self,
+        tests: &Tests,
+        outcome: bool,
+        node: Option<Node<'_>>,
+    ) -> (ExprId, Tests) {
+        let outer = self.out.at;
+        node.inspect(|&node| self.out.branch(node, false));
+        self.out.assume(tests, outcome);
+        let found = self.condition(node);
+        self.out.at = outer;
+        found
+    }
+
+    fn condition(&mut self, node: Option<Node<'_>>) -> (ExprId, Tests) {
+        let Some(node) = node.filter(|&it| self.out.descend(it)) else { return Default::default() };
+        let (left, right) = (node.field("left"), node.field("right"));
+        let found = match (node.kind(), node.field("operator").map(Node::text)) {
+            ("parenthesized_expression", _) => self.condition(node.first()),
+            ("unary_expression", Some("!")) => {
+                (ExprId::UNKNOWN, self.condition(node.field("argument")).1.negated())
+            }
+            ("binary_expression", Some(operator @ ("&&" | "||"))) => {
+                let (is_and, (first, tests)) = (operator == "&&", self.condition(left));
+                let (second, more) = self.condition_given(&tests, is_and, right);
+                let value = if is_and { second } else { self.out.union(vec![first, second]) };
+                (value, tests.joined(more, is_and))
+            }
+            ("binary_expression", Some("instanceof")) => {
+                let (_, class) = (self.maybe(left), self.maybe(right));
+                let instance = self.out.add(Expr::InstanceOf(class));
+                let test = self.out.standard(GUARD, &[instance]);
+                (test, left.map(|it| self.out.test(it, test)).unwrap_or_default())
+            }
+            _ => {
+                let value = self.read(node);
+                let subject = node.field("arguments").and_then(Node::first);
+                (value, subject.map(|it| self.out.test(it, value)).unwrap_or_default())
+            }
+        };
+        self.out.ascend();
+        found
+    }
+
+    /// Gives the names of a pattern their parts of `value`. With a scope and the whole declaration
+    /// it declares them, and otherwise it assigns to them.
+    fn pattern(&mut self, node: Node<'_>, value: ExprId, declared: Option<(ScopeId, Node<'_>)>) {
+        if !self.out.descend(node) {
+            return;
+        }
+        let inner = declared.map(|(scope, _)| (scope, node));
+        match (node.kind(), declared) {
+            ("identifier" | "shorthand_property_identifier_pattern", Some((scope, _))) => {
+                let id = self.out.declare(scope, node, Kind::Variable, node);
+                self.out.file[id].value = Some(value);
+            }
+            ("object_pattern", _) => {
+                for part in node.children() {
+                    let key = match part.kind() {
+                        "pair_pattern" => part.field("key"),
+                        "object_assignment_pattern" => part.field("left"),
+                        _ => Some(part),
+                    };
+                    let taken = match key {
+                        Some(key) if key.kind().contains("property_identifier") => {
+                            self.taken(value, key)
+                        }
+                        Some(key) if key.kind() == "rest_pattern" => value,
+                        _ => self.unknown(key),
+                    };
+                    self.pattern(part.field("value").unwrap_or(part), taken, inner);
+                }
+            }
+            ("array_pattern", _) => {
+                let mut place = 0_usize;
+                for part in node.tokens().filter(|it| !it.is_comment()) {
+                    match part.kind() {
+                        "," => place += 1,
+                        "[" | "]" => {}
+                        "rest_pattern" => self.pattern(part, value, inner),
+                        _ => {
+                            let element = self.out.lookup(value, &place.to_string());
+                            self.pattern(part, element, inner);
+                        }
+                    }
+                }
+            }
+            ("assignment_pattern" | "object_assignment_pattern", _) => {
+                self.maybe(node.field("right"));
+                node.field("left").inspect(|&left| self.pattern(left, value, inner));
+            }
+            ("rest_pattern", _) => node.children().for_each(|it| self.pattern(it, value, inner)),
+            _ => _ = self.write(node, value, node),
+        }
+        self.out.ascend();
+    }
+
+    /// Reads something whose value does not matter.
+    fn unknown(&mut self, node: Option<Node<'_>>) -> ExprId {
+        self.maybe(node);
+        ExprId::UNKNOWN
+    }
+
+    /// The `{@link Cart.add}` tags of a comment.
+    fn doc_links(&mut self, comment: Node<'_>) {
+        let text = comment.text();
+        for (at, opener) in text.match_indices("{@link ") {
+            let rest = &text[at + opener.len()..];
+            let is_part = |c: char| c.is_alphanumeric() || "_$.".contains(c);
+            let (link, after) = rest.split_at(rest.find(|c| !is_part(c)).unwrap_or(rest.len()));
+            if !link.is_empty() && after.starts_with(['}', ' ', '|']) {
+                self.out.doc_link(comment, (at + opener.len(), link), None, ".");
+            }
+        }
+    }
+}
+
+/// Whether the code after a statement is never reached through it.
+fn leaves(statement: Node<'_>) -> bool {
+    let last =
+        if statement.kind() == "statement_block" { statement.last() } else { Some(statement) };
+    let kind = last.map(Node::kind).unwrap_or_default();
+    matches!(
+        kind,
+        "return_statement" | "throw_statement" | "continue_statement" | "break_statement"
+    )
+}
+
+fn is_function(node: Node<'_>) -> bool {
+    matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
+}
+
+/// The text of a string literal.
+fn unquoted(node: Node<'_>) -> &str {
+    node.text().trim_matches(['"', '\'', '`'])
+}

@@ -1,0 +1,113 @@
+//! The arguments of macros. They are not expanded, but most are ordinary code.
+
+use super::Reader;
+use crate::Dialect;
+use crate::symbols::{ExprId, Fragment, Node, Space, UseKind};
+
+/// Each level of macro calls parses all that is inside it again.
+const DEEPEST: usize = 6;
+
+impl Reader<'_, '_> {
+    pub(super) fn macro_call(&mut self, node: Node<'_>) -> ExprId {
+        let Some((path, arguments)) = node.field("macro").zip(node.child("token_tree")) else {
+            return ExprId::UNKNOWN;
+        };
+        let (scope, name) = (self.out.at.scope, path.field("name").unwrap_or(path).text());
+        self.out.file[scope].is_open |= self.out.at.function.is_none();
+        self.path(path, UseKind::Call);
+        self.out.amend(|found| found.space = Space::Macro);
+
+        self.macro_depth += 1;
+        let has_names =
+            arguments.descendants().any(|it| it.kind() == "identifier" || it.kind() == "self");
+        let first = if has_names { self.arguments(arguments) } else { None };
+        self.macro_depth -= 1;
+        match name {
+            "vec" => self.out.standard("Vec", &[first.unwrap_or_default()]),
+            "format" => self.out.standard("String", &[]),
+            "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NOTHING,
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// Reads them as expressions, or as statements, or else as tokens. It gives the first expression.
+    fn arguments(&mut self, tree: Node<'_>) -> Option<ExprId> {
+        let code =
+            tree.text().get(1..tree.text().len() - 1).filter(|_| self.macro_depth <= DEEPEST);
+        let (start, task) = (tree.span().start + 1, self.out.task);
+        let parse =
+            |before, after| Fragment::parse([before, code?, after], start, Dialect::Rust, task);
+        // A parse that fails is slow, so only the likelier form is tried.
+        if tree.text().starts_with('{') {
+            if let Some(statements) = parse("fn f(){", "\n}") {
+                return statements.read(|root| Some(self.statements(root.first()?.field("body")?)));
+            }
+        } else if let Some(list) = parse("const _:_=[", "\n];") {
+            return list.read(|root| Some(self.elements(root.first()?.field("value")?)));
+        }
+        self.tokens(tree);
+        None
+    }
+
+    /// Finds the paths, and the chains of calls, in tokens that have no known grammar.
+    pub(super) fn tokens(&mut self, tree: Node<'_>) {
+        if !self.out.descend(tree) {
+            return;
+        }
+        let mut chain = None;
+        for token in tree.children() {
+            let (before, after) = token.surroundings();
+            let (before, after) = (before.trim_end(), after.trim_start());
+            let kind = match after.as_bytes() {
+                [b'(', ..] | [b':', b':', b'<', ..] | [b'!', b'(' | b'[' | b'{', ..] => {
+                    UseKind::Call
+                }
+                [b':', b':', ..] => UseKind::Type,
+                _ => UseKind::Read,
+            };
+            let declares =
+                ["fn", "let", "mut", "struct", "enum", "mod", "type", "const"].iter().any(|word| {
+                    before.strip_suffix(word).is_some_and(|it| it.ends_with(char::is_whitespace))
+                });
+            let is_key = after.starts_with(':') && !after.starts_with("::");
+            chain = match token.kind() {
+                "token_tree" | "token_repetition" => {
+                    self.tokens(token);
+                    let is_call = token.text().starts_with('(')
+                        && before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+                    chain.filter(|_| is_call).map(|callee| self.out.call(callee, &[], false))
+                }
+                "identifier" if before.ends_with('.') && !before.ends_with("..") => {
+                    let receiver = chain.unwrap_or_default();
+                    Some(if kind == UseKind::Call {
+                        let method = self.out.member(receiver, token.text());
+                        self.out.used(token, method, kind)
+                    } else {
+                        let field = self.field_of(receiver, None, token.text());
+                        self.field_use(token, field, kind);
+                        field
+                    })
+                }
+                "self" if kind != UseKind::Type => Some(self.out.named("self", token.span().start)),
+                "identifier" if declares || is_key || before.ends_with(['$', '#', '\'']) => None,
+                "identifier" | "self" | "super" | "crate" | "metavariable" => {
+                    let count = self.out.file.uses.len();
+                    let path = self.segment(
+                        before.ends_with("::").then(|| chain.unwrap_or_default()),
+                        token,
+                        kind,
+                    );
+                    if self.out.file.uses.len() > count && kind != UseKind::Type {
+                        let is_macro = after.starts_with('!') && kind == UseKind::Call;
+                        self.out.amend(|found| {
+                            found.space = if is_macro { Space::Macro } else { Space::Any }
+                        });
+                    }
+                    Some(path)
+                }
+                _ => None,
+            };
+        }
+        self.out.ascend();
+    }
+}

@@ -1,0 +1,375 @@
+//! What a language's reader writes to.
+
+use aeromd_core::{LineIndex, Span, Task};
+use rustc_hash::FxHashMap;
+
+use super::narrowing::Assumption;
+use super::{
+    Assignment, DeclId, Declaration, Expr, ExprId, FileSymbols, Flag, Kind, Name, Node, Scope,
+    ScopeId, Space, Use, UseKind,
+};
+
+/// Readers recurse, so what nests more deeply than this is only searched for names.
+const DEEPEST: u32 = 160;
+
+pub(crate) struct Builder<'a> {
+    pub(crate) file: FileSymbols,
+    pub(crate) at: Context,
+    pub(crate) task: &'a Task,
+    pub(super) lines: &'a LineIndex<'a>,
+    pub(super) assumptions: Vec<Assumption>,
+    /// The latest declaration of each name in each scope.
+    latest: FxHashMap<(ScopeId, Name), DeclId>,
+    /// Assignments by scope and name, since the variable can be declared further on.
+    pub(super) assigned: Vec<(ScopeId, Name, Assignment)>,
+    pub(super) bodies: Vec<Span>,
+    /// What the open functions return.
+    returned: Vec<(DeclId, ExprId)>,
+    literals: FxHashMap<Name, ExprId>,
+    depth: u32,
+}
+
+/// Where the reader is. It keeps a copy on entering something, and puts that back on leaving.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Context {
+    pub(crate) scope: ScopeId,
+    /// The scope of the whole function or module.
+    pub(crate) hoisted: ScopeId,
+    pub(crate) function: Option<DeclId>,
+    pub(crate) class: Option<DeclId>,
+    /// The value of `this`.
+    pub(crate) this: ExprId,
+    /// Where the code ends that runs whenever the present code does.
+    pub(crate) branch_end: u32,
+    pub(crate) loop_start: Option<u32>,
+    is_in_body: bool,
+    pub(super) assumed: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(lines: &'a LineIndex<'a>, task: &'a Task) -> Self {
+        let file = FileSymbols {
+            scopes: vec![Scope::default()],
+            expressions: vec![Expr::Unknown, Expr::Nothing],
+            ..FileSymbols::default()
+        };
+        let at = Context { branch_end: u32::MAX, ..Context::default() };
+        let (assumptions, latest, assigned, bodies, returned, literals) = Default::default();
+        let mut builder = Self {
+            file,
+            at,
+            task,
+            lines,
+            assumptions,
+            latest,
+            assigned,
+            bodies,
+            returned,
+            literals,
+            depth: 0,
+        };
+        builder.name("");
+        builder
+    }
+
+    /// Whether the reader may enter a node. If so it must [`ascend`](Self::ascend) afterwards.
+    pub(crate) fn descend(&mut self, node: Node<'_>) -> bool {
+        if self.depth < DEEPEST {
+            self.depth += 1;
+            return true;
+        }
+        let is_name = |it: &Node<'_>| it.kind().ends_with("identifier") && it.first().is_none();
+        for name in node.descendants().filter(is_name) {
+            self.used(name, ExprId::UNKNOWN, UseKind::Read);
+        }
+        false
+    }
+
+    pub(crate) fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    pub(crate) fn name(&mut self, text: &str) -> Name {
+        self.file.name(text).unwrap_or_else(|| {
+            let name = Name(self.file.names.len() as u32);
+            self.file.names.push(text.into());
+            self.file.name_ids.insert(text.into(), name);
+            name
+        })
+    }
+
+    pub(crate) fn add(&mut self, expression: Expr) -> ExprId {
+        self.file.expressions.push(expression);
+        ExprId(self.file.expressions.len() as u32 - 1)
+    }
+
+    /// What a name means here.
+    pub(crate) fn named(&mut self, text: &str, at: u32) -> ExprId {
+        let name = self.name(text);
+        self.add(Expr::Name { name, scope: self.at.scope, at })
+    }
+
+    pub(crate) fn member(&mut self, receiver: ExprId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.add(Expr::Member { receiver, name })
+    }
+
+    pub(crate) fn path(&mut self, parent: ExprId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.add(Expr::Path { parent, name })
+    }
+
+    pub(crate) fn lookup(&mut self, of: ExprId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.add(Expr::Lookup { of, name })
+    }
+
+    pub(crate) fn module(&mut self, spelling: &str) -> ExprId {
+        let name = self.name(spelling);
+        self.add(Expr::Module(name))
+    }
+
+    pub(crate) fn standard(&mut self, name: &str, arguments: &[ExprId]) -> ExprId {
+        let name = self.name(name);
+        if let Some(&literal) = self.literals.get(&name).filter(|_| arguments.is_empty()) {
+            return literal;
+        }
+        let added = self.add(Expr::Standard { name, arguments: arguments.into() });
+        self.literals.extend(arguments.is_empty().then_some((name, added)));
+        added
+    }
+
+    pub(crate) fn union(&mut self, mut parts: Vec<ExprId>) -> ExprId {
+        parts.dedup();
+        match parts[..] {
+            [] => ExprId::NOTHING,
+            [only] => only,
+            _ => self.add(Expr::Union(parts.into())),
+        }
+    }
+
+    /// The calls that the language makes for its own syntax, one on the result of another.
+    pub(crate) fn implicit_calls(&mut self, receiver: ExprId, methods: &[&str]) -> ExprId {
+        methods.iter().fold(receiver, |receiver, method| {
+            let callee = self.member(receiver, method);
+            self.add(Expr::Call { callee, arguments: Box::default() })
+        })
+    }
+
+    pub(crate) fn call(&mut self, callee: ExprId, arguments: &[ExprId], is_new: bool) -> ExprId {
+        let call = self.add(match is_new {
+            true => Expr::New { callee, arguments: arguments.into() },
+            false => Expr::Call { callee, arguments: arguments.into() },
+        });
+        for (index, &argument) in (0..).zip(arguments) {
+            self.expect(argument, Expr::Argument { call, index });
+        }
+        call
+    }
+
+    /// Notes what is wanted of a value, if the types in it depend on that.
+    pub(crate) fn expect(&mut self, value: ExprId, wanted: Expr) {
+        let values = match &self.file[value] {
+            Expr::Named { value, .. } => vec![*value],
+            Expr::Union(parts) => parts.to_vec(),
+            _ if self.file.takes_context(value) => vec![value],
+            _ => return,
+        };
+        let wanted = self.add(wanted);
+        for value in values {
+            match self.file[value] {
+                Expr::Declared(id) => self.file[id].expected = Some(wanted),
+                _ if self.file.takes_context(value) => _ = self.file.expected.insert(value, wanted),
+                _ => {}
+            }
+        }
+    }
+
+    /// Records that a token names what `expression` does, and gives that back.
+    pub(crate) fn used(&mut self, token: Node<'_>, expression: ExprId, kind: UseKind) -> ExprId {
+        self.used_at(token.text(), token.span(), expression, kind);
+        expression
+    }
+
+    pub(crate) fn used_at(&mut self, text: &str, span: Span, expression: ExprId, kind: UseKind) {
+        let space = match kind {
+            UseKind::Type | UseKind::Extends | UseKind::Implements => Space::Type,
+            UseKind::Import | UseKind::Mention => Space::Any,
+            _ => Space::Value,
+        };
+        let (name, range) = (self.name(text), self.lines.range(span));
+        let (is_tentative, call, within) = (kind == UseKind::Mention, None, None);
+        self.file.uses.push(Use {
+            range,
+            name,
+            kind,
+            space,
+            is_tentative,
+            expression,
+            call,
+            within,
+        });
+    }
+
+    /// A token that is a name by itself.
+    pub(crate) fn use_name(&mut self, token: Node<'_>, kind: UseKind) -> ExprId {
+        let expression = self.named(token.text(), token.span().start);
+        self.used(token, expression, kind)
+    }
+
+    /// Changes the use that was recorded last.
+    pub(crate) fn amend(&mut self, change: impl FnOnce(&mut Use)) {
+        self.file.uses.last_mut().map(change);
+    }
+
+    /// Records a link in a doc comment, such as `Cart::add`, that starts at `start` in its text.
+    pub(crate) fn doc_link(
+        &mut self,
+        comment: Node<'_>,
+        (start, link): (usize, &str),
+        parent: Option<ExprId>,
+        separator: &str,
+    ) {
+        let (mut at, mut expression) = (start, parent);
+        for name in link.split(separator) {
+            let span = comment.span_of(at..at + name.len());
+            at += name.len() + separator.len();
+            let named = match expression {
+                Some(parent) => self.path(parent, name),
+                None => self.named(name, span.start),
+            };
+            expression = Some(named);
+            self.used_at(name, span, named, UseKind::Mention);
+        }
+    }
+
+    /// Opens a scope inside the present one.
+    pub(crate) fn open_scope(&mut self) {
+        self.at.scope = self.new_scope(None);
+    }
+
+    pub(crate) fn new_scope(&mut self, owner: Option<DeclId>) -> ScopeId {
+        let (parent, function) = (Some(self.at.scope), self.at.function);
+        self.file.scopes.push(Scope { parent, owner, function, ..Scope::default() });
+        let scope = ScopeId(self.file.scopes.len() as u32 - 1);
+        if let Some(owner) = owner {
+            self.file[owner].members = Some(scope);
+        }
+        scope
+    }
+
+    /// Enters code that may not run, or may run again.
+    pub(crate) fn branch(&mut self, node: Node<'_>, is_loop: bool) {
+        self.at.branch_end = node.span().end;
+        self.at.loop_start = self.at.loop_start.or(is_loop.then(|| node.span().start));
+    }
+
+    /// Opens the scope of a function's parameters.
+    pub(crate) fn enter_function(&mut self, function: DeclId) {
+        (self.at.function, self.at.loop_start) = (Some(function), None);
+        self.at.branch_end = self.file[function].span.end;
+        self.open_scope();
+        self.at.hoisted = self.at.scope;
+    }
+
+    pub(crate) fn enter_body(&mut self, function: DeclId, body: Node<'_>) {
+        self.ends_signature(function, body);
+        self.bodies.extend((!self.at.is_in_body).then(|| body.span()));
+        self.at.is_in_body = true;
+    }
+
+    pub(crate) fn ends_signature(&mut self, id: DeclId, body: Node<'_>) {
+        self.file[id].signature.end = body.span().start;
+    }
+
+    pub(crate) fn returns(&mut self, value: ExprId) {
+        if let Some(function) = self.at.function {
+            self.expect(value, Expr::Returned(function));
+            self.returned.push((function, value));
+        }
+    }
+
+    /// All that a function returns, once its body has been read.
+    pub(crate) fn result(&mut self, function: DeclId) -> ExprId {
+        let own = std::iter::from_fn(|| self.returned.pop_if(|it| it.0 == function));
+        let values = own.map(|it| it.1).collect();
+        self.union(values)
+    }
+
+    pub(crate) fn declare(
+        &mut self,
+        scope: ScopeId,
+        name: Node<'_>,
+        kind: Kind,
+        whole: Node<'_>,
+    ) -> DeclId {
+        let text = name.text().trim_matches(['"', '\'']);
+        self.declare_at(scope, (text, name.span()), kind, whole.span())
+    }
+
+    /// Declares what has no name, or a name that no token spells.
+    pub(crate) fn imply(
+        &mut self,
+        scope: ScopeId,
+        name: &str,
+        kind: Kind,
+        whole: Node<'_>,
+    ) -> DeclId {
+        let span = whole.span();
+        let id = self.declare_at(scope, (name, Span { end: span.start, ..span }), kind, span);
+        self.file[id].set(Flag::Implied, true);
+        id
+    }
+
+    pub(crate) fn anonymous(&mut self, kind: Kind, whole: Node<'_>) -> DeclId {
+        self.imply(self.at.scope, "", kind, whole)
+    }
+
+    pub(crate) fn declare_at(
+        &mut self,
+        scope: ScopeId,
+        name: (&str, Span),
+        kind: Kind,
+        span: Span,
+    ) -> DeclId {
+        let id = DeclId(self.file.declarations.len() as u32);
+        let mut declaration = Declaration::default();
+        (declaration.name, declaration.kind, declaration.scope) = (self.name(name.0), kind, scope);
+        (declaration.span, declaration.signature) = (span, span);
+        declaration.name_range = self.lines.range(name.1);
+        declaration.set(Flag::InBody, self.at.is_in_body);
+        self.forget(declaration.name);
+        self.latest.insert((scope, declaration.name), id);
+        self.file.declarations.push(declaration);
+        id
+    }
+
+    /// Declares another name for `value`.
+    pub(crate) fn alias(&mut self, scope: ScopeId, name: Node<'_>, value: ExprId) -> DeclId {
+        let id = self.declare(scope, name, Kind::Alias, name);
+        self.file[id].value = Some(value);
+        id
+    }
+
+    pub(crate) fn latest(&self, scope: ScopeId, name: &str) -> Option<DeclId> {
+        self.latest.get(&(scope, self.file.name(name)?)).copied()
+    }
+
+    /// The declarations that have been made so far, from the one numbered `first` on.
+    pub(crate) fn declared_since(&self, first: usize) -> impl Iterator<Item = DeclId> + use<> {
+        (first as u32..self.count() as u32).map(DeclId)
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.file.declarations.len()
+    }
+
+    /// Gives a value, from the offset `from` on, to the variable that `name` means in `scope`.
+    pub(crate) fn assign(&mut self, scope: ScopeId, name: &str, value: ExprId, from: u32) {
+        let name = self.name(name);
+        self.forget(name);
+        let dominates = Span { start: from, end: self.at.branch_end };
+        let (variable, loop_start) = (DeclId::default(), self.at.loop_start);
+        self.assigned.push((scope, name, Assignment { variable, value, dominates, loop_start }));
+    }
+}

@@ -1,0 +1,175 @@
+use aeromd_core::{Range, Span};
+
+use super::{DeclId, ExprId, Name, ScopeId};
+use crate::SymbolKind;
+
+/// Anything that gives a name a meaning, and the functions and shapes that have no name.
+#[derive(Debug, Default)]
+pub struct Declaration {
+    pub name: Name,
+    pub kind: Kind,
+    flags: u16,
+    pub scope: ScopeId,
+    /// The symbol that holds it.
+    pub parent: Option<DeclId>,
+    /// Its place in [`FileSymbols::symbols`](super::FileSymbols::symbols), unless it is local.
+    pub ordinal: Option<u32>,
+    /// All of it, with its decorators or `export`.
+    pub span: Span,
+    pub range: Range,
+    pub name_range: Range,
+    /// What stands before its body.
+    pub signature: Span,
+    /// Its doc comment, with the comment marks.
+    pub doc: Option<Span>,
+    /// The offset before which its name means something else.
+    pub visible_from: u32,
+    /// The written type: a variable's own, what a function returns, what a type alias stands for,
+    /// or what an extension extends.
+    pub annotation: Option<ExprId>,
+    /// A variable's first value, what a function's body returns, what an alias stands for, or a
+    /// type parameter's default.
+    pub value: Option<ExprId>,
+    /// For a function or a shape that is written in place, a value of the type that is wanted there.
+    pub expected: Option<ExprId>,
+    pub members: Option<ScopeId>,
+    /// The types that it inherits from, or a type parameter's bounds.
+    pub bases: Box<[ExprId]>,
+    pub parameters: Box<[DeclId]>,
+    pub type_parameters: Box<[DeclId]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    #[default]
+    Variable,
+    Parameter,
+    Field,
+    Function,
+    Macro,
+    Class,
+    Struct,
+    Interface,
+    Trait,
+    Enum,
+    Variant,
+    /// An object or an object type that is written in place.
+    Shape,
+    /// Members that are added to a type from outside it, as by Rust's `impl`.
+    Extension,
+    Namespace,
+    TypeAlias,
+    TypeParameter,
+    /// An import or an export: another name for something, and nothing of its own.
+    Alias,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    /// A member of the class, not of its instances.
+    Static,
+    /// A function that is read as a field.
+    Getter,
+    /// A function that is written as a field.
+    Setter,
+    /// A function's signature alone, as an overload is.
+    Bodiless,
+    /// A variable or a field whose value is a function that is written in place.
+    Callable,
+    /// A parameter that can be left out.
+    Optional,
+    /// A parameter that takes all the further arguments. Its type is that of their list.
+    Rest,
+    /// A parameter that only a named argument fills.
+    Keyword,
+    /// The parameter that takes the receiver.
+    Receiver,
+    /// It hides the earlier declarations of its name in its scope.
+    Shadows,
+    /// A function whose result is given to the parameters that name it.
+    Fixture,
+    /// Not visible outside its module.
+    Private,
+    /// It stands in the body of a function.
+    InBody,
+    /// A field or a module that no function of its name is mistaken for.
+    Apart,
+    /// No token spells its name.
+    Implied,
+}
+
+/// Where a name is looked for, since one name can mean both a type and a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Value,
+    Type,
+    Field,
+    Macro,
+    Any,
+}
+
+impl Declaration {
+    pub fn is(&self, flag: Flag) -> bool {
+        self.flags & 1 << flag as u16 != 0
+    }
+
+    pub(crate) fn set(&mut self, flag: Flag, is_set: bool) {
+        self.flags |= u16::from(is_set) << flag as u16;
+    }
+
+    /// Whether it is found in a space, in a language that keeps types and values apart.
+    pub fn is_in(&self, space: Space) -> bool {
+        match (self.kind, space) {
+            (Kind::Extension | Kind::Shape, _) => false,
+            (Kind::Alias, _) | (_, Space::Any) => true,
+            (Kind::Macro, _) => space == Space::Macro,
+            (Kind::Field, _) if self.is(Flag::Apart) => space == Space::Field,
+            (Kind::Namespace, _) if self.is(Flag::Apart) => space == Space::Type,
+            (Kind::Variable | Kind::Parameter | Kind::Field | Kind::Function, _) => {
+                space == Space::Value
+            }
+            (Kind::Interface | Kind::Trait | Kind::TypeAlias | Kind::TypeParameter, _) => {
+                space == Space::Type
+            }
+            _ => matches!(space, Space::Value | Space::Type),
+        }
+    }
+}
+
+impl Kind {
+    /// Whether it is a type whose instances have its members.
+    pub fn has_instances(self) -> bool {
+        use Kind::{Class, Enum, Interface, Struct, Trait};
+        matches!(self, Class | Struct | Interface | Trait | Enum)
+    }
+
+    pub fn is_variable(self) -> bool {
+        matches!(self, Self::Variable | Self::Parameter | Self::Field)
+    }
+}
+
+impl super::FileSymbols {
+    /// What a declaration is called in answers.
+    pub fn symbol_kind(&self, id: DeclId) -> SymbolKind {
+        let declaration = &self[id];
+        let is_member =
+            self[declaration.scope].owner.is_some_and(|it| self[it].kind != Kind::Namespace);
+        let function = if is_member { SymbolKind::Method } else { SymbolKind::Function };
+        match declaration.kind {
+            Kind::Function => function,
+            _ if declaration.is(Flag::Callable) => function,
+            Kind::Variable | Kind::Parameter | Kind::Alias | Kind::Shape => SymbolKind::Variable,
+            Kind::Field => SymbolKind::Property,
+            Kind::Macro => SymbolKind::Macro,
+            Kind::Class => SymbolKind::Class,
+            Kind::Struct => SymbolKind::Struct,
+            Kind::Interface => SymbolKind::Interface,
+            Kind::Trait => SymbolKind::Trait,
+            Kind::Enum => SymbolKind::Enum,
+            Kind::Variant => SymbolKind::Variant,
+            Kind::Extension => SymbolKind::Impl,
+            Kind::Namespace => SymbolKind::Namespace,
+            Kind::TypeAlias | Kind::TypeParameter => SymbolKind::Type,
+        }
+    }
+}

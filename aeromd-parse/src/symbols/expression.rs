@@ -1,0 +1,204 @@
+use aeromd_core::Range;
+use serde::Serialize;
+
+use super::{DeclId, ExprId, Name, ScopeId, Space};
+
+/// As much of an expression as tells its type. The same forms serve for written types: `Union` is
+/// both `a ? b : c` and `A | B`, and whoever reads one knows which it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expr {
+    Unknown,
+    /// `null`, or code that does not return.
+    Nothing,
+    /// A name, as a scope has it at an offset.
+    Name {
+        name: Name,
+        scope: ScopeId,
+        at: u32,
+    },
+    /// `receiver.name`.
+    Member {
+        receiver: ExprId,
+        name: Name,
+    },
+    /// The same where fields and methods are apart.
+    Field {
+        receiver: ExprId,
+        name: Name,
+    },
+    /// A member of a module or a type: `parent::name`.
+    Path {
+        parent: ExprId,
+        name: Name,
+    },
+    /// A field of the variant or struct that a pattern takes a subject for.
+    Payload {
+        subject: ExprId,
+        variant: ExprId,
+        name: Name,
+    },
+    /// The fixture that a parameter of this function asks for by its name.
+    Fixture {
+        name: Name,
+        function: DeclId,
+    },
+    /// A module, as an import spells it.
+    Module(Name),
+    /// A module in this text.
+    Scope(ScopeId),
+    /// A function, a class or a shape that is written in place.
+    Declared(DeclId),
+    /// A type of the language's own library, or a value of it.
+    Standard {
+        name: Name,
+        arguments: Box<[ExprId]>,
+    },
+    /// The type of the receiver, in a class or an extension.
+    This(DeclId),
+    /// The receiver, without the members of this class.
+    Super(DeclId),
+    Call {
+        callee: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+    New {
+        callee: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+    /// An argument or a type argument that is given by name.
+    Named {
+        name: Name,
+        value: ExprId,
+    },
+    /// An unknown number of arguments.
+    Spread,
+    /// Something generic with its type arguments. On any other value it takes an element.
+    Apply {
+        base: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+    /// A member, a numbered element or [any element](super::ELEMENT), of a value or of a type.
+    Lookup {
+        of: ExprId,
+        name: Name,
+    },
+    Awaited(ExprId),
+    Union(Box<[ExprId]>),
+    /// The first part that has a member gives it.
+    Intersection(Box<[ExprId]>),
+    Tuple(Box<[ExprId]>),
+    /// A value of a written type.
+    Typed(ExprId),
+    /// The same where the value fills in what the written type leaves out, as in `Vec<_>`.
+    Ascribed {
+        value: ExprId,
+        annotation: ExprId,
+    },
+    /// The type of a value.
+    TypeOf(ExprId),
+    /// The class of a written type.
+    ClassOf(ExprId),
+    /// An instance of a value that is a class.
+    InstanceOf(ExprId),
+    /// A value where a test of it is known to have held, or to have failed.
+    Narrowed {
+        value: ExprId,
+        test: ExprId,
+        holds: bool,
+    },
+    /// What a call wants as one of its arguments.
+    Argument {
+        call: ExprId,
+        index: u32,
+    },
+    /// What is wanted where a function or a shape is written.
+    Expected(DeclId),
+    /// What a function is to return.
+    Returned(DeclId),
+}
+
+impl Expr {
+    /// The name that it looks up, if it looks one up.
+    pub fn name(&self) -> Option<Name> {
+        match *self {
+            Self::Name { name, .. }
+            | Self::Member { name, .. }
+            | Self::Field { name, .. }
+            | Self::Path { name, .. }
+            | Self::Payload { name, .. }
+            | Self::Fixture { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// One token that names something.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub range: Range,
+    /// The token's text.
+    pub name: Name,
+    pub kind: UseKind,
+    pub space: Space,
+    /// Whether it is a use only if it turns out to name something, as a word in a comment is.
+    pub is_tentative: bool,
+    pub expression: ExprId,
+    /// The call that it is the callee of.
+    pub call: Option<ExprId>,
+    /// The innermost symbol around it.
+    pub within: Option<DeclId>,
+}
+
+/// What is done with a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum UseKind {
+    /// It is called.
+    Call,
+    /// An instance of it is made.
+    Construction,
+    /// Its value is taken, as when a function is passed to another.
+    Read,
+    /// It is given a value.
+    Write,
+    /// It stands in a type.
+    Type,
+    /// A class, an interface or a trait inherits from it.
+    Extends,
+    /// A class or an `impl` implements it.
+    Implements,
+    /// It is imported or exported.
+    Import,
+    /// It decorates a declaration.
+    Decorator,
+    /// It is a JSX element's component.
+    Jsx,
+    /// A page or a doc comment names it.
+    Mention,
+}
+
+impl UseKind {
+    /// The name that JSON uses.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Call => "call",
+            Self::Construction => "construction",
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Type => "type",
+            Self::Extends => "extends",
+            Self::Implements => "implements",
+            Self::Import => "import",
+            Self::Decorator => "decorator",
+            Self::Jsx => "jsx",
+            Self::Mention => "mention",
+        }
+    }
+
+    /// Whether it runs what it names.
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call | Self::Construction | Self::Decorator | Self::Jsx)
+    }
+}

@@ -1,0 +1,231 @@
+//! What one text says about its names, in terms that are the same for every language.
+//!
+//! A language's reader lowers its syntax tree to [`Declaration`]s in [`Scope`]s, and to [`Use`]s.
+//! Each use points at an [`Expr`], which keeps just enough of the code to tell a receiver's type.
+//! Nothing here looks a name up: that is `aeromd-symbols`' job.
+
+mod builder;
+mod declaration;
+mod expression;
+mod finish;
+mod narrowing;
+mod node;
+mod page;
+
+use std::ops::{Index, IndexMut};
+
+use aeromd_core::{LineIndex, Range, Span, SyntaxLimits, Task};
+pub(crate) use builder::Builder;
+use compact_str::CompactString;
+pub use declaration::{Declaration, Flag, Kind, Space};
+pub use expression::{Expr, Use, UseKind};
+pub(crate) use narrowing::Tests;
+pub(crate) use node::{Fragment, Node};
+pub use page::{Form, PageName, page_names};
+use rustc_hash::FxHashMap;
+
+use crate::{Dialect, Notation, OutlineError, Reference, ReferenceKind, tree};
+
+/// The member that is called when its owner is.
+pub const CALL: &str = "()";
+/// The member that `new` calls on a value that is no class.
+pub const CONSTRUCT: &str = "new()";
+/// The member that gives any element.
+pub const ELEMENT: &str = "[]";
+/// The export that stands for its whole module, as `module.exports` does.
+pub const WHOLE: &str = "export=";
+/// The export that an importer gives a name of its own.
+pub const DEFAULT: &str = "default";
+/// The standard type of a test that, if true, shows the type of its first argument.
+pub const GUARD: &str = "TypeGuard";
+
+/// The declarations, scopes and uses of one text.
+#[derive(Debug, Default)]
+pub struct FileSymbols {
+    names: Vec<CompactString>,
+    name_ids: FxHashMap<CompactString, Name>,
+    declarations: Vec<Declaration>,
+    scopes: Vec<Scope>,
+    expressions: Vec<Expr>,
+    /// Each declaration's scope and name, sorted, and beside it the declaration.
+    keys: Vec<(ScopeId, Name)>,
+    keyed: Vec<DeclId>,
+    /// By variable, and then by position.
+    assignments: Vec<Assignment>,
+    /// What is wanted of the calls that have a function or a shape among their arguments.
+    expected: FxHashMap<ExprId, ExprId>,
+    /// In the order of the text.
+    pub uses: Vec<Use>,
+    /// The declarations that are worth an id, in the order of the text. The rest are local.
+    pub symbols: Vec<DeclId>,
+    /// What other files can import.
+    pub exports: ScopeId,
+    /// A hash of all but the bodies of functions.
+    pub interface: u64,
+    /// Where the parser first had to recover from an error.
+    pub recovered_at: Option<Range>,
+}
+
+/// Where names are declared.
+#[derive(Debug, Default)]
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    /// The declaration whose members these are.
+    pub owner: Option<DeclId>,
+    /// The innermost function around it.
+    pub function: Option<DeclId>,
+    /// The modules of which it takes every name.
+    pub globs: Vec<ExprId>,
+    /// Whether it can have names that the text does not show.
+    pub is_open: bool,
+}
+
+/// A value that a variable gets after its first.
+#[derive(Clone, Copy, Debug)]
+pub struct Assignment {
+    pub variable: DeclId,
+    pub value: ExprId,
+    /// The code that cannot be reached except through it.
+    pub dominates: Span,
+    /// Where the outermost loop around it starts.
+    pub loop_start: Option<u32>,
+}
+
+macro_rules! id {
+    ($id:ident: $list:ident of $item:ty) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(u32);
+
+        impl Index<$id> for FileSymbols {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for FileSymbols {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$list[id.0 as usize]
+            }
+        }
+    };
+}
+
+id!(Name: names of CompactString);
+id!(DeclId: declarations of Declaration);
+id!(ScopeId: scopes of Scope);
+id!(ExprId: expressions of Expr);
+
+impl Name {
+    /// The empty name.
+    pub const NONE: Self = Self(0);
+}
+
+impl ScopeId {
+    pub const TOP: Self = Self(0);
+}
+
+impl ExprId {
+    pub const UNKNOWN: Self = Self(0);
+    pub const NOTHING: Self = Self(1);
+}
+
+impl FileSymbols {
+    /// Reads the code of a text. Half-typed code gives what can be read.
+    pub fn read(
+        text: &str,
+        dialect: Dialect,
+        limits: SyntaxLimits,
+        task: &Task,
+    ) -> Result<Self, OutlineError> {
+        if text.len() > limits.bytes {
+            return Err(OutlineError::TooLarge(limits.bytes));
+        }
+        let lines = LineIndex::new(text);
+        let mut builder = Builder::new(&lines, task);
+        let (mut error, mut is_whole) = (None, false);
+        for region in dialect.syntax().regions(text, dialect).iter().filter(|it| it.is_code()) {
+            let tree = tree::parse(&region.text, region.dialect, limits, task)?;
+            error = error.or(tree::first_error(&tree).map(|span| region.in_file(span)));
+            is_whole = region.dialect == dialect;
+            let place = |span| region.in_file(span);
+            let nodes = node::Nodes::new(&tree, &region.text, &place);
+            region.dialect.syntax().lower(nodes.root(), region.dialect, &mut builder);
+        }
+        task.check()?;
+        // What a compiler makes of a component exports more than its scripts do.
+        if !is_whole || error.is_some() {
+            let exports = builder.file.exports;
+            builder.file[exports].is_open = true;
+        }
+        Ok(Self { recovered_at: error.map(|span| lines.range(span)), ..builder.finish(text) })
+    }
+
+    /// What stands for a text that cannot be read, and so might declare anything.
+    pub fn unknown() -> Self {
+        Self { scopes: vec![Scope { is_open: true, ..Scope::default() }], ..Self::default() }
+    }
+
+    /// The id of a name, if the text has it.
+    pub fn name(&self, text: &str) -> Option<Name> {
+        self.name_ids.get(text).copied()
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = (DeclId, &Declaration)> {
+        (0..).map(DeclId).zip(&self.declarations)
+    }
+
+    /// The declarations of a name in one scope, in order.
+    pub fn declared(&self, scope: ScopeId, name: Name) -> &[DeclId] {
+        let start = self.keys.partition_point(|&key| key < (scope, name));
+        let count = self.keys[start..].partition_point(|&key| key == (scope, name));
+        &self.keyed[start..start + count]
+    }
+
+    /// All the declarations of one scope.
+    pub fn members(&self, scope: ScopeId) -> &[DeclId] {
+        let start = self.keys.partition_point(|key| key.0 < scope);
+        &self.keyed[start..self.keys.partition_point(|key| key.0 <= scope)]
+    }
+
+    /// A scope and those around it, innermost first.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&it| self[it].parent)
+    }
+
+    pub fn assignments(&self, variable: DeclId) -> &[Assignment] {
+        let start = self.assignments.partition_point(|it| it.variable < variable);
+        &self.assignments[start..self.assignments.partition_point(|it| it.variable <= variable)]
+    }
+
+    /// Whether the types in an expression depend on what is wanted of it.
+    pub fn takes_context(&self, expression: ExprId) -> bool {
+        let is_in_place = |it: &ExprId| matches!(self[*it], Expr::Declared(_));
+        match &self[expression] {
+            Expr::Named { value, .. } => is_in_place(value),
+            Expr::Call { arguments, .. } | Expr::New { arguments, .. } => {
+                arguments.iter().any(is_in_place)
+            }
+            _ => is_in_place(&expression),
+        }
+    }
+
+    /// A value of the type that is wanted of a call.
+    pub fn expected_of(&self, call: ExprId) -> Option<ExprId> {
+        self.expected.get(&call).copied()
+    }
+
+    /// A declaration's name after those of the symbols that hold it: `Cart.add`.
+    pub fn qualified_name(&self, id: DeclId) -> String {
+        let holders = std::iter::successors(Some(id), |&it| self[it].parent);
+        let mut names: Vec<&str> = holders.map(|it| &*self[self[it].name]).collect();
+        names.reverse();
+        names.join(".")
+    }
+}
+
+/// A reference to a module, to ask where it would lead.
+pub fn module_reference(notation: Notation, module: &str) -> Reference {
+    Reference::new(ReferenceKind::Import, notation, module, 0..0, 0..0)
+}

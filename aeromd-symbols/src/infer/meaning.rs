@@ -1,0 +1,144 @@
+//! What a look-up finds, and how certain that makes a use.
+
+use aeromd_parse::symbols::{Flag, Kind};
+
+use super::Binder;
+use super::types::{Arguments, Ty, Type};
+use crate::Certainty;
+use crate::world::Decl;
+
+#[derive(Clone, Default)]
+pub(crate) struct Meaning {
+    pub(super) hits: Vec<Hit>,
+    /// Whether it can also be something that was not found.
+    pub(super) is_open: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Hit {
+    Declared(Member),
+    /// Something with no declaration, such as a module.
+    Value(Ty),
+    /// A member of something from outside the workspace.
+    Outside,
+}
+
+/// A declaration, as it was reached.
+#[derive(Clone, PartialEq)]
+pub(super) struct Member {
+    pub(super) decl: Decl,
+    pub(super) arguments: Arguments,
+    pub(super) receiver: Option<Ty>,
+}
+
+/// What a use means.
+pub(crate) struct Binding {
+    /// There is none for a use of something that no one declares, such as a module.
+    pub(crate) certainty: Option<Certainty>,
+    pub(crate) targets: Vec<Decl>,
+    pub(crate) is_open: bool,
+}
+
+impl Member {
+    pub(super) fn plain(decl: Decl) -> Self {
+        Self { decl, arguments: Arguments::default(), receiver: None }
+    }
+}
+
+impl From<Hit> for Meaning {
+    fn from(hit: Hit) -> Self {
+        Self { hits: vec![hit], is_open: false }
+    }
+}
+
+impl Meaning {
+    pub(super) fn unknown() -> Self {
+        Self { hits: Vec::new(), is_open: true }
+    }
+
+    pub(super) fn of_value(ty: Ty) -> Self {
+        if ty == Ty::UNKNOWN { Self::unknown() } else { Hit::Value(ty).into() }
+    }
+
+    pub(crate) fn is_found(&self) -> bool {
+        !self.hits.is_empty()
+    }
+
+    /// Whether it is certain that there is no such name.
+    pub(crate) fn is_absent(&self) -> bool {
+        self.hits.is_empty() && !self.is_open
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.is_open |= other.is_open;
+        for hit in other.hits {
+            if !self.hits.contains(&hit) {
+                self.hits.push(hit);
+            }
+        }
+    }
+
+    /// Itself if it found something, and otherwise the next look-up.
+    pub(super) fn or_else(self, next: impl FnOnce() -> Self) -> Self {
+        if self.is_found() {
+            return self;
+        }
+        let next = next();
+        Self { is_open: next.is_open || (self.is_open && !next.is_found()), ..next }
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = &Member> {
+        self.hits
+            .iter()
+            .filter_map(|hit| if let Hit::Declared(member) = hit { Some(member) } else { None })
+    }
+
+    pub(crate) fn declarations(&self) -> impl Iterator<Item = Decl> {
+        self.members().map(|it| it.decl)
+    }
+}
+
+impl Binder<'_> {
+    pub(crate) fn judge(&mut self, meaning: &Meaning) -> Binding {
+        let (mut targets, mut leaves) = (Vec::new(), false);
+        for hit in &meaning.hits {
+            match hit {
+                Hit::Declared(it) if !self.world.is_prelude(it.decl.file) => targets.push(it.decl),
+                Hit::Declared(_) | Hit::Outside => leaves = true,
+                Hit::Value(ty) => leaves |= self.is_from_outside(*ty),
+            }
+        }
+        targets.sort_unstable();
+        targets.dedup();
+        let certainty = match &targets[..] {
+            [] if meaning.is_open || !meaning.is_found() => Some(Certainty::Unresolved),
+            [] => leaves.then_some(Certainty::External),
+            all if meaning.is_open || leaves || !self.are_one(all) => Some(Certainty::Candidates),
+            _ => Some(Certainty::Exact),
+        };
+        Binding { certainty, targets, is_open: meaning.is_open }
+    }
+
+    fn is_from_outside(&mut self, ty: Ty) -> bool {
+        match self.shape(ty) {
+            Type::Module(file, spelling) => self.module(file, &spelling).is_external(),
+            shape => matches!(shape, Type::Foreign(_) | Type::Library),
+        }
+    }
+
+    /// Whether declarations are parts of one thing, as overloads are, and not alternatives.
+    fn are_one(&mut self, parts: &[Decl]) -> bool {
+        let [first, _, ..] = *parts else { return true };
+        let scope = self.declaration(first).scope;
+        let mut is_part = self.rules(first.file).merges_declarations;
+        for &decl in parts {
+            let part = self.declaration(decl);
+            if (decl.file, part.scope) != (first.file, scope) {
+                return false;
+            }
+            is_part |=
+                part.kind == Kind::Function && (part.is(Flag::Bodiless) || part.is(Flag::Setter));
+        }
+        is_part
+    }
+}

@@ -1,0 +1,104 @@
+//! What each language adds to the one algorithm: a few rules, and a prelude.
+//!
+//! A prelude declares, in the language itself, the parts of its standard library that hand a value
+//! on, such as lists and promises. A use of anything in it is external.
+
+mod javascript;
+mod python;
+mod rust;
+
+use std::sync::OnceLock;
+
+use aeromd_core::{Language, SyntaxLimits, Task};
+use aeromd_parse::symbols::FileSymbols;
+use aeromd_parse::{Dialect, Notation};
+
+/// One row for each family of languages that import one another.
+pub(crate) static ALL: &[&Rules] = &[&python::RULES, &javascript::RULES, &rust::RULES];
+
+pub(crate) struct Rules {
+    pub(crate) family: Language,
+    prelude: Prelude,
+    /// Further names that need no import, between spaces.
+    pub(crate) globals: &'static str,
+    /// The packages whose names are looked for in the prelude.
+    libraries: &'static [&'static str],
+    /// How its imports spell a module.
+    pub(crate) notation: Notation,
+    /// The spelling of a module inside another, where that is a member of it with no declaration.
+    pub(crate) submodule: Option<fn(&str, &str) -> String>,
+    /// Whether a path can start with a package that no import names.
+    pub(crate) names_packages: bool,
+    /// The file in each folder whose fixtures serve the tests below it.
+    pub(crate) fixture_file: Option<&'static str>,
+    /// Whether types and values have names of their own.
+    pub(crate) has_spaces: bool,
+    /// Whether declarations of one name in one scope are parts of one thing.
+    pub(crate) merges_declarations: bool,
+    /// Whether a variable keeps the type that it starts with.
+    pub(crate) keeps_types: bool,
+    /// Whether a base from outside the workspace can hide the members of a later base.
+    pub(crate) bases_can_hide: bool,
+    pub(crate) extensions: Extensions,
+    /// The prelude's type of every value.
+    pub(crate) root: &'static str,
+    /// The prelude's type whose members a tuple has.
+    pub(crate) list: &'static str,
+    /// The member that takes an element.
+    pub(crate) element: &'static str,
+    pub(crate) constructor: Option<&'static str>,
+    /// The method that makes an instance callable.
+    pub(crate) call: Option<&'static str>,
+    /// The associated type whose members a type has besides its own.
+    pub(crate) dereferenced: Option<&'static str>,
+    /// The words that can stand before the name in a line that declares an export, and those of
+    /// them of which the line must start with one.
+    pub(crate) declaring_words: (&'static [&'static str], &'static [&'static str]),
+}
+
+/// Where members can be added to a type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extensions {
+    /// In the scope that declares it.
+    Beside,
+    Anywhere,
+}
+
+struct Prelude {
+    text: &'static str,
+    dialect: Dialect,
+    parsed: OnceLock<FileSymbols>,
+}
+
+impl Prelude {
+    const fn new(text: &'static str, dialect: Dialect) -> Self {
+        Self { text, dialect, parsed: OnceLock::new() }
+    }
+}
+
+impl Rules {
+    pub(crate) fn of(language: Language) -> Option<&'static Self> {
+        ALL.iter().copied().find(|rules| rules.family == language.info().family)
+    }
+
+    pub(crate) fn prelude(&self) -> &FileSymbols {
+        let Prelude { text, dialect, parsed } = &self.prelude;
+        let read = || FileSymbols::read(text, *dialect, SyntaxLimits::default(), &Task::default());
+        parsed.get_or_init(|| read().unwrap_or_else(|_| FileSymbols::unknown()))
+    }
+
+    pub(crate) fn is_library(&self, module: &str) -> bool {
+        module
+            .split(['.', ':', '/'])
+            .next()
+            .is_some_and(|package| self.libraries.contains(&package))
+    }
+}
+
+#[test]
+fn every_prelude_parses() {
+    for rules in ALL {
+        assert_eq!(rules.prelude().recovered_at, None, "{}", rules.family);
+        assert!(rules.prelude().name(rules.root).and(rules.prelude().name(rules.list)).is_some());
+    }
+}

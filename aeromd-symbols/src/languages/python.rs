@@ -1,0 +1,54 @@
+use aeromd_core::Language;
+use aeromd_parse::{Dialect, Notation};
+
+use super::{Extensions, Prelude, Rules};
+
+pub(super) static RULES: Rules = Rules {
+    family: Language::Python,
+    prelude: Prelude::new(include_str!("python.prelude"), Dialect::PythonStub),
+    globals: "ArithmeticError AssertionError AttributeError BaseException ConnectionError \
+        DeprecationWarning EOFError Ellipsis Exception FileExistsError FileNotFoundError \
+        FutureWarning ImportError IndexError KeyError KeyboardInterrupt LookupError \
+        ModuleNotFoundError NameError NotImplemented NotImplementedError OSError OverflowError \
+        PermissionError RecursionError RuntimeError RuntimeWarning StopAsyncIteration StopIteration \
+        SyntaxError SystemExit TimeoutError TypeError UnicodeDecodeError UnicodeEncodeError \
+        UnicodeError UserWarning ValueError Warning ZeroDivisionError __doc__ __file__ __import__ \
+        __name__ __package__ abs all any ascii bin bytearray callable chr classmethod compile \
+        complex delattr dir divmod eval exec format getattr globals hasattr hash hex id input len \
+        locals memoryview oct open ord pow print property range repr round setattr slice \
+        staticmethod sum super vars",
+    libraries: &[
+        "abc",
+        "asyncio",
+        "builtins",
+        "collections",
+        "contextlib",
+        "contextvars",
+        "copy",
+        "dataclasses",
+        "functools",
+        "itertools",
+        "queue",
+        "typing",
+        "typing_extensions",
+        "weakref",
+    ],
+    notation: Notation::PythonModule,
+    submodule: Some(|module, name| {
+        [module, if module.ends_with('.') { "" } else { "." }, name].concat()
+    }),
+    names_packages: false,
+    fixture_file: Some("conftest.py"),
+    has_spaces: false,
+    merges_declarations: false,
+    keeps_types: false,
+    bases_can_hide: true,
+    extensions: Extensions::Beside,
+    root: "object",
+    list: "list",
+    element: "__getitem__",
+    constructor: Some("__init__"),
+    call: Some("__call__"),
+    dereferenced: None,
+    declaring_words: (&["async", "class", "def", "type"], &[]),
+};

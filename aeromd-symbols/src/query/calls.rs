@@ -1,0 +1,167 @@
+//! Callers, callees and the calls that lead from one symbol to another.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aeromd_core::{Interrupted, Task};
+use aeromd_parse::symbols::Kind;
+
+use super::find::Parts;
+use super::{Findings, Reached};
+use crate::infer::Binder;
+use crate::world::{Decl, World};
+use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
+
+impl SymbolGraph {
+    /// The calls of a symbol, and up to `depth` those of the functions that they are in.
+    pub fn callers<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        depth: u32,
+        task: &Task,
+    ) -> Result<Sites, SymbolError> {
+        let parts = self.world.only(subject.into(), task)?;
+        self.world.walk(&parts, depth, Direction::Callers, task, |_, _| false)?.answer(
+            &self.world,
+            &parts,
+            task,
+        )
+    }
+
+    /// The calls that a symbol makes into the workspace, and up to `depth` those that they lead to.
+    pub fn callees<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        depth: u32,
+        task: &Task,
+    ) -> Result<Sites, SymbolError> {
+        let parts = self.world.only(subject.into(), task)?;
+        self.world.walk(&parts, depth, Direction::Callees, task, |_, _| false)?.answer(
+            &self.world,
+            &parts,
+            task,
+        )
+    }
+
+    /// A shortest chain of at most `depth` calls from one symbol to another, in order. If there is
+    /// none, the unresolved sites are those where one could be hidden.
+    pub fn call_path<'a>(
+        &self,
+        from: impl Into<Subject<'a>>,
+        to: impl Into<Subject<'a>>,
+        depth: u32,
+        task: &Task,
+    ) -> Result<Sites, SymbolError> {
+        let world = &*self.world;
+        let (from, to) = (world.only(from.into(), task)?, world.only(to.into(), task)?);
+        // For each caller, its first call on the way to the end, and what that calls.
+        let mut steps = BTreeMap::<Decl, (Reached, Decl)>::new();
+        let mut findings = world.walk(&to, depth, Direction::Callers, task, |callee, call| {
+            let Some(caller) = call.caller().map(|it| world.parts(it, task)[0]) else {
+                return false;
+            };
+            steps.entry(caller).or_insert_with(|| (call.clone(), callee));
+            caller == from[0]
+        })?;
+        let next = |(_, callee): &&(Reached, Decl)| steps.get(callee).filter(|_| *callee != to[0]);
+        let chain = std::iter::successors(steps.get(&from[0]), next);
+        findings.sites = chain
+            .zip(1..)
+            .map(|((call, _), place)| Reached { depth: Some(place), ..call.clone() })
+            .collect();
+        if !findings.sites.is_empty() {
+            findings.unresolved.clear();
+        }
+        findings.answer(world, &[from, to].concat(), task)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Callers,
+    Callees,
+}
+
+impl Reached {
+    fn caller(&self) -> Option<Decl> {
+        Some(Decl { file: self.file, id: self.found.within? })
+    }
+}
+
+impl World {
+    /// Follows calls breadth first, until `is_end` accepts one with the symbol that it was found for.
+    fn walk(
+        &self,
+        start: &Parts,
+        depth: u32,
+        direction: Direction,
+        task: &Task,
+        mut is_end: impl FnMut(Decl, &Reached) -> bool,
+    ) -> Result<Findings, Interrupted> {
+        let (mut all, mut seen, mut level) =
+            (Findings::default(), BTreeSet::from([start[0]]), vec![start.clone()]);
+        for distance in 1..=depth {
+            for parts in std::mem::take(&mut level) {
+                let mut found = match direction {
+                    Direction::Callers => self.references(&parts, task)?,
+                    Direction::Callees => self.calls_in(&parts, task)?,
+                };
+                for list in [&mut found.sites, &mut found.unresolved] {
+                    list.retain(|it| it.found.kind.is_call());
+                    list.iter_mut().for_each(|it| it.depth = Some(distance));
+                }
+                let has_ended = found.sites.iter().any(|call| is_end(parts[0], call));
+                let next = found.sites.iter().flat_map(|call| match direction {
+                    Direction::Callers => Vec::from_iter(call.caller()),
+                    Direction::Callees => call
+                        .found
+                        .targets
+                        .iter()
+                        .map(|&it| self.constructor_of(it, task).unwrap_or(it))
+                        .collect(),
+                });
+                level.extend(next.map(|it| self.parts(it, task)).filter(|it| seen.insert(it[0])));
+                all.extend(found);
+                if has_ended {
+                    return Ok(all);
+                }
+            }
+            if level.is_empty() {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    fn constructor_of(&self, class: Decl, task: &Task) -> Option<Decl> {
+        let symbols = self.symbols(class.file, task);
+        let name = symbols
+            .name(self.rules(class.file).constructor?)
+            .filter(|_| symbols[class.id].kind == Kind::Class)?;
+        Some(class.beside(*symbols.declared(symbols[class.id].members?, name).first()?))
+    }
+
+    fn calls_in(&self, parts: &[Decl], task: &Task) -> Result<Findings, Interrupted> {
+        let (file, symbols) = (parts[0].file, self.symbols(parts[0].file, task));
+        let is_inside = |at| {
+            parts
+                .iter()
+                .any(|it| (symbols[it.id].range.start..symbols[it.id].range.end).contains(&at))
+        };
+        let calls = self.bind(&mut Binder::new(self, file, task), file, task, |it| {
+            it.kind.is_call() && is_inside(it.range.start)
+        });
+        let mut findings = Findings { searched: vec![file], ..Findings::default() };
+        for found in calls {
+            let is_symbol =
+                found.targets.iter().any(|it| self.symbols(it.file, task)[it.id].ordinal.is_some());
+            let list = match found.certainty {
+                Certainty::External => continue,
+                _ if is_symbol => &mut findings.sites,
+                // What a parameter or a local variable holds is not followed.
+                _ => &mut findings.unresolved,
+            };
+            list.push(Reached { file, found, through: None, depth: None });
+        }
+        task.check().map(|()| findings)
+    }
+}

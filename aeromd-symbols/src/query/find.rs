@@ -1,0 +1,241 @@
+//! From a name or a position to declarations.
+
+use aeromd_core::{Found, Position, Range, Span, Task, WorkspacePath};
+use aeromd_parse::symbols::{Flag, Kind};
+
+use super::{Findings, Reached};
+use crate::bound::BoundUse;
+use crate::infer::Binder;
+use crate::world::{Decl, FileId, World};
+use crate::{Certainty, Description, Sites, Subject, Symbol, SymbolError, SymbolGraph};
+
+/// The declarations of one symbol: its overloads, or the parts that merge into it.
+pub(crate) type Parts = Vec<Decl>;
+
+impl SymbolGraph {
+    /// Every symbol that a subject can mean, by path.
+    pub fn find<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        task: &Task,
+    ) -> Result<Found<Symbol>, SymbolError> {
+        let (world, subject) = (&*self.world, subject.into());
+        let found = world.choices(subject, task)?.concat();
+        let searched = match subject {
+            Subject::Named(name) => world.holders(segments(name).last().unwrap_or(&name), task),
+            Subject::At(path, _) => Vec::from_iter(world.find(path)),
+        };
+        task.check()?;
+        Ok(Found::new(
+            found.iter().map(|&it| world.symbol(it, task)).collect(),
+            world.coverage(&[], searched),
+        ))
+    }
+
+    /// What the name at a position means. Its one site, if it is a use, tells how certain that is.
+    pub fn definition(
+        &self,
+        path: &WorkspacePath,
+        position: Position,
+        task: &Task,
+    ) -> Result<Sites, SymbolError> {
+        let (world, file) = (&*self.world, self.world.code_or_page(path.as_str())?);
+        let mut findings = Findings { searched: vec![file], ..Findings::default() };
+        let (targets, found) = world.at(file, position, task);
+        if let Some(found) = found {
+            let list = if found.certainty == Certainty::Unresolved {
+                &mut findings.unresolved
+            } else {
+                &mut findings.sites
+            };
+            list.push(Reached { file, found, through: None, depth: None });
+        }
+        let searched = findings.searched.clone();
+        let answer = findings.answer(world, &targets, task)?;
+        Ok(Sites { coverage: world.coverage(&[], searched), ..answer })
+    }
+
+    /// A symbol's signature and doc comment.
+    pub fn describe(&self, symbol: &Symbol, task: &Task) -> Result<Description, SymbolError> {
+        let world = &*self.world;
+        let parts = world.only(symbol.into(), task)?;
+        let decl =
+            parts.iter().copied().find(|&it| world.id(it, task) == symbol.id).unwrap_or(parts[0]);
+        let (source, declaration) =
+            (self.snapshot().read(&symbol.path)?, &world.symbols(decl.file, task)[decl.id]);
+        let text = |span: Span| source.as_str().get(span.bytes()).unwrap_or_default().trim();
+        let signature = text(declaration.signature).trim_end_matches([':', '=', ';', ' ']).into();
+        Ok(Description { signature, doc: declaration.doc.map(|it| text(it).into()) })
+    }
+}
+
+/// The parts of `Cart.add` or `shop::Cart`.
+fn segments(name: &str) -> Vec<&str> {
+    name.trim().trim_end_matches("()").split("::").flat_map(|it| it.split('.')).collect()
+}
+
+/// Splits `text:line:column`, where both count from one.
+fn place(text: &str) -> Option<(&str, Position)> {
+    let (rest, column) = text.rsplit_once(':')?;
+    let (path, line) = rest.rsplit_once([':', '@'])?;
+    let number = |text: &str| text.parse::<u32>().ok()?.checked_sub(1);
+    Some((path, Position::new(number(line)?, number(column)?)))
+}
+
+impl World {
+    fn code_or_page(&self, path: &str) -> Result<FileId, SymbolError> {
+        self.snapshot.facts(path)?;
+        let path = self.snapshot.path(path)?;
+        Ok(self.find(&path).ok_or(aeromd_graph::Error::NotANode(path))?)
+    }
+
+    /// The one symbol that a subject means.
+    pub(super) fn only(&self, subject: Subject<'_>, task: &Task) -> Result<Parts, SymbolError> {
+        let mut choices = self.choices(subject, task)?;
+        task.check()?;
+        if choices.len() > 1 {
+            let choices = choices.iter().map(|parts| self.symbol(parts[0], task)).collect();
+            return Err(SymbolError::Ambiguous { subject: subject.to_string(), choices });
+        }
+        choices.pop().ok_or_else(|| SymbolError::NotFound(subject.to_string()))
+    }
+
+    fn choices(&self, subject: Subject<'_>, task: &Task) -> Result<Vec<Parts>, SymbolError> {
+        let (path, position) = match subject {
+            Subject::At(path, position) => (path.as_str(), position),
+            Subject::Named(text) => match (self.split_id(text), place(text)) {
+                (Some((file, _)), Some((_, position))) => (self.file(file).path.as_str(), position),
+                (Some((file, name)), None) => return Ok(self.by_id(file, name, task)),
+                (None, Some(place)) => place,
+                (None, None) => return Ok(self.named(&segments(text), task, true)),
+            },
+        };
+        Ok(self.grouped(self.at(self.code_or_page(path)?, position, task).0, task))
+    }
+
+    /// A path can hold `#` too, and so can the name of a private member.
+    fn split_id<'t>(&self, id: &'t str) -> Option<(FileId, &'t str)> {
+        id.match_indices('#').find_map(|(at, _)| {
+            Some((self.find(&self.snapshot.path(&id[..at]).ok()?)?, &id[at + 1..]))
+        })
+    }
+
+    fn by_id(&self, file: FileId, name: &str, task: &Task) -> Vec<Parts> {
+        let all = self.symbols(file, task).symbols.iter().map(|&id| Decl { file, id });
+        let id = format!("{}#{name}", self.file(file).path);
+        let exact: Vec<_> = all.clone().filter(|&it| *self.id(it, task) == id).collect();
+        let found = if exact.is_empty() {
+            all.filter(|&it| self.fits(it, &segments(name), task)).collect()
+        } else {
+            exact
+        };
+        self.grouped(found, task)
+    }
+
+    /// What is declared or used at a position, and the use if it is one.
+    fn at(&self, file: FileId, position: Position, task: &Task) -> (Vec<Decl>, Option<BoundUse>) {
+        let holds = |range: Range| {
+            range.start <= position && position <= range.end && range.start < range.end
+        };
+        let (symbols, mut binder) = (self.symbols(file, task), Binder::new(self, file, task));
+        let mut uses = match self.is_page(file) {
+            true => self.mentions(file, task, |it| holds(it.range)),
+            false => self.bind(&mut binder, file, task, |it| holds(it.range)),
+        };
+        // In `{ total }` and `Cart { total }`, one token is two things. The first is the value.
+        if let Some(found) = uses.drain(..).next() {
+            return (found.targets.to_vec(), Some(found));
+        }
+        let declared = symbols.declarations().find(|(_, it)| holds(it.name_range));
+        let targets = match declared {
+            Some((id, it)) if it.kind == Kind::Alias => binder.patiently(|it| {
+                let meaning = it.alias(Decl { file, id }, aeromd_parse::symbols::Space::Any);
+                it.judge(&meaning).targets
+            }),
+            other => Vec::from_iter(other.map(|(id, _)| Decl { file, id })),
+        };
+        (targets, None)
+    }
+
+    /// The symbols that a qualified name fits. What a function declares counts only `with_nested`.
+    pub(crate) fn named(
+        &self,
+        path: &[impl AsRef<str>],
+        task: &Task,
+        with_nested: bool,
+    ) -> Vec<Parts> {
+        let path: Vec<_> = path.iter().map(AsRef::as_ref).collect();
+        let Some((&name, holder)) = path.split_last() else { return Vec::new() };
+        let is_nested = |decl: Decl| {
+            let symbols = self.symbols(decl.file, task);
+            symbols[symbols[decl.id].scope].function.is_some()
+        };
+        let declared = self.declared(name, task);
+        let mut found: Vec<_> = declared
+            .iter()
+            .copied()
+            .filter(|&it| self.fits(it, &path, task) && (with_nested || !is_nested(it)))
+            .collect();
+        if found.is_empty() && !declared.is_empty() && holder.len() < 8 {
+            // A member can be named through a class that inherits it.
+            for parts in self.named(holder, task, with_nested) {
+                let bases =
+                    Binder::new(self, parts[0].file, task).patiently(|it| it.supertypes(parts[0]));
+                let owner = |decl: Decl| {
+                    self.symbols(decl.file, task)[decl.id].parent.map(|id| decl.beside(id))
+                };
+                found.extend(
+                    bases
+                        .iter()
+                        .find_map(|&base| declared.iter().find(|&&it| owner(it) == Some(base))),
+                );
+            }
+        }
+        self.grouped(found, task)
+    }
+
+    /// Whether a path ends a symbol's qualified name, or is all of that after some of its folders.
+    fn fits(&self, decl: Decl, path: &[&str], task: &Task) -> bool {
+        let symbols = self.symbols(decl.file, task);
+        let holders = std::iter::successors(Some(decl.id), |&it| symbols[it].parent);
+        let mut wanted = path.iter().rev().filter(|it| !matches!(**it, "crate" | "self"));
+        let is_suffix =
+            holders.zip(&mut wanted).all(|(id, name)| symbols[symbols[id].name] == *name);
+        let is_alike = |part: &str, name: &str| {
+            part.split('.').next().is_some_and(|stem| stem.replace('-', "_") == name)
+        };
+        let mut places = self.file(decl.file).path.relative().rsplit('/');
+        is_suffix
+            && symbols[decl.id].kind != Kind::Extension
+            && wanted.all(|name| places.any(|part| is_alike(part, name)))
+    }
+
+    fn grouped(&self, found: Vec<Decl>, task: &Task) -> Vec<Parts> {
+        let mut groups: Vec<_> = found.into_iter().map(|it| self.parts(it, task)).collect();
+        groups.sort_unstable();
+        groups.dedup();
+        groups
+    }
+
+    /// A declaration with those of its name and its scope that are the same symbol.
+    pub(super) fn parts(&self, decl: Decl, task: &Task) -> Parts {
+        let (symbols, rules) = (self.symbols(decl.file, task), self.rules(decl.file));
+        let own = &symbols[decl.id];
+        let is_part = |&id: &_| {
+            let other: &aeromd_parse::symbols::Declaration = &symbols[id];
+            let is_alike = other.kind == own.kind || rules.merges_declarations || !rules.has_spaces;
+            let is_apart = matches!(other.kind, Kind::Alias | Kind::Extension)
+                || other.is(Flag::Shadows)
+                || other.is(Flag::Static) != own.is(Flag::Static);
+            id == decl.id || (is_alike && !is_apart && !own.is(Flag::Shadows))
+        };
+        let parts: Vec<_> = symbols
+            .declared(own.scope, own.name)
+            .iter()
+            .copied()
+            .filter(is_part)
+            .map(|id| decl.beside(id))
+            .collect();
+        if parts.is_empty() { vec![decl] } else { parts }
+    }
+}

@@ -1,0 +1,166 @@
+//! The uses of a symbol, under whatever name.
+
+use std::collections::BTreeSet;
+
+use aeromd_core::{Interrupted, Task};
+use aeromd_parse::UseKind;
+use aeromd_parse::symbols::{DEFAULT, Expr, Flag, Kind, Space, WHOLE};
+
+use super::{Findings, Reached};
+use crate::bound::BoundUse;
+use crate::infer::Binder;
+use crate::world::{Decl, FileId, World};
+use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
+
+impl SymbolGraph {
+    /// Every use of a symbol, in code and in pages. Among them are the uses that reach it
+    /// [`through`](crate::Site::through) what it overrides, or through the class that it constructs.
+    pub fn references<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        task: &Task,
+    ) -> Result<Sites, SymbolError> {
+        let parts = self.world.only(subject.into(), task)?;
+        self.world.references(&parts, task)?.answer(&self.world, &parts, task)
+    }
+}
+
+/// A name to look for, and for a name that every module can have, the module whose importers use it.
+type Lead = (String, Option<FileId>);
+
+impl World {
+    pub(super) fn references(&self, parts: &[Decl], task: &Task) -> Result<Findings, Interrupted> {
+        let (first, symbols) = (parts[0], self.symbols(parts[0].file, task));
+        let mut binder = Binder::new(self, first.file, task);
+        let is_constructor =
+            self.rules(first.file).constructor == Some(&symbols[symbols[first.id].name]);
+        let class = binder.owner(first).filter(|_| is_constructor);
+        let bases =
+            if is_constructor { Vec::new() } else { binder.patiently(|it| it.overridden(first)) };
+
+        let mut findings = self.uses_of(parts, &bases, task)?;
+        if let Some(class) = class {
+            let mut made = self.uses_of(&[class], &[], task)?;
+            made.sites.retain(|it| it.found.kind.is_call());
+            made.sites.iter_mut().for_each(|it| it.through = Some(class));
+            findings.extend(made);
+        }
+        Ok(findings)
+    }
+
+    fn uses_of(
+        &self,
+        parts: &[Decl],
+        bases: &[Decl],
+        task: &Task,
+    ) -> Result<Findings, Interrupted> {
+        let (first, symbols) = (parts[0], self.symbols(parts[0].file, task));
+        let (declaration, family) = (&symbols[first.id], self.rules(first.file).family);
+        let own_name = &*symbols[declaration.name];
+        let is_local = declaration.ordinal.is_none() && symbols[declaration.scope].owner.is_none();
+        let mut waiting = vec![lead(own_name, first.file)];
+        let (mut seen, mut findings) = (BTreeSet::from_iter(waiting.clone()), Findings::default());
+        while let Some((name, module)) = waiting.pop() {
+            let mut files = match module {
+                _ if is_local => vec![first.file],
+                Some(module) => self.importers(module),
+                None => self.holders(&name, task),
+            };
+            files.retain(|&it| self.is_page(it) || self.rules(it).family == family);
+            let search = |file: FileId| self.search(file, &name, parts, task);
+            for (&file, (uses, aliases)) in files.iter().zip(self.each(&files, task, search)?) {
+                waiting.extend(aliases.into_iter().filter(|it| seen.insert(it.clone())));
+                for found in uses {
+                    let through = bases.iter().copied().find(|it| found.targets.contains(it));
+                    let is_direct = parts.iter().any(|it| found.targets.contains(it));
+                    if is_direct || (through.is_some() && found.kind != UseKind::Mention) {
+                        findings.sites.push(Reached {
+                            file,
+                            found,
+                            through: through.filter(|_| !is_direct),
+                            depth: None,
+                        });
+                    } else if is_in_doubt(&found) && name == own_name && !is_local {
+                        findings.unresolved.push(Reached {
+                            file,
+                            found,
+                            through: None,
+                            depth: None,
+                        });
+                    }
+                }
+            }
+            findings.searched.append(&mut files);
+        }
+        Ok(findings)
+    }
+
+    /// The uses of a name in a file, and the other names that the file gives to a symbol.
+    fn search(
+        &self,
+        file: FileId,
+        name: &str,
+        parts: &[Decl],
+        task: &Task,
+    ) -> (Vec<BoundUse>, Vec<Lead>) {
+        if self.is_page(file) {
+            return (
+                self.mentions(file, task, |it| it.path.last().is_some_and(|it| it == name)),
+                Vec::new(),
+            );
+        }
+        let (symbols, mut binder) = (self.symbols(file, task), Binder::new(self, file, task));
+        let wanted = symbols.name(name);
+        let is_whole = name == DEFAULT || name == WHOLE;
+        let names_it = |expression| match &symbols[expression] {
+            Expr::Declared(id) => Some(symbols[*id].name) == wanted,
+            other => other.name().is_some_and(|it| {
+                Some(it) == wanted || (is_whole && [DEFAULT, WHOLE].contains(&&*symbols[it]))
+            }),
+        };
+        let mut aliases = Vec::new();
+        for (id, alias) in symbols
+            .declarations()
+            .filter(|(_, it)| it.kind == Kind::Alias && Some(it.name) != wanted)
+        {
+            let leads_there = |binder: &mut Binder<'_>| {
+                binder
+                    .alias(Decl { file, id }, Space::Any)
+                    .declarations()
+                    .any(|it| parts.contains(&it))
+            };
+            if alias.value.is_some_and(names_it) && binder.patiently(leads_there) {
+                aliases.push(lead(&symbols[alias.name], file));
+            }
+        }
+        // A barrel can pass a default export on as its own.
+        let passes_on = |(_, it): (_, &aeromd_parse::symbols::Declaration)| {
+            it.kind == Kind::Alias && Some(it.name) == wanted && !it.is(Flag::Implied)
+        };
+        aliases
+            .extend((is_whole && symbols.declarations().any(passes_on)).then(|| lead(name, file)));
+        (
+            self.bind(&mut binder, file, task, |it| {
+                Some(it.name) == wanted || (is_whole && names_it(it.expression))
+            }),
+            aliases,
+        )
+    }
+
+    fn importers(&self, module: FileId) -> Vec<FileId> {
+        let links =
+            self.snapshot.backlinks(&self.file(module).path).map(|it| it.items).unwrap_or_default();
+        let mut files: Vec<_> = links.iter().filter_map(|it| self.find(&it.source)).collect();
+        files.dedup();
+        files
+    }
+}
+
+fn lead(name: &str, file: FileId) -> Lead {
+    (name.into(), (name == DEFAULT || name == WHOLE).then_some(file))
+}
+
+/// Whether a use could mean something that is not among its targets.
+fn is_in_doubt(found: &BoundUse) -> bool {
+    found.certainty == Certainty::Unresolved || found.is_open
+}

@@ -1,0 +1,91 @@
+//! What is kept of one version of a file. Each part is worked out when it is first needed.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use aeromd_core::{ContentVersion, WorkspacePath};
+use aeromd_parse::OutlineError;
+use aeromd_parse::symbols::{DeclId, FileSymbols, Kind, PageName};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::SymbolId;
+use crate::bound::Bound;
+use crate::missing::Glance;
+
+#[derive(Default)]
+pub(crate) struct Text {
+    pub(crate) version: Option<ContentVersion>,
+    pub(crate) words: OnceLock<Words>,
+    pub(crate) symbols: OnceLock<Result<FileSymbols, OutlineError>>,
+    /// The id of each symbol.
+    pub(crate) ids: OnceLock<Vec<SymbolId>>,
+    pub(crate) page_names: OnceLock<Vec<PageName>>,
+    pub(crate) glance: OnceLock<Glance>,
+    pub(crate) bound: Mutex<Option<Arc<Bound>>>,
+}
+
+pub(crate) fn ids(path: &WorkspacePath, file: &FileSymbols) -> Vec<SymbolId> {
+    let mut counts = FxHashMap::<String, usize>::default();
+    let id = |&symbol: &DeclId| {
+        let prefix = if file[symbol].kind == Kind::Extension { "impl " } else { "" };
+        let plain = format!("{path}#{prefix}{}", file.qualified_name(symbol));
+        let count = counts.entry(plain.clone()).or_default();
+        *count += 1;
+        SymbolId(if *count == 1 { plain } else { format!("{plain}~{count}") }.into())
+    };
+    file.symbols.iter().map(id).collect()
+}
+
+/// A Bloom filter of a text's words, with about one bit for each byte.
+pub(crate) struct Words(Box<[u64]>);
+
+/// A word as [`Words`] is asked for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Word(u64);
+
+static IS_WORD_BYTE: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+fn words(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().split(|&byte| !IS_WORD_BYTE[usize::from(byte)]).filter(|word| !word.is_empty())
+}
+
+impl Word {
+    /// The longest word in a name such as `#count`. A name with none could be in any text.
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        words(name).max_by_key(|word| word.len()).map(Self::new)
+    }
+
+    fn new(word: &[u8]) -> Self {
+        Self(FxBuildHasher.hash_one(word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    /// Its bits are all in one element, so that a look-up reads memory once.
+    fn place(self, count: usize) -> (usize, u64) {
+        let bits =
+            [8, 14, 20, 26].into_iter().fold(0, |bits, shift| bits | 1 << (self.0 >> shift & 63));
+        ((((self.0 >> 32) * count as u64) >> 32) as usize, bits)
+    }
+}
+
+impl Words {
+    pub(crate) fn new(text: &str) -> Self {
+        let mut filter = vec![0; text.len() / 64 + 4];
+        for word in words(text) {
+            let (index, bits) = Word::new(word).place(filter.len());
+            filter[index] |= bits;
+        }
+        Self(filter.into())
+    }
+
+    pub(crate) fn may_hold(&self, word: Word) -> bool {
+        let (index, bits) = word.place(self.0.len());
+        self.0[index] & bits == bits
+    }
+}

@@ -1,0 +1,96 @@
+use aeromd_graph::{CheckOptions, ProblemCode};
+
+use crate::{Files, graph};
+
+#[track_caller]
+fn check(files: Files<'_>, expected: &[&str]) {
+    let report = graph(files).check(&CheckOptions::default(), &Default::default()).unwrap();
+    let missing = report.problems.iter().filter(|it| it.code == ProblemCode::MissingName);
+    let found: Vec<_> =
+        missing.map(|it| format!("{} {}", it.path, it.target.as_deref().unwrap())).collect();
+    assert_eq!(found, expected);
+    assert!(expected.is_empty() || !report.passed);
+}
+
+#[test]
+fn python_names_that_are_gone() {
+    let user = "from k.b import fire, glaze, os, Inner\nfrom k import b, gone\ntry:\n    from k.b import old\nexcept ImportError: ...";
+    let module = "import os\n# glaze\ndef fire():\n    glaze = 1\nif os:\n    class Inner: ...";
+    check(
+        &[("k/__init__.py", ""), ("k/b.py", module), ("a.py", user)],
+        &["a.py glaze", "a.py gone"],
+    );
+}
+
+#[test]
+fn python_modules_that_can_have_any_name() {
+    for module in [
+        "def __getattr__(name): ...",
+        "from outside import *",
+        "globals().update(made)",
+        "import sys\nsys.modules[__name__] = Lazy()",
+        "def setup():\n    global anything\n    anything = 1",
+        "def broken(:",
+    ] {
+        check(&[("b.py", module), ("a.py", "from b import anything")], &[]);
+    }
+    check(&[("b.py", ""), ("b.pyi", "anything: int"), ("a.py", "from b import anything")], &[]);
+}
+
+#[test]
+fn javascript_names_that_are_gone() {
+    check(
+        &[
+            (
+                "a.ts",
+                "import all, { fire, glaze, listed, type Cone } from './lib'\nexport { hidden } from './lib/fire'",
+            ),
+            ("lib/index.ts", "export * from './fire'"),
+            (
+                "lib/fire.ts",
+                "export function fire() {}\nconst hidden = 1, listed = 2\nexport { listed }\nexport type Cone = 6\nexport default 1",
+            ),
+        ],
+        &["a.ts default", "a.ts glaze", "a.ts hidden"],
+    );
+}
+
+#[test]
+fn javascript_modules_that_can_have_any_name() {
+    for (path, module) in [
+        ("b.ts", "export * from 'some-package'"),
+        ("b.js", "exports[name] = 1"),
+        ("b.js", "/** @typedef {number} anything */\nexport const a = 1"),
+        ("b.d.ts", "export {}\ninterface anything {}"),
+    ] {
+        check(&[(path, module), ("a.ts", "import { anything } from './b'")], &[]);
+    }
+    check(
+        &[("B.vue", "<script>export const a = 1</script>"), ("a.ts", "import B from './B.vue'")],
+        &[],
+    );
+    check(&[("b.ts", "export const a = 1"), ("a.ts", "import Worker from './b?worker'")], &[]);
+}
+
+#[test]
+fn rust_names_that_are_gone_unless_a_macro_can_make_them() {
+    let root = "mod a; mod made; mod derived;\nuse a::{fire, Glaze};\nuse made::Any;\nuse derived::KilnBuilder;\nuse crate::twice;";
+    check(
+        &[
+            ("src/lib.rs", root),
+            ("src/a.rs", "pub fn fire() {}\n#[macro_export]\nmacro_rules! twice { () => {} }"),
+            ("src/made.rs", "make!(Any);"),
+            ("src/derived.rs", "#[derive(Builder)]\npub struct Kiln;"),
+        ],
+        &["src/lib.rs Glaze"],
+    );
+}
+
+#[test]
+fn directives_for_symbols_that_are_gone() {
+    let page = "::: kiln.Oven\n\n::: kiln.Gone\n\n::: kiln.Oven.gone\n\n::: other.Thing\n\n`kiln.Lost`\n\n```{autofunction} kiln.fire\n```";
+    check(
+        &[("kiln/__init__.py", "class Oven: ..."), ("a.md", page)],
+        &["a.md kiln.Gone", "a.md kiln.Oven.gone", "a.md kiln.fire"],
+    );
+}
