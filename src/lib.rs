@@ -70,12 +70,12 @@ pub use aeromd_github as github;
 pub use aeromd_graph::{
     Change, CheckOptions, CheckReport, Config, ConfigError, Cycle, Delta, Direction, Edge, Error,
     Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle, Neighborhood, Node, Problem,
-    ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Snapshot, Target, Traversal,
-    UnknownName, Workspace, WorkspaceBuilder, petgraph, view,
+    ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Site, Snapshot, Target,
+    Traversal, UnknownName, Workspace, WorkspaceBuilder, petgraph, view,
 };
 pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;
-pub use aeromd_parse::ReferenceKind;
+pub use aeromd_parse::{Generator, ReferenceKind};
 pub use aeromd_review as review;
 pub use aeromd_search as search;
 pub use aeromd_symbols as symbols;

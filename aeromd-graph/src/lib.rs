@@ -47,6 +47,7 @@ pub use query::{
     Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node, Reached,
     Role, Target, Traversal,
 };
+pub use resolve::site::Site;
 pub use resolve::{Resolution, Rule, encode_path};
 pub use selection::Selection;
 pub use snapshot::Snapshot;

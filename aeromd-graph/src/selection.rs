@@ -75,8 +75,7 @@ impl Snapshot {
             }
         }
         let (entries, sources) = (entries.into_values().collect(), self.sources().clone());
-        Ok(Workspace::assemble(Some(self), entries, sources, self.setup().clone(), task)?
-            .snapshot())
+        Ok(Workspace::assemble(Some(self), entries, sources, self.setup(), task)?.snapshot())
     }
 }
 

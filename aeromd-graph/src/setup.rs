@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use aeromd_core::discovery::Walker;
 use aeromd_core::{EntryKind, SkipReason, Skipped, Sources, WorkspacePath};
 
+use crate::resolve::site::Sites;
 use crate::{Config, ConfigError};
 
 #[derive(Clone, Debug)]
@@ -15,14 +16,15 @@ pub(crate) struct Setup {
     pub(crate) hash_bits: u32,
     /// The last good configuration of each root.
     pub(crate) configs: Vec<Arc<Config>>,
+    pub(crate) sites: Arc<Sites>,
     /// The configuration files that cannot be used as they are now.
     pub(crate) refused: Vec<(WorkspacePath, ConfigError)>,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        let (walker, given, configs, refused) = Default::default();
-        Self { walker, given, hash_bits: u64::BITS, configs, refused }
+        let (walker, given, configs, sites, refused) = Default::default();
+        Self { walker, given, hash_bits: u64::BITS, configs, sites, refused }
     }
 }
 
@@ -63,9 +65,15 @@ impl Setup {
         read.map_err(ConfigError::unreadable)?.0.as_str().parse()
     }
 
+    pub(crate) fn with_sites(&self, sites: Sites) -> Arc<Self> {
+        Arc::new(Self { sites: sites.into(), ..self.clone() })
+    }
+
     pub(crate) fn gaps(&self) -> impl Iterator<Item = Skipped> {
-        self.refused
+        let refused = self
+            .refused
             .iter()
-            .map(|(file, error)| Skipped::new(file.clone(), SkipReason::Config, error))
+            .map(|(file, error)| Skipped::new(file.clone(), SkipReason::Config, error));
+        refused.chain(self.sites.notes.iter().cloned())
     }
 }

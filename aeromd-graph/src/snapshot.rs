@@ -3,13 +3,13 @@ use std::sync::{Arc, OnceLock};
 
 use aeromd_core::discovery::Walker;
 use aeromd_core::{Budgets, ContentVersion, ReadError, Root, SourceText, Sources, WorkspacePath};
-use aeromd_parse::Facts;
+use aeromd_parse::{Dialect, Facts};
 
 use crate::index::{FileId, Index, Record};
 use crate::query::Topology;
 use crate::resolve::{Memo, Probe};
 use crate::setup::Setup;
-use crate::{Config, Error};
+use crate::{Config, Error, Site};
 
 /// A workspace at one moment: the handle through which it is asked questions.
 ///
@@ -101,6 +101,23 @@ impl Snapshot {
         paths
     }
 
+    /// The sites and vaults that were found or declared, by root.
+    pub fn sites(&self) -> Vec<Site> {
+        self.setup().sites.listed()
+    }
+
+    /// What a text would say if it were the file at `path`, as the site around that reads it.
+    pub fn scan(&self, path: &WorkspacePath, text: &str) -> Facts {
+        let scan = |dialect: Dialect| {
+            self.setup().sites.flavor(path, dialect.language()).scan(
+                text,
+                dialect,
+                self.budgets().frontmatter,
+            )
+        };
+        Dialect::of(path.name()).map(scan).unwrap_or_default()
+    }
+
     /// What a node's own text says: its unresolved references and its anchors.
     pub fn facts(&self, path: impl AsRef<str>) -> Result<&Facts, Error> {
         let (_, record) = self.file(path.as_ref())?;
@@ -174,7 +191,7 @@ impl Snapshot {
     }
 
     pub(crate) fn topology(&self) -> &Topology {
-        self.0.topology.get_or_init(|| Topology::new(self))
+        self.0.topology.get_or_init(|| Topology::new(self, |_| true))
     }
 }
 

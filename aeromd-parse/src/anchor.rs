@@ -8,25 +8,41 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 pub enum AnchorKind {
     /// A heading of this level, from 1 to 6.
     Heading(u8),
-    /// An HTML `id`, the `name` of an `<a>`, or the slug of an HTML heading.
+    /// An HTML `id` or `name`, the slug of an HTML heading, or an explicit `{#id}`.
     HtmlId,
     /// `^id` at the end of a block.
     Block,
+    /// A Sphinx label, which any page of the site can name.
+    Label,
+    /// A place where the build adds ids of its own, all of which start with this one's.
+    Generated,
 }
 
-/// A place in a Markdown text that a link's fragment can name.
+/// A place in a page that a link's fragment can name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Anchor {
     kind: AnchorKind,
     id: CompactString,
     text: CompactString,
+    /// What GitHub calls a heading that its site calls something else.
+    pub(crate) github_id: Option<Box<str>>,
+    /// Whether `id` holds on GitHub all the same.
+    pub(crate) is_explicit: bool,
     pub(crate) span: Span,
     range: Range,
 }
 
 impl Anchor {
     pub(crate) fn new(kind: AnchorKind, id: &str, text: &str, span: impl Into<Span>) -> Self {
-        Self { kind, id: id.into(), text: text.into(), span: span.into(), range: Range::default() }
+        Self {
+            kind,
+            id: id.into(),
+            text: text.into(),
+            github_id: None,
+            is_explicit: false,
+            span: span.into(),
+            range: Range::default(),
+        }
     }
 
     /// What made it.
@@ -34,7 +50,7 @@ impl Anchor {
         self.kind
     }
 
-    /// The fragment that names it: GitHub's numbered slug, the HTML id, or `^id`.
+    /// The fragment that names it: the id that its site or else GitHub gives a heading, the HTML id, or `^id`.
     pub fn id(&self) -> &str {
         &self.id
     }
@@ -83,9 +99,31 @@ impl Anchors {
 
     /// The first anchor with this id, in any letter case.
     pub fn by_id(&self, id: &str) -> Option<&Anchor> {
+        self.with_id(id).next()
+    }
+
+    /// The first anchor with this id as it is written, which is how a browser looks.
+    pub fn by_exact_id(&self, id: &str) -> Option<&Anchor> {
+        self.with_id(id).find(|anchor| anchor.id == id)
+    }
+
+    /// The first anchor that has this id where GitHub shows the page.
+    pub fn by_github_id(&self, id: &str) -> Option<&Anchor> {
+        let is_it = |anchor: &&Anchor| {
+            anchor.github_id.as_ref().is_some_and(|it| lowered(it).eq(lowered(id)))
+        };
+        let renamed = || self.all.iter().take(MOST_SEARCHED).find(is_it);
+        self.with_id(id)
+            .find(|anchor| anchor.github_id.is_none() || anchor.is_explicit)
+            .or_else(renamed)
+    }
+
+    fn with_id(&self, id: &str) -> impl Iterator<Item = &Anchor> {
         let first = self.by_id.partition_point(|&at| lowered(&self.all[at].id).lt(lowered(id)));
-        let anchor = &self.all[*self.by_id.get(first)?];
-        lowered(&anchor.id).eq(lowered(id)).then_some(anchor)
+        let count =
+            self.by_id[first..].partition_point(|&at| lowered(&self.all[at].id).eq(lowered(id)));
+        let anchors = self.by_id[first..first + count].iter().map(|&at| &self.all[at]);
+        anchors.filter(|anchor| anchor.kind != AnchorKind::Generated)
     }
 
     /// The anchor that a wiki-link names: by id, or by a heading's text.
@@ -96,7 +134,9 @@ impl Anchors {
         // `C` and `C++` share a slug, so a heading with the very text is the better answer.
         let first = self.by_text.partition_point(|&at| self.all[at].text() < name);
         let by_text = self.by_text.get(first).map(|&at| &self.all[at]).filter(|it| it.text == name);
-        by_text.or_else(|| self.by_id(name)).or_else(|| self.by_id(&slug(name)))
+        let by_words =
+            || self.all.iter().take(MOST_SEARCHED).find(|it| has_same_words(&it.text, name));
+        by_text.or_else(|| self.by_id(name)).or_else(|| self.by_id(&slug(name))).or_else(by_words)
     }
 
     /// The anchor for each name of a wiki fragment. In `Part#Section`, each is in the section of
@@ -114,7 +154,9 @@ impl Anchors {
                 let (section, id) = (self.section_of(path.last()?)?, slug(name));
                 let by_slug = || {
                     section.iter().find(|it| {
-                        it.id == name || (it.id.starts_with(&id) && slug(&it.text) == id)
+                        it.id == name
+                            || (it.id.starts_with(&id) && slug(&it.text) == id)
+                            || has_same_words(&it.text, name)
                     })
                 };
                 path.push(section.iter().find(|it| it.text == name).or_else(by_slug)?);
@@ -124,17 +166,28 @@ impl Anchors {
         nested().or(whole.map(|it| vec![it]))
     }
 
-    /// The first anchors below a heading. No real section has more, and the limit keeps a look-up quick.
+    /// The first anchors below a heading.
     fn section_of(&self, heading: &Anchor) -> Option<&[Anchor]> {
-        const MOST: usize = 1000;
         let AnchorKind::Heading(level) = heading.kind else { return None };
         let after = &self.all[self.all.partition_point(|it| it.span.start <= heading.span.start)..];
         let inside = after
             .iter()
-            .take(MOST)
+            .take(MOST_SEARCHED)
             .take_while(|it| !matches!(it.kind, AnchorKind::Heading(other) if other <= level));
         Some(&after[..inside.count()])
     }
+}
+
+/// The most anchors that a look-up goes through one by one. No real page has more.
+const MOST_SEARCHED: usize = 1000;
+
+/// Obsidian writes a space for the punctuation of a heading.
+fn has_same_words(heading: &str, name: &str) -> bool {
+    fn words(text: &str) -> impl Iterator<Item = char> {
+        let words = text.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
+        words.filter(|word| !word.is_empty()).flat_map(|word| lowered(word).chain([' ']))
+    }
+    words(heading).next().is_some() && words(heading).eq(words(name))
 }
 
 fn lowered(id: &str) -> impl Iterator<Item = char> {

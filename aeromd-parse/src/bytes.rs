@@ -1,5 +1,7 @@
 //! Steps through source bytes that the scanners share.
 
+use std::ops::Range;
+
 /// The offset of the first line break from `from` on, or the end.
 pub(crate) fn line_end(bytes: &[u8], from: usize) -> usize {
     let rest = bytes.get(from..).unwrap_or_default();
@@ -48,4 +50,21 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
     const ASCII: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$";
     static NAME_BYTES: [bool; 256] = byte_set(ASCII);
     NAME_BYTES[usize::from(byte)] || !byte.is_ascii()
+}
+
+/// Each line without its break, and its span with it.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (start, end) = (at, line_end(text.as_bytes(), at));
+        at = text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
+        (start < text.len()).then(|| (&text[start..end], start..at))
+    })
+}
+
+/// A stretch without the white space at its ends.
+pub(crate) fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
+    let written = &text[span.clone()];
+    let start = span.end - written.trim_start().len();
+    start..start + written.trim().len()
 }

@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 
 use crate::syntax::Syntax;
-use crate::{component, javascript, markdown, notebook, python, rust};
+use crate::{canvas, component, javascript, markdown, notebook, python, rst, rust, site};
 
 /// A [`Language`], split further where the same characters mean different things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +31,14 @@ pub enum Dialect {
     Astro,
     /// A Jupyter notebook, of which the Markdown and Python cells are read.
     Notebook,
+    /// Markdown with imports and JSX.
+    Mdx,
+    /// reStructuredText, with Sphinx's directives and roles.
+    ReStructuredText,
+    /// An Obsidian canvas, of which the cards and files are read.
+    Canvas,
+    /// A site's navigation, in YAML or TOML.
+    Navigation,
 }
 
 /// A dialect, its language, the endings that pick it among that language's, and its reader.
@@ -55,6 +63,10 @@ static ROWS: &[Row] = &[
     (Dialect::Svelte, Language::Svelte, &[""], &component::Component),
     (Dialect::Astro, Language::Astro, &[""], &component::Component),
     (Dialect::Notebook, Language::Notebook, &[""], &notebook::Notebook),
+    (Dialect::Mdx, Language::Mdx, &[""], &markdown::Markdown),
+    (Dialect::ReStructuredText, Language::ReStructuredText, &[""], &rst::ReStructuredText),
+    (Dialect::Canvas, Language::Canvas, &[""], &canvas::Canvas),
+    (Dialect::Navigation, Language::Navigation, &[""], &site::Navigation),
 ];
 
 impl Dialect {

@@ -1,7 +1,9 @@
 use std::fmt;
 
-use aeromd_core::{FrontmatterLimits, LineIndex, Position, Span};
+use aeromd_core::{FrontmatterLimits, LineIndex, Position, Range, Span};
+use compact_str::CompactString;
 
+use crate::site::Flavor;
 use crate::syntax::Region;
 use crate::{Anchor, Anchors, Binding, FrontmatterError, Reference};
 
@@ -12,6 +14,8 @@ pub struct Facts {
     anchors: Anchors,
     syntax_issue: Option<SyntaxIssue>,
     frontmatter_error: Option<FrontmatterError>,
+    /// Most files have none, and pay only for the pointer.
+    page: Option<Box<Page>>,
 }
 
 impl Facts {
@@ -20,9 +24,31 @@ impl Facts {
         &self.references
     }
 
-    /// The anchors. Only Markdown has any.
+    /// The anchors. Only pages have any.
     pub fn anchors(&self) -> &Anchors {
         &self.anchors
+    }
+
+    /// The `tags` of a page's frontmatter, and in a vault its `#tags`, in the order of the text.
+    pub fn tags(&self) -> &[Tag] {
+        self.page.as_ref().map_or(&[], |page| &page.tags)
+    }
+
+    /// The `aliases` of a page's frontmatter.
+    pub fn aliases(&self) -> impl Iterator<Item = &str> {
+        self.setting("aliases")
+    }
+
+    /// The values of a frontmatter key that says where a page is published.
+    #[doc(hidden)]
+    pub fn setting<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        self.settings().filter(move |(name, _)| *name == key).map(|(_, value)| value)
+    }
+
+    /// All such keys, each with one of its values.
+    #[doc(hidden)]
+    pub fn settings(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.page.iter().flat_map(|page| &page.settings).map(|(key, value)| (*key, value.as_str()))
     }
 
     /// The first sign that code is half-typed. Its absence does not show that the code is valid.
@@ -33,6 +59,40 @@ impl Facts {
     /// Why a Markdown text's frontmatter was refused, if it was.
     pub fn frontmatter_error(&self) -> Option<&FrontmatterError> {
         self.frontmatter_error.as_ref()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Page {
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) settings: Vec<(&'static str, CompactString)>,
+}
+
+/// One use of a tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag {
+    name: CompactString,
+    span: Span,
+    range: Range,
+}
+
+impl Tag {
+    pub(crate) fn new(name: &str, span: impl Into<Span>) -> Self {
+        Self { name: name.into(), span: span.into(), range: Range::default() }
+    }
+
+    /// Its name, without `#`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where the name stands.
+    pub fn range(&self) -> Range {
+        self.range
+    }
+
+    pub(crate) fn start(&self) -> usize {
+        self.span.bytes().start
     }
 }
 
@@ -78,6 +138,9 @@ pub(crate) enum Flaw {
 /// Where scanners put what they find. They count in bytes; positions are added at the end.
 #[derive(Default)]
 pub(crate) struct Collector {
+    /// How the site around the file reads it.
+    pub(crate) flavor: Flavor,
+    pub(crate) page: Page,
     pub(crate) references: Vec<Reference>,
     pub(crate) anchors: Vec<Anchor>,
     /// Filled only if a list is given.
@@ -91,10 +154,18 @@ impl Collector {
         self.first_flaw.get_or_insert((flaw, offset));
     }
 
+    /// An empty one that collects the same things.
+    pub(crate) fn for_region(&self) -> Self {
+        Self {
+            flavor: self.flavor,
+            bindings: self.bindings.as_ref().map(|_| Vec::new()),
+            ..Self::default()
+        }
+    }
+
     /// Scans one region of the file.
     pub(crate) fn scan(&mut self, region: &Region<'_>, limits: FrontmatterLimits) {
-        let mut inner =
-            Self { bindings: self.bindings.as_ref().map(|_| Vec::new()), ..Self::default() };
+        let mut inner = self.for_region();
         region.dialect.syntax().scan(region, limits, &mut inner);
         self.add(inner, region);
     }
@@ -104,6 +175,7 @@ impl Collector {
         let offset = |at: usize| region.in_file((at..at).into()).bytes().start;
         if !region.is_whole_file() {
             inner.references.iter_mut().for_each(|it| it.place(|span| region.in_file(span)));
+            inner.page.tags.iter_mut().for_each(|it| it.span = region.in_file(it.span));
             inner.anchors.iter_mut().for_each(|it| it.span = region.in_file(it.span));
             inner.bindings.iter_mut().flatten().for_each(|it| it.reference = offset(it.reference));
         }
@@ -113,6 +185,8 @@ impl Collector {
             self.references.append(&mut inner.references);
         }
         self.anchors.append(&mut inner.anchors);
+        self.page.tags.append(&mut inner.page.tags);
+        self.page.settings.append(&mut inner.page.settings);
         if let Some(bindings) = &mut self.bindings {
             bindings.extend(inner.bindings.into_iter().flatten());
         }
@@ -127,11 +201,14 @@ impl Collector {
         // Imports come first in most code, so only a little of the text needs indexing.
         let ends = self.references.iter().map(Reference::end);
         let ends = ends.chain(self.anchors.iter().map(|anchor| anchor.span.end));
+        let ends = ends.chain(self.page.tags.iter().map(|tag| tag.span.end));
         let end = ends.chain(flaw.map(|(_, offset)| offset)).max().unwrap_or(0);
         let lines = LineIndex::new(text.get(..end as usize).unwrap_or(text));
 
         self.references.iter_mut().for_each(|reference| reference.locate(&lines));
+        self.page.tags.iter_mut().for_each(|tag| tag.range = lines.range(tag.span));
         Facts {
+            page: (self.page != Page::default()).then(|| self.page.into()),
             references: self.references.into(),
             anchors: Anchors::new(self.anchors, &lines),
             syntax_issue: flaw.map(|(flaw, at)| SyntaxIssue { flaw, position: lines.position(at) }),

@@ -13,6 +13,7 @@
 mod anchor;
 mod binding;
 mod bytes;
+mod canvas;
 mod complexity;
 mod component;
 mod dialect;
@@ -26,9 +27,12 @@ mod notebook;
 mod outline;
 mod python;
 mod reference;
+mod rst;
 mod rust;
 #[doc(hidden)]
 pub mod symbols;
+#[doc(hidden)]
+pub mod site;
 mod syntax;
 mod tree;
 
@@ -38,7 +42,7 @@ pub use binding::Binding;
 pub use complexity::{Function, functions};
 pub use dialect::Dialect;
 use facts::Collector;
-pub use facts::{Facts, SyntaxIssue};
+pub use facts::{Facts, SyntaxIssue, Tag};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
 pub use markdown::escape::{escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
@@ -47,6 +51,8 @@ pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
 pub use python::PythonSyntax;
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 pub use symbols::UseKind;
+#[doc(hidden)]
+pub use site::Generator;
 
 /// Reads the references and anchors of a text, in time proportional to its length.
 ///
@@ -79,6 +85,7 @@ fn collect(
     for region in dialect.syntax().regions(text, dialect) {
         found.scan(&region, limits);
     }
+    site::scan_script(text, dialect, &mut found);
     if dialect.only_declares() {
         for reference in found.references.iter_mut().filter(|it| it.kind.loads_code()) {
             reference.kind = ReferenceKind::TypeImport;

@@ -34,6 +34,14 @@ pub enum ReferenceKind {
     Jsdoc,
     /// Rust's `mod name;`.
     Module,
+    /// A file whose text a page takes in.
+    Include,
+    /// An entry in a site's navigation.
+    Nav,
+    /// `new URL("...", import.meta.url)`.
+    Resource,
+    /// `vi.mock("...")` and `jest.mock("...")`.
+    Mock,
 }
 
 impl ReferenceKind {
@@ -51,6 +59,10 @@ impl ReferenceKind {
         Self::DynamicImport,
         Self::Jsdoc,
         Self::Module,
+        Self::Include,
+        Self::Nav,
+        Self::Resource,
+        Self::Mock,
     ];
 
     /// The name that JSON uses.
@@ -68,6 +80,10 @@ impl ReferenceKind {
             Self::DynamicImport => "dynamic-import",
             Self::Jsdoc => "jsdoc",
             Self::Module => "module",
+            Self::Include => "include",
+            Self::Nav => "nav",
+            Self::Resource => "resource",
+            Self::Mock => "mock",
         }
     }
 
@@ -107,13 +123,38 @@ pub enum Notation {
     RustFile,
     /// The name of a Rust module whose `path` is conditional, so that its usual file need not exist.
     RustFallback,
+    /// A path from a script's own folder, with or without `./`.
+    ScriptPath,
+    /// A pattern that names several modules. Its [names](Reference::names) are patterns to leave out.
+    ScriptGlob,
+    /// The label of a reference-style link that has no definition.
+    UndefinedLabel,
+    /// A path from the file's own folder or, after a `/`, from its site's content.
+    FilePath,
+    /// A path from the folders that a site takes its includes from.
+    Snippet,
+    /// A URL from a site's base.
+    Route,
+    /// A generator's own name for a page, or a pattern of such names.
+    PageName,
+    /// A label that any page of the site can declare.
+    Label,
+}
+
+/// What surrounds a reference, where that changes its meaning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Manner {
+    pub(crate) is_deferred: bool,
+    pub(crate) is_guarded: bool,
+    pub(crate) is_excerpt: bool,
 }
 
 /// One place where a text points at something else.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {
     pub(crate) kind: ReferenceKind,
-    notation: Notation,
+    pub(crate) notation: Notation,
+    pub(crate) manner: Manner,
     target: CompactString,
     pub(crate) span: Span,
     target_span: Span,
@@ -130,8 +171,18 @@ impl Reference {
         target_span: impl Into<Span>,
     ) -> Self {
         let (target, span, target_span) = (target.into(), span.into(), target_span.into());
-        let (range, names) = Default::default();
-        Self { kind, notation, target, span, target_span, range, names }
+        let (manner, range, names) = Default::default();
+        Self { kind, notation, manner, target, span, target_span, range, names }
+    }
+
+    /// One whose target is just the text at `written`.
+    pub(crate) fn written(
+        kind: ReferenceKind,
+        notation: Notation,
+        text: &str,
+        written: std::ops::Range<usize>,
+    ) -> Self {
+        Self::new(kind, notation, &text[written.clone()], written.clone(), written)
     }
 
     pub(crate) fn importing(self, names: Vec<ImportedName>) -> Self {
@@ -139,7 +190,7 @@ impl Reference {
     }
 
     pub(crate) fn end(&self) -> u32 {
-        self.names.last().map_or(self.span.end, |name| name.span().end)
+        self.names.iter().map(|name| name.span().end).fold(self.span.end, u32::max)
     }
 
     /// Moves it from a region's text to its file's.
@@ -172,6 +223,23 @@ impl Reference {
     /// What it does.
     pub fn kind(&self) -> ReferenceKind {
         self.kind
+    }
+
+    /// Whether it loads its target while its own file is being loaded, and not later or never.
+    pub fn loads_at_start(&self) -> bool {
+        self.kind.loads_code()
+            && self.kind != ReferenceKind::DynamicImport
+            && !self.manner.is_deferred
+    }
+
+    /// Whether the code is ready for its target to be absent.
+    pub fn is_guarded(&self) -> bool {
+        self.manner.is_guarded
+    }
+
+    /// Whether it takes in all of its target as part of the page, and not a part or a listing.
+    pub fn includes_whole(&self) -> bool {
+        self.kind == ReferenceKind::Include && !self.manner.is_excerpt
     }
 
     /// How its target is written.

@@ -61,6 +61,21 @@ impl DiscoveryRules {
         name == PYTHON_PACKAGE || has(&self.manifests, name)
     }
 
+    /// Whether a file would be left out if it were made, given the rules inside a folder above it.
+    #[doc(hidden)]
+    pub fn would_leave_out(
+        &self,
+        file: &WorkspacePath,
+        folder: &WorkspacePath,
+        within: &FolderRules,
+    ) -> bool {
+        let deeper = FolderRules { is_package_top: false, ..within.clone() };
+        file.ancestors().take_while(|it| it != folder).any(|path| {
+            let rules = if path.split().0 == folder.as_str() { within } else { &deeper };
+            self.leaves_out(&path, path != *file, rules)
+        })
+    }
+
     /// Whether a file or folder is left out, given the rules of the folder that holds it.
     pub(super) fn leaves_out(
         &self,

@@ -33,6 +33,14 @@ pub enum Language {
     Astro,
     /// A Jupyter notebook, `.ipynb`.
     Notebook,
+    /// `.mdx`.
+    Mdx,
+    /// `.rst`.
+    ReStructuredText,
+    /// An Obsidian canvas, `.canvas`.
+    Canvas,
+    /// A file that lists a site's pages, such as `mkdocs.yml`.
+    Navigation,
 }
 
 impl Language {

@@ -109,6 +109,14 @@ const MARKDOWN: LanguageInfo = LanguageInfo {
     loads_in_order: false,
 };
 
+const ARRANGEMENT: LanguageInfo = LanguageInfo {
+    nature: Nature::Arrangement,
+    extensions: &[],
+    implied_extensions: &[],
+    entries: &[],
+    ..MARKDOWN
+};
+
 const PYTHON: LanguageInfo = LanguageInfo {
     language: Language::Python,
     name: "python",
@@ -215,5 +223,47 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         tagged_extensions: &[],
         entries: &[],
         ..PYTHON
+    },
+    LanguageInfo {
+        language: Language::Mdx,
+        name: "mdx",
+        title: "MDX",
+        color: "#b84fc4",
+        extensions: &[("mdx", "mdx")],
+        implied_extensions: &["mdx"],
+        ..MARKDOWN
+    },
+    LanguageInfo {
+        language: Language::ReStructuredText,
+        name: "restructuredtext",
+        title: "reStructuredText",
+        color: "#c9577a",
+        extensions: &[("rst", "restructuredtext")],
+        implied_extensions: &[],
+        ..MARKDOWN
+    },
+    LanguageInfo {
+        language: Language::Canvas,
+        name: "canvas",
+        title: "Canvases",
+        color: "#a67c52",
+        extensions: &[("canvas", "json")],
+        ..ARRANGEMENT
+    },
+    LanguageInfo {
+        language: Language::Navigation,
+        name: "navigation",
+        title: "Navigation",
+        color: "#7f9430",
+        file_names: &[
+            "mkdocs.yml",
+            "mkdocs.yaml",
+            "zensical.yml",
+            "zensical.toml",
+            ".pages",
+            ".nav.yml",
+            "_toc.yml",
+        ],
+        ..ARRANGEMENT
     },
 ];

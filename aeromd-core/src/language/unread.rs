@@ -29,7 +29,7 @@ enum Reach {
 
 #[rustfmt::skip]
 const FORMATS: &[(Reach, &str)] = &[
-    (Reach::Everything, "mdx rst adoc asciidoc org tex typ qmd rmd textile mediawiki pod rdoc mdoc svx"),
+    (Reach::Everything, "adoc asciidoc org tex typ qmd rmd textile mediawiki pod rdoc mdoc svx"),
     (Reach::Web, "html htm xhtml njk liquid hbs ejs pug erb jinja j2 twig"),
     (Reach::Code(Language::JavaScript), "coffee marko gjs gts res elm"),
     (Reach::Code(Language::Python), "pyx pxd pxi pyw"),

@@ -1,3 +1,5 @@
+mod anchors;
+pub(crate) mod includes;
 mod problem;
 mod references;
 mod suggest;
@@ -9,7 +11,8 @@ pub use problem::{Problem, ProblemCode, Severity};
 pub(crate) use references::Checker;
 use serde::Serialize;
 
-use crate::{Cycle, Error, Snapshot};
+use crate::index::Record;
+use crate::{Cycle, Error, Site, Snapshot};
 
 /// What a [`check`](Snapshot::check) reports, and what makes it fail.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +56,10 @@ pub struct CheckReport {
     pub passed: bool,
     /// The problems, by path and then by position.
     pub problems: Vec<Problem>,
+    /// How many references only a build can check.
+    pub unchecked: usize,
+    /// The sites whose rules were applied.
+    pub sites: Vec<Site>,
     /// What was checked.
     #[serde(flatten)]
     pub coverage: Coverage,
@@ -78,6 +85,11 @@ impl Snapshot {
         let mut checker = Checker::new(self, options);
         let refused = self.setup().refused.iter().map(|(file, _)| file.clone());
         let nodes = self.paths(|record| record.node.is_some() && scope.contains(record.path()));
+        // A check of nothing but unread files has checked nothing.
+        let is_unread =
+            |record: &Record| record.unread_format().is_some() && scope.contains(record.path());
+        let unread = (nodes.is_empty() && !scope.is_everything()).then(|| self.paths(is_unread));
+        let coverage = self.coverage_about(unread.iter().flatten());
         let mut problems: Vec<_> =
             nodes.into_iter().chain(refused).flat_map(|it| checker.file(&it)).collect();
         let cycles = self.cycles_through(|path| scope.contains(path));
@@ -97,10 +109,15 @@ impl Snapshot {
 
         problems.extend(extra.into_iter().filter_map(|it| checker.graded(it)));
         problems.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
-        let coverage = self.coverage();
         let passed = problems.iter().all(|problem| problem.severity != Severity::Error)
             && (!options.strict || coverage.is_complete());
-        CheckReport { passed, problems, coverage }
+        CheckReport {
+            passed,
+            problems,
+            unchecked: checker.unchecked,
+            sites: self.sites(),
+            coverage,
+        }
     }
 
     /// The problems of one file's references, at their configured severities. Cycles and orphans
@@ -119,7 +136,7 @@ impl Snapshot {
         let (_, source) = self.index().find(first.source.as_str())?;
         let (reference, link) = source
             .links()
-            .find(|(it, link)| it.kind().loads_code() && link.outcome.target() == Some(target))?;
+            .find(|(it, link)| it.loads_at_start() && link.outcome.target() == Some(target))?;
 
         let mut steps: Vec<_> =
             cycle.example.iter().take(STEPS_SHOWN).map(|it| checker.shown(&it.source)).collect();

@@ -92,7 +92,7 @@ pub enum ProblemCode {
     Ambiguous,
     /// The file exists, and the heading, id or block does not. An error by default.
     MissingAnchor,
-    /// A standard link resolves here, but GitHub would not follow it. A warning by default.
+    /// A standard link resolves here, but its site, or else GitHub, would not follow it. A warning by default.
     Inexact,
     /// A reference leaves the roots. A warning by default.
     Outside,
@@ -104,6 +104,12 @@ pub enum ProblemCode {
     Config,
     /// An import takes a name that its module does not have. An error by default.
     MissingName,
+    /// A link such as `[text][label]` has no definition. A warning by default.
+    UndefinedLabel,
+    /// A page includes itself, directly or not. An error by default.
+    IncludeLoop,
+    /// Only a build can tell whether a reference holds. Off by default, and counted all the same.
+    Unchecked,
 }
 
 impl ProblemCode {
@@ -118,6 +124,9 @@ impl ProblemCode {
         Self::Orphan,
         Self::Config,
         Self::MissingName,
+        Self::UndefinedLabel,
+        Self::IncludeLoop,
+        Self::Unchecked,
     ];
 
     /// The name that JSON uses.
@@ -132,6 +141,9 @@ impl ProblemCode {
             Self::Orphan => "orphan",
             Self::Config => "config",
             Self::MissingName => "missing-name",
+            Self::UndefinedLabel => "undefined-label",
+            Self::IncludeLoop => "include-loop",
+            Self::Unchecked => "unchecked",
         }
     }
 
@@ -141,8 +153,10 @@ impl ProblemCode {
             | Self::Ambiguous
             | Self::MissingAnchor
             | Self::Config
+            | Self::IncludeLoop
             | Self::MissingName => Severity::Error,
-            Self::Inexact | Self::Outside => Severity::Warning,
+            Self::Inexact | Self::Outside | Self::UndefinedLabel => Severity::Warning,
+            Self::Unchecked => Severity::Off,
             Self::Cycle | Self::Orphan => Severity::Note,
         }
     }

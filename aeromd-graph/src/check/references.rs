@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Language, WorkspacePath};
-use aeromd_parse::{Anchors, Notation, Reference};
+use aeromd_core::WorkspacePath;
+use aeromd_parse::{Notation, Reference};
 
+use super::anchors::{Verdict, verdict};
+use super::includes::closes_a_loop;
 use super::suggest::Suggester;
 use super::{CheckOptions, Problem, ProblemCode, Severity};
-use crate::index::Record;
+use crate::index::{FileId, Record};
 use crate::query::range_of;
-use crate::resolve::{Link, LocalTarget, Outcome, named_anchor, resolver_of};
+use crate::resolve::{Link, Outcome, fragment_of, resolver_of};
 use crate::{Evidence, Snapshot};
 
 pub(crate) struct Checker<'a> {
@@ -17,17 +19,31 @@ pub(crate) struct Checker<'a> {
     severities: BTreeMap<ProblemCode, Severity>,
     standpoint: Option<WorkspacePath>,
     suggester: Option<Suggester<'a>>,
+    /// How many of the references so far only a build can check.
+    pub(super) unchecked: usize,
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, options: &CheckOptions) -> Self {
         let CheckOptions { severities, standpoint, .. } = options.clone();
-        Self { snapshot, severities, standpoint, suggester: Some(Suggester::new(snapshot)) }
+        Self {
+            snapshot,
+            severities,
+            standpoint,
+            suggester: Some(Suggester::new(snapshot)),
+            unchecked: 0,
+        }
     }
 
     /// One that makes no suggestions, since those depend on the whole workspace.
     pub(crate) fn plain(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot, severities: BTreeMap::new(), standpoint: None, suggester: None }
+        Self {
+            snapshot,
+            severities: BTreeMap::new(),
+            standpoint: None,
+            suggester: None,
+            unchecked: 0,
+        }
     }
 
     /// The problems of one file, in the order of its text.
@@ -37,11 +53,12 @@ impl<'a> Checker<'a> {
         let mut problems: Vec<_> = refusals
             .map(|(_, it)| Problem::new(path, it.range, ProblemCode::Config, it.message.clone()))
             .collect();
-        if let Some((_, source)) = snapshot.index().find(path.as_str()) {
+        if let Some((id, source)) = snapshot.index().find(path.as_str()) {
             for (reference, link) in source.links() {
-                self.link(source, reference, link, &mut problems);
+                self.link((id, source), reference, link, &mut problems);
             }
         }
+        self.unchecked += problems.iter().filter(|it| it.code == ProblemCode::Unchecked).count();
         problems.into_iter().filter_map(|problem| self.graded(problem)).collect()
     }
 
@@ -61,13 +78,14 @@ impl<'a> Checker<'a> {
 
     fn link(
         &mut self,
-        source: &Record,
+        (own, source): (FileId, &Record),
         reference: &Reference,
         link: &Link,
         problems: &mut Vec<Problem>,
     ) {
         let index = self.snapshot.index();
         let text = || Evidence::written(reference, link);
+        let unchecked = || format!("only a build can tell whether `{}` exists", text());
         let mut report = |code, message, suggestion| {
             let problem =
                 Problem::at(source.path(), range_of(reference, link), code, message, text());
@@ -80,7 +98,12 @@ impl<'a> Checker<'a> {
                     .as_mut()
                     .and_then(|it| it.file(source.path(), reference, &text()));
                 let fault = resolver_of(reference).map_or("", |it| it.fault(reference));
-                report(ProblemCode::Missing, format!("`{}` {fault}", text()), likely);
+                let code = if reference.notation() == Notation::UndefinedLabel {
+                    ProblemCode::UndefinedLabel
+                } else {
+                    ProblemCode::Missing
+                };
+                report(code, format!("`{}` {fault}", text()), likely);
             }
             Outcome::Ambiguous(candidates) => {
                 let message = format!("`{}` could mean {}", text(), self.some_of(candidates));
@@ -93,22 +116,51 @@ impl<'a> Checker<'a> {
                     None,
                 );
             }
-            &Outcome::Resolved { target, inexact, .. } => {
-                let Some(target) = index.get(target) else { return };
+            &Outcome::Resolved { target: id, rule, inexact, past_end } => {
+                let Some(target) = index.get(id).map(Record::path) else { return };
                 if inexact {
-                    let message = format!("GitHub would not follow `{}`", text());
-                    report(ProblemCode::Inexact, message, exact_link(source.path(), target.path()));
+                    let reader = rule.generator().map_or("GitHub".into(), |it| it.to_string());
+                    let exact = match (rule.generator(), &self.suggester) {
+                        (Some(_), Some(it)) => {
+                            it.spelled(source.path(), reference, (target, rule), target)
+                        }
+                        _ => exact_link(source.path(), target),
+                    };
+                    report(
+                        ProblemCode::Inexact,
+                        format!("{reader} would not follow `{}`", text()),
+                        exact,
+                    );
                 }
-                if let Some((fragment, anchors)) = missing_fragment(reference, target) {
-                    let likely = self
-                        .suggester
-                        .as_mut()
-                        .and_then(|it| it.anchor(reference, &fragment, anchors));
-                    let message = format!("`{}` has no `#{fragment}`", self.shown(target.path()));
-                    report(ProblemCode::MissingAnchor, message, likely);
+                if reference.includes_whole() && closes_a_loop(index, own, id) {
+                    report(
+                        ProblemCode::IncludeLoop,
+                        format!("`{}` includes this page again, without end", text()),
+                        None,
+                    );
+                }
+                let Some(fragment) = fragment_of(reference) else { return };
+                let lacks =
+                    |checker: &Self| format!("`{}` has no `#{fragment}`", checker.shown(target));
+                match verdict(index, (own, id), reference, rule, &fragment) {
+                    _ if past_end => report(
+                        ProblemCode::MissingAnchor,
+                        lacks(self) + ", since it is shorter",
+                        None,
+                    ),
+                    Verdict::Holds => {}
+                    Verdict::Unchecked => report(ProblemCode::Unchecked, unchecked(), None),
+                    Verdict::Lacking(anchors) => {
+                        let likely = self
+                            .suggester
+                            .as_mut()
+                            .and_then(|it| it.anchor(reference, rule, &fragment, anchors));
+                        report(ProblemCode::MissingAnchor, lacks(self), likely);
+                    }
                 }
             }
-            Outcome::Excluded | Outcome::External | Outcome::Unchecked => {}
+            Outcome::Unchecked => report(ProblemCode::Unchecked, unchecked(), None),
+            Outcome::Excluded | Outcome::External => {}
         }
     }
 
@@ -126,25 +178,4 @@ impl<'a> Checker<'a> {
 fn exact_link(source: &WorkspacePath, target: &WorkspacePath) -> Option<String> {
     let path = target.relative_to(&source.parent()?).filter(|path| !path.is_empty())?;
     Some(crate::encode_path(&path))
-}
-
-/// The fragment of a link, if its target is readable Markdown that lacks it.
-fn missing_fragment<'a>(
-    reference: &Reference,
-    target: &'a Record,
-) -> Option<(String, &'a Anchors)> {
-    let node = target.node.as_ref().filter(|node| node.language == Language::Markdown)?;
-    node.parsed.version?;
-    let anchors = node.parsed.facts.anchors();
-    let LocalTarget { fragment, query, path } = LocalTarget::of(reference)?;
-    let fragment = fragment?;
-    let id = fragment.split(":~:").next().unwrap_or_default();
-    // GitHub numbers the lines of the plain view, and gives a folder's page an anchor.
-    let is_githubs = (query.contains("plain=1") && id.starts_with('L'))
-        || (id == "readme" && !path.is_empty() && Language::of(&path).is_none());
-    let holds = id.is_empty()
-        || id.eq_ignore_ascii_case("top")
-        || (is_githubs && reference.notation() == Notation::Url)
-        || named_anchor(anchors, reference.notation(), &fragment).is_some();
-    (!holds).then(|| (fragment.into_owned(), anchors))
 }

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use aeromd_core::{Language, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, WorkspacePath};
 use aeromd_parse::{AnchorKind, Anchors, Notation, Reference, slug};
 
-use crate::index::{Question, fold, stem};
-use crate::resolve::{Origin, Sought, resolver_of};
+use crate::index::{Question, Record, fold, stem};
+use crate::resolve::{Origin, Sought, named_anchor, resolver_of};
 use crate::{Resolution, Rule, Snapshot};
 
 /// How many names one check may compare, so that thousands of broken links in a huge workspace
@@ -15,7 +15,7 @@ const COMPARISONS: usize = 2_000_000;
 
 pub(crate) struct Suggester<'a> {
     snapshot: &'a Snapshot,
-    /// Every file with its bare name, by that name and then by path.
+    /// Every file with each of its bare names, by that name and then by path.
     files: OnceCell<Vec<(String, &'a WorkspacePath)>>,
     comparisons_left: usize,
 }
@@ -78,12 +78,19 @@ impl<'a> Suggester<'a> {
         let expected = Some(&sought.path).filter(|path| !path.is_root())?;
         let (folder, name) = expected.split();
         let bare = bare_name(name);
-        let fits = |path: &WorkspacePath| path != source && (sought.could_be)(name, path.name());
+        let sites = &self.snapshot.setup().sites;
+        let own_vault = sites.vault_of(source);
+        let fits = |path: &'a WorkspacePath| {
+            path != source
+                && (sought.could_be)(name, path.name())
+                && sites.vault_of(path) == own_vault
+        };
 
         let index = self.snapshot.index();
         let files = self.files.get_or_init(|| {
-            let files = index.records().filter(|(_, it)| it.is_file()).map(|(_, it)| it.path());
-            let mut files: Vec<_> = files.map(|path| (bare_name(path.name()), path)).collect();
+            let records = index.records().map(|(_, it)| it).filter(|it| it.is_file());
+            let mut files: Vec<_> =
+                records.flat_map(|it| names(it).map(|name| (bare_name(name), it.path()))).collect();
             files.sort_unstable();
             files
         });
@@ -120,16 +127,28 @@ impl<'a> Suggester<'a> {
     pub(super) fn anchor(
         &mut self,
         reference: &Reference,
+        rule: Rule,
         fragment: &str,
         anchors: &Anchors,
     ) -> Option<String> {
         spend(&mut self.comparisons_left, anchors.all().len())?;
         let candidates = anchors.all().iter().enumerate().map(|(place, it)| (slug(it.id()), place));
         let anchor = &anchors.all()[closest(&slug(fragment), candidates)?];
-        let by_text = reference.notation() != Notation::Url
+        let by_text = matches!(reference.notation(), Notation::WikiName | Notation::WikiDefinition)
             && matches!(anchor.kind(), AnchorKind::Heading(_));
-        Some(format!("#{}", if by_text { anchor.text() } else { anchor.id() }))
+        let spellings = [anchor.text().into(), anchor.id().into(), slug(anchor.text())];
+        let holds = |it: &String| named_anchor(anchors, reference.notation(), rule, it).is_some();
+        Some(format!("#{}", spellings.into_iter().skip(usize::from(!by_text)).find(holds)?))
     }
+}
+
+/// What people call a file: its name, its aliases, and its folder's name if it is that folder's page.
+fn names(file: &Record) -> impl Iterator<Item = &str> {
+    let (folder, name) = file.path().split();
+    let is_front_page =
+        LanguageInfo::is_page(name) && LanguageInfo::is_entry(name.trim_start_matches('_'));
+    let aliases = file.node.iter().flat_map(|node| node.parsed.facts.aliases());
+    std::iter::once(name).chain(folder.rsplit('/').next().filter(|_| is_front_page)).chain(aliases)
 }
 
 fn spend(left: &mut usize, comparisons: usize) -> Option<()> {

@@ -1,6 +1,7 @@
 //! `aeromd.toml`.
 
 mod error;
+mod site;
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -8,6 +9,7 @@ use std::str::FromStr;
 use aeromd_core::{GlobError, Scope, WorkspacePath};
 pub use error::ConfigError;
 use serde::Deserialize;
+pub(crate) use site::Declared;
 
 use crate::{ProblemCode, Severity};
 
@@ -32,6 +34,8 @@ pub struct Config {
     severity: Severities,
     #[serde(rename = "override")]
     overrides: Vec<Override>,
+    #[serde(rename = "site")]
+    pub(crate) sites: Vec<Declared>,
     /// The start of a JS/TS specifier, and the path from the root that it stands for.
     pub(crate) aliases: BTreeMap<String, String>,
     /// The folders, from the root, in which Python's absolute imports start.

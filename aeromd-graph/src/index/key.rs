@@ -24,6 +24,10 @@ pub(crate) enum Question<'a> {
     Children(&'a str),
     /// Which files make packages directly in this folder?
     PackagesIn(&'a str),
+    /// Which files in this folder configure a tool, by their names?
+    ConfigsIn(&'a str),
+    /// What is the [interface](crate::resolve::Resolver::interface) of this file? Nothing is filed under it.
+    Interface(&'a str),
     /// What is inside this file, or this left-out folder? Nothing is filed under it.
     Content(&'a str),
     /// What is the value of this type that resolution derives for this subject? Nothing is filed under it.
@@ -54,6 +58,8 @@ impl Question<'_> {
             Self::Backlinks(target) => (7, xxh3_64(&target.0.to_le_bytes())),
             Self::DiscoveryGaps => (8, 0),
             Self::AnalysisGaps => (9, 0),
+            Self::ConfigsIn(folder) => (10, text(folder)),
+            Self::Interface(path) => (11, text(path)),
         };
         Key(subject.wrapping_add(0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(kind)) & mask)
     }
@@ -70,7 +76,8 @@ impl Question<'_> {
             }
             Self::Children(folder) => !path.is_root() && path.split().0 == folder,
             Self::PackagesIn(folder) => package_holder(path).is_some_and(|it| it == folder),
-            Self::Content(_) | Self::Derived(..) => false,
+            Self::ConfigsIn(folder) => is_config(record) && path.split().0 == folder,
+            Self::Content(_) | Self::Interface(_) | Self::Derived(..) => false,
             Self::Backlinks(target) => {
                 record.links().any(|(_, link)| link.outcome.target() == Some(target))
             }
@@ -95,7 +102,7 @@ impl Key {
 }
 
 /// The keys that a record is filed under, apart from those of its node.
-pub(super) fn keys(record: &Record, mask: u64) -> [Option<Key>; 6] {
+pub(super) fn keys(record: &Record, mask: u64) -> [Option<Key>; 7] {
     let path = record.path();
     let holder: Option<WorkspacePath> = package_holder(path);
     let [name, with_folder] = endings(record);
@@ -105,9 +112,15 @@ pub(super) fn keys(record: &Record, mask: u64) -> [Option<Key>; 6] {
         name.map(Question::Ending),
         with_folder.map(Question::Ending),
         holder.as_ref().map(|holder| Question::PackagesIn(holder.as_str())),
+        is_config(record).then(|| Question::ConfigsIn(path.split().0)),
         record.entry.gap.is_some().then_some(Question::DiscoveryGaps),
     ];
     questions.map(|question| question.map(|it| it.key(mask)))
+}
+
+/// As in `vite.config.ts`.
+fn is_config(record: &Record) -> bool {
+    record.path().name().split('.').nth(1) == Some("config") && record.is_file()
 }
 
 /// A record's name, and a file's name after its folder's.

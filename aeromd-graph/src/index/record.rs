@@ -5,6 +5,7 @@ use aeromd_core::{
     Budgets, ContentVersion, Language, SkipReason, Skipped, SourceText, Stamp, UnreadFormat,
     WorkspacePath,
 };
+use aeromd_parse::site::Flavor;
 use aeromd_parse::{Dialect, Facts, Reference};
 
 use super::FileId;
@@ -31,6 +32,8 @@ pub(crate) struct Node {
 pub(crate) struct Parsed {
     /// `None` if the file could not be read.
     pub(crate) version: Option<ContentVersion>,
+    /// How its site had it read.
+    pub(crate) flavor: Flavor,
     pub(crate) facts: Facts,
     pub(crate) gaps: Vec<Skipped>,
 }
@@ -40,9 +43,10 @@ impl Parsed {
         path: &WorkspacePath,
         text: &SourceText,
         dialect: Dialect,
+        flavor: Flavor,
         budgets: &Budgets,
     ) -> Self {
-        let facts = aeromd_parse::scan(text.as_str(), dialect, budgets.frontmatter);
+        let facts = flavor.scan(text.as_str(), dialect, budgets.frontmatter);
         let gaps = [
             text.encoding_gap(path),
             facts.syntax_issue().map(|it| Skipped::new(path.clone(), SkipReason::Syntax, it)),
@@ -50,7 +54,12 @@ impl Parsed {
                 .frontmatter_error()
                 .map(|it| Skipped::new(path.clone(), SkipReason::Frontmatter, it)),
         ];
-        Self { version: Some(text.version()), gaps: gaps.into_iter().flatten().collect(), facts }
+        Self {
+            version: Some(text.version()),
+            flavor,
+            gaps: gaps.into_iter().flatten().collect(),
+            facts,
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 use aeromd_core::{Coverage, Language, Scope, WorkspacePath};
+use aeromd_parse::Reference;
 use serde::Serialize;
 
 use super::KindSet;
@@ -92,7 +93,7 @@ impl Graph {
 impl Snapshot {
     /// The whole graph.
     pub fn graph(&self) -> Graph {
-        let (records, edges) = adjacency(self);
+        let (records, edges) = adjacency(self, |_| true);
         let path = |place: u32| records[place as usize].1.path().clone();
         let mut all = Vec::with_capacity(edges.iter().map(Vec::len).sum());
         for (targets, source) in edges.into_iter().zip(0..) {
@@ -110,8 +111,11 @@ impl Snapshot {
 /// One node's edges, each with its target's place in path order.
 pub(super) type Targets = Vec<(u32, KindSet)>;
 
-/// The nodes in path order, and the edges of each.
-pub(super) fn adjacency(snapshot: &Snapshot) -> (Vec<(FileId, &Record)>, Vec<Targets>) {
+/// The nodes in path order, and the edges that the `counted` references of each make.
+pub(super) fn adjacency(
+    snapshot: &Snapshot,
+    counted: fn(&Reference) -> bool,
+) -> (Vec<(FileId, &Record)>, Vec<Targets>) {
     let mut records: Vec<_> =
         snapshot.index().records().filter(|(_, it)| it.node.is_some()).collect();
     // Ids mostly follow the walk, whose sorted runs a stable sort makes use of.
@@ -119,7 +123,7 @@ pub(super) fn adjacency(snapshot: &Snapshot) -> (Vec<(FileId, &Record)>, Vec<Tar
     let mut places = vec![None; records.iter().map(|(id, _)| id.index() + 1).max().unwrap_or(0)];
     records.iter().zip(0..).for_each(|((id, _), place)| places[id.index()] = Some(place));
     let edges = snapshot.walker().threads.map(&records, |&(own, record)| {
-        merged_targets(record, |id| *places.get(id.index()).filter(|_| id != own)?)
+        merged_targets(record, counted, |id| *places.get(id.index()).filter(|_| id != own)?)
     });
     (records, edges)
 }
@@ -127,7 +131,8 @@ pub(super) fn adjacency(snapshot: &Snapshot) -> (Vec<(FileId, &Record)>, Vec<Tar
 /// A node's edges, by target.
 pub(crate) fn edges_from(index: &Index, source: &Record) -> Vec<Edge> {
     let node_path = |id| index.get(id).filter(|it| it.node.is_some()).map(Record::path);
-    let targets = merged_targets(source, |id| node_path(id).filter(|path| *path != source.path()));
+    let targets =
+        merged_targets(source, |_| true, |id| node_path(id).filter(|path| *path != source.path()));
     let edge = |(target, kinds): (&WorkspacePath, _)| Edge {
         source: source.path().clone(),
         target: target.clone(),
@@ -139,10 +144,12 @@ pub(crate) fn edges_from(index: &Index, source: &Record) -> Vec<Edge> {
 /// The kinds by which `source` refers to each target that `name` gives a name, in order of name.
 fn merged_targets<T: Ord>(
     source: &Record,
+    counted: fn(&Reference) -> bool,
     name: impl Fn(FileId) -> Option<T>,
 ) -> Vec<(T, KindSet)> {
     let mut targets: Vec<(T, KindSet)> = source
         .links()
+        .filter(|(reference, _)| counted(reference))
         .filter_map(|(reference, link)| {
             Some((name(link.outcome.target()?)?, reference.kind().into()))
         })

@@ -1,9 +1,9 @@
-use aeromd_core::{Found, LanguageInfo, Position, Range, WorkspacePath};
+use aeromd_core::{Found, LanguageInfo, Range, WorkspacePath};
 use aeromd_parse::{Anchor, Reference, ReferenceKind};
 use serde::Serialize;
 
 use crate::index::{Index, Question, Record};
-use crate::resolve::{Link, LocalTarget, Resolution, named_anchor};
+use crate::resolve::{Link, Outcome, Resolution, fragment_of, named_anchor, numbered_lines};
 use crate::{Error, Snapshot};
 
 /// One reference: where it stands, what it says and where it leads.
@@ -20,8 +20,8 @@ pub struct Evidence {
     pub text: String,
     /// Where it leads.
     pub resolution: Resolution,
-    /// The heading, HTML id or block id in its target that its fragment names. Outside Markdown,
-    /// the lines of a fragment such as `L2-L5`, which are not checked.
+    /// The heading, HTML id or block id in its target that its fragment names. Outside pages,
+    /// the lines of a fragment such as `L2-L5`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<Range>,
 }
@@ -49,21 +49,13 @@ impl Evidence {
 }
 
 fn anchor(index: &Index, reference: &Reference, link: &Link) -> Option<Range> {
-    let (fragment, target) =
-        (LocalTarget::of(reference)?.fragment?, index.get(link.outcome.target()?)?);
+    let Outcome::Resolved { target, rule, .. } = link.outcome else { return None };
+    let (fragment, target) = (fragment_of(reference)?, index.get(target)?);
     if !LanguageInfo::is_page(target.path().name()) {
         return numbered_lines(&fragment);
     }
     let anchors = target.node.as_ref()?.parsed.facts.anchors();
-    named_anchor(anchors, reference.notation(), &fragment).map(Anchor::range)
-}
-
-/// GitHub's `L2` and `L2-L5`.
-fn numbered_lines(fragment: &str) -> Option<Range> {
-    let numbers = fragment.strip_prefix('L')?;
-    let (first, last) = numbers.split_once("-L").unwrap_or((numbers, numbers));
-    let (first, last) = (first.parse::<u32>().ok()?.checked_sub(1)?, last.parse().ok()?);
-    (first < last).then(|| Range { start: Position::new(first, 0), end: Position::new(last, 0) })
+    named_anchor(anchors, reference.notation(), rule, &fragment).map(Anchor::range)
 }
 
 pub(crate) fn range_of(reference: &Reference, link: &Link) -> Range {

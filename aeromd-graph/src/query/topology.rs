@@ -1,3 +1,4 @@
+use aeromd_parse::Reference;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use rustc_hash::FxHashMap;
 
@@ -14,8 +15,8 @@ pub(crate) struct Topology {
 }
 
 impl Topology {
-    pub(crate) fn new(snapshot: &Snapshot) -> Self {
-        let (records, edges) = adjacency(snapshot);
+    pub(crate) fn new(snapshot: &Snapshot, counted: fn(&Reference) -> bool) -> Self {
+        let (records, edges) = adjacency(snapshot, counted);
         let mut graph = DiGraph::with_capacity(records.len(), edges.iter().map(Vec::len).sum());
         let nodes = records
             .iter()

@@ -5,14 +5,16 @@ mod javascript;
 mod markdown;
 mod memo;
 mod outcome;
+mod pattern;
 mod probe;
 pub(crate) mod python;
 mod rust;
+pub(crate) mod site;
 mod spelling;
 
 use aeromd_core::{Skipped, WorkspacePath};
 use aeromd_parse::{Facts, Notation, Reference};
-pub(crate) use markdown::{LocalTarget, named_anchor};
+pub(crate) use markdown::{fragment_of, named_anchor, numbered_lines};
 pub(crate) use memo::Memo;
 pub(crate) use outcome::Outcome;
 pub use outcome::{Resolution, Rule};

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use aeromd_core::WorkspacePath;
+use aeromd_parse::Generator;
 use serde::Serialize;
 
 use crate::index::{FileId, Index, Record};
@@ -18,7 +19,7 @@ pub enum Resolution {
         path: WorkspacePath,
         /// The rule that found it.
         rule: Rule,
-        /// Whether it is a standard link that GitHub would not follow.
+        /// Whether it is a standard link that its site, or else GitHub, would not follow.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         inexact: bool,
     },
@@ -84,28 +85,99 @@ pub enum Rule {
     BuildSource,
     /// Through the `mod` declarations of the importer's own crate.
     ModuleTree,
+    /// Through an alias in the configuration of a bundler, a framework, a test runner or the workspace.
+    Alias,
+    /// One of the files that a module has for different platforms.
+    Platform,
+    /// One of the files that a pattern names.
+    Pattern,
+    /// By the rules of [`Generator::MkDocs`].
+    #[serde(rename = "mkdocs")]
+    MkDocs,
+    /// By the rules of [`Generator::Docusaurus`].
+    Docusaurus,
+    /// By the rules of [`Generator::VitePress`].
+    #[serde(rename = "vitepress")]
+    VitePress,
+    /// By the rules of [`Generator::Starlight`].
+    Starlight,
+    /// By the rules of [`Generator::MdBook`].
+    #[serde(rename = "mdbook")]
+    MdBook,
+    /// By the rules of [`Generator::Sphinx`].
+    Sphinx,
+    /// By the rules of [`Generator::Hugo`].
+    Hugo,
+    /// By the rules of [`Generator::Jekyll`].
+    Jekyll,
+    /// By the rules of [`Generator::Obsidian`].
+    Obsidian,
+    /// By the rules of [`Generator::Framework`].
+    Framework,
+}
+
+#[rustfmt::skip]
+const SITE_RULES: &[(Generator, Rule)] = &[
+    (Generator::MkDocs, Rule::MkDocs),
+    (Generator::Docusaurus, Rule::Docusaurus),
+    (Generator::VitePress, Rule::VitePress),
+    (Generator::Starlight, Rule::Starlight),
+    (Generator::MdBook, Rule::MdBook),
+    (Generator::Sphinx, Rule::Sphinx),
+    (Generator::Hugo, Rule::Hugo),
+    (Generator::Jekyll, Rule::Jekyll),
+    (Generator::Obsidian, Rule::Obsidian),
+    (Generator::Framework, Rule::Framework),
+];
+
+impl Rule {
+    /// The generator whose rule it is, if it is a site's.
+    pub fn generator(self) -> Option<Generator> {
+        SITE_RULES.iter().find(|(_, rule)| *rule == self).map(|&(generator, _)| generator)
+    }
+
+    pub(crate) fn of(generator: Generator) -> Self {
+        SITE_RULES.iter().find(|(it, _)| *it == generator).map_or(Self::Relative, |&(_, rule)| rule)
+    }
 }
 
 /// A [`Resolution`] as the index stores it.
 #[derive(Clone, Debug)]
 pub(crate) enum Outcome {
+    /// It is `past_end` if its fragment names lines that the target does not have.
     Resolved {
         target: FileId,
         rule: Rule,
         inexact: bool,
+        past_end: bool,
     },
     Ambiguous(Arc<Vec<WorkspacePath>>),
     Missing,
     Excluded,
     Outside,
     External,
-    #[expect(dead_code, reason = "no resolver gives it yet")]
     Unchecked,
 }
 
 impl Outcome {
     pub(crate) fn resolved(target: FileId, rule: Rule) -> Self {
-        Self::Resolved { target, rule, inexact: false }
+        Self::Resolved { target, rule, inexact: false, past_end: false }
+    }
+
+    /// If it is resolved, the same under another rule.
+    pub(super) fn by(mut self, other: Rule) -> Self {
+        if let Self::Resolved { rule, .. } = &mut self {
+            *rule = other;
+        }
+        self
+    }
+
+    /// If it is resolved, the same with this verdict on its spelling.
+    pub(super) fn inexact(mut self, verdict: bool) -> Self {
+        if let Self::Resolved { inexact, .. } = &mut self {
+            *inexact = verdict;
+        }
+        self
     }
 
     /// Resolved to a record, unless discovery left that out.
@@ -129,7 +201,7 @@ impl Outcome {
 
     pub(crate) fn describe(&self, index: &Index) -> Resolution {
         match *self {
-            Self::Resolved { target, rule, inexact } => match index.get(target) {
+            Self::Resolved { target, rule, inexact, .. } => match index.get(target) {
                 Some(record) => Resolution::Resolved { path: record.path().clone(), rule, inexact },
                 None => Resolution::Missing,
             },

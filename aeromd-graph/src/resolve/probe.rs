@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
-use aeromd_core::{Budgets, EntryKind, SkipReason, Skipped, Sources, WorkspacePath};
+use aeromd_core::discovery::Status;
+use aeromd_core::{Budgets, EntryKind, ReadError, SkipReason, Skipped, Sources, WorkspacePath};
 use aeromd_parse::Facts;
 
 use super::memo::Memo;
+use super::site::Sites;
 use super::{Outcome, Rule};
 use crate::Config;
 use crate::index::{FileId, Index, Key, Question, Record, stem};
@@ -48,9 +50,13 @@ impl<'a> Probe<'a> {
     }
 
     /// The configuration of a path's root. A change to it resolves everything again, so this is not noted.
-    #[expect(dead_code, reason = "no resolver asks yet")]
     pub(super) fn config(&self, path: &WorkspacePath) -> &'a Config {
         self.setup.config(path)
+    }
+
+    /// The same holds for the sites.
+    pub(super) fn sites(&self) -> &'a Sites {
+        &self.setup.sites
     }
 
     fn ask(&mut self, question: Question<'_>) -> Key {
@@ -137,21 +143,52 @@ impl<'a> Probe<'a> {
 
     /// The text of a configuration file, discovered or not, if there is one.
     pub(super) fn read(&mut self, path: &WorkspacePath) -> Option<String> {
+        self.text(path)?.map_err(|error| self.gaps.push(error.skipping(path))).ok()
+    }
+
+    /// The text of any file, if there is one.
+    pub(super) fn text(&mut self, path: &WorkspacePath) -> Option<Result<String, ReadError>> {
         self.file(path, Rule::Relative)?;
         self.ask(Question::Content(path.as_str()));
-        match self.sources.read(path, self.budgets.file_bytes) {
-            Ok((text, _)) => Some(text.into_string()),
-            Err(error) => {
-                self.gaps.push(error.skipping(path));
-                None
-            }
-        }
+        Some(self.sources.read(path, self.budgets.file_bytes).map(|(text, _)| text.into_string()))
     }
 
     /// What a node's text says. Only a change to its [interface](super::Resolver::interface) is followed.
     pub(super) fn facts(&mut self, path: &WorkspacePath) -> Option<&'a Facts> {
-        self.ask(Question::Content(path.as_str()));
+        self.ask(Question::Interface(path.as_str()));
         Some(&self.find(path)?.1.node.as_ref()?.parsed.facts)
+    }
+
+    /// The same, following any change to the text.
+    pub(super) fn all_facts(&mut self, path: &WorkspacePath) -> Option<&'a Facts> {
+        self.ask(Question::Content(path.as_str()));
+        self.facts(path)
+    }
+
+    /// The discovered files below a folder, by path.
+    pub(super) fn files_below(&mut self, folder: &WorkspacePath) -> Vec<(FileId, &'a Record)> {
+        let (mut files, mut folders) = (Vec::new(), vec![folder.clone()]);
+        while let Some(folder) = folders.pop() {
+            for (id, record) in self.under(Question::Children(folder.as_str())) {
+                folders.extend(record.is_folder().then(|| record.path().clone()));
+                files.extend(record.is_file().then_some((id, record)));
+            }
+        }
+        files.sort_unstable_by_key(|(_, record)| record.path());
+        files
+    }
+
+    /// Whether a file that is not there would be ignored if it were, as what a build makes is.
+    pub(super) fn would_be_ignored(&mut self, file: &WorkspacePath) -> bool {
+        let inside =
+            file.ancestors().skip(1).find_map(|folder| match &self.find(&folder)?.1.entry.status {
+                Status::Folder(rules) => Some((folder, rules)),
+                _ => None,
+            });
+        inside.is_some_and(|(folder, rules)| {
+            self.ask(Question::Content(folder.as_str()));
+            self.setup.walker.rules.would_leave_out(file, &folder, rules)
+        })
     }
 
     /// The value of type `T` for `subject`, derived only if nothing remembered still holds.

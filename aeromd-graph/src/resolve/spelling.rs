@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{LanguageInfo, WorkspacePath};
 use aeromd_parse::{Notation, Reference};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
@@ -42,6 +42,10 @@ fn encoded(path: &str, stays: impl Fn(char) -> bool) -> String {
 impl Respelling<'_> {
     /// Escapes what would end a link, and letters beyond ASCII only if the author did.
     pub(super) fn encoded(&self, path: &str) -> String {
+        if let Some((scheme, rest)) = path.split_once("://").filter(|_| super::has_scheme(self.raw))
+        {
+            return format!("{scheme}://{}", self.encoded(rest));
+        }
         let escapes_letters =
             self.raw.is_ascii() && !percent_decode_str(self.raw).decode_utf8_lossy().is_ascii();
         encoded(path, |c| match c {
@@ -76,7 +80,8 @@ impl Style<'_> {
             !matches!(self.request.rule, Rule::WorkspacePackage | Rule::BuildSource);
         let relative = new.iter().filter(|_| may_be_relative).flat_map(|new| self.relative(new));
         let slash = |path: String| {
-            let names_a_file = old != *target && path.ends_with(moved.name());
+            let names_a_file =
+                (old != *target || LanguageInfo::is_page(&path)) && path.ends_with(moved.name());
             if self.written.ends_with('/') && !path.ends_with('/') && !names_a_file {
                 vec![format!("{path}/"), path]
             } else {

@@ -106,7 +106,7 @@ impl WorkspaceBuilder {
         let setup = self.setup.reread(&sources);
         match setup.refused.first().filter(|_| !self.tolerates_bad_config).cloned() {
             Some((path, source)) => Err(Error::Config { path, source }),
-            None => Workspace::build(None, sources, setup.into(), &self.task),
+            None => Workspace::build(None, sources, &setup, &self.task),
         }
     }
 }

@@ -71,12 +71,11 @@ impl Ledger {
             if !is_same_text {
                 stale.push(id);
             }
-            if old.is_some_and(|old| !have_same_interface(&old.parsed.facts, &node.parsed.facts)) {
-                fired.extend(
-                    index
-                        .get(id)
-                        .map(|record| index.key(Question::Content(record.path().as_str()))),
-                );
+            if let Some((old, record)) = old.zip(index.get(id)).filter(|_| !is_same_text) {
+                let path = record.path().as_str();
+                let is_same = have_same_interface(&old.parsed.facts, &node.parsed.facts);
+                fired.extend((!is_same).then(|| index.key(Question::Interface(path))));
+                fired.push(index.key(Question::Content(path)));
             }
             // Links name records by id, so those made for another index must not enter this one.
             let links = if is_same_text { node.links.clone() } else { Links::default() };

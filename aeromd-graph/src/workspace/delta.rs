@@ -4,6 +4,7 @@ use aeromd_core::WorkspacePath;
 use serde::Serialize;
 
 use crate::check::Checker;
+use crate::check::includes::{is_include, with_hosts, with_parts};
 use crate::index::{Index, Question, Record};
 use crate::query::edges_from;
 use crate::{Edge, Node, Snapshot};
@@ -53,10 +54,13 @@ impl Delta {
                 new.map(|it| edges_from(after, it)),
             );
             if anchor_names(old) != anchor_names(new)
-                && let Some((id, _)) = after.find(path.as_str())
+                || includes(before, old) != includes(after, new)
             {
-                to_check
-                    .extend(after.under(Question::Backlinks(id)).map(|(_, it)| it.path().clone()));
+                to_check.extend(
+                    [before, after]
+                        .into_iter()
+                        .flat_map(|index| depending_on_anchors(index, &path)),
+                );
             }
             to_check.insert(path);
         }
@@ -96,6 +100,27 @@ impl Delta {
 
 fn node_at<'a>(index: &'a Index, path: &WorkspacePath) -> Option<&'a Record> {
     index.find(path.as_str()).map(|(_, record)| record).filter(|record| record.node.is_some())
+}
+
+/// The pages that a file shares its anchors with, and all that links to one of them.
+fn depending_on_anchors(index: &Index, path: &WorkspacePath) -> Vec<WorkspacePath> {
+    let Some((id, _)) = index.find(path.as_str()) else { return Vec::new() };
+    let around = |id| index.under(Question::Backlinks(id)).map(|(_, it)| it).chain(index.get(id));
+    with_parts(index, with_hosts(index, id))
+        .into_iter()
+        .flat_map(around)
+        .map(|it| it.path().clone())
+        .collect()
+}
+
+fn includes<'a>(index: &'a Index, record: Option<&Record>) -> Vec<(&'a WorkspacePath, bool)> {
+    let links =
+        record.into_iter().flat_map(Record::links).filter(|(reference, _)| is_include(reference));
+    links
+        .filter_map(|(it, link)| {
+            Some((index.get(link.outcome.target()?)?.path(), it.includes_whole()))
+        })
+        .collect()
 }
 
 /// All that a link's fragment can depend on. An unreadable file has no answer at all.

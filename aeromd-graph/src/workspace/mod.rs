@@ -17,6 +17,7 @@ pub use delta::Delta;
 use survey::Surveyor;
 
 use crate::index::Index;
+use crate::resolve::site::Sites;
 use crate::setup::Setup;
 use crate::{Error, Snapshot};
 
@@ -65,12 +66,19 @@ impl Workspace {
         task: &Task,
     ) -> Result<Delta, Error> {
         let before = self.snapshot();
-        let (sources, setup, touched) = before.under(changes)?;
+        let (sources, mut setup, touched) = before.under(changes)?;
         if setup.configs != before.setup().configs {
-            return self.start_over(sources, setup, task);
+            return self.start_over(sources, &setup, task);
         }
         let survey = Surveyor { index: before.index(), sources: &sources, setup: &setup, task }
             .around(&touched)?;
+        let old: Vec<_> =
+            survey.old.iter().filter_map(|&id| Some(&before.index().get(id)?.entry)).collect();
+        match setup.sites.after(&old, &survey.entries, &sources, &setup) {
+            Some(sites) if sites.is_same_as(&setup.sites) => setup = setup.with_sites(sites),
+            Some(_) => return self.start_over(sources, &setup, task),
+            None => {}
+        }
 
         let mut index = before.index().clone();
         let touched = self.ledger.commit(&mut index, survey, &sources, &setup).paths(&index);
@@ -93,17 +101,12 @@ impl Workspace {
     ) -> Result<Delta, Error> {
         let sources = self.current.sources().with_roots(roots);
         let setup = Setup { configs: Vec::new(), ..Setup::clone(self.current.setup()) };
-        let setup = setup.reread(&sources).into();
-        self.start_over(sources, setup, task)
+        let setup = setup.reread(&sources);
+        self.start_over(sources, &setup, task)
     }
 
     /// Resolves everything again, and parses only what differs.
-    fn start_over(
-        &mut self,
-        sources: Sources,
-        setup: Arc<Setup>,
-        task: &Task,
-    ) -> Result<Delta, Error> {
+    fn start_over(&mut self, sources: Sources, setup: &Setup, task: &Task) -> Result<Delta, Error> {
         let before = self.snapshot();
         // With other roots an id means another file, whatever its stamp.
         let has_same_roots = before.sources().has_roots_of(&sources);
@@ -114,7 +117,7 @@ impl Workspace {
     fn build(
         earlier: Option<&Snapshot>,
         sources: Sources,
-        setup: Arc<Setup>,
+        setup: &Setup,
         task: &Task,
     ) -> Result<Self, Error> {
         Self::assemble(earlier, setup.walker.walk(&sources, task)?, sources, setup, task)
@@ -125,9 +128,10 @@ impl Workspace {
         earlier: Option<&Snapshot>,
         entries: Vec<Entry>,
         sources: Sources,
-        setup: Arc<Setup>,
+        setup: &Setup,
         task: &Task,
     ) -> Result<Self, Error> {
+        let setup = setup.with_sites(Sites::find(&entries, &sources, setup));
         let (mut index, mut ledger) = (Index::new(setup.hash_bits), Ledger::default());
         let known = earlier.map_or(&index, Snapshot::index);
         let survey = Surveyor { index: known, sources: &sources, setup: &setup, task }
@@ -163,7 +167,7 @@ impl Snapshot {
         task: &Task,
     ) -> Result<Self, Error> {
         let (sources, setup, _) = self.under(changes)?;
-        Ok(Workspace::build(Some(self), sources, setup, task)?.current)
+        Ok(Workspace::build(Some(self), sources, &setup, task)?.current)
     }
 
     /// The files and the set-up with changes laid over them, and the paths that those touch.

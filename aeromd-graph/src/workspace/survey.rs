@@ -121,7 +121,9 @@ impl Surveyor<'_> {
         if self.setup.walker.languages.as_ref().is_some_and(|wanted| !wanted.contains(&language)) {
             return None;
         }
+        let flavor = self.setup.sites.flavor(path, language);
         let old = self.index.find(path.as_str()).and_then(|(_, record)| record.node.as_ref());
+        let old = old.filter(|old| old.parsed.flavor == flavor);
         if let Some(old) =
             old.filter(|old| old.stamp.is_some() && old.stamp == self.sources.stamp(path))
         {
@@ -129,8 +131,10 @@ impl Surveyor<'_> {
         }
         let budgets = &self.setup.walker.budgets;
         let (parsed, stamp) = match self.sources.read(path, budgets.file_bytes) {
-            Ok((text, stamp)) => (Parsed::new(path, &text, dialect, budgets), stamp),
-            Err(error) => (Parsed { gaps: vec![error.skipping(path)], ..Parsed::default() }, None),
+            Ok((text, stamp)) => (Parsed::new(path, &text, dialect, flavor, budgets), stamp),
+            Err(error) => {
+                (Parsed { gaps: vec![error.skipping(path)], flavor, ..Parsed::default() }, None)
+            }
         };
         Some(Arc::new(match old.filter(|old| *old.parsed == parsed) {
             Some(old) => Node { stamp, ..Node::clone(old) },

@@ -12,6 +12,7 @@ mod exports;
 mod hubs;
 mod properties;
 mod queries;
+mod sites;
 mod views;
 
 use aeromd_graph::{Snapshot, Workspace};

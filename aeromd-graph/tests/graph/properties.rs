@@ -18,7 +18,8 @@ const NAMES: &[&str] = &[
     "a.md", "A.md", "p.md", "README.md", "a.py", "a.pyi", "p.py", "__init__.py", "setup.py",
     "pyproject.toml", "a.ts", "a.js", "index.ts", "package.json", "tsconfig.json", "base.json",
     ".gitignore", "a.png", "lib.rs", "mod.rs", "p.rs", "q.rs", "Cargo.toml", "ch1.md", "ch2.md",
-    "aeromd.toml", "a.go", "a.vue",
+    "aeromd.toml", "a.go", "a.vue", "mkdocs.yml", "book.toml", "SUMMARY.md", "conf.py", "a.rst", "hugo.toml",
+    "docusaurus.config.js", "vite.config.js", "_config.yml", ".obsidian/app.json",
 ];
 
 fn texts(name: &str) -> &'static [&'static str] {
@@ -30,7 +31,27 @@ fn texts(name: &str) -> &'static [&'static str] {
             r##"{"name": "lib", "exports": "./a.js", "imports": {"#a": "./src/a.js"}}"##,
             "{",
         ],
-        ("aeromd.toml", _) => &["", "exclude = ['p/q', '*.ts']", "severity.missing = 'off'"],
+        ("aeromd.toml", _) => &[
+            "",
+            "exclude = ['p/q', '*.ts']",
+            "severity.missing = 'off'",
+            "[[site]]\nroot = 'p'\ngenerator = 'vitepress'",
+            "[[site]]\nroot = 'src'\ngenerator = 'none'",
+            "source-roots = ['q']",
+        ],
+        ("mkdocs.yml", _) => {
+            &["docs_dir: p\nnav: \n- a.md", "docs_dir: .\nmarkdown_extensions: [snippets]", "["]
+        }
+        ("book.toml", _) => &["", "book.src = '.'"],
+        ("hugo.toml", _) => &["contentDir = 'p'"],
+        ("conf.py", _) => &["html_theme = 1", "root_doc = 'autosectionlabel'"],
+        ("docusaurus.config.js", _) => {
+            &["export default { presets: [['classic', { docs: { path: 'p' } }]] }"]
+        }
+        ("vite.config.js", _) => &["", "export default { resolve: { alias: { '~': './q' } } }"],
+        (_, "rst") => {
+            &[".. _one:\n\n:doc:`p/a`", "Two\n===\n:ref:`one` :ref:`two`\n\n.. include:: ../a.rst"]
+        }
         (_, "vue") => &["<script>import './a'; import '../a.vue'</script>"],
         ("Cargo.toml", _) => &["[package]\nname = 'one'", "[dependencies]\none.path = 'p'", "["],
         (_, "rs") => &[
@@ -48,6 +69,8 @@ fn texts(name: &str) -> &'static [&'static str] {
         (_, "md") => &[
             "# One\n[[a]] [[p]] [[q/a#One]] ![[a.png]]",
             "# Two\n[x](../a.md#one) [y](p/) [z](/q/a) [w](dist/a.md) `a.py` `src/a.ts`",
+            "---\nslug: /q\n---\n# Café\n[a](/a/#cafe) [q](/docs/q) [p](../p.html) [l](a.py#L2) %% [[p]] %%",
+            "{{#include a.md}}\n--8<-- \"p/a.md\"\n[x](#two) [y](p.md#one) [z][undefined]",
             "---\n: [\n---\n[[README#Two]] [q](q)",
         ],
         (_, "py" | "pyi") => {
@@ -55,7 +78,7 @@ fn texts(name: &str) -> &'static [&'static str] {
         }
         (_, "ts" | "js") => &[
             "",
-            "import './a'; import './p'; import '..'",
+            "import './a'; import './p'; import '..'; import.meta.glob('./p/*.ts')",
             "import '~/a'; import 'lib'; import 'p/a'; import '#a'",
         ],
         _ => &[""],
@@ -264,7 +287,7 @@ proptest! {
         let text = format!("[a]({encoded}) [b](<{}>) [[{relative}]] [[/{target}]]", relative.replace('%', "%25"));
 
         let mut tree = others;
-        tree.retain(|path, _| !path.ends_with(".gitignore") && path != Config::FILE);
+        tree.retain(|path, _| [".md", ".py", ".ts", ".rs", ".png"].iter().any(|it| path.ends_with(it)) && !path.ends_with("conf.py"));
         tree.extend([(target.clone(), String::new()), (source.clone(), text)]);
         let snapshot = Workspace::from_files(tree).unwrap().snapshot();
         let references = snapshot.references(&source).unwrap().items;

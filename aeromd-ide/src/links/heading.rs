@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
 use aeromd_core::{LineIndex, Range, Task, WorkspacePath};
-use aeromd_parse::{Anchor, AnchorKind, Anchors, Dialect};
+use aeromd_parse::{Anchor, AnchorKind, Anchors};
 
 use super::renaming::{Renaming, SOURCE};
 use super::{anchors_of, reference_at};
@@ -62,7 +62,13 @@ fn inner_text(text: &str, whole: Bytes<usize>) -> Bytes<usize> {
     let unclosed =
         Some(opened.trim_end_matches('#')).filter(|it| it.ends_with([' ', '\t'])).unwrap_or(opened);
     let start = whole.end - opened.trim_start().len();
-    start..start + unclosed.trim().len()
+    // An explicit id is no part of the text, and stays.
+    let title = unclosed
+        .trim()
+        .strip_suffix('}')
+        .and_then(|it| it.rsplit_once('{'))
+        .filter(|(_, id)| id.contains('#'));
+    start..start + title.map_or(unclosed, |(title, _)| title).trim().len()
 }
 
 /// Plans a new text for the [heading at a place](heading_at). Each link keeps its author's style,
@@ -78,7 +84,7 @@ pub fn plan_heading_rename(at: &Place, new_text: &str, task: &Task) -> Result<Pr
         new_text.into()
     };
     text.replace_range(heading.bytes.clone(), &spaced);
-    let facts = aeromd_parse::scan(&text, Dialect::Markdown, snapshot.budgets().frontmatter);
+    let facts = snapshot.scan(&heading.path, &text);
     let renaming = Renaming {
         heading: &heading,
         old: snapshot.facts(&heading.path)?.anchors(),
@@ -103,7 +109,7 @@ pub fn plan_heading_rename(at: &Place, new_text: &str, task: &Task) -> Result<Pr
         task.check()?;
         renaming.repair(snapshot, source, &mut draft)?;
     }
-    let coverage = snapshot.coverage();
+    let coverage = snapshot.coverage_about([&heading.path]);
     let gaps = coverage
         .skipped()
         .filter(|gap| super::is_markdown(gap.path.name()) || gap.reason.is_budget());

@@ -7,7 +7,7 @@ mod hover;
 mod renaming;
 mod spelling;
 
-use aeromd_core::{Found, Language, Position, Range};
+use aeromd_core::{Found, Language, LanguageInfo, Position, Range};
 use aeromd_graph::Evidence;
 use aeromd_parse::{Anchor, AnchorKind};
 pub use completion::{Completion, Completions, complete};
@@ -31,7 +31,9 @@ pub fn backlinks_at(at: &Place) -> Result<Found<Evidence>, IdeError> {
     let Place { snapshot, path, .. } = at;
     let (file, anchor) = match reference_at(at)? {
         Some(link) => match link.resolution.target().filter(|it| snapshot.backlinks(it).is_ok()) {
-            Some(target) => (target.clone(), link.anchor.filter(|_| is_markdown(target.name()))),
+            Some(target) => {
+                (target.clone(), link.anchor.filter(|_| LanguageInfo::is_page(target.name())))
+            }
             None => return Ok(Found::new(Vec::new(), snapshot.coverage())),
         },
         None => {
@@ -56,7 +58,7 @@ fn anchors_of(at: &Place) -> &[Anchor] {
 }
 
 fn is_markdown(name: &str) -> bool {
-    Language::of(name) == Some(Language::Markdown)
+    Language::of(name).is_some_and(|it| matches!(it, Language::Markdown | Language::Mdx))
 }
 
 fn touches(range: Range, position: Position) -> bool {

@@ -62,7 +62,9 @@ impl Renaming<'_> {
         let mut fragment =
             if is_wiki { written.into() } else { percent_decode_str(written).decode_utf8_lossy() };
         let find = |anchors, fragment: &str| match link.notation() {
-            Notation::Url => Anchors::by_id(anchors, fragment).map(|it| vec![it]),
+            Notation::Url => Anchors::by_id(anchors, fragment)
+                .map(|it| vec![it])
+                .or_else(|| Anchors::by_wiki_path(anchors, fragment)),
             _ => Anchors::by_wiki_path(anchors, fragment),
         };
         if let Some(id) = fragment

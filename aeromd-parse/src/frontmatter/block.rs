@@ -5,7 +5,7 @@ use std::ops::Range;
 use aeromd_core::Nature;
 
 use crate::Dialect;
-use crate::bytes::line_end;
+use crate::bytes::lines;
 
 pub(crate) struct Block {
     pub(crate) yaml: Range<usize>,
@@ -35,16 +35,6 @@ fn is_ruled_off_prose(block: &str) -> bool {
 
 fn is_closing_fence(line: &str) -> bool {
     matches!(line.trim_end(), "---" | "...")
-}
-
-/// Each line without its break, and its span with it.
-fn lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let (start, end) = (at, line_end(text.as_bytes(), at));
-        at = text.len().min(end + if text[end..].starts_with("\r\n") { 2 } else { 1 });
-        (start < text.len()).then(|| (&text[start..end], start..at))
-    })
 }
 
 /// The YAML of the block in the leading comment, and the number of lines above it.

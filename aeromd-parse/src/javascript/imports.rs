@@ -20,6 +20,7 @@ impl<'a> Scanner<'a> {
         let mut tokens = self.tokens();
         match tokens.clone().next() {
             Symbol(b'(') => self.import_call(tokens),
+            Symbol(b'.') => drop(self.glob(tokens)),
             Quoted(span) => return self.statement(ReferenceKind::Import, span),
             Word(_) | Symbol(b'{' | b'*') => match import_clause(&mut tokens) {
                 Some(Some((kind, span))) => return self.statement(kind, span),
@@ -38,11 +39,23 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub(super) fn require(&mut self) -> Previous {
+    pub(super) fn require(&mut self, start: usize) -> Previous {
         if let Some(span) = self.tokens().string_argument() {
-            self.add(ReferenceKind::Require, span);
+            let mut required = specifier(self.source.text, ReferenceKind::Require, span);
+            required.manner.is_deferred = self.is_in_function() || self.follows_arrow(start);
+            required.manner.is_guarded = self.is_in_try();
+            self.found.references.push(required);
         }
         Previous::Value
+    }
+
+    /// Only the innermost few blocks are looked at, so that time stays linear.
+    fn is_in_try(&self) -> bool {
+        self.open
+            .iter()
+            .rev()
+            .take(4)
+            .any(|&(_, at)| self.bytes[..at].trim_ascii_end().ends_with(b"try"))
     }
 
     /// `import("x")` is a promise, unless TypeScript takes a type from it.
@@ -59,7 +72,7 @@ impl<'a> Scanner<'a> {
         );
     }
 
-    fn tokens(&self) -> Tokens<'a> {
+    pub(super) fn tokens(&self) -> Tokens<'a> {
         Tokens::new(self.source, self.at)
     }
 

@@ -2,6 +2,7 @@
 //! what can hide or fake one: comments, strings, templates, regular expressions and JSX.
 
 mod bindings;
+mod calls;
 mod complexity;
 mod imports;
 mod jsdoc;
@@ -31,6 +32,7 @@ fn scan(text: &str, dialect: Dialect, found: &mut Collector) {
         open: Vec::new(),
         guesses: jsx::Guesses::new(has_jsx, text.len()),
         no_regex_before: 0,
+        function: None,
         found,
     };
     scanner.run();
@@ -45,7 +47,7 @@ enum Previous {
     Operator,
     /// A property or a declared name follows, whatever it is called.
     NameFollows,
-    /// `if`, `while`, `for` or `with`: a statement starts after the parentheses.
+    /// `if`, `while` and their like: a statement starts after the parentheses.
     Condition,
     Await,
     Typeof,
@@ -80,6 +82,8 @@ struct Scanner<'a> {
     guesses: jsx::Guesses,
     /// A `/` before this offset was searched in vain for its partner.
     no_regex_before: usize,
+    /// The place in `open` and the offset of the outermost function body, which may have closed since.
+    function: Option<(usize, usize)>,
     found: &'a mut Collector,
 }
 
@@ -120,7 +124,7 @@ impl Scanner<'_> {
                 b'(' if self.previous == Previous::Condition => self.enter(Open::Condition),
                 b'(' => self.enter(Open::Parenthesis),
                 b'[' => self.enter(Open::Bracket),
-                b'{' => self.enter(Open::Brace),
+                b'{' => self.open_brace(start),
                 b')' | b']' => self.close_bracket(byte),
                 b'}' => {
                     self.previous = self.close_brace();
@@ -157,14 +161,18 @@ impl Scanner<'_> {
         self.previous = match &self.bytes[start..self.at] {
             b"import" => self.import(start),
             b"export" => self.export(),
-            b"require" => self.require(),
-            b"if" | b"while" | b"for" | b"with" => Previous::Condition,
+            b"require" => self.require(start),
+            b"URL" => self.url(),
+            b"vi" | b"jest" => self.mock(),
+            b"if" | b"while" | b"for" | b"with" | b"switch" | b"catch" => Previous::Condition,
             b"await" if self.previous == Previous::Condition => Previous::Condition,
             b"await" => Previous::Await,
             b"typeof" => Previous::Typeof,
             b"function" => Previous::NameFollows,
             b"return" | b"case" | b"default" | b"delete" | b"do" | b"else" | b"in" | b"of"
-            | b"instanceof" | b"throw" | b"void" | b"yield" => Previous::Operator,
+            | b"instanceof" | b"throw" | b"void" | b"yield" | b"try" | b"finally" => {
+                Previous::Operator
+            }
             _ => Previous::Value,
         };
     }
@@ -181,6 +189,23 @@ impl Scanner<'_> {
     fn enter(&mut self, open: Open) -> Previous {
         self.open.push((open, self.at - 1));
         Previous::Operator
+    }
+
+    /// A brace after a value or an arrow opens the body of a function or a class.
+    fn open_brace(&mut self, at: usize) -> Previous {
+        if !self.is_in_function() && (self.previous == Previous::Value || self.follows_arrow(at)) {
+            self.function = Some((self.open.len(), at));
+        }
+        self.enter(Open::Brace)
+    }
+
+    fn is_in_function(&self) -> bool {
+        self.function
+            .is_some_and(|(depth, at)| self.open.get(depth).is_some_and(|open| open.1 == at))
+    }
+
+    fn follows_arrow(&self, at: usize) -> bool {
+        self.bytes[..at].trim_ascii_end().ends_with(b"=>")
     }
 
     fn close_bracket(&mut self, closer: u8) -> Previous {
@@ -249,7 +274,7 @@ impl Scanner<'_> {
 
     fn slash(&mut self, start: usize, next: Option<u8>) -> Previous {
         match next {
-            Some(b'/') => self.at = line_end(self.bytes, start),
+            Some(b'/') => self.line_comment(start),
             Some(b'*') => self.block_comment(start),
             _ if self.previous.allows_expression() && self.regex(start) => return Previous::Value,
             _ => return Previous::Operator,

@@ -7,6 +7,9 @@ use crate::bytes::skip_while;
 use crate::facts::Collector;
 use crate::{Anchor, AnchorKind, Notation, Reference, ReferenceKind};
 
+/// The end of a JSX attribute is not looked for further, so that time stays linear.
+const LONGEST_EXPRESSION: usize = 4096;
+
 pub(super) fn scan(text: &str, span: Range<usize>, headings: &mut Headings, found: &mut Collector) {
     let Some(html) = text.get(..span.end) else { return };
     let bytes = html.as_bytes();
@@ -75,17 +78,25 @@ impl Tag {
         self.attributes.iter().find(|(name, _)| name == attribute).map(|(_, value)| value.clone())
     }
 
-    fn collect(&self, html: &str, found: &mut Collector) {
+    pub(super) fn collect(&self, html: &str, found: &mut Collector) {
         let span = self.start..self.end;
+        let is_component = found.flavor.generator.is_some()
+            && html[self.start + 1..].starts_with(char::is_uppercase);
         for (attribute, value) in &self.attributes {
             let decoded = html_escape::decode_html_entities(html[value.clone()].trim());
             let kind = match (&*self.name, &**attribute) {
-                _ if decoded.is_empty() => continue,
-                (_, "id") | ("a", "name") => {
+                // In JSX, braces hold code.
+                _ if decoded.is_empty()
+                    || (decoded.starts_with('{') && !decoded.starts_with("{{")) =>
+                {
+                    continue;
+                }
+                (_, "id" | "name") => {
                     found.anchors.push(Anchor::new(AnchorKind::HtmlId, &decoded, "", span.clone()));
                     continue;
                 }
                 ("a" | "area", "href") => ReferenceKind::Link,
+                (_, "href" | "to") if is_component => ReferenceKind::Link,
                 ("img" | "video" | "audio" | "source", "src") => ReferenceKind::Embed,
                 ("img" | "source", "srcset") if !decoded.contains([' ', ',']) => {
                     ReferenceKind::Embed
@@ -117,6 +128,17 @@ fn next_attribute<'a>(html: &'a str, at: &mut usize) -> Option<(&'a str, Range<u
             let end = skip_while(bytes, start + 1, |byte| byte != quote);
             *at = html.len().min(end + 1);
             start + 1..end
+        }
+        Some(b'{') => {
+            let mut depth = 0;
+            let closes = |&byte: &u8| {
+                depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+                depth == 0
+            };
+            let length =
+                bytes[start..].iter().take(LONGEST_EXPRESSION).position(closes).unwrap_or(0);
+            *at = start + length + 1;
+            start..*at
         }
         _ => {
             *at = skip_while(bytes, start, |byte| byte > b' ' && byte != b'>');

@@ -1,22 +1,31 @@
-//! Finds the links and anchors of GitHub's Markdown, from pulldown-cmark's events.
+//! Finds the links and anchors of Markdown and MDX, from pulldown-cmark's events.
 
 mod destination;
+mod directives;
 pub(crate) mod escape;
+mod fences;
 mod headings;
 pub(crate) mod html;
+mod liquid;
 mod maths;
+mod myst;
+mod notes;
 mod outline;
 mod syntax;
+mod unwrap;
 mod wiki;
 
 use std::ops::Range;
 
-use aeromd_core::FrontmatterLimits;
-use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
+use aeromd_core::{FrontmatterLimits, LanguageInfo};
+use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
 use crate::facts::Collector;
-use crate::{Anchor, AnchorKind, Notation, Reference, ReferenceKind, frontmatter};
+use crate::{
+    Anchor, AnchorKind, Dialect, Generator, Notation, Reference, ReferenceKind, frontmatter,
+};
 use headings::Headings;
+pub(crate) use headings::Repeats;
 pub(crate) use syntax::Markdown;
 
 /// Wiki-links, frontmatter and maths are left off: we read them ourselves, because pulldown-cmark
@@ -28,25 +37,139 @@ const DIALECT: Options = Options::ENABLE_TABLES
 
 const LONGEST_DEFINITION: usize = 2048;
 
-fn scan(text: &str, limits: FrontmatterLimits, found: &mut Collector) {
-    let mut body = 0;
+fn scan(text: &str, dialect: Dialect, limits: FrontmatterLimits, found: &mut Collector) {
+    let (flavor, mut body) = (found.flavor, 0);
     if let Some(block) = frontmatter::fenced_block(text) {
-        found.frontmatter_error = frontmatter::parse(&text[block.yaml.clone()], 1, limits).err();
+        match frontmatter::parse(&text[block.yaml.clone()], 1, limits) {
+            Ok(metadata) => {
+                let is_published = flavor.generator.is_some_and(|it| it != Generator::Obsidian);
+                notes::frontmatter(
+                    text,
+                    block.yaml.clone(),
+                    &metadata,
+                    is_published,
+                    &mut found.page,
+                );
+            }
+            Err(error) => found.frontmatter_error = Some(error),
+        }
         wiki::scan_frontmatter(text, block.yaml, &mut found.references);
         body = block.end;
+    } else if flavor.is(Generator::Hugo) {
+        body = notes::toml_frontmatter(text, &mut found.page).unwrap_or(0);
     }
 
-    let source = with_plain_line_ends(text);
-    let mut events = Parser::new_ext(&source[body..], DIALECT).into_offset_iter();
-    let mut scanner = Scanner { text, body, found, state: State::default() };
+    match unwrap::unwrap(text, body, dialect, found) {
+        None => scan_body(text, body, dialect, found),
+        Some(plain) => {
+            let mut inner = found.for_region();
+            scan_body(&plain.text, 0, dialect, &mut inner);
+            found.add(inner, &plain);
+        }
+    }
+    directives::scan(text, found);
+    for reference in &mut found.references {
+        let start = reference.target_span().bytes().start;
+        if flavor.is(Generator::Jekyll)
+            && reference.notation == Notation::Url
+            && liquid::starts_at_base(text, start)
+        {
+            reference.notation = Notation::Route;
+        }
+        if flavor.is_navigation && reference.kind == ReferenceKind::Link {
+            reference.kind = ReferenceKind::Nav;
+        }
+        // A page that imports another shows it.
+        if reference.kind == ReferenceKind::Import && LanguageInfo::is_page(reference.target()) {
+            reference.kind = ReferenceKind::Include;
+        }
+    }
+}
+
+fn scan_body(text: &str, body: usize, dialect: Dialect, found: &mut Collector) {
+    let (source, flavor, mut undefined) = (with_plain_line_ends(text), found.flavor, Vec::new());
+    let note_undefined = |link: BrokenLink<'_>| {
+        if matches!(link.link_type, LinkType::Reference | LinkType::Collapsed) {
+            undefined.push(link.span.start + body);
+        }
+        None
+    };
+    let parser =
+        Parser::new_with_broken_link_callback(&source[body..], DIALECT, Some(note_undefined));
+    let mut events = parser.into_offset_iter();
+    let state = State { headings: Headings::new(flavor), ..State::default() };
+    let mut scanner = Scanner { text, body, found, state };
     while let Some((event, span)) = events.next() {
         let span = span.start + body..span.end + body;
         scanner.event(event, span, events.reference_definitions());
     }
     let wiki_links = wiki::scan_prose(text, &scanner.state.prose);
     scanner.add_wiki_links(&wiki_links, events.reference_definitions());
-    let maths = maths::find(&source, &scanner.state.prose);
+    let prose = scanner.state.prose;
+    drop(events);
+    undefined.dedup();
+    found.references.extend(undefined.into_iter().filter_map(|start| undefined_link(text, start)));
+
+    let maths = maths::find(&source, &prose);
     found.references.retain(|reference| !covers(&maths, reference.span().start as usize));
+    let comments = match flavor.generator {
+        Some(Generator::Obsidian) => {
+            found.page.tags.extend(notes::tags(text, &prose));
+            notes::comments(text, &prose, "%%", "%%")
+        }
+        generator if dialect == Dialect::Mdx || generator == Some(Generator::Docusaurus) => {
+            notes::comments(text, &prose, "{/*", "*/}")
+        }
+        None => return,
+        Some(_) => return found.anchors.extend(attribute_ids(text, &prose)),
+    };
+    found.references.retain(|it| !covers(&comments, it.span().start as usize));
+    found.anchors.retain(|it| !covers(&comments, it.span().start as usize));
+    found.page.tags.retain(|it| !covers(&comments, it.start()));
+}
+
+/// The ids that attribute lists such as `{#id}` give to what is no heading.
+fn attribute_ids<'a>(text: &'a str, prose: &'a [Range<usize>]) -> impl Iterator<Item = Anchor> {
+    const LONGEST: usize = 200;
+    notes::marks(text, prose, "{").filter_map(|open| {
+        let (inside, _) =
+            text[open + 1..text.floor_char_boundary(open + LONGEST)].split_once('}')?;
+        let line = text[text.ceil_char_boundary(open.saturating_sub(LONGEST))..open]
+            .rsplit('\n')
+            .next()?;
+        let id = headings::id_among(inside).filter(|_| !line.starts_with('#'))?;
+        Some(Anchor::new(AnchorKind::HtmlId, id, "", open..open + inside.len() + 2))
+    })
+}
+
+/// The `[text][label]` or `[label][]` at `start`, unless it may as well be an index or a citation.
+fn undefined_link(text: &str, start: usize) -> Option<Reference> {
+    const LONGEST: usize = 500;
+    let is_apart =
+        text[..start].chars().next_back().is_none_or(|c| c.is_whitespace() || "(*_!".contains(c));
+    let near = text.get(start..text.floor_char_boundary(start + LONGEST)).filter(|_| is_apart)?;
+    let (shown, rest) = near.strip_prefix('[')?.split_once("][")?;
+    let (label, after) = rest.split_once(']')?;
+    let end = start + near.len() - after.len();
+    let written = if label.is_empty() {
+        start + 1..start + 1 + shown.len()
+    } else {
+        end - 1 - label.len()..end - 1
+    };
+    let is_wordy = |part: &str| {
+        part.chars().filter(|c| c.is_alphabetic()).count() > 2 && !part.contains(['[', '^', '\\'])
+    };
+    let is_link =
+        is_wordy(shown) && (is_wordy(label) || label.bytes().all(|it| it.is_ascii_digit()));
+    (is_link && !after.starts_with(['[', '('])).then(|| {
+        Reference::new(
+            ReferenceKind::Link,
+            Notation::UndefinedLabel,
+            &text[written.clone()],
+            start..end,
+            written,
+        )
+    })
 }
 
 /// Whether one of the sorted `stretches` holds `offset`.
@@ -134,7 +257,12 @@ impl Scanner<'_> {
             Event::Start(Tag::Heading { .. }) => self.state.headings.open(),
             Event::End(TagEnd::Heading(level)) => {
                 let span = span.start..span.start + self.text[span].trim_end().len();
-                self.found.anchors.push(self.state.headings.close(level as u8, span));
+                self.state.headings.close(
+                    level as u8,
+                    &self.text[span.clone()],
+                    span,
+                    &mut self.found.anchors,
+                );
             }
             Event::Start(Tag::CodeBlock(_)) => self.state.in_code_block = true,
             Event::End(TagEnd::CodeBlock) => self.state.in_code_block = false,
@@ -147,9 +275,11 @@ impl Scanner<'_> {
             }
             Event::Code(code) => {
                 self.heading_text(&code);
-                self.code_span(&code, span);
+                let is_sphinx = self.found.flavor.is(Generator::Sphinx);
+                if !is_sphinx || myst::role(self.text, span.clone(), self.found).is_none() {
+                    self.code_span(&code, span);
+                }
             }
-
             _ => {}
         }
         self.state.last_end = next_end;

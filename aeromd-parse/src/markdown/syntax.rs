@@ -11,7 +11,7 @@ pub(crate) struct Markdown;
 
 impl Syntax for Markdown {
     fn scan(&self, region: &Region<'_>, limits: FrontmatterLimits, found: &mut Collector) {
-        super::scan(&region.text, limits, found);
+        super::scan(&region.text, region.dialect, limits, found);
     }
 
     /// Only the block grammar: the inline one takes seconds on a page of asterisks.

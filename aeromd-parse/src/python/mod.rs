@@ -1,6 +1,7 @@
 //! Finds Python's import statements. Of the rest of the language it knows only strings,
 //! comments, brackets and where a statement starts.
 
+mod blocks;
 mod complexity;
 mod editing;
 mod imports;
@@ -9,7 +10,6 @@ mod strings;
 mod symbols;
 mod syntax;
 
-use crate::ReferenceKind;
 use crate::bytes::{byte_set, line_end, skip_escape, skip_while};
 use crate::facts::{Collector, Flaw};
 pub use editing::PythonSyntax;
@@ -22,7 +22,7 @@ fn scan(text: &str, found: &mut Collector) {
         at: 0,
         depth: 0,
         outermost_bracket: 0,
-        type_checking_indent: None,
+        blocks: blocks::Blocks::default(),
         strings: strings::Strings::default(),
         found,
     };
@@ -37,8 +37,7 @@ struct Scanner<'a> {
     at: usize,
     depth: usize,
     outermost_bracket: usize,
-    /// The indentation of the `if TYPE_CHECKING:` that we are under.
-    type_checking_indent: Option<usize>,
+    blocks: blocks::Blocks,
     strings: strings::Strings,
     found: &'a mut Collector,
 }
@@ -83,15 +82,11 @@ impl Scanner<'_> {
         let bytes = self.text.as_bytes();
         let line_start = self.at;
         self.at = skip_while(bytes, line_start, is_indent);
-        let Some(first) = bytes.get(self.at).filter(|byte| !b"\n\r#".contains(byte)) else {
+        if bytes.get(self.at).is_none_or(|first| b"\n\r#".contains(first)) {
             return;
-        };
+        }
         if self.depth == 0 {
-            let indent = self.at - line_start;
-            self.type_checking_indent.take_if(|guard| indent <= *guard);
-            if matches!(first, b'i' | b'e') && imports::is_type_checking_test(self.text, self.at) {
-                self.type_checking_indent.get_or_insert(indent);
-            }
+            self.blocks.line(self.text, self.at, self.at - line_start, &mut self.found.references);
         }
         self.start_statement();
     }
@@ -101,11 +96,14 @@ impl Scanner<'_> {
         if ![&b"import"[..], b"from", b"lazy "].iter().any(|start| rest.starts_with(start)) {
             return;
         }
-        let kind = match self.type_checking_indent {
-            Some(_) => ReferenceKind::TypeImport,
-            None => ReferenceKind::Import,
-        };
-        match imports::read(self.text, self.at, kind, &mut self.found.references) {
+        let known = self.found.references.len();
+        let statement =
+            imports::read(self.text, self.at, self.blocks.kind(), &mut self.found.references);
+        for import in &mut self.found.references[known..] {
+            import.manner = self.blocks.manner();
+            import.manner.is_deferred |= rest.starts_with(b"lazy ");
+        }
+        match statement {
             Statement::Other => {}
             Statement::Import { end } => {
                 // `import` is reserved, so it cannot be inside an expression: a bracket was left open.

@@ -1,4 +1,8 @@
-use aeromd_parse::Dialect;
+use aeromd_parse::Generator::{
+    Docusaurus, Hugo, Jekyll, MdBook, MkDocs, Obsidian, Sphinx, VitePress,
+};
+use aeromd_parse::site::Flavor;
+use aeromd_parse::{Dialect, Facts};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -11,6 +15,9 @@ const FRAGMENTS: &[&str] = &[
     "!", "|", "^a", "$", "=", "=/[", ":", ",", ".", "*", "&a", "---\n", "\n", "\r", "\t", " ", "> ", "- ",
     "a", "é", "😀", "import ", "import {", "from ", "export ", "require(", "if ", "<!--", "<a>", "<a>{",
     "use ", "mod ", "::", ";", "super", "self", "r#", "r#\"", "#[path=", " as ", "<script", " src=", "</script>",
+    "!!! ", "    ", "```{toctree}", "```{note}", ":::{include} ", "{doc}", "(a)=", "--8<-- ", "{{#include ", "}}", "{{< ref ", ">}}",
+    "{% link ", "%}", "{{ site.baseurl }}", "{{ '", "| relative_url", "{* ", "*}", "<<< ", "%%", "{/*", "*/}", "][", "{#", "+++\n", "tags: ",
+    ".. ", "::", ":doc:", "``", "===", ".. _", ".. toctree::", "nav:", "nav = [", "import.meta.glob(", "/// <reference path=", "try:", "except:",
 ];
 
 proptest! {
@@ -19,14 +26,18 @@ proptest! {
     #[test]
     fn any_text_gives_spans_on_whole_characters(parts in proptest::collection::vec(select(FRAGMENTS), 0..40)) {
         let text = parts.concat();
-        for dialect in DIALECTS.into_iter().chain([Dialect::Astro, Dialect::Notebook]) {
+        let is_whole = |facts: &Facts| {
+            let references = facts.references().iter().flat_map(|it| [it.span(), it.target_span()]);
+            references.chain(facts.anchors().all().iter().map(|it| it.span())).all(|it| text.get(it.bytes()).is_some())
+        };
+        for generator in [MkDocs, Docusaurus, VitePress, MdBook, Sphinx, Hugo, Jekyll, Obsidian] {
+            let flavor = Flavor { generator: Some(generator), has_snippets: true, has_brace_includes: true, has_tag_includes: true, ..Flavor::default() };
+            prop_assert!(is_whole(&flavor.scan(&text, Dialect::Markdown, Default::default())), "{generator}");
+        }
+        for dialect in DIALECTS.into_iter().chain([Dialect::Astro, Dialect::Mdx, Dialect::ReStructuredText, Dialect::Navigation]) {
             aeromd_parse::metadata(&text, dialect, Default::default()).ok();
             aeromd_parse::bindings(&text, dialect);
-            let facts = scan(&text, dialect);
-            let references = facts.references().iter().flat_map(|it| [it.span(), it.target_span()]);
-            for span in references.chain(facts.anchors().all().iter().map(|it| it.span())) {
-                prop_assert!(text.get(span.bytes()).is_some(), "{dialect:?} {span:?}");
-            }
+            prop_assert!(is_whole(&scan(&text, dialect)), "{dialect:?}");
         }
     }
 }

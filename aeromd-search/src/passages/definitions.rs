@@ -22,7 +22,9 @@ pub(crate) fn definitions<'a>(
     text: &'a str,
 ) -> Vec<Definition<'a>> {
     match Language::of(path.name()) {
-        Some(Language::Markdown) => headings(snapshot, path),
+        Some(language) if language.info().nature == aeromd_core::Nature::Page => {
+            headings(snapshot, path)
+        }
         Some(Language::Python) => by_line(text, python),
         Some(Language::Rust) => by_line(text, rust),
         Some(language) if language.info().family == Language::JavaScript => {

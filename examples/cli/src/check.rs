@@ -113,6 +113,11 @@ fn print_text(report: &CheckReport, standpoint: &Standpoint) -> std::io::Result<
     let totals = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(report.count(severity), severity.as_str()));
     let unread = output::unread(&report.coverage).map(|it| format!("; not read: {it}"));
-    output::note(totals.join(", ") + &unread.unwrap_or_default());
+    let unchecked = (report.unchecked > 0).then(|| format!(", {} unchecked", report.unchecked));
+    let sites =
+        (!report.sites.is_empty()).then(|| format!("; sites: {}", output::sites(&report.sites)));
+    output::note(
+        totals.join(", ") + &String::from_iter([unchecked, sites, unread].into_iter().flatten()),
+    );
     Ok(())
 }

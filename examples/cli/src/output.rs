@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
-use aeromd::Coverage;
+use aeromd::{Coverage, Site};
 use serde::Serialize;
 
 use crate::standpoint::Standpoint;
@@ -41,6 +41,16 @@ fn buffered(
 pub(crate) fn note(message: impl Display) {
     // With standard error closed there is nowhere left to complain.
     writeln!(io::stderr(), "{}", printable(message)).ok();
+}
+
+/// `MkDocs in docs, mdBook in guide/src`, and how many more.
+pub(crate) fn sites(sites: &[Site]) -> String {
+    const SHOWN: usize = 6;
+    let named = |site: &Site| {
+        format!("{} in {}", site.generator, if site.root == "" { "." } else { site.root.as_str() })
+    };
+    let more = (sites.len() > SHOWN).then(|| format!("and {} more", sites.len() - SHOWN));
+    Vec::from_iter(sites.iter().take(SHOWN).map(named).chain(more)).join(", ")
 }
 
 /// `708 .go, 3 .sh`, if any format is not read.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use aeromd::{CheckOptions, Graph, Language, ProblemCode, ReferenceKind, Snapshot};
+use aeromd::{CheckOptions, CheckReport, Graph, Language, ProblemCode, ReferenceKind, Snapshot};
 
 use crate::output::{self, counted, printable};
 
@@ -21,12 +21,23 @@ pub(crate) fn write(
     });
     writeln!(out, "Edges     {}{kinds}", graph.edges.len())?;
 
-    let mut problems = snapshot.check(&CheckOptions::default()).problems;
+    let CheckReport { mut problems, unchecked, sites, .. } =
+        snapshot.check(&CheckOptions::default());
+    if !sites.is_empty() {
+        writeln!(out, "Sites     {}", printable(output::sites(&sites)))?;
+    }
     problems.retain(|problem| graph.position(&problem.path).is_some());
     let codes =
         breakdown(ProblemCode::ALL, |code| problems.iter().filter(|it| it.code == code).count());
     let hint = if problems.is_empty() { "" } else { "; `aeromd check` lists them" };
     writeln!(out, "Problems  {}{codes}{hint}", problems.len())?;
+
+    if unchecked > 0 {
+        writeln!(
+            out,
+            "Unchecked {unchecked}, which only a build can tell; `--severity unchecked=note` lists them"
+        )?;
+    }
 
     let coverage = &graph.coverage;
     let unread = output::unread(coverage);

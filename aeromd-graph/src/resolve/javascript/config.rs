@@ -1,7 +1,6 @@
-//! What tsconfig files and package manifests have in common: JSON with comments, and globs.
+//! What tsconfig files and package manifests have in common: JSON with comments, and patterns as keys.
 
 use aeromd_core::WorkspacePath;
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
@@ -44,32 +43,6 @@ pub(super) fn lenient<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
         Field::Valid(value) => value,
         Field::Other(_) => T::default(),
     })
-}
-
-/// Globs that have been joined to the folder of the file that states them.
-#[derive(Default)]
-pub(super) struct Globs(GlobSet);
-
-impl Globs {
-    pub(super) fn new(patterns: impl IntoIterator<Item = WorkspacePath>) -> Self {
-        /// Deeply nested braces overflow the glob compiler.
-        const LONGEST: usize = 1024;
-        let mut set = GlobSetBuilder::new();
-        for pattern in patterns.into_iter().filter(|it| it.as_str().len() <= LONGEST) {
-            // Brackets are part of folder names such as `[id]`; neither tool has character classes.
-            let glob = GlobBuilder::new(&pattern.relative().replace('[', "[[]"))
-                .literal_separator(true)
-                .build();
-            if let Ok(glob) = glob {
-                set.add(glob);
-            }
-        }
-        Self(set.build().unwrap_or_default())
-    }
-
-    pub(super) fn matches(&self, path: &WorkspacePath) -> bool {
-        self.0.is_match(path.relative())
-    }
 }
 
 /// The entry whose key best fits `name`, and what its `*` stands for. An exact key wins, and

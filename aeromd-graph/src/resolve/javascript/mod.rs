@@ -1,7 +1,9 @@
 //! Resolves JavaScript and TypeScript specifiers, in the order of TypeScript's bundler mode.
 
+mod aliases;
 mod config;
 mod exports;
+mod fallbacks;
 mod files;
 mod package;
 mod tsconfig;
@@ -21,7 +23,7 @@ pub(super) struct JavaScript;
 
 impl Resolver for JavaScript {
     fn reads(&self, notation: Notation) -> bool {
-        notation == Notation::Specifier
+        matches!(notation, Notation::Specifier | Notation::ScriptPath | Notation::ScriptGlob)
     }
 
     fn resolve(
@@ -32,7 +34,18 @@ impl Resolver for JavaScript {
         add: &mut dyn FnMut(usize, Option<u32>, Outcome),
     ) {
         for (place, reference) in references.iter().enumerate() {
-            add(place, None, import(probe, origin.path, &origin.folder, reference));
+            let outcomes = match reference.notation() {
+                Notation::ScriptPath => Vec::from_iter(fallbacks::path(probe, origin, reference)),
+                Notation::ScriptGlob => fallbacks::glob(probe, origin, reference),
+                _ => match import(probe, origin.path, &origin.folder, reference) {
+                    Outcome::Missing => fallbacks::missing(probe, origin, reference),
+                    found => {
+                        add(place, None, found);
+                        continue;
+                    }
+                },
+            };
+            outcomes.into_iter().for_each(|outcome| add(place, None, outcome));
         }
     }
 
@@ -42,20 +55,29 @@ impl Resolver for JavaScript {
     }
 
     fn spell(&self, _: &mut Probe<'_>, request: &Respelling<'_>) -> Vec<String> {
-        let written = self.path_part(Notation::Specifier, request.reference.target()).into();
-        let mut spellings = Style { request, written, needs_dot: true }.spellings();
+        let (notation, written) = (
+            request.reference.notation(),
+            self.path_part(Notation::Specifier, request.reference.target()).into(),
+        );
+        let mut spellings =
+            Style { request, written, needs_dot: notation == Notation::Specifier }.spellings();
+        spellings.retain(|_| notation != Notation::ScriptGlob);
         spellings.retain(|path| !path.contains(['"', '\'', '`', '\\', '\n', '\r']));
         spellings
     }
 
     fn suggest(
         &self,
-        _: &mut Probe<'_>,
+        probe: &mut Probe<'_>,
         origin: &Origin<'_>,
         reference: &Reference,
         text: &str,
     ) -> Option<Sought> {
         let written = self.path_part(reference.notation(), text);
+        // A path into a package is no way to mend its entry.
+        workspaces::named(probe, &origin.folder, package::split_name(written).0)
+            .is_empty()
+            .then_some(())?;
         Some(Sought {
             path: origin.folder.join(written)?,
             rule: if is_explicitly_relative(written) {
@@ -70,7 +92,9 @@ impl Resolver for JavaScript {
     }
 
     fn fault(&self, reference: &Reference) -> &'static str {
-        match is_explicitly_relative(reference.target()) {
+        match is_explicitly_relative(reference.target())
+            || reference.notation() != Notation::Specifier
+        {
             true => "does not exist",
             false => "is not exported, or its alias or package entry leads to no file",
         }
@@ -93,10 +117,15 @@ fn import(
     conditions.push(if reference.kind() == ReferenceKind::Require { "require" } else { "import" });
     conditions.extend(project.iter().flat_map(|it| &it.conditions).map(String::as_str));
 
-    let aliased = project.as_ref().and_then(|project| project.load(probe, specifier));
+    let aliased = match project.as_ref().and_then(|project| project.load(probe, specifier)) {
+        unsettled @ (None | Some(Outcome::Missing)) => {
+            aliases::load(probe, source, folder, specifier).or(unsettled)
+        }
+        settled => settled,
+    };
     match aliased {
         Some(Outcome::Missing) => match package(probe, folder, specifier, &conditions) {
-            Outcome::External if !package::is_dependency(probe, folder, specifier) => {
+            Outcome::External if package::dependency(probe, folder, specifier).is_none() => {
                 Outcome::Missing
             }
             outcome => outcome,

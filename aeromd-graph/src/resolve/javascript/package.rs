@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use aeromd_core::WorkspacePath;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::config::{self, lenient};
 use super::exports::Target;
@@ -19,7 +18,7 @@ pub(super) struct Package {
     pub(super) manifest: Manifest,
 }
 
-type Dependencies = BTreeMap<String, IgnoredAny>;
+type Dependencies = BTreeMap<String, serde_json::Value>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "an object")]
@@ -28,6 +27,7 @@ pub(super) struct Manifest {
     pub(super) name: Option<String>,
     #[serde(deserialize_with = "lenient")]
     pub(super) workspaces: Option<Declared>,
+    pub(super) jest: serde_json::Value,
     #[serde(deserialize_with = "lenient")]
     exports: Option<Target>,
     #[serde(deserialize_with = "lenient")]
@@ -60,7 +60,14 @@ impl Package {
     }
 
     pub(super) fn nearest(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<Arc<Self>> {
-        folder.ancestors().find_map(|folder| Self::at(probe, &folder))
+        Self::around(probe, folder).first().cloned()
+    }
+
+    /// The packages at and above a folder, nearest first.
+    fn around(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Arc<Vec<Arc<Self>>> {
+        probe.remember(folder, |probe| {
+            folder.ancestors().filter_map(|it| Self::at(probe, &it)).collect()
+        })
     }
 
     /// Only a package with `exports` can import itself by name.
@@ -163,15 +170,19 @@ pub(super) fn split_name(specifier: &str) -> (&str, &str) {
     specifier.split_at(slash.map_or(specifier.len(), |(at, _)| at))
 }
 
-/// Whether a manifest at or above `folder` depends on the package that `specifier` names.
-pub(super) fn is_dependency(
+/// The version that the nearest manifest at or above `folder` asks of the package that `specifier` names.
+pub(super) fn dependency(
     probe: &mut Probe<'_>,
     folder: &WorkspacePath,
     specifier: &str,
-) -> bool {
+) -> Option<(WorkspacePath, String)> {
     let (name, _) = split_name(specifier);
-    folder.ancestors().filter_map(|folder| Package::at(probe, &folder)).any(|package| {
+    let around = Package::around(probe, folder);
+    around.iter().find_map(|package| {
         let Manifest { dependencies, dev_dependencies, peer_dependencies, .. } = &package.manifest;
-        [dependencies, dev_dependencies, peer_dependencies].iter().any(|it| it.contains_key(name))
+        let version = [dependencies, dev_dependencies, peer_dependencies]
+            .iter()
+            .find_map(|it| it.get(name))?;
+        Some((package.folder.clone(), version.as_str().unwrap_or_default().into()))
     })
 }

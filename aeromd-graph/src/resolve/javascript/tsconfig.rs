@@ -6,9 +6,10 @@ use std::sync::Arc;
 use aeromd_core::{Language, WorkspacePath};
 use serde::Deserialize;
 
-use super::config::{self, Globs, best_pattern};
+use super::config::{self, best_pattern};
 use super::package::split_name;
 use super::{files, workspaces};
+use crate::resolve::pattern::Globs;
 use crate::resolve::{Outcome, Probe, Rule, is_explicitly_relative};
 
 /// The most files that one config may extend or refer to, which also ends a cycle.
@@ -28,13 +29,29 @@ struct Config {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Options {
-    base_url: Option<String>,
-    paths: Option<BTreeMap<String, Vec<String>>>,
-    root_dir: Option<String>,
-    root_dirs: Option<Vec<String>>,
-    out_dir: Option<String>,
-    declaration_dir: Option<String>,
-    custom_conditions: Option<Vec<String>>,
+    base_url: Setting<String>,
+    paths: Setting<BTreeMap<String, Vec<String>>>,
+    root_dir: Setting<String>,
+    root_dirs: Setting<Vec<String>>,
+    out_dir: Setting<String>,
+    declaration_dir: Setting<String>,
+    custom_conditions: Setting<Vec<String>>,
+    module_suffixes: Setting<Vec<String>>,
+}
+
+/// An option that is inherited, or stated. Stating `null` unsets an inherited one.
+#[derive(Default, Deserialize)]
+#[serde(from = "Option<T>")]
+enum Setting<T> {
+    #[default]
+    Inherited,
+    Stated(Option<T>),
+}
+
+impl<T> From<Option<T>> for Setting<T> {
+    fn from(value: Option<T>) -> Self {
+        Self::Stated(value)
+    }
 }
 
 #[derive(Deserialize)]
@@ -52,6 +69,7 @@ struct ProjectReference {
 /// The settings in force for one config, with every path made an id.
 pub(super) struct Project {
     pub(super) conditions: Vec<String>,
+    pub(super) suffixes: Vec<String>,
     folder: WorkspacePath,
     base_url: Option<WorkspacePath>,
     paths: BTreeMap<String, Vec<String>>,
@@ -116,7 +134,7 @@ impl Project {
     fn read(probe: &mut Probe<'_>, path: &WorkspacePath) -> Option<Self> {
         let folder = path.parent()?;
         let chain = Chain { own_folder: &folder, configs: read_chain(probe, path)? };
-        let dir = |pick: fn(&Options) -> &Option<String>| {
+        let dir = |pick: fn(&Options) -> &Setting<String>| {
             let (base, value) = chain.option(pick)?;
             chain.locate(base, value)
         };
@@ -139,6 +157,7 @@ impl Project {
             conditions: chain
                 .option(|it| &it.custom_conditions)
                 .map_or(vec![], |(_, it)| it.clone()),
+            suffixes: chain.option(|it| &it.module_suffixes).map_or(vec![], |(_, it)| it.clone()),
             base_url: dir(|it| &it.base_url),
             paths: paths.map(|(_, paths)| paths.clone()).unwrap_or_default(),
             paths_folder: paths.map_or(&folder, |(base, _)| base).clone(),
@@ -176,6 +195,22 @@ impl Project {
         // A bare `*` fits every package name too, so its failure shows nothing.
         let is_local = key != "*" && !is_installed;
         is_local.then_some(Outcome::Missing)
+    }
+
+    /// The paths that `paths` gives a specifier.
+    pub(super) fn places(&self, specifier: &str) -> Vec<WorkspacePath> {
+        let Some((_, targets, star)) = best_pattern(&self.paths, specifier) else {
+            return Vec::new();
+        };
+        let place = |target: &String| {
+            let (base, target) = anchor(
+                &self.folder,
+                self.base_url.as_ref().unwrap_or(&self.paths_folder),
+                &target.replacen('*', star, 1),
+            );
+            base.join(&target)
+        };
+        targets.iter().filter_map(place).collect()
     }
 
     /// `rootDirs` are searched as if they were one folder.
@@ -222,10 +257,13 @@ fn anchor<'a>(
 }
 
 impl Chain<'_> {
-    fn option<T>(&self, pick: fn(&Options) -> &Option<T>) -> Option<(&WorkspacePath, &T)> {
-        self.configs
-            .iter()
-            .find_map(|(folder, it)| Some((folder, pick(it.compiler_options.as_ref()?).as_ref()?)))
+    fn option<T>(&self, pick: fn(&Options) -> &Setting<T>) -> Option<(&WorkspacePath, &T)> {
+        self.configs.iter().find_map(|(folder, config)| {
+            match pick(config.compiler_options.as_ref()?) {
+                Setting::Inherited => None,
+                Setting::Stated(value) => Some(value.as_ref().map(|value| (folder, value))),
+            }
+        })?
     }
 
     fn locate(&self, stating: &WorkspacePath, path: &str) -> Option<WorkspacePath> {
@@ -281,7 +319,10 @@ fn locate_base(
         let path = probe.join(&from, &format!("{written}{ending}"))?;
         probe.file(&path, Rule::Relative).map(|_| path)
     });
-    if found.is_none() && is_relative && !base.contains("node_modules") {
+    // What a framework writes there only repeats the aliases that its own configuration gives.
+    let is_generated =
+        ["node_modules", ".nuxt/", ".svelte-kit/"].iter().any(|it| base.contains(it));
+    if found.is_none() && is_relative && !is_generated {
         let remedy = "create or generate it, or open a root that holds it";
         probe.bad_config(
             config,

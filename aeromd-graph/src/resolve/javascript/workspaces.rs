@@ -6,9 +6,9 @@ use std::sync::Arc;
 use aeromd_core::WorkspacePath;
 use serde::Deserialize;
 
-use super::config::Globs;
-use super::package::{Package, split_name};
+use super::package::{Package, dependency, split_name};
 use crate::index::Question;
+use crate::resolve::pattern::Globs;
 use crate::resolve::{Outcome, Probe};
 
 /// The globs that name a workspace's packages. Yarn and pnpm put them under `packages`.
@@ -30,7 +30,21 @@ pub(super) fn load(
     conditions: &[&str],
 ) -> Outcome {
     let (name, subpath) = split_name(specifier);
-    match named(probe, folder, name).as_slice() {
+    let (stating, version) =
+        dependency(probe, folder, specifier).unwrap_or((folder.clone(), String::new()));
+    let (protocol, wanted) = version.split_once(':').unwrap_or_default();
+    let members = match protocol {
+        "npm" => Vec::new(),
+        "workspace" | "link" | "file" | "portal" if wanted.starts_with('.') => {
+            Vec::from_iter(stating.join(wanted).and_then(|place| Package::at(probe, &place)))
+        }
+        "workspace" => {
+            let other = wanted.rsplit_once('@').map(|(other, _)| other).filter(|it| !it.is_empty());
+            named(probe, folder, other.unwrap_or(name))
+        }
+        _ => named(probe, folder, name),
+    };
+    match members.as_slice() {
         [] => Outcome::External,
         [package] => package.entry(probe, subpath, conditions),
         several => {

@@ -1,6 +1,8 @@
 //! Resolves Python imports to the most specific module that they name.
 
+mod absent;
 mod modules;
+mod project;
 mod roots;
 mod stdlib;
 
@@ -54,15 +56,19 @@ impl Resolver for Python {
 
     fn suggest(
         &self,
-        _: &mut Probe<'_>,
+        probe: &mut Probe<'_>,
         origin: &Origin<'_>,
         _: &Reference,
         text: &str,
     ) -> Option<Sought> {
         let name = text.trim_start_matches('.');
         let up = "../".repeat((text.len() - name.len()).saturating_sub(1));
+        let path = SearchPath::of(probe, &origin.folder);
+        let package = roots::own_package(probe, &path, &origin.folder, name.split('.').next()?)
+            .filter(|_| name == text);
+        let base = package.and_then(|it| it.parent()).unwrap_or_else(|| origin.folder.clone());
         Some(Sought {
-            path: origin.folder.join(&(up + &name.replace('.', "/")))?,
+            path: base.join(&(up + &name.replace('.', "/")))?,
             rule: Rule::Relative,
             could_be: |_, name| Language::of(name) == Some(Language::Python),
         })
@@ -104,9 +110,41 @@ impl<'a> Importer<'a> {
         let module = reference.target().trim_start_matches('.');
         let import = Import { module, names: reference.names() };
         match reference.target().len() - module.len() {
-            0 => self.absolute(probe, import).unwrap_or_else(|| vec![(None, Outcome::External)]),
-            dots => self.relative(probe, dots, import),
+            0 => match self.absolute(probe, import) {
+                Some(targets) => targets,
+                None => vec![(None, self.unmatched(probe, reference))],
+            },
+            dots => {
+                let mut targets = self.relative(probe, dots, import);
+                for (name, outcome) in
+                    targets.iter_mut().filter(|(_, it)| matches!(it, Outcome::Missing))
+                {
+                    let name = name
+                        .and_then(|place| import.names.get(place as usize))
+                        .map_or("", |it| it.as_str());
+                    let base = self.folder.ancestors().nth(dots - 1);
+                    *outcome = base.map_or(Outcome::Missing, |it| {
+                        absent::module(probe, &it, &format!("{module}.{name}"), reference)
+                    });
+                }
+                targets
+            }
         }
+    }
+
+    /// An absolute import that matches no file is another project's, unless it starts in a package of this one.
+    fn unmatched(&self, probe: &mut Probe<'_>, reference: &Reference) -> Outcome {
+        let own = reference
+            .target()
+            .split_once('.')
+            .filter(|(top, _)| !stdlib::contains(top))
+            .zip(self.search_path.as_ref())
+            .and_then(|((top, rest), path)| {
+                Some((roots::own_package(probe, path, self.folder, top)?, rest))
+            });
+        own.map_or(Outcome::External, |(package, rest)| {
+            absent::module(probe, &package, rest, reference)
+        })
     }
 
     fn relative(&self, probe: &mut Probe<'_>, dots: usize, import: Import<'_>) -> Targets {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use aeromd_core::WorkspacePath;
 
 use super::modules::{is_package, module_file};
+use super::project::named_roots;
 use crate::index::{Question, stem};
 use crate::resolve::Probe;
 
 /// Where the files of one folder look first.
 pub(super) struct SearchPath {
-    /// The source roots that contain the folder, nearest first.
+    /// The source roots that contain the folder, nearest first, and then those that projects around it name.
     pub(super) source_roots: Vec<WorkspacePath>,
     /// The folder itself, if it is neither a package nor a source root.
     pub(super) script_folder: Option<WorkspacePath>,
@@ -19,8 +20,11 @@ pub(super) struct SearchPath {
 impl SearchPath {
     pub(super) fn of(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Arc<Self> {
         probe.remember(folder, |probe| {
-            let source_roots: Vec<_> =
+            let mut source_roots: Vec<_> =
                 folder.ancestors().filter(|it| offer(probe, it) != Offer::Nothing).collect();
+            for named in folder.ancestors().flat_map(|it| named_roots(probe, &it).0.clone()) {
+                source_roots.extend((!source_roots.contains(&named)).then_some(named));
+            }
             let is_script_folder = !source_roots.contains(folder) && !is_package(probe, folder);
             Self { source_roots, script_folder: is_script_folder.then(|| folder.clone()) }
         })
@@ -49,26 +53,35 @@ fn offer(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Offer {
     })
 }
 
-/// Whether a folder is a project's, or the `src` of one.
+/// Whether a folder is a project's, the `src` of one, or named by one above it.
 pub(super) fn is_declared(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
     let project = folder.parent().filter(|_| folder.name() == "src");
-    is_project(probe, folder) || project.is_some_and(|it| is_project(probe, &it))
+    is_project(probe, folder)
+        || project.is_some_and(|it| is_project(probe, &it))
+        || folder.ancestors().any(|it| named_roots(probe, &it).0.contains(folder))
 }
 
 fn is_project(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
-    has_pyproject(probe, folder)
-        || folder.is_root()
+    folder.is_root()
+        || probe.holds(folder, "pyproject.toml")
         || probe.holds(folder, "setup.cfg")
         || (probe.holds(folder, "setup.py") && !is_package(probe, folder))
 }
 
-/// One that cannot be read still marks a project, and is reported.
-fn has_pyproject(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
-    let Some(path) = folder.join("pyproject.toml") else { return false };
-    if let Some(Err(error)) = probe.read(&path).map(|text| toml::from_str::<toml::Table>(&text)) {
-        probe.bad_config(&path, format_args!("is not valid: {}; mend it", error.message()));
-    }
-    probe.holds(folder, "pyproject.toml")
+/// The regular package called `name` that is this project's own, as seen from an importer's folder.
+/// A fixture that merely has a library's name is not.
+pub(super) fn own_package(
+    probe: &mut Probe<'_>,
+    path: &SearchPath,
+    folder: &WorkspacePath,
+    name: &str,
+) -> Option<WorkspacePath> {
+    let others = offering(probe, name);
+    let roots = path.source_roots.iter().chain(others.iter().filter(|_| others.len() == 1));
+    let (root, package) = roots
+        .filter_map(|root| Some((root, root.join(name)?)))
+        .find(|(_, it)| is_package(probe, it))?;
+    (offer(probe, root) == Offer::Everything || folder.below(&package).is_some()).then_some(package)
 }
 
 /// The source roots that offer the top-level `name` to everyone. Those below a package are

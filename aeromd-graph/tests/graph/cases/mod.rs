@@ -18,11 +18,13 @@ macro_rules! cases {
     };
 }
 
+mod conventions;
 mod discovery;
 mod javascript;
 mod markdown;
 mod python;
 mod rust;
+mod sites;
 
 fn check(files: &[(&str, &str)], expected: &[&str]) {
     // With no bit of hash, every question shares one key.

@@ -1,0 +1,192 @@
+use aeromd_parse::site::{Literal, Slugs};
+
+use super::{base_of, dated, filled, owned, pairs};
+use crate::resolve::markdown::search::search;
+use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap, is_language_code};
+use crate::resolve::{Origin, Outcome, Probe};
+
+pub(super) struct Hugo;
+
+const FILES: &[&str] = &[
+    "hugo.toml",
+    "hugo.yaml",
+    "hugo.yml",
+    "hugo.json",
+    "config.toml",
+    "config.yaml",
+    "config.yml",
+];
+const ENDINGS: &[&str] = &["", ".md", "/index.md", "/_index.md", ".html", "/_index.html"];
+
+impl Router for Hugo {
+    fn usual_root(&self) -> &'static str {
+        "content"
+    }
+
+    fn configure(&self, site: &mut SiteMap, reader: &mut Reader<'_>) -> Option<()> {
+        let (home, shared) = (site.home.clone(), site.home.join("config/_default")?);
+        let file = reader.first(&home, FILES).or_else(|| reader.first(&shared, FILES))?;
+        // Many programs have a `config.toml`.
+        let is_hugos = file.name().starts_with("hugo")
+            || reader.first(&home, &["content"]).is_some()
+                && reader.text(&file)?.to_lowercase().contains("baseurl");
+        let config = reader.settings(is_hugos.then_some(file)?.into(), &home).values;
+        let mut part = |name: &str| {
+            let file = reader.first(&shared, &[&format!("{name}.toml"), &format!("{name}.yaml")]);
+            file.map_or_else(
+                || config.get(name).clone(),
+                |file| reader.settings(Some(file), &home).values,
+            )
+        };
+        let (languages, module, permalinks, markup) =
+            (part("languages"), part("module"), part("permalinks"), part("markup"));
+
+        site.base = base_of(config.get("baseURL").text().unwrap_or_default());
+        site.contents[0].folder =
+            home.join(config.get("contentDir").text().unwrap_or("content"))?;
+        let default = config.get("defaultContentLanguage").text().unwrap_or("en");
+        let has_prefix = config.get("defaultContentLanguageInSubdir").is(true);
+        let prefix = |language: &str| {
+            if language == default && !has_prefix { String::new() } else { language.to_lowercase() }
+        };
+        site.contents[0].prefix = prefix(default);
+        let by_language = languages
+            .entries()
+            .filter_map(|(name, it)| Some((it.get("contentDir").text()?, name, "")));
+        let mounts = module.get("mounts").items().iter().filter_map(|mount| {
+            let language =
+                mount.get("lang").text().or(mount.get("sites.matrix.languages").texts().next());
+            Some((
+                mount.get("source").text()?,
+                language.unwrap_or(default),
+                mount.get("target").text()?.strip_prefix("content")?,
+            ))
+        });
+        let stated = by_language.chain(mounts).filter_map(|(folder, language, below)| {
+            Some(Content::new(
+                home.join(folder)?,
+                &(prefix(language) + below),
+                if language == default { Kind::Docs } else { Kind::Copy },
+            ))
+        });
+        let mut stated: Vec<_> = stated.collect();
+        stated.sort_by_key(|content| content.kind != Kind::Docs);
+        if !stated.is_empty() {
+            site.contents = stated;
+        }
+        site.redirects.extend(has_prefix.then(|| (String::new(), prefix(default))));
+
+        let themes = reader.folders(&home.join("themes")?);
+        let has_hook = |folder: &aeromd_core::WorkspacePath| {
+            reader
+                .first(
+                    folder,
+                    &[
+                        "layouts/_default/_markup/render-link.html",
+                        "layouts/_markup/render-link.html",
+                    ],
+                )
+                .is_some()
+        };
+        let has_hook = themes.iter().chain([&home]).any(has_hook);
+        let folders = config
+            .get("staticDir")
+            .texts()
+            .chain(["static", "assets"])
+            .filter_map(|it| home.join(it));
+        site.statics =
+            folders.chain(themes.iter().filter_map(|theme| theme.join("static"))).collect();
+        let habits = &mut site.habits;
+        habits.has_outside_parts =
+            config.get("theme").is_present() || module.get("imports").is_present();
+        let embedded = markup.get("goldmark.renderHooks.link");
+        let is_embedded =
+            embedded.get("enableDefault").is(true) || embedded.mentions(&["always", "fallback"]);
+        habits.follows_file_links =
+            has_hook || is_embedded || habits.has_outside_parts || languages.entries().len() > 1;
+        (habits.follows_rooted_files, habits.adds_base) =
+            (habits.follows_file_links, habits.follows_file_links);
+        (habits.has_templates, habits.has_html_routes) = (true, config.get("uglyURLs").is(true));
+        site.flavor.slugs = Slugs::Typeset;
+        site.permalinks = pairs(&permalinks).chain(pairs(permalinks.get("page"))).collect();
+        site.generated =
+            owned(&["tags", "categories", "sitemap.xml", "index.xml", "404", "robots.txt"]);
+        site.generated.extend(
+            config
+                .get("taxonomies")
+                .entries()
+                .filter_map(|(_, it)| Literal::text(it))
+                .map(String::from),
+        );
+        Some(())
+    }
+
+    fn route(&self, site: &SiteMap, page: &Page<'_>) -> Option<String> {
+        let (folders, name) = page.split(&["md", "markdown", "html", "adoc", "org"])?;
+        if let Some(url) = page.setting("url") {
+            return Some(url.trim_start_matches('/').into());
+        }
+        let (name, language) =
+            name.rsplit_once('.').filter(|(_, it)| is_language_code(it)).unwrap_or((name, ""));
+        let (above, own) = match name {
+            "index" | "_index" => folders
+                .trim_end_matches('/')
+                .rsplit_once('/')
+                .unwrap_or(("", folders.trim_end_matches('/'))),
+            _ => (folders, name),
+        };
+        let slug = page.setting("slug").filter(|_| name != "_index").unwrap_or(own);
+        let section = folders.split('/').next().unwrap_or_default();
+        let pattern = site
+            .permalinks
+            .iter()
+            .find(|(it, _)| it == section && name != "_index")
+            .map(|(_, it)| it.as_str());
+        let date = |part: usize| Some(dated(page.setting("date")?)?.0[part].to_owned());
+        let value = |token: &str| match token {
+            "year" => date(0),
+            "month" => date(1),
+            "day" => date(2),
+            "section" => Some(section.into()),
+            "sections" => Some(above.into()),
+            "filename" | "contentbasename" => Some(own.into()),
+            _ => Some(slug.into()),
+        };
+        let usual = if site.habits.has_html_routes && name != "_index" {
+            ":sections/:slug.html"
+        } else {
+            ":sections/:slug/"
+        };
+        let route = filled(pattern.unwrap_or(usual), value)?.replace(' ', "-").to_lowercase();
+        let is_default = language.is_empty() || language == "en" || language == page.content.prefix;
+        Some(if is_default { page.content.route(&route) } else { format!("{language}/{route}") })
+    }
+
+    /// `ref` looks beside the page, from the top, and then for the name anywhere.
+    fn page_named(
+        &self,
+        site: &SiteMap,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        name: &str,
+    ) -> Option<Outcome> {
+        let own = site.content_of(origin.path).map(|content| &content.folder);
+        let near = [&origin.folder].into_iter().filter(|_| !name.starts_with('/'));
+        let mut folders =
+            near.chain(own).chain(site.contents.iter().map(|content| &content.folder));
+        let (bare, lower) = (name.trim_end_matches(".md"), name.to_lowercase());
+        let found = folders.find_map(|folder| {
+            [name, bare, &lower].iter().find_map(|it| site.page_at(probe, folder, it, ENDINGS))
+        });
+        found.or_else(|| site.at_route(probe, name)).or_else(|| {
+            let names = [bare.into(), format!("{bare}/index.md"), format!("{bare}/_index.md")];
+            let mut found = names
+                .iter()
+                .filter(|_| !name.starts_with('/'))
+                .map(|it| search(probe, own.unwrap_or(site.root()), None, it));
+            found
+                .find(|it| !matches!(it, Outcome::Missing | Outcome::Outside))
+                .map(|it| it.by(site.rule()).inexact(false))
+        })
+    }
+}

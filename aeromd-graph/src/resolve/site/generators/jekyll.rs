@@ -1,0 +1,140 @@
+use aeromd_parse::site::Literal;
+
+use super::{base_of, dated, filled, owned};
+use crate::resolve::site::{Page, Reader, Router, SiteMap};
+use crate::resolve::{Origin, Outcome, Probe};
+
+pub(super) struct Jekyll;
+
+const POSTS: &str = "_posts";
+
+impl Router for Jekyll {
+    fn usual_root(&self) -> &'static str {
+        ""
+    }
+
+    fn configure(&self, site: &mut SiteMap, reader: &mut Reader<'_>) -> Option<()> {
+        let home = site.home.clone();
+        // Jupyter Book and Hexo use the same name.
+        reader.first(&home, &["_toc.yml", "scaffolds"]).is_none().then_some(())?;
+        let file = reader.first(&home, &["_config.yml", "_config.yaml"]);
+        let config = reader.settings(file, &home).values;
+        let root = home.join(config.get("source").text().unwrap_or_default())?;
+        site.include_folders
+            .extend(root.join(config.get("includes_dir").text().unwrap_or("_includes")));
+        site.contents[0].folder = root;
+        site.base = base_of(config.get("baseurl").text().unwrap_or_default());
+        site.habits.has_templates = true;
+        site.habits.has_outside_parts =
+            ["theme", "remote_theme"].iter().any(|key| config.get(key).is_present());
+        site.generated = owned(&["feed.xml", "sitemap.xml", "404"]);
+        site.generated.extend(
+            config
+                .get("jekyll-archives")
+                .is_present()
+                .then(|| owned(&["tags", "categories", "tag", "category"]))
+                .into_iter()
+                .flatten(),
+        );
+
+        let style = match config.get("permalink").text().unwrap_or("date") {
+            "date" => "/:categories/:year/:month/:day/:title:output_ext",
+            "pretty" => "/:categories/:year/:month/:day/:title/",
+            "none" => "/:categories/:title:output_ext",
+            own => own,
+        };
+        site.habits.has_html_routes = !style.ends_with('/');
+        let by_scope = |entry: &Literal| {
+            let scope = entry.get("scope");
+            let collection =
+                scope.get("type").text().filter(|it| *it != "pages").map(|it| format!("_{it}"));
+            Some((
+                collection.or(scope.get("path").text().map(String::from))?,
+                entry.get("values.permalink").text()?.into(),
+            ))
+        };
+        site.permalinks =
+            config.get("defaults").items().iter().rev().filter_map(by_scope).collect();
+        let usual = if site.habits.has_html_routes {
+            "/:collection/:path:output_ext"
+        } else {
+            "/:collection/:path/"
+        };
+        for (name, collection) in config.get("collections").entries() {
+            let pattern = collection.get("permalink").text().unwrap_or(if name == "posts" {
+                style
+            } else {
+                usual
+            });
+            site.permalinks.push((format!("_{name}"), pattern.into()));
+        }
+        site.permalinks.push((POSTS.into(), style.into()));
+        Some(())
+    }
+
+    fn route(&self, site: &SiteMap, page: &Page<'_>) -> Option<String> {
+        let (folders, name) = page.split(&["md", "markdown", "html"])?;
+        let (above, inside) = folders.split_at(folders.find("/_").map_or(0, |at| at + 1));
+        let (collection, below) =
+            inside.split_once('/').filter(|_| inside.starts_with('_')).unwrap_or(("", inside));
+        let fits = |scope: &String| {
+            if collection.is_empty() {
+                !scope.starts_with('_') && page.path.starts_with(scope)
+            } else {
+                scope == collection
+            }
+        };
+        let stated = page.setting("permalink").or(site
+            .permalinks
+            .iter()
+            .find(|(scope, _)| fits(scope))
+            .map(|(_, it)| it.as_str()));
+        let usual = match name {
+            _ if !collection.is_empty() => None,
+            "index" | "README" => Some("/:folders/"),
+            _ => Some(if site.habits.has_html_routes { "/:path:output_ext" } else { "/:path/" }),
+        };
+        let (date, title) = dated(name)
+            .filter(|_| collection == POSTS)
+            .map_or((None, name), |(date, title)| (Some(date), title));
+        let date = page.setting("date").and_then(dated).map(|it| it.0).or(date);
+        let categories = ["categories", "category"]
+            .into_iter()
+            .flat_map(|key| page.facts.into_iter().flat_map(move |it| it.setting(key)));
+        let categories: Vec<_> =
+            above.split('/').chain(categories.flat_map(str::split_whitespace)).collect();
+        filled(stated.or(usual)?, |token| {
+            Some(match token {
+                "year" => date?[0].into(),
+                "month" => date?[1].into(),
+                "day" => date?[2].into(),
+                "categories" => categories.join("/").to_lowercase(),
+                "collection" => collection.trim_start_matches('_').into(),
+                "folders" => below.into(),
+                "path" => format!("{below}{name}"),
+                "output_ext" => ".html".into(),
+                _ => page.setting("slug").unwrap_or(title).into(),
+            })
+        })
+    }
+
+    /// The path of `link`, or the name of `post_url`.
+    fn page_named(
+        &self,
+        site: &SiteMap,
+        probe: &mut Probe<'_>,
+        _: &Origin<'_>,
+        name: &str,
+    ) -> Option<Outcome> {
+        site.page_at(probe, site.root(), name, &[""]).or_else(|| {
+            let post = *site.routes(probe).by_name.get(name.rsplit('/').next()?)?;
+            Some(Outcome::resolved(post, site.rule()))
+        })
+    }
+
+    fn name(&self, page: &Page<'_>) -> Option<String> {
+        page.split(&["md", "markdown", "html"])
+            .filter(|(folders, _)| folders.contains(POSTS))
+            .map(|(_, name)| name.into())
+    }
+}

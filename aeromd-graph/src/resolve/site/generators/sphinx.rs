@@ -1,0 +1,163 @@
+use aeromd_parse::{AnchorKind, Notation};
+use rustc_hash::FxHashMap;
+
+use super::owned;
+use crate::index::FileId;
+use crate::resolve::site::{Page, Reader, Router, SiteMap};
+use crate::resolve::{Origin, Outcome, Probe};
+
+pub(super) struct Sphinx;
+
+const ENDINGS: &[&str] = &[".rst", ".md", ".ipynb", ".txt", ".py", ""];
+const BUILT_IN: &[&str] = &["genindex", "modindex", "py-modindex", "search"];
+
+/// The page that declares each label, in lower case.
+struct Labels(FxHashMap<String, FileId>);
+
+impl Router for Sphinx {
+    fn usual_root(&self) -> &'static str {
+        ""
+    }
+
+    fn configure(&self, site: &mut SiteMap, reader: &mut Reader<'_>) -> Option<()> {
+        let home = site.home.clone();
+        let (file, toc) = (reader.first(&home, &["conf.py"]), reader.first(&home, &["_toc.yml"]));
+        // Settings are often built up step by step, so the text tells more than its literals do.
+        let text = file.and_then(|file| reader.text(&file)).unwrap_or_default();
+        let text: String =
+            text.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+        let names = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        let has_front_page =
+            reader.first(&home, &["index.rst", "index.md", "contents.rst"]).is_some();
+        (toc.is_some()
+            || names(&["html_theme", "master_doc", "root_doc", "sphinx.ext"])
+            || has_front_page && names(&["project", "extensions"]))
+        .then_some(())?;
+
+        site.navigation.extend(toc);
+        site.generated = owned(BUILT_IN);
+        site.generated.extend(owned(&["_static", "_images", "_modules", "objects.inv"]));
+        let habits = &mut site.habits;
+        (habits.has_html_routes, habits.follows_rooted_files, habits.has_templates) =
+            (true, true, true);
+        habits.generates_folders =
+            names(&["autosummary", "apidoc", "autoapi", "gallery", "autodoc2", "exhale"]);
+        habits.has_outside_parts = names(&["intersphinx_mapping"]);
+        habits.labels_sections = names(&["autosectionlabel"]);
+        Some(())
+    }
+
+    fn route(&self, _: &SiteMap, page: &Page<'_>) -> Option<String> {
+        let (folders, name) = page.split(&["rst", "md", "ipynb"])?;
+        Some(format!("{folders}{name}.html"))
+    }
+
+    fn page_named(
+        &self,
+        site: &SiteMap,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        name: &str,
+    ) -> Option<Outcome> {
+        let base = if name.starts_with('/') { site.root() } else { &origin.folder };
+        site.page_at(probe, base, name, ENDINGS).or_else(|| {
+            let is_foreign = name.contains(':') || BUILT_IN.contains(&name.trim_start_matches('/'));
+            (is_foreign || site.is_made_by_the_build(probe, &base.join(&format!("{name}.rst"))?))
+                .then_some(Outcome::Unchecked)
+        })
+    }
+}
+
+/// The page that declares a label. If none does and it `can_be_foreign`, another project's may.
+pub(in crate::resolve::site) fn label(
+    site: &SiteMap,
+    probe: &mut Probe<'_>,
+    name: &str,
+    can_be_foreign: bool,
+) -> Option<Outcome> {
+    let labels = probe.remember(site.subject(), |probe| labels(site, probe));
+    let found = labels.0.get(&name.to_lowercase()).map(|&id| Outcome::resolved(id, site.rule()));
+    let mut is_foreign = || {
+        BUILT_IN.contains(&name)
+            || site.habits.has_outside_parts
+            || is_in_a_docstring(site, probe, name)
+    };
+    found.or_else(|| (can_be_foreign && is_foreign()).then_some(Outcome::Unchecked))
+}
+
+/// What a Markdown link means that names no file: a document, a label or an object.
+pub(in crate::resolve::site) fn any(
+    site: &SiteMap,
+    probe: &mut Probe<'_>,
+    origin: &Origin<'_>,
+    name: &str,
+) -> Option<Outcome> {
+    let is_name = !name.contains('/') && aeromd_core::Language::of(name).is_none();
+    let is_object = is_name && name.contains('.') && !aeromd_core::is_binary_format(name);
+    let found =
+        Sphinx.page_named(site, probe, origin, name).or_else(|| label(site, probe, name, is_name));
+    found.or(is_object.then_some(Outcome::Unchecked))
+}
+
+fn labels(site: &SiteMap, probe: &mut Probe<'_>) -> Labels {
+    let (mut labels, mut pages) = (FxHashMap::default(), site.files(probe));
+    pages.retain(|(_, page)| page.node.is_some());
+    let (own, mut next) = (pages.len(), 0);
+    while let Some(&(id, page)) = pages.get(next) {
+        let facts = if site.habits.labels_sections {
+            probe.all_facts(page.path())
+        } else {
+            probe.facts(page.path())
+        };
+        let document =
+            page.path().below(site.root()).and_then(|it| it.rsplit_once('.')).map_or("", |it| it.0);
+        for anchor in facts.into_iter().flat_map(|facts| facts.anchors().all()) {
+            let names: Vec<String> = match anchor.kind() {
+                AnchorKind::Label => vec![anchor.id().into()],
+                AnchorKind::Heading(_) if site.habits.labels_sections => {
+                    vec![anchor.text().into(), format!("{document}:{}", anchor.text())]
+                }
+                _ => Vec::new(),
+            };
+            for name in names {
+                labels.entry(name.to_lowercase()).or_insert(id);
+            }
+        }
+        // A page's labels include those of the files that it takes in from outside the site.
+        let includes = facts
+            .into_iter()
+            .flat_map(|facts| facts.references())
+            .filter(|it| next < own && it.kind() == aeromd_parse::ReferenceKind::Include);
+        for include in includes {
+            let found = site.included(
+                probe,
+                &Origin::new(page.path()),
+                Notation::FilePath,
+                include.target(),
+            );
+            let file = found.and_then(|it| probe.path_of(it.target()?));
+            pages.extend(file.and_then(|file| probe.find(file)));
+        }
+        next += 1;
+    }
+    Labels(labels)
+}
+
+/// Docstrings become pages too. They are read only when a label is in no page.
+fn is_in_a_docstring(site: &SiteMap, probe: &mut Probe<'_>, name: &str) -> bool {
+    struct InDocstrings(Vec<String>);
+    let root = site.home.root();
+    let declared = probe.remember(&root, |probe| {
+        let sources = probe
+            .files_below(&root)
+            .into_iter()
+            .filter(|(_, it)| it.path().name().ends_with(".py"));
+        let texts = sources.filter_map(|(_, source)| probe.text(source.path())?.ok());
+        let label =
+            |line: &str| Some(line.trim().strip_prefix(".. _")?.strip_suffix(':')?.to_lowercase());
+        InDocstrings(
+            texts.flat_map(|text| text.lines().filter_map(label).collect::<Vec<_>>()).collect(),
+        )
+    });
+    declared.0.contains(&name.to_lowercase())
+}

@@ -1,0 +1,268 @@
+//! Sites: folders that a generator or a notes app owns, and whose links follow its rules.
+
+mod find;
+mod generators;
+mod includes;
+mod link;
+mod reader;
+mod routes;
+mod spell;
+
+use aeromd_core::{Language, WorkspacePath};
+use aeromd_parse::site::Flavor;
+use aeromd_parse::{Facts, Generator};
+pub(crate) use find::Sites;
+pub(super) use includes::includers;
+pub(super) use link::{has_placeholder, own_address};
+use reader::Reader;
+use serde::Serialize;
+pub(super) use spell::spellings;
+
+use super::{Origin, Outcome, Probe};
+
+/// A folder whose pages are read as a generator or a notes app reads them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Site {
+    /// Whose rules hold.
+    pub generator: Generator,
+    /// The folder of its pages.
+    pub root: WorkspacePath,
+}
+
+/// All that a site's configuration says about where its links lead.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SiteMap {
+    pub(crate) generator: Generator,
+    /// The folder of its configuration.
+    home: WorkspacePath,
+    flavor: Flavor,
+    /// The first is the main one.
+    contents: Vec<Content>,
+    /// The folders whose files are published as they are.
+    statics: Vec<WorkspacePath>,
+    include_folders: Vec<WorkspacePath>,
+    /// The files, or folders of scripts, that list its pages.
+    navigation: Vec<WorkspacePath>,
+    /// The path that it is published under, without slashes at its ends.
+    base: String,
+    /// Its public address without the scheme, if `aeromd.toml` gives it.
+    address: Option<String>,
+    /// Routes that lead to others.
+    redirects: Vec<(String, String)>,
+    /// The routes at and below which the build makes pages of its own.
+    generated: Vec<String>,
+    /// The start of some pages' paths, and the pattern of their routes. The first that fits decides.
+    permalinks: Vec<(String, String)>,
+    habits: Habits,
+}
+
+/// What differs between two sites of one generator, or is too small to be a rule of its own.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Habits {
+    /// `other.md` becomes that page's route.
+    follows_file_links: bool,
+    /// So does `/sub/other.md`.
+    follows_rooted_files: bool,
+    /// The base is put before a link that starts with `/`.
+    adds_base: bool,
+    /// Routes end in `.html`, and not in `/`.
+    has_html_routes: bool,
+    /// `{{ }}` is filled in.
+    has_templates: bool,
+    /// A plugin writes whole folders of pages.
+    generates_folders: bool,
+    /// A theme or a plugin brings includes, assets or labels from outside the workspace.
+    has_outside_parts: bool,
+    /// Each section's title is a label.
+    labels_sections: bool,
+}
+
+/// A folder of pages.
+#[derive(Clone, Debug, PartialEq)]
+struct Content {
+    folder: WorkspacePath,
+    /// The start of its routes, without slashes at its ends.
+    prefix: String,
+    kind: Kind,
+    /// The place of the content whose pages stand in for those that this one lacks.
+    fallback: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Docs,
+    /// Docs of an older version or in another language.
+    Copy,
+    Blog,
+    /// Components, each of which is a page.
+    Pages,
+}
+
+/// One file in a [`Content`].
+struct Page<'a> {
+    content: &'a Content,
+    /// Its path below that folder.
+    path: &'a str,
+    facts: Option<&'a Facts>,
+}
+
+/// The seam between sites and each generator.
+trait Router: Sync {
+    /// The usual folder of its pages, from that of its configuration.
+    fn usual_root(&self) -> &'static str;
+
+    /// Fills in a site from the configuration in its home. It is `None` if that is no such site.
+    fn configure(&self, site: &mut SiteMap, reader: &mut Reader<'_>) -> Option<()>;
+
+    /// A file's route from the site's base, if it is built as a page. Whether it ends in `/` matters.
+    fn route(&self, site: &SiteMap, page: &Page<'_>) -> Option<String>;
+
+    /// The page that the generator's own name for one means.
+    fn page_named(
+        &self,
+        _site: &SiteMap,
+        _probe: &mut Probe<'_>,
+        _origin: &Origin<'_>,
+        _name: &str,
+    ) -> Option<Outcome> {
+        None
+    }
+
+    /// That name, where it is not the page's path.
+    fn name(&self, _page: &Page<'_>) -> Option<String> {
+        None
+    }
+
+    /// Whether a link to a page's source leads to that page, where such links do at all.
+    fn follows_link(
+        &self,
+        _site: &SiteMap,
+        _probe: &mut Probe<'_>,
+        _from: &WorkspacePath,
+        _to: &WorkspacePath,
+    ) -> bool {
+        true
+    }
+}
+
+impl SiteMap {
+    fn new(generator: Generator, home: &WorkspacePath) -> Option<Self> {
+        let folder = home.join(generators::router(generator).usual_root())?;
+        let (statics, include_folders, navigation, base, redirects, generated, permalinks) =
+            Default::default();
+        Some(Self {
+            generator,
+            home: home.clone(),
+            flavor: Flavor { generator: Some(generator), ..Flavor::default() },
+            contents: vec![Content::new(folder, "", Kind::Docs)],
+            statics,
+            include_folders,
+            navigation,
+            base,
+            address: None,
+            redirects,
+            generated,
+            permalinks,
+            habits: Habits { follows_file_links: true, ..Habits::default() },
+        })
+    }
+
+    pub(super) fn root(&self) -> &WorkspacePath {
+        &self.contents[0].folder
+    }
+
+    /// The folder of its configuration, if it has components of its own.
+    pub(super) fn home(&self) -> &WorkspacePath {
+        &self.home
+    }
+
+    fn router(&self) -> &'static dyn Router {
+        generators::router(self.generator)
+    }
+
+    /// The innermost content that holds a file.
+    fn content_of(&self, file: &WorkspacePath) -> Option<&Content> {
+        let holding = self.contents.iter().rev().filter(|it| file.below(&it.folder).is_some());
+        holding.max_by_key(|content| content.folder.as_str().len())
+    }
+
+    fn is_navigation(&self, file: &WorkspacePath) -> bool {
+        self.navigation
+            .iter()
+            .any(|listing| file.below(listing).is_some_and(|rest| !rest.starts_with("theme/")))
+    }
+
+    /// How near this site is to a file that it reads. Of several sites, the nearest owns the file.
+    fn claim(&self, file: &WorkspacePath) -> Option<(usize, bool)> {
+        let is_at_home = file.below(&self.home).is_some();
+        let is_partial = || {
+            let has_partials =
+                matches!(self.generator, Generator::Docusaurus | Generator::Starlight);
+            has_partials && is_at_home && Language::of(file.name()) == Some(Language::Mdx)
+        };
+        match self.content_of(file) {
+            _ if self.is_navigation(file) => Some((usize::MAX, is_at_home)),
+            Some(content) => Some((content.folder.as_str().len(), is_at_home)),
+            None => is_partial().then_some((self.home.as_str().len(), false)),
+        }
+    }
+
+    /// Adds a content for each folder in `parent` that is named like a language, with `inner` below it.
+    fn add_translations(
+        &mut self,
+        reader: &mut Reader<'_>,
+        parent: &WorkspacePath,
+        inner: &str,
+        original: usize,
+    ) {
+        for language in reader.folders(parent).into_iter().filter(|it| is_language_code(it.name()))
+        {
+            let Some(folder) = language.join(inner).filter(|it| reader.exists(it)) else {
+                continue;
+            };
+            if self.contents.iter().all(|known| known.folder != folder) {
+                let Content { prefix, kind, .. } = &self.contents[original];
+                let prefix = format!("{}/{prefix}", language.name());
+                let kind = if *kind == Kind::Docs { Kind::Copy } else { *kind };
+                self.contents.push(Content {
+                    fallback: Some(original),
+                    ..Content::new(folder, &prefix, kind)
+                });
+            }
+        }
+    }
+}
+
+impl Content {
+    fn new(folder: WorkspacePath, prefix: &str, kind: Kind) -> Self {
+        Self { folder, prefix: prefix.trim_matches('/').into(), kind, fallback: None }
+    }
+
+    /// A route that starts from this content.
+    fn route(&self, rest: &str) -> String {
+        let rest = rest.trim_start_matches('/');
+        if self.prefix.is_empty() { rest.into() } else { format!("{}/{rest}", self.prefix) }
+    }
+}
+
+impl Page<'_> {
+    /// Its folders, each with its `/`, and its name without the extension, if that is one of these.
+    fn split(&self, extensions: &[&str]) -> Option<(&str, &str)> {
+        let (stem, _) = self.path.rsplit_once('.').filter(|(_, it)| extensions.contains(it))?;
+        Some(stem.split_at(stem.rfind('/').map_or(0, |slash| slash + 1)))
+    }
+
+    fn setting(&self, key: &'static str) -> Option<&str> {
+        self.facts?.setting(key).next()
+    }
+}
+
+/// As in `de`, `pt-br` and `zh-Hant`.
+fn is_language_code(name: &str) -> bool {
+    let (language, region) = name.split_once(['-', '_']).unwrap_or((name, "xx"));
+    language.len() == 2
+        && (2..=4).contains(&region.len())
+        && language.bytes().all(|it| it.is_ascii_lowercase())
+}

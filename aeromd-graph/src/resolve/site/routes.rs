@@ -1,0 +1,232 @@
+//! The table of a site's routes, and the way from a route to a file.
+
+use std::sync::Arc;
+
+use aeromd_core::WorkspacePath;
+use aeromd_parse::{Facts, Generator};
+use rustc_hash::FxHashMap;
+
+use super::{Content, Kind, Page, SiteMap};
+use crate::index::{FileId, Record};
+use crate::resolve::{Outcome, Probe, Rule, has_scheme};
+
+/// The most redirects and translations that one route is followed through.
+const MOST_STEPS: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Routes {
+    /// By [`key`], each with whether it is published as a folder.
+    by_route: FxHashMap<String, (FileId, bool)>,
+    /// By the generator's own name for a page.
+    pub(super) by_name: FxHashMap<String, FileId>,
+    /// The routes below which a component makes pages from parameters.
+    open_ended: Vec<String>,
+}
+
+/// The form that the spellings of one route share.
+fn key(route: &str) -> &str {
+    let route = route.trim_matches('/');
+    let route = route.strip_suffix(".html").unwrap_or(route);
+    if route == "index" { "" } else { route.strip_suffix("/index").unwrap_or(route) }
+}
+
+/// The rest of a route, if it is `prefix` or lies below it.
+pub(super) fn below<'a>(route: &'a str, prefix: &str) -> Option<&'a str> {
+    let rest = route.strip_prefix(prefix)?;
+    if prefix.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// Follows a relative URL from a route, unless it climbs above the base.
+pub(super) fn follow(route: &str, relative: &str) -> Option<String> {
+    let folder = route.rsplit_once('/').map_or("", |(folder, _)| folder);
+    Some(WorkspacePath::of_root(0, 1).join(folder)?.join(relative)?.to_string())
+}
+
+impl SiteMap {
+    /// A name for it among remembered values.
+    pub(super) fn subject(&self) -> String {
+        format!("{:?} {} {}", self.generator, self.home, self.root())
+    }
+
+    pub(super) fn rule(&self) -> Rule {
+        Rule::of(self.generator)
+    }
+
+    pub(super) fn page<'a>(
+        &'a self,
+        file: &'a WorkspacePath,
+        facts: Option<&'a Facts>,
+    ) -> Option<Page<'a>> {
+        let content = self.content_of(file)?;
+        Some(Page { content, path: file.below(&content.folder)?, facts })
+    }
+
+    /// The route of a file, which need not exist.
+    pub(super) fn route_of(&self, probe: &mut Probe<'_>, file: &WorkspacePath) -> Option<String> {
+        self.router().route(self, &self.page(file, probe.facts(file))?)
+    }
+
+    /// The files of all its contents, each once.
+    pub(super) fn files<'a>(&self, probe: &mut Probe<'a>) -> Vec<(FileId, &'a Record)> {
+        let own = |content: &Content| {
+            let mut files = probe.files_below(&content.folder);
+            files.retain(|(_, record)| self.content_of(record.path()) == Some(content));
+            files
+        };
+        self.contents.iter().flat_map(own).collect()
+    }
+
+    pub(super) fn routes(&self, probe: &mut Probe<'_>) -> Arc<Routes> {
+        probe.remember(self.subject(), |probe| {
+            let (mut routes, mut aliases) = (Routes::default(), Vec::new());
+            for (id, record) in self.files(probe) {
+                let file = record.path();
+                let template = self.template_facts(probe, file);
+                let facts =
+                    if record.node.is_some() { probe.facts(file) } else { template.as_ref() };
+                let Some(page) = self.page(file, facts) else { continue };
+                let Some(route) = self.router().route(self, &page) else { continue };
+                if let Some((fixed, _)) = route.split_once('[') {
+                    routes.open_ended.push(fixed.into());
+                }
+                if let Some(name) = self.router().name(&page) {
+                    routes.by_name.entry(name).or_insert(id);
+                }
+                let alias_key =
+                    if self.generator == Generator::Hugo { "aliases" } else { "redirect_from" };
+                for alias in facts.into_iter().flat_map(|facts| facts.setting(alias_key)) {
+                    let from =
+                        if alias.starts_with('/') { "" } else { route.trim_end_matches('/') };
+                    aliases.extend(
+                        [follow(from, alias), follow("", alias)]
+                            .into_iter()
+                            .flatten()
+                            .map(|alias| (alias, id)),
+                    );
+                }
+                routes
+                    .by_route
+                    .entry(self.folded(key(&route)))
+                    .or_insert((id, route.ends_with('/')));
+            }
+            for (alias, id) in aliases {
+                routes.by_route.entry(self.folded(key(&alias))).or_insert((id, false));
+            }
+            routes
+        })
+    }
+
+    /// The frontmatter of an HTML page, which is no node.
+    fn template_facts(&self, probe: &mut Probe<'_>, file: &WorkspacePath) -> Option<Facts> {
+        let has_templates = matches!(self.generator, Generator::Jekyll | Generator::Hugo);
+        let text =
+            (has_templates && file.name().ends_with(".html")).then(|| probe.text(file)?.ok())??;
+        let is_page = text.starts_with("---") || text.starts_with("+++");
+        is_page.then(|| {
+            self.flavor.scan(&text, aeromd_parse::Dialect::Markdown, probe.budgets.frontmatter)
+        })
+    }
+
+    fn folded(&self, route: &str) -> String {
+        if self.generator == Generator::Hugo { route.to_lowercase() } else { route.into() }
+    }
+
+    /// What is published at a route from the base.
+    pub(super) fn at_route(&self, probe: &mut Probe<'_>, route: &str) -> Option<Outcome> {
+        let (routes, mut route) = (self.routes(probe), route.trim_start_matches('/').to_owned());
+        for _ in 0..MOST_STEPS {
+            if let Some(&(id, is_folder)) = routes.by_route.get(&self.folded(key(&route))) {
+                let names_a_file = route.ends_with(".html") && !route.ends_with("index.html");
+                return Some(Outcome::resolved(id, self.rule()).inexact(is_folder && names_a_file));
+            }
+            if let Some(found) = self.published_file(probe, &route) {
+                return Some(found);
+            }
+            let redirected =
+                self.redirects.iter().find_map(|(from, to)| redirect(from, to, &route));
+            match redirected.or_else(|| self.untranslated(&route)) {
+                Some(next) if has_scheme(&next) => return Some(Outcome::External),
+                Some(next) if next.contains([':', '$']) => return Some(Outcome::Unchecked),
+                Some(next) => route = next.split(['#', '?']).next()?.trim_start_matches('/').into(),
+                None => break,
+            }
+        }
+        let is_open = |fixed: &String| route.starts_with(fixed) && !fixed.is_empty();
+        let is_made = self.generated.iter().any(|prefix| below(key(&route), key(prefix)).is_some());
+        (is_made || routes.open_ended.iter().any(is_open) || self.could_generate(probe, &route))
+            .then_some(Outcome::Unchecked)
+    }
+
+    /// Where the source of a route would be.
+    fn places(&self, route: &str) -> Vec<WorkspacePath> {
+        let contents = self.contents.iter().filter(|it| it.kind != Kind::Pages);
+        let in_contents = contents.filter_map(|it| it.folder.join(below(route, &it.prefix)?));
+        self.statics.iter().filter_map(|folder| folder.join(route)).chain(in_contents).collect()
+    }
+
+    /// A file that is published as it is.
+    fn published_file(&self, probe: &mut Probe<'_>, route: &str) -> Option<Outcome> {
+        let is_source = |it: &WorkspacePath| {
+            aeromd_core::LanguageInfo::is_page(it.name())
+                && self.statics.iter().all(|folder| it.below(folder).is_none())
+        };
+        let spellings = [route.into(), format!("{route}/index.html"), format!("{route}.html")];
+        let mut places =
+            spellings.iter().flat_map(|it| self.places(it)).filter(|it| !is_source(it));
+        let found = places.find_map(|path| probe.file(&path, self.rule()));
+        // Hugo makes a list of each folder at the top.
+        let is_section = self.generator == Generator::Hugo && !key(route).contains('/');
+        found.or_else(|| {
+            Some(Outcome::at(
+                probe.find(self.root().join(route).filter(|_| is_section)?)?,
+                self.rule(),
+            ))
+        })
+    }
+
+    /// The route in the language that a translation falls back to.
+    fn untranslated(&self, route: &str) -> Option<String> {
+        let translated =
+            self.contents.iter().filter_map(|it| Some((it.fallback?, below(route, &it.prefix)?)));
+        let (original, rest) = translated.min_by_key(|(_, rest)| rest.len())?;
+        Some(self.contents[original].route(rest))
+    }
+
+    fn could_generate(&self, probe: &mut Probe<'_>, route: &str) -> bool {
+        let name = route.rsplit('/').next().unwrap_or_default();
+        let is_asset = name.contains('.') && !name.ends_with(".html");
+        let source = if is_asset { route.into() } else { format!("{}.md", key(route)) };
+        let is_themes = self.habits.has_outside_parts
+            && [".css", ".js", ".xml"].iter().any(|it| name.ends_with(it));
+        let places =
+            self.places(&source).into_iter().filter(|it| is_asset || self.content_of(it).is_some());
+        is_themes
+            || (self.generator == Generator::Framework && !is_asset)
+            || places.collect::<Vec<_>>().iter().any(|file| self.is_made_by_the_build(probe, file))
+    }
+
+    /// Whether the repository shows that a file which is not there is written before the site is built.
+    pub(super) fn is_made_by_the_build(&self, probe: &mut Probe<'_>, file: &WorkspacePath) -> bool {
+        let has_no_folder = |probe: &mut Probe<'_>| {
+            probe.with_stem(file.split().0.into()).next().is_none()
+                && self.content_of(file).is_some()
+        };
+        probe.would_be_ignored(file) || (self.habits.generates_folders && has_no_folder(probe))
+    }
+}
+
+/// Where a rule sends a route. `*` or `:name` takes the rest of it.
+fn redirect(from: &str, to: &str, route: &str) -> Option<String> {
+    let Some(wildcard) = from.find(['*', ':', '(']) else {
+        return (key(from) == key(route)).then(|| to.into());
+    };
+    // A rule for every route is a fallback page, which mends no link.
+    let fixed = Some(from[..wildcard].trim_start_matches('/')).filter(|fixed| !fixed.is_empty())?;
+    let rest = route.strip_prefix(fixed).or((key(route) == key(fixed)).then_some(""))?;
+    let is_simple = !from[wildcard..].contains('/') && !has_scheme(to);
+    Some(
+        to.split_once([':', '$'])
+            .filter(|_| is_simple)
+            .map_or(to.into(), |(start, _)| format!("{start}{rest}")),
+    )
+}

@@ -1,0 +1,85 @@
+//! What a site generator or a notes app changes in how a text is read.
+
+mod literal;
+mod navigation;
+mod script;
+mod slugs;
+
+use std::fmt;
+
+use aeromd_core::FrontmatterLimits;
+pub use literal::{Literal, Value};
+pub(crate) use navigation::{Navigation, scan_script};
+pub use script::literals;
+use serde::{Deserialize, Serialize};
+pub use slugs::Slugs;
+
+use crate::facts::Collector;
+use crate::{Dialect, Facts};
+
+/// A program that publishes a folder of pages, or keeps one as notes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Generator {
+    /// `mkdocs.yml`, and Zensical.
+    MkDocs,
+    /// `docusaurus.config.js`.
+    Docusaurus,
+    /// `.vitepress`.
+    VitePress,
+    /// An `astro.config.mjs` that names it.
+    Starlight,
+    /// `book.toml`.
+    MdBook,
+    /// `conf.py`, with or without Markdown.
+    Sphinx,
+    /// `hugo.toml`.
+    Hugo,
+    /// `_config.yml`.
+    Jekyll,
+    /// `.obsidian`.
+    Obsidian,
+    /// A web framework, such as Nuxt, Next.js or Astro, whose routes only its build knows.
+    Framework,
+}
+
+impl fmt::Display for Generator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MdBook => f.pad("mdBook"),
+            Self::Framework => f.pad("a web framework"),
+            other => f.pad(&format!("{other:?}")),
+        }
+    }
+}
+
+/// How the site around a file reads it. The default is how GitHub does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flavor {
+    /// Whose syntax holds.
+    pub generator: Option<Generator>,
+    /// How a heading gets its id.
+    pub slugs: Slugs,
+    /// Whether the file lists the site's pages.
+    pub is_navigation: bool,
+    /// Whether `--8<--` includes a file.
+    pub has_snippets: bool,
+    /// Whether `{! !}` and `{* *}` do.
+    pub has_brace_includes: bool,
+    /// Whether `{% include-markdown %}` and `{% include %}` do.
+    pub has_tag_includes: bool,
+}
+
+impl Flavor {
+    pub(crate) fn is(self, generator: Generator) -> bool {
+        self.generator == Some(generator)
+    }
+
+    /// [`scan`](crate::scan) in this flavor.
+    pub fn scan(self, text: &str, dialect: Dialect, limits: FrontmatterLimits) -> Facts {
+        let found = Collector { flavor: self, ..Collector::default() };
+        crate::collect(text, dialect, limits, found).finish(text)
+    }
+}
