@@ -30,9 +30,9 @@ mod reference;
 mod rst;
 mod rust;
 #[doc(hidden)]
-pub mod symbols;
-#[doc(hidden)]
 pub mod site;
+#[doc(hidden)]
+pub mod symbols;
 mod syntax;
 mod tree;
 
@@ -50,9 +50,9 @@ pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
 pub use python::PythonSyntax;
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
-pub use symbols::UseKind;
 #[doc(hidden)]
 pub use site::Generator;
+pub use symbols::UseKind;
 
 /// Reads the references and anchors of a text, in time proportional to its length.
 ///

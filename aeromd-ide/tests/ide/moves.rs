@@ -276,7 +276,7 @@ fn a_python_name_that_is_taken_is_reported() {
 fn relative_paths_outside_imports_are_mentions() {
     let snapshot = open(&[
         ("u/a.js", "new URL('../w.svg')"),
-        ("u/a.test.js", "import './a'; jest.mock('./a'); jest.mock('./other')"),
+        ("u/a.test.js", "import './a'; load('./a'); load('./other')"),
         ("App.vue", "import a from \"./u/a.js\""),
     ]);
     let mentions = plan(&snapshot, "u/a.js", "b.js").mentions;
@@ -343,4 +343,41 @@ proptest! {
         let report = after.check(&CheckOptions::default());
         prop_assert_eq!(report.count(Severity::Error) + report.count(Severity::Warning), 0, "{:?}", report.problems);
     }
+}
+
+#[test]
+fn a_move_respells_routes_includes_and_navigation() {
+    let site = [("mkdocs.yml", "markdown_extensions: [snippets]"), ("docs/b.md", "# Top")];
+    let rows = [
+        ("[b](../b/#top) [c](/b/) [d](b.md)", "[b](../g/c/#top) [c](/g/c/) [d](g/c.md)"),
+        ("--8<-- \"docs/b.md:part\"", "--8<-- \"docs/g/c.md:part\""),
+    ];
+    check(&site, ("docs/b.md", "docs/g/c.md"), "docs/a.md", &rows);
+    check(
+        &site[1..],
+        ("docs/b.md", "docs/g/c.md"),
+        "mkdocs.yml",
+        &[("nav:\n- B: b.md", "nav:\n- B: g/c.md")],
+    );
+
+    let sphinx = [("conf.py", "html_theme = 1"), ("b.rst", ""), ("x.py", "")];
+    let rows = [(
+        ":doc:`B <b>` :doc:`/b`\n\n.. toctree::\n\n   b",
+        ":doc:`B <g/c>` :doc:`/g/c`\n\n.. toctree::\n\n   g/c",
+    )];
+    check(&sphinx, ("b.rst", "g/c.rst"), "a.rst", &rows);
+    let rows =
+        [(":doc:`b`\n\n.. literalinclude:: x.py", ":doc:`../b`\n\n.. literalinclude:: ../x.py")];
+    check(&sphinx, ("a.rst", "g/a.rst"), "a.rst", &rows);
+}
+
+#[test]
+fn a_move_respells_mocks_urls_and_the_scripts_of_components() {
+    let rows = [(
+        "vi.mock('./b'); new URL('b.js', import.meta.url)",
+        "vi.mock('./x/c'); new URL('x/c.js', import.meta.url)",
+    )];
+    check(&[("b.js", "")], ("b.js", "x/c.js"), "a.js", &rows);
+    let rows = [("é<script>import './b'</script>", "é<script>import './x/c'</script>")];
+    check(&[("b.js", "")], ("b.js", "x/c.js"), "a.vue", &rows);
 }

@@ -49,6 +49,7 @@ pub(super) fn missing(
             found.extend(
                 ["", ".vue", "/index.vue", ".mjs", ".mts"]
                     .iter()
+                    .skip(usize::from(specifier == reference.target()))
                     .find_map(|ending| beside(probe, ending, *rule)),
             );
         }
