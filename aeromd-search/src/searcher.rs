@@ -169,13 +169,12 @@ impl Searcher {
         snapshot: &Snapshot,
         task: &Task,
     ) -> Result<MutexGuard<'_, Index>, SearchError> {
+        let mut index = task.lock(&self.index)?;
         // A host's `Files` can panic in mid-update, which leaves an index that cannot be trusted.
-        let mut index = self.index.lock().unwrap_or_else(|poisoned| {
+        if self.index.is_poisoned() {
             self.index.clear_poison();
-            let mut index = poisoned.into_inner();
             *index = Index::default();
-            index
-        });
+        }
         index.catch_up(snapshot, task)?;
         Ok(index)
     }

@@ -6,7 +6,7 @@ use aeromd_graph::Snapshot;
 use super::actions::{self, Action, Explorer};
 use crate::cited::{self, Files};
 use crate::mapper::CAUTION;
-use crate::{CodemapError, LogEntry, Mapper, ModelError, Prompt};
+use crate::{CodemapError, LogEntry, Mapper, Prompt};
 
 /// A model that cannot write an action this many times running will not learn to.
 const MOST_STRIKES: usize = 2;
@@ -62,7 +62,9 @@ impl Mapper {
             }
             turns += 1;
             let reply = match self.model.complete(&prompt, task) {
-                Err(ModelError::Interrupted(Interrupted::TimedOut)) => break "its time ran out",
+                Err(error) if error.interrupted() == Some(Interrupted::TimedOut) => {
+                    break "its time ran out";
+                }
                 reply => reply?,
             };
             let action = reply.json();

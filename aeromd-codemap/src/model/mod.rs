@@ -64,6 +64,9 @@ pub struct Message {
 }
 
 /// A party to a conversation.
+///
+/// This enum is closed, so a [`Model`] can map it with no wildcard. Standing instructions are
+/// [`Prompt::system`], and what an action found is a message from the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
     /// AeroMD.

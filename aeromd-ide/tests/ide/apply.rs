@@ -1,4 +1,4 @@
-use std::sync::Barrier;
+use std::sync::{Barrier, Mutex};
 use std::{fs, io, thread};
 
 use aeromd_core::{
@@ -333,6 +333,10 @@ fn waiting_for_a_lock_ends_with_the_task() {
         let error = moving(&inner).apply(&inner, &writer, &cancel, &task).unwrap_err();
         assert_eq!(error.interrupted(), Some(Interrupted::Cancelled));
         assert!(writer.try_lock_roots(&root).unwrap().is_none());
+
+        let mutex = Mutex::new(());
+        let _guard = task.lock(&mutex).unwrap();
+        assert_eq!(task.lock(&mutex).unwrap_err(), Interrupted::Cancelled);
 
         let path = holder.path("a.md").unwrap();
         let writer = DiskWriter::new(holder.roots());

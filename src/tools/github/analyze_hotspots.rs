@@ -1,12 +1,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Cap;
+use crate::git::{GitError, Repository};
 use crate::github::Timestamp;
 use crate::github::hotspots::{self, Options, Report};
 use crate::tools::input::{Bounded, Glob};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
+use crate::{Cap, ProviderError};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -73,13 +74,14 @@ impl Context {
             .roots()
             .nth(options.root)
             .ok_or(hotspots::HotspotError::NoRoot(options.root))?;
-        let local = self
-            .git
-            .as_ref()
-            .map(|git| git.text(root, &["rev-parse", "--git-dir"], task).map(|_| git));
+        let local = self.git.as_deref().map(|git| Repository::open(git, root, task).map(|_| git));
         let cause = match local {
-            Some(Ok(git)) => return Ok(hotspots::from_git(snapshot, &**git, options, task)?),
-            Some(Err(error)) => error.to_string(),
+            Some(Ok(git)) => return Ok(hotspots::from_git(snapshot, git, options, task)?),
+            Some(Err(
+                error @ (GitError::NoCheckout(_)
+                | GitError::Provider(ProviderError::Unavailable(_))),
+            )) => error.to_string(),
+            Some(Err(error)) => return Err(ProviderError::from(error).into()),
             None => "this host has no Git; build it with the `git` feature".into(),
         };
         let checkout = self

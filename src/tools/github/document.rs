@@ -85,7 +85,9 @@ impl Home for Saved {
     type Stored = SavedWork;
 
     fn read(context: &Context, path: &WorkspacePath) -> Result<String, ToolError> {
-        Ok(SavedFile::open(context.writer()?, path, FILE_ENDING)?.text()?.into())
+        Ok(SavedFile::open_within(context.writer()?, path, FILE_ENDING, context.task())?
+            .text()?
+            .into())
     }
 
     fn write(
@@ -97,7 +99,8 @@ impl Home for Saved {
         if context.snapshot().is_unsaved(path) {
             return Err(crate::ide::PlanError::Unsaved(path.clone()).into());
         }
-        let mut file = SavedFile::open(context.writer()?, path, FILE_ENDING)?;
+        let mut file =
+            SavedFile::open_within(context.writer()?, path, FILE_ENDING, context.task())?;
         file.expect(version)?;
         Ok(SavedWork { path: path.clone(), version: file.write(text)? })
     }

@@ -147,6 +147,7 @@ impl From<WorkError> for ToolError {
 impl From<SavedError> for ToolError {
     fn from(error: SavedError) -> Self {
         let code = match error {
+            SavedError::Interrupted(stopped) => return stopped.into(),
             SavedError::Name { .. } => return Self::invalid("path", error),
             SavedError::Missing(_) => ErrorCode::NotFound,
             SavedError::Changed(_) => ErrorCode::StaleSource,

@@ -18,7 +18,8 @@ pub(super) fn add_to(registry: &mut super::Registry) {
 }
 
 fn draft_file<'a>(context: &'a Context, path: &str) -> Result<SavedFile<'a>, ToolError> {
-    Ok(SavedFile::open(context.writer()?, &context.snapshot().path(path)?, FILE_ENDING)?)
+    let (writer, path) = (context.writer()?, context.snapshot().path(path)?);
+    Ok(SavedFile::open_within(writer, &path, FILE_ENDING, context.task())?)
 }
 
 impl From<ReviewError> for ToolError {

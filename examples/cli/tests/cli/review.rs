@@ -322,6 +322,9 @@ fn a_checkout_that_git_does_not_trust_is_named_as_such() {
         let outcome =
             Outcome::from(command.env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap());
         let said = outcome.stderr;
-        assert!(said.contains("safe.directory") && !said.contains("no commit"), "{said}");
+        assert!(
+            said.starts_with("error: Git refuses") && said.contains("safe.directory"),
+            "{said}"
+        );
     }
 }
