@@ -40,7 +40,8 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn require(&mut self, start: usize) -> Previous {
-        if let Some(span) = self.tokens().string_argument() {
+        self.is_bundle |= self.bytes[self.at..].starts_with(b",module,exports){");
+        if let Some(span) = self.tokens().string_argument().filter(|_| !self.is_bundle) {
             let mut required = specifier(self.source.text, ReferenceKind::Require, span);
             required.manner.is_deferred = self.is_in_function() || self.follows_arrow(start);
             required.manner.is_guarded = self.is_in_try();

@@ -33,6 +33,7 @@ fn scan(text: &str, dialect: Dialect, found: &mut Collector) {
         guesses: jsx::Guesses::new(has_jsx, text.len()),
         no_regex_before: 0,
         function: None,
+        is_bundle: false,
         found,
     };
     scanner.run();
@@ -84,6 +85,8 @@ struct Scanner<'a> {
     no_regex_before: usize,
     /// The place in `open` and the offset of the outermost function body, which may have closed since.
     function: Option<(usize, usize)>,
+    /// Whether it has shown itself to be a bundle, whose `require` looks in the file itself.
+    is_bundle: bool,
     found: &'a mut Collector,
 }
 

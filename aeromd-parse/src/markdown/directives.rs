@@ -163,16 +163,33 @@ impl<'a> Page<'a> {
     }
 
     fn hugo(&mut self) {
+        let (text, flavor, has_headings) =
+            (self.text, self.found.flavor, !self.found.anchors.is_empty());
+        for ((term, span), (next, _)) in
+            lines(text).zip(lines(text).skip(1)).filter(|_| flavor.has_term_ids)
+        {
+            if next.starts_with(": ") && !term.is_empty() {
+                let id = flavor.slugs.of(term.split("](").next().unwrap_or(term));
+                self.found.anchors.push(Anchor::new(
+                    AnchorKind::HtmlId,
+                    &id,
+                    "",
+                    trimmed(text, span),
+                ));
+            }
+        }
         for inside in self.between("{{<", ">}}").chain(self.between("{{%", "%}}")) {
             match self.word(inside.clone()) {
                 ("ref" | "relref", rest) => {
                     let bare = rest.start..rest.start + self.word(rest.clone()).0.len();
                     self.link(quoted(self.text, rest).unwrap_or(bare));
                 }
+                // A page that is nothing but shortcodes gets its sections from them.
                 (name, _)
-                    if ["include", "readfile"]
-                        .iter()
-                        .any(|it| name.to_lowercase().contains(it)) =>
+                    if !has_headings
+                        || ["include", "readfile"]
+                            .iter()
+                            .any(|it| name.to_lowercase().contains(it)) =>
                 {
                     self.generates_ids("", inside);
                 }

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::site::{Flavor, Slugs};
 use crate::{Anchor, AnchorKind, Generator, slug};
 
+/// A hyphen in code, behind a character that no id keeps, so that two never become a dash.
+const CODE_HYPHEN: &str = "\0-";
+
 /// Gathers each heading's text, and gives it the ids that its site and GitHub would.
 #[derive(Default)]
 pub(super) struct Headings {
@@ -41,9 +44,9 @@ impl Headings {
         self.text = Some(String::new());
     }
 
-    pub(super) fn push(&mut self, text: &str) {
+    pub(super) fn push(&mut self, text: &str, is_code: bool) {
         if let Some(heading) = &mut self.text {
-            heading.push_str(text);
+            heading.push_str(&if is_code { text.replace('-', CODE_HYPHEN) } else { text.into() });
         }
     }
 
@@ -59,7 +62,12 @@ impl Headings {
         let github_id = self.next_id(&whole);
         let explicit = explicit_id(source.lines().next().unwrap_or_default());
         let heading = |id: &str, text: &str| {
-            Anchor::new(AnchorKind::Heading(level), id, text.trim(), span.clone())
+            Anchor::new(
+                AnchorKind::Heading(level),
+                id,
+                text.replace(CODE_HYPHEN, "-").trim(),
+                span.clone(),
+            )
         };
         if matches!(self.flavor.generator, None | Some(Generator::Obsidian | Generator::Sphinx)) {
             out.push(heading(&github_id, &whole));
@@ -95,14 +103,17 @@ impl Headings {
 
 /// Whether what follows a `{` is such as `#id}`, `: .class }` or `/* #id */}`.
 fn is_attribute_list(rest: &str) -> bool {
-    let inside =
-        rest.trim_end().strip_suffix('}').map(|it| it.trim_start_matches([':', '/', '*', ' ']));
+    let inside = rest
+        .trim_end()
+        .trim_end_matches('%')
+        .strip_suffix('}')
+        .map(|it| it.trim_start_matches([':', '/', '*', ' ']));
     inside.is_some_and(|it| it.starts_with(['#', '.']) || it.contains('='))
 }
 
 /// The id that ends a heading's line, as `{#id}` or in a comment.
 fn explicit_id(line: &str) -> Option<&str> {
-    let line = line.trim_end_matches(['#', ' ', '\t']);
+    let line = line.trim_end_matches(['#', '%', ' ', '\t']);
     match line.strip_suffix("-->") {
         Some(comment) => Some(comment.rsplit_once("<!--")?.1.trim().strip_prefix('#')?)
             .filter(|it| !it.contains(' ')),

@@ -19,6 +19,7 @@ use std::ops::Range;
 
 use aeromd_core::{FrontmatterLimits, LanguageInfo};
 use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
+use rustc_hash::FxHashSet;
 
 use crate::facts::Collector;
 use crate::{
@@ -108,7 +109,15 @@ fn scan_body(text: &str, body: usize, dialect: Dialect, found: &mut Collector) {
     let prose = scanner.state.prose;
     drop(events);
     undefined.dedup();
-    found.references.extend(undefined.into_iter().filter_map(|start| undefined_link(text, start)));
+    // A site can make a definition of what is none yet, by filling in its placeholders.
+    let lower = (flavor.generator.is_some() && !undefined.is_empty()).then(|| text.to_lowercase());
+    let labels: FxHashSet<_> = lower
+        .iter()
+        .flat_map(|it| it.lines())
+        .filter_map(|it| Some(it.trim_start().strip_prefix('[')?.split_once("]:")?.0))
+        .collect();
+    let links = undefined.into_iter().filter_map(|start| undefined_link(text, start));
+    found.references.extend(links.filter(|link| !labels.contains(&*link.target().to_lowercase())));
 
     let maths = maths::find(&source, &prose);
     found.references.retain(|reference| !covers(&maths, reference.span().start as usize));
@@ -270,11 +279,11 @@ impl Scanner<'_> {
                 html::scan(self.text, span, &mut self.state.headings, self.found);
             }
             Event::Text(text) if !self.state.in_code_block => {
-                self.heading_text(&text);
+                self.heading_text(&text, false);
                 self.prose(span);
             }
             Event::Code(code) => {
-                self.heading_text(&code);
+                self.heading_text(&code, true);
                 let is_sphinx = self.found.flavor.is(Generator::Sphinx);
                 if !is_sphinx || myst::role(self.text, span.clone(), self.found).is_none() {
                     self.code_span(&code, span);
@@ -320,9 +329,9 @@ impl Scanner<'_> {
         }
     }
 
-    fn heading_text(&mut self, text: &str) {
+    fn heading_text(&mut self, text: &str, is_code: bool) {
         if self.state.links.last().is_none_or(|link| link.kind != ReferenceKind::Embed) {
-            self.state.headings.push(text);
+            self.state.headings.push(text, is_code);
         }
     }
 

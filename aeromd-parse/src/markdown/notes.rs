@@ -36,6 +36,10 @@ pub(super) fn frontmatter(
         for value in values(key) {
             match value {
                 Value::String(text) => page.settings.push((key, text.into())),
+                // TOML's dates come as a table around their text.
+                Value::Object(date) => page
+                    .settings
+                    .extend(date.values().filter_map(Value::as_str).map(|it| (key, it.into()))),
                 Value::Number(number) => page.settings.push((key, number.to_string().into())),
                 _ => {}
             }

@@ -70,6 +70,8 @@ pub struct Flavor {
     pub has_brace_includes: bool,
     /// Whether `{% include-markdown %}` and `{% include %}` do.
     pub has_tag_includes: bool,
+    /// Whether the terms of a definition list get ids.
+    pub has_term_ids: bool,
 }
 
 impl Flavor {

@@ -57,7 +57,13 @@ impl Resolver for Markdown {
                         .into_iter()
                         .for_each(|it| add(place, None, it));
                 }
-                _ => add(place, None, as_published(probe, origin, site, reference)),
+                (notation, _) => match as_published(probe, origin, site, reference) {
+                    // To most generators, `[[toc]]` and its like are no links.
+                    Outcome::Missing
+                        if notation == Notation::WikiName
+                            && site.is_some_and(|it| !it.has_wiki_links()) => {}
+                    outcome => add(place, None, outcome),
+                },
             }
         }
     }

@@ -244,6 +244,13 @@ impl SiteMap {
             // Its files are read on GitHub as much as on the site.
             Generator::Jekyll => Some(search::search(probe, &origin.folder, None, path)),
             Generator::Sphinx => generators::sphinx::any(self, probe, origin, path),
+            Generator::Hugo if self.habits.follows_file_links => {
+                let is_word = self.habits.has_link_hook && !path.contains(['/', '.']);
+                let found = [&origin.folder, self.root()]
+                    .into_iter()
+                    .find_map(|it| self.page_at(probe, it, path, generators::hugo::ENDINGS));
+                found.or(is_word.then_some(Outcome::Unchecked))
+            }
             _ => None,
         }
         .filter(|found| !matches!(found, Outcome::Missing))

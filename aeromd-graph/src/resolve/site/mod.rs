@@ -75,6 +75,8 @@ struct Habits {
     generates_folders: bool,
     /// A theme or a plugin brings includes, assets or labels from outside the workspace.
     has_outside_parts: bool,
+    /// Its own code decides where each link leads, and can give a bare word any meaning.
+    has_link_hook: bool,
     /// Each section's title is a label.
     labels_sections: bool,
 }
@@ -176,6 +178,11 @@ impl SiteMap {
     /// The folder of its configuration, if it has components of its own.
     pub(super) fn home(&self) -> &WorkspacePath {
         &self.home
+    }
+
+    /// Whether `[[name]]` is meant as a link here, by itself or through a common plugin.
+    pub(super) fn has_wiki_links(&self) -> bool {
+        matches!(self.generator, Generator::Obsidian | Generator::MkDocs | Generator::Jekyll)
     }
 
     fn router(&self) -> &'static dyn Router {

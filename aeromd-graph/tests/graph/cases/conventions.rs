@@ -155,4 +155,8 @@ cases! {
             "k/six.py" = "sys.modules[name] = m",
         ]
         => ["k/__init__.py: unchecked", "k/__init__.py: unchecked"];
+
+    a_bundle_requires_its_own_parts:
+        ["a.js" = "({1:[function(require,module,exports){ require('./part') },{}]})"]
+        => [];
 }

@@ -329,4 +329,30 @@ cases! {
             "b.md" = "",
         ]
         => ["x/c.canvas -> b.md", "x/c.canvas -> y/a.md", "x/c.canvas: missing-anchor"];
+
+    hyphens_in_code_stay_in_an_id:
+        ["book.toml" = "", "src/a.md" = "# Use `--fast` -- now\n[a](#use---fast--now)"]
+        => [];
+
+    brackets_that_are_no_link_to_a_generator:
+        ["_config.yml" = "", "a.md" = "[the notes][]\n\n[The notes]: {{ site.x }}/a", "v/.vitepress/config.js" = "export default {}", "v/a.md" = "[[toc]]"]
+        => [];
+
+    a_link_hook_and_the_ids_of_terms:
+        [
+            "hugo.toml" = "markup.goldmark.parser.autoDefinitionTermID = true",
+            "layouts/_markup/render-link.html" = "",
+            "content/s/a.md" = "[t](g) [b](t/b#basename) [n](t/gone)",
+            "content/t/b.md" = "baseName\n: The name.",
+        ]
+        => ["content/s/a.md -> content/t/b.md", "content/s/a.md: missing", "content/s/a.md: unchecked"];
+
+    a_bare_label_is_another_projects_only_where_none_is_named:
+        [
+            "a/conf.py" = "html_theme = intersphinx_mapping = 1",
+            "a/index.rst" = ":ref:`theirs`",
+            "b/conf.py" = "html_theme = intersphinx_mapping = 1",
+            "b/index.rst" = ":ref:`python:theirs` :ref:`gone`",
+        ]
+        => ["a/index.rst: unchecked", "b/index.rst: missing", "b/index.rst: unchecked"];
 }

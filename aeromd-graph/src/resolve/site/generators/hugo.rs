@@ -16,7 +16,8 @@ const FILES: &[&str] = &[
     "config.yaml",
     "config.yml",
 ];
-const ENDINGS: &[&str] = &["", ".md", "/index.md", "/_index.md", ".html", "/_index.html"];
+pub(in crate::resolve::site) const ENDINGS: &[&str] =
+    &["", ".md", "/index.md", "/_index.md", ".html", "/_index.html"];
 
 impl Router for Hugo {
     fn usual_root(&self) -> &'static str {
@@ -107,7 +108,9 @@ impl Router for Hugo {
         (habits.follows_rooted_files, habits.adds_base) =
             (habits.follows_file_links, habits.follows_file_links);
         (habits.has_templates, habits.has_html_routes) = (true, config.get("uglyURLs").is(true));
+        habits.has_link_hook = has_hook;
         site.flavor.slugs = Slugs::Typeset;
+        site.flavor.has_term_ids = markup.get("goldmark.parser.autoDefinitionTermID").is(true);
         site.permalinks = pairs(&permalinks).chain(pairs(permalinks.get("page"))).collect();
         site.generated =
             owned(&["tags", "categories", "sitemap.xml", "index.xml", "404", "robots.txt"]);

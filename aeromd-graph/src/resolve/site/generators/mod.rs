@@ -2,7 +2,7 @@
 
 mod docusaurus;
 mod framework;
-mod hugo;
+pub(super) mod hugo;
 mod jekyll;
 mod mdbook;
 mod mkdocs;

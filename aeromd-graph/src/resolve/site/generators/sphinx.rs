@@ -1,3 +1,4 @@
+use aeromd_core::LanguageInfo;
 use aeromd_parse::{AnchorKind, Notation};
 use rustc_hash::FxHashMap;
 
@@ -79,7 +80,7 @@ pub(in crate::resolve::site) fn label(
     let found = labels.0.get(&name.to_lowercase()).map(|&id| Outcome::resolved(id, site.rule()));
     let mut is_foreign = || {
         BUILT_IN.contains(&name)
-            || site.habits.has_outside_parts
+            || could_be_elsewhere(site, probe, name)
             || is_in_a_docstring(site, probe, name)
     };
     found.or_else(|| (can_be_foreign && is_foreign()).then_some(Outcome::Unchecked))
@@ -141,6 +142,28 @@ fn labels(site: &SiteMap, probe: &mut Probe<'_>) -> Labels {
         next += 1;
     }
     Labels(labels)
+}
+
+/// Whether a label could be another project's, or in a page that cannot be read. A site that writes
+/// `project:label` anywhere is taken to write it always.
+fn could_be_elsewhere(site: &SiteMap, probe: &mut Probe<'_>, name: &str) -> bool {
+    struct Doubt(bool);
+    let doubt = probe.remember(site.subject(), |probe| {
+        let (mut names_projects, mut has_unread_page) = (false, false);
+        for (_, page) in
+            site.files(probe).into_iter().filter(|(_, it)| LanguageInfo::is_page(it.path().name()))
+        {
+            let mut references =
+                probe.all_facts(page.path()).into_iter().flat_map(|facts| facts.references());
+            names_projects |= references.any(|it| {
+                matches!(it.notation(), Notation::Label | Notation::PageName)
+                    && it.target().contains(':')
+            });
+            has_unread_page |= page.node.as_ref().is_none_or(|node| node.parsed.version.is_none());
+        }
+        Doubt(has_unread_page || (site.habits.has_outside_parts && !names_projects))
+    });
+    doubt.0 || (site.habits.has_outside_parts && name.contains(':'))
 }
 
 /// Docstrings become pages too. They are read only when a label is in no page.

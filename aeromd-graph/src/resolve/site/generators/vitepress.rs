@@ -34,6 +34,7 @@ impl Router for VitePress {
                 .flatten(),
         );
         site.flavor.slugs = Slugs::VitePress;
+        reader.value(&settings, config, "markdown.anchor.slugify");
         let habits = &mut site.habits;
         (habits.adds_base, habits.follows_rooted_files, habits.has_html_routes) =
             (true, true, true);

@@ -1,5 +1,6 @@
 //! Real programs that `.ci/full` installs.
 
+mod generators;
 #[cfg(feature = "http")]
 mod llama;
 mod neovim;
