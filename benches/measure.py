@@ -11,7 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-NO_TELEMETRY = {"REV_DEP_TELEMETRY_OFF": "true", "FOAM_TELEMETRY": "0", "DO_NOT_TRACK": "1"}
+NO_TELEMETRY = {
+    "REV_DEP_TELEMETRY_OFF": "true",
+    "FOAM_TELEMETRY": "0",
+    "DO_NOT_TRACK": "1",
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+}
 
 Command = Sequence[str | Path]
 

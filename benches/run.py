@@ -11,6 +11,7 @@ import references
 import scale
 import search
 import soak
+import symbols
 import vault
 
 SUITES = {
@@ -23,6 +24,7 @@ SUITES = {
     "scale": scale.run,
     "search": search.run,
     "soak": soak.run,
+    "symbols": symbols.run,
     "vault": vault.run_graph,
 }
 

@@ -94,3 +94,7 @@ struct AdapterGuide;
 #[cfg(all(doctest, feature = "disk", feature = "git"))]
 #[doc = include_str!("../docs/git.md")]
 struct GitGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/symbols.md")]
+struct SymbolGuide;

@@ -35,6 +35,7 @@ mod provider;
 #[cfg(feature = "python")]
 mod python;
 mod symbol_edit;
+mod symbol_provider;
 mod symbols;
 
 pub use buffers::{BufferEdit, Buffers};

@@ -7,22 +7,26 @@ use aeromd_core::{
 };
 use aeromd_graph::{Error, Snapshot};
 use aeromd_parse::{Dialect, Outline};
+use aeromd_symbols::SymbolGraph;
 
+use crate::symbol_provider::SymbolProvider;
 use crate::{Diagnostics, IdeError, LanguageProvider, Located, Place, Preview, Refactor, mentions};
 
 /// Sends each question to the one provider of its file's language. A failure never falls back to
 /// another. Clones share the providers.
 ///
-/// With the `python` feature, the default has the bundled provider for Python.
+/// With the `python` feature, the default has the bundled provider for Python. For a language with
+/// no provider, the [symbol graph](Self::symbols) finds definitions, references and implementations.
 #[derive(Clone)]
 #[must_use]
 pub struct Navigator {
     providers: BTreeMap<Language, Arc<dyn LanguageProvider>>,
+    symbols: SymbolProvider,
 }
 
 impl Default for Navigator {
     fn default() -> Self {
-        let navigator = Self { providers: BTreeMap::new() };
+        let navigator = Self { providers: BTreeMap::new(), symbols: SymbolProvider::default() };
         #[cfg(feature = "python")]
         let navigator =
             navigator.with_provider(Language::Python, Arc::new(crate::BundledPython::default()));
@@ -54,19 +58,38 @@ impl Navigator {
         Ok(&**self.providers.get(&language).ok_or_else(missing)?)
     }
 
-    /// Where the name at a place is declared.
-    pub fn definitions(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
-        self.ask(&at.path, task, |provider| provider.definitions(at, task)).map(ordered)
+    /// What finds definitions, references and implementations in a file: its provider, or else the
+    /// symbol graph.
+    pub fn locator(&self, file: &WorkspacePath) -> Result<&dyn LanguageProvider, IdeError> {
+        match self.provider(file) {
+            Err(IdeError::Provider(_)) => Ok(&self.symbols),
+            other => other,
+        }
     }
 
-    /// Where it is declared and used.
+    /// The symbol graph of a snapshot. What it learns is kept for the next.
+    pub fn symbols(&self, snapshot: &Snapshot) -> SymbolGraph {
+        self.symbols.0.graph(snapshot)
+    }
+
+    /// Where the name at a place is declared.
+    pub fn definitions(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
+        in_time(task, || self.locator(&at.path)?.definitions(at, task)).map(ordered)
+    }
+
+    /// Where it is declared and used. A use that the symbol graph is sure of, and that a provider
+    /// misses, is unconfirmed and makes the answer incomplete.
     pub fn references(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
-        self.ask(&at.path, task, |provider| provider.references(at, task)).map(ordered)
+        let mut found = in_time(task, || self.locator(&at.path)?.references(at, task))?;
+        if self.provider(&at.path).is_ok() {
+            self.symbols.check(at, &mut found, task)?;
+        }
+        Ok(ordered(found))
     }
 
     /// What implements or overrides it.
     pub fn implementations(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
-        self.ask(&at.path, task, |provider| provider.implementations(at, task)).map(ordered)
+        in_time(task, || self.locator(&at.path)?.implementations(at, task)).map(ordered)
     }
 
     /// The faults that the provider knows in a file.
@@ -160,18 +183,22 @@ impl Navigator {
         )
     }
 
-    /// A provider is not started after the deadline, and an answer that comes after it is dropped.
     fn ask<'a, T>(
         &'a self,
         file: &WorkspacePath,
         task: &Task,
         question: impl FnOnce(&'a dyn LanguageProvider) -> Result<T, IdeError>,
     ) -> Result<T, IdeError> {
-        task.check()?;
-        let answer = question(self.provider(file)?);
-        task.check()?;
-        answer
+        in_time(task, || question(self.provider(file)?))
     }
+}
+
+/// A provider is not started after the deadline, and an answer that comes after it is dropped.
+fn in_time<T>(task: &Task, question: impl FnOnce() -> Result<T, IdeError>) -> Result<T, IdeError> {
+    task.check()?;
+    let answer = question();
+    task.check()?;
+    answer
 }
 
 fn check_end(at: &Place, end: Position) -> Result<(), IdeError> {

@@ -47,7 +47,7 @@ pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
 pub use markdown::escape::{escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
 pub use mentions::mentions;
-pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
+pub use outline::{Outline, OutlineError, Symbol, SymbolKind, full_outline, outline};
 pub use python::PythonSyntax;
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 #[doc(hidden)]

@@ -4,6 +4,8 @@ use aeromd_core::{Interrupted, LineIndex, Range, Span, SyntaxLimits, Task};
 use serde::{Deserialize, Serialize};
 
 use crate::Dialect;
+use crate::symbols::{DeclId, FileSymbols};
+use crate::syntax::{Region, Syntax};
 
 /// Deeper symbols are listed beside their parents, so that hosts can recurse safely.
 const DEEPEST: usize = 32;
@@ -77,9 +79,9 @@ pub enum SymbolKind {
     Function,
     /// A function in a class, an interface, an object, a trait or an `impl`.
     Method,
-    /// A field of a JavaScript or TypeScript class.
+    /// A field.
     Property,
-    /// A JavaScript or TypeScript variable at the top of a module, or a Rust constant or static.
+    /// A variable or a constant.
     Variable,
     /// A TypeScript interface.
     Interface,
@@ -156,11 +158,48 @@ pub fn outline(
     limits: SyntaxLimits,
     task: &Task,
 ) -> Result<Outline, OutlineError> {
+    read(text, dialect, (limits, task), |syntax, file, id| syntax.is_in_outline(file, id))
+}
+
+/// An outline with every symbol: variables, constants, fields and variants too.
+#[doc(hidden)]
+pub fn full_outline(
+    text: &str,
+    dialect: Dialect,
+    limits: SyntaxLimits,
+    task: &Task,
+) -> Result<Outline, OutlineError> {
+    read(text, dialect, (limits, task), |syntax, file, id| {
+        file[id].ordinal.is_some() || syntax.is_in_outline(file, id)
+    })
+}
+
+fn read(
+    text: &str,
+    dialect: Dialect,
+    (limits, task): (SyntaxLimits, &Task),
+    is_listed: fn(&dyn Syntax, &FileSymbols, DeclId) -> bool,
+) -> Result<Outline, OutlineError> {
     if text.len() > limits.bytes {
         return Err(OutlineError::TooLarge(limits.bytes));
     }
     let (lines, mut declared, mut recovered_at) = (LineIndex::new(text), Vec::new(), None);
-    for region in dialect.syntax().regions(text, dialect) {
+    let (code, prose): (Vec<_>, Vec<_>) =
+        dialect.syntax().regions(text, dialect).into_iter().partition(Region::is_code);
+    if let Some(syntax) = code.first().map(|region| region.dialect.syntax()) {
+        let file = FileSymbols::read(text, dialect, limits, task)?;
+        declared.extend(file.declarations().filter(|&(id, _)| is_listed(syntax, &file, id)).map(
+            |(id, it)| Declared {
+                name: file[it.name].to_string(),
+                kind: file.symbol_kind(id),
+                span: it.span,
+                name_span: lines.span(it.name_range).unwrap_or(it.span),
+                section: None,
+            },
+        ));
+        recovered_at = file.recovered_at;
+    }
+    for region in prose {
         let (found, error) = region.dialect.syntax().symbols(&region, limits, task)?;
         recovered_at = recovered_at.or(error.map(|span| lines.range(region.in_file(span))));
         declared.extend(found.into_iter().map(|it| Declared {
@@ -170,18 +209,15 @@ pub fn outline(
             ..it
         }));
     }
+    declared.sort_by_key(|it| (it.span.start, it.name_span.start));
     Ok(Outline { symbols: nest(declared, &lines), recovered_at })
 }
 
 fn nest(declared: Vec<Declared>, lines: &LineIndex<'_>) -> Vec<Symbol> {
     let mut symbols: Vec<Symbol> = Vec::with_capacity(declared.len());
     let mut open: Vec<(usize, u32)> = Vec::new();
-    for Declared { name, mut kind, span, name_span, section } in declared {
+    for Declared { name, kind, span, name_span, section } in declared {
         while open.pop_if(|(_, end)| *end <= name_span.start).is_some() {}
-        let holder = open.last().map(|&(place, _)| symbols[place].kind);
-        if kind == SymbolKind::Function && holder == Some(SymbolKind::Class) {
-            kind = SymbolKind::Method;
-        }
         let parent = open[..open.len().min(DEEPEST)].last().map(|&(place, _)| place);
         open.push((symbols.len(), section.unwrap_or(span).end));
         symbols.push(Symbol {

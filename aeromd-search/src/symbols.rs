@@ -5,7 +5,7 @@ use aeromd_core::{
     Task, WorkspacePath,
 };
 use aeromd_graph::{Role, Snapshot, caseless};
-use aeromd_parse::{Dialect, Outline, OutlineError, SymbolKind};
+use aeromd_parse::{Dialect, Outline, OutlineError, Symbol, SymbolKind};
 use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ pub struct SymbolQuery {
 }
 
 impl SymbolQuery {
-    /// Looks for names that hold `name`, in any letter case.
+    /// Looks for names that hold `name`, in any letter case. `Cart.add` looks for `add` in `Cart`.
     pub fn new(name: &str) -> Self {
         Self { name: name.trim().into(), language: None, scope: Scope::default(), max_files: 100 }
     }
@@ -112,12 +112,9 @@ pub fn find_symbols(
     task: &Task,
 ) -> Result<SymbolMatches, SearchError> {
     check_length(&query.name)?;
-    let folded = caseless(&query.name);
-    let fit = |name: &str| match caseless(name) {
-        _ if name == query.name => Some(Fit::Exact),
-        name if name == folded => Some(Fit::OtherCase),
-        name => name.find(&folded).map(|at| if at == 0 { Fit::Start } else { Fit::Part }),
-    };
+    let (holders, own_name) = qualified(&query.name);
+    let (whole, last) = (fit_to(&query.name), fit_to(own_name));
+    let fit = |name: &str| whole(name).or_else(|| last(name).filter(|_| !holders.is_empty()));
     let rank = |fit, path: &WorkspacePath| (fit, Role::of(path) == Role::Test, path.clone());
 
     let is_wanted = |language| query.language.is_none_or(|wanted| wanted == language);
@@ -125,7 +122,7 @@ pub fn find_symbols(
     let selection =
         in_scope.clone().retain(|path| Language::of(path.name()).is_some_and(is_wanted));
     let snapshot = selection.snapshot();
-    let needle = RegexBuilder::new(&literal(&query.name))
+    let needle = RegexBuilder::new(&literal(own_name))
         .case_insensitive(true)
         .build()
         .map_err(|it| SearchError::of_regex(&it))?;
@@ -148,7 +145,9 @@ pub fn find_symbols(
         let parse_recovery = outline.recovered_at.is_some();
         let file = ParsedFile { path: path.clone(), version: text.version(), parse_recovery };
         let fitting = outline.symbols.iter().filter_map(|symbol| {
-            let rank = rank(fit(&symbol.name)?, path);
+            let fit = whole(&symbol.name)
+                .or_else(|| fit(&symbol.name).filter(|_| is_in(&outline, symbol, &holders, path)));
+            let rank = rank(fit?, path);
             let found = SymbolMatch {
                 name: symbol.name.clone(),
                 kind: symbol.kind,
@@ -186,6 +185,32 @@ pub fn find_symbols(
     Ok(SymbolMatches { symbols: symbols.into_iter().map(|(_, it)| it).collect(), files, coverage })
 }
 
+/// How well names fit one text.
+fn fit_to(wanted: &str) -> impl Fn(&str) -> Option<Fit> {
+    let folded = caseless(wanted);
+    move |name| match caseless(name) {
+        _ if name == wanted => Some(Fit::Exact),
+        name if name == folded => Some(Fit::OtherCase),
+        name => name.find(&*folded).map(|at| if at == 0 { Fit::Start } else { Fit::Part }),
+    }
+}
+
+/// The holders in `shop::Cart.add`, and its last name. Any other text is one name.
+fn qualified(text: &str) -> (Vec<&str>, &str) {
+    let mut names: Vec<_> = text.split("::").flat_map(|it| it.split('.')).collect();
+    let is_path = names.iter().all(|name| !name.is_empty() && !name.contains(' '));
+    names.pop().filter(|_| is_path).map_or((Vec::new(), text), |last| (names, last))
+}
+
+/// Whether a declaration is in these symbols, the outermost of which can be its file and folders.
+fn is_in(outline: &Outline, symbol: &Symbol, holders: &[&str], path: &WorkspacePath) -> bool {
+    let parents = std::iter::successors(symbol.parent, |&it| outline.symbols[it].parent);
+    let places = path.relative().rsplit('/').filter_map(|it| it.split('.').next());
+    let mut around = parents.map(|it| &*outline.symbols[it].name).chain(places);
+    symbol.kind != SymbolKind::Heading
+        && holders.iter().rev().all(|holder| around.any(|it| caseless(it) == caseless(holder)))
+}
+
 /// The gap that a syntax error leaves, if the name stands where the parser may have lost its way.
 fn hidden_by(
     error: Range,
@@ -208,8 +233,9 @@ fn outline(
     text: &SourceText,
     task: &Task,
 ) -> Result<Option<Outline>, Skipped> {
-    let parse =
-        |dialect| aeromd_parse::outline(text.as_str(), dialect, snapshot.budgets().syntax, task);
+    let parse = |dialect| {
+        aeromd_parse::full_outline(text.as_str(), dialect, snapshot.budgets().syntax, task)
+    };
     Dialect::of(path.name()).map(parse).transpose().map_err(|error| {
         let is_large = matches!(error, OutlineError::TooLarge(_) | OutlineError::TooManyNodes(_));
         Skipped::new(

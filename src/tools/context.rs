@@ -106,7 +106,8 @@ impl Context {
         Self { searcher, ..self }
     }
 
-    /// Sets the language providers. Pass a clone of the same one to every call.
+    /// Sets the language providers and the symbol graph. Pass a clone of the same one to every
+    /// call, or each parses its files anew.
     pub fn with_navigator(self, navigator: Navigator) -> Self {
         Self { navigator, ..self }
     }

@@ -91,7 +91,7 @@ error_codes! {
     UnknownTool = "UNKNOWN_TOOL": "No tool has this name. `details.tools` lists those that exist.",
     InvalidInput = "INVALID_INPUT": "A field is unknown, missing, mistyped or out of range. `details.field` names it.",
     OutsideWorkspace = "OUTSIDE_WORKSPACE": "The path lies in no root.",
-    NotFound = "NOT_FOUND": "No discovered file has this path, or there is no such GitHub item or codemap.",
+    NotFound = "NOT_FOUND": "No discovered file has this path, or there is no such symbol, GitHub item or codemap.",
     Excluded = "EXCLUDED": "Discovery leaves the path out, or it passes through a symbolic link.",
     UnsupportedFile = "UNSUPPORTED_FILE": "The tool needs a Markdown, Python, JavaScript, TypeScript or Rust file.",
     BinaryFile = "BINARY_FILE": "The file is not text.",

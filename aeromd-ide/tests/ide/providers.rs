@@ -4,7 +4,7 @@ use aeromd_core::{
     CancelToken, Interrupted, Language, Position, ProviderError, Range, Task, WorkspacePath,
 };
 use aeromd_graph::Snapshot;
-use aeromd_ide::{IdeError, LanguageProvider, Located, Navigator, Place};
+use aeromd_ide::{IdeError, LanguageProvider, Located, Location, Navigator, Place};
 use aeromd_parse::{Symbol, SymbolKind};
 
 use crate::{open, place};
@@ -68,7 +68,7 @@ fn a_hosts_provider_answers_alone() {
         navigator.plan_rename(&at, "g", &task),
         Err(IdeError::Provider(ProviderError::Unavailable(_)))
     ));
-    let in_typescript = navigator.definitions(&place(&snapshot, "b.ts", "x"), &task);
+    let in_typescript = navigator.diagnostics(&snapshot, "b.ts", &task);
     assert!(matches!(in_typescript, Err(IdeError::Provider(ProviderError::Unavailable(_)))));
     assert!(matches!(
         navigator.references(&at, &task),
@@ -82,4 +82,46 @@ fn a_place_must_be_in_its_file() {
     for position in [Position::new(0, 2), Position::new(0, 5), Position::new(1, 0)] {
         assert!(matches!(Place::new(&snapshot, "a.py", position), Err(IdeError::Position { .. })));
     }
+}
+
+fn lines(locations: &[Location]) -> Vec<u32> {
+    locations.iter().map(|it| it.range.start.line).collect()
+}
+
+#[test]
+fn the_symbol_graph_answers_where_no_provider_is_set() {
+    let text = "class A { go() {} }\nclass B extends A { go() {} }\nnew A().go()\nother.go()";
+    let (snapshot, navigator, task) =
+        (open(&[("a.ts", text)]), Navigator::default(), Task::default());
+    let at = Place::new(&snapshot, "a.ts", Position::new(2, 8)).unwrap();
+    assert_eq!(lines(&navigator.definitions(&at, &task).unwrap().locations), [0]);
+    assert_eq!(lines(&navigator.implementations(&at, &task).unwrap().locations), [1]);
+    let found = navigator.references(&at, &task).unwrap();
+    assert_eq!(
+        (lines(&found.locations), lines(&found.unconfirmed), found.complete),
+        (vec![0, 2], vec![3], true)
+    );
+}
+
+#[test]
+fn a_use_that_a_provider_misses_makes_its_answer_incomplete() {
+    struct Hasty;
+    impl LanguageProvider for Hasty {
+        fn name(&self) -> &str {
+            "hasty"
+        }
+
+        fn references(&self, _: &Place, _: &Task) -> Result<Located, IdeError> {
+            let mut found = Located::default();
+            found.complete = true;
+            Ok(found)
+        }
+    }
+    let snapshot = open(&[("a.ts", "function go() {}\ngo()")]);
+    let navigator = Navigator::default().with_provider(Language::TypeScript, Arc::new(Hasty));
+    let found = navigator.references(&place(&snapshot, "a.ts", "go"), &Task::default()).unwrap();
+    assert_eq!(
+        (lines(&found.unconfirmed), found.complete, found.concerns.len()),
+        (vec![1], false, 1)
+    );
 }

@@ -2,21 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::outline;
 use crate::complexity::Role;
 
 pub(super) fn role<'a>(node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
     let name = || {
-        let by_holder = || {
-            above
-                .split_last()
-                .and_then(|(&parent, above)| outline::kind_and_name(parent, above))
-                .filter(|it| {
-                    it.1.end_byte() <= node.start_byte()
-                        && above.last().is_some_and(|it| it.kind() != "internal_module")
-                })
-        };
-        let name = node.child_by_field_name("name").or_else(|| by_holder().map(|(_, name)| name));
+        let name = node.child_by_field_name("name").or_else(|| name_by_holder(node, above));
         name.and_then(|name| text.get(name.byte_range())).unwrap_or("(anonymous)")
     };
     let operator = || node.child_by_field_name("operator").map_or("", |it| it.kind());
@@ -36,4 +26,21 @@ pub(super) fn role<'a>(node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Rol
         _ => false,
     };
     Role::Decisions(counts.into())
+}
+
+/// The name of the variable, the member or the export whose value a function or a class is.
+fn name_by_holder<'t>(node: Node<'t>, above: &[Node<'t>]) -> Option<Node<'t>> {
+    let [.., outer, holder] = *above else { return None };
+    let field = |name| holder.child_by_field_name(name);
+    let name = match holder.kind() {
+        "variable_declarator" => field("name").filter(|it| it.kind() == "identifier"),
+        "public_field_definition" | "field_definition" => field("name").or(field("property")),
+        "pair" => field("key"),
+        "assignment_expression" if outer.kind() == "expression_statement" => {
+            field("left")?.child_by_field_name("property")
+        }
+        "export_statement" => holder.children(&mut holder.walk()).find(|it| it.kind() == "default"),
+        _ => None,
+    };
+    name.filter(|it| it.end_byte() <= node.start_byte())
 }

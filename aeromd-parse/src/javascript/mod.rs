@@ -7,7 +7,6 @@ mod complexity;
 mod imports;
 mod jsdoc;
 mod jsx;
-mod outline;
 mod symbols;
 mod syntax;
 mod tokens;

@@ -1,13 +1,13 @@
 use aeromd_core::FrontmatterLimits;
-use tree_sitter::{Language, Node, Tree};
+use tree_sitter::{Language, Node};
 
-use super::{complexity, outline, symbols};
+use super::{complexity, symbols};
+use crate::bytes::{is_name_byte, skip_while};
 use crate::complexity::Role;
 use crate::facts::Collector;
-use crate::outline::Declared;
-use crate::symbols::Builder;
+use crate::symbols::{Builder, DeclId, Expr, FileSymbols, Flag, Kind};
 use crate::syntax::{Comments, Region, Syntax};
-use crate::{Dialect, OutlineError, tree};
+use crate::{Dialect, OutlineError};
 
 /// JavaScript and TypeScript.
 pub(crate) struct JavaScript;
@@ -21,15 +21,27 @@ impl Syntax for JavaScript {
         if dialect == Dialect::JavaScript {
             return Ok(tree_sitter_javascript::LANGUAGE.into());
         }
-        outline::blank_variance(source);
+        blank_variance(source);
         Ok(match dialect {
             Dialect::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
             _ => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
         })
     }
 
-    fn declarations(&self, tree: &Tree, text: &str) -> Vec<Declared> {
-        tree::find_all(tree, |node, above| outline::declaration(node, above, text))
+    fn is_in_outline(&self, file: &FileSymbols, id: DeclId) -> bool {
+        let (declaration, owner) = (&file[id], file[file[id].scope].owner.map(|it| file[it].kind));
+        let is_own_name =
+            |holder: DeclId| file[holder].value.is_some_and(|it| file[it] == Expr::Declared(id));
+        match declaration.kind {
+            _ if declaration.is(Flag::Callable) => true,
+            _ if declaration.ordinal.is_none() || declaration.parent.is_some_and(is_own_name) => {
+                false
+            }
+            Kind::Extension | Kind::Variant => false,
+            Kind::Field => owner == Some(Kind::Class) && !declaration.is(Flag::InBody),
+            Kind::Function => owner != Some(Kind::Shape) || !declaration.is(Flag::Bodiless),
+            _ => true,
+        }
     }
 
     fn lower(&self, root: crate::symbols::Node<'_>, dialect: Dialect, out: &mut Builder<'_>) {
@@ -42,5 +54,24 @@ impl Syntax for JavaScript {
 
     fn role<'a>(&self, node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
         complexity::role(node, above, text)
+    }
+}
+
+/// Blanks the modifiers of `<in out T>`. The grammar predates them, and loses whole declarations.
+pub(super) fn blank_variance(source: &mut [u8]) {
+    let mut at = 0;
+    while let Some(found) = memchr::memchr2(b'<', b',', &source[at..]) {
+        at += found + 1;
+        for modifier in [&b"in "[..], b"out "] {
+            let start = skip_while(source, at, |byte| byte <= b' ');
+            let end = start + modifier.len();
+            let name = &source[end.min(source.len())..skip_while(source, end, is_name_byte)];
+            // A parameter or a variable can be called `out`.
+            let is_operator =
+                matches!(name, b"" | b"as" | b"in" | b"extends" | b"instanceof" | b"satisfies");
+            if source[start..].starts_with(modifier) && !is_operator {
+                source[start..end].fill(b' ');
+            }
+        }
     }
 }

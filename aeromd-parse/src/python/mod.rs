@@ -5,7 +5,6 @@ mod blocks;
 mod complexity;
 mod editing;
 mod imports;
-mod outline;
 mod strings;
 mod symbols;
 mod syntax;

@@ -1,13 +1,12 @@
 use aeromd_core::FrontmatterLimits;
-use tree_sitter::{Language, Node, Tree};
+use tree_sitter::{Language, Node};
 
-use super::{complexity, outline, symbols};
+use super::{complexity, symbols};
 use crate::complexity::Role;
 use crate::facts::Collector;
-use crate::outline::Declared;
-use crate::symbols::Builder;
+use crate::symbols::{Builder, DeclId, FileSymbols, Kind};
 use crate::syntax::{Comments, Region, Syntax};
-use crate::{Dialect, OutlineError, tree};
+use crate::{Dialect, OutlineError};
 
 pub(crate) struct Python;
 
@@ -23,8 +22,8 @@ impl Syntax for Python {
         }
     }
 
-    fn declarations(&self, tree: &Tree, text: &str) -> Vec<Declared> {
-        tree::find_all(tree, |node, above| outline::declaration(node, above, text))
+    fn is_in_outline(&self, file: &FileSymbols, id: DeclId) -> bool {
+        matches!(file[id].kind, Kind::Class | Kind::Function) && file[id].ordinal.is_some()
     }
 
     fn lower(&self, root: crate::symbols::Node<'_>, _: Dialect, out: &mut Builder<'_>) {

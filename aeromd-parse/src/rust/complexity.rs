@@ -2,13 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::outline;
 use crate::complexity::Role;
 
-pub(super) fn role<'a>(node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
+pub(super) fn role<'a>(node: Node<'_>, text: &'a str) -> Role<'a> {
     let name = || {
-        let declared = outline::kind_and_name(node, above);
-        declared.and_then(|(_, name)| text.get(name.byte_range())).unwrap_or_default()
+        // `impl &a::Cart<T>` is named `Cart`.
+        let innermost = std::iter::successors(name_or_type(&node), name_or_type).last();
+        innermost.and_then(|name| text.get(name.byte_range())).unwrap_or_default()
     };
     let count = |holder: Node<'_>, kind| {
         holder.children(&mut holder.walk()).filter(|it| it.kind() == kind).count() as u32
@@ -23,4 +23,8 @@ pub(super) fn role<'a>(node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Rol
         "binary_expression" | "let_chain" => count(node, "&&") + count(node, "||"),
         _ => 0,
     })
+}
+
+fn name_or_type<'t>(node: &Node<'t>) -> Option<Node<'t>> {
+    node.child_by_field_name("name").or(node.child_by_field_name("type"))
 }

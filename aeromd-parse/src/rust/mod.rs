@@ -2,7 +2,6 @@
 //! every `cfg` counts as true.
 
 mod complexity;
-mod outline;
 mod paths;
 mod symbols;
 mod syntax;

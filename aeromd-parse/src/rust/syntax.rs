@@ -1,11 +1,10 @@
 use aeromd_core::FrontmatterLimits;
-use tree_sitter::{Language, Node, Tree};
+use tree_sitter::{Language, Node};
 
-use super::{complexity, outline, symbols};
+use super::{complexity, symbols};
 use crate::complexity::Role;
 use crate::facts::Collector;
-use crate::outline::Declared;
-use crate::symbols::Builder;
+use crate::symbols::{Builder, DeclId, FileSymbols, Flag, Kind};
 use crate::syntax::{Comments, Region, Syntax};
 use crate::{Dialect, OutlineError};
 
@@ -20,8 +19,12 @@ impl Syntax for Rust {
         Ok(tree_sitter_rust::LANGUAGE.into())
     }
 
-    fn declarations(&self, tree: &Tree, text: &str) -> Vec<Declared> {
-        outline::declarations(tree, text)
+    fn is_in_outline(&self, file: &FileSymbols, id: DeclId) -> bool {
+        match file[id].kind {
+            Kind::Field | Kind::Variant => false,
+            Kind::Variable => !file[id].is(Flag::Shadows),
+            _ => file[id].ordinal.is_some(),
+        }
     }
 
     fn lower(&self, root: crate::symbols::Node<'_>, _: Dialect, out: &mut Builder<'_>) {
@@ -32,7 +35,7 @@ impl Syntax for Rust {
         Comments::AS_IN_C
     }
 
-    fn role<'a>(&self, node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
-        complexity::role(node, above, text)
+    fn role<'a>(&self, node: Node<'_>, _: &[Node<'_>], text: &'a str) -> Role<'a> {
+        complexity::role(node, text)
     }
 }

@@ -78,6 +78,9 @@ impl<'a> Builder<'a> {
             self.depth += 1;
             return true;
         }
+        if node.descendants().any(|it| it.role() == "name") {
+            self.file.recovered_at.get_or_insert(self.lines.range(node.span()));
+        }
         let is_name = |it: &Node<'_>| it.kind().ends_with("identifier") && it.first().is_none();
         for name in node.descendants().filter(is_name) {
             self.used(name, ExprId::UNKNOWN, UseKind::Read);

@@ -94,7 +94,7 @@ pub enum Flag {
     InBody,
     /// A field or a module that no function of its name is mistaken for.
     Apart,
-    /// No token spells its name.
+    /// No token declares it.
     Implied,
 }
 

@@ -62,7 +62,7 @@ pub struct FileSymbols {
     pub exports: ScopeId,
     /// A hash of all but the bodies of functions.
     pub interface: u64,
-    /// Where the parser first had to recover from an error.
+    /// Where the parser first had to recover from an error, or code nests too deeply to be read.
     pub recovered_at: Option<Range>,
 }
 
@@ -155,11 +155,13 @@ impl FileSymbols {
         }
         task.check()?;
         // What a compiler makes of a component exports more than its scripts do.
-        if !is_whole || error.is_some() {
+        builder.file.recovered_at =
+            error.map(|span| lines.range(span)).or(builder.file.recovered_at);
+        if !is_whole || builder.file.recovered_at.is_some() {
             let exports = builder.file.exports;
             builder.file[exports].is_open = true;
         }
-        Ok(Self { recovered_at: error.map(|span| lines.range(span)), ..builder.finish(text) })
+        Ok(builder.finish(text))
     }
 
     /// What stands for a text that cannot be read, and so might declare anything.

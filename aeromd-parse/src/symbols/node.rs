@@ -184,8 +184,11 @@ impl Fragment {
     ) -> Option<Self> {
         let text = [before, code, after].concat();
         let tree = tree::parse(&text, dialect, SyntaxLimits::default(), task).ok()?;
-        let is_whole = !tree.root_node().has_error();
-        is_whole.then_some(Self { tree, text, starts: (before.len() as u32, start) })
+        Some(Self { tree, text, starts: (before.len() as u32, start) })
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.tree.root_node().has_error()
     }
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(Node<'_>) -> T) -> T {

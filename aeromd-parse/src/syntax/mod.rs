@@ -22,7 +22,7 @@ pub(crate) trait Syntax: Sync {
     /// Finds a region's references and anchors, in linear time and with no syntax tree.
     fn scan(&self, _region: &Region<'_>, _limits: FrontmatterLimits, _found: &mut Collector) {}
 
-    /// A region's headings or declarations, and where its parser first met an error.
+    /// The headings of a region that is no code, and where its parser first met an error.
     fn symbols(
         &self,
         region: &Region<'_>,
@@ -43,13 +43,18 @@ pub(crate) trait Syntax: Sync {
         Err(OutlineError::Grammar)
     }
 
-    /// The headings or declarations in a tree.
+    /// The headings in a tree.
     fn declarations(&self, _tree: &Tree, _text: &str) -> Vec<Declared> {
         Vec::new()
     }
 
     /// Writes the declarations, scopes and uses of a tree.
     fn lower(&self, _root: symbols::Node<'_>, _dialect: Dialect, _out: &mut Builder<'_>) {}
+
+    /// Whether an outline lists a declaration.
+    fn is_in_outline(&self, file: &symbols::FileSymbols, id: symbols::DeclId) -> bool {
+        file[id].ordinal.is_some()
+    }
 
     /// What a node with these ancestors means for complexity.
     fn role<'a>(&self, _node: Node<'_>, _above: &[Node<'_>], _text: &'a str) -> Role<'a> {

@@ -39,12 +39,13 @@ fn typescript_declarations_of_every_kind() {
         declare module 'm' { export function g(): void }
         export abstract class C { p = 1; h = () => 1; abstract k(): void; get q() { return 1 } }
         exports.run = function () {}
+        window.onload = () => {}
         export default () => ({ pair: () => 1 })";
     let found = outline(text, Dialect::TypeScript);
     assert_eq!(
         names(&found).join(", "),
         "Variable v, Function f, Interface I, Method I.m, Type T, Enum E, Namespace m, Function m.g, \
-         Class C, Property C.p, Method C.h, Method C.k, Method C.q, Function run, Function default, \
+         Class C, Property C.p, Method C.h, Method C.k, Method C.q, Function run, Function onload, Function default, \
          Method default.pair"
     );
     assert_eq!((found.symbols[2].range.start, found.recovered_at), (Position::new(1, 8), None));
@@ -90,9 +91,10 @@ fn limits_and_cancellation_refuse() {
 }
 
 #[test]
-fn deep_nesting_is_flattened() {
+fn deep_nesting_is_flattened_and_then_cut() {
     let found = outline(&("function f(){".repeat(5000) + &"}".repeat(5000)), Dialect::JavaScript);
-    assert_eq!((found.symbols.len(), found.symbols[4999].parent), (5000, Some(31)));
+    assert_eq!((found.symbols.len(), found.symbols[159].parent), (160, Some(31)));
+    assert_eq!(found.recovered_at.unwrap().start, Position::new(0, 160 * 13));
     assert_eq!(outline(&("> ".repeat(5000) + "\n\n# A"), Dialect::Markdown).symbols.len(), 1);
 }
 

@@ -129,12 +129,45 @@ fn exact_symbols_come_first() {
     };
     assert_eq!(
         names(SymbolQuery::new("Cart")),
-        "z.ts Cart, tests/c.ts Cart, y.js cart, b.md Cart rules, a.py add_cart"
+        "z.ts Cart, tests/c.ts Cart, a.py cart, y.js cart, b.md Cart rules, a.py add_cart"
     );
-    assert_eq!(names(SymbolQuery::new("cart").language(Language::Python)), "a.py add_cart");
+    assert_eq!(
+        names(SymbolQuery::new("cart").language(Language::Python)),
+        "a.py cart, a.py add_cart"
+    );
     assert_eq!(
         names(SymbolQuery::new("cart r").scope(Scope::new(["*.md"]).unwrap())),
         "b.md Cart rules"
+    );
+}
+
+#[test]
+fn symbols_are_found_by_qualified_names_and_include_variables_and_fields() {
+    let snapshot = snapshot(&[
+        (
+            "shop.py",
+            "LIMIT = 1\nclass Cart:\n    def add(self):\n        self.total = local = 0\nclass Bag:\n    def add(self): ...",
+        ),
+        ("lib.rs", "enum Size { Small { total: u8 } }"),
+    ]);
+    let found = |name| {
+        let found =
+            find_symbols(&snapshot, &SymbolQuery::new(name), &Task::default()).unwrap().symbols;
+        Vec::from_iter(found.iter().map(|it| format!("{:?} {}", it.kind, it.range.start.line)))
+            .join(", ")
+    };
+    assert_eq!(
+        ["Cart.add", "shop.bag.ad", "LIMIT", "Cart.total", "Size::Small", "total", "local"]
+            .map(found),
+        [
+            "Method 2",
+            "Method 5",
+            "Variable 0",
+            "Property 3",
+            "Variant 0",
+            "Property 0, Property 3",
+            ""
+        ]
     );
 }
 

@@ -76,6 +76,8 @@ impl<T: Priced> Doubled for T {}
 mod fire { pub fn fire() {} }
 use fire::fire;
 impl From<Item> for std::io::Error { fn from(_: Item) -> Self { «fire=fire.fire»(); Self::«from=?Error.from»(1) } }
+template! { trait Marked { @section fn mark(&self); } }
+fn marked(it: impl Marked) { it.«mark=Marked.mark»() }
 struct Items;
 impl Iterator for Items { type Item = Item; fn next(&mut self) -> Option<Self::Item> { None } }
 #[cfg(unix)] fn open() {}

@@ -50,7 +50,7 @@ impl Tool for Check {
     const TITLE: &str = "Check references";
     const AREA: Area = Area::Graph;
     const DESCRIPTION: &str = "\
-        Finds broken links, anchors and imports, with likely fixes, and notes import cycles and \
+        Finds broken links, anchors, imports and imported names, with likely fixes, and notes import cycles and \
         orphan documents. Errors come first. Run it after moving or renaming files or headings.";
     type Output = Checked;
 
@@ -68,7 +68,8 @@ impl Tool for Check {
                 "it matches no file, so nothing would be checked",
             ));
         }
-        let mut report = selection.snapshot().check(&options);
+        let mut report =
+            context.navigator.symbols(selection.snapshot()).check(&options, context.task())?;
         report.problems.retain(|it| self.min_severity.is_none_or(|least| it.severity >= least.0));
         report.problems.sort_by_key(|problem| Reverse(problem.severity));
 

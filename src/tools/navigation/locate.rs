@@ -60,7 +60,7 @@ impl Input {
             (Page::of(found.locations, cap), Page::of(found.unconfirmed, cap));
         let unread = snapshot.coverage().analysis.unread;
         Ok(Sites {
-            provider: context.navigator.provider(&path)?.name().into(),
+            provider: context.navigator.locator(&path)?.name().into(),
             result: Yield::of(locations.total),
             inconclusive: locations.total == 0,
             truncated: locations.is_truncated() || unconfirmed.is_truncated(),

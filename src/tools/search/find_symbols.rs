@@ -11,7 +11,7 @@ use crate::{Language, WorkspacePath};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct FindSymbols {
-    /// A name, or part of one.
+    /// A name, part of one, or a qualified name such as `Cart.add`.
     query: String,
     language: Option<Choice<Language>>,
     #[serde(default)]
@@ -46,7 +46,7 @@ impl Tool for FindSymbols {
     const TITLE: &str = "Find declarations";
     const AREA: Area = Area::Search;
     const DESCRIPTION: &str = "\
-        Finds classes, functions and headings by name across the workspace, exact names first. \
+        Finds classes, functions, variables, fields and headings by name across the workspace, exact names first. \
         These are declarations, not usages.";
     type Output = Declarations;
 

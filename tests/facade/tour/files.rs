@@ -78,11 +78,23 @@ fn at(line: u32, mut input: Value) -> Value {
 }
 
 pub(super) fn navigation(tour: &mut Tour) {
+    let text = "class A:\n    def go(self): ...\nclass B(A):\n    def go(self): ...\ndef run(a: A, b):\n    a.go()\n    b.go()\n";
+    tour.write("calls.py", text);
+    let callers = tour.call("get_callers", json!({"symbol": "B.go"}));
+    assert_eq!(
+        (&callers["calls"][0]["through"], &callers["totalUnresolved"]),
+        (&json!("calls.py#A.go"), &json!(1))
+    );
+    assert_eq!(tour.call("get_callees", json!({"symbol": "run"}))["calls"][0]["line"], "a.go()");
+    assert_eq!(tour.call("get_callees", json!({"symbol": "run", "to": "B.go"}))["totalCalls"], 1);
+    tour.fail("get_callers", json!({"symbol": "go"}));
+
     use_provider(tour);
     for tool in ["get_definition", "get_symbol_references", "get_implementations"] {
         tour.call(tool, at(0, json!({})));
         tour.call(tool, at(1, json!({})));
     }
+    tour.call("get_symbol_references", at(0, json!({"includeAnalysisDetails": true})));
     tour.call("get_diagnostics", json!({"path": "tax.py"}));
     tour.call("get_diagnostics", json!({"path": "cart.py"}));
 }

@@ -1,7 +1,7 @@
 //! Expressions, and the assignments that declare something.
 
 use super::{Reader, is_function, unquoted};
-use crate::symbols::{DeclId, ELEMENT, Expr, ExprId, Flag, Kind, Node, UseKind};
+use crate::symbols::{DeclId, ELEMENT, Expr, ExprId, Flag, Kind, Name, Node, UseKind};
 
 impl Reader<'_, '_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
@@ -207,7 +207,10 @@ impl Reader<'_, '_> {
                         self.out.amend(|found| found.is_tentative = true);
                     }
                 }
-                _ => _ = self.children(part),
+                _ => {
+                    let value = self.children(part);
+                    self.label(key, value, part);
+                }
             }
         }
         self.out.file[id].bases = spread.into_iter().rev().collect();
@@ -272,6 +275,9 @@ impl Reader<'_, '_> {
             return self.out.add(Expr::Declared(id));
         }
         let value = self.read(right);
+        if let Some(name) = left.field("property").filter(|_| self.own_field(left).is_none()) {
+            self.label(name, value, node);
+        }
         if left.kind().ends_with("_pattern") {
             self.pattern(left, value, None);
         } else {
@@ -279,6 +285,19 @@ impl Reader<'_, '_> {
             self.out.expect(value, Expr::TypeOf(target));
         }
         value
+    }
+
+    /// Lets an outline list the function or the class in `window.onload = () => {}`, which declares nothing.
+    pub(super) fn label(&mut self, name: Node<'_>, value: ExprId, whole: Node<'_>) {
+        let Expr::Declared(value) = self.out.file[value] else { return };
+        if self.out.file[value].name != Name::NONE {
+            self.out.file[value].span = whole.span();
+        } else if self.out.file[value].kind == Kind::Function {
+            let nowhere = self.out.new_scope(None);
+            let id = self.out.declare(nowhere, name, Kind::Variable, whole);
+            self.out.file[id].set(Flag::Callable, true);
+            self.out.file[id].set(Flag::Implied, true);
+        }
     }
 
     /// Gives a variable or a member a value, at the end of `whole`.
@@ -290,6 +309,8 @@ impl Reader<'_, '_> {
             Some((members, name)) => {
                 let id = self.out.declare(members, name, Kind::Field, whole);
                 self.out.file[id].value = Some(value);
+                self.out.file[id]
+                    .set(Flag::Callable, whole.field("right").is_some_and(is_function));
                 return ExprId::UNKNOWN;
             }
             None if target.first().is_none() => {

@@ -131,6 +131,7 @@ impl Reader<'_, '_> {
             value.field("name").is_some() && (is_function(value) || value.kind() == "class");
         if value.kind() == "identifier" || is_named || required_module(value).is_some() {
             let value = self.read(value);
+            self.label(name, value, whole);
             return self.out.alias(exports, name, value);
         }
         self.valued((exports, name, Kind::Variable), (None, Some(value)), whole)
@@ -146,6 +147,7 @@ impl Reader<'_, '_> {
         let (exports, name) = (self.out.file.exports, left.field("property")?);
         let id = if left.text() == "module.exports" {
             let value = self.read(right);
+            self.label(name, value, whole);
             self.export_as(exports, WHOLE, value, whole)
         } else if matches!(left.field("object")?.text(), "exports" | "module.exports") {
             self.exported_value(exports, name, right, whole)

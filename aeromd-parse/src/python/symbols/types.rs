@@ -50,7 +50,7 @@ impl Reader<'_, '_> {
         let start = content.span().start;
         let fragment =
             Fragment::parse(["(", content.text(), ")"], start, Dialect::Python, self.out.task)?;
-        fragment.read(|root| self.annotation(root.first()?.first()))
+        fragment.is_whole().then(|| fragment.read(|root| self.annotation(root.first()?.first())))?
     }
 
     /// `list[int]` or `items[0]`. Only what is subscripted can tell which, unless it is a special form.

@@ -39,10 +39,19 @@ impl Reader<'_, '_> {
             |before, after| Fragment::parse([before, code?, after], start, Dialect::Rust, task);
         // A parse that fails is slow, so only the likelier form is tried.
         if tree.text().starts_with('{') {
-            if let Some(statements) = parse("fn f(){", "\n}") {
-                return statements.read(|root| Some(self.statements(root.first()?.field("body")?)));
+            // Items are still themselves if the macro has marks of its own inside them.
+            let read = |fragment: Fragment| {
+                fragment.read(|root| {
+                    let body =
+                        root.first()?.field("body").filter(|_| root.children().count() == 1)?;
+                    let are_items = body.children().all(|it| it.kind().ends_with("_item"));
+                    (fragment.is_whole() || are_items).then(|| self.statements(body))
+                })
+            };
+            if let Some(value) = parse("fn f(){", "\n}").and_then(read) {
+                return Some(value);
             }
-        } else if let Some(list) = parse("const _:_=[", "\n];") {
+        } else if let Some(list) = parse("const _:_=[", "\n];").filter(Fragment::is_whole) {
             return list.read(|root| Some(self.elements(root.first()?.field("value")?)));
         }
         self.tokens(tree);

@@ -120,6 +120,7 @@ pub(super) fn symbol_kind(kind: SymbolKind) -> u8 {
         SymbolKind::Interface | SymbolKind::Trait => 11,
         SymbolKind::Function | SymbolKind::Macro => 12,
         SymbolKind::Heading => 15,
+        SymbolKind::Variant => 22,
         SymbolKind::Struct => 23,
         SymbolKind::Type => 26,
         _ => 13,

@@ -15,6 +15,7 @@ mod mcp;
 mod review;
 mod search;
 mod slow;
+mod symbols;
 mod tools;
 mod view;
 

@@ -1,0 +1,25 @@
+//! The readers of declarations and uses, and the binding of what they find.
+#![no_main]
+
+use aeromd::symbols::SymbolGraph;
+use aeromd::{LineIndex, Scope, Task, Workspace};
+
+const NAMES: [&str; 6] = ["a.py", "a.js", "a.ts", "a.tsx", "lib.rs", "a.md"];
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let snapshot = Workspace::from_files(NAMES.map(|name| (name, text))).unwrap().snapshot();
+    let (graph, task) = (SymbolGraph::new(&snapshot), Task::default());
+    let all = graph.inventory(&Scope::default(), &task).unwrap();
+    if let Ok(source) = snapshot.read(NAMES[0]) {
+        let lines = LineIndex::new(source.as_str());
+        let ranges = all.symbols.iter().map(|it| it.range);
+        for range in ranges.chain(all.uses.iter().map(|it| it.range)) {
+            assert!(lines.span(range).is_some(), "{range:?}");
+        }
+    }
+    for symbol in all.symbols.iter().take(4) {
+        graph.references(symbol, &task).ok();
+        graph.implementations(symbol, &task).ok();
+    }
+    graph.missing_names(&Scope::default(), &task).unwrap();
+});
