@@ -104,6 +104,16 @@ impl<'a> Page<'a> {
                 self.generates_ids(&text[rest], content);
             }
         }
+        let is_call = |it: &Range<usize>| {
+            text[it.clone()]
+                .split(' ')
+                .next()
+                .is_some_and(|it| it.trim_end_matches(':').contains(':') && !it.contains('/'))
+        };
+        let call = self.between("<!--", "-->").filter(|_| flavor.has_hooks).find(is_call);
+        for (prefix, place) in [("", call), ("fn", self.between("[^", "]").next())] {
+            place.into_iter().for_each(|place| self.generates_ids(prefix, place));
+        }
         if flavor.has_brace_includes {
             for inside in self.between("{!", "!}").chain(self.between("{* ", "*}")) {
                 let start = inside.end
@@ -165,11 +175,14 @@ impl<'a> Page<'a> {
     fn hugo(&mut self) {
         let (text, flavor, has_headings) =
             (self.text, self.found.flavor, !self.found.anchors.is_empty());
+        // Terms and headings are numbered together.
+        let mut ids = super::Repeats::default();
+        self.found.anchors.iter().for_each(|anchor| drop(ids.next(anchor.id(), '-')));
         for ((term, span), (next, _)) in
             lines(text).zip(lines(text).skip(1)).filter(|_| flavor.has_term_ids)
         {
             if next.starts_with(": ") && !term.is_empty() {
-                let id = flavor.slugs.of(term.split("](").next().unwrap_or(term));
+                let id = ids.next(&flavor.slugs.of(term.split("](").next().unwrap_or(term)), '-');
                 self.found.anchors.push(Anchor::new(
                     AnchorKind::HtmlId,
                     &id,

@@ -130,7 +130,11 @@ fn scan_body(text: &str, body: usize, dialect: Dialect, found: &mut Collector) {
             notes::comments(text, &prose, "{/*", "*/}")
         }
         None => return,
-        Some(_) => return found.anchors.extend(attribute_ids(text, &prose)),
+        Some(generator) => {
+            let kind =
+                if generator == Generator::Sphinx { AnchorKind::Label } else { AnchorKind::HtmlId };
+            return found.anchors.extend(attribute_ids(text, &prose, kind));
+        }
     };
     found.references.retain(|it| !covers(&comments, it.span().start as usize));
     found.anchors.retain(|it| !covers(&comments, it.span().start as usize));
@@ -138,16 +142,20 @@ fn scan_body(text: &str, body: usize, dialect: Dialect, found: &mut Collector) {
 }
 
 /// The ids that attribute lists such as `{#id}` give to what is no heading.
-fn attribute_ids<'a>(text: &'a str, prose: &'a [Range<usize>]) -> impl Iterator<Item = Anchor> {
+fn attribute_ids<'a>(
+    text: &'a str,
+    prose: &'a [Range<usize>],
+    kind: AnchorKind,
+) -> impl Iterator<Item = Anchor> {
     const LONGEST: usize = 200;
-    notes::marks(text, prose, "{").filter_map(|open| {
+    notes::marks(text, prose, "{").filter_map(move |open| {
         let (inside, _) =
             text[open + 1..text.floor_char_boundary(open + LONGEST)].split_once('}')?;
         let line = text[text.ceil_char_boundary(open.saturating_sub(LONGEST))..open]
             .rsplit('\n')
             .next()?;
         let id = headings::id_among(inside).filter(|_| !line.starts_with('#'))?;
-        Some(Anchor::new(AnchorKind::HtmlId, id, "", open..open + inside.len() + 2))
+        Some(Anchor::new(kind, id, "", open..open + inside.len() + 2))
     })
 }
 

@@ -72,6 +72,8 @@ pub struct Flavor {
     pub has_tag_includes: bool,
     /// Whether the terms of a definition list get ids.
     pub has_term_ids: bool,
+    /// Whether code of its own can turn a comment such as `<!-- name:argument -->` into anything.
+    pub has_hooks: bool,
 }
 
 impl Flavor {

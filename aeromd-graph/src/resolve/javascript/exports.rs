@@ -33,6 +33,12 @@ impl Target {
         (!matches!(target, Self::Hidden)).then_some(paths)
     }
 
+    /// Whether it offers `name` as such, and not through a pattern.
+    pub(super) fn states(&self, name: &str) -> bool {
+        name == "."
+            || matches!(self, Self::Map(entries) if entries.iter().any(|(key, _)| key == name))
+    }
+
     fn collect(&self, conditions: &[&str], add: &mut impl FnMut(&str)) {
         match self {
             Self::Path(path) => add(path),

@@ -88,12 +88,22 @@ impl Package {
             Some(exports) => match exports.lookup(&subpath, conditions) {
                 // It is offered only under conditions that we cannot know, such as `browser`.
                 Some(paths) if paths.is_empty() => Some(Outcome::External),
-                paths => self.load_best(probe, paths.unwrap_or_default(), rule),
+                paths => {
+                    let paths = paths.unwrap_or_default();
+                    // A pattern would vouch for any name, so only an entry of its own can be unbuilt.
+                    let found = self.load_best(probe, &paths, rule);
+                    found.or_else(|| {
+                        self.unbuilt(probe, paths.first().filter(|_| exports.states(&subpath))?)
+                    })
+                }
             },
             None => files::load(probe, &self.folder, &subpath, rule)
                 .filter(|found| found.target().is_some())
                 .or_else(|| self.load(probe, &subpath, rule))
-                .or_else(|| self.main(probe, rule).filter(|_| subpath == ".")),
+                .or_else(|| self.main(probe, rule).filter(|_| subpath == "."))
+                .or_else(|| {
+                    self.unbuilt(probe, self.manifest.main.as_ref().filter(|_| subpath == ".")?)
+                }),
         }
         .unwrap_or(Outcome::Missing)
     }
@@ -131,6 +141,11 @@ impl Package {
         let found =
             paths.into_iter().filter_map(|it| self.load(probe, it.as_ref(), rule)).collect();
         files::preferred(probe, found)
+    }
+
+    /// An entry that only the build makes, and whose source cannot be told.
+    fn unbuilt(&self, probe: &mut Probe<'_>, entry: &str) -> Option<Outcome> {
+        probe.would_be_ignored(&self.folder.join(entry)?).then_some(Outcome::Unchecked)
     }
 
     /// Build output is absent or left out, so its source stands in for it.

@@ -59,7 +59,7 @@ impl Resolver for Markdown {
                 }
                 (notation, _) => match as_published(probe, origin, site, reference) {
                     // To most generators, `[[toc]]` and its like are no links.
-                    Outcome::Missing
+                    Outcome::Missing | Outcome::Ambiguous(_)
                         if notation == Notation::WikiName
                             && site.is_some_and(|it| !it.has_wiki_links()) => {}
                     outcome => add(place, None, outcome),

@@ -69,7 +69,8 @@ fn is_built(probe: &mut Probe<'_>, folder: &WorkspacePath, name: &str) -> bool {
     };
     probe.under(Question::Children(folder.as_str())).any(|(_, it)| is_source(it.path().name()))
         || folder.ancestors().any(|above| {
-            (name.starts_with('_') && BUILDERS.iter().any(|it| probe.holds(&above, it)))
+            ((name.starts_with('_') || name == folder.name())
+                && BUILDERS.iter().any(|it| probe.holds(&above, it)))
                 || ["setup.py", "pyproject.toml"]
                     .iter()
                     .filter_map(|it| probe.text(&above.join(it)?)?.ok())

@@ -118,6 +118,9 @@ fn child<'a>(probe: &mut Probe<'a>, folder: &Record, name: &str, rule: Rule) -> 
         inner.is_some_and(|(_, it)| it.is_left_out() && probe.holds(it.path(), "__init__.py"))
     };
     let file = match (module_file(namesakes.into_iter()), init) {
+        (Some((_, stub)), Some(package)) if stub.path().name().ends_with(".pyi") => {
+            Some(Outcome::at(package, rule))
+        }
         (Some((_, a)), Some((_, b))) => {
             Some(Outcome::ambiguous([a.path().clone(), b.path().clone()]))
         }

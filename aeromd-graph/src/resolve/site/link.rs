@@ -245,11 +245,13 @@ impl SiteMap {
             Generator::Jekyll => Some(search::search(probe, &origin.folder, None, path)),
             Generator::Sphinx => generators::sphinx::any(self, probe, origin, path),
             Generator::Hugo if self.habits.follows_file_links => {
-                let is_word = self.habits.has_link_hook && !path.contains(['/', '.']);
+                let is_word = self.habits.has_own_code && !path.contains(['/', '.']);
                 let found = [&origin.folder, self.root()]
                     .into_iter()
                     .find_map(|it| self.page_at(probe, it, path, generators::hugo::ENDINGS));
-                found.or(is_word.then_some(Outcome::Unchecked))
+                found
+                    .or_else(|| self.at_route(probe, path))
+                    .or(is_word.then_some(Outcome::Unchecked))
             }
             _ => None,
         }

@@ -75,8 +75,10 @@ struct Habits {
     generates_folders: bool,
     /// A theme or a plugin brings includes, assets or labels from outside the workspace.
     has_outside_parts: bool,
-    /// Its own code decides where each link leads, and can give a bare word any meaning.
-    has_link_hook: bool,
+    /// A link hook or an extension of its own can give a bare word any meaning.
+    has_own_code: bool,
+    /// Another project's pages can be named without a prefix.
+    has_foreign_pages: bool,
     /// Each section's title is a label.
     labels_sections: bool,
 }

@@ -159,4 +159,16 @@ cases! {
     a_bundle_requires_its_own_parts:
         ["a.js" = "({1:[function(require,module,exports){ require('./part') },{}]})"]
         => [];
+
+    an_entry_that_is_not_built_yet:
+        [
+            "package.json" = r#"{"workspaces": ["p"]}"#,
+            "p/package.json" = r#"{"name": "p", "exports": {".": "./dist/a.js", "./*": "./dist/*.js"}}"#,
+            "a.js" = "import 'p'; import 'p/gone'",
+        ]
+        => ["a.js: missing", "a.js: unchecked"];
+
+    a_package_beats_the_stub_beside_it:
+        ["a.py" = "import b", "b.pyi" = "", "b/__init__.py" = ""]
+        => ["a.py -> b/__init__.py"];
 }

@@ -347,12 +347,22 @@ cases! {
         ]
         => ["content/s/a.md -> content/t/b.md", "content/s/a.md: missing", "content/s/a.md: unchecked"];
 
-    a_bare_label_is_another_projects_only_where_none_is_named:
+    a_bare_label_is_another_projects_only_where_that_is_the_habit:
         [
             "a/conf.py" = "html_theme = intersphinx_mapping = 1",
             "a/index.rst" = ":ref:`theirs`",
+            "c/conf.py" = "html_theme = intersphinx_mapping = 1",
+            "c/index.rst" = ":ref:`p:a` :ref:`a` :ref:`b` :ref:`c` :ref:`d` :ref:`e` :ref:`f`",
             "b/conf.py" = "html_theme = intersphinx_mapping = 1",
             "b/index.rst" = ":ref:`python:theirs` :ref:`gone`",
         ]
-        => ["a/index.rst: unchecked", "b/index.rst: missing", "b/index.rst: unchecked"];
+        => [
+            "a/index.rst: unchecked", "b/index.rst: missing", "b/index.rst: unchecked",
+            "c/index.rst: unchecked", "c/index.rst: unchecked", "c/index.rst: unchecked", "c/index.rst: unchecked",
+            "c/index.rst: unchecked", "c/index.rst: unchecked", "c/index.rst: unchecked",
+        ];
+
+    ids_that_hooks_and_footnotes_make:
+        ["mkdocs.yml" = "hooks: [h.py]", "docs/a.md" = "<!-- md:set x -->\n[x](#x)", "docs/b.md" = "a[^1] [f](#fn:1) [x](#x)"]
+        => ["docs/b.md: missing-anchor"];
 }

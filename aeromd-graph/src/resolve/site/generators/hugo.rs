@@ -108,7 +108,7 @@ impl Router for Hugo {
         (habits.follows_rooted_files, habits.adds_base) =
             (habits.follows_file_links, habits.follows_file_links);
         (habits.has_templates, habits.has_html_routes) = (true, config.get("uglyURLs").is(true));
-        habits.has_link_hook = has_hook;
+        habits.has_own_code = has_hook;
         site.flavor.slugs = Slugs::Typeset;
         site.flavor.has_term_ids = markup.get("goldmark.parser.autoDefinitionTermID").is(true);
         site.permalinks = pairs(&permalinks).chain(pairs(permalinks.get("page"))).collect();

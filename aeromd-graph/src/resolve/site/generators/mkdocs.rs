@@ -59,6 +59,7 @@ impl Router for MkDocs {
         let has_macros = plugins.mentions(&["macros", "markdownextradata", "jinja"])
             || extensions.mentions(&["macros"]);
         site.flavor.has_tag_includes = plugins.mentions(&["include-markdown"]);
+        site.flavor.has_hooks = get("hooks").is_present();
         site.flavor.slugs = slugs(reader, &own.file, &inherited.file);
 
         let habits = &mut site.habits;

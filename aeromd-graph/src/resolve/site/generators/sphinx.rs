@@ -1,6 +1,6 @@
 use aeromd_core::LanguageInfo;
 use aeromd_parse::{AnchorKind, Notation};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::owned;
 use crate::index::FileId;
@@ -43,7 +43,23 @@ impl Router for Sphinx {
             (true, true, true);
         habits.generates_folders =
             names(&["autosummary", "apidoc", "autoapi", "gallery", "autodoc2", "exhale"]);
-        habits.has_outside_parts = names(&["intersphinx_mapping"]);
+        habits.has_outside_parts = names(&["intersphinx_"]);
+        habits.has_foreign_pages = names(&["intersphinx_disabled_reftypes"]);
+        let quoted = text
+            .split(['"', '\''])
+            .skip(1)
+            .step_by(2)
+            .filter(|it| it.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let modules = quoted
+            .take(100)
+            .flat_map(|it| [".", "..", "_ext", "ext"].map(|folder| format!("{folder}/{it}.py")));
+        let mut extensions =
+            modules.filter_map(|it| home.join(&it)).filter(|_| names(&["sys.path"]));
+        habits.has_own_code = extensions.any(|file| {
+            reader.text(&file).is_some_and(|it| {
+                it.contains("def setup(") && it.contains("add_directive") && it.contains(".. _")
+            })
+        });
         habits.labels_sections = names(&["autosectionlabel"]);
         Some(())
     }
@@ -62,7 +78,11 @@ impl Router for Sphinx {
     ) -> Option<Outcome> {
         let base = if name.starts_with('/') { site.root() } else { &origin.folder };
         site.page_at(probe, base, name, ENDINGS).or_else(|| {
-            let is_foreign = name.contains(':') || BUILT_IN.contains(&name.trim_start_matches('/'));
+            let is_foreign = name.contains(':')
+                || BUILT_IN.contains(&name.trim_start_matches('/'))
+                || (site.habits.has_foreign_pages
+                    && probe.find(base.join(name.split('/').next()?)?).is_none()
+                    && name.contains('/'));
             (is_foreign || site.is_made_by_the_build(probe, &base.join(&format!("{name}.rst"))?))
                 .then_some(Outcome::Unchecked)
         })
@@ -144,26 +164,39 @@ fn labels(site: &SiteMap, probe: &mut Probe<'_>) -> Labels {
     Labels(labels)
 }
 
-/// Whether a label could be another project's, or in a page that cannot be read. A site that writes
-/// `project:label` anywhere is taken to write it always.
+/// Whether a label could be another project's, an extension's, or in a page that cannot be read.
+/// A site that writes `project:label`, and has hardly any unknown label without one, is taken to write it always.
 fn could_be_elsewhere(site: &SiteMap, probe: &mut Probe<'_>, name: &str) -> bool {
+    const HARDLY_ANY: usize = 5;
     struct Doubt(bool);
     let doubt = probe.remember(site.subject(), |probe| {
-        let (mut names_projects, mut has_unread_page) = (false, false);
+        let labels = probe.remember(site.subject(), |probe| labels(site, probe));
+        let (mut names_projects, mut has_unread_page, mut unknown) =
+            (false, false, FxHashSet::default());
         for (_, page) in
             site.files(probe).into_iter().filter(|(_, it)| LanguageInfo::is_page(it.path().name()))
         {
-            let mut references =
-                probe.all_facts(page.path()).into_iter().flat_map(|facts| facts.references());
-            names_projects |= references.any(|it| {
-                matches!(it.notation(), Notation::Label | Notation::PageName)
-                    && it.target().contains(':')
-            });
             has_unread_page |= page.node.as_ref().is_none_or(|node| node.parsed.version.is_none());
+            for reference in
+                probe.all_facts(page.path()).into_iter().flat_map(|facts| facts.references())
+            {
+                let target = reference.target().to_lowercase();
+                match reference.notation() {
+                    Notation::Label | Notation::PageName if labels.0.contains_key(&target) => {}
+                    Notation::Label | Notation::PageName if target.contains(':') => {
+                        names_projects = true
+                    }
+                    Notation::Label if !BUILT_IN.contains(&&*target) => {
+                        drop(unknown.replace(target))
+                    }
+                    _ => {}
+                }
+            }
         }
-        Doubt(has_unread_page || (site.habits.has_outside_parts && !names_projects))
+        let is_explicit = names_projects && unknown.len() <= HARDLY_ANY;
+        Doubt(has_unread_page || (site.habits.has_outside_parts && !is_explicit))
     });
-    doubt.0 || (site.habits.has_outside_parts && name.contains(':'))
+    doubt.0 || site.habits.has_own_code || (site.habits.has_outside_parts && name.contains(':'))
 }
 
 /// Docstrings become pages too. They are read only when a label is in no page.
