@@ -3,6 +3,7 @@ use std::io;
 use aeromd_core::Interrupted;
 
 use crate::ModelError;
+use crate::reply::CUT;
 
 /// Why there is no map, or no answer about one.
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +37,7 @@ pub enum CodemapError {
     #[error("the quiz has no question about `{0}`; ask for the questions, and answer those")]
     NoQuestion(String),
     /// The model's reply could not be used, even after it was asked again.
-    #[error("the model's reply {0}; try again, or choose a more capable model")]
+    #[error("the model's reply {}; {}", .0, if .0 == CUT { "raise the reply limit, which reasoning counts towards" } else { "try again, or choose a more capable model" })]
     Reply(String),
     /// The model gave no reply.
     #[error(transparent)]

@@ -4,6 +4,8 @@ use serde::de::DeserializeOwned;
 
 use crate::Reply;
 
+pub(crate) const CUT: &str = "was cut off at its length limit";
+
 impl Reply {
     /// The text after a reasoning model's thoughts.
     pub(crate) fn answer(&self) -> &str {
@@ -22,7 +24,7 @@ impl Reply {
             }
         }
         Err(match fault {
-            _ if self.is_cut => "was cut off at its length limit".into(),
+            _ if self.is_cut => CUT.into(),
             Some(fault) => format!(
                 "is not the JSON that was asked for ({})",
                 &fault[..fault.floor_char_boundary(200)]

@@ -1,6 +1,9 @@
 //! Verification and the library. Models are tested on loopback, with the reference host.
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
+#[path = "codemap/services.rs"]
+mod services;
+
 use std::fs;
 
 use aeromd_codemap::{

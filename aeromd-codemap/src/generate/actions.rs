@@ -20,7 +20,7 @@ pub(super) const INSTRUCTIONS: &str = r#"You research a repository to answer a q
 {"action": "done"} ends the research
 Turns are few. Read every line that you will want to cite, then say done."#;
 
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
 pub(super) enum Action {
     Search {

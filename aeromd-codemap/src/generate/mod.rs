@@ -4,13 +4,14 @@ mod actions;
 mod draft;
 mod research;
 
-use aeromd_core::Task;
+use aeromd_core::{ContentVersion, Interrupted, Task};
 use aeromd_graph::Snapshot;
 use draft::Draft;
+use research::Findings;
 
 use crate::error::checked;
 use crate::mapper::CAUTION;
-use crate::{Check, Codemap, CodemapError, Mapper, Prompt, Reply, Report, verify};
+use crate::{Check, Codemap, CodemapError, Mapper, Reply, Report, verify};
 
 impl Mapper {
     /// Researches a query, writes a map of the answer, and verifies and [grades](Self::grade) it.
@@ -19,6 +20,8 @@ impl Mapper {
     /// A map with faults goes back to the model once. Locations that are still wrong stay in it,
     /// and leave their traces unverified. Progress has the stages `research`, `write`, `verify`
     /// and `grade`.
+    ///
+    /// If the service fails or time runs out, the next call with this query takes up the research.
     pub fn generate(
         &self,
         snapshot: &Snapshot,
@@ -27,15 +30,42 @@ impl Mapper {
     ) -> Result<Report, CodemapError> {
         let query = checked("query", query)?;
         let task = &task.clone().timeout(self.clock.clone(), self.limits.time);
-        let findings = self.research(snapshot, query, task)?;
+        let roots: Vec<_> = snapshot.roots().map(|it| it.location().unwrap_or(it.name())).collect();
+        let name =
+            format!("research-v1-{}.json", ContentVersion::of(&format!("{roots:?} {query}")));
+        let earlier = self.store.read(&name).ok().flatten();
+        let earlier = earlier.and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default();
 
+        let mut findings = Findings::default();
+        let written = self
+            .research(snapshot, query, earlier, &mut findings, task)
+            .and_then(|()| self.write_up(snapshot, query, &findings, task));
+        let can_resume = written.as_ref().is_err_and(|error| match error {
+            CodemapError::Model(error) => error.is_passing(),
+            CodemapError::Reply(_) => true,
+            other => other.interrupted() == Some(Interrupted::TimedOut),
+        });
+        // A store that fails only costs the next call its turns.
+        match serde_json::to_vec(&findings.actions) {
+            Ok(json) if can_resume && !findings.actions.is_empty() => {
+                self.store.write(&name, &json)
+            }
+            _ => self.store.remove(&name),
+        }
+        .ok();
+        self.grade(snapshot, written?, task)
+    }
+
+    fn write_up(
+        &self,
+        snapshot: &Snapshot,
+        query: &str,
+        findings: &Findings,
+        task: &Task,
+    ) -> Result<Report, CodemapError> {
         let message =
             format!("What you found:\n{}\nWrite the map that answers: {query}", findings.notes);
-        let mut prompt = Prompt::new(
-            &format!("{} {CAUTION}", draft::INSTRUCTIONS),
-            message,
-            self.limits.reply_tokens,
-        );
+        let mut prompt = self.prompt(&format!("{} {CAUTION}", draft::INSTRUCTIONS), message);
         let read = |reply: &Reply| {
             let draft: Draft = reply.json().map_err(CodemapError::Reply)?;
             let (map, faults) = draft.into_map(query)?;
@@ -55,8 +85,8 @@ impl Mapper {
             Err(CodemapError::Reply(fault)) => (None, vec![format!("your reply {fault}")]),
             Err(error) => return Err(error),
         };
-        let report = match first {
-            Some(report) if complaints.is_empty() => report,
+        match first {
+            Some(report) if complaints.is_empty() => Ok(report),
             first => {
                 task.report("write", 1, Some(2));
                 let faults = crate::cited::listed(complaints, 2000);
@@ -67,16 +97,15 @@ impl Mapper {
                 let second =
                     self.model.complete(&prompt, task).map_err(Into::into).and_then(|it| read(&it));
                 match (second, first) {
-                    (Ok((report, _)), _) => report,
+                    (Ok((report, _)), _) => Ok(report),
                     (Err(error), Some(mut report)) if !error.is_cancellation() => {
                         report.warnings.push(format!("the map was not corrected: {error}"));
-                        report
+                        Ok(report)
                     }
-                    (Err(error), _) => return Err(error),
+                    (Err(error), _) => Err(error),
                 }
             }
-        };
-        self.grade(snapshot, report, task)
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use aeromd_graph::Snapshot;
 use super::actions::{self, Action, Explorer};
 use crate::cited::{self, Files};
 use crate::mapper::CAUTION;
-use crate::{CodemapError, LogEntry, Mapper, Prompt};
+use crate::{CodemapError, LogEntry, Mapper, Reply};
 
 /// A model that cannot write an action this many times running will not learn to.
 const MOST_STRIKES: usize = 2;
@@ -16,6 +16,8 @@ pub(super) struct Findings {
     /// Each action with what it showed.
     pub(super) notes: String,
     pub(super) log: Vec<LogEntry>,
+    /// Those that the model chose, by which a later call can find the same again.
+    pub(super) actions: Vec<Action>,
     /// Why research stopped before the model was done.
     pub(super) ending: Option<String>,
 }
@@ -25,8 +27,10 @@ impl Mapper {
         &self,
         snapshot: &Snapshot,
         query: &str,
+        earlier: Vec<Action>,
+        findings: &mut Findings,
         whole: &Task,
-    ) -> Result<Findings, CodemapError> {
+    ) -> Result<(), CodemapError> {
         let half = whole.time_left().unwrap_or(self.limits.time) / 2;
         let task = &whole.silent().timeout(self.clock.clone(), half);
         // The rest is kept for the write-up and its correction.
@@ -39,44 +43,61 @@ impl Mapper {
 
         let hubs = snapshot.hubs(&Scope::default(), 6, &whole.silent())?.items;
         let hubs: Vec<_> = hubs.iter().map(|it| cited::spelled(&it.id)).collect();
-        let mut findings = Findings::default();
         let matches = findings.record(&mut explorer, &Action::Search { query: query.into() });
         let opening = format!(
             "Question: {query}\n\nMuch-imported files, as a hint only: {}\n\n{matches}",
             hubs.join(", ")
         );
-        let mut prompt = Prompt::new(
-            &format!("{} {CAUTION}", actions::INSTRUCTIONS),
-            opening,
-            self.limits.reply_tokens,
-        );
+        findings.actions.clear();
+        // A server that drops the start of a long conversation still keeps this.
+        let system = format!("{} {CAUTION}\nQuestion: {query}", actions::INSTRUCTIONS);
+        let mut prompt = self.prompt(&system, opening);
+        for action in earlier {
+            if prompt.bytes() + explorer.limit <= room {
+                let reply = Reply::new(serde_json::json!(action).to_string(), false);
+                prompt.respond(&reply, 500, findings.record(&mut explorer, &action));
+            }
+        }
 
         let (mut turns, mut strikes) = (0, 0);
-        let limit = loop {
+        let limit: String = loop {
             whole.check()?;
             match () {
-                () if strikes == MOST_STRIKES => break "the model's replies were no actions",
-                () if turns == self.limits.turns => break "its turns ran out",
-                () if prompt.bytes() + explorer.limit > room => break "its size limit was reached",
+                () if strikes == MOST_STRIKES => {
+                    break "the model's replies were no actions".into();
+                }
+                () if turns == self.limits.turns => break "its turns ran out".into(),
+                () if prompt.bytes() + explorer.limit > room => {
+                    break "its size limit was reached".into();
+                }
                 () => whole.report("research", turns, Some(self.limits.turns)),
             }
             turns += 1;
             let reply = match self.model.complete(&prompt, task) {
                 Err(error) if error.interrupted() == Some(Interrupted::TimedOut) => {
-                    break "its time ran out";
+                    break "its time ran out".into();
+                }
+                // Writing up is another, smaller conversation, which may well be answered.
+                Err(error)
+                    if error.interrupted().is_none()
+                        && !error.is_passing()
+                        && !findings.actions.is_empty() =>
+                {
+                    break error.to_string();
                 }
                 reply => reply?,
             };
             let action = reply.json();
             strikes = if action.is_ok() { 0 } else { strikes + 1 };
             let answer = match action {
-                Ok(Action::Done) => return Ok(findings),
+                Ok(Action::Done) => return Ok(()),
                 Ok(action) => findings.record(&mut explorer, &action),
                 Err(fault) => format!("Your reply {fault}. Reply with one action, as JSON alone."),
             };
             prompt.respond(&reply, 500, answer);
         };
-        Ok(Findings { ending: Some(format!("research stopped early: {limit}")), ..findings })
+        findings.ending = Some(format!("research stopped early: {limit}"));
+        Ok(())
     }
 }
 
@@ -102,6 +123,7 @@ impl Findings {
                 );
                 self.notes.extend([&note, "\n"]);
                 self.log.push(entry);
+                self.actions.push(action.clone());
                 note
             }
             Err(error) => format!("That failed: {error}"),

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use crate::{Mode, ModelError};
 
-/// A service that runs models. All but Anthropic speak OpenAI's chat protocol.
+/// A service that runs models. All but Anthropic and Ollama speak OpenAI's chat protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
@@ -15,7 +15,7 @@ pub enum Backend {
     NvidiaNim,
     /// Groq.
     Groq,
-    /// Ollama, or at another address any local server of the protocol, such as llama.cpp's.
+    /// Ollama, or at another port than 11434 any server of OpenAI's protocol, such as llama.cpp's.
     Ollama,
     /// The cellm sidecar.
     Cellm,

@@ -2,21 +2,25 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aeromd_core::http::{Transport, TransportError};
+use aeromd_core::http::{Response, Transport, TransportError};
 use aeromd_core::{Clock, Task};
 
-use super::{Backend, Model, ModelError, Prompt, Reply, wire};
+use super::wire::{Complaint, Endpoint};
+use super::{Backend, Model, ModelError, Prompt, Reply};
 use crate::{Mode, ModelInfo};
 
 const ATTEMPTS: u32 = 3;
-/// A service that asks for a longer wait is not waited for.
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// An overloaded service takes longer to recover than a connection does.
+const ATTEMPTS_WHEN_OVERLOADED: u32 = 6;
+/// Limits by the minute pass within this. A service that asks for more is not waited for.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const LARGEST_REPLY: usize = 1 << 20;
 
 /// A [`Model`] of a [`Backend`], reached through the host's transport.
 ///
 /// A request is tried three times after a rate limit, a server error, a broken connection or a
-/// timeout. Redirects are not followed, so the key goes only to the address that the host gave.
+/// timeout, and six times if the service is overloaded. Redirects are not followed, so the key goes
+/// only to the address that the host gave.
 #[derive(Clone)]
 #[must_use]
 pub struct ChatModel {
@@ -56,7 +60,7 @@ impl ChatModel {
         Self { timeout, ..self }
     }
 
-    fn attempt(&self, prompt: &Prompt, task: &Task) -> Result<Reply, ModelError> {
+    fn endpoint(&self) -> Result<Endpoint, ModelError> {
         let lacks = |what| {
             ModelError::Setup(format!(
                 "{} needs {what}; the host must give one",
@@ -70,34 +74,44 @@ impl ChatModel {
         {
             return Err(lacks("a key"));
         }
-        let request = wire::request(self.backend, address, &self.name, self.key.as_deref(), prompt)
+        Ok(Endpoint::new(self.backend, address))
+    }
+
+    fn send(
+        &self,
+        endpoint: &Endpoint,
+        prompt: &Prompt,
+        task: &Task,
+    ) -> Result<Response, ModelError> {
+        let request = endpoint
+            .request(&self.name, self.key.as_deref(), prompt)
             .timeout(task.time_left().map_or(self.timeout, |left| left.min(self.timeout)));
-        let mut response = self.transport.send(&request).map_err(|error| match error {
+        Ok(self.transport.send(&request).map_err(|error| match error {
             TransportError::NotSent(cause) => TransportError::NotSent(self.without_key(&cause)),
             TransportError::Broken(cause) => TransportError::Broken(self.without_key(&cause)),
             other => other,
-        })?;
+        })?)
+    }
+
+    fn read(&self, endpoint: &Endpoint, mut response: Response) -> Result<Reply, ModelError> {
         let body = response.read(LARGEST_REPLY)?;
-        let message = || {
-            let said = self.without_key(&wire::complaint(&body));
-            said[..said.floor_char_boundary(300)].to_owned()
-        };
-        match response.status {
-            200..=299 => {
-                let reply = wire::reply(self.backend, &body).ok_or(ModelError::Malformed)?;
-                Ok(Reply { text: self.without_key(&reply.text), ..reply })
-            }
-            401 | 403 => Err(ModelError::Unauthorized(message())),
-            429 => {
-                let asked =
-                    response.header("retry-after").and_then(|it| it.trim().parse::<f64>().ok());
-                Err(ModelError::RateLimited {
-                    seconds: asked.map_or(2, |it| it.ceil() as u64),
-                    message: message(),
-                })
-            }
-            status => Err(ModelError::Status { status, message: message() }),
+        if (200..300).contains(&response.status) {
+            return endpoint.reply(&body);
         }
+        let complaint = Complaint::new(&body);
+        if let Some(text) = complaint.withheld_reply() {
+            return Ok(Reply::new(text, false));
+        }
+        let mut message = self.without_key(complaint.message());
+        message.truncate(message.floor_char_boundary(300));
+        Err(match response.status {
+            status if status == 402 || complaint.is_about_credit() => ModelError::NoCredit(message),
+            401 | 403 => ModelError::Unauthorized(message),
+            429 => {
+                ModelError::RateLimited { seconds: retry_after(&response).unwrap_or(2), message }
+            }
+            status => ModelError::Status { status, message },
+        })
     }
 
     /// A careless server repeats the key. A placeholder such as `none` is too short to be one.
@@ -124,28 +138,45 @@ impl Model for ChatModel {
     }
 
     fn complete(&self, prompt: &Prompt, task: &Task) -> Result<Reply, ModelError> {
-        let mut attempts = 0;
+        let (endpoint, mut attempts) = (self.endpoint()?, 0);
         loop {
             task.check()?;
             attempts += 1;
-            let result = self.attempt(prompt, task);
+            let response = self.send(&endpoint, prompt, task);
+            let asked = response.as_ref().ok().and_then(retry_after).map(Duration::from_secs);
+            let result = response.and_then(|it| self.read(&endpoint, it));
             task.check()?;
-            let pause = match &result {
-                Err(ModelError::RateLimited { seconds, .. }) => Duration::from_secs(*seconds),
-                Err(
-                    ModelError::Status { status: 408 | 500.., .. }
-                    | ModelError::Transport(TransportError::TimedOut | TransportError::Broken(_)),
-                ) => Duration::from_millis(500) * attempts,
-                _ => return result,
+            let error = match result {
+                Ok(reply) => return Ok(Reply { text: self.without_key(&reply.text), ..reply }),
+                Err(error) => error,
             };
-            if attempts == ATTEMPTS
-                || pause > task.time_left().unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT)
-            {
-                return result;
+            let longest = task.time_left().map_or(LONGEST_WAIT, |left| left.min(LONGEST_WAIT));
+            match pause(&error, attempts).map(|usual| asked.unwrap_or(usual)) {
+                Some(pause) if pause <= longest => self.wait(pause, task)?,
+                _ => return Err(error),
             }
-            self.wait(pause, task)?;
         }
     }
+}
+
+/// How long to wait after so many attempts, if another is worth making.
+fn pause(error: &ModelError, attempts: u32) -> Option<Duration> {
+    let (most, pause) = match error {
+        ModelError::RateLimited { seconds, .. } => (ATTEMPTS, Duration::from_secs(*seconds)),
+        ModelError::Status { status: 503 | 529, .. } => {
+            (ATTEMPTS_WHEN_OVERLOADED, Duration::from_millis(500 << attempts))
+        }
+        ModelError::Status { status: 408 | 500.., .. }
+        | ModelError::Transport(TransportError::TimedOut | TransportError::Broken(_)) => {
+            (ATTEMPTS, Duration::from_millis(500) * attempts)
+        }
+        _ => return None,
+    };
+    (attempts < most).then_some(pause)
+}
+
+fn retry_after(response: &Response) -> Option<u64> {
+    Some(response.header("retry-after")?.trim().parse::<f64>().ok()?.ceil() as u64)
 }
 
 impl fmt::Debug for ChatModel {

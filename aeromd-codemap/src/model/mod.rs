@@ -30,13 +30,24 @@ pub struct Prompt {
     pub messages: Vec<Message>,
     /// The longest reply.
     pub max_tokens: u32,
+    /// About the most that the conversation and its reply will take, for a model whose context
+    /// must be sized. It is the same in all of a [`Mapper`](crate::Mapper)'s prompts.
+    pub context_tokens: u32,
 }
 
 impl Prompt {
     /// A conversation of one message.
     pub fn new(system: &str, message: impl Into<String>, max_tokens: u32) -> Self {
         let messages = vec![Message { speaker: Speaker::User, text: message.into() }];
-        Self { system: system.into(), messages, max_tokens }
+        let prompt = Self { system: system.into(), messages, max_tokens, context_tokens: 0 };
+        let bytes = prompt.bytes();
+        prompt.growing_to(bytes)
+    }
+
+    /// Code has about three bytes to a token.
+    pub(crate) fn growing_to(self, bytes: usize) -> Self {
+        let tokens = u32::try_from(bytes.div_ceil(3)).unwrap_or(u32::MAX);
+        Self { context_tokens: tokens.saturating_add(self.max_tokens), ..self }
     }
 
     /// Adds the model's reply, cut to `limit` bytes, and the answer to it.
@@ -112,6 +123,12 @@ pub enum ModelError {
         /// What it said.
         message: String,
     },
+    /// The account has no credit or quota left, which waiting does not mend.
+    #[error("the model service's account has no credit left: {0}; add some, or use another key")]
+    NoCredit(String),
+    /// The model, or a filter of its service, declined to answer.
+    #[error("the model refused to answer; reword the query, or choose another model")]
+    Refused,
     /// Any other status.
     #[error("the model service answered {status}: {message}; {}", if *status >= 500 { "try again later" } else { "check the model's name, the address and the context budget" })]
     Status {
@@ -143,5 +160,17 @@ impl ModelError {
             Self::Interrupted(stopped) => Some(*stopped),
             _ => None,
         }
+    }
+
+    /// Whether the same conversation could go on later, or with another key.
+    pub(crate) fn is_passing(&self) -> bool {
+        matches!(
+            self,
+            Self::Unauthorized(_)
+                | Self::RateLimited { .. }
+                | Self::NoCredit(_)
+                | Self::Status { status: 408 | 500.., .. }
+                | Self::Transport(_)
+        )
     }
 }

@@ -1,3 +1,4 @@
+use std::net::IpAddr;
 use std::time::Duration;
 
 use ureq::tls::{RootCerts, TlsConfig};
@@ -5,7 +6,8 @@ use ureq::{Agent, Error, Timeout, http};
 
 use super::{Request, Response, Transport, TransportError};
 
-/// A [`Transport`] that trusts the system's certificates and honours `HTTPS_PROXY` and its like.
+/// A [`Transport`] that trusts the system's certificates and honours `HTTPS_PROXY` and its like,
+/// except for addresses on this machine.
 #[derive(Clone, Debug)]
 pub struct HttpClient(Agent);
 
@@ -45,7 +47,18 @@ impl HttpClient {
         request: http::Result<http::Request<impl ureq::AsSendBody>>,
         timeout: Duration,
     ) -> Result<http::Response<ureq::Body>, Error> {
-        self.0.run(self.0.configure_request(request?).timeout_global(Some(timeout)).build())
+        let request = request?;
+        let is_direct = request.uri().host().is_some_and(is_this_machine);
+        let config = self.0.configure_request(request).timeout_global(Some(timeout));
+        self.0.run(if is_direct { config.proxy(None) } else { config }.build())
+    }
+}
+
+/// A proxy would read what is meant to stay here, and take the address for its own.
+fn is_this_machine(host: &str) -> bool {
+    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
+        Err(_) => host.eq_ignore_ascii_case("localhost"),
     }
 }
 

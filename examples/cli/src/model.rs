@@ -21,6 +21,9 @@ pub(crate) struct Options {
     /// The model's context window [default: 24000]
     #[arg(long, value_name = "TOKENS", global = true, value_parser = clap::value_parser!(u32).range(2000..))]
     model_context: Option<u32>,
+    /// The longest reply, with any reasoning [default: 8192, or a third of a smaller context]
+    #[arg(long, value_name = "TOKENS", global = true, value_parser = clap::value_parser!(u32).range(100..))]
+    model_reply: Option<u32>,
 }
 
 /// The variable that holds a backend's key.
@@ -38,8 +41,8 @@ impl Options {
     pub(crate) fn mapper(&self) -> Result<Option<Mapper>, Failure> {
         use std::sync::Arc;
 
-        use aeromd::codemap::{ChatModel, Limits, Mode};
-        use aeromd::{SystemClock, http::HttpClient};
+        use aeromd::codemap::{ChatModel, Mode};
+        use aeromd::{DiskStore, SystemClock, http::HttpClient};
 
         let Some((backend, name)) = self.backend.zip(self.model.as_ref()) else { return Ok(None) };
         let key = std::env::var(key_variable(backend)).unwrap_or_default();
@@ -53,12 +56,31 @@ impl Options {
             }
             None => model,
         };
-        let mut limits = Limits::default();
+        let limits = self.limits()?;
+        // A longer reply takes longer than a request usually may.
+        let model = if self.model_reply.is_some() { model.timeout(limits.time) } else { model };
+        let mapper = Mapper::new(Arc::new(model), Arc::new(SystemClock)).with_limits(limits);
+        Ok(Some(match crate::cache::folder() {
+            Ok(folder) => mapper.with_store(Arc::new(DiskStore::new(folder.join("research")))),
+            Err(_) => mapper,
+        }))
+    }
+
+    #[cfg(feature = "http")]
+    fn limits(&self) -> Result<aeromd::codemap::Limits, aeromd::codemap::CodemapError> {
+        const LEAST_FOR_PROMPTS: u32 = 1000;
+        let mut limits = aeromd::codemap::Limits::default();
+        let usual = limits.reply_tokens.min(self.model_context.unwrap_or(u32::MAX) / 3);
+        limits.reply_tokens = self.model_reply.unwrap_or(usual);
         if let Some(tokens) = self.model_context {
-            // A third is for the reply, and code has about three bytes to a token.
-            limits.reply_tokens = limits.reply_tokens.min(tokens / 3);
-            limits.context_bytes = (tokens - limits.reply_tokens) as usize * 3;
+            let left = tokens.saturating_sub(limits.reply_tokens);
+            if left < LEAST_FOR_PROMPTS {
+                let fault = "the context must also hold the prompt; raise `--model-context`, or lower `--model-reply`";
+                return Err(aeromd::codemap::ModelError::Setup(fault.into()).into());
+            }
+            // Code has about three bytes to a token.
+            limits.context_bytes = left as usize * 3;
         }
-        Ok(Some(Mapper::new(Arc::new(model), Arc::new(SystemClock)).with_limits(limits)))
+        Ok(limits)
     }
 }

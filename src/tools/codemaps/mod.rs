@@ -101,9 +101,9 @@ impl From<ModelError> for ToolError {
                 return Self::new(ErrorCode::RateLimited, error).with("retryAfterSeconds", seconds);
             }
             ModelError::Setup(_) => ErrorCode::BackendUnavailable,
-            ModelError::Unauthorized(_) => ErrorCode::Unauthorized,
+            ModelError::Unauthorized(_) | ModelError::NoCredit(_) => ErrorCode::Unauthorized,
             ModelError::Transport(TransportError::TimedOut) => ErrorCode::Timeout,
-            ModelError::Failed(_) => ErrorCode::ProviderError,
+            ModelError::Failed(_) | ModelError::Refused => ErrorCode::ProviderError,
             _ => ErrorCode::RemoteError,
         };
         Self::new(code, error)

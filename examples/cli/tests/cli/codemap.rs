@@ -16,6 +16,9 @@ enum Turn {
     Say(String),
     Cut(&'static str),
     Fail(u16, &'static str),
+    /// A 400 or a 429 with this `error`.
+    Complain(u16, Value),
+    Refuse,
     HangUp,
     Stall,
 }
@@ -26,6 +29,10 @@ fn say(value: impl std::fmt::Display) -> Turn {
 
 fn done() -> Turn {
     say(json!({"action": "done"}))
+}
+
+fn no_quota() -> Turn {
+    Turn::Complain(429, json!({"message": "You exceeded your quota", "code": "insufficient_quota"}))
 }
 
 fn score(score: f64) -> Turn {
@@ -81,6 +88,14 @@ fn model(backend: &'static str, turns: &[Turn]) -> Fake {
             Turn::Fail(status, headers) => {
                 reply(status, headers, &json!({"error": {"message": format!("no, {KEY}")}}))
             }
+            Turn::Complain(status, error) => reply(status, "", &json!({"error": error})),
+            Turn::Refuse if backend == "anthropic" => {
+                reply(200, "", &json!({"content": [], "stop_reason": "refusal"}))
+            }
+            Turn::Refuse => {
+                let message = json!({"content": null, "refusal": "I cannot."});
+                reply(200, "", &json!({"choices": [{"message": message, "finish_reason": "stop"}]}))
+            }
             Turn::HangUp => String::new(),
             Turn::Stall => {
                 std::thread::sleep(std::time::Duration::from_secs(20));
@@ -114,6 +129,9 @@ fn is_proper(backend: &str, asked: &Asked) -> bool {
 fn run(repository: &Repository, backend: &str, fake: &Fake, arguments: &[&str]) -> Outcome {
     let mut command = repository.command(arguments);
     command.args(["--backend", backend, "--model", "m", "--model-url", &fake.address]);
+    // Nothing for loopback may go through a proxy.
+    let proxy = Fake::serve(|_, _| None);
+    command.env("ALL_PROXY", &proxy.address).env_remove("NO_PROXY").env_remove("no_proxy");
     let outcome = Outcome::from(
         command.env(format!("{}_API_KEY", backend.to_uppercase()), KEY).output().unwrap(),
     );
@@ -223,7 +241,7 @@ fn a_fault_that_stays_gives_an_error_or_a_warning() {
     for (envelope, _) in generations(&[say("Hello."), say(""), say("Hello."), Turn::Cut("{")], &[])
     {
         assert_eq!(envelope["error"]["code"], "PROVIDER_ERROR");
-        assert!(envelope["error"]["message"].as_str().unwrap().contains("was cut off"));
+        assert!(envelope["error"]["message"].as_str().unwrap().contains("raise the reply limit"));
     }
     let turns = [done(), map("tax.py", &["t1"]), say("Sorry."), score(7.0), Turn::Fail(400, "")];
     for (envelope, _) in generations(&turns, &[]) {
@@ -278,6 +296,8 @@ fn failures_of_the_service_are_retried_twice_at_most_and_hide_the_key() {
         (vec![limited; 3], &[][..], "RATE_LIMITED"),
         (vec![Turn::Fail(429, "retry-after: 3600\r\n")], &[], "RATE_LIMITED"),
         (vec![Turn::Fail(401, "")], &[], "UNAUTHORIZED"),
+        (vec![no_quota()], &[], "UNAUTHORIZED"),
+        (vec![Turn::Refuse], &[], "PROVIDER_ERROR"),
         (vec![Turn::Fail(307, "location: /elsewhere\r\n")], &[], "REMOTE_ERROR"),
         (vec![Turn::Fail(200, "")], &[], "REMOTE_ERROR"),
         (vec![done(), Turn::Stall], &["--timeout", "3"], "TIMEOUT"),
@@ -289,6 +309,42 @@ fn failures_of_the_service_are_retried_twice_at_most_and_hide_the_key() {
             "{code}"
         );
     }
+}
+
+#[test]
+fn research_outlasts_a_failed_request() {
+    let action = json!({"action": "read", "path": "tax.py"});
+    let call = json!({"name": "JSON", "arguments": action}).to_string();
+    let as_a_tool =
+        Turn::Complain(400, json!({"code": "tool_use_failed", "failed_generation": call}));
+    let ending = [map("tax.py", &[]), score(1.0), score(1.0)];
+    for (failure, reason) in [(Turn::Refuse, "refused to answer"), (Turn::Fail(400, ""), "400")] {
+        let turns = [&[as_a_tool.clone(), failure][..], &ending].concat();
+        for (envelope, sent) in generations(&turns, &[]) {
+            assert!(envelope["data"]["warnings"][0].as_str().unwrap().contains(reason));
+            assert!(sent.contains("2:     return 1.2"));
+        }
+    }
+
+    // Another process takes it up, on the files as they are by then, and only once.
+    let turns = [&[say(action), no_quota(), done()][..], &ending, &[no_quota()]].concat();
+    let (repository, fake) = (shop(), model("openai", &turns));
+    let generate = || run(&repository, "openai", &fake, &["codemap", "generate", "Total"]);
+    assert!(generate().stderr.contains("no credit left"));
+    repository.write("tax.py", "def rate():\n    return 1.3\n");
+    assert_eq!((generate().code, generate().code), (Some(0), Some(2)));
+    let shown = [2, 3, 6].map(|turn| fake.asked()[turn].body.to_string().contains("return 1.3"));
+    assert_eq!(shown, [true, true, false]);
+}
+
+#[test]
+fn the_reply_limit_can_be_raised_within_the_context() {
+    for (_, sent) in generations(&[Turn::Refuse], &["--model-reply", "32000"]) {
+        assert!(sent.contains("_tokens\":32000"), "{sent}");
+    }
+    let options = ["codemap", "generate", "a", "--model-reply=9000", "--model-context=9000"];
+    let refused = run(&shop(), "openai", &model("openai", &[]), &options);
+    assert!(refused.stderr.contains("raise `--model-context`"), "{}", refused.stderr);
 }
 
 #[test]

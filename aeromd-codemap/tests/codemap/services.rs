@@ -1,0 +1,83 @@
+//! What a fake on loopback cannot show: a fixed port, and long waits.
+
+use std::io::Cursor;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use aeromd_codemap::{Backend, ChatModel, Mapper, Model, Prompt};
+use aeromd_core::http::{Request, Response, Transport, TransportError};
+use aeromd_core::{Clock, Task};
+use serde_json::{Value, json};
+
+/// A service that plays its replies in order, and a clock that only sleeping moves.
+#[derive(Default)]
+struct Service {
+    replies: Mutex<Vec<Response>>,
+    asked: Mutex<Vec<(String, Value)>>,
+    slept: Mutex<Duration>,
+}
+
+impl Transport for Service {
+    fn send(&self, request: &Request) -> Result<Response, TransportError> {
+        let body = serde_json::from_slice(request.body.as_ref().unwrap()).unwrap();
+        self.asked.lock().unwrap().push((request.url.clone(), body));
+        Ok(self.replies.lock().unwrap().remove(0))
+    }
+}
+
+impl Clock for Service {
+    fn now(&self) -> Duration {
+        *self.slept.lock().unwrap()
+    }
+
+    fn sleep(&self, duration: Duration) {
+        *self.slept.lock().unwrap() += duration;
+    }
+}
+
+fn reply(status: u16, retry_after: Option<&str>, body: &Value) -> Response {
+    let headers = retry_after.iter().map(|&it| ("retry-after".into(), it.into())).collect();
+    Response::new(status, headers, Cursor::new(body.to_string()))
+}
+
+fn connect(backend: Backend, replies: Vec<Response>) -> (ChatModel, Arc<Service>) {
+    let service = Arc::new(Service { replies: replies.into(), ..Service::default() });
+    (ChatModel::new(backend, "m", service.clone(), service.clone()).key("key"), service)
+}
+
+#[test]
+fn ollama_is_told_one_size_of_context_for_a_whole_generation() {
+    let said = [json!({"action": "done"}), json!(super::good())];
+    let said = said.into_iter().chain(vec![json!({"score": 1}); 3]).map(|it| {
+        let message = json!({"role": "assistant", "content": it.to_string()});
+        reply(200, None, &json!({"message": message, "done": true, "done_reason": "stop"}))
+    });
+    let (model, service) = connect(Backend::Ollama, said.collect());
+    let mapper = Mapper::new(Arc::new(model), service.clone());
+    let report = mapper.generate(&super::in_memory(), "Priced how?", &Task::default()).unwrap();
+    assert_eq!(report.codemap().traces.len(), 3);
+
+    let asked = service.asked.lock().unwrap();
+    assert!(asked[0].1["messages"][0]["content"].as_str().unwrap().ends_with("Priced how?"));
+    for (url, body) in &*asked {
+        assert_eq!((&**url, &body["stream"]), ("http://localhost:11434/api/chat", &json!(false)));
+        assert_eq!(body["options"], json!({"num_ctx": 24_576, "num_predict": 8192}));
+    }
+}
+
+#[test]
+fn overload_and_limits_by_the_minute_are_waited_out() {
+    for (status, retry_after, failures, is_answered, seconds) in [
+        (529, None, 5, true, 31),
+        (529, None, 6, false, 31),
+        (529, Some("20"), 1, true, 20),
+        (429, Some("59.5"), 2, true, 120),
+        (429, Some("3600"), 1, false, 0),
+    ] {
+        let failures = (0..failures).map(|_| reply(status, retry_after, &json!({})));
+        let answer = reply(200, None, &json!({"content": [{"text": "Yes."}]}));
+        let (model, service) = connect(Backend::Anthropic, failures.chain([answer]).collect());
+        let result = model.complete(&Prompt::new("", "Well?", 10), &Task::default());
+        assert_eq!((result.is_ok(), service.now().as_secs()), (is_answered, seconds), "{status}");
+    }
+}
