@@ -1,9 +1,10 @@
-use aeromd_core::git::{self, GitError};
+use aeromd_core::git::{self, GitError, Remote};
 use aeromd_core::{Git, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use serde::Serialize;
 
 use crate::Repository;
+use crate::repository::PUBLIC_HOST;
 
 /// Says which repository a root of the workspace shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -23,8 +24,9 @@ impl Checkout {
         Self { root, repository, prefix: String::new() }
     }
 
-    /// Asks Git about each root. Of the remotes that `is_known` accepts it prefers `upstream`,
-    /// `github` and `origin`, as `gh` does. A host's own `overrides`, by root, come first.
+    /// Asks Git about each root. Of the remotes that `is_known` accepts it prefers the one that
+    /// `gh repo set-default` chose, then `upstream`, `github` and `origin`. A host's own `overrides`,
+    /// by root, come first.
     ///
     /// A root need not be in a checkout, nor Git be installed. It fails if Git does not trust one.
     pub fn detect(
@@ -45,16 +47,7 @@ impl Checkout {
                 Err(_) => task.check().map(|()| Default::default())?,
                 Ok(answer) => answer,
             };
-            let known = remotes.iter().filter_map(|(name, url)| {
-                Some((name, url.parse().ok().filter(|it| url.contains(':') && is_known(it))?))
-            });
-            let rank = |name: &str| {
-                ["upstream", "github", "origin"]
-                    .iter()
-                    .position(|it| *it == name)
-                    .unwrap_or(usize::MAX)
-            };
-            let repository = chosen.or_else(|| Some(known.min_by_key(|(name, _)| rank(name))?.1));
+            let repository = chosen.or_else(|| preferred(remotes, git, &is_known, task));
             found.extend(repository.map(|repository| Self { root: number, repository, prefix }));
         }
         Ok(found)
@@ -67,4 +60,36 @@ impl Checkout {
             .join(relative)
             .filter(|id| id.relative() == relative)
     }
+}
+
+fn preferred(
+    mut remotes: Vec<Remote>,
+    git: &dyn Git,
+    is_known: impl Fn(&Repository) -> bool,
+    task: &Task,
+) -> Option<Repository> {
+    remotes.sort_by_key(|remote| {
+        let rank = ["upstream", "github", "origin"].iter().position(|it| *it == remote.name);
+        (remote.gh_resolved.is_none(), rank.unwrap_or(usize::MAX))
+    });
+    remotes.iter().filter(|it| it.address.contains(':')).find_map(|remote| {
+        let written: Repository = remote.address.parse().ok()?;
+        // `gh` stores `base`, or the name of a repository that is no remote.
+        let resolved = |it: Repository| {
+            let named = remote.gh_resolved.as_ref().filter(|name| *name != "base");
+            Some(named.and_then(|name| it.sibling(name)).unwrap_or(it)).filter(&is_known)
+        };
+        resolved(written.clone()).or_else(|| {
+            let alias = ssh_host(&remote.address).filter(|_| written.host() != PUBLIC_HOST)?;
+            let host = git.ssh_host_name(alias, task)?;
+            resolved(format!("{host}/{}/{}", written.owner(), written.name()).parse().ok()?)
+        })
+    })
+}
+
+/// The host of an address that Git reaches through SSH, as it is written.
+fn ssh_host(address: &str) -> Option<&str> {
+    let (scheme, rest) = address.split_once("://").unwrap_or(("ssh", address));
+    let rest = rest.rsplit_once('@').map_or(rest, |(_, rest)| rest);
+    rest.split([':', '/']).next().filter(|_| scheme.contains("ssh"))
 }

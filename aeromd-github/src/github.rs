@@ -12,6 +12,8 @@ use crate::{
 
 /// How long a capture is used again, in seconds.
 const FRESH_FOR: i64 = 300;
+/// How long a capture is better than a newer one that GitHub answered only in part, in seconds.
+const OUTRANKS_A_PART_FOR: i64 = 24 * 3600;
 const CAPTURE_REQUESTS: usize = 32;
 
 /// A host's connection to GitHub. It sends nothing until it is asked, and never polls.
@@ -80,7 +82,8 @@ impl GitHub {
         selection: ItemFilter,
         task: &Task,
     ) -> Result<Captured, ApiError> {
-        match self.fetch(repository, selection, task) {
+        let earlier = self.cached(repository, selection);
+        match self.fetch(repository, selection, earlier.as_ref(), task) {
             Ok(capture) => {
                 // A cache that cannot be written only costs the next call its requests.
                 let json = serde_json::to_vec(&capture).unwrap_or_default();
@@ -89,7 +92,7 @@ impl GitHub {
             }
             Err(stopped) if stopped.interrupted().is_some() => Err(stopped),
             Err(failure) => {
-                let capture = self.cached(repository, selection).ok_or_else(|| failure.clone())?;
+                let capture = earlier.ok_or_else(|| failure.clone())?;
                 Ok(Captured { capture, failure: Some(failure) })
             }
         }
@@ -116,6 +119,7 @@ impl GitHub {
         &self,
         repository: &Repository,
         selection: ItemFilter,
+        earlier: Option<&Capture>,
         task: &Task,
     ) -> Result<Capture, ApiError> {
         let mut client = self.client(repository, CAPTURE_REQUESTS, task)?;
@@ -123,9 +127,14 @@ impl GitHub {
         let mut capture =
             Capture { selection, ..Capture::new(repository.clone(), source, self.now()) };
         if client.has_token() {
-            graphql::fill(&mut client, &mut capture)?
+            let shortfall = graphql::fill(&mut client, &mut capture)?;
+            if let Some(failure) =
+                shortfall.filter(|_| earlier.is_some_and(|it| outranks(it, &capture)))
+            {
+                return Err(failure);
+            }
         } else {
-            rest::fill(&mut client, &mut capture)?
+            rest::fill(&mut client, &mut capture, earlier)?
         }
 
         for item in &mut capture.items {
@@ -148,6 +157,11 @@ impl GitHub {
         }
         Ok(Capture { complete: capture.notes.is_empty(), ..capture })
     }
+}
+
+fn outranks(earlier: &Capture, part: &Capture) -> bool {
+    part.fetched_at.0 - earlier.fetched_at.0 < OUTRANKS_A_PART_FOR
+        && (earlier.items.len() > part.items.len() || earlier.notes.len() < part.notes.len())
 }
 
 /// The name holds the format's version.

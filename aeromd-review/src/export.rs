@@ -5,15 +5,35 @@ use serde_json::{Value, json};
 
 use crate::{Finding, Outcome, Report};
 
+/// Markdown that shows a text, and with which GitHub notifies no one and links no issue.
+///
+/// It looks for `@name`, `#1` and `GH-1` after escapes are read, so a zero-width space parts them.
+fn plain(text: &str) -> String {
+    let escaped = escape_markdown(text);
+    let mut parted = String::with_capacity(escaped.len());
+    for character in escaped.chars() {
+        let ends_with = |start: &str| {
+            let last = parted.as_bytes().rchunks(start.len()).next();
+            last.is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+        };
+        let is_issue = character.is_ascii_digit() && (ends_with("#") || ends_with("GH-"));
+        if is_issue || (character.is_ascii_alphanumeric() && ends_with("@")) {
+            parted.push_str("&#8203;");
+        }
+        parted.push(character);
+    }
+    parted
+}
+
 /// One paragraph, in which only code spans keep their meaning.
 pub(crate) fn prose(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let parts: Vec<_> = line.split('`').collect();
     if parts.len().is_multiple_of(2) || line.contains("``") || line.contains("<!--") {
-        return escape_markdown(&line);
+        return plain(&line);
     }
     let part = |(place, part): (usize, &&str)| {
-        if place % 2 == 1 { format!("`{part}`") } else { escape_markdown(part) }
+        if place % 2 == 1 { format!("`{part}`") } else { plain(part) }
     };
     parts.iter().enumerate().map(part).collect()
 }
@@ -25,7 +45,7 @@ impl Finding {
         format!(
             "**{}** ({}): {}",
             level.as_str().unwrap_or_default(),
-            escape_markdown(&self.rule),
+            plain(&self.rule),
             prose(&self.message)
         )
     }
@@ -33,7 +53,7 @@ impl Finding {
     pub(crate) fn section(&self) -> String {
         // No quote can close a fence that is longer than its longest run of backticks.
         let fence = "`".repeat(3 + self.quote.split(|c| c != '`').map(str::len).max().unwrap_or(0));
-        let (path, quote) = (escape_markdown(&self.path), self.quote.trim_matches(['\r', '\n']));
+        let (path, quote) = (plain(&self.path), self.quote.trim_matches(['\r', '\n']));
         format!(
             "### {path}:{}\n\n{}\n\n{fence}\n{quote}\n{fence}\n\n",
             self.start_line,
@@ -74,15 +94,15 @@ impl Report {
         page
     }
 
-    /// The report as SARIF 2.1.0. Gaps are notifications of an invocation that did not succeed.
+    /// The report as SARIF 2.1.0. Gaps are notifications, and the run's property `complete` is false.
     pub fn to_sarif(&self) -> Value {
         let rules: std::collections::BTreeSet<_> =
             self.findings.iter().map(|it| &it.rule).collect();
-        // In a message, braces are placeholders and brackets are links.
-        let message = |text: &str| json!({"text": text.replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]")});
+        // In a message, braces are placeholders and brackets are links, unless a backslash escapes them.
+        let message = |text: &str| json!({"text": text.replace('\\', r"\\").replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]")});
         let results = self.findings.iter().map(|it| {
-            let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte);
-            let uri: String = format!("{}{}", self.prefix, it.path).bytes().map(|it| if plain(it) { char::from(it).into() } else { format!("%{it:02X}") }).collect();
+            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte);
+            let uri: String = format!("{}{}", self.prefix, it.path).bytes().map(|it| if is_plain(it) { char::from(it).into() } else { format!("%{it:02X}") }).collect();
             let region = json!({"startLine": it.start_line, "endLine": it.lines().end_line, "snippet": {"text": it.quote}});
             json!({"ruleId": it.rule, "level": it.severity, "message": message(&it.message), "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]})
         });
@@ -96,7 +116,8 @@ impl Report {
             "version": "2.1.0",
             "runs": [{
                 "tool": {"driver": {"name": "AeroMD", "rules": rules.iter().map(|id| json!({"id": id})).collect::<Vec<_>>()}},
-                "invocations": [{"executionSuccessful": self.complete, "toolExecutionNotifications": notifications}],
+                "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notifications}],
+                "properties": {"complete": self.complete},
                 "results": results.collect::<Vec<_>>(),
             }],
         })

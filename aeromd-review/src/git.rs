@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::git::{ChangeKind, ChangedPath, Repository};
+use aeromd_core::git::{ChangeKind, ChangedPath, Repository, RevisionFiles};
 use aeromd_core::{EntryKind, Files, Git, ReadError, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 
@@ -14,6 +14,7 @@ use crate::{
     json_characters,
 };
 
+const BROKEN_LINK: &str = "This is a link to something outside the base commit, so its guidance is missing from this review.";
 const GUIDANCE_NAMES: [&str; 2] = ["AGENTS.md", "REVIEW.md"];
 /// What is kept free in a context for its rules, omissions and reach.
 const RESERVE: usize = 60_000;
@@ -159,12 +160,18 @@ fn in_workspace(snapshot: &Snapshot, path: &str) -> Result<String, Reason> {
 }
 
 fn committed(files: &dyn Files, path: &str) -> Result<String, Reason> {
-    let bytes = files.read(path, LONGEST_FILE).map_err(|_| Reason::Other)?.bytes;
-    let text = SourceText::decode(&bytes).map_err(|_| Reason::Binary)?;
+    decoded(&files.read(path, LONGEST_FILE).map_err(|_| Reason::Other)?.bytes)
+}
+
+fn decoded(bytes: &[u8]) -> Result<String, Reason> {
+    let text = SourceText::decode(bytes).map_err(|_| Reason::Binary)?;
     if bytes.len() > LONGEST_FILE { Err(Reason::Oversized) } else { Ok(text.into_string()) }
 }
 
-fn guidance(base: &dyn Files, entries: &[Entry]) -> Result<Vec<Guidance>, ReviewError> {
+fn guidance(
+    base: &RevisionFiles<&dyn Git>,
+    entries: &[Entry],
+) -> Result<Vec<Guidance>, ReviewError> {
     let folders: BTreeSet<_> = entries
         .iter()
         .flat_map(|Entry { path, .. }| {
@@ -173,17 +180,25 @@ fn guidance(base: &dyn Files, entries: &[Entry]) -> Result<Vec<Guidance>, Review
         })
         .collect();
     let paths = folders.iter().flat_map(|(_, it)| GUIDANCE_NAMES.map(|name| format!("{it}{name}")));
-    // A link holds no rules of its own.
-    let applying: Vec<_> = paths.filter(|path| base.kind(path) == Some(EntryKind::File)).collect();
+    let found = paths.filter(|it| matches!(base.kind(it), Some(EntryKind::File | EntryKind::Link)));
+    // Below a folder that was a link, every name looks like one.
+    let is_in_link = |path: &str| {
+        path.rsplit_once('/').is_some_and(|it| base.kind(it.0) == Some(EntryKind::Link))
+    };
+    let applying: Vec<_> = found.filter(|it| !is_in_link(it)).collect();
     within("the number of guidance files", applying.len(), MOST_GUIDANCE)?;
-    let read = |path: String| match committed(base, &path) {
-        Ok(text) => Ok(Guidance { path, text }),
-        Err(_) => Err(invalid(
-            "guidance",
-            format!(
-                "`{path}` is no short text at the base, or this clone lacks it; give the guidance yourself"
-            ),
-        )),
+    let read = |path: String| {
+        let bytes = base.read_through_links(&path, LONGEST_FILE as u64).ok();
+        match bytes.and_then(|found| found.map_or(Some(BROKEN_LINK.into()), |it| decoded(&it).ok()))
+        {
+            Some(text) => Ok(Guidance { path, text }),
+            None => Err(invalid(
+                "guidance",
+                format!(
+                    "`{path}` is no short text at the base, or this clone lacks it; give the guidance yourself"
+                ),
+            )),
+        }
     };
     applying.into_iter().map(read).collect()
 }

@@ -257,3 +257,19 @@ fn a_draft_places_its_findings_and_any_edit_voids_its_approval() {
     assert!(!draft.is_approved(&approvals));
     assert!(matches!(Draft::parse(r#"{"version": 2}"#), Err(ReviewError::Newer(2))));
 }
+
+#[test]
+fn what_a_reviewer_quotes_notifies_no_one_and_links_nothing() {
+    let message = r"Ask @ann of #12, a/b#3 or gh-4, not `@bob #5` or # 6. \[m\](z)";
+    let report = finish(json!({"findings": [finding(&json!({"message": message}))]})).unwrap();
+    let run = report.to_sarif()["runs"][0].take();
+    assert!(run["results"][0]["message"]["text"].as_str().unwrap().ends_with(r"\\\[m\\\](z)"));
+    // The review has gaps, but the tool did not fail.
+    assert_eq!(run["invocations"][0]["executionSuccessful"], true);
+    assert_eq!(run["properties"]["complete"], false);
+
+    let comment = Draft::new(report, "acme/shop#2").unwrap().payload().comments.remove(0).body;
+    let expected =
+        r"Ask \@&#8203;ann of \#&#8203;12, a/b\#&#8203;3 or gh-&#8203;4, not `@bob #5` or \# 6.";
+    assert!(comment.contains(expected), "{comment}");
+}

@@ -17,23 +17,50 @@ pub struct GitCommand;
 struct Running(Child);
 
 impl Running {
-    fn start(root: &Root, arguments: &[&str], complaints: Stdio) -> io::Result<Self> {
+    fn git(root: &Root, arguments: &[&str], complaints: Stdio) -> io::Result<Self> {
         let folder =
             root.location().ok_or_else(|| io::Error::other("the root is not on a disk"))?;
-        Command::new("git")
-            // Settings that would run other programs, or add to the output.
-            .args(["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"])
+        let mut git = Command::new("git");
+        // Settings that would run other programs, or add to the output.
+        git.args(["-c", "core.fsmonitor=false", "-c", "log.showSignature=false"])
             .args(["--no-pager", "--literal-pathspecs", "--no-optional-locks"])
             .args(arguments)
             .env("GIT_NO_LAZY_FETCH", "1")
             // Only its words tell one refusal from another.
             .env("LC_ALL", "C")
-            .current_dir(format!("{folder}/"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(complaints)
-            .spawn()
-            .map(Self)
+            .current_dir(format!("{folder}/"));
+        Self::start(&mut git, complaints)
+    }
+
+    fn start(command: &mut Command, complaints: Stdio) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(complaints).spawn().map(Self)
+    }
+
+    fn output(self, input: &[u8], task: &Task) -> Result<Vec<u8>, ProviderError> {
+        let (finished, output) = mpsc::channel();
+        std::thread::scope(|scope| {
+            // Dropping it closes the pipes, which ends the threads.
+            let mut running = self;
+            let child = &mut running.0;
+            let (stdin, stdout, stderr) =
+                (child.stdin.take(), child.stdout.take(), child.stderr.take());
+            scope.spawn(|| stdin.map(|mut pipe| pipe.write_all(input)));
+            let complaint = scope.spawn(|| read_all(stderr));
+            scope.spawn(move || finished.send(read_all(stdout)));
+            let bytes = loop {
+                let received = output.recv_timeout(Duration::from_millis(20));
+                task.check()?;
+                if received != Err(RecvTimeoutError::Timeout) {
+                    break received.ok().flatten();
+                }
+            };
+            let succeeded = child.wait().is_ok_and(|status| status.success());
+            let complaint = complaint.join().ok().flatten().unwrap_or_default();
+            bytes.filter(|_| succeeded).ok_or_else(|| {
+                let complaint = String::from_utf8_lossy(&complaint);
+                ProviderError::Failed(format!("Git says: {}", complaint.trim()))
+            })
+        })
     }
 }
 
@@ -46,33 +73,21 @@ impl Git for GitCommand {
         task: &Task,
     ) -> Result<Vec<u8>, ProviderError> {
         task.check()?;
-        let (finished, output) = mpsc::channel();
-        std::thread::scope(|scope| {
-            // Dropping it closes the pipes, which ends the threads.
-            let mut git = Running::start(root, arguments, Stdio::piped()).map_err(unavailable)?;
-            let (stdin, stdout, stderr) =
-                (git.0.stdin.take(), git.0.stdout.take(), git.0.stderr.take());
-            scope.spawn(|| stdin.map(|mut pipe| pipe.write_all(input)));
-            let complaint = scope.spawn(|| read_all(stderr));
-            scope.spawn(move || finished.send(read_all(stdout)));
-            let bytes = loop {
-                let received = output.recv_timeout(Duration::from_millis(20));
-                task.check()?;
-                if received != Err(RecvTimeoutError::Timeout) {
-                    break received.ok().flatten();
-                }
-            };
-            let succeeded = git.0.wait().is_ok_and(|status| status.success());
-            let complaint = complaint.join().ok().flatten().unwrap_or_default();
-            bytes.filter(|_| succeeded).ok_or_else(|| {
-                let complaint = String::from_utf8_lossy(&complaint);
-                ProviderError::Failed(format!("Git says: {}", complaint.trim()))
-            })
-        })
+        Running::git(root, arguments, Stdio::piped()).map_err(unavailable)?.output(input, task)
     }
 
     fn start(&self, root: &Root, arguments: &[&str]) -> io::Result<Option<Box<dyn Pipe>>> {
-        Ok(Some(Box::new(Running::start(root, arguments, Stdio::null())?)))
+        Ok(Some(Box::new(Running::git(root, arguments, Stdio::null())?)))
+    }
+
+    /// `ssh -G` prints its settings, and connects to nothing.
+    fn ssh_host_name(&self, alias: &str, task: &Task) -> Option<String> {
+        // A repository names the alias, and the user's settings may put it in a shell command.
+        let is_plain = alias.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it));
+        let ssh = is_plain
+            .then(|| Running::start(Command::new("ssh").args(["-G", "--", alias]), Stdio::null()));
+        let settings = String::from_utf8(ssh?.ok()?.output(&[], task).ok()?).ok()?;
+        settings.lines().find_map(|it| Some(it.strip_prefix("hostname ")?.into()))
     }
 }
 

@@ -38,6 +38,8 @@ pub use command::GitCommand;
 pub use error::GitError;
 #[doc(hidden)]
 pub use log::{Log, LoggedChange, LoggedCommit};
+#[doc(hidden)]
+pub use repository::Remote;
 pub use repository::Repository;
 pub use revision::RevisionFiles;
 
@@ -70,6 +72,12 @@ pub trait Git: Send + Sync {
     /// `None`, each object of a revision takes a [`run`](Self::run) of its own.
     fn start(&self, _root: &Root, _arguments: &[&str]) -> io::Result<Option<Box<dyn Pipe>>> {
         Ok(None)
+    }
+
+    /// The host that SSH would connect to for the host of a remote, which may be an alias from the
+    /// user's SSH configuration. With the default, `None`, aliases are not understood.
+    fn ssh_host_name(&self, _alias: &str, _task: &Task) -> Option<String> {
+        None
     }
 }
 

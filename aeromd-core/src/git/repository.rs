@@ -25,6 +25,17 @@ pub struct Repository<G> {
     is_sparse: bool,
 }
 
+/// Another repository that a checkout knows.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub struct Remote {
+    pub name: String,
+    /// Where it fetches from.
+    pub address: String,
+    /// What `gh repo set-default` stored with it.
+    pub gh_resolved: Option<String>,
+}
+
 impl<G: GitHandle> Repository<G> {
     /// Finds the root's checkout. Every later question stops when `task` does.
     pub fn open(git: G, root: &Root, task: &Task) -> Result<Self, GitError> {
@@ -81,13 +92,20 @@ impl<G: GitHandle> Repository<G> {
         Ok(listed.split('\0').filter_map(|it| Some(it.strip_prefix("S ")?.into())).collect())
     }
 
-    /// The name of each remote, and the address that it fetches from.
+    /// The remotes, by name.
     #[doc(hidden)]
-    pub fn remotes(&self) -> Result<Vec<(String, String)>, GitError> {
+    pub fn remotes(&self) -> Result<Vec<Remote>, GitError> {
         let listed = self.text(&["remote", "--verbose"])?;
+        let settings = self.answer(&["config", "--get-regexp", r"^remote\..*\.gh-resolved$"])?;
+        let settings = settings.unwrap_or_default();
         // A partial clone's filter follows the word.
         let remotes = listed.lines().filter_map(|it| it.split_once(" (fetch)")?.0.split_once('\t'));
-        Ok(remotes.map(|(name, address)| (name.into(), address.into())).collect())
+        let remote = |(name, address): (&str, &str)| {
+            let key = format!("remote.{name}.gh-resolved ");
+            let gh_resolved = settings.lines().find_map(|it| Some(it.strip_prefix(&key)?.into()));
+            Remote { name: name.into(), address: address.into(), gh_resolved }
+        };
+        Ok(remotes.map(remote).collect())
     }
 
     /// The paths of the regular files of a commit.

@@ -46,10 +46,42 @@ impl<G: GitHandle> Repository<G> {
 }
 
 impl<G: GitHandle> RevisionFiles<G> {
+    /// A file's bytes, following links to anywhere in the commit. It is `None` if they lead to no
+    /// file there.
+    #[doc(hidden)]
+    pub fn read_through_links(&self, file: &str, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        const MOST_LINKS: usize = 40;
+        const LONGEST_TARGET: u64 = 4096;
+        let backwards = |path: &str| path.rsplit('/').map(String::from).collect::<Vec<_>>();
+        let (mut ahead, mut links) = (backwards(&format!("{}{file}", self.prefix)), 0);
+        let mut walked = vec![self.top()];
+        while let Some((name, here)) = ahead.pop().zip(walked.last()) {
+            match (name.as_str(), self.children(here)?.get(&name)) {
+                ("" | ".", _) => {}
+                ("..", _) => drop(walked.pop()),
+                (_, Some(Entry { kind: EntryKind::Link, object: Some(object) })) => {
+                    let target = self.objects.read(object, LONGEST_TARGET)?;
+                    links += 1;
+                    if target.starts_with(b"/") || links > MOST_LINKS {
+                        return Ok(None);
+                    }
+                    ahead.extend(backwards(&String::from_utf8_lossy(&target)));
+                }
+                (_, Some(entry)) => walked.push(entry.clone()),
+                (_, None) => return Ok(None),
+            }
+        }
+        let file = walked.pop().filter(|it| it.kind == EntryKind::File).and_then(|it| it.object);
+        file.map(|object| self.objects.read(&object, limit.saturating_add(1))).transpose()
+    }
+
+    fn top(&self) -> Entry {
+        Entry { kind: EntryKind::Folder, object: Some(format!("{}^{{tree}}", self.commit).into()) }
+    }
+
     /// What is at a path, or the link that it passes through.
     fn entry(&self, path: &str) -> io::Result<Option<Entry>> {
-        let top = format!("{}^{{tree}}", self.commit);
-        let mut entry = Entry { kind: EntryKind::Folder, object: Some(top.into()) };
+        let mut entry = self.top();
         for name in self.prefix.split('/').chain(path.split('/')).filter(|it| !it.is_empty()) {
             if entry.kind == EntryKind::Link {
                 break;

@@ -22,6 +22,9 @@ pub enum ApiError {
         "GitHub's rate limit is reached; try again in {0} seconds, and with a token if there is none"
     )]
     RateLimited(u64),
+    /// GraphQL gave an error, such as a timeout of its own, with a successful status.
+    #[error("GitHub could not answer the query: {0}; try again later")]
+    Query(String),
     /// Any other status.
     #[error("GitHub answered {status}: {message}; {}", if *status >= 500 { "try again later" } else { "check the request" })]
     #[non_exhaustive]

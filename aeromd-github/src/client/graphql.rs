@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{ApiError, Client};
+use super::{ApiError, Client, USUAL_WAIT};
 use crate::capture::{MOST_ISSUES, MOST_PULL_REQUESTS};
 use crate::{
     Capture, ChangedFile, Checks, Commit, Item, ItemFilter, ItemKind, Link, Relation, Review, State,
@@ -102,25 +102,30 @@ struct Committed {
     commit: Commit,
 }
 
-pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(), ApiError> {
+/// GitHub can answer in part. The result says why it did, if another try may get more.
+pub(crate) fn fill(
+    client: &mut Client<'_>,
+    capture: &mut Capture,
+) -> Result<Option<ApiError>, ApiError> {
     let mut query = QUERY.to_owned();
     let mut share = 1;
-    let (found, faults) = loop {
+    let (found, faults, failure) = loop {
         let states = (capture.selection == ItemFilter::Open).then_some(["OPEN"]);
         let variables = json!({
             "owner": client.repository.owner(), "name": client.repository.name(),
             "issueStates": states, "pullStates": states,
             "issues": MOST_ISSUES / share, "pulls": MOST_PULL_REQUESTS / share,
         });
-        let Answer { data, errors } =
-            match client.graphql(&json!({"query": query, "variables": variables})) {
-                // A heavy query times out, where a smaller one may not.
-                Err(ApiError::Status { status: 502 | 504, .. }) if share == 1 => {
-                    share = 3;
-                    continue;
-                }
-                reply => reply?.json()?,
-            };
+        let reply = match client.graphql(&json!({"query": query, "variables": variables})) {
+            // A heavy query times out, where a smaller one may not.
+            Err(ApiError::Status { status: 502 | 504, .. }) if share == 1 => {
+                share = 3;
+                continue;
+            }
+            reply => reply?,
+        };
+        let Answer { data, errors } = reply.json()?;
+        let failure = failure(client, &errors, reply.wait);
         // An older server refuses the whole query for one field that it lacks.
         let unknown = ["blockedBy", "statusCheckRollup"].into_iter().find(|field| {
             data.is_none()
@@ -136,11 +141,15 @@ pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(),
                     .join("\n");
                 capture.notes.push(format!("this server has no `{field}`"));
             }
-            (None, Some(found)) => break (found, errors),
-            (None, None) => return Err(refusal(client, &errors)),
+            (None, Some(found)) => break (found, errors, failure),
+            (None, None) => return Err(failure.unwrap_or(ApiError::NotFound)),
         }
     };
 
+    // What a token may not see of an item stays hidden, however often it is asked for.
+    let has_lists = found.issues.is_some() && found.pull_requests.is_some();
+    let shortfall = failure
+        .filter(|it| !has_lists || !matches!(it, ApiError::Forbidden(_) | ApiError::NotFound));
     let faults: BTreeSet<_> = faults.iter().map(|it| client.quoted(&it.message)).collect();
     capture
         .notes
@@ -156,16 +165,24 @@ pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(),
             capture.items.push(item);
         }
     }
-    Ok(())
+    Ok(shortfall)
 }
 
-fn refusal(client: &Client<'_>, faults: &[Fault]) -> ApiError {
-    match faults.first().map(|it| (it.kind.as_str(), client.quoted(&it.message))) {
-        None | Some(("NOT_FOUND", _)) => ApiError::NotFound,
-        Some(("RATE_LIMITED" | "RATE_LIMIT", _)) => ApiError::RateLimited(60),
-        Some(("FORBIDDEN" | "INSUFFICIENT_SCOPES", message)) => ApiError::Forbidden(message),
-        Some((_, message)) => ApiError::Malformed(message),
-    }
+/// The fault that says most about when to try again.
+fn failure(client: &Client<'_>, faults: &[Fault], wait: Option<u64>) -> Option<ApiError> {
+    let errors = faults.iter().map(|Fault { kind, message }| match kind.as_str() {
+        _ if kind.starts_with("RATE_LIMIT") || message.to_lowercase().contains("rate limit") => {
+            ApiError::RateLimited(wait.unwrap_or(USUAL_WAIT))
+        }
+        "NOT_FOUND" => ApiError::NotFound,
+        "FORBIDDEN" | "INSUFFICIENT_SCOPES" => ApiError::Forbidden(client.quoted(message)),
+        _ => ApiError::Query(client.quoted(message)),
+    });
+    errors.min_by_key(|error| match error {
+        ApiError::RateLimited(_) => 0,
+        ApiError::Query(_) => 1,
+        _ => 2,
+    })
 }
 
 /// The entries that came, with a note if those are not all.

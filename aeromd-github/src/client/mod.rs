@@ -17,6 +17,8 @@ use crate::Repository;
 use crate::repository::PUBLIC_HOST;
 
 const TIME_BUDGET: Duration = Duration::from_secs(60);
+/// GitHub asks for a minute where it names no time.
+const USUAL_WAIT: u64 = 60;
 const LARGEST_REPLY: usize = 32 << 20;
 
 /// Says which hosts may be asked, and with which token.
@@ -83,6 +85,10 @@ pub(crate) struct Reply {
     pub(crate) body: Vec<u8>,
     /// The address of the next page.
     pub(crate) next: Option<String>,
+    /// How many more requests the rate limit allows, where there is one.
+    pub(crate) allowance: Option<u64>,
+    /// The seconds until a rate limit ends, which GraphQL reports with a successful status.
+    pub(crate) wait: Option<u64>,
 }
 
 impl Reply {
@@ -182,6 +188,8 @@ impl<'a> Client<'a> {
                 (200..=299, _) => {
                     return Ok(Reply {
                         next: next_page(&response),
+                        allowance: number(&response, "x-ratelimit-remaining"),
+                        wait: self.wait(&response),
                         body: response.read(LARGEST_REPLY)?,
                     });
                 }
@@ -195,6 +203,13 @@ impl<'a> Client<'a> {
         let said =
             self.access.token.iter().fold(said.to_owned(), |said, token| said.replace(token, "…"));
         said[..said.floor_char_boundary(300)].into()
+    }
+
+    fn wait(&self, response: &Response) -> Option<u64> {
+        let is_used_up = number(response, "x-ratelimit-remaining") == Some(0);
+        let reset = number(response, "x-ratelimit-reset").filter(|_| is_used_up);
+        number(response, "retry-after")
+            .or(reset.map(|it| it.saturating_sub(self.clock.now().as_secs())))
     }
 
     fn failure(&self, mut response: Response) -> ApiError {
@@ -214,21 +229,21 @@ impl<'a> Client<'a> {
                 .collect::<Vec<_>>()
                 .join(": "),
         );
-        let number = |name| response.header(name).and_then(|it| it.parse::<u64>().ok());
-        let until_reset =
-            number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0));
-        let wait = number("retry-after")
-            .or(until_reset.map(|it| it.saturating_sub(self.clock.now().as_secs())));
+        let wait = self.wait(&response);
         match response.status {
             401 => ApiError::Unauthorized,
             403 if wait.is_none() && !message.to_lowercase().contains("rate limit") => {
                 ApiError::Forbidden(message)
             }
-            403 | 429 => ApiError::RateLimited(wait.unwrap_or(60)),
+            403 | 429 => ApiError::RateLimited(wait.unwrap_or(USUAL_WAIT)),
             404 => ApiError::NotFound,
             status => ApiError::Status { status, message },
         }
     }
+}
+
+fn number(response: &Response, header: &str) -> Option<u64> {
+    response.header(header)?.parse().ok()
 }
 
 fn next_page(response: &Response) -> Option<String> {

@@ -6,10 +6,12 @@ use serde::de::IgnoredAny;
 
 use super::{ApiError, Client};
 use crate::capture::{MOST_FILES, MOST_ISSUES, MOST_PULL_REQUESTS};
-use crate::{Capture, Item, ItemFilter, ItemKind, Review, State};
+use crate::{Capture, ChangedFile, Item, ItemFilter, ItemKind, Review, State};
 
 /// The list of issues holds pull requests too, so it can take several pages.
 const MOST_ISSUE_PAGES: usize = 3;
+/// All of an address's programs share 60 requests an hour, so files take one in so many of the rest.
+const SHARE_FOR_FILES: u64 = 4;
 
 #[derive(Deserialize)]
 struct Listed {
@@ -65,7 +67,11 @@ impl Listed {
     }
 }
 
-pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(), ApiError> {
+pub(crate) fn fill(
+    client: &mut Client<'_>,
+    capture: &mut Capture,
+    earlier: Option<&Capture>,
+) -> Result<(), ApiError> {
     capture.notes.push("without a token there are no closing references, cross-references, blockers, checks, review decisions or commits".into());
     let state = if capture.selection == ItemFilter::Open { "open" } else { "all" };
     let order = format!("state={state}&sort=updated&direction=desc");
@@ -94,45 +100,95 @@ pub(crate) fn fill(client: &mut Client<'_>, capture: &mut Capture) -> Result<(),
         .items
         .extend(issues.into_iter().take(MOST_ISSUES).map(|it| it.into_item(ItemKind::Issue)));
 
-    let page = client
-        .send(Request::get(client.url(&format!("/pulls?{order}&per_page={MOST_PULL_REQUESTS}"))))?;
+    pull_requests(client, capture, earlier, &order)
+}
+
+fn pull_requests(
+    client: &mut Client<'_>,
+    capture: &mut Capture,
+    earlier: Option<&Capture>,
+    order: &str,
+) -> Result<(), ApiError> {
+    let url = client.url(&format!("/pulls?{order}&per_page={MOST_PULL_REQUESTS}"));
+    let page = match client.send(Request::get(url)) {
+        // Its issues were found, so the repository exists.
+        Err(ApiError::NotFound) => {
+            capture.notes.push("this repository has pull requests switched off".into());
+            return Ok(());
+        }
+        page => page?,
+    };
     if page.next.is_some() {
         capture
             .notes
             .push(format!("only the first {MOST_PULL_REQUESTS} of the pull requests are listed"));
     }
-    let mut has_stopped = false;
+    let mut allowance = page.allowance.map_or(u64::MAX, |it| it / SHARE_FOR_FILES);
+    let (mut has_stopped, mut put_off) = (false, Vec::new());
     for listed in page.json::<Vec<Listed>>()?.into_iter().take(MOST_PULL_REQUESTS) {
         let mut item = listed.into_item(ItemKind::PullRequest);
-        match (!has_stopped).then(|| files(client, &mut item)) {
-            None | Some(Ok(true)) => {}
-            Some(Ok(false)) => capture.notes.push(format!(
-                "only the first {MOST_FILES} of the files of #{} are listed",
-                item.number
-            )),
-            Some(Err(stopped)) if stopped.interrupted().is_some() => return Err(stopped),
-            Some(Err(error)) => {
+        let (number, known) = (item.number, earlier.and_then(|it| known_files(it, &item)));
+        let found = match known {
+            Some(known) => Ok(known),
+            None if has_stopped => Ok(Files::default()),
+            None if allowance == 0 => {
+                put_off.push(format!("#{number}"));
+                Ok(Files::default())
+            }
+            None => {
+                allowance -= 1;
+                files(client, number)
+            }
+        };
+        match found {
+            Ok(Files { listed, is_cut }) => {
+                item.files = listed;
+                capture.notes.extend(is_cut.then(|| cut_note(number)));
+            }
+            Err(stopped) if stopped.interrupted().is_some() => return Err(stopped),
+            Err(error) => {
                 has_stopped = matches!(
                     error,
                     ApiError::Budget(_) | ApiError::RateLimited(_) | ApiError::Transport(_)
                 );
                 let rest = if has_stopped { " and of those after it" } else { "" };
-                capture
-                    .notes
-                    .push(format!("the files of #{}{rest} are missing: {error}", item.number));
+                capture.notes.push(format!("the files of #{number}{rest} are missing: {error}"));
             }
         }
         capture.items.push(item);
     }
+    if !put_off.is_empty() {
+        capture.notes.push(format!(
+            "the files of {} are left for a later refresh, to spare the rate limit; a token gets them at once",
+            put_off.join(", ")
+        ));
+    }
     Ok(())
 }
 
-/// Fetches a pull request's files, and says whether those are all.
-fn files(client: &mut Client<'_>, item: &mut Item) -> Result<bool, ApiError> {
-    let page = client.send(Request::get(
-        client.url(&format!("/pulls/{}/files?per_page={MOST_FILES}", item.number)),
-    ))?;
-    item.files = page.json()?;
-    item.files.truncate(MOST_FILES);
-    Ok(page.next.is_none())
+#[derive(Default)]
+struct Files {
+    listed: Vec<ChangedFile>,
+    is_cut: bool,
+}
+
+fn cut_note(number: u64) -> String {
+    format!("only the first {MOST_FILES} of the files of #{number} are listed")
+}
+
+/// A pull request between the same two commits has the same files.
+fn known_files(earlier: &Capture, item: &Item) -> Option<Files> {
+    let is_same =
+        |it: &&Item| (it.number, &it.head, &it.base) == (item.number, &item.head, &item.base);
+    let known = earlier.items.iter().find(is_same).filter(|it| !it.files.is_empty())?;
+    let is_cut = earlier.notes.contains(&cut_note(item.number));
+    (earlier.source == "rest").then(|| Files { listed: known.files.clone(), is_cut })
+}
+
+fn files(client: &mut Client<'_>, number: u64) -> Result<Files, ApiError> {
+    let url = client.url(&format!("/pulls/{number}/files?per_page={MOST_FILES}"));
+    let page = client.send(Request::get(url))?;
+    let mut listed: Vec<_> = page.json()?;
+    listed.truncate(MOST_FILES);
+    Ok(Files { listed, is_cut: page.next.is_some() })
 }

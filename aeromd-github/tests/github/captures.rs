@@ -23,6 +23,26 @@ fn graphql(answer: Value) -> Fake {
     })
 }
 
+/// An answer whose pull request was lost to an error.
+fn in_part(error: &Value) -> Value {
+    let mut answer = sample("graphql");
+    answer["data"]["repository"]["pullRequests"]["nodes"][0].take();
+    answer["errors"] = json!([error]);
+    answer
+}
+
+fn pulls(head_of_last: &str) -> Value {
+    let pull = |number| {
+        let mut pull = sample("pulls/list")[0].take();
+        pull["number"] = json!(number);
+        if number == 31 {
+            pull["head"]["sha"] = head_of_last.into();
+        }
+        pull
+    };
+    (2..32).map(pull).collect()
+}
+
 #[test]
 fn every_spelling_of_a_remote_names_the_repository() {
     for remote in [
@@ -126,11 +146,6 @@ fn an_older_or_slower_server_gets_a_smaller_query() {
 fn without_a_token_rest_follows_a_rename_and_pages_within_its_budget() {
     let fake = Fake::start(|asked, address| {
         let path = asked.line.strip_prefix("GET ").filter(|_| !asked.has_token)?;
-        let pulls = (2..32).map(|number| {
-            let mut pull = sample("pulls/list")[0].take();
-            pull["number"] = number.into();
-            pull
-        });
         Some(match path.split('?').next()? {
             "/repos/acme/shop/issues" => {
                 reply(301, &format!("location: {address}/repositories/5/issues\r\n"), &json!({}))
@@ -141,7 +156,7 @@ fn without_a_token_rest_follows_a_rename_and_pages_within_its_budget() {
                 &json!([sample("issues/list-for-repo")[0]]),
             ),
             "/more" => reply(200, "", &json!([sample("issues/list-for-repo")[1]])),
-            "/repos/acme/shop/pulls" => reply(200, "", &pulls.collect()),
+            "/repos/acme/shop/pulls" => reply(200, "", &pulls("aaaa")),
             files => {
                 files.ends_with("/files").then(|| reply(200, "", &sample("pulls/list-files")))?
             }
@@ -178,22 +193,21 @@ fn every_failure_is_named_and_keeps_the_earlier_capture() {
 
     let said = json!({"message": format!("Bad {TOKEN}")});
     let whole = reply(200, "", &sample("graphql"));
+    let used_up = "x-ratelimit-remaining: 0\r\nx-ratelimit-reset: 1800000090\r\n";
+    let limited = json!({"type": "RATE_LIMITED", "message": "API rate limit exceeded"});
+    let secondary = json!({"message": "You have exceeded a secondary rate limit."});
     for (answer, expected) in [
         (Some(reply(401, "", &said)), "did not accept the token"),
         (Some(reply(403, "", &said)), "GitHub refused: Bad …"),
-        (
-            Some(reply(
-                403,
-                "x-ratelimit-remaining: 0\r\nx-ratelimit-reset: 1800000090\r\n",
-                &said,
-            )),
-            "in 90 seconds",
-        ),
+        (Some(reply(403, used_up, &said)), "in 90 seconds"),
         (Some(reply(429, "retry-after: 7\r\n", &said)), "in 7 seconds"),
         (
             Some(reply(200, "", &json!({"errors": [{"type": "RATE_LIMITED", "message": ""}]}))),
             "in 60 seconds",
         ),
+        (Some(reply(200, used_up, &json!({"errors": [limited]}))), "in 90 seconds"),
+        (Some(reply(200, "retry-after: 7\r\n", &in_part(&secondary))), "in 7 seconds"),
+        (Some(reply(200, "", &in_part(&json!({"message": "Timed out"})))), "query: Timed out"),
         (Some(reply(404, "", &said)), "no such repository"),
         (
             Some(reply(
@@ -249,4 +263,50 @@ fn a_capture_is_used_for_five_minutes_across_restarts() {
         connect(&fake, TOKEN, &time).with_store(Arc::new(store)).cached(&shop(), ItemFilter::Open),
         None
     );
+}
+
+#[test]
+fn a_part_replaces_only_a_capture_that_is_a_day_old() {
+    let (time, store) = (Arc::<Time>::default(), MemoryStore::default());
+    let part = in_part(&json!({"message": "Timed out"}));
+    for (seconds, answer, items) in
+        [(0, sample("graphql"), 2), (86_399, part.clone(), 2), (86_400, part, 1)]
+    {
+        time.0.store(seconds, Ordering::Relaxed);
+        let fake = graphql(answer);
+        let github = connect(&fake, TOKEN, &time).with_store(Arc::new(store.clone()));
+        let captured = github.refresh(&shop(), ItemFilter::Open, &Task::default()).unwrap();
+        assert_eq!(captured.capture.items.len(), items);
+    }
+}
+
+#[test]
+fn without_a_token_captures_spare_the_hours_requests_and_add_up() {
+    let (left, listed) = (Mutex::new(60), Arc::new(Mutex::new(Some(pulls("aaaa")))));
+    let script = listed.clone();
+    let fake = Fake::start(move |asked, _| {
+        let mut left = left.lock().unwrap();
+        *left -= 1;
+        let body = match asked.line.split('?').next()?.rsplit('/').next()? {
+            "issues" => Some(sample("issues/list-for-repo")),
+            "pulls" => script.lock().unwrap().clone(),
+            _ => Some(sample("pulls/list-files")),
+        };
+        let headers = format!("x-ratelimit-remaining: {left}\r\n");
+        Some(reply(if body.is_some() { 200 } else { 404 }, &headers, &body.unwrap_or_default()))
+    });
+    let github = connect(&fake, "", &Arc::default());
+    let refresh = || {
+        let before = fake.asked().len();
+        let capture = github.refresh(&shop(), ItemFilter::Open, &Task::default()).unwrap().capture;
+        let with_files = capture.items.iter().filter(|it| !it.files.is_empty()).count();
+        ((fake.asked().len() - before, with_files), capture.notes.concat())
+    };
+    let (counts, notes) = refresh();
+    assert!(counts == (16, 14) && notes.contains("the files of #16, #17,"), "{counts:?} {notes}");
+    assert_eq!([refresh().0, refresh().0, refresh().0], [(12, 24), (8, 30), (2, 30)]);
+    *listed.lock().unwrap() = Some(pulls("a new commit"));
+    assert_eq!(refresh().0, (3, 30));
+    *listed.lock().unwrap() = None;
+    assert!(refresh().1.ends_with("pull requests switched off"));
 }

@@ -206,3 +206,28 @@ fn no_setting_and_no_buffer_hides_a_change_from_a_review() {
     let changes = open(folder).unwrap().changes("HEAD~1", Some("HEAD")).unwrap();
     assert_eq!((&*changes[0].path, changes[0].kind), ("module", ChangeKind::Added));
 }
+
+#[cfg(unix)]
+#[test]
+fn guidance_is_read_through_links_at_the_base() {
+    let repository = history();
+    let folder = repository.path();
+    commit(folder, &[("docs/rules.md", "Be exact."), ("src/deep/a.py", "")]);
+    for (link, target) in [
+        ("shared", "docs"),
+        ("CLAUDE.md", "./shared/rules.md"),
+        ("src/AGENTS.md", "../CLAUDE.md"),
+        ("src/REVIEW.md", "../../CLAUDE.md"),
+        ("src/deep/AGENTS.md", "AGENTS.md"),
+    ] {
+        std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
+    }
+    commit(folder, &[]);
+    commit(folder, &[("docs/rules.md", " Or not."), ("src/deep/a.py", "x = 1")]);
+    for root in [folder, &folder.join("src")] {
+        let guidance = review(&present(root), "HEAD~1..HEAD").guidance;
+        let is_missing = guidance.iter().map(|it| it.text.contains("guidance is missing"));
+        assert_eq!(guidance[0].text, "Be exact.");
+        assert_eq!(is_missing.collect::<Vec<_>>(), [false, true, true]);
+    }
+}

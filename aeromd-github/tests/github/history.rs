@@ -34,7 +34,7 @@ pub(crate) fn commit(folder: &Path, files: &[(&str, &str)]) {
     git(folder, &["commit", "--message", "/a\t1\t/change"]);
 }
 
-const ODD: &str = "src/é \"{a => b}\"\n.md";
+const ODD: &str = if cfg!(windows) { "src/é {a = b}.md" } else { "src/é \"{a => b}\"\n.md" };
 
 /// A file is renamed on one branch while another changes it under its old name.
 pub(crate) fn history() -> tempfile::TempDir {
@@ -203,6 +203,10 @@ fn a_root_in_a_worktree_finds_its_repository() {
         [snapshot.path("old.py").ok(), None]
     );
     assert_eq!(detect(&[(0, "a/b".parse().unwrap())]).repository.to_string(), "a/b");
+    for (stored, expected) in [("base", "fork/shop"), ("Parent/Shop", "parent/shop")] {
+        git(repository.path(), &["config", "remote.origin.gh-resolved", stored]);
+        assert_eq!(detect(&[]).repository.to_string(), expected);
+    }
 }
 
 #[test]

@@ -174,3 +174,27 @@ fn the_view_fetches_again_only_for_a_refresh_or_other_items() {
         [true, false, true, true]
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_remote_may_name_its_host_by_an_ssh_alias() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (repository, fake) = shop();
+    repository.git(&["remote", "set-url", "origin", "git@Work:acme/shop.git"]);
+    // `ssh` takes its settings from the account's home, which a test must not change.
+    let programs = Repository::new(&[
+        (
+            "ssh",
+            "#!/bin/sh\n[ \"$*\" = '-G -- Work' ] && printf 'user git\\nhostname ssh.github.com\\n'",
+        ),
+        ("gh", "#!/bin/sh\nexit 1"),
+    ]);
+    for name in ["ssh", "gh"] {
+        std::fs::set_permissions(programs.0.path().join(name), PermissionsExt::from_mode(0o755))
+            .unwrap();
+    }
+    let path = format!("{}:{}", programs.0.path().display(), std::env::var("PATH").unwrap());
+    let mut view = repository.online(&fake, &["view", "--work", "-o", "-"]);
+    assert!(Outcome::from(view.env("PATH", path).output().unwrap()).stdout.contains("acme/shop#2"));
+}
