@@ -33,11 +33,17 @@ export async function open(files) {
  * @param {Awaited<ReturnType<typeof open>>} workspace
  * @param {ModelContext} modelContext
  * @param {AbortSignal} [signal]
+ * @param {{sendOnce?: boolean}} [options] `sendOnce` leaves out `text`, which repeats `data`.
  */
-export async function offer(workspace, modelContext, signal) {
+export async function offer(workspace, modelContext, signal, { sendOnce = false } = {}) {
   for (const tool of await workspace.tools()) {
     // A failure is an envelope too, since a rejection's reason never reaches the agent.
-    const execute = (/** @type {object} */ input) => workspace.invoke(tool.name, input);
+    const execute = async (/** @type {object} */ input) => {
+      /** @type {{text?: string}} */
+      const envelope = await workspace.invoke(tool.name, input);
+      if (sendOnce) delete envelope.text;
+      return envelope;
+    };
     await modelContext.registerTool({ ...tool, execute }, { signal });
   }
 }

@@ -20,5 +20,6 @@ async function update() {
 editor.addEventListener("input", update);
 await update();
 if ("modelContext" in document) {
-  await offer(workspace, /** @type {import("./aeromd.js").ModelContext} */ (document.modelContext));
+  const modelContext = /** @type {import("./aeromd.js").ModelContext} */ (document.modelContext);
+  await offer(workspace, modelContext, undefined, { sendOnce: true });
 }

@@ -37,11 +37,18 @@ impl Envelope {
 
     /// The envelope as it goes on the wire.
     pub fn to_json(&self) -> Value {
+        let mut envelope = self.to_json_without_text();
+        if self.result.is_ok() {
+            envelope["text"] = self.text().into();
+        }
+        envelope
+    }
+
+    /// The same without `text`, for a host that shows a model all of it, and so the data twice.
+    pub fn to_json_without_text(&self) -> Value {
         let (version, tool) = (PROTOCOL_VERSION, &self.tool);
         match &self.result {
-            Ok(data) => {
-                json!({"protocolVersion": version, "tool": tool, "ok": true, "data": data, "text": self.text()})
-            }
+            Ok(data) => json!({"protocolVersion": version, "tool": tool, "ok": true, "data": data}),
             Err(error) => {
                 json!({"protocolVersion": version, "tool": tool, "ok": false, "error": error})
             }

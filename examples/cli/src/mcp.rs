@@ -15,6 +15,7 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::json;
 
 use crate::failure::Failure;
 use crate::host::{self, Host};
@@ -30,13 +31,21 @@ pub(crate) struct Options {
     deadline: Deadline,
     #[command(flatten)]
     host: host::Options,
+    /// Send each result once, as text, for clients that give the model its structured form too
+    #[arg(long)]
+    send_once: bool,
 }
+
+/// Claude Code moves a result of more than 50,000 characters to a file, unless its tool allows
+/// more. This is the most that it takes.
+const LARGEST_RESULT: usize = 500_000;
 
 #[derive(Clone)]
 struct Server {
     host: Arc<Host>,
     live: Arc<Live>,
     deadline: Deadline,
+    sends_once: bool,
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
@@ -45,6 +54,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         host: Host::new(options.filter.registry(), workspace, &options.host)?.into(),
         live: live.clone(),
         deadline: options.deadline,
+        sends_once: options.send_once,
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     // Indexing starts now, and the handshake does not wait for it.
@@ -80,8 +90,12 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let descriptors = serde_json::json!(self.host.registry.descriptors().collect::<Vec<_>>());
-        serde_json::from_value(descriptors).map(ListToolsResult::with_all_items).map_err(internal)
+        let tools = self.host.registry.descriptors().map(|descriptor| {
+            let mut tool = json!(descriptor);
+            tool["_meta"] = json!({"anthropic/maxResultSizeChars": LARGEST_RESULT});
+            serde_json::from_value(tool)
+        });
+        tools.collect::<Result<_, _>>().map(ListToolsResult::with_all_items).map_err(internal)
     }
 
     async fn call_tool(
@@ -109,13 +123,18 @@ impl ServerHandler for Server {
                 }
             }
         };
-        let content = vec![ContentBlock::text(envelope.text())];
+        let (text, structured) = if self.sends_once {
+            (envelope.to_json_without_text().to_string(), None)
+        } else {
+            (envelope.text(), Some(envelope.to_json()))
+        };
+        let content = vec![ContentBlock::text(text)];
         let mut result = if envelope.result.is_ok() {
             CallToolResult::success(content)
         } else {
             CallToolResult::error(content)
         };
-        result.structured_content = Some(envelope.to_json());
+        result.structured_content = structured;
         Ok(result.into())
     }
 }

@@ -74,6 +74,34 @@ fn a_call_sees_every_write_made_before_it() {
 }
 
 #[test]
+fn a_result_can_be_sent_once_and_may_be_large() {
+    let repository = Repository::new(&[("a.md", "a rare word")]);
+    let mut client = Client::connect(repository.command(&["mcp", "--send-once"]));
+    let found = client.call("aeromd_search_text", &json!({"query": "rare"}));
+    assert_eq!(found.to_string().matches("a rare word").count(), 1, "{found}");
+    let failed = client.call("nope", &json!({}));
+    let envelope: Value =
+        serde_json::from_str(failed["content"][0]["text"].as_str().unwrap()).unwrap();
+    assert_eq!(
+        (&failed["isError"], &envelope["error"]["code"]),
+        (&json!(true), &json!("UNKNOWN_TOOL"))
+    );
+
+    client.send(json!({"id": 2, "method": "tools/list"}));
+    let listed = client.wait_for(|reply| reply["id"] == 2);
+    assert_eq!(listed["result"]["tools"][0]["_meta"]["anthropic/maxResultSizeChars"], 500_000);
+    assert_eq!(client.hang_up().code, Some(0));
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn a_page_can_offer_results_once_too() {
+    let output = Command::new("node").arg("tests/clients/offer.mjs").output().unwrap();
+    let expected = json!([{"data": {}, "text": "{}"}, {"data": {}}]);
+    assert_eq!(Outcome::from(output).json(), expected);
+}
+
+#[test]
 fn malformed_lines_do_not_end_the_server() {
     let repository = Repository::new(&[]);
     let mut client = Client::start(&repository);
