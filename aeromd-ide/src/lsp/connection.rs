@@ -13,6 +13,10 @@ use crate::IdeError;
 
 const POLL: Duration = Duration::from_millis(10);
 const METHOD_NOT_FOUND: i64 = -32601;
+/// `ContentModified` and `ServerCancelled`: the server's state changed under the request.
+const ASK_AGAIN: [i64; 2] = [-32801, -32802];
+/// With a growing pause, these take some four seconds, apart from work that the server reports.
+const MOST_ATTEMPTS: u32 = 30;
 
 pub(super) struct Connection {
     process: Process,
@@ -21,6 +25,8 @@ pub(super) struct Connection {
     /// Nothing else may be sent until the first request is answered.
     is_initialized: bool,
     pub(super) is_broken: bool,
+    /// Whether it gives diagnostics when asked, and so may never publish any.
+    pub(super) offers_diagnostics: bool,
     /// The snapshot that the server was last told of.
     seen: Snapshot,
     open: BTreeMap<WorkspacePath, ContentVersion>,
@@ -43,6 +49,7 @@ impl Connection {
             last_id: 0,
             is_initialized: false,
             is_broken: false,
+            offers_diagnostics: false,
             seen: snapshot.clone(),
             open,
             busy,
@@ -63,7 +70,9 @@ impl Connection {
         task: &Task,
     ) -> Result<(), IdeError> {
         if !self.is_initialized {
-            self.answer_to(0, task)?;
+            let answer = self.answer_to(0, task)?;
+            self.offers_diagnostics =
+                self.result_of(answer)?["capabilities"]["diagnosticProvider"].is_object();
             self.is_initialized = true;
             self.notify("initialized", json!({}));
         }
@@ -133,13 +142,22 @@ impl Connection {
         params: &Value,
         task: &Task,
     ) -> Result<Value, ProviderError> {
-        self.last_id += 1;
-        self.process.send(json!({"id": self.last_id, "method": method, "params": params}));
-        let answer = self.answer_to(self.last_id, task);
-        if answer.as_ref().is_err_and(|error| error.interrupted().is_some()) {
-            self.notify("$/cancelRequest", json!({"id": self.last_id}));
+        let mut attempts = 0;
+        loop {
+            (self.last_id, attempts) = (self.last_id + 1, attempts + 1);
+            self.process.send(json!({"id": self.last_id, "method": method, "params": params}));
+            let answer = self.answer_to(self.last_id, task);
+            if answer.as_ref().is_err_and(|error| error.interrupted().is_some()) {
+                self.notify("$/cancelRequest", json!({"id": self.last_id}));
+            }
+            let answer = answer?;
+            let code = answer.error.as_ref().and_then(|error| error["code"].as_i64());
+            if attempts == MOST_ATTEMPTS || !code.is_some_and(|it| ASK_AGAIN.contains(&it)) {
+                return self.result_of(answer);
+            }
+            self.listen_until(task, |it| it.busy.is_empty())?;
+            std::thread::sleep(POLL * attempts);
         }
-        answer
     }
 
     pub(super) fn listen_until(
@@ -153,12 +171,15 @@ impl Connection {
         Ok(())
     }
 
-    fn answer_to(&mut self, id: u64, task: &Task) -> Result<Value, ProviderError> {
-        let answer = loop {
+    fn answer_to(&mut self, id: u64, task: &Task) -> Result<Message, ProviderError> {
+        loop {
             if let Some(answer) = self.next_answer(task)?.filter(|it| it.id == Some(id.into())) {
-                break answer;
+                return Ok(answer);
             }
-        };
+        }
+    }
+
+    fn result_of(&mut self, answer: Message) -> Result<Value, ProviderError> {
         let Some(error) = answer.error else { return Ok(answer.result) };
         self.is_broken = !self.is_initialized;
         let (name, cause) = (&self.name, error["message"].as_str().unwrap_or_default());

@@ -86,9 +86,16 @@ impl LanguageServer {
             .next()
             .and_then(|root| root.location())
             .ok_or_else(|| unavailable(&"the workspace is not on a disk"))?;
-        let process = Process::start(
-            Command::new(&self.program).args(&self.arguments).current_dir(format!("{root}/")),
-        );
+        let start = |program: &str| {
+            Process::start(
+                Command::new(program).args(&self.arguments).current_dir(format!("{root}/")),
+            )
+        };
+        let process = match start(&self.program) {
+            // npm installs a program as a `.cmd` file there, and only `.exe` is looked for.
+            Err(error) if cfg!(windows) => start(&format!("{}.cmd", self.program)).or(Err(error)),
+            started => started,
+        };
         Ok(Connection::new(
             process.map_err(|error| unavailable(&error))?,
             self.name(),
@@ -153,6 +160,17 @@ impl LanguageProvider for LanguageServer {
         /// Servers publish in rounds, an empty one often first, and never say that they are done.
         const PATIENCE: Duration = Duration::from_millis(2500);
         self.with(snapshot, file, task, |connection| {
+            if connection.offers_diagnostics {
+                let params = json!({"textDocument": {"uri": wire::uri(snapshot, file)}});
+                let report = connection.ask_when_idle("textDocument/diagnostic", &params, task)?;
+                let mut found = wire::diagnostics(report["items"].clone())?;
+                // Such a server may still publish what a slower tool finds.
+                let published = connection.published.get(file).cloned().unwrap_or_default();
+                let mut more = wire::diagnostics(published)?;
+                more.retain(|it| !found.contains(it));
+                found.append(&mut more);
+                return Ok(Diagnostics::new(found, false));
+            }
             let (started, was_published) =
                 (Instant::now(), connection.published.contains_key(file));
             let has_any = |it: &Connection| {

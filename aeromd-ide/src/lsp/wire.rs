@@ -41,6 +41,7 @@ pub(super) fn initialize(snapshot: &Snapshot, options: &Value) -> Value {
             },
             "textDocument": {
                 "publishDiagnostics": {},
+                "diagnostic": {},
                 "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
                 "codeAction": {
                     "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["refactor"]}},

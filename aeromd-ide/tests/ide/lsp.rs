@@ -4,8 +4,15 @@ use std::time::Duration;
 use aeromd_core::{CancelToken, Interrupted, Language, ProviderError, SystemClock, Task};
 use aeromd_graph::Change;
 use aeromd_ide::{IdeError, LanguageServer, Navigator};
+use serde_json::json;
 
 use crate::{after, lines, on_disk, place, text};
+
+const PROJECT: &[(&str, &str)] = &[
+    ("tsconfig.json", "{}"),
+    ("tax.ts", "export function rate(n: number) {\n  return n * 2 + 1;\n}\n"),
+    ("my cart.ts", "import { rate } from './tax';\nconst s: string = rate(Math.PI);\n"),
+];
 
 fn navigator(program: &str, arguments: &[&str]) -> Navigator {
     Navigator::default().with_provider(
@@ -63,13 +70,54 @@ fn a_server_that_hangs_is_given_up_on_and_leaves_no_helper() {
 }
 
 #[test]
+fn diagnostics_are_pulled_and_an_overtaken_request_is_repeated() {
+    let start = json!({"line": 0, "character": 0});
+    let item = json!({"range": {"start": start, "end": start}, "message": "Wrong."});
+    let answers = [
+        json!({"id": 0, "result": {"capabilities": {"diagnosticProvider": {}}}}),
+        json!({"id": 1, "error": {"code": -32801, "message": "content modified"}}),
+        json!({"id": 2, "error": {"code": -32802, "message": "server cancelled"}}),
+        json!({"id": 3, "result": {"kind": "full", "items": [item]}}),
+    ];
+    let frames = answers.map(|it| format!("Content-Length: {}\r\n\r\n{it}", it.to_string().len()));
+    let (_folder, workspace) = on_disk(&[("a.ts", "x"), ("answers", &frames.concat())]);
+    let (snapshot, server) =
+        (workspace.snapshot(), navigator("sh", &["-c", "cat answers; cat > /dev/null"]));
+    let found = server.diagnostics(&snapshot, "a.ts", &Task::default());
+    assert_eq!(found.unwrap().items[0].message, "Wrong.");
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs the `tsc` of TypeScript 7 on the PATH"]
+    fn typescripts_own_server_navigates_and_gives_diagnostics() {
+        let (_folder, mut workspace) = on_disk(PROJECT);
+        let navigator = navigator("tsc", &["--lsp", "--stdio"]);
+        let task = Task::default().timeout(Arc::new(SystemClock), Duration::from_mins(2));
+        let snapshot = workspace.snapshot();
+        let (rate, cart) =
+            (place(&snapshot, "tax.ts", "rate"), snapshot.path("my cart.ts").unwrap());
+        let found = navigator.references(&rate, &task).unwrap();
+        assert_eq!(lines(&found.locations), "my cart.ts:1 my cart.ts:2 tax.ts:1");
+        let renamed = after(&snapshot, &navigator.plan_rename(&rate, "levy", &task).unwrap());
+        assert!(text(&renamed, "my cart.ts").contains("= levy("));
+
+        let codes = |snapshot| {
+            let found = navigator.diagnostics(&snapshot, &cart, &task).unwrap().items;
+            found.into_iter().filter_map(|it| it.code).collect::<Vec<_>>()
+        };
+        assert!(codes(snapshot).contains(&"2322".into()));
+        workspace.apply(Change::write("tax.ts", "export const rate = String;")).unwrap();
+        assert!(!codes(workspace.snapshot()).contains(&"2322".into()));
+    }
+}
+
+#[test]
 #[ignore = "needs typescript-language-server, from `npm install`"]
 fn the_typescript_server_navigates_and_refactors() {
-    let (_folder, mut workspace) = on_disk(&[
-        ("tsconfig.json", "{}"),
-        ("tax.ts", "export function rate(n: number) {\n  return n * 2 + 1;\n}\n"),
-        ("my cart.ts", "import { rate } from './tax';\nconst s: string = rate(Math.PI);\n"),
-    ]);
+    let (_folder, mut workspace) = on_disk(PROJECT);
     let navigator = navigator("typescript-language-server", &["--stdio"]);
     let task = Task::default().timeout(Arc::new(SystemClock), Duration::from_mins(2));
     let snapshot = workspace.snapshot();
