@@ -28,7 +28,7 @@ fn has_drive(path: &str) -> bool {
     matches!(path.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':'] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
 }
 
-fn is_windows(location: &str) -> bool {
+pub(super) fn is_windows(location: &str) -> bool {
     has_drive(location) || location.starts_with("//")
 }
 
@@ -110,6 +110,9 @@ mod tests {
             for form in [native, uri].iter().chain(others) {
                 assert_eq!(sources.path(form).as_ref(), Ok(&id), "{form}");
             }
+            // Elsewhere a backslash is part of a name.
+            assert_eq!(sources.path(r".\a b\é#.md").unwrap() == id, root != "/w/");
+            assert_eq!(sources.path(r"a\..\..\b").is_ok(), root == "/w/");
             for outside in ["/w2/a", "file://w/a", "file:///w/../a", r"D:\W\a", "/nas/w/a"] {
                 assert!(sources.path(outside).is_err(), "{outside} in {root}");
             }

@@ -76,11 +76,15 @@ impl Sources {
         (0..count).map(move |index| WorkspacePath::of_root(index, count))
     }
 
-    /// Reads an id, or an absolute path or `file:` URI that lies in a root with a location.
+    /// Reads an id, or an absolute path or `file:` URI that lies in a root with a location. In
+    /// roots on Windows, an id may be written with backslashes.
     pub fn path(&self, text: &str) -> Result<WorkspacePath, PathError> {
         match location::parse(text) {
             Some(location) => {
                 self.path_at(&location).ok_or_else(|| PathError::Outside(text.into()))
+            }
+            None if self.roots().filter_map(Root::location).any(location::is_windows) => {
+                WorkspacePath::parse(&text.replace('\\', "/"), self.overlays.len())
             }
             None => WorkspacePath::parse(text, self.overlays.len()),
         }
@@ -114,9 +118,16 @@ impl Sources {
         self.overlay(folder).ok_or(io::ErrorKind::NotFound)?.list(folder.relative())
     }
 
-    /// What is at `path`, if anything.
+    /// What is at `path`, if anything, under exactly that name.
     pub fn kind(&self, path: &WorkspacePath) -> Option<EntryKind> {
         self.overlay(path)?.kind(path.relative())
+    }
+
+    /// What is there under other letter case, if the root takes the two for one name.
+    pub fn twin(&self, path: &WorkspacePath) -> Option<WorkspacePath> {
+        let (root, origin) = self.overlay(path)?.origin(path.relative())?;
+        let name = root.other_spelling(&origin, root.files.kind(&origin)?)?;
+        path.parent()?.join(&name).filter(|twin| self.kind(twin).is_some())
     }
 
     /// A file's current stamp.

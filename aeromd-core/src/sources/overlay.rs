@@ -75,7 +75,7 @@ impl Overlay {
             let still_needed = match &layer {
                 Layer::Text(_) => true,
                 Layer::Deleted => self.origin_kind(&layered).is_some(),
-                Layer::Moved(root, origin) => root.files.kind(origin).is_some(),
+                Layer::Moved(root, origin) => root.kind(origin).is_some(),
             };
             if still_needed {
                 self.lay(&layered, layer);
@@ -95,7 +95,7 @@ impl Overlay {
     }
 
     fn origin_kind(&self, path: &str) -> Option<EntryKind> {
-        self.origin(path).and_then(|(root, origin)| root.files.kind(&origin))
+        self.origin(path).and_then(|(root, origin)| root.kind(&origin))
     }
 
     fn layers_below(&self, folder: &str) -> impl Iterator<Item = (&String, &Layer)> {

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::location;
-use crate::Files;
+use crate::{EntryKind, Files};
 
 /// One top-level folder of a workspace.
 #[derive(Clone)]
@@ -51,6 +51,27 @@ impl Root {
     /// The root's absolute path, without a final `/`, if it has one.
     pub fn location(&self) -> Option<&str> {
         self.location.as_deref()
+    }
+
+    /// What is at `path` under exactly that name, also where letter case is ignored. Otherwise a
+    /// file would still seem to be there after a rename of its case alone.
+    pub(super) fn kind(&self, path: &str) -> Option<EntryKind> {
+        self.files.kind(path).filter(|&kind| self.other_spelling(path, kind).is_none())
+    }
+
+    /// The name that the `kind` of thing found at `path` really has, if its letter case differs.
+    pub(super) fn other_spelling(&self, path: &str, kind: EntryKind) -> Option<String> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (lower, upper) = (name.to_lowercase(), name.to_uppercase());
+        if lower == upper || kind == EntryKind::Link {
+            return None;
+        }
+        // One look rules out a folder that minds case, which spares listing it.
+        let other = if name == lower { &upper } else { &lower };
+        self.files.kind(&format!("{}{other}", path.strip_suffix(name)?))?;
+        let names = self.files.list(folder).ok()?.into_iter().map(|entry| entry.name);
+        let alike: Vec<_> = names.filter(|it| it.to_lowercase() == lower).collect();
+        if alike.iter().any(|it| it == name) { None } else { alike.into_iter().next() }
     }
 
     /// Whether two roots are clones of one another, or stand at one location.

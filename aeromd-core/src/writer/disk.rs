@@ -43,6 +43,12 @@ fn folder_for(file: &Path) -> io::Result<&Path> {
     fs::create_dir_all(folder).map(|()| folder)
 }
 
+/// Whether its folder has exactly this name.
+fn is_listed(file: &Path) -> io::Result<bool> {
+    let mut entries = fs::read_dir(file.parent().ok_or(ErrorKind::InvalidFilename)?)?.flatten();
+    Ok(entries.any(|entry| Some(&*entry.file_name()) == file.file_name()))
+}
+
 /// A file beside `file` that holds `bytes`, ready to take its name.
 fn staged(file: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let open = |path: &Path| fs::File::create_new(path);
@@ -119,8 +125,20 @@ impl Writer for DiskWriter {
     }
 
     fn rename(&self, from: &WorkspacePath, to: &WorkspacePath) -> io::Result<()> {
+        let is_respelling = from.split().0 == to.split().0
+            && from.name().to_lowercase() == to.name().to_lowercase();
         let (from, to) = (self.native(from)?, self.native(to)?);
         folder_for(&to)?;
+        // Where letter case is ignored, what seems to be at the new name is the file itself.
+        if is_respelling && to.symlink_metadata().is_ok() && !is_listed(&to)? {
+            fs::rename(from, &to)?;
+            let unchanged = || {
+                io::Error::other(
+                    "this file system keeps a name's letter case; move it to another name first",
+                )
+            };
+            return is_listed(&to)?.then_some(()).ok_or_else(unchanged);
+        }
         // Linux refuses in the same call, on the file systems that can.
         #[cfg(target_os = "linux")]
         {

@@ -147,6 +147,9 @@ fn check_destinations(steps: &[Step], snapshot: &Snapshot, task: &Task) -> Resul
     if let Some(&taken) = destinations.iter().find(|path| snapshot.exists(path)) {
         return Err(PlanError::Exists(taken.clone()).into());
     }
+    if let Some(twin) = steps.iter().find_map(|step| twin_in_the_way(step, snapshot)) {
+        return Err(PlanError::Exists(twin).into());
+    }
     if destinations.is_empty() {
         return Ok(());
     }
@@ -160,6 +163,16 @@ fn check_destinations(steps: &[Step], snapshot: &Snapshot, task: &Task) -> Resul
         Some(excluded) => Err(Error::Excluded(excluded.clone()).into()),
         None => Ok(()),
     }
+}
+
+/// Where letter case is ignored, a name is also taken by its other spellings, unless it is the
+/// very thing that moves which has one.
+fn twin_in_the_way(step: &Step, snapshot: &Snapshot) -> Option<WorkspacePath> {
+    let destination = step.destination()?;
+    let twins = destination.ancestors().filter_map(|name| {
+        snapshot.sources().twin(&name).filter(|twin| name != *destination || twin != step.path())
+    });
+    twins.last()
 }
 
 /// The names of the files at and below `from`, with the texts of those that are nodes.

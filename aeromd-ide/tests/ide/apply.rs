@@ -1,3 +1,6 @@
+#[path = "letter_case.rs"]
+mod letter_case;
+
 use std::sync::{Barrier, Mutex};
 use std::{fs, io, thread};
 
