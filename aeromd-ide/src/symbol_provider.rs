@@ -1,5 +1,7 @@
 //! The symbol graph as a provider, and as a check on any other.
 
+use std::collections::BTreeSet;
+
 use aeromd_core::{SkipReason, Task};
 use aeromd_symbols::{
     Certainty, Site, Sites, Subject, Symbol, SymbolError, SymbolGraph, SymbolIndex, UseKind,
@@ -106,7 +108,7 @@ impl SymbolProvider {
             Err(error) => return error.interrupted().map_or(Ok(()), |cause| Err(cause.into())),
         };
         let start = |it: &Location| (it.document.clone(), it.range.start);
-        let known: std::collections::BTreeSet<_> =
+        let known: BTreeSet<_> =
             answer.locations.iter().chain(&answer.unconfirmed).map(start).collect();
         // Providers differ on whether a use under another name is one.
         let width = own.symbols.first().map_or(0, |it| it.name.encode_utf16().count() as u32);

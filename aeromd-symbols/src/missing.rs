@@ -3,9 +3,9 @@
 //! Parsing every file would make a check ten times as slow. So a glance at the lines of a module
 //! clears most imports, and only the rest are bound.
 
-use aeromd_core::{Scope, Task};
+use aeromd_core::{Range, Scope, Task};
 use aeromd_graph::{CheckOptions, CheckReport, Problem, ProblemCode};
-use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, Form, Space};
+use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, Form, PageName, Space, Use};
 use aeromd_parse::{Binding, Dialect, ReferenceKind, UseKind};
 use rustc_hash::FxHashSet;
 
@@ -107,7 +107,7 @@ impl World {
         };
         links.declared = Some(&glance.declared);
         let evidence = self.snapshot.references(path).map(|it| it.items).unwrap_or_default();
-        let target_at = |range: aeromd_core::Range| {
+        let target_at = |range: Range| {
             let found = evidence
                 .get(evidence.partition_point(|it| it.range.start < range.start))
                 .filter(|it| it.range == range)?;
@@ -165,7 +165,7 @@ impl World {
         };
         let imports =
             symbols.uses.iter().filter(|it| it.kind == UseKind::Import && !it.is_tentative);
-        let problem = |found: &aeromd_parse::symbols::Use| {
+        let problem = |found: &Use| {
             let (holder, name) =
                 (holder(found.expression)?, &symbols[symbols[found.expression].name()?]);
             let module = binder.patiently(|it| it.module_file(file, holder))?;
@@ -216,7 +216,7 @@ impl World {
         let absent = unclear.filter(|name| {
             matches!(self.imported(&mut binder, page, name, task), Imported::Absent)
         });
-        let problem = |name: &aeromd_parse::symbols::PageName| {
+        let problem = |name: &PageName| {
             let written = name.path.join(".");
             let message = format!("`{written}` does not exist; document a symbol that does");
             Problem::at(

@@ -7,6 +7,7 @@ mod complexity;
 mod imports;
 mod jsdoc;
 mod jsx;
+mod repairs;
 mod symbols;
 mod syntax;
 mod tokens;

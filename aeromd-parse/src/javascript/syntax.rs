@@ -1,8 +1,7 @@
 use aeromd_core::FrontmatterLimits;
 use tree_sitter::{Language, Node};
 
-use super::{complexity, symbols};
-use crate::bytes::{is_name_byte, skip_while};
+use super::{complexity, repairs, symbols};
 use crate::complexity::Role;
 use crate::facts::Collector;
 use crate::symbols::{Builder, DeclId, Expr, FileSymbols, Flag, Kind};
@@ -21,7 +20,8 @@ impl Syntax for JavaScript {
         if dialect == Dialect::JavaScript {
             return Ok(tree_sitter_javascript::LANGUAGE.into());
         }
-        blank_variance(source);
+        repairs::blank_variance(source);
+        repairs::separate_signatures(source);
         Ok(match dialect {
             Dialect::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
             _ => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
@@ -54,24 +54,5 @@ impl Syntax for JavaScript {
 
     fn role<'a>(&self, node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
         complexity::role(node, above, text)
-    }
-}
-
-/// Blanks the modifiers of `<in out T>`. The grammar predates them, and loses whole declarations.
-pub(super) fn blank_variance(source: &mut [u8]) {
-    let mut at = 0;
-    while let Some(found) = memchr::memchr2(b'<', b',', &source[at..]) {
-        at += found + 1;
-        for modifier in [&b"in "[..], b"out "] {
-            let start = skip_while(source, at, |byte| byte <= b' ');
-            let end = start + modifier.len();
-            let name = &source[end.min(source.len())..skip_while(source, end, is_name_byte)];
-            // A parameter or a variable can be called `out`.
-            let is_operator =
-                matches!(name, b"" | b"as" | b"in" | b"extends" | b"instanceof" | b"satisfies");
-            if source[start..].starts_with(modifier) && !is_operator {
-                source[start..end].fill(b' ');
-            }
-        }
     }
 }

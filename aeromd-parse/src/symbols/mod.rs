@@ -11,6 +11,7 @@ mod finish;
 mod narrowing;
 mod node;
 mod page;
+mod scopes;
 
 use std::ops::{Index, IndexMut};
 

@@ -1,18 +1,19 @@
 //! Looks members up on types.
 
-use aeromd_parse::symbols::{DeclId, ELEMENT, Expr, ExprId, Flag, Kind, Space};
+use aeromd_parse::symbols::{
+    DeclId, ELEMENT, Expr, ExprId, FileSymbols, Flag, Kind, ScopeId, Space,
+};
 
 use super::meaning::{Hit, Meaning};
 use super::types::{Arguments, Ty, Type};
 use super::{Binder, Mode};
-use crate::languages::Extensions;
 use crate::world::{Decl, FileId};
 
 /// A member that is sought, and what it is sought on.
 #[derive(Clone, Copy)]
-struct Search<'a> {
-    name: &'a str,
-    space: Space,
+pub(super) struct Search<'a> {
+    pub(super) name: &'a str,
+    pub(super) space: Space,
     /// The type that the code has, of which the present one can be a bound or a base.
     receiver: Ty,
     is_static: bool,
@@ -188,7 +189,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Searches the lineage of `class`, which has these arguments.
-    fn search_lineage(
+    pub(super) fn search_lineage(
         &mut self,
         lineage: &[Ty],
         (class, arguments): (Decl, &[(Decl, Ty)]),
@@ -224,14 +225,14 @@ impl<'a> Binder<'a> {
                 ids.iter().copied().filter(|id| fits(id) || !ids.iter().any(fits)).collect();
             let here = self.declared(decl.file, &ids, search.space);
             if !here.is_found() {
-                leaves |= self.world.is_prelude(decl.file) && !members_are_listed(symbols, members);
+                leaves |= self.world.is_prelude(decl.file) && !is_marker(symbols, members);
                 found.is_open |= !found.is_found() && (here.is_open || symbols[members].is_open);
                 continue;
             }
             let this = [(decl, search.receiver), (class, search.receiver)];
             let given = self.compose(&own, &[arguments, &this].concat(), true);
             found.is_open = self.rules(decl.file).bases_can_hide
-                && (found.is_open || lineage_left(self, lineage, ancestor));
+                && (found.is_open || follows_an_external(self, lineage, ancestor));
             found.add(self.reached(here, &given, search));
             tier = implements;
         }
@@ -253,67 +254,6 @@ impl<'a> Binder<'a> {
             }
         }
         found
-    }
-
-    /// A member that the workspace adds to a type of the standard library, or to every type.
-    fn added_anywhere(&mut self, ty: Ty, search: Search<'a>) -> Meaning {
-        let (mut found, mut general) = (Meaning::default(), Meaning::default());
-        if self.rules(self.home).extensions != Extensions::Anywhere || search.space != Space::Value
-        {
-            return found;
-        }
-        for method in self.declared_anywhere(self.home, search.name) {
-            let Some(owner) = self.owner(method) else { continue };
-            let extensions = match self.declaration(owner).kind {
-                Kind::Extension => vec![owner],
-                Kind::Trait => self.implementations_beside(owner),
-                _ => continue,
-            };
-            for extension in extensions {
-                let target = self.extended(extension);
-                let is_blanket = matches!(self.shape(target), Type::Parameter(_));
-                let Some(start) = self
-                    .extending(extension, ty)
-                    .or(is_blanket.then(|| self.own_instance(extension)))
-                else {
-                    continue;
-                };
-                let Type::Instance(_, arguments) = self.shape(start) else { continue };
-                let lineage = self.lineage(extension);
-                let mut here = self.search_lineage(&lineage, (extension, &arguments), search);
-                here.hits.retain(|hit| {
-                    *hit != Hit::Outside && (!is_blanket || self.is_plausible(target, ty))
-                });
-                // Bounds are not worked out, and a trait from outside has implementations outside.
-                here.is_open =
-                    here.is_found() && (is_blanket || self.supertypes(extension).is_empty());
-                if is_blanket { &mut general } else { &mut found }.add(here);
-            }
-        }
-        found.or_else(|| general)
-    }
-
-    /// Whether a type may meet the bounds of a parameter: it has those that the workspace declares.
-    fn is_plausible(&mut self, parameter: Ty, ty: Ty) -> bool {
-        let bound = self.widen(parameter, self.home).unwrap_or_default();
-        let bounds =
-            if let Type::Intersection(parts) = self.shape(bound) { parts } else { [bound].into() };
-        bounds.iter().all(|&bound| match self.shape(bound) {
-            Type::Instance(decl, _) if !self.world.is_prelude(decl.file) => {
-                self.as_instance_of(ty, decl).is_some()
-            }
-            _ => true,
-        })
-    }
-
-    /// The extensions that implement a trait in its own file.
-    fn implementations_beside(&mut self, implemented: Decl) -> Vec<Decl> {
-        let symbols = self.file(implemented.file);
-        let extensions = symbols.symbols.iter().filter(|&&id| symbols[id].kind == Kind::Extension);
-        extensions
-            .map(|&id| implemented.beside(id))
-            .filter(|&it| self.supertypes(it).contains(&implemented))
-            .collect()
     }
 
     /// A field of the variant or the struct that a pattern takes `subject` for.
@@ -349,16 +289,13 @@ impl<'a> Binder<'a> {
     }
 }
 
-/// A type of the prelude lists only the members that matter, unless it is a mere marker.
-fn members_are_listed(
-    prelude: &aeromd_parse::symbols::FileSymbols,
-    members: aeromd_parse::symbols::ScopeId,
-) -> bool {
+/// A type of the prelude has more members than it lists, unless it is a mere marker, as `Generic` is.
+fn is_marker(prelude: &FileSymbols, members: ScopeId) -> bool {
     prelude.name("__marker").is_some_and(|name| !prelude.declared(members, name).is_empty())
 }
 
 /// Whether a type from outside the workspace comes before `ancestor`, and so could hide its members.
-fn lineage_left(binder: &Binder<'_>, lineage: &[Ty], ancestor: Ty) -> bool {
+fn follows_an_external(binder: &Binder<'_>, lineage: &[Ty], ancestor: Ty) -> bool {
     lineage
         .iter()
         .take_while(|&&it| it != ancestor)

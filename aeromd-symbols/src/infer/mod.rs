@@ -5,7 +5,10 @@
 //! that takes too many steps all end as "unknown".
 
 mod ancestors;
+mod arguments;
 mod calls;
+mod expected;
+mod extensions;
 mod meaning;
 mod members;
 mod modules;

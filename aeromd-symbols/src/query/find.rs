@@ -1,7 +1,7 @@
 //! From a name or a position to declarations.
 
 use aeromd_core::{Found, Position, Range, Span, Task, WorkspacePath};
-use aeromd_parse::symbols::{Flag, Kind};
+use aeromd_parse::symbols::{Declaration, Flag, Kind, Space};
 
 use super::{Findings, Reached};
 use crate::bound::BoundUse;
@@ -149,7 +149,7 @@ impl World {
         let declared = symbols.declarations().find(|(_, it)| holds(it.name_range));
         let targets = match declared {
             Some((id, it)) if it.kind == Kind::Alias => binder.patiently(|it| {
-                let meaning = it.alias(Decl { file, id }, aeromd_parse::symbols::Space::Any);
+                let meaning = it.alias(Decl { file, id }, Space::Any);
                 it.judge(&meaning).targets
             }),
             other => Vec::from_iter(other.map(|(id, _)| Decl { file, id })),
@@ -222,7 +222,7 @@ impl World {
         let (symbols, rules) = (self.symbols(decl.file, task), self.rules(decl.file));
         let own = &symbols[decl.id];
         let is_part = |&id: &_| {
-            let other: &aeromd_parse::symbols::Declaration = &symbols[id];
+            let other: &Declaration = &symbols[id];
             let is_alike = other.kind == own.kind || rules.merges_declarations || !rules.has_spaces;
             let is_apart = matches!(other.kind, Kind::Alias | Kind::Extension)
                 || other.is(Flag::Shadows)

@@ -9,7 +9,7 @@ use aeromd_core::{Coverage, Found, LineIndex, Scope, Task};
 
 use crate::bound::BoundUse;
 use crate::world::{Decl, FileId, World};
-use crate::{Inventory, Site, Symbol, SymbolError, SymbolGraph, SymbolId, text};
+use crate::{Inventory, Site, Sites, Symbol, SymbolError, SymbolGraph, SymbolId, text};
 
 /// The most bytes of a source line that a site shows.
 const LONGEST_LINE: usize = 200;
@@ -163,13 +163,8 @@ impl Findings {
         self.searched.extend(more.searched);
     }
 
-    fn answer(
-        self,
-        world: &World,
-        subject: &[Decl],
-        task: &Task,
-    ) -> Result<crate::Sites, SymbolError> {
-        let answer = crate::Sites {
+    fn answer(self, world: &World, subject: &[Decl], task: &Task) -> Result<Sites, SymbolError> {
+        let answer = Sites {
             symbols: subject.iter().map(|&it| world.symbol(it, task)).collect(),
             sites: world.sites(self.sites, task),
             unresolved: world.sites(self.unresolved, task),

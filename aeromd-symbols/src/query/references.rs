@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aeromd_core::{Interrupted, Task};
 use aeromd_parse::UseKind;
-use aeromd_parse::symbols::{DEFAULT, Expr, Flag, Kind, Space, WHOLE};
+use aeromd_parse::symbols::{DEFAULT, Declaration, Expr, Flag, Kind, Space, WHOLE};
 
 use super::{Findings, Reached};
 use crate::bound::BoundUse;
@@ -134,7 +134,7 @@ impl World {
             }
         }
         // A barrel can pass a default export on as its own.
-        let passes_on = |(_, it): (_, &aeromd_parse::symbols::Declaration)| {
+        let passes_on = |(_, it): (_, &Declaration)| {
             it.kind == Kind::Alias && Some(it.name) == wanted && !it.is(Flag::Implied)
         };
         aliases

@@ -105,3 +105,22 @@ fn components_are_read_in_their_scripts() {
         ),
     ]);
 }
+
+#[test]
+fn signatures_need_no_semicolons_and_a_type_can_import() {
+    check(&[
+        SHOP,
+        (
+            "a.ts",
+            "
+declare const pick: {
+  <A>(): A
+  /** The same. */
+  <A>(item: A): A
+}
+declare const gift: import('./shop').«Gift=Gift»
+pick(gift).«wrap=Gift.wrap»()
+",
+        ),
+    ]);
+}

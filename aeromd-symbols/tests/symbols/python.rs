@@ -46,6 +46,8 @@ class Box(t.Generic[T]):
     def peek(self, item: T): item.«price=Item.price»()
 @contextmanager
 def opened() -> t.Iterator[Cart]: ...
+Gifts = t.List['Gift']
+def first(all: Gifts): all[0].«wrap=Gift.wrap»()
 def made(): return Gift()
 async def later() -> Gift: ...
 async def run(a: t.Optional['Cart'], b: list[Gift], c: t.Dict[str, Box[Gift]], d: Gift | Item, e, f: t.Any):

@@ -62,7 +62,7 @@ impl Reader<'_, '_> {
         whole: Node<'_>,
     ) -> DeclId {
         let id = self.out.declare(scope, name, kind, whole);
-        let above = whole.earlier().find(|it| it.kind() != "decorator");
+        let above = whole.earlier().find(|it| !matches!(it.kind(), "decorator" | ";"));
         let is_doc = |it: &Node<'_>| it.is_comment() && it.text().starts_with("/**");
         self.out.file[id].doc = above.filter(is_doc).map(Node::span);
         id

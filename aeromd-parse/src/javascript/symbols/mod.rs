@@ -1,5 +1,6 @@
 //! Lowers JavaScript and TypeScript to declarations and uses.
 
+mod assignments;
 mod declarations;
 mod expressions;
 mod modules;

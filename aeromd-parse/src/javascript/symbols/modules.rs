@@ -168,6 +168,11 @@ impl Reader<'_, '_> {
         Some(self.out.standard("Promise", &[module]))
     }
 
+    /// In a type, `import("m")` is the module itself.
+    pub(super) fn module_as_type(&mut self, call: Node<'_>) -> Option<ExprId> {
+        Some(self.out.module(argument_of(call, "import")?))
+    }
+
     /// Reads a variable as an import, if its value is a module or a part of one.
     pub(super) fn required(&mut self, pattern: Node<'_>, value: Node<'_>, scope: ScopeId) -> bool {
         let awaited = value.first().filter(|_| value.kind() == "await_expression");

@@ -51,7 +51,7 @@ impl Reader<'_, '_> {
                 self.types(node);
                 self.out.standard("String", &[])
             }
-            "call_expression" => self.read(node),
+            "call_expression" => self.module_as_type(node).unwrap_or_else(|| self.read(node)),
             "this_type" | "this" => {
                 self.out.at.class.map_or(ExprId::UNKNOWN, |it| self.out.add(Expr::This(it)))
             }

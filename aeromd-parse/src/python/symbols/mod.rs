@@ -85,7 +85,6 @@ impl Reader<'_, '_> {
                 self.maybe(node.field("alternative"));
             }
             "try_statement" | "with_statement" => self.guarding(node),
-            "with_item" => self.with_item(node),
             "except_clause" | "except_group_clause" => self.handler(node),
             "match_statement" => self.cases(node),
             _ => return false,
@@ -122,7 +121,14 @@ impl Reader<'_, '_> {
         if is_try {
             self.out.branch(node, false);
         }
-        self.children(node);
+        for part in node.children() {
+            match part.kind() {
+                "with_clause" => {
+                    part.children().for_each(|it| self.with_item(it, node.has("async")))
+                }
+                _ => _ = self.read(part),
+            }
+        }
         self.is_guarded = was_guarded;
     }
 

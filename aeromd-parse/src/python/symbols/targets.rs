@@ -147,13 +147,11 @@ impl Reader<'_, '_> {
         }
     }
 
-    pub(super) fn with_item(&mut self, node: Node<'_>) {
+    pub(super) fn with_item(&mut self, node: Node<'_>, is_async: bool) {
         let (manager, name) = Self::aliased(node);
         let manager = self.maybe(manager);
         if let Some(name) = name {
-            let line = node.surroundings().0.rsplit('\n').next().unwrap_or_default();
-            let enter =
-                if line.trim_start().starts_with("async") { "__aenter__" } else { "__enter__" };
+            let enter = if is_async { "__aenter__" } else { "__enter__" };
             let value = self.out.implicit_calls(manager, &[enter]);
             self.target(name, Some(value), node);
         }

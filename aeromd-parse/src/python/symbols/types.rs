@@ -5,6 +5,12 @@ use super::{Reader, last_name};
 use crate::Dialect;
 use crate::symbols::{DeclId, Expr, ExprId, Flag, Fragment, Kind, Node, UseKind};
 
+/// What these are subscripted with is a type, wherever they stand.
+#[rustfmt::skip]
+const CONTAINERS: &[&str] = &[
+    "Awaitable", "Dict", "Iterable", "Iterator", "List", "Mapping", "Sequence", "Set", "dict", "list", "set",
+];
+
 impl Reader<'_, '_> {
     pub(super) fn annotation(&mut self, node: Option<Node<'_>>) -> Option<ExprId> {
         node.map(|node| self.type_as(node, UseKind::Type))
@@ -85,11 +91,16 @@ impl Reader<'_, '_> {
             ("Callable", &[parameters, result]) => {
                 Expr::Declared(self.callable(node, parameters, result))
             }
-            _ if kind != UseKind::Read => {
+            _ if kind != UseKind::Read || CONTAINERS.contains(&form) => {
                 Expr::Apply { base, arguments: self.types(&listed).into() }
             }
             (_, &[index]) if index.kind() == "integer" => {
                 return self.out.lookup(base, index.text());
+            }
+            // In an alias, the string is a type.
+            (_, &[key]) if key.kind() == "string" => {
+                self.read(key);
+                Expr::Apply { base, arguments: [ExprId::UNKNOWN].into() }
             }
             (_, &[slice]) if slice.kind() == "slice" => {
                 self.read(slice);

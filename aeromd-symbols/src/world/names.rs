@@ -1,0 +1,76 @@
+//! Which files hold a name, and which declare it.
+
+use std::sync::Arc;
+
+use aeromd_core::{Interrupted, Language, Task};
+use rustc_hash::FxHashMap;
+
+use super::{Decl, FileId, World, locked};
+use crate::text::{Word, Words};
+
+impl World {
+    /// The files whose text may have a name, and those that cannot be read.
+    pub(crate) fn holders(&self, name: &str, task: &Task) -> Vec<FileId> {
+        // In a notebook, a name can follow an escaped line break.
+        let index = |text: &str| Some(Words::new(&text.replace("\\n", " \\n ")));
+        let words = |file: FileId| {
+            let is_escaped = Language::of(self.file(file).path.name()) == Some(Language::Notebook);
+            self.derived(
+                file,
+                |it| &it.words,
+                |text| if is_escaped { index(text) } else { Some(Words::new(text)) },
+            )
+        };
+        let unread: Vec<_> =
+            self.all().filter(|&it| self.file(it).text.words.get().is_none()).collect();
+        if self.each(&unread, task, |file| words(file).is_some()).is_err() {
+            return Vec::new();
+        }
+        let may_hold = |file: FileId, word: Word| {
+            self.file(file).text.words.get().is_none_or(|it| it.may_hold(word))
+        };
+        let word = Word::of(name);
+        self.all().filter(|&file| word.is_none_or(|word| may_hold(file, word))).collect()
+    }
+
+    /// The symbols of one name, in every file.
+    pub(crate) fn declared(&self, name: &str, task: &Task) -> Arc<[Decl]> {
+        if let Some(known) = locked(&self.declared).get(name) {
+            return known.clone();
+        }
+        if self.is_indexed.get().is_some() {
+            return Arc::default();
+        }
+        let in_file = |file: FileId| {
+            let symbols = self.symbols(file, task);
+            let ids = symbols.name(name).into_iter().flat_map(|name| {
+                symbols.symbols.iter().filter(move |&&id| symbols[id].name == name)
+            });
+            Vec::from_iter(ids.map(|&id| Decl { file, id }))
+        };
+        let Ok(found) = self.each(&self.holders(name, task), task, in_file) else {
+            return Arc::default();
+        };
+        locked(&self.declared).entry(name.into()).or_insert(found.concat().into()).clone()
+    }
+
+    /// Parses every file, after which no name needs a search.
+    pub(crate) fn index_all(&self, task: &Task) -> Result<(), Interrupted> {
+        if self.is_indexed.get().is_some() {
+            return Ok(());
+        }
+        let files = Vec::from_iter(self.all());
+        let mut by_name = FxHashMap::<&str, Vec<Decl>>::default();
+        for (symbols, &file) in
+            self.each(&files, task, |file| self.symbols(file, task))?.into_iter().zip(&files)
+        {
+            for &id in &symbols.symbols {
+                by_name.entry(&symbols[symbols[id].name]).or_default().push(Decl { file, id });
+            }
+        }
+        locked(&self.declared)
+            .extend(by_name.into_iter().map(|(name, all)| (name.into(), all.into())));
+        self.is_indexed.get_or_init(|| ());
+        Ok(())
+    }
+}
