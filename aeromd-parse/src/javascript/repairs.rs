@@ -60,3 +60,14 @@ fn starts_a_signature(code: &[u8]) -> bool {
     }
     false
 }
+
+/// The grammar ends a template literal type at an escaped backtick, and takes code for a string.
+pub(super) fn blank_escaped_backticks(source: &mut [u8]) {
+    let mut at = 0;
+    while let Some(found) = source.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += found + 2;
+        if let Some(escape) = source.get_mut(at - 2..at).filter(|it| it[1] == b'`') {
+            escape.fill(b' ');
+        }
+    }
+}

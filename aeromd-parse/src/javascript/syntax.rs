@@ -21,6 +21,7 @@ impl Syntax for JavaScript {
             return Ok(tree_sitter_javascript::LANGUAGE.into());
         }
         repairs::blank_variance(source);
+        repairs::blank_escaped_backticks(source);
         repairs::separate_signatures(source);
         Ok(match dialect {
             Dialect::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),

@@ -82,7 +82,7 @@ pub enum Flag {
     Rest,
     /// A parameter that only a named argument fills.
     Keyword,
-    /// The parameter that takes the receiver.
+    /// The parameter that takes the receiver. If it is [implied](Self::Implied), no argument fills it.
     Receiver,
     /// It hides the earlier declarations of its name in its scope.
     Shadows,

@@ -113,6 +113,11 @@ pub enum Expr {
     },
     /// What is wanted where a function or a shape is written.
     Expected(DeclId),
+    /// The receiver that is wanted of a function, or else another value.
+    Receiver {
+        function: DeclId,
+        otherwise: ExprId,
+    },
     /// What a function is to return.
     Returned(DeclId),
 }

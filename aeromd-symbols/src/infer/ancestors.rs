@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use aeromd_parse::symbols::{Flag, Kind, Space};
 
+use rustc_hash::FxHashSet;
+
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
 use crate::languages::Extensions;
@@ -31,7 +33,7 @@ impl Binder<'_> {
     fn linearize(&mut self, decl: Decl) -> Rc<[Ty]> {
         let own = self.own_instance(decl);
         let mut lineage = vec![own];
-        lineage.extend(self.further_parts(decl, own));
+        lineage.extend(self.further_parts(decl, own).unwrap_or_else(|| vec![Ty::UNKNOWN]));
         for part in lineage.clone() {
             let Type::Instance(part, arguments) = self.shape(part) else { continue };
             for &base in &self.declaration(part).bases {
@@ -41,11 +43,11 @@ impl Binder<'_> {
             }
         }
         // A class comes after all that inherit from it, as in Python's order.
-        let (mut seen, mut kept) = (vec![decl], Vec::new());
+        let (mut seen, mut kept) = (FxHashSet::from_iter([decl]), Vec::new());
         for &ancestor in lineage[1..].iter().rev() {
             match self.shape(ancestor) {
-                Type::Instance(it, _) if seen.contains(&it) => continue,
-                Type::Instance(it, _) => seen.push(it),
+                Type::Instance(it, _) if !seen.insert(it) => continue,
+                Type::Instance(..) => {}
                 _ if kept.contains(&ancestor) => continue,
                 _ => {}
             }
@@ -60,6 +62,9 @@ impl Binder<'_> {
             Type::Instance(decl, arguments) => {
                 lineage.push(base);
                 let further = self.lineage(decl);
+                if !self.can_afford(further.len()) {
+                    return lineage.push(Ty::UNKNOWN);
+                }
                 let is_whole =
                     matches!(further.first().map(|&it| self.shape(it)), Some(Type::Instance(..)));
                 lineage.extend(
@@ -76,20 +81,21 @@ impl Binder<'_> {
     }
 
     /// The declarations that merge with one, and its extensions: first those that implement nothing.
-    fn further_parts(&mut self, decl: Decl, own: Ty) -> Vec<Ty> {
+    fn further_parts(&mut self, decl: Decl, own: Ty) -> Option<Vec<Ty>> {
         let (symbols, rules, declaration) =
             (self.file(decl.file), self.rules(decl.file), self.declaration(decl));
         if matches!(declaration.kind, Kind::Shape | Kind::Extension)
             || declaration.is(Flag::Implied)
         {
-            return Vec::new();
+            return Some(Vec::new());
         }
         let beside =
             symbols.declared(declaration.scope, declaration.name).iter().map(|&id| decl.beside(id));
         let mut namesakes: Vec<_> = beside.collect();
         if rules.extensions == Extensions::Anywhere && !self.world.is_prelude(decl.file) {
-            namesakes = self.declared_anywhere(decl.file, &symbols[declaration.name]);
+            namesakes = self.declared_anywhere(decl.file, &symbols[declaration.name])?;
         }
+        self.can_afford(namesakes.len()).then_some(())?;
         namesakes.retain(|&it| it != decl);
         namesakes.sort_by_key(|&it| !self.declaration(it).bases.is_empty());
 
@@ -103,7 +109,7 @@ impl Binder<'_> {
             }
             _ => None,
         };
-        namesakes.into_iter().filter_map(part).collect()
+        Some(namesakes.into_iter().filter_map(part).collect())
     }
 
     /// The type that an extension adds to.

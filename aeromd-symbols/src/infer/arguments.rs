@@ -18,8 +18,9 @@ impl<'a> Binder<'a> {
         let is_bound = function.receiver.is_some_and(|it| {
             declaration.is(Flag::Static) || !matches!(self.shape(it), Type::Class(_))
         });
-        let takes_receiver = is_bound
-            && parameters.first().is_some_and(|&it| self.declaration(it).is(Flag::Receiver));
+        let first = parameters.first().map(|&it| self.declaration(it));
+        let takes_receiver =
+            first.is_some_and(|it| it.is(Flag::Receiver) && (is_bound || it.is(Flag::Implied)));
         let receiver = takes_receiver.then(|| parameters.remove(0));
         (parameters, receiver)
     }

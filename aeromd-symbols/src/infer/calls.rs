@@ -30,6 +30,11 @@ impl<'a> Binder<'a> {
         call: ExprId,
     ) -> (ExprId, bool, Passed<'a>) {
         match &self.file(file)[call] {
+            Expr::Call { arguments, .. } | Expr::New { arguments, .. }
+                if !self.can_afford(arguments.len()) =>
+            {
+                (ExprId::UNKNOWN, false, Passed { file, arguments: &[] })
+            }
             Expr::Call { callee, arguments } => (*callee, false, Passed { file, arguments }),
             Expr::New { callee, arguments } => (*callee, true, Passed { file, arguments }),
             _ => (ExprId::UNKNOWN, false, Passed { file, arguments: &[] }),

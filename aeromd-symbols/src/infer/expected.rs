@@ -3,6 +3,7 @@
 use aeromd_parse::symbols::{ExprId, Flag};
 
 use super::calls::Signature;
+use super::meaning::Member;
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
 use crate::world::{Decl, FileId};
@@ -48,6 +49,12 @@ impl Binder<'_> {
         self.signatures(expected, false).into_iter().next()
     }
 
+    pub(super) fn wanted_receiver(&mut self, function: Decl) -> Option<Ty> {
+        let signature = self.expected_signature(function)?;
+        let receiver = self.parameters(&signature.function).1?;
+        Some(self.wanted_by(receiver, &signature.function))
+    }
+
     pub(super) fn wanted_result(&mut self, function: Decl) -> Ty {
         match self.declaration(function).annotation {
             Some(annotation) => self.evaluate(function.file, annotation, Mode::Type),
@@ -63,7 +70,11 @@ impl Binder<'_> {
         let Some(function) = symbols[symbols[parameter.id].scope].function else {
             return Ty::UNKNOWN;
         };
-        let place = symbols[function].parameters.iter().position(|&it| it == parameter.id);
+        let place = self
+            .parameters(&Member::plain(parameter.beside(function)))
+            .0
+            .iter()
+            .position(|&it| it == parameter);
         let Some((place, signature)) =
             place.zip(self.expected_signature(parameter.beside(function)))
         else {

@@ -2,10 +2,10 @@
 
 use aeromd_parse::symbols::{Kind, Space};
 
-use super::Binder;
 use super::meaning::{Hit, Meaning};
 use super::members::Search;
 use super::types::{Ty, Type};
+use super::{Binder, MOST_DECLARATIONS};
 use crate::languages::Extensions;
 use crate::world::Decl;
 
@@ -17,7 +17,10 @@ impl<'a> Binder<'a> {
         {
             return found;
         }
-        for method in self.declared_anywhere(self.home, search.name) {
+        let Some(methods) = self.declared_anywhere(self.home, search.name) else {
+            return Meaning::unknown();
+        };
+        for method in methods {
             let Some(owner) = self.owner(method) else { continue };
             let extensions = match self.declaration(owner).kind {
                 Kind::Extension => vec![owner],
@@ -25,6 +28,9 @@ impl<'a> Binder<'a> {
                 _ => continue,
             };
             for extension in extensions {
+                if found.hits.len() > MOST_DECLARATIONS || !self.can_afford(1) {
+                    return Meaning::unknown();
+                }
                 let target = self.extended(extension);
                 let is_blanket = matches!(self.shape(target), Type::Parameter(_));
                 let Some(start) = self

@@ -6,7 +6,7 @@ use aeromd_parse::symbols::{
 
 use super::meaning::{Hit, Meaning};
 use super::types::{Arguments, Ty, Type};
-use super::{Binder, Mode};
+use super::{Binder, MOST_DECLARATIONS, Mode};
 use crate::world::{Decl, FileId};
 
 /// A member that is sought, and what it is sought on.
@@ -195,6 +195,9 @@ impl<'a> Binder<'a> {
         (class, arguments): (Decl, &[(Decl, Ty)]),
         search: Search<'a>,
     ) -> Meaning {
+        if !self.can_afford(lineage.len() / 4) {
+            return Meaning::unknown();
+        }
         let (mut found, mut leaves) = (Meaning::default(), false);
         // Whether the extensions that have the member implement something.
         let mut tier = None;
@@ -220,6 +223,9 @@ impl<'a> Binder<'a> {
             let Some(members) = declaration.members else { continue };
             let ids =
                 symbols.name(search.name).map_or(&[][..], |name| symbols.declared(members, name));
+            if ids.len().max(found.hits.len()) > MOST_DECLARATIONS {
+                return Meaning::unknown();
+            }
             let fits = |id: &DeclId| symbols[*id].is(Flag::Static) == search.is_static;
             let ids: Vec<_> =
                 ids.iter().copied().filter(|id| fits(id) || !ids.iter().any(fits)).collect();

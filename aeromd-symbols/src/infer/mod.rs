@@ -33,8 +33,12 @@ use crate::world::{Decl, FileId, Question, World};
 
 /// How deeply questions nest. It keeps the stack under a megabyte.
 const DEEPEST: usize = 96;
-/// How many steps one attempt at a use can take.
-const STEPS: usize = 20_000;
+/// Each use earns this many steps, and those that it leaves are saved up to a limit. So one use can
+/// be hard, while a whole file takes time in proportion to its length.
+const STEPS_EARNED: usize = 400;
+const STEPS_SAVED: usize = 100_000;
+/// A name with more declarations in one place is unknown.
+const MOST_DECLARATIONS: usize = 64;
 /// How often a use is tried again, after its deepest part has been worked out by itself.
 const ROUNDS: usize = 32;
 
@@ -85,7 +89,7 @@ enum Slot<V> {
 impl<'a> Binder<'a> {
     pub(crate) fn new(world: &'a World, home: FileId, task: &'a Task) -> Self {
         let (asked, values, aliases, globs, lineages, generics) = Default::default();
-        let (types, steps, cut_at) = (Types::new(), STEPS, usize::MAX);
+        let (types, steps, cut_at) = (Types::new(), STEPS_SAVED, usize::MAX);
         let (depth, generation, too_deep) = Default::default();
         Self {
             world,
@@ -120,6 +124,7 @@ impl<'a> Binder<'a> {
     /// Asks a question from the top. A chain that is too deep is worked out from its far end.
     pub(crate) fn patiently<T>(&mut self, ask: impl Fn(&mut Self) -> T) -> T {
         let mut waiting = Vec::new();
+        self.steps = STEPS_SAVED.min(self.steps + STEPS_EARNED);
         for _ in 0..ROUNDS {
             self.start();
             match waiting.last() {
@@ -139,17 +144,25 @@ impl<'a> Binder<'a> {
     }
 
     fn start(&mut self) {
-        (self.steps, self.cut_at, self.too_deep) = (STEPS, usize::MAX, None);
+        (self.cut_at, self.too_deep) = (usize::MAX, None);
         self.generation += 1;
+    }
+
+    /// Spends steps on a piece of work, if there are enough.
+    fn can_afford(&mut self, steps: usize) -> bool {
+        let left = self.steps.checked_sub(steps);
+        self.steps = left.unwrap_or(self.steps);
+        self.cut_at = left.map_or(0, |_| self.cut_at);
+        left.is_some()
     }
 
     /// Takes a step down, unless the limits forbid it.
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= DEEPEST || self.steps == 0 {
+        if self.depth >= DEEPEST || !self.can_afford(1) {
             self.cut_at = 0;
             return None;
         }
-        (self.depth, self.steps) = (self.depth + 1, self.steps - 1);
+        self.depth += 1;
         let answer = work(self);
         self.depth -= 1;
         Some(answer)
@@ -228,10 +241,12 @@ impl<'a> Binder<'a> {
     }
 
     /// The symbols of this name in all of the workspace's files that `file` could import.
-    fn declared_anywhere(&mut self, file: FileId, name: &str) -> Vec<Decl> {
+    fn declared_anywhere(&mut self, file: FileId, name: &str) -> Option<Vec<Decl>> {
         self.asked.insert(Question::Declared(name.into()));
         let family = self.rules(file).family;
         let all = self.world.declared(name, self.task);
-        all.iter().copied().filter(|it| self.rules(it.file).family == family).collect()
+        self.can_afford(all.len() / 4).then(|| {
+            all.iter().copied().filter(|it| self.rules(it.file).family == family).collect()
+        })
     }
 }

@@ -125,6 +125,9 @@ impl<'a> Binder<'a> {
         }
         let search = |binder: &mut Self| {
             let mut all = Meaning::default();
+            if !binder.can_afford(globs.len()) {
+                return Meaning::unknown();
+            }
             for &glob in globs {
                 all.add(binder.through_glob(file, glob, name, space));
             }

@@ -4,7 +4,7 @@ use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, Kind, ScopeId, Space};
 
 use super::meaning::{Hit, Meaning, Member};
 use super::types::Type;
-use super::{Binder, Mode};
+use super::{Binder, MOST_DECLARATIONS, Mode};
 use crate::world::{Decl, FileId};
 
 impl<'a> Binder<'a> {
@@ -101,7 +101,7 @@ impl<'a> Binder<'a> {
 
     /// A macro is in scope wherever the compiler meets it earlier, which only a build can tell.
     pub(super) fn unscoped_macro(&mut self, file: FileId, name: &str) -> Meaning {
-        let mut found = self.declared_anywhere(file, name);
+        let Some(mut found) = self.declared_anywhere(file, name) else { return Meaning::unknown() };
         found.retain(|&it| self.declaration(it).kind == Kind::Macro);
         let is_own = found.iter().any(|it| it.file == file);
         found.retain(|it| !is_own || it.file == file);
@@ -112,8 +112,8 @@ impl<'a> Binder<'a> {
     /// What some declarations of one name stand for.
     pub(super) fn declared(&mut self, file: FileId, ids: &[DeclId], space: Space) -> Meaning {
         let mut meaning = Meaning::default();
-        if ids.is_empty() {
-            return meaning;
+        if ids.is_empty() || ids.len() > MOST_DECLARATIONS {
+            return Meaning { is_open: !ids.is_empty(), ..meaning };
         }
         let (symbols, has_spaces) = (self.file(file), self.rules(file).has_spaces);
         let fitting =

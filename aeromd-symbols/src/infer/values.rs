@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use aeromd_parse::symbols::{ELEMENT, Expr, ExprId, Flag, GUARD, Kind, Space};
+use aeromd_parse::symbols::{CALL, ELEMENT, Expr, ExprId, Flag, GUARD, Kind, Space};
 
 use super::meaning::{Hit, Meaning, Member};
 use super::types::{Ty, Type};
@@ -101,6 +101,9 @@ impl<'a> Binder<'a> {
             }
             Expr::Argument { call, index } => self.wanted_argument(file, *call, *index as usize),
             Expr::Expected(id) => self.expected(decl(*id)),
+            Expr::Receiver { function, otherwise } => self
+                .wanted_receiver(decl(*function))
+                .unwrap_or_else(|| self.evaluate(file, *otherwise, mode)),
             Expr::Returned(id) => self.wanted_result(decl(*id)),
             _ => Ty::UNKNOWN,
         }
@@ -217,20 +220,15 @@ impl<'a> Binder<'a> {
                     binder.denote(&Hit::Declared(Member::plain(decl)).into(), &arguments);
                 binder.class_of(instance)
             }
-            Type::Function { overloads, arguments, receiver } => {
-                let (written, mut all) = (binder.type_arguments(file, written), Vec::new());
-                for &overload in overloads.iter() {
-                    let parameters = binder.type_parameters(overload);
-                    let given = binder.match_arguments(
-                        overload,
-                        &parameters[..parameters.len().min(written.len())],
-                        &written,
-                    );
-                    let given = binder.compose(&given, &arguments, false);
-                    all.extend(given.iter().filter(|it| it.1 != Ty::UNKNOWN));
+            Type::Function { .. } => binder.specialize(base, file, written),
+            Type::Instance(..) if binder.rules(file).merges_declarations => {
+                let signatures = binder.member(base, CALL, Space::Value);
+                let function = binder.type_of(&signatures);
+                if signatures.is_found() {
+                    binder.specialize(function, file, written)
+                } else {
+                    base
                 }
-                all.extend(arguments.iter());
-                binder.intern(Type::Function { overloads, arguments: all.into(), receiver })
             }
             // Where types and values are apart, only type arguments are written like this.
             _ if binder.rules(file).has_spaces => base,

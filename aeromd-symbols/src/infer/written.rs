@@ -141,6 +141,27 @@ impl<'a> Binder<'a> {
         }
     }
 
+    /// A function with the type arguments that are written after it.
+    pub(super) fn specialize(&mut self, function: Ty, file: FileId, written: &[ExprId]) -> Ty {
+        let Type::Function { overloads, arguments, receiver } = self.shape(function) else {
+            return function;
+        };
+        let (written, mut all) = (self.type_arguments(file, written), Vec::new());
+        for &overload in overloads.iter() {
+            let parameters = self.type_parameters(overload);
+            let given = self.match_arguments(
+                overload,
+                &parameters[..parameters.len().min(written.len())],
+                &written,
+            );
+            all.extend(
+                self.compose(&given, &arguments, false).iter().filter(|it| it.1 != Ty::UNKNOWN),
+            );
+        }
+        all.extend(arguments.iter());
+        self.intern(Type::Function { overloads, arguments: all.into(), receiver })
+    }
+
     /// Pairs parameters with the written arguments, or with their defaults.
     pub(super) fn match_arguments(
         &mut self,

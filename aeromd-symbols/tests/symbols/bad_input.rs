@@ -59,6 +59,14 @@ fn chains_and_nesting_of_any_length_overflow_no_stack() {
 }
 
 #[test]
+fn a_name_with_countless_declarations_is_unresolved() {
+    check(&[
+        ("a.py", &("def go(): ...\n".repeat(100) + "«go=unresolved»()")),
+        ("a.ts", &format!("class A {{ {} }}\nnew A().«go=unresolved»()", "go() {}\n".repeat(100))),
+    ]);
+}
+
+#[test]
 fn half_typed_code_gives_what_can_be_read_and_is_named() {
     let graph = graph(&[
         ("a.ts", "export function fire() {}\nfunction run() { fire(); kiln. }\nfunction more( {"),

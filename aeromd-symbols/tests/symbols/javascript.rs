@@ -107,7 +107,7 @@ fn components_are_read_in_their_scripts() {
 }
 
 #[test]
-fn signatures_need_no_semicolons_and_a_type_can_import() {
+fn what_the_grammar_misreads_is_repaired_and_a_type_can_import() {
     check(&[
         SHOP,
         (
@@ -118,8 +118,26 @@ declare const pick: {
   /** The same. */
   <A>(item: A): A
 }
+type Quoted = `\\``
 declare const gift: import('./shop').«Gift=Gift»
-pick(gift).«wrap=Gift.wrap»()
+pick(gift).«wrap=Gift.wrap»(); pick<typeof gift>().«wrap=Gift.wrap»()
+",
+        ),
+    ]);
+}
+
+#[test]
+fn this_is_what_the_caller_says_or_else_the_object() {
+    check(&[
+        SHOP,
+        (
+            "a.ts",
+            "
+import { Gift, Item } from './shop'
+declare function on(handler: (this: Gift, item: Item) => void): void
+on(function (item) { this.«wrap=Gift.wrap»(); item.«price=Item.price»() })
+const plugin: { wrap(this: Gift): void } = { wrap() { this.«wrap=Gift.wrap»() } }
+const plain = { wrap() { this.«wrap=plain.wrap»() } }
 ",
         ),
     ]);

@@ -112,7 +112,13 @@ impl Reader<'_, '_> {
     /// Reads the signature and the body of a function, a method or a function type.
     pub(super) fn function(&mut self, id: DeclId, node: Node<'_>, this: ExprId) {
         let outer = self.out.at;
-        self.out.at.this = this;
+        let is_free = node.kind() != "arrow_function"
+            && matches!(self.out.file[this], Expr::Unknown | Expr::Declared(_));
+        self.out.at.this = if is_free {
+            self.out.add(Expr::Receiver { function: id, otherwise: this })
+        } else {
+            this
+        };
         self.out.enter_function(id);
         self.type_parameters(id, node);
         let listed = node.field("parameters").into_iter().flat_map(Node::children);
@@ -151,7 +157,10 @@ impl Reader<'_, '_> {
         let annotation = self.annotation(node.field("type"));
         if written.kind() == "this" {
             self.out.at.this = self.out.add(Expr::Typed(annotation?));
-            return None;
+            let id = self.out.anonymous(Kind::Parameter, node);
+            self.out.file[id].annotation = annotation;
+            self.out.file[id].set(Flag::Receiver, true);
+            return Some(id);
         }
         let (scope, is_rest) = (self.out.at.scope, written.kind() == "rest_pattern");
         let pattern = if is_rest { written.first()? } else { written };
