@@ -4,15 +4,15 @@
 //! clears most imports, and only the rest are bound.
 
 use aeromd_core::{Range, Scope, Task};
-use aeromd_graph::{CheckOptions, CheckReport, Problem, ProblemCode};
-use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, Form, PageName, Space, Use};
+use aeromd_graph::{CheckOptions, CheckReport, Evidence, Problem, ProblemCode, Resolution, Rule};
+use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, Form, Kind, PageName, Space, Use};
 use aeromd_parse::{Binding, Dialect, ReferenceKind, UseKind};
 use rustc_hash::FxHashSet;
 
 use crate::infer::Binder;
 use crate::languages::Rules;
 use crate::pages::Imported;
-use crate::world::{FileId, World};
+use crate::world::{Decl, FileId, World};
 use crate::{SymbolError, SymbolGraph};
 
 /// What the lines of a file of code show, with no parse.
@@ -48,14 +48,20 @@ impl SymbolGraph {
                 return world.missing_in_page(file, &links, task);
             }
             let mut binder = Binder::new(world, file, task);
-            let mut suspects = links[file.place()]
-                .taken
-                .iter()
-                .filter(|(module, name)| !plainly_has(&links, *module, name));
-            let is_suspect = suspects.any(|&(module, name)| {
-                binder.patiently(|it| it.exported(module, name, Space::Any)).is_absent()
-            });
-            if is_suspect { world.missing_in_code(&mut binder, file, task) } else { Vec::new() }
+            let is_suspect = |&&(module, name): &&_| {
+                !plainly_has(&links, module, name) && {
+                    let meaning = binder.patiently(|it| it.exported(module, name, Space::Any));
+                    // In its own file, a name leads back to the import that is in doubt.
+                    meaning.is_absent() || (module == file && !meaning.is_found())
+                }
+            };
+            let suspects: FxHashSet<_> =
+                links[file.place()].taken.iter().filter(is_suspect).map(|it| it.1).collect();
+            if suspects.is_empty() {
+                Vec::new()
+            } else {
+                world.missing_in_code(&mut binder, file, &suspects, task)
+            }
         })?;
         Ok(problems.concat())
     }
@@ -123,7 +129,9 @@ impl World {
             let is_passed_on =
                 reference.kind() == ReferenceKind::ReExport || rules.declaring_words.1.is_empty();
             let target = target_at(reference.range());
-            links.passed_on.extend(is_passed_on.then_some(binding.local()));
+            links
+                .passed_on
+                .extend((is_passed_on && target != Some(file)).then_some(binding.local()));
             let is_submodule = reference
                 .names()
                 .iter()
@@ -154,6 +162,7 @@ impl World {
         &'w self,
         binder: &mut Binder<'w>,
         file: FileId,
+        suspects: &FxHashSet<&str>,
         task: &Task,
     ) -> Vec<Problem> {
         let symbols = self.symbols(file, task);
@@ -165,13 +174,20 @@ impl World {
         };
         let imports =
             symbols.uses.iter().filter(|it| it.kind == UseKind::Import && !it.is_tentative);
+        // In `use a::b::C`, what is gone can be `b`. Binding any other import would parse its module.
+        let is_suspect = |it: &ExprId| {
+            symbols[*it].name().is_some_and(|name| suspects.contains(&*symbols[name]))
+        };
+        let ends = imports.clone().map(|it| it.expression).filter(is_suspect);
+        let paths: FxHashSet<_> =
+            ends.flat_map(|end| std::iter::successors(Some(end), |&it| holder(it))).collect();
         let problem = |found: &Use| {
             let (holder, name) =
                 (holder(found.expression)?, &symbols[symbols[found.expression].name()?]);
             let module = binder.patiently(|it| it.module_file(file, holder))?;
             let is_absent =
                 binder.patiently(|it| it.meaning(file, found.expression, Space::Any)).is_absent();
-            (is_absent && !self.has_declarations_beside(module)).then(|| {
+            (is_absent && !self.can_come_from_elsewhere(file, module, name, task)).then(|| {
                 let module = &self.file(module).path;
                 let message = format!(
                     "`{name}` is not in `{}`; import a name that it has",
@@ -186,7 +202,42 @@ impl World {
                 )
             })
         };
-        imports.filter_map(problem).collect()
+        imports.filter(|it| paths.contains(&it.expression)).filter_map(problem).collect()
+    }
+
+    /// Whether an import can have a name that the text of its module does not give.
+    fn can_come_from_elsewhere(
+        &self,
+        file: FileId,
+        module: FileId,
+        name: &str,
+        task: &Task,
+    ) -> bool {
+        let is_built_in =
+            name.starts_with("__") && self.rules(module).globals.split(' ').any(|it| it == name);
+        // An alias for a package's name is a stand-in, such as a test's mock.
+        let is_stand_in = |link: &Evidence| {
+            let is_package = link.text.trim_start_matches('@').starts_with(char::is_alphabetic);
+            is_package
+                && matches!(&link.resolution, Resolution::Resolved { path, rule: Rule::Alias, .. } if *path == self.file(module).path)
+        };
+        // A package's declarations can be anywhere, and `declare module` can add to them.
+        let is_ambient = |decl: &Decl| {
+            let (symbols, path) = (self.symbols(decl.file, task), &self.file(decl.file).path);
+            let is_in_namespace =
+                symbols[decl.id].parent.is_some_and(|it| symbols[it].kind == Kind::Namespace);
+            self.rules(decl.file).merges_declarations
+                && (is_in_namespace || Dialect::of(path.name()).is_some_and(Dialect::only_declares))
+        };
+        is_built_in
+            || self.has_declarations_beside(module)
+            || self
+                .snapshot
+                .references(&self.file(file).path)
+                .is_ok_and(|it| it.items.iter().any(is_stand_in))
+            || (self.rules(module).merges_declarations
+                && name != DEFAULT
+                && self.declared(name, task).iter().any(is_ambient))
     }
 
     /// Whether a type checker reads another file in place of this one.

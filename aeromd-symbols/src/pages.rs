@@ -81,9 +81,7 @@ impl World {
                     outcome = Imported::Outside;
                 }
                 Imported::Unknown
-                    if count > 0
-                        && name.form == Form::Directive
-                        && self.starts_a_module(page, &path) =>
+                    if name.form == Form::Directive && self.starts_a_module(page, &path) =>
                 {
                     return Imported::Unknown;
                 }

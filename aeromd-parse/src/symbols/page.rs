@@ -68,7 +68,7 @@ struct Page<'a> {
     text: &'a str,
     lines: LineIndex<'a>,
     module: Vec<String>,
-    /// The class whose directive is open, and that directive's indentation.
+    /// The whole path of the class whose directive is open, and that directive's indentation.
     class: Option<(Vec<String>, usize)>,
     found: Vec<PageName>,
 }
@@ -98,7 +98,9 @@ impl<'a> Page<'a> {
         } else if DIRECTIVES.contains(&plain) {
             self.add(name, if plain == directive { Form::Link } else { Form::Directive });
             if matches!(plain, "class" | "exception") {
-                self.class = Some((path(), indent));
+                // A dotted name has its own module.
+                let module = self.module.iter().filter(|_| !name.contains('.')).cloned();
+                self.class = Some((module.chain::<Vec<_>>(path()).collect(), indent));
             }
         }
     }
@@ -145,18 +147,12 @@ impl<'a> Page<'a> {
             return;
         };
         let start = last.as_ptr().addr() - self.text.as_ptr().addr();
-        let class = self.class.iter().flat_map(|it| &it.0);
+        let context = self.class.as_ref().map_or(&self.module, |it| &it.0);
         self.found.push(PageName {
             path: parts.iter().map(ToString::to_string).collect(),
             range: self.lines.range((start..start + last.len()).into()),
             form,
-            context: self
-                .module
-                .iter()
-                .chain(class)
-                .filter(|_| form > Form::Code)
-                .cloned()
-                .collect(),
+            context: if form > Form::Code { context.clone() } else { Vec::new() },
         });
     }
 }

@@ -13,7 +13,8 @@ pub(super) static RULES: Rules = Rules {
         PermissionError RecursionError RuntimeError RuntimeWarning StopAsyncIteration StopIteration \
         SyntaxError SystemExit TimeoutError TypeError UnicodeDecodeError UnicodeEncodeError \
         UnicodeError UserWarning ValueError Warning ZeroDivisionError __doc__ __file__ __import__ \
-        __name__ __package__ abs all any ascii bin bytearray callable chr classmethod compile \
+        __builtins__ __dict__ __loader__ __name__ __package__ __path__ __spec__ \
+        abs all any ascii bin bytearray callable chr classmethod compile \
         complex delattr dir divmod eval exec format getattr globals hasattr hash hex id input len \
         locals memoryview oct open ord pow print property range repr round setattr slice \
         staticmethod sum super vars",

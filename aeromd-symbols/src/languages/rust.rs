@@ -30,6 +30,7 @@ pub(super) static RULES: Rules = Rules {
             "const",
             "enum",
             "fn",
+            "macro_rules!",
             "mod",
             "mut",
             "pub",

@@ -74,7 +74,7 @@ fn javascript_modules_that_can_have_any_name() {
 
 #[test]
 fn rust_names_that_are_gone_unless_a_macro_can_make_them() {
-    let root = "mod a; mod made; mod derived;\nuse a::{fire, Glaze};\nuse made::Any;\nuse derived::KilnBuilder;\nuse crate::twice;";
+    let root = "mod a; mod made; mod derived;\nuse a::{fire, Glaze};\nuse made::Any;\nuse derived::KilnBuilder;\nuse crate::twice;\nuse crate::gone::Cone;";
     check(
         &[
             ("src/lib.rs", root),
@@ -82,7 +82,7 @@ fn rust_names_that_are_gone_unless_a_macro_can_make_them() {
             ("src/made.rs", "make!(Any);"),
             ("src/derived.rs", "#[derive(Builder)]\npub struct Kiln;"),
         ],
-        &["src/lib.rs Glaze"],
+        &["src/lib.rs Glaze", "src/lib.rs gone"],
     );
 }
 
@@ -93,4 +93,27 @@ fn directives_for_symbols_that_are_gone() {
         &[("kiln/__init__.py", "class Oven: ..."), ("a.md", page)],
         &["a.md kiln.Gone", "a.md kiln.Oven.gone", "a.md kiln.fire"],
     );
+}
+
+#[test]
+fn names_that_come_from_elsewhere_than_the_module() {
+    check(&[("b.py", ""), ("a.py", "from b import __file__, __version__")], &["a.py __version__"]);
+    check(
+        &[
+            ("b.ts", "export const a = 1"),
+            ("more.ts", "declare module './b' { interface Added {} }"),
+            ("vite.config.ts", "export default { resolve: { alias: { editor: './b.ts' } } }"),
+            ("a.ts", "import { Added } from './b'"),
+            ("c.ts", "import { Lens } from 'editor'"),
+        ],
+        &[],
+    );
+}
+
+#[test]
+fn a_member_is_sought_in_the_class_whose_directive_is_open() {
+    let page = ".. module:: kiln.parts\n.. autoclass:: kiln.Oven\n\n   .. autoattribute:: heat\n   .. automethod:: gone\n";
+    let files =
+        [("kiln/__init__.py", "class Oven:\n    heat = 1"), ("kiln/parts.py", ""), ("a.rst", page)];
+    check(&files, &["a.rst gone"]);
 }
