@@ -105,7 +105,7 @@ pub struct Analysis {
     pub unread: Vec<Unread>,
 }
 
-/// The files of one format whose references are not read. It displays as `708 .go`.
+/// The files of one format whose references are not read. It displays as `708 .rb`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]

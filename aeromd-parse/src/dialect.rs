@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 
 use crate::syntax::Syntax;
-use crate::{canvas, component, javascript, markdown, notebook, python, rst, rust, site};
+use crate::{canvas, component, go, java, javascript, markdown, notebook, python, rst, rust, site};
 
 /// A [`Language`], split further where the same characters mean different things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,10 @@ pub enum Dialect {
     Canvas,
     /// A site's navigation, in YAML or TOML.
     Navigation,
+    /// Go.
+    Go,
+    /// Java.
+    Java,
 }
 
 /// A dialect, its language, the endings that pick it among that language's, and its reader.
@@ -67,6 +71,8 @@ static ROWS: &[Row] = &[
     (Dialect::ReStructuredText, Language::ReStructuredText, &[""], &rst::ReStructuredText),
     (Dialect::Canvas, Language::Canvas, &[""], &canvas::Canvas),
     (Dialect::Navigation, Language::Navigation, &[""], &site::Navigation),
+    (Dialect::Go, Language::Go, &[""], &go::Go),
+    (Dialect::Java, Language::Java, &[""], &java::Java),
 ];
 
 impl Dialect {

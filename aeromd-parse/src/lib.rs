@@ -19,6 +19,8 @@ mod component;
 mod dialect;
 mod facts;
 mod frontmatter;
+mod go;
+mod java;
 mod javascript;
 mod json;
 mod markdown;
@@ -34,6 +36,7 @@ pub mod site;
 #[doc(hidden)]
 pub mod symbols;
 mod syntax;
+mod tokens;
 mod tree;
 
 use aeromd_core::FrontmatterLimits;

@@ -20,7 +20,7 @@ pub enum ReferenceKind {
     Frontmatter,
     /// A path in a code span or in plain text.
     Mention,
-    /// An `import` statement, or a Rust `use` or qualified path.
+    /// An `import` statement, a Rust `use` or qualified path, or a Go or Java name from another file.
     Import,
     /// An import that exists only for a type checker.
     TypeImport,
@@ -32,13 +32,13 @@ pub enum ReferenceKind {
     DynamicImport,
     /// An import in a JSDoc comment.
     Jsdoc,
-    /// Rust's `mod name;`.
+    /// Rust's `mod name;`, or what ties a Go file to other parts of its package.
     Module,
     /// A file whose text a page takes in.
     Include,
     /// An entry in a site's navigation.
     Nav,
-    /// `new URL("...", import.meta.url)`.
+    /// `new URL("...", import.meta.url)`, or `//go:embed`.
     Resource,
     /// `vi.mock("...")` and `jest.mock("...")`.
     Mock,
@@ -139,6 +139,24 @@ pub enum Notation {
     PageName,
     /// A label that any page of the site can declare.
     Label,
+    /// A Go file's own package. Its [names](Reference::names) are those that the file declares.
+    GoPackage,
+    /// A Go import path. Its name, if it has one, is its alias.
+    GoImport,
+    /// A name that a Go file does not declare, with the name after its dot if there is one.
+    GoName,
+    /// A type that a Go file declares, to which other files can give methods.
+    GoType,
+    /// A type to which a Go file gives methods.
+    GoReceiver,
+    /// A pattern of `//go:embed`.
+    GoEmbed,
+    /// A Java file's own package. Its [names](Reference::names) are the types at the file's top.
+    JavaPackage,
+    /// What a Java file imports, which can end in `.*`.
+    JavaImport,
+    /// A name in Java code that can be a type, with its package if that is written.
+    JavaName,
 }
 
 /// What surrounds a reference, where that changes its meaning.

@@ -10,7 +10,7 @@ use aeromd_parse::{Binding, Dialect, ReferenceKind, UseKind};
 use rustc_hash::FxHashSet;
 
 use crate::infer::Binder;
-use crate::languages::Rules;
+use crate::languages::{Lookup, Rules};
 use crate::pages::Imported;
 use crate::world::{Decl, FileId, World};
 use crate::{SymbolError, SymbolGraph};
@@ -97,7 +97,9 @@ fn declared_by<'t>(line: &'t str, rules: &Rules) -> Option<&'t str> {
 impl World {
     fn links(&self, file: FileId) -> Links<'_> {
         let (path, mut links) = (&self.file(file).path, Links::default());
-        let Some(rules) = self.file(file).rules else { return links };
+        // Where a package is many files, the file graph has checked the names.
+        let rules = self.file(file).rules.filter(|it| it.lookup == Lookup::Modules);
+        let Some(rules) = rules else { return links };
         let look = |text: &str| {
             let declared =
                 text.lines().filter_map(|line| declared_by(line, rules)).map(Into::into).collect();

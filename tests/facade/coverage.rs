@@ -6,9 +6,9 @@ use crate::{Host, each};
 
 fn mixed() -> Host {
     Host::new(&[
-        ("README.md", "# Shop\nSee [the cart](cart/cart.go).\n"),
-        ("cart/cart.go", "package cart\nfunc RefundOrder() {}\n"),
-        ("cart/tax.go", "package cart\n"),
+        ("README.md", "# Shop\nSee [the cart](cart/cart.rb).\n"),
+        ("cart/cart.rb", "module Cart\nclass RefundOrder; end\n"),
+        ("cart/tax.rb", "module Cart\n"),
         ("site/post.qmd", "---\nowner: billing\n---\n"),
         ("tax.py", "def rate(): ...\n"),
         ("use.py", "import tax\n"),
@@ -26,16 +26,16 @@ fn gaps(data: &Value) -> Vec<String> {
 #[test]
 fn a_search_is_incomplete_only_if_an_unread_file_could_fit() {
     for (tool, input, expected) in [
-        ("find_symbols", json!({"query": "refundorder"}), "unread cart/cart.go"),
+        ("find_symbols", json!({"query": "refundorder"}), "unread cart/cart.rb"),
         ("find_symbols", json!({"query": "refundorder", "language": "python"}), ""),
         ("find_symbols", json!({"query": "refundorder", "glob": "*.py"}), ""),
         ("find_symbols", json!({"query": "rate"}), ""),
         ("search_metadata", json!({"key": "Owner"}), "unread site/post.qmd"),
         ("search_metadata", json!({"value": "billing"}), "unread site/post.qmd"),
-        ("search_metadata", json!({"key": "package"}), ""),
-        ("search", json!({"query": "how are orders refunded"}), "unread cart/cart.go"),
+        ("search_metadata", json!({"key": "module"}), ""),
+        ("search", json!({"query": "how are orders refunded"}), "unread cart/cart.rb"),
         ("search", json!({"query": "refund", "glob": "!cart"}), ""),
-        ("search", json!({"query": "tax", "mode": "graph"}), "unread cart/tax.go"),
+        ("search", json!({"query": "tax", "mode": "graph"}), "unread cart/tax.rb"),
         ("search", json!({"query": "rate"}), ""),
         ("search_text", json!({"query": "RefundOrder"}), ""),
     ] {
@@ -45,7 +45,7 @@ fn a_search_is_incomplete_only_if_an_unread_file_could_fit() {
 
 #[test]
 fn a_complete_answer_still_names_the_unread_formats() {
-    let unread = json!([{"extension": "go", "files": 2}, {"extension": "qmd", "files": 1}]);
+    let unread = json!([{"extension": "rb", "files": 2}, {"extension": "qmd", "files": 1}]);
     for (tool, input) in [
         ("search", json!({"query": "rate"})),
         ("search_metadata", json!({"key": "tags"})),
@@ -65,13 +65,13 @@ fn a_complete_answer_still_names_the_unread_formats() {
 
 #[test]
 fn no_answer_about_an_unread_file_is_complete() {
-    const GO: &str = "cart/tax.go";
+    const RUBY: &str = "cart/tax.rb";
     for (tool, input) in [
-        ("inspect_file", json!({"path": GO})),
-        ("get_references", json!({"path": GO})),
-        ("get_backlinks", json!({"path": GO})),
-        ("get_impact", json!({"path": GO})),
-        ("plan_move", json!({"from": GO, "to": "tax/tax.go"})),
+        ("inspect_file", json!({"path": RUBY})),
+        ("get_references", json!({"path": RUBY})),
+        ("get_backlinks", json!({"path": RUBY})),
+        ("get_impact", json!({"path": RUBY})),
+        ("plan_move", json!({"from": RUBY, "to": "tax/tax.rb"})),
         ("plan_move", json!({"from": "cart", "to": "basket"})),
     ] {
         assert_eq!(mixed().call(tool, input)["analysis"]["complete"], false, "{tool}");

@@ -21,9 +21,13 @@ pub struct DiscoveryRules {
     pub output_folders: Vec<String>,
     /// Files that mark the top of a package. A `.py` file inside a Python package is not one.
     pub manifests: Vec<String>,
+    /// Whether to leave out what the go command does: `vendor` beside a `go.mod` or a `go.work`,
+    /// and every `testdata` below one.
+    pub follows_go: bool,
 }
 
 const PYTHON_PACKAGE: &str = "__init__.py";
+const GO_MANIFESTS: [&str; 2] = ["go.mod", "go.work"];
 
 impl Default for DiscoveryRules {
     fn default() -> Self {
@@ -38,9 +42,10 @@ impl Default for DiscoveryRules {
             ),
             output_folders: list("build dist out target"),
             manifests: list(
-                "package.json pyproject.toml setup.cfg setup.py Cargo.toml go.mod pom.xml \
-                 build.gradle build.gradle.kts",
+                "package.json pyproject.toml setup.cfg setup.py Cargo.toml go.mod go.work \
+                 pom.xml build.gradle build.gradle.kts",
             ),
+            follows_go: true,
         }
     }
 }
@@ -58,7 +63,7 @@ impl DiscoveryRules {
     /// Whether it matters to a folder's rules that a file of this name exists in it.
     #[doc(hidden)]
     pub fn marks_a_package(&self, name: &str) -> bool {
-        name == PYTHON_PACKAGE || has(&self.manifests, name)
+        name == PYTHON_PACKAGE || GO_MANIFESTS.contains(&name) || has(&self.manifests, name)
     }
 
     /// Whether a file would be left out if it were made, given the rules inside a folder above it.
@@ -69,7 +74,7 @@ impl DiscoveryRules {
         folder: &WorkspacePath,
         within: &FolderRules,
     ) -> bool {
-        let deeper = FolderRules { is_package_top: false, ..within.clone() };
+        let deeper = FolderRules { is_package_top: false, is_go_top: false, ..within.clone() };
         file.ancestors().take_while(|it| it != folder).any(|path| {
             let rules = if path.split().0 == folder.as_str() { within } else { &deeper };
             self.leaves_out(&path, path != *file, rules)
@@ -85,6 +90,8 @@ impl DiscoveryRules {
     ) -> bool {
         has(&self.excluded_names, path.name())
             || (is_folder && within.is_package_top && has(&self.output_folders, path.name()))
+            || (is_folder && within.is_go_top && path.name() == "vendor")
+            || (is_folder && within.is_in_go && path.name() == "testdata")
             || within.ignores(path, is_folder)
     }
 
@@ -102,7 +109,10 @@ impl DiscoveryRules {
             has(&self.manifests, &entry.name)
                 && !(entry.name.ends_with(".py") && holds(PYTHON_PACKAGE))
         };
+        let is_go_top = self.follows_go && GO_MANIFESTS.into_iter().any(holds);
         let mut rules = FolderRules {
+            is_go_top,
+            is_in_go: is_go_top || outer.is_in_go,
             ignores: outer.ignores.clone(),
             is_package_top: folder.is_root() || listing.iter().any(is_manifest),
         };
@@ -152,6 +162,8 @@ fn read_ignore_file(
 pub struct FolderRules {
     ignores: Option<Arc<IgnoreFile>>,
     is_package_top: bool,
+    is_go_top: bool,
+    is_in_go: bool,
 }
 
 #[derive(Debug)]

@@ -41,6 +41,10 @@ pub enum Language {
     Canvas,
     /// A file that lists a site's pages, such as `mkdocs.yml`.
     Navigation,
+    /// `.go`.
+    Go,
+    /// `.java`.
+    Java,
 }
 
 impl Language {

@@ -37,6 +37,9 @@ pub struct LanguageInfo {
     /// The dot-separated parts of a name that mark a test, besides those of every language.
     #[doc(hidden)]
     pub test_marks: &'static [&'static str],
+    /// What the name of a test can end in, before its extension.
+    #[doc(hidden)]
+    pub test_endings: &'static [&'static str],
     /// Whether its modules load one after another, so that a cycle among them matters.
     #[doc(hidden)]
     pub loads_in_order: bool,
@@ -106,6 +109,7 @@ const MARKDOWN: LanguageInfo = LanguageInfo {
     tagged_extensions: &[],
     entries: &["README", "index"],
     test_marks: &[],
+    test_endings: &[],
     loads_in_order: false,
 };
 
@@ -131,6 +135,7 @@ const PYTHON: LanguageInfo = LanguageInfo {
     tagged_extensions: &["so", "pyd"],
     entries: &["__init__"],
     test_marks: &["conftest"],
+    test_endings: &[],
     loads_in_order: true,
 };
 
@@ -153,7 +158,22 @@ const JAVASCRIPT: LanguageInfo = LanguageInfo {
     tagged_extensions: &[],
     entries: &["index"],
     test_marks: &["test-d"],
+    test_endings: &[],
     loads_in_order: true,
+};
+
+const GO: LanguageInfo = LanguageInfo {
+    language: Language::Go,
+    name: "go",
+    title: "Go",
+    color: "#00a3d9",
+    nature: Nature::Code,
+    extensions: &[("go", "go")],
+    manifests: &["go.mod", "go.work"],
+    family: Language::Go,
+    implied_extensions: &[],
+    entries: &[],
+    ..MARKDOWN
 };
 
 pub(super) const ROWS: &[LanguageInfo] = &[
@@ -187,6 +207,7 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         tagged_extensions: &[],
         entries: &["mod", "lib"],
         test_marks: &[],
+        test_endings: &[],
         loads_in_order: false,
     },
     LanguageInfo {
@@ -265,5 +286,17 @@ pub(super) const ROWS: &[LanguageInfo] = &[
             "_toc.yml",
         ],
         ..ARRANGEMENT
+    },
+    GO,
+    LanguageInfo {
+        language: Language::Java,
+        name: "java",
+        title: "Java",
+        color: "#b5403a",
+        extensions: &[("java", "java")],
+        manifests: &["pom.xml", "build.gradle", "build.gradle.kts"],
+        family: Language::Java,
+        test_endings: &["Test", "Tests", "TestCase", "IT"],
+        ..GO
     },
 ];

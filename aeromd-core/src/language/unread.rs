@@ -18,6 +18,8 @@ pub struct UnreadFormat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
     Nothing,
+    /// The code of one family.
+    Only(Language),
     /// Images and other files in no language.
     Assets,
     /// Those, and the code of one family.
@@ -33,8 +35,9 @@ const FORMATS: &[(Reach, &str)] = &[
     (Reach::Web, "html htm xhtml njk liquid hbs ejs pug erb jinja j2 twig"),
     (Reach::Code(Language::JavaScript), "coffee marko gjs gts res elm"),
     (Reach::Code(Language::Python), "pyx pxd pxi pyw"),
-    (Reach::Assets, "go css scss sass less styl php dart zig"),
-    (Reach::Nothing, "java kt kts scala groovy clj cljs c h cc cpp cxx hh hpp hxx cu m mm cs fs vb swift rb \
+    (Reach::Assets, "css scss sass less styl php dart zig"),
+    (Reach::Only(Language::Java), "kt scala groovy clj aj jsp"),
+    (Reach::Nothing, "kts cljs c h cc cpp cxx hh hpp hxx cu m mm cs fs vb swift rb \
         pl pm lua r jl ex exs erl hrl hs ml mli nim cr d f90 sol sh bash zsh fish ps1 proto tf nix"),
 ];
 
@@ -58,13 +61,18 @@ impl UnreadFormat {
         Some(Self { extension, reach })
     }
 
+    /// Whether it is built together with a language, so that each can use what the other declares.
+    pub fn is_akin_to(self, language: Language) -> bool {
+        self.reach == Reach::Only(language)
+    }
+
     /// Whether a file of this format could refer to a file of that name.
     pub fn could_refer_to(self, name: &str) -> bool {
         match (self.reach, LanguageInfo::of(name)) {
             (Reach::Everything, _) => true,
-            (Reach::Nothing, _) | (Reach::Assets, Some(_)) => false,
+            (Reach::Nothing, _) | (Reach::Only(_), None) | (Reach::Assets, Some(_)) => false,
             (_, None) => true,
-            (Reach::Code(family), Some(info)) => info.family == family,
+            (Reach::Code(family) | Reach::Only(family), Some(info)) => info.family == family,
             (Reach::Web, Some(info)) => {
                 info.nature == Nature::Page || info.family == Language::JavaScript
             }

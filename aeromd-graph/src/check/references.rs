@@ -98,10 +98,10 @@ impl<'a> Checker<'a> {
                     .as_mut()
                     .and_then(|it| it.file(source.path(), reference, &text()));
                 let fault = resolver_of(reference).map_or("", |it| it.fault(reference));
-                let code = if reference.notation() == Notation::UndefinedLabel {
-                    ProblemCode::UndefinedLabel
-                } else {
-                    ProblemCode::Missing
+                let code = match reference.notation() {
+                    Notation::UndefinedLabel => ProblemCode::UndefinedLabel,
+                    Notation::GoName => ProblemCode::MissingName,
+                    _ => ProblemCode::Missing,
                 };
                 report(code, format!("`{}` {fault}", text()), likely);
             }

@@ -1,6 +1,8 @@
 //! Turns references into targets. The rules are set out in `docs/resolution.md`, and each
 //! language's module follows them in order.
 
+mod go;
+mod java;
 mod javascript;
 mod markdown;
 mod memo;
@@ -14,6 +16,7 @@ mod spelling;
 
 use aeromd_core::{Skipped, WorkspacePath};
 use aeromd_parse::{Facts, Notation, Reference};
+pub(crate) use java::source_set;
 pub(crate) use markdown::{fragment_of, named_anchor, numbered_lines};
 pub(crate) use memo::Memo;
 pub(crate) use outcome::Outcome;
@@ -68,8 +71,14 @@ pub(crate) trait Resolver: Sync {
     }
 }
 
-static RESOLVERS: &[&dyn Resolver] =
-    &[&python::Python, &javascript::JavaScript, &markdown::Markdown, &rust::Rust];
+static RESOLVERS: &[&dyn Resolver] = &[
+    &python::Python,
+    &javascript::JavaScript,
+    &markdown::Markdown,
+    &rust::Rust,
+    &go::Go,
+    &java::Java,
+];
 
 /// The file that holds a reference, which need not exist.
 pub(crate) struct Origin<'a> {

@@ -114,6 +114,12 @@ pub enum Rule {
     Obsidian,
     /// By the rules of [`Generator::Framework`].
     Framework,
+    /// In the source's own Go or Java package.
+    SamePackage,
+    /// Through a `go.mod` or a `go.work`.
+    GoModule,
+    /// By the package that a Java file declares.
+    JavaPackage,
 }
 
 #[rustfmt::skip]

@@ -9,31 +9,31 @@ fn unread(coverage: &Coverage) -> Vec<String> {
 
 #[test]
 fn the_whole_workspace_names_what_is_unread_and_passes_a_strict_check() {
-    let files = [("a.go", ""), ("b.GO", ""), ("c.adoc", ""), ("d.json", ""), ("e.png", "")];
+    let files = [("a.rb", ""), ("b.RB", ""), ("c.adoc", ""), ("d.json", ""), ("e.png", "")];
     let mut workspace = Workspace::from_files(files).unwrap();
     let report = workspace.snapshot().check(&CheckOptions::default().strict(true));
     assert!(report.passed);
-    assert_eq!(report.coverage.to_string(), "coverage is complete; not read: 2 .go, 1 .adoc");
+    assert_eq!(report.coverage.to_string(), "coverage is complete; not read: 2 .rb, 1 .adoc");
 
     workspace.apply(Change::rename("c.adoc", "c.md")).unwrap();
-    assert_eq!(unread(&workspace.snapshot().coverage()), ["2 .go"]);
+    assert_eq!(unread(&workspace.snapshot().coverage()), ["2 .rb"]);
 }
 
 #[test]
 fn an_answer_about_an_unread_file_is_never_complete() {
-    let snapshot = open(&[("a.java", ""), ("b.py", "")]);
+    let snapshot = open(&[("a.kt", ""), ("b.py", "")]);
     let everything = snapshot.select(&Scope::default(), &Task::default()).unwrap();
     for coverage in [
-        snapshot.backlinks("a.java").unwrap().coverage,
-        snapshot.references("a.java").unwrap().coverage,
-        snapshot.references_with_mentions("a.java").unwrap().coverage,
-        snapshot.problems("a.java").unwrap().coverage,
-        snapshot.impact(["a.java"], Traversal::default()).unwrap().coverage,
-        everything.backlinks_with_mentions("a.java", &Task::default()).unwrap().coverage,
+        snapshot.backlinks("a.kt").unwrap().coverage,
+        snapshot.references("a.kt").unwrap().coverage,
+        snapshot.references_with_mentions("a.kt").unwrap().coverage,
+        snapshot.problems("a.kt").unwrap().coverage,
+        snapshot.impact(["a.kt"], Traversal::default()).unwrap().coverage,
+        everything.backlinks_with_mentions("a.kt", &Task::default()).unwrap().coverage,
     ] {
         let gaps: Vec<_> = coverage.skipped().map(|it| (it.path.as_str(), it.reason)).collect();
-        assert_eq!(gaps, [("a.java", SkipReason::Unread)]);
-        assert_eq!(unread(&coverage), ["1 .java"]);
+        assert_eq!(gaps, [("a.kt", SkipReason::Unread)]);
+        assert_eq!(unread(&coverage), ["1 .kt"]);
     }
     assert!(snapshot.backlinks("b.py").unwrap().coverage.is_complete());
 }
@@ -41,13 +41,14 @@ fn an_answer_about_an_unread_file_is_never_complete() {
 #[test]
 fn an_unread_file_casts_doubt_only_on_what_it_could_refer_to() {
     for (unread, doubted) in [
-        ("x.adoc", &["a.md", "a.png", "a.py", "a.ts"][..]),
+        ("x.adoc", &["a.java", "a.md", "a.png", "a.py", "a.ts"][..]),
         ("x.html", &["a.md", "a.png", "a.ts"]),
         ("x.pyx", &["a.png", "a.py"]),
         ("x.css", &["a.png"]),
-        ("x.java", &[]),
+        ("x.kt", &["a.java"]),
+        ("x.rb", &[]),
     ] {
-        let subjects = ["a.md", "a.png", "a.py", "a.ts"];
+        let subjects = ["a.java", "a.md", "a.png", "a.py", "a.ts"];
         let snapshot = open(&Vec::from_iter(subjects.iter().chain([&unread]).map(|&it| (it, ""))));
         let is_doubted = |it: &&str| !snapshot.backlinks(it).unwrap().coverage.is_complete();
         assert_eq!(Vec::from_iter(subjects.into_iter().filter(is_doubted)), doubted, "{unread}");

@@ -10,6 +10,7 @@ mod coverage;
 mod discovery;
 mod exports;
 mod hubs;
+mod packages;
 mod properties;
 mod queries;
 mod sites;

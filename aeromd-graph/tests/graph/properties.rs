@@ -18,7 +18,7 @@ const NAMES: &[&str] = &[
     "a.md", "A.md", "p.md", "README.md", "a.py", "a.pyi", "p.py", "__init__.py", "setup.py",
     "pyproject.toml", "a.ts", "a.js", "index.ts", "package.json", "tsconfig.json", "base.json",
     ".gitignore", "a.png", "lib.rs", "mod.rs", "p.rs", "q.rs", "Cargo.toml", "ch1.md", "ch2.md",
-    "aeromd.toml", "a.go", "a.vue", "mkdocs.yml", "book.toml", "SUMMARY.md", "conf.py", "a.rst", "hugo.toml",
+    "aeromd.toml", "a.rb", "a.vue", "mkdocs.yml", "book.toml", "SUMMARY.md", "conf.py", "a.rst", "hugo.toml",
     "docusaurus.config.js", "vite.config.js", "_config.yml", ".obsidian/app.json",
 ];
 

@@ -5,6 +5,7 @@ mod complexity;
 mod frontmatter;
 mod hostile;
 mod outline;
+mod packages;
 mod references;
 mod regions;
 mod whole_parse;

@@ -27,6 +27,8 @@ pub(crate) fn definitions<'a>(
         }
         Some(Language::Python) => by_line(text, python),
         Some(Language::Rust) => by_line(text, rust),
+        Some(Language::Go) => by_line(text, go),
+        Some(Language::Java) => by_line(text, java),
         Some(language) if language.info().family == Language::JavaScript => {
             by_line(text, javascript)
         }
@@ -95,6 +97,40 @@ fn rust(code: &str, _depth: usize) -> Option<&str> {
         _ => return None,
     };
     Some(word(name).0).filter(|name| !name.is_empty())
+}
+
+fn go(code: &str, depth: usize) -> Option<&str> {
+    let (first, rest) = word(code);
+    let name = match first {
+        "func" if rest.starts_with('(') => word(rest.split_once(')')?.1.trim_ascii_start()).0,
+        "func" | "type" | "var" | "const" => word(rest).0,
+        _ => "",
+    };
+    Some(name).filter(|name| depth == 0 && !matches!(*name, "" | "_"))
+}
+
+fn java(code: &str, _depth: usize) -> Option<&str> {
+    let head = code.split(['(', '=', '{', '"']).next().filter(|_| !code.starts_with(['/', '*']))?;
+    let mut words = head.split_ascii_whitespace();
+    let is_type = |it: &str| matches!(it, "class" | "interface" | "@interface" | "enum" | "record");
+    let name = match words.clone().skip_while(|it| !is_type(it)).nth(1) {
+        Some(name) => word(name).0,
+        // A method has a type or a modifier before its name, where a call has none or a keyword.
+        None => {
+            let (name, before) = (words.next_back()?, words.next_back()?);
+            let is_typed = before.ends_with(|c: char| c.is_alphanumeric() || "]>".contains(c))
+                && !matches!(
+                    before,
+                    "new" | "return" | "else" | "throw" | "assert" | "yield" | "->" | ">"
+                );
+            if is_typed && code[head.len()..].starts_with('(') && word(name).0 == name {
+                name
+            } else {
+                ""
+            }
+        }
+    };
+    Some(name).filter(|name| !name.is_empty())
 }
 
 fn javascript(code: &str, depth: usize) -> Option<&str> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
-use crate::languages::Extensions;
+use crate::languages::{Extensions, Lookup};
 use crate::world::Decl;
 
 /// A longer lineage ends in an unknown type.
@@ -92,11 +92,14 @@ impl Binder<'_> {
         let beside =
             symbols.declared(declaration.scope, declaration.name).iter().map(|&id| decl.beside(id));
         let mut namesakes: Vec<_> = beside.collect();
-        if rules.extensions == Extensions::Anywhere && !self.world.is_prelude(decl.file) {
+        if rules.extensions != Extensions::Beside && !self.world.is_prelude(decl.file) {
             namesakes = self.declared_anywhere(decl.file, &symbols[declaration.name])?;
         }
         self.can_afford(namesakes.len()).then_some(())?;
-        namesakes.retain(|&it| it != decl);
+        let folder = |it: Decl| self.world.file(it.file).path.split().0;
+        let is_near = |it: Decl| it.file == decl.file || folder(it) == folder(decl);
+        namesakes
+            .retain(|&it| it != decl && (rules.extensions != Extensions::InPackage || is_near(it)));
         namesakes.sort_by_key(|&it| !self.declaration(it).bases.is_empty());
 
         let part = |other: Decl| match self.declaration(other).kind {
@@ -164,6 +167,9 @@ impl Binder<'_> {
 
     /// The members that a member overrides or implements, nearest first.
     pub(crate) fn overridden(&mut self, member: Decl) -> Vec<Decl> {
+        if self.rules(member.file).lookup == Lookup::Packages {
+            return self.implemented(member);
+        }
         let Some(owner) = self.owner(member) else { return Vec::new() };
         let (name, mut found) = (self.name_of(member), Vec::new());
         for base in self.supertypes(owner) {
@@ -180,6 +186,9 @@ impl Binder<'_> {
             found.extend(self.member(wanted, name, Space::Value).declarations());
         }
         found.retain(|&it| it != member && !self.world.is_prelude(it.file));
+        if self.is_among_classes(member.file) {
+            found.retain(|&it| self.overrides(member, it));
+        }
         found
     }
 }

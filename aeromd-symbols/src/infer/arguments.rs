@@ -87,8 +87,13 @@ impl<'a> Binder<'a> {
         if signatures.len() < 2 {
             return signatures;
         }
+        let functions = Vec::from_iter(signatures.iter().map(|it| &it.function));
+        let fits = match self.is_among_classes(passed.file) {
+            true => self.most_specific(&functions, passed.file, passed.arguments),
+            false => functions.iter().map(|it| self.accepts(it, passed)).collect(),
+        };
         let fitting: Vec<_> =
-            signatures.iter().filter(|it| self.accepts(&it.function, passed)).cloned().collect();
+            signatures.iter().zip(fits).filter(|it| it.1).map(|it| it.0.clone()).collect();
         if fitting.is_empty() { signatures } else { fitting }
     }
 
@@ -154,6 +159,12 @@ impl<'a> Binder<'a> {
 
     /// Keeps, of several functions of one name, those that a use can mean.
     pub(super) fn choose_overloads(&mut self, meaning: &mut Meaning, file: FileId, found: &Use) {
+        if self.is_among_classes(file)
+            && let Some(call) = found.call
+        {
+            let passed = self.parts_of_call(file, call).2;
+            return self.choose_methods(meaning, file, passed.arguments);
+        }
         if meaning.hits.len() < 2 {
             return;
         }

@@ -130,8 +130,8 @@ impl<'a> Binder<'a> {
             Type::Parameter(class) => (class, instance),
             _ => return Vec::new(),
         };
-        let found =
-            self.rules(class.file).constructor.map(|name| self.member(made, name, Space::Value));
+        let name = self.rules(class.file).constructor_of(self.name_of(class));
+        let found = name.map(|name| self.member(made, name, Space::Value));
         let function = self.type_of(&found.unwrap_or_default());
         let mut signatures = self.signatures(function, false);
         if signatures.is_empty() {

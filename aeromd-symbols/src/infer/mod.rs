@@ -7,12 +7,16 @@
 mod ancestors;
 mod arguments;
 mod calls;
+mod classes;
 mod expected;
 mod extensions;
+mod interfaces;
 mod meaning;
 mod members;
 mod modules;
 mod names;
+mod overloads;
+mod packages;
 mod types;
 mod unify;
 mod values;
@@ -28,7 +32,7 @@ pub(crate) use meaning::{Binding, Meaning};
 use rustc_hash::{FxHashMap, FxHashSet};
 use types::{Ty, Types};
 
-use crate::languages::Rules;
+use crate::languages::{Lookup, Rules};
 use crate::world::{Decl, FileId, Question, World};
 
 /// How deeply questions nest. It keeps the stack under a megabyte.
@@ -238,6 +242,10 @@ impl<'a> Binder<'a> {
 
     fn rules(&self, file: FileId) -> &'static Rules {
         self.world.rules(file)
+    }
+
+    fn is_among_classes(&self, file: FileId) -> bool {
+        self.rules(file).lookup == Lookup::Classes
     }
 
     /// The symbols of this name in all of the workspace's files that `file` could import.

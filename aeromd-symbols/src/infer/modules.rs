@@ -7,6 +7,7 @@ use aeromd_parse::symbols::{DEFAULT, ExprId, Flag, Kind, ScopeId, Space, WHOLE};
 use super::meaning::{Hit, Meaning};
 use super::types::Type;
 use super::{Binder, Mode};
+use crate::languages::Lookup;
 use crate::world::{FileId, Module, Question};
 
 impl<'a> Binder<'a> {
@@ -24,6 +25,9 @@ impl<'a> Binder<'a> {
         name: &'a str,
         space: Space,
     ) -> Meaning {
+        if self.rules(file).lookup != Lookup::Modules {
+            return self.package_member(file, spelling, name);
+        }
         let (module, rules) = (self.module(file, spelling), self.rules(file));
         if module.is_external() && rules.is_library(spelling) {
             return self.library_member(file, name, space);

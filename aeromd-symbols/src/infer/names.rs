@@ -9,6 +9,11 @@ use crate::world::{Decl, FileId};
 
 impl<'a> Binder<'a> {
     pub(crate) fn meaning(&mut self, file: FileId, expression: ExprId, space: Space) -> Meaning {
+        if self.is_among_classes(file)
+            && let Some(found) = self.among_classes(file, expression, space)
+        {
+            return found;
+        }
         let symbols = self.file(file);
         let name = symbols[expression].name().map_or("", |name| &*symbols[name]);
         match symbols[expression] {
@@ -78,6 +83,10 @@ impl<'a> Binder<'a> {
         let prelude = self.world.prelude(file);
         if space == Space::Macro {
             return self.unscoped_macro(file, name).or_else(|| Hit::Outside.into());
+        }
+        let beside = self.in_package(file, name);
+        if !beside.is_absent() {
+            return beside;
         }
         let standard =
             if file == prelude { Meaning::default() } else { self.exported(prelude, name, space) };

@@ -169,6 +169,10 @@ impl<'a> Binder<'a> {
 
     fn is_overload(&mut self, first: &Member, next: &Hit) -> bool {
         let Hit::Declared(next) = next else { return false };
+        if self.is_among_classes(first.decl.file) {
+            return next.receiver == first.receiver
+                && self.declaration(next.decl).kind == Kind::Function;
+        }
         (next.decl.file, next.receiver) == (first.decl.file, first.receiver)
             && self.declaration(next.decl).kind == Kind::Function
             && self.declaration(first.decl).is(Flag::Bodiless)

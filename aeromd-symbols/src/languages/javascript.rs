@@ -2,7 +2,7 @@ use aeromd_core::Language;
 use aeromd_parse::symbols::ELEMENT;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Prelude, Rules};
+use super::{Extensions, Lookup, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::JavaScript,
@@ -23,6 +23,7 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: true,
     keeps_types: true,
     bases_can_hide: false,
+    lookup: Lookup::Modules,
     extensions: Extensions::Beside,
     root: "__Value",
     list: "Array",

@@ -3,6 +3,8 @@
 //! A prelude declares, in the language itself, the parts of its standard library that hand a value
 //! on, such as lists and promises. A use of anything in it is external.
 
+mod go;
+mod java;
 mod javascript;
 mod python;
 mod rust;
@@ -14,7 +16,8 @@ use aeromd_parse::symbols::FileSymbols;
 use aeromd_parse::{Dialect, Notation};
 
 /// One row for each family of languages that import one another.
-pub(crate) static ALL: &[&Rules] = &[&python::RULES, &javascript::RULES, &rust::RULES];
+pub(crate) static ALL: &[&Rules] =
+    &[&python::RULES, &javascript::RULES, &rust::RULES, &go::RULES, &java::RULES];
 
 pub(crate) struct Rules {
     pub(crate) family: Language,
@@ -39,6 +42,7 @@ pub(crate) struct Rules {
     pub(crate) keeps_types: bool,
     /// Whether a base from outside the workspace can hide the members of a later base.
     pub(crate) bases_can_hide: bool,
+    pub(crate) lookup: Lookup,
     pub(crate) extensions: Extensions,
     /// The prelude's type of every value.
     pub(crate) root: &'static str,
@@ -56,11 +60,24 @@ pub(crate) struct Rules {
     pub(crate) declaring_words: (&'static [&'static str], &'static [&'static str]),
 }
 
+/// Where a name is found that no scope around it declares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lookup {
+    /// In a module that is imported.
+    Modules,
+    /// In any file of the same package too, as in Go.
+    Packages,
+    /// There, and before that in what the classes around it inherit, as in Java.
+    Classes,
+}
+
 /// Where members can be added to a type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Extensions {
     /// In the scope that declares it.
     Beside,
+    /// In the files of its folder.
+    InPackage,
     Anywhere,
 }
 
@@ -85,6 +102,11 @@ impl Rules {
         let Prelude { text, dialect, parsed } = &self.prelude;
         let read = || FileSymbols::read(text, *dialect, SyntaxLimits::default(), &Task::default());
         parsed.get_or_init(|| read().unwrap_or_else(|_| FileSymbols::unknown()))
+    }
+
+    /// The name of a class's constructors.
+    pub(crate) fn constructor_of<'a>(&self, class: &'a str) -> Option<&'a str> {
+        self.constructor.or((self.lookup == Lookup::Classes).then_some(class))
     }
 
     pub(crate) fn is_library(&self, module: &str) -> bool {

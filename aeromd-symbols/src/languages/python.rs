@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Prelude, Rules};
+use super::{Extensions, Lookup, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Python,
@@ -44,6 +44,7 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: false,
     keeps_types: false,
     bases_can_hide: true,
+    lookup: Lookup::Modules,
     extensions: Extensions::Beside,
     root: "object",
     list: "list",

@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Prelude, Rules};
+use super::{Extensions, Lookup, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Rust,
@@ -17,6 +17,7 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: false,
     keeps_types: true,
     bases_can_hide: false,
+    lookup: Lookup::Modules,
     extensions: Extensions::Anywhere,
     root: "__Value",
     list: "Slice",

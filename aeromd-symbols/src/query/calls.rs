@@ -135,7 +135,7 @@ impl World {
     fn constructor_of(&self, class: Decl, task: &Task) -> Option<Decl> {
         let symbols = self.symbols(class.file, task);
         let name = symbols
-            .name(self.rules(class.file).constructor?)
+            .name(self.rules(class.file).constructor_of(&symbols[symbols[class.id].name])?)
             .filter(|_| symbols[class.id].kind == Kind::Class)?;
         Some(class.beside(*symbols.declared(symbols[class.id].members?, name).first()?))
     }

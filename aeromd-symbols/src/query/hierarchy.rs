@@ -40,7 +40,12 @@ impl SymbolGraph {
         let is_type = |decl: &Decl| world.symbols(decl.file, task)[decl.id].kind.has_instances();
         let found =
             Binder::new(world, first.file, task).patiently(|binder| match is_type(&first) {
-                true => binder.supertypes(first).into_iter().filter(is_type).collect(),
+                true => binder
+                    .supertypes(first)
+                    .into_iter()
+                    .chain(binder.satisfied(first))
+                    .filter(is_type)
+                    .collect(),
                 false => binder.overridden(first),
             });
         Findings { searched: vec![first.file], ..Findings::default() }.answer(world, &found, task)
@@ -64,6 +69,7 @@ impl World {
                 .sites
                 .iter()
                 .filter_map(|it| Some(Decl { file: it.file, id: it.found.within? }));
+            let heirs = heirs.chain(Binder::new(self, base[0].file, task).implementors(base[0]));
             waiting.extend(
                 heirs.filter(|&it| !parts.contains(&it) && found.insert(it)).map(|it| vec![it]),
             );

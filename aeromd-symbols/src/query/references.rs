@@ -32,11 +32,12 @@ impl World {
     pub(super) fn references(&self, parts: &[Decl], task: &Task) -> Result<Findings, Interrupted> {
         let (first, symbols) = (parts[0], self.symbols(parts[0].file, task));
         let mut binder = Binder::new(self, first.file, task);
-        let is_constructor =
-            self.rules(first.file).constructor == Some(&symbols[symbols[first.id].name]);
-        let class = binder.owner(first).filter(|_| is_constructor);
+        let name_of = |it: Decl| &*symbols[symbols[it.id].name];
+        let constructs =
+            |it: &Decl| self.rules(it.file).constructor_of(name_of(*it)) == Some(name_of(first));
+        let class = binder.owner(first).filter(constructs);
         let bases =
-            if is_constructor { Vec::new() } else { binder.patiently(|it| it.overridden(first)) };
+            if class.is_some() { Vec::new() } else { binder.patiently(|it| it.overridden(first)) };
 
         let mut findings = self.uses_of(parts, &bases, task)?;
         if let Some(class) = class {

@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used, reason = "a test's helper fails by panicking")]
 
 mod bad_input;
+mod go;
+mod java;
 mod javascript;
 mod live;
 mod missing;

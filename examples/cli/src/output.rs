@@ -53,7 +53,7 @@ pub(crate) fn sites(sites: &[Site]) -> String {
     Vec::from_iter(sites.iter().take(SHOWN).map(named).chain(more)).join(", ")
 }
 
-/// `708 .go, 3 .sh`, if any format is not read.
+/// `708 .rb, 3 .sh`, if any format is not read.
 pub(crate) fn unread(coverage: &Coverage) -> Option<String> {
     let formats: Vec<_> = coverage.analysis.unread.iter().map(ToString::to_string).collect();
     (!formats.is_empty()).then(|| formats.join(", "))

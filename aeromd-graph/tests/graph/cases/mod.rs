@@ -20,6 +20,8 @@ macro_rules! cases {
 
 mod conventions;
 mod discovery;
+mod go;
+mod java;
 mod javascript;
 mod markdown;
 mod python;

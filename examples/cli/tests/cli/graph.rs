@@ -77,13 +77,13 @@ fn wrong_usage_exits_2_and_names_the_cause() {
 
 #[test]
 fn summaries_name_what_is_not_read() {
-    let repository = Repository::new(&[("a.md", "[b](b.go)"), ("b.go", ""), ("c.go", "")]);
+    let repository = Repository::new(&[("a.md", "[b](b.rb)"), ("b.rb", ""), ("c.rb", "")]);
     let summary = repository.run(&["graph"]).stdout;
-    assert!(summary.contains("Not read  2 .go\n") && !summary.contains("complete"), "{summary}");
+    assert!(summary.contains("Not read  2 .rb\n") && !summary.contains("complete"), "{summary}");
     let check = repository.run(&["check", "--strict", "--severity", "orphan=off"]);
     assert_eq!(
         (check.code, &*check.stderr),
-        (Some(0), "0 errors, 0 warnings, 0 notes; not read: 2 .go\n")
+        (Some(0), "0 errors, 0 warnings, 0 notes; not read: 2 .rb\n")
     );
 }
 

@@ -1,0 +1,249 @@
+//! The tokens of Go and Java, as one list in which each bracket knows where it closes.
+
+use std::ops::Range;
+
+use crate::bytes::{is_name_byte, line_end, skip_escape, skip_quoted, skip_while};
+use crate::facts::{Collector, Flaw};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Token<'a> {
+    /// A name or a keyword.
+    Word(&'a str),
+    /// What stands between a literal's quotes.
+    Quoted(&'a str),
+    Number,
+    /// `:=`.
+    Define,
+    Ellipsis,
+    /// A line break that ends a statement.
+    LineEnd,
+    Symbol(u8),
+    End,
+}
+
+/// What the two languages do differently.
+pub(crate) struct Lexicon {
+    /// What opens and closes a string of several lines, and whether it has escapes.
+    pub(crate) long_string: (&'static str, bool),
+    pub(crate) lines_end_statements: bool,
+    /// The start of the comments that the compiler reads.
+    pub(crate) directive: Option<&'static str>,
+    /// The words that, unindented, start a declaration at the top of a file.
+    pub(crate) openers: &'static [&'static str],
+}
+
+struct Entry<'a> {
+    token: Token<'a>,
+    start: u32,
+    /// For a bracket that opens, the place of the first token that is not inside it.
+    close: u32,
+}
+
+pub(crate) struct Tokens<'a> {
+    text: &'a str,
+    lexicon: &'static Lexicon,
+    entries: Vec<Entry<'a>>,
+    /// The rest of the line of each directive.
+    pub(crate) directives: Vec<Range<usize>>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(crate) fn new(text: &'a str, lexicon: &'static Lexicon, found: &mut Collector) -> Self {
+        let entries = Vec::with_capacity(text.len() / 6);
+        let mut tokens = Self { text, lexicon, entries, directives: Vec::new() };
+        tokens.read(found);
+        if tokens.pair_brackets(false).is_some()
+            && let Some(unmatched) = tokens.pair_brackets(true)
+        {
+            found.flaw(Flaw::Bracket, tokens.span(unmatched).start);
+        }
+        tokens
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn at(&self, place: usize) -> Token<'a> {
+        self.entries.get(place).map_or(Token::End, |entry| entry.token)
+    }
+
+    /// The token so many places earlier.
+    pub(crate) fn before(&self, place: usize, distance: usize) -> Token<'a> {
+        place.checked_sub(distance).map_or(Token::End, |place| self.at(place))
+    }
+
+    /// The bytes of a word, or of a one-line literal with its quotes.
+    pub(crate) fn span(&self, place: usize) -> Range<usize> {
+        let start = self.entries.get(place).map_or(self.text.len(), |it| it.start as usize);
+        match self.at(place) {
+            Token::Word(word) => start..start + word.len(),
+            Token::Quoted(inside) => start..start + inside.len() + 2,
+            Token::Symbol(_) => start..start + 1,
+            _ => start..start,
+        }
+    }
+
+    /// The places inside the bracket that opens here.
+    pub(crate) fn inside(&self, place: usize) -> Range<usize> {
+        let close = self.entries.get(place).map_or(0, |it| it.close as usize);
+        place + 1..close.max(place + 1)
+    }
+
+    /// The place after a token, or after all of the bracket that it opens.
+    pub(crate) fn after(&self, place: usize) -> usize {
+        let Some(closer) = closer(self.at(place)) else { return place + 1 };
+        let end = self.inside(place).end;
+        end + usize::from(self.at(end) == closer)
+    }
+
+    /// The first place in a stretch, outside its brackets, whose token fits. Otherwise its end.
+    pub(crate) fn find(&self, within: Range<usize>, fits: impl Fn(Token<'a>) -> bool) -> usize {
+        let mut place = within.start;
+        while place < within.end && !fits(self.at(place)) {
+            place = self.after(place);
+        }
+        place.min(within.end)
+    }
+
+    /// The stretches between separators, of which none is empty.
+    pub(crate) fn split(
+        &self,
+        mut within: Range<usize>,
+        is_separator: fn(Token<'_>) -> bool,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let parts = std::iter::from_fn(move || {
+            let part = within.start..self.find(within.clone(), is_separator);
+            let is_left = !within.is_empty();
+            within.start = part.end + 1;
+            is_left.then_some(part)
+        });
+        parts.filter(|part| !part.is_empty())
+    }
+
+    /// Whether a token starts both its line and a declaration.
+    pub(crate) fn is_opener(&self, place: usize) -> bool {
+        matches!(self.at(place), Token::Word(word)
+            if self.text[..self.span(place).start].ends_with(['\n', '\r'])
+                && self.lexicon.openers.contains(&word))
+    }
+
+    fn read(&mut self, found: &mut Collector) {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        let (fence, has_escapes) = self.lexicon.long_string;
+        // What has no closer once has none later, so no search is made twice.
+        let (mut comments_close, mut strings_close) = (true, true);
+        let mut start = 0;
+        while let Some(&byte) = bytes.get(start) {
+            let mut unclosed = |flaw| {
+                found.flaw(flaw, start);
+                (None, line_end(bytes, start))
+            };
+            let (token, end) = match byte {
+                b'\n' | b'\r' => (self.ends_statement().then_some(Token::LineEnd), start + 1),
+                ..=b' ' => (None, start + 1),
+                b'0'..=b'9' => {
+                    let end = skip_while(bytes, start, |it| it == b'.' || is_name_byte(it));
+                    (Some(Token::Number), end)
+                }
+                _ if is_name_byte(byte) => {
+                    let end = skip_while(bytes, start, is_name_byte);
+                    (Some(Token::Word(&text[start..end])), end)
+                }
+                b'/' if text[start..].starts_with("//") => (None, self.line_comment(start)),
+                b'/' if text[start..].starts_with("/*") => {
+                    let length = comments_close.then(|| text[start + 2..].find("*/")).flatten();
+                    comments_close = length.is_some();
+                    length.map_or_else(|| unclosed(Flaw::Comment), |it| (None, start + it + 4))
+                }
+                b'"' | b'`' if text[start..].starts_with(fence) => {
+                    let inside = start + fence.len();
+                    let end = strings_close.then(|| fence_after(bytes, inside, fence, has_escapes));
+                    strings_close = end.flatten().is_some();
+                    match end.flatten() {
+                        Some(end) => (Some(Token::Quoted(&text[inside..end])), end + fence.len()),
+                        None => unclosed(Flaw::String),
+                    }
+                }
+                b'"' | b'\'' => match skip_quoted(bytes, start) {
+                    Ok(end) => (Some(Token::Quoted(&text[start + 1..end - 1])), end),
+                    Err(_) => unclosed(Flaw::String),
+                },
+                b':' if text[start..].starts_with(":=") => (Some(Token::Define), start + 2),
+                b'.' if text[start..].starts_with("...") => (Some(Token::Ellipsis), start + 3),
+                _ => (Some(Token::Symbol(byte)), start + 1),
+            };
+            if let Some(token) = token {
+                self.entries.push(Entry { token, start: start as u32, close: 0 });
+            }
+            start = end;
+        }
+    }
+
+    fn line_comment(&mut self, start: usize) -> usize {
+        let end = line_end(self.text.as_bytes(), start);
+        let rest = self.lexicon.directive.and_then(|it| self.text[start..end].strip_prefix(it));
+        self.directives.extend(rest.map(|rest| end - rest.len()..end));
+        end
+    }
+
+    fn ends_statement(&self) -> bool {
+        self.lexicon.lines_end_statements
+            && match self.before(self.len(), 1) {
+                Token::Word(_) | Token::Quoted(_) | Token::Number => true,
+                Token::Symbol(b')' | b']' | b'}') => true,
+                sign @ Token::Symbol(b'+' | b'-') => self.before(self.len(), 2) == sign,
+                _ => false,
+            }
+    }
+
+    /// Returns the first bracket with no partner. In code that `is_broken`, a declaration closes
+    /// all that is open, so that it is not taken for a part of the one before.
+    fn pair_brackets(&mut self, is_broken: bool) -> Option<usize> {
+        let (mut open, mut unmatched) = (Vec::<usize>::new(), None);
+        for place in 0..=self.len() {
+            let token = self.at(place);
+            let is_closer = matches!(token, Token::Symbol(b')' | b']' | b'}'));
+            if is_closer || token == Token::End || (is_broken && self.is_opener(place)) {
+                let is_weak = matches!(token, Token::Symbol(b')' | b']'));
+                let mut is_paired = !is_closer;
+                while let Some(last) = open.pop_if(|it| !is_weak || self.closes(place, *it)) {
+                    self.entries[last].close = place as u32;
+                    if self.closes(place, last) {
+                        is_paired = true;
+                        break;
+                    }
+                    unmatched.get_or_insert(last);
+                }
+                unmatched = unmatched.or((!is_paired).then_some(place));
+            } else if closer(token).is_some() {
+                open.push(place);
+            }
+        }
+        unmatched
+    }
+
+    fn closes(&self, place: usize, opener: usize) -> bool {
+        closer(self.at(opener)) == Some(self.at(place))
+    }
+}
+
+fn closer(opener: Token<'_>) -> Option<Token<'static>> {
+    match opener {
+        Token::Symbol(b'(') => Some(Token::Symbol(b')')),
+        Token::Symbol(b'[') => Some(Token::Symbol(b']')),
+        Token::Symbol(b'{') => Some(Token::Symbol(b'}')),
+        _ => None,
+    }
+}
+
+fn fence_after(bytes: &[u8], mut at: usize, fence: &str, has_escapes: bool) -> Option<usize> {
+    let fence = fence.as_bytes();
+    loop {
+        at += memchr::memchr2(fence[0], b'\\', bytes.get(at..)?)?;
+        if bytes[at..].starts_with(fence) {
+            return Some(at);
+        }
+        at = if has_escapes && bytes[at] == b'\\' { skip_escape(bytes, at) } else { at + 1 };
+    }
+}

@@ -1,0 +1,58 @@
+//! Looks names up where a package is many files. The file graph says which of them declare a name,
+//! so only those are parsed.
+
+use aeromd_parse::symbols::{Kind, ScopeId, Space};
+
+use super::Binder;
+use super::meaning::{Hit, Meaning, Member};
+use super::types::Type;
+use crate::languages::Lookup;
+use crate::world::{Decl, FileId, Module};
+
+impl<'a> Binder<'a> {
+    /// What a name that its own file lacks means in its package, or the import of that name.
+    pub(super) fn in_package(&mut self, file: FileId, name: &'a str) -> Meaning {
+        if self.rules(file).lookup == Lookup::Modules || self.world.is_prelude(file) {
+            return Meaning::default();
+        }
+        let module = self.module(file, name);
+        let is_import = |binder: &mut Self| {
+            binder.rules(file).lookup == Lookup::Packages
+                && !matches!(binder.module(file, &format!("{name}.")), Module::Missing)
+        };
+        if module.files().is_empty() && is_import(self) {
+            return Hit::Value(self.intern(Type::Module(file, name.into()))).into();
+        }
+        self.at_the_top(module.files(), name)
+    }
+
+    /// A name in the package that `file` calls `package`.
+    pub(super) fn package_member(&mut self, file: FileId, package: &str, name: &'a str) -> Meaning {
+        let (rules, spelling) = (self.rules(file), format!("{package}.{name}"));
+        let is_nested = rules.lookup == Lookup::Classes;
+        let shape = match self.module(file, &spelling) {
+            Module::Files(files) => return self.at_the_top(&files, name),
+            _ if is_nested && name.starts_with(char::is_lowercase) => {
+                Type::Module(file, spelling.into())
+            }
+            Module::Missing | Module::Unknown if !is_nested => return Meaning::unknown(),
+            _ if rules.is_library(package) => return self.library_member(file, name, Space::Type),
+            _ => Type::Foreign(name),
+        };
+        Hit::Value(self.intern(shape)).into()
+    }
+
+    fn at_the_top(&mut self, files: &[FileId], name: &str) -> Meaning {
+        let mut found = Meaning::default();
+        for &file in files {
+            let symbols = self.file(file);
+            let ids = symbols.name(name).map_or(&[][..], |it| symbols.declared(ScopeId::TOP, it));
+            let own = ids.iter().filter(|&&id| symbols[id].kind != Kind::Alias);
+            let hits: Vec<_> =
+                own.map(|&id| Hit::Declared(Member::plain(Decl { file, id }))).collect();
+            // The scanner saw it there, so the parser has lost it.
+            found.add(Meaning { is_open: hits.is_empty(), hits });
+        }
+        found
+    }
+}
