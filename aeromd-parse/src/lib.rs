@@ -38,6 +38,7 @@ pub mod symbols;
 mod syntax;
 mod tokens;
 mod tree;
+mod walk;
 
 use aeromd_core::FrontmatterLimits;
 pub use anchor::{Anchor, AnchorKind, Anchors, slug};

@@ -53,6 +53,9 @@ impl Binder<'_> {
             }
             kept.push(ancestor);
         }
+        if self.rules(decl.file).lookup == Lookup::Packages {
+            self.deepest_first(decl, &mut kept);
+        }
         let cut = (kept.len() > LONGEST).then_some(Ty::UNKNOWN);
         [own].into_iter().chain(kept.into_iter().rev().take(LONGEST)).chain(cut).collect()
     }

@@ -1,11 +1,13 @@
 //! Looks names up where a package is many files. The file graph says which of them declare a name,
 //! so only those are parsed.
 
+use std::cmp::Reverse;
+
 use aeromd_parse::symbols::{Kind, ScopeId, Space};
 
-use super::Binder;
 use super::meaning::{Hit, Meaning, Member};
-use super::types::Type;
+use super::types::{Ty, Type};
+use super::{Binder, Mode};
 use crate::languages::Lookup;
 use crate::world::{Decl, FileId, Module};
 
@@ -40,6 +42,32 @@ impl<'a> Binder<'a> {
             _ => Type::Foreign(name),
         };
         Hit::Value(self.intern(shape)).into()
+    }
+
+    /// Orders what a Go type embeds, since the member that is embedded least deeply wins.
+    pub(super) fn deepest_first(&mut self, outer: Decl, embedded: &mut [Ty]) {
+        let (mut reached, mut next) = (vec![(outer, 0)], 0);
+        while let Some(&(decl, depth)) = reached.get(next) {
+            for &base in &self.declaration(decl).bases {
+                let base = self.evaluate(decl.file, base, Mode::Type);
+                if let Type::Instance(base, _) = self.shape(base)
+                    && reached.iter().all(|it| it.0 != base)
+                {
+                    reached.push((base, depth + 1));
+                }
+            }
+            next += 1;
+        }
+        embedded.sort_by_cached_key(|&part| {
+            let ty = match self.shape(part) {
+                Type::Instance(it, _) if self.declaration(it).kind == Kind::Extension => {
+                    self.extended(it)
+                }
+                _ => part,
+            };
+            let Type::Instance(decl, _) = self.shape(ty) else { return Reverse(usize::MAX) };
+            Reverse(reached.iter().find(|it| it.0 == decl).map_or(usize::MAX, |it| it.1))
+        });
     }
 
     fn at_the_top(&mut self, files: &[FileId], name: &str) -> Meaning {

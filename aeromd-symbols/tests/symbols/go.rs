@@ -37,6 +37,20 @@ fn types_follow_embedding_results_switches_and_generics() {
 }
 
 #[test]
+fn the_member_that_is_embedded_least_deeply_wins() {
+    check(&[
+        (
+            "a.go",
+            "package k\ntype Deep struct{}\ntype Mid struct{ Deep }\ntype Near struct{}\ntype Top struct{ Mid; Near }\n",
+        ),
+        (
+            "b.go",
+            "package k\nfunc (Deep) Run()\nfunc (Near) Run()\nfunc (Deep) Own()\nfunc (Top) Own()\nfunc f(t Top) { t.«Run=Near.Run»(); t.«Own=Top.Own»() }\n",
+        ),
+    ]);
+}
+
+#[test]
 fn a_type_implements_the_interfaces_whose_methods_it_has() {
     let graph = graph(&[(
         "a.go",

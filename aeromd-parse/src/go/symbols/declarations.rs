@@ -1,5 +1,6 @@
 use super::Reader;
 use crate::symbols::{CALL, DeclId, Expr, ExprId, Flag, Kind, Node, ScopeId};
+use crate::walk::Walk;
 
 impl Reader<'_, '_> {
     /// Reads a node if it is a declaration.

@@ -1,6 +1,7 @@
 use super::Reader;
 use crate::UseKind;
 use crate::symbols::{ELEMENT, Expr, ExprId, Kind, Node};
+use crate::walk::Walk;
 
 impl Reader<'_, '_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {

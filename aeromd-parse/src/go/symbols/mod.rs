@@ -9,6 +9,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use crate::symbols::{Builder, ExprId, Node, ScopeId};
+use crate::walk::Walk;
 
 pub(super) fn lower(root: Node<'_>, out: &mut Builder<'_>) {
     let mut reader = Reader { out, method_scopes: FxHashMap::default() };
@@ -24,41 +25,20 @@ struct Reader<'a, 'b> {
     method_scopes: FxHashMap<String, ScopeId>,
 }
 
-impl Reader<'_, '_> {
-    /// Reads a declaration, a statement or an expression, and gives its value.
+impl<'b> Walk<'b> for Reader<'_, 'b> {
+    fn out(&mut self) -> &mut Builder<'b> {
+        self.out
+    }
+
     fn read(&mut self, node: Node<'_>) -> ExprId {
         self.nested(node, |it| match it.declaration(node) || it.statement(node) {
             true => ExprId::NOTHING,
             false => it.expression(node),
         })
     }
+}
 
-    fn nested(&mut self, node: Node<'_>, read: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        if !self.out.descend(node) {
-            return ExprId::UNKNOWN;
-        }
-        let value = read(self);
-        self.out.ascend();
-        value
-    }
-
-    fn maybe(&mut self, node: Option<Node<'_>>) -> ExprId {
-        node.map_or(ExprId::UNKNOWN, |node| self.read(node))
-    }
-
-    /// Reads each child, and gives the value of the last.
-    fn children(&mut self, node: Node<'_>) -> ExprId {
-        node.children().fold(ExprId::UNKNOWN, |_, child| self.read(child))
-    }
-
-    fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.out.at;
-        self.out.open_scope();
-        let result = read(self);
-        self.out.at = outer;
-        result
-    }
-
+impl Reader<'_, '_> {
     /// The links in a doc comment, such as `[Cart.Add]`.
     fn doc_links(&mut self, comment: Node<'_>) {
         let text = comment.text();

@@ -1,6 +1,7 @@
 use super::Reader;
 use crate::UseKind;
 use crate::symbols::{ELEMENT, Expr, ExprId, Flag, Kind, Node};
+use crate::walk::Walk;
 
 impl Reader<'_, '_> {
     /// Reads a node if it is a statement that declares or assigns.

@@ -1,6 +1,7 @@
 use super::Reader;
 use crate::UseKind;
 use crate::symbols::{DeclId, Expr, ExprId, Kind, Node, ScopeId};
+use crate::walk::Walk;
 
 impl Reader<'_, '_> {
     pub(super) fn written(&mut self, node: Node<'_>) -> ExprId {

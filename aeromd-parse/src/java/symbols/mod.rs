@@ -9,6 +9,7 @@ mod types;
 
 use crate::UseKind;
 use crate::symbols::{Builder, Expr, ExprId, Node, ScopeId};
+use crate::walk::Walk;
 
 pub(super) fn lower(root: Node<'_>, out: &mut Builder<'_>) {
     Reader { out, subject: ExprId::UNKNOWN }.children(root);
@@ -20,41 +21,20 @@ struct Reader<'a, 'b> {
     subject: ExprId,
 }
 
-impl Reader<'_, '_> {
-    /// Reads a declaration, a statement or an expression, and gives its value.
+impl<'b> Walk<'b> for Reader<'_, 'b> {
+    fn out(&mut self) -> &mut Builder<'b> {
+        self.out
+    }
+
     fn read(&mut self, node: Node<'_>) -> ExprId {
         self.nested(node, |it| match it.declaration(node) || it.statement(node) {
             true => ExprId::UNKNOWN,
             false => it.expression(node),
         })
     }
+}
 
-    fn nested(&mut self, node: Node<'_>, read: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        if !self.out.descend(node) {
-            return ExprId::UNKNOWN;
-        }
-        let value = read(self);
-        self.out.ascend();
-        value
-    }
-
-    fn maybe(&mut self, node: Option<Node<'_>>) -> ExprId {
-        node.map_or(ExprId::UNKNOWN, |node| self.read(node))
-    }
-
-    /// Reads each child, and gives the value of the last.
-    fn children(&mut self, node: Node<'_>) -> ExprId {
-        node.children().fold(ExprId::UNKNOWN, |_, child| self.read(child))
-    }
-
-    fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.out.at;
-        self.out.open_scope();
-        let result = read(self);
-        self.out.at = outer;
-        result
-    }
-
+impl Reader<'_, '_> {
     fn import(&mut self, node: Node<'_>) {
         let mut names = node.descendants().filter(|it| it.kind() == "identifier");
         let Some(first) = names.next() else { return };

@@ -1,6 +1,7 @@
 use super::Reader;
 use crate::UseKind;
 use crate::symbols::{Expr, ExprId, Kind, Node};
+use crate::walk::Walk;
 
 impl Reader<'_, '_> {
     /// Reads a node if it is a statement or a clause that needs more than its children read.
