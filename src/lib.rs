@@ -68,10 +68,11 @@ pub use aeromd_core::{
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};
 pub use aeromd_github as github;
 pub use aeromd_graph::{
-    Change, CheckOptions, CheckReport, Config, ConfigError, Cycle, Delta, Direction, Edge, Error,
-    Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle, Neighborhood, Node, Problem,
-    ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Site, Snapshot, Target,
-    Traversal, UnknownName, Workspace, WorkspaceBuilder, petgraph, view,
+    Baseline, BaselineError, Change, CheckOptions, CheckReport, Config, ConfigError, Cycle, Delta,
+    Direction, Edge, Error, Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle,
+    Neighborhood, Node, Past, Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection,
+    Severity, Site, Snapshot, Target, Traversal, UnknownName, Workspace, WorkspaceBuilder,
+    petgraph, view,
 };
 pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;

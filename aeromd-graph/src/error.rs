@@ -54,6 +54,9 @@ pub enum Error {
     /// A change does not fit the files.
     #[error(transparent)]
     Change(#[from] OverlayError),
+    /// History could not be read.
+    #[error(transparent)]
+    Git(#[from] aeromd_core::git::GitError),
     /// The call was cancelled or timed out. Nothing was changed.
     #[error(transparent)]
     Interrupted(#[from] Interrupted),
@@ -62,6 +65,10 @@ pub enum Error {
 impl Error {
     /// Whether the call was cancelled or timed out.
     pub fn interrupted(&self) -> Option<Interrupted> {
-        if let Self::Interrupted(cause) = self { Some(*cause) } else { None }
+        match self {
+            Self::Interrupted(cause) => Some(*cause),
+            Self::Git(error) => error.interrupted(),
+            _ => None,
+        }
     }
 }

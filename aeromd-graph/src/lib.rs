@@ -27,6 +27,7 @@ mod export;
 mod index;
 mod layout;
 mod name;
+mod past;
 mod query;
 mod resolve;
 mod selection;
@@ -35,12 +36,17 @@ mod snapshot;
 pub mod view;
 mod workspace;
 
-pub use check::{CheckOptions, CheckReport, Problem, ProblemCode, Severity};
+pub use check::{
+    Baseline, BaselineError, CheckOptions, CheckReport, Problem, ProblemCode, Severity,
+};
 pub use config::{Config, ConfigError};
 pub use error::Error;
+#[doc(hidden)]
+pub use export::sarif;
 pub use export::{Mermaid, MermaidStyle};
 pub use index::caseless;
 pub use name::UnknownName;
+pub use past::Past;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;
 pub use query::{

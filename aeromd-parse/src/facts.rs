@@ -5,13 +5,14 @@ use compact_str::CompactString;
 
 use crate::site::Flavor;
 use crate::syntax::Region;
-use crate::{Anchor, Anchors, Binding, FrontmatterError, Reference};
+use crate::{Anchor, Anchors, Binding, FrontmatterError, Ignore, Reference, ignore};
 
 /// What [`scan`](crate::scan) learns from one text. It keeps no copy of the text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Facts {
     references: Box<[Reference]>,
     anchors: Anchors,
+    ignores: Box<[Ignore]>,
     syntax_issue: Option<SyntaxIssue>,
     frontmatter_error: Option<FrontmatterError>,
     /// Most files have none, and pay only for the pointer.
@@ -27,6 +28,11 @@ impl Facts {
     /// The anchors. Only pages have any.
     pub fn anchors(&self) -> &Anchors {
         &self.anchors
+    }
+
+    /// The `aeromd-ignore` comments: those for the whole file, and then the rest by their lines.
+    pub fn ignores(&self) -> &[Ignore] {
+        &self.ignores
     }
 
     /// The `tags` of a page's frontmatter, and in a vault its `#tags`, in the order of the text.
@@ -143,6 +149,7 @@ pub(crate) struct Collector {
     pub(crate) page: Page,
     pub(crate) references: Vec<Reference>,
     pub(crate) anchors: Vec<Anchor>,
+    pub(crate) ignores: Vec<ignore::Written>,
     /// Filled only if a list is given.
     pub(crate) bindings: Option<Vec<Binding>>,
     pub(crate) first_flaw: Option<(Flaw, usize)>,
@@ -210,6 +217,7 @@ impl Collector {
         Facts {
             page: (self.page != Page::default()).then(|| self.page.into()),
             references: self.references.into(),
+            ignores: ignore::located(self.ignores, text),
             anchors: Anchors::new(self.anchors, &lines),
             syntax_issue: flaw.map(|(flaw, at)| SyntaxIssue { flaw, position: lines.position(at) }),
             frontmatter_error: self.frontmatter_error,

@@ -21,6 +21,7 @@ mod facts;
 mod frontmatter;
 mod go;
 mod java;
+mod ignore;
 mod javascript;
 mod json;
 mod markdown;
@@ -48,6 +49,7 @@ pub use dialect::Dialect;
 use facts::Collector;
 pub use facts::{Facts, SyntaxIssue, Tag};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
+pub use ignore::Ignore;
 pub use markdown::escape::{escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
 pub use mentions::mentions;
@@ -88,6 +90,7 @@ fn collect(
 ) -> Collector {
     for region in dialect.syntax().regions(text, dialect) {
         found.scan(&region, limits);
+        found.ignores.extend(ignore::scan(&region));
     }
     site::scan_script(text, dialect, &mut found);
     if dialect.only_declares() {

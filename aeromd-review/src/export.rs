@@ -1,5 +1,6 @@
 //! A report for people and for other tools. Whatever a reviewer wrote stays text.
 
+use aeromd_graph::sarif;
 use aeromd_parse::escape_markdown;
 use serde_json::{Value, json};
 
@@ -96,30 +97,19 @@ impl Report {
 
     /// The report as SARIF 2.1.0. Gaps are notifications, and the run's property `complete` is false.
     pub fn to_sarif(&self) -> Value {
-        let rules: std::collections::BTreeSet<_> =
-            self.findings.iter().map(|it| &it.rule).collect();
-        // In a message, braces are placeholders and brackets are links, unless a backslash escapes them.
-        let message = |text: &str| json!({"text": text.replace('\\', r"\\").replace('{', "{{").replace('}', "}}").replace('[', "\\[").replace(']', "\\]")});
-        let results = self.findings.iter().map(|it| {
-            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte);
-            let uri: String = format!("{}{}", self.prefix, it.path).bytes().map(|it| if is_plain(it) { char::from(it).into() } else { format!("%{it:02X}") }).collect();
-            let region = json!({"startLine": it.start_line, "endLine": it.lines().end_line, "snippet": {"text": it.quote}});
-            json!({"ruleId": it.rule, "level": it.severity, "message": message(&it.message), "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]})
-        });
-        let notifications: Vec<_> = self
-            .gaps
-            .iter()
-            .map(|gap| json!({"level": "warning", "message": message(gap)}))
-            .collect();
-        json!({
-            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{
-                "tool": {"driver": {"name": "AeroMD", "rules": rules.iter().map(|id| json!({"id": id})).collect::<Vec<_>>()}},
-                "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notifications}],
-                "properties": {"complete": self.complete},
-                "results": results.collect::<Vec<_>>(),
-            }],
-        })
+        let result = |finding: &Finding| {
+            let Finding { rule, severity, message, path, quote, start_line, .. } = finding;
+            let end_line = finding.lines().end_line;
+            let region =
+                json!({"startLine": start_line, "endLine": end_line, "snippet": {"text": quote}});
+            sarif::result(
+                rule,
+                &json!(severity),
+                message,
+                &format!("{}{path}", self.prefix),
+                &region,
+            )
+        };
+        sarif::log(&self.findings.iter().map(result).collect::<Vec<_>>(), &self.gaps, self.complete)
     }
 }

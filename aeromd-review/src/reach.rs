@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aeromd_core::Task;
-use aeromd_graph::{Change, CheckOptions, Error, Problem, Severity, Snapshot, Traversal};
+use aeromd_graph::{Change, CheckOptions, Error, Severity, Snapshot, Traversal};
 use serde::{Deserialize, Serialize};
 
 use crate::{FrozenFile, Omission, OmissionReason};
@@ -62,16 +62,9 @@ impl Reach {
         let base =
             head.with_changes(gone.iter().map(|it| Change::write(it, "")).chain(undone), task)?;
 
-        let faults = |snapshot: &Snapshot| {
-            snapshot
-                .check(&CheckOptions::default())
-                .problems
-                .into_iter()
-                .filter(|it| it.severity == Severity::Error)
-        };
-        let key = |it: &Problem| (it.path.clone(), it.code, it.target.clone());
-        let old: BTreeSet<_> = faults(&base).map(|it| key(&it)).collect();
-        let new = faults(head).filter(|it| !old.contains(&key(it)));
+        let known = base.check(&CheckOptions::default()).problems.iter().collect();
+        let new = head.check(&CheckOptions::default().baseline(known)).problems;
+        let new = new.into_iter().filter(|it| it.severity == Severity::Error);
         let mut broken: Vec<_> = new
             .map(|it| Broken {
                 path: it.path.to_string(),

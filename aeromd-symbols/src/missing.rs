@@ -35,7 +35,7 @@ impl SymbolGraph {
     /// The [check](aeromd_graph::Snapshot::check) of the file graph, with the problems of the code
     /// `missing-name`: an import, or a page's directive, of a name that its module does not have.
     pub fn check(&self, options: &CheckOptions, task: &Task) -> Result<CheckReport, SymbolError> {
-        Ok(self.snapshot().check_with(options, self.missing_names(&Scope::default(), task)?))
+        Ok(self.snapshot().check_with(options, Some(self.missing_names(&Scope::default(), task)?)))
     }
 
     /// The `missing-name` problems of the files in a scope, before any configuration applies.

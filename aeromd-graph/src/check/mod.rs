@@ -1,5 +1,8 @@
 mod anchors;
+mod baseline;
+mod ignores;
 pub(crate) mod includes;
+mod layers;
 mod problem;
 mod references;
 mod suggest;
@@ -7,6 +10,7 @@ mod suggest;
 use std::collections::BTreeMap;
 
 use aeromd_core::{Coverage, Found, Nature, Range, Scope, WorkspacePath};
+pub use baseline::{Baseline, BaselineError};
 pub use problem::{Problem, ProblemCode, Severity};
 pub(crate) use references::Checker;
 use serde::Serialize;
@@ -22,6 +26,7 @@ pub struct CheckOptions {
     scope: Scope,
     strict: bool,
     standpoint: Option<WorkspacePath>,
+    baseline: Baseline,
 }
 
 impl CheckOptions {
@@ -42,6 +47,11 @@ impl CheckOptions {
         Self { standpoint: Some(folder), ..self }
     }
 
+    /// Leaves out the problems that a baseline lists.
+    pub fn baseline(self, baseline: Baseline) -> Self {
+        Self { baseline, ..self }
+    }
+
     /// Whether incomplete coverage fails the check.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
@@ -56,6 +66,10 @@ pub struct CheckReport {
     pub passed: bool,
     /// The problems, by path and then by position.
     pub problems: Vec<Problem>,
+    /// How many problems were left out because the baseline lists them.
+    pub known: usize,
+    /// How many that it lists no longer occur.
+    pub mended: usize,
     /// How many references only a build can check.
     pub unchecked: usize,
     /// The sites whose rules were applied.
@@ -75,12 +89,13 @@ impl CheckReport {
 impl Snapshot {
     /// Finds every broken reference, import cycle and orphan document.
     pub fn check(&self, options: &CheckOptions) -> CheckReport {
-        self.check_with(options, Vec::new())
+        self.check_with(options, None)
     }
 
-    /// The same with problems that were found elsewhere, to which the options apply alike.
+    /// The same with the `missing-name` problems, if they were sought. The options apply to them alike.
     #[doc(hidden)]
-    pub fn check_with(&self, options: &CheckOptions, mut extra: Vec<Problem>) -> CheckReport {
+    pub fn check_with(&self, options: &CheckOptions, names: Option<Vec<Problem>>) -> CheckReport {
+        let unsought = names.is_none().then_some(ProblemCode::MissingName);
         let scope = &options.scope;
         let mut checker = Checker::new(self, options);
         let refused = self.setup().refused.iter().map(|(file, _)| file.clone());
@@ -91,28 +106,26 @@ impl Snapshot {
         let unread = (nodes.is_empty() && !scope.is_everything()).then(|| self.paths(is_unread));
         let coverage = self.coverage_about(unread.iter().flatten());
         let mut problems: Vec<_> =
-            nodes.into_iter().chain(refused).flat_map(|it| checker.file(&it)).collect();
-        let cycles = self.cycles_through(|path| scope.contains(path));
-        extra.retain(|problem| scope.contains(&problem.path));
-        extra.extend(cycles.iter().filter_map(|cycle| self.cycle_problem(cycle, &checker)));
-        for orphan in self.orphans().items {
-            if orphan.kind.info().nature == Nature::Page && scope.contains(&orphan.id) {
-                let message = "no file links to this document, and it links to none".into();
-                extra.push(Problem::new(
-                    &orphan.id,
-                    Range::default(),
-                    ProblemCode::Orphan,
-                    message,
-                ));
-            }
-        }
+            nodes.iter().cloned().chain(refused).flat_map(|it| checker.file(&it)).collect();
 
-        problems.extend(extra.into_iter().filter_map(|it| checker.graded(it)));
+        let mut extra = names.unwrap_or_default();
+        extra.extend(self.layer_problems().into_iter().chain(self.orphan_problems()));
+        extra.retain(|problem| scope.contains(&problem.path));
+        let cycles = self.cycles_through(|path| scope.contains(path));
+        extra.extend(cycles.iter().filter_map(|cycle| self.cycle_problem(cycle, &checker)));
+        problems.extend(extra.into_iter().filter_map(|it| checker.reported(it)));
+        let unused = nodes.iter().flat_map(|file| checker.ignores.unused(self, file, unsought));
+        problems.extend(unused.filter_map(|it| checker.graded(it)));
         problems.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+
+        let (mut baseline, found) = (options.baseline.clone(), problems.len());
+        problems.retain(|problem| !baseline.take(problem));
         let passed = problems.iter().all(|problem| problem.severity != Severity::Error)
             && (!options.strict || coverage.is_complete());
         CheckReport {
             passed,
+            known: found - problems.len(),
+            mended: baseline.count(|path| self.path(path).is_ok_and(|it| scope.contains(&it))),
             problems,
             unchecked: checker.unchecked,
             sites: self.sites(),
@@ -120,12 +133,21 @@ impl Snapshot {
         }
     }
 
-    /// The problems of one file's references, at their configured severities. Cycles and orphans
-    /// belong to the whole graph, so only [`check`](Self::check) reports them.
+    /// The problems of one file's references, at their configured severities. Cycles, orphans and
+    /// unused ignores belong to the whole graph, so only [`check`](Self::check) reports them.
     pub fn problems(&self, path: impl AsRef<str>) -> Result<Found<Problem>, Error> {
         let (_, record) = self.file(path.as_ref())?;
         let problems = Checker::new(self, &CheckOptions::default()).file(record.path());
         Ok(Found::new(problems, self.coverage_of(record)))
+    }
+
+    fn orphan_problems(&self) -> impl Iterator<Item = Problem> {
+        let pages =
+            self.orphans().items.into_iter().filter(|it| it.kind.info().nature == Nature::Page);
+        pages.map(|page| {
+            let message = "no file links to this document, and it links to none".into();
+            Problem::new(&page.id, Range::default(), ProblemCode::Orphan, message)
+        })
     }
 
     /// A cycle is reported once, at the import that starts its example.

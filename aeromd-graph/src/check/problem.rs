@@ -29,6 +29,8 @@ pub struct Problem {
     /// it cannot spell is given by its id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<String>,
+    /// A digest of its path, code and target, which edits elsewhere leave alone. Repeats in one file share it.
+    pub fingerprint: String,
 }
 
 impl Problem {
@@ -41,7 +43,8 @@ impl Problem {
         message: String,
         target: String,
     ) -> Self {
-        Self { target: Some(target), ..Self::new(path, range, code, message) }
+        let fingerprint = fingerprint(path, code, &target);
+        Self { target: Some(target), fingerprint, ..Self::new(path, range, code, message) }
     }
 
     pub(super) fn new(
@@ -58,6 +61,7 @@ impl Problem {
             message,
             target: None,
             suggestion: None,
+            fingerprint: fingerprint(path, code, ""),
         }
     }
 
@@ -70,6 +74,10 @@ impl Problem {
         }
         Self { suggestion, ..self }
     }
+}
+
+fn fingerprint(path: &WorkspacePath, code: ProblemCode, target: &str) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{path}\0{code}\0{target}").as_bytes()))
 }
 
 impl fmt::Display for Problem {
@@ -110,6 +118,10 @@ pub enum ProblemCode {
     IncludeLoop,
     /// Only a build can tell whether a reference holds. Off by default, and counted all the same.
     Unchecked,
+    /// An import breaks a layer rule of `aeromd.toml`. An error by default.
+    Layer,
+    /// An `aeromd-ignore` comment silences nothing. A note by default.
+    UnusedIgnore,
 }
 
 impl ProblemCode {
@@ -127,6 +139,8 @@ impl ProblemCode {
         Self::UndefinedLabel,
         Self::IncludeLoop,
         Self::Unchecked,
+        Self::Layer,
+        Self::UnusedIgnore,
     ];
 
     /// The name that JSON uses.
@@ -144,6 +158,8 @@ impl ProblemCode {
             Self::UndefinedLabel => "undefined-label",
             Self::IncludeLoop => "include-loop",
             Self::Unchecked => "unchecked",
+            Self::Layer => "layer",
+            Self::UnusedIgnore => "unused-ignore",
         }
     }
 
@@ -154,10 +170,11 @@ impl ProblemCode {
             | Self::MissingAnchor
             | Self::Config
             | Self::IncludeLoop
+            | Self::Layer
             | Self::MissingName => Severity::Error,
             Self::Inexact | Self::Outside | Self::UndefinedLabel => Severity::Warning,
             Self::Unchecked => Severity::Off,
-            Self::Cycle | Self::Orphan => Severity::Note,
+            Self::Cycle | Self::Orphan | Self::UnusedIgnore => Severity::Note,
         }
     }
 }

@@ -6,7 +6,9 @@ use aeromd_core::WorkspacePath;
 use aeromd_parse::{Notation, Reference};
 
 use super::anchors::{Verdict, verdict};
+use super::ignores::Ignores;
 use super::includes::closes_a_loop;
+use super::layers::is_import;
 use super::suggest::Suggester;
 use super::{CheckOptions, Problem, ProblemCode, Severity};
 use crate::index::{FileId, Record};
@@ -19,19 +21,18 @@ pub(crate) struct Checker<'a> {
     severities: BTreeMap<ProblemCode, Severity>,
     standpoint: Option<WorkspacePath>,
     suggester: Option<Suggester<'a>>,
+    pub(super) ignores: Ignores,
     /// How many of the references so far only a build can check.
     pub(super) unchecked: usize,
 }
 
 impl<'a> Checker<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, options: &CheckOptions) -> Self {
-        let CheckOptions { severities, standpoint, .. } = options.clone();
         Self {
-            snapshot,
-            severities,
-            standpoint,
+            severities: options.severities.clone(),
+            standpoint: options.standpoint.clone(),
             suggester: Some(Suggester::new(snapshot)),
-            unchecked: 0,
+            ..Self::plain(snapshot)
         }
     }
 
@@ -42,6 +43,7 @@ impl<'a> Checker<'a> {
             severities: BTreeMap::new(),
             standpoint: None,
             suggester: None,
+            ignores: Ignores::default(),
             unchecked: 0,
         }
     }
@@ -59,7 +61,13 @@ impl<'a> Checker<'a> {
             }
         }
         self.unchecked += problems.iter().filter(|it| it.code == ProblemCode::Unchecked).count();
-        problems.into_iter().filter_map(|problem| self.graded(problem)).collect()
+        problems.into_iter().filter_map(|problem| self.reported(problem)).collect()
+    }
+
+    /// A problem as it is reported, unless a comment silences it or it is off.
+    pub(super) fn reported(&mut self, problem: Problem) -> Option<Problem> {
+        let is_silenced = self.ignores.silence(self.snapshot, &problem);
+        self.graded(problem).filter(|_| !is_silenced)
     }
 
     /// A problem with the severity that the options or the configuration give it, unless it is off.
@@ -118,6 +126,12 @@ impl<'a> Checker<'a> {
             }
             &Outcome::Resolved { target: id, rule, inexact, past_end } => {
                 let Some(target) = index.get(id).map(Record::path) else { return };
+                if is_import(reference)
+                    && let Some(rule) =
+                        self.snapshot.config(source.path()).objection(source.path(), target)
+                {
+                    report(ProblemCode::Layer, format!("`{}` breaks a rule: {rule}", text()), None);
+                }
                 if inexact {
                     let reader = rule.generator().map_or("GitHub".into(), |it| it.to_string());
                     let exact = match (rule.generator(), &self.suggester) {

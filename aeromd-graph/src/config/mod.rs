@@ -1,6 +1,7 @@
 //! `aeromd.toml`.
 
 mod error;
+mod layers;
 mod site;
 
 use std::collections::BTreeMap;
@@ -40,6 +41,11 @@ pub struct Config {
     pub(crate) aliases: BTreeMap<String, String>,
     /// The folders, from the root, in which Python's absolute imports start.
     pub(crate) source_roots: Vec<String>,
+    layers: Vec<layers::Layers>,
+    #[serde(rename = "forbid")]
+    forbidden: Vec<layers::Forbidden>,
+    /// The folders whose subfolders may not import one another in a cycle.
+    pub(crate) acyclic: Vec<site::Folder>,
 }
 
 type Severities = BTreeMap<ProblemCode, Severity>;
@@ -90,6 +96,10 @@ impl Globs {
     fn scope(&self) -> Option<&Scope> {
         (!self.written.is_empty()).then_some(&self.scope)
     }
+
+    fn holds(&self, file: &WorkspacePath) -> bool {
+        self.scope().is_some_and(|scope| scope.contains(file))
+    }
 }
 
 impl Config {
@@ -100,8 +110,8 @@ impl Config {
 
     /// How much a kind of problem matters in a file. The last override that holds the file decides.
     pub fn severity(&self, code: ProblemCode, file: &WorkspacePath) -> Severity {
-        let holds = |entry: &&Override| entry.paths.scope().is_some_and(|it| it.contains(file));
-        let overrides = self.overrides.iter().rev().filter(holds).map(|it| &it.severity);
+        let overrides = self.overrides.iter().rev().filter(|it| it.paths.holds(file));
+        let overrides = overrides.map(|it| &it.severity);
         let stated = overrides.chain([&self.severity]).find_map(|it| it.get(&code));
         stated.copied().unwrap_or(code.default_severity())
     }

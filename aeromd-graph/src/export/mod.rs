@@ -2,6 +2,7 @@
 
 mod dot;
 mod mermaid;
+pub mod sarif;
 mod svg;
 
 pub use mermaid::{Mermaid, MermaidStyle};

@@ -9,6 +9,7 @@ mod config;
 mod coverage;
 mod discovery;
 mod exports;
+mod gates;
 mod hubs;
 mod packages;
 mod properties;

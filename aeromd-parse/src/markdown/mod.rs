@@ -409,3 +409,14 @@ fn block_id(text: &str, span: Range<usize>) -> Option<Range<usize>> {
     let ends_line = after.is_empty() || after.starts_with(['\n', '\r']);
     (start + 1 < span.end && stands_apart && ends_line).then_some(start..span.end)
 }
+
+/// The code spans and fenced blocks of a page, in order. An indented block can be an admonition.
+pub(crate) fn literal_code(text: &str) -> Vec<Range<usize>> {
+    let is_code = |event: &Event<'_>| match event {
+        Event::Start(Tag::CodeBlock(kind)) => kind.is_fenced(),
+        other => matches!(other, Event::Code(_)),
+    };
+    let text = with_plain_line_ends(text);
+    let events = Parser::new_ext(&text, DIALECT).into_offset_iter();
+    events.filter(|(event, _)| is_code(event)).map(|(_, bytes)| bytes).collect()
+}

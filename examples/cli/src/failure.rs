@@ -12,6 +12,8 @@ pub(crate) enum Failure {
     Glob(#[from] aeromd::GlobError),
     #[error("`{0}` matches no file in the workspace; check its spelling, and where it starts from")]
     NoMatch(String),
+    #[error("cannot use the baseline `{}`: {}", .0.display(), .1)]
+    Baseline(std::path::PathBuf, String),
     #[error(transparent)]
     Search(#[from] aeromd::search::SearchError),
     #[error(transparent)]

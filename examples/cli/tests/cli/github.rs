@@ -4,33 +4,6 @@ use crate::fake::{Fake, TOKEN, reply, sample};
 use crate::{Outcome, Repository};
 
 impl Repository {
-    pub(crate) fn git(&self, arguments: &[&str]) -> String {
-        let mut git = std::process::Command::new("git");
-        git.current_dir(self.0.path()).env("GIT_CONFIG_GLOBAL", "/dev/null").args([
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.invalid",
-        ]);
-        let outcome = Outcome::from(git.args(arguments).output().unwrap());
-        assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
-        outcome.stdout.trim().into()
-    }
-
-    /// A checkout of `acme/shop` with one commit.
-    pub(crate) fn checkout(files: &[(&str, &str)]) -> Self {
-        let repository = Self::new(files);
-        for arguments in [
-            &["init", "--initial-branch=main"][..],
-            &["remote", "add", "origin", "git@github.com:acme/shop.git"],
-            &["add", "."],
-            &["commit", "-m", "Start"],
-        ] {
-            repository.git(arguments);
-        }
-        repository
-    }
-
     pub(crate) fn online(&self, fake: &Fake, arguments: &[&str]) -> std::process::Command {
         let mut command = self.command(arguments);
         command.env("GITHUB_API_URL", &fake.address).env("GH_TOKEN", TOKEN);

@@ -6,6 +6,7 @@ mod codemap;
 #[cfg(feature = "http")]
 #[path = "../../../../aeromd-github/tests/github/fake.rs"]
 mod fake;
+mod gates;
 #[cfg(feature = "http")]
 mod github;
 mod graph;
@@ -52,6 +53,33 @@ impl Repository {
         }
         command.env("AEROMD_CACHE", self.0.path().join(".git/cache"));
         command
+    }
+
+    fn git(&self, arguments: &[&str]) -> String {
+        let mut git = std::process::Command::new("git");
+        git.current_dir(self.0.path()).env("GIT_CONFIG_GLOBAL", "/dev/null").args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.invalid",
+        ]);
+        let outcome = Outcome::from(git.args(arguments).output().unwrap());
+        assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
+        outcome.stdout.trim().into()
+    }
+
+    /// A checkout of `acme/shop` with one commit.
+    fn checkout(files: &[(&str, &str)]) -> Self {
+        let repository = Self::new(files);
+        for arguments in [
+            &["init", "--initial-branch=main"][..],
+            &["remote", "add", "origin", "git@github.com:acme/shop.git"],
+            &["add", "."],
+            &["commit", "-m", "Start"],
+        ] {
+            repository.git(arguments);
+        }
+        repository
     }
 
     fn run(&self, arguments: &[&str]) -> Outcome {

@@ -1,0 +1,94 @@
+//! The formats of a check's report.
+
+use std::io;
+
+use aeromd::git::Repository;
+use aeromd::{CheckReport, Coverage, GitCommand, Problem, Severity, Snapshot, Task, WorkspacePath};
+
+use crate::output::{self, counted, printable};
+use crate::standpoint::Standpoint;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+pub(super) fn print(
+    report: &CheckReport,
+    format: Format,
+    snapshot: &Snapshot,
+    standpoint: &Standpoint,
+) -> io::Result<()> {
+    match format {
+        Format::Json => output::print_json(&as_json(report, standpoint)),
+        Format::Sarif => output::print_json(&report.to_sarif(from_the_top(snapshot))),
+        Format::Text => print_lines(report, |problem| {
+            let shown = standpoint.shown(&problem.path);
+            problem.to_string().replacen(problem.path.as_str(), &shown, 1)
+        }),
+        Format::Github => {
+            let place = from_the_top(snapshot);
+            print_lines(report, |problem| annotation(problem, &place(&problem.path)))
+        }
+    }
+}
+
+/// Services want paths from the top of the checkout, wherever the root is in it.
+fn from_the_top(snapshot: &Snapshot) -> impl Fn(&WorkspacePath) -> String {
+    let prefix = |root| {
+        let repository = Repository::open(&GitCommand, root, &Task::default());
+        repository.map(|it| it.prefix().to_owned()).unwrap_or_default()
+    };
+    let prefixes: Vec<_> = snapshot.roots().map(prefix).collect();
+    move |path| format!("{}{}", prefixes[path.root_index()], path.relative())
+}
+
+/// A workflow command, in which the path and the message stay text.
+fn annotation(problem: &Problem, path: &str) -> String {
+    let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let level =
+        if problem.severity == Severity::Note { "notice" } else { problem.severity.as_str() };
+    let file = escaped(path).replace(':', "%3A").replace(',', "%2C");
+    let (line, column) = (problem.range.start.line + 1, problem.range.start.character + 1);
+    let (code, message) = (problem.code, escaped(&problem.message));
+    format!("::{level} file={file},line={line},col={column},title={code}::{message}")
+}
+
+fn as_json(report: &CheckReport, standpoint: &Standpoint) -> serde_json::Value {
+    let mut json = serde_json::json!(report);
+    let Coverage { discovery, analysis, .. } = &report.coverage;
+    let lists: [(_, Vec<_>); 3] = [
+        ("/problems", report.problems.iter().map(|it| &it.path).collect()),
+        ("/discovery/skipped", discovery.skipped.iter().map(|it| &it.path).collect()),
+        ("/analysis/skipped", analysis.skipped.iter().map(|it| &it.path).collect()),
+    ];
+    for (list, paths) in lists {
+        let entries = json.pointer_mut(list).and_then(|it| it.as_array_mut()).into_iter().flatten();
+        entries.zip(paths).for_each(|(entry, path)| entry["path"] = standpoint.shown(path).into());
+    }
+    json
+}
+
+fn print_lines(report: &CheckReport, line: impl Fn(&Problem) -> String) -> io::Result<()> {
+    let mut lines = report.problems.iter().map(line);
+    output::print(|out| lines.try_for_each(|line| writeln!(out, "{}", printable(line))))?;
+
+    let totals = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| counted(report.count(severity), severity.as_str()));
+    let others =
+        [(report.known, "known"), (report.mended, "mended"), (report.unchecked, "unchecked")];
+    let others = others.into_iter().filter(|&(count, _)| count > 0);
+    let counts = totals.into_iter().chain(others.map(|(count, kind)| format!("{count} {kind}")));
+    let sites =
+        (!report.sites.is_empty()).then(|| format!("sites: {}", output::sites(&report.sites)));
+    let unread = output::unread(&report.coverage).map(|it| format!("not read: {it}"));
+    let parts = [Some(Vec::from_iter(counts).join(", ")), sites, unread];
+    output::note(Vec::from_iter(parts.into_iter().flatten()).join("; "));
+    Ok(())
+}

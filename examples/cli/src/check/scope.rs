@@ -1,0 +1,57 @@
+//! Which files a check reports on.
+
+use std::path::Path;
+
+use aeromd::{Error, GitCommand, Past, Scope, Snapshot, Task};
+
+use crate::failure::Failure;
+use crate::output;
+use crate::standpoint::Standpoint;
+
+/// The files that were named, and those that referred to one of them before it changed.
+///
+/// A mistyped path would check nothing and pass, so it is refused. One that is left out or was
+/// deleted is no mistake: a commit hook passes every changed file.
+pub(super) fn scope(
+    snapshot: &Snapshot,
+    mut past: Option<Past>,
+    standpoint: &Standpoint,
+    paths: &[String],
+) -> Result<Scope, Failure> {
+    if snapshot.files().is_empty() {
+        output::note(
+            "warning: there is no file to check; see `-C`, `--scope` and the ignore files",
+        );
+    }
+    let as_id = |path: &String| match snapshot.path(path) {
+        Ok(id) if Path::new(path).is_absolute() => id.to_string(),
+        _ => standpoint.pattern(path),
+    };
+    let mut patterns: Vec<_> = paths.iter().map(as_id).collect();
+    let files = snapshot.files();
+    for (pattern, typed) in patterns.iter().zip(paths).filter(|(it, _)| !it.starts_with('!')) {
+        let scope = Scope::new([pattern])?;
+        if files.iter().any(|file| scope.contains(file)) {
+            continue;
+        }
+        if let Err(excluded @ Error::Excluded(_)) = snapshot.facts(pattern) {
+            output::note(format_args!("warning: {excluded}"));
+            continue;
+        }
+        past = past.or_else(|| snapshot.past(&GitCommand, "HEAD", &Task::default()).ok());
+        if !past.iter().flat_map(|past| &past.changed).any(|file| scope.contains(file)) {
+            return Err(Failure::NoMatch(typed.clone()));
+        }
+    }
+    if patterns.iter().all(|pattern| pattern.starts_with('!')) {
+        patterns.extend(standpoint.0.iter().map(|folder| format!("./{folder}")));
+    } else if let Some(past) = past {
+        let named = Scope::new(&patterns)?;
+        let changed = past.changed.iter().filter(|file| named.contains(file));
+        let links =
+            changed.filter_map(|it| past.snapshot.backlinks(it).ok()).flat_map(|it| it.items);
+        let sources: std::collections::BTreeSet<_> = links.map(|link| link.source).collect();
+        patterns.extend(sources.iter().map(|source| format!("./{source}")));
+    }
+    Ok(Scope::new(patterns)?)
+}
