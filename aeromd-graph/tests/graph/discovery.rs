@@ -55,7 +55,7 @@ fn a_host_can_change_the_rules() {
     );
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn links_pipes_and_odd_names_are_never_opened() {
     use std::os::unix::ffi::OsStrExt;

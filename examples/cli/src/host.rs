@@ -18,7 +18,7 @@ use crate::workspace;
 #[group(skip)]
 pub(crate) struct Options {
     /// Ask a language server about these languages, as in
-    /// `typescript,javascript=typescript-language-server --stdio`
+    /// `typescript,javascript=tsc --lsp --stdio`
     #[arg(long, value_name = "LANGUAGES=COMMAND")]
     language_server: Vec<LanguageServer>,
     #[command(flatten)]
