@@ -1,5 +1,5 @@
-//! One live model of a repository for any host: its Markdown, Python, JavaScript, TypeScript and
-//! Rust as a graph that can be asked questions and kept current edit by edit.
+//! One live model of a repository for any host: its documents and code as a graph
+//! that can be asked questions and kept current edit by edit.
 //!
 //! ```
 //! use aeromd::{Change, CheckOptions, Traversal, Workspace};

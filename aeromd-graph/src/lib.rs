@@ -1,5 +1,4 @@
-//! The live graph of a repository: its Markdown, Python, JavaScript, TypeScript and Rust files,
-//! joined by their links and imports.
+//! The live graph of a repository: its documents and code, joined by their links and imports.
 //!
 //! A host tells a [`Workspace`] what changed and asks a [`Snapshot`] what is true.
 //!

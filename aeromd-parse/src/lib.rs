@@ -1,5 +1,5 @@
-//! One text in, facts out: the references, anchors, frontmatter and outlines of Markdown, Python,
-//! JavaScript, TypeScript and Rust. This crate never opens a file and resolves nothing.
+//! One text in, facts out: the references, anchors, frontmatter and outlines of documents and
+//! code. This crate never opens a file and resolves nothing.
 //!
 //! ```
 //! use aeromd_parse::{Dialect, ReferenceKind, scan};
@@ -20,8 +20,8 @@ mod dialect;
 mod facts;
 mod frontmatter;
 mod go;
-mod java;
 mod ignore;
+mod java;
 mod javascript;
 mod json;
 mod markdown;

@@ -118,8 +118,10 @@ pub enum OutlineError {
         "has more than {0} levels of indentation, the limit for an outline; read or search it by lines"
     )]
     TooDeep(usize),
-    /// The grammar does not fit the linked tree-sitter.
-    #[error("has a grammar that tree-sitter cannot load; build with matching versions of both")]
+    /// The grammar is not in this build, or does not fit the linked tree-sitter.
+    #[error(
+        "has no grammar in this build; turn on its language's Cargo feature, with a tree-sitter that matches"
+    )]
     Grammar,
     /// The call was cancelled or timed out.
     #[error(transparent)]

@@ -35,7 +35,9 @@ impl SymbolGraph {
     /// The [check](aeromd_graph::Snapshot::check) of the file graph, with the problems of the code
     /// `missing-name`: an import, or a page's directive, of a name that its module does not have.
     pub fn check(&self, options: &CheckOptions, task: &Task) -> Result<CheckReport, SymbolError> {
-        Ok(self.snapshot().check_with(options, Some(self.missing_names(&Scope::default(), task)?)))
+        let scope = options.scope_for(ProblemCode::MissingName);
+        let names = scope.map(|scope| self.missing_names(scope, task)).transpose()?;
+        Ok(self.snapshot().check_with(options, names))
     }
 
     /// The `missing-name` problems of the files in a scope, before any configuration applies.

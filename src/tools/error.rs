@@ -93,7 +93,7 @@ error_codes! {
     OutsideWorkspace = "OUTSIDE_WORKSPACE": "The path lies in no root.",
     NotFound = "NOT_FOUND": "No discovered file has this path, or there is no such symbol, GitHub item or codemap.",
     Excluded = "EXCLUDED": "Discovery leaves the path out, or it passes through a symbolic link.",
-    UnsupportedFile = "UNSUPPORTED_FILE": "The tool needs a Markdown, Python, JavaScript, TypeScript or Rust file.",
+    UnsupportedFile = "UNSUPPORTED_FILE": "The tool needs a file in a language that is read.",
     BinaryFile = "BINARY_FILE": "The file is not text.",
     TooLarge = "TOO_LARGE": "The file or the result is past a limit.",
     Unreadable = "UNREADABLE": "The file system refused.",

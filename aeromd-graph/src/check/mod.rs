@@ -52,6 +52,12 @@ impl CheckOptions {
         Self { baseline, ..self }
     }
 
+    /// The files in which to look for a code, unless these options turn it off.
+    #[doc(hidden)]
+    pub fn scope_for(&self, code: ProblemCode) -> Option<&Scope> {
+        (self.severities.get(&code) != Some(&Severity::Off)).then_some(&self.scope)
+    }
+
     /// Whether incomplete coverage fails the check.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }

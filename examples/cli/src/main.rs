@@ -37,7 +37,7 @@ use failure::Failure;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// One graph of a repository's Markdown, Python, JavaScript, TypeScript and Rust.
+/// One graph of a repository's documents and code.
 #[derive(Parser)]
 #[command(name = "aeromd", version)]
 struct Cli {
