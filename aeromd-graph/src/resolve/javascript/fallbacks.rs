@@ -35,6 +35,10 @@ pub(super) fn missing(
             .collect();
     }
     for (place, rule) in &places {
+        // Where a whole folder is absent, each of its many importers would try every ending in vain.
+        if place.parent().and_then(|folder| probe.find(folder)).is_none() {
+            continue;
+        }
         let beside = |probe: &mut Probe<'_>, ending: &str, rule| {
             files::load(probe, &place.parent()?, &format!("{}{ending}", place.name()), rule)
         };

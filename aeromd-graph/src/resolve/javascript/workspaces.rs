@@ -34,7 +34,8 @@ pub(super) fn load(
         dependency(probe, folder, specifier).unwrap_or((folder.clone(), String::new()));
     let (protocol, wanted) = version.split_once(':').unwrap_or_default();
     let members = match protocol {
-        "npm" => Vec::new(),
+        // With a version, this asks for the published package, and matches no member's name.
+        "npm" => named(probe, folder, wanted),
         "workspace" | "link" | "file" | "portal" if wanted.starts_with('.') => {
             Vec::from_iter(stating.join(wanted).and_then(|place| Package::at(probe, &place)))
         }

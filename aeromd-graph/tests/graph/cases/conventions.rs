@@ -110,6 +110,17 @@ cases! {
         ]
         => ["a.js -> b/index.js"];
 
+    an_npm_alias_is_a_member_unless_it_asks_for_a_version:
+        [
+            "package.json" = "{\"workspaces\": [\"*\"], \"dependencies\": {\"@x/b\": \"npm:@x/b\", \"old\": \"npm:c@1\"}}",
+            "a.js" = "import '@x/b'; import 'old'",
+            "b/package.json" = "{\"name\": \"@x/b\"}",
+            "b/index.js" = "",
+            "c/package.json" = "{\"name\": \"c\"}",
+            "c/index.js" = "",
+        ]
+        => ["a.js -> b/index.js"];
+
     null_unsets_inherited_paths:
         [
             "base.json" = "{\"compilerOptions\": {\"paths\": {\"x\": [\"./b.ts\"]}}}",
