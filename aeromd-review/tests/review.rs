@@ -147,7 +147,7 @@ fn the_context_says_what_the_change_reaches_and_breaks() {
 
 #[test]
 fn a_reach_is_partial_when_something_that_bears_on_it_went_unseen() {
-    let snapshot = open([("a.py", ""), ("big.py", ""), ("user.py", "import big"), ("a.go", "")]);
+    let snapshot = open([("a.py", ""), ("big.py", ""), ("user.py", "import big"), ("a.rb", "")]);
     let reach = |path: &str, omissions: Value, is_whole: bool| {
         let input = json!({"changes": [{"path": path}], "omissions": omissions, "inventoryComplete": is_whole});
         let reach = prepare(&snapshot, input).unwrap().reach;
@@ -155,8 +155,8 @@ fn a_reach_is_partial_when_something_that_bears_on_it_went_unseen() {
     };
     assert_eq!(reach("a.py", json!([]), true), (false, String::new()));
     assert_eq!(reach("a.py", json!([]), false), (true, String::new()));
-    assert_eq!(reach("a.go", json!([]), true), (true, String::new()));
-    for (path, reason, dependents) in [("big.py", "budget", "user.py"), ("b.go", "deleted", "")] {
+    assert_eq!(reach("a.rb", json!([]), true), (true, String::new()));
+    for (path, reason, dependents) in [("big.py", "budget", "user.py"), ("b.rb", "deleted", "")] {
         let omissions = json!([{"path": path, "reason": reason}]);
         assert_eq!(reach("a.py", omissions, true), (true, dependents.into()));
     }

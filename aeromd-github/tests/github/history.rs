@@ -156,9 +156,9 @@ fn code_that_was_ranked_without_its_complexity_is_named() {
     let repository = history();
     commit(repository.path(), &[("a.css", "a {}"), ("a.rst", "A")]);
     assert!(report(repository.path(), "HEAD").unwrap().complete);
-    commit(repository.path(), &[("main.go", "func main() {}")]);
+    commit(repository.path(), &[("main.rb", "def main; end")]);
     let found = report(repository.path(), "HEAD").unwrap();
-    assert!(!found.complete && found.notes[0].starts_with("`.go` files are not read"));
+    assert!(!found.complete && found.notes[0].starts_with("`.rb` files are not read"));
 }
 
 #[test]

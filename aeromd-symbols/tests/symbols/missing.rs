@@ -23,12 +23,19 @@ fn python_names_that_are_gone() {
 }
 
 #[test]
+fn looking_for_another_python_module_makes_no_name() {
+    let module = "import sys\ndef root_of(name):\n    return sys.modules.get(name)";
+    check(&[("b.py", module), ("a.py", "from b import gone")], &["a.py gone"]);
+}
+
+#[test]
 fn python_modules_that_can_have_any_name() {
     for module in [
         "def __getattr__(name): ...",
         "from outside import *",
         "globals().update(made)",
         "import sys\nsys.modules[__name__] = Lazy()",
+        "import sys\nfill(sys.modules.get(__name__))",
         "def setup():\n    global anything\n    anything = 1",
         "def broken(:",
     ] {

@@ -97,6 +97,7 @@ impl Reader<'_, '_> {
 
     pub(super) fn call(&mut self, node: Node<'_>, kind: UseKind) -> ExprId {
         let (function, list) = (node.field("function"), node.field("arguments"));
+        let was_open = self.out.file[ScopeId::TOP].is_open;
         let callee = function.map_or(ExprId::UNKNOWN, |it| self.reference(it, kind));
         let written: Vec<_> = match list {
             Some(list) if list.kind() == "argument_list" => list.children().collect(),
@@ -105,6 +106,10 @@ impl Reader<'_, '_> {
         let is_at_top = self.out.at.function.is_none();
         match (function.map_or("", Node::text), &written[..]) {
             ("globals" | "exec", _) => self.out.file[ScopeId::TOP].is_open = true,
+            // Without `__name__` or its like, this looks for another module.
+            ("sys.modules.get", [name, ..]) if !name.text().contains("__") => {
+                self.out.file[ScopeId::TOP].is_open = was_open;
+            }
             ("locals" | "vars", []) if is_at_top => self.out.file[ScopeId::TOP].is_open = true,
             // It is told the module's name, perhaps to fill it.
             (_, [.., last]) if is_at_top && last.text() == "__name__" && written.len() > 1 => {
