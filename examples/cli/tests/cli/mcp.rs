@@ -212,6 +212,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_search": {"query": "alpha"}, "aeromd_search_text": {"query": "alpha"},
         "aeromd_search_metadata": {"key": "tag"}, "aeromd_find_symbols": {"query": "alpha"},
         "aeromd_get_definition": at, "aeromd_get_symbol_references": at, "aeromd_get_implementations": at,
+        "aeromd_get_callers": {"symbol": "go"}, "aeromd_get_callees": {"symbol": "go"},
         "aeromd_get_diagnostics": {"path": "c.py", "timeoutMs": 30_000}, "aeromd_plan_refactor": at,
         "aeromd_plan_symbol_edit": {"path": "a.md", "symbol": "Alpha", "text": "# Beta"},
         "aeromd_plan_rename": {"path": "c.py", "position": position, "newName": "run"},
