@@ -68,8 +68,8 @@ pub use aeromd_core::{
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};
 pub use aeromd_github as github;
 pub use aeromd_graph::{
-    Baseline, BaselineError, Change, CheckOptions, CheckReport, Config, ConfigError, Cycle, Delta,
-    Direction, Edge, Error, Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle,
+    Aside, Baseline, BaselineError, Change, CheckOptions, CheckReport, Config, ConfigError, Cycle,
+    Delta, Direction, Edge, Error, Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle,
     Neighborhood, Node, Past, Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection,
     Severity, Site, Snapshot, Target, Traversal, UnknownName, Workspace, WorkspaceBuilder,
     petgraph, view,

@@ -49,8 +49,8 @@ pub use past::Past;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;
 pub use query::{
-    Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node, Reached,
-    Role, Target, Traversal,
+    Aside, Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node,
+    Reached, Role, Target, Traversal,
 };
 pub use resolve::site::Site;
 pub use resolve::{Resolution, Rule, encode_path};

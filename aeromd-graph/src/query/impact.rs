@@ -1,58 +1,11 @@
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, LanguageInfo, Nature, WorkspacePath};
+use aeromd_core::{Coverage, WorkspacePath};
 use serde::Serialize;
 
-use super::{Direction, Reached, Traversal};
+use super::{Direction, Reached, Role, Traversal};
 use crate::index::Question;
-use crate::resolve::source_set;
 use crate::{Error, Snapshot};
-
-/// What a file is for, as far as its path tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Role {
-    /// Code that is no test.
-    Code,
-    /// Code in a folder called `test`, `tests`, `__tests__`, `spec` or `e2e`, or with a name such
-    /// as `test_a.py`, `a_test.py`, `conftest.py`, `a.test.ts`, `a.spec.js` or `ATest.java`. Below
-    /// `src/main/java` and its like, the folder after `src` decides.
-    Test,
-    /// Pages, and what arranges them.
-    Document,
-}
-
-impl Role {
-    /// The role of the file at `path`.
-    pub fn of(path: &WorkspacePath) -> Self {
-        let is_test_folder = |name| matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e");
-        let mut parts = path.name().split('.');
-        let base = parts.next().unwrap_or_default();
-        let info = LanguageInfo::of(path.name());
-        let is_mark = |part| info.is_some_and(|it| it.test_marks.contains(&part));
-        if info.is_some_and(|it| it.nature != Nature::Code) {
-            Self::Document
-        } else if let Some(set) = source_set(path) {
-            if set.to_ascii_lowercase().contains("test") || set == "it" {
-                Self::Test
-            } else {
-                Self::Code
-            }
-        } else if path.relative().rsplit('/').skip(1).any(is_test_folder)
-            || matches!(base, "tests" | "test")
-            || is_mark(base)
-            || info.is_some_and(|it| it.test_endings.iter().any(|end| base.ends_with(end)))
-            || base.starts_with("test_")
-            || base.ends_with("_test")
-            || parts.any(|part| matches!(part, "test" | "spec") || is_mark(part))
-        {
-            Self::Test
-        } else {
-            Self::Code
-        }
-    }
-}
 
 /// All that depends on a set of changed files, directly or not. Each list is nearest first, then
 /// by path, and leaves out the changed files themselves.

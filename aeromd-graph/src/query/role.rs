@@ -1,0 +1,116 @@
+//! What a file is for, and whether it is the project's own work.
+
+use aeromd_core::{LanguageInfo, Nature, WorkspacePath};
+use serde::Serialize;
+
+use crate::resolve::source_set;
+
+/// What a file is for, as far as its path tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// Code that is no test.
+    Code,
+    /// Code in a folder called `test`, `tests`, `__tests__`, `spec` or `e2e`, or with a name such
+    /// as `test_a.py`, `a_test.py`, `conftest.py`, `a.test.ts`, `a.spec.js` or `ATest.java`. Below
+    /// `src/main/java` and its like, the folder after `src` decides.
+    Test,
+    /// Pages, and what arranges them.
+    Document,
+}
+
+impl Role {
+    /// The role of the file at `path`.
+    pub fn of(path: &WorkspacePath) -> Self {
+        let is_test_folder = |name| matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e");
+        let mut parts = path.name().split('.');
+        let base = parts.next().unwrap_or_default();
+        let info = LanguageInfo::of(path.name());
+        let is_mark = |part| info.is_some_and(|it| it.test_marks.contains(&part));
+        if info.is_some_and(|it| it.nature != Nature::Code) {
+            Self::Document
+        } else if let Some(set) = source_set(path) {
+            if set.to_ascii_lowercase().contains("test") || set == "it" {
+                Self::Test
+            } else {
+                Self::Code
+            }
+        } else if path.relative().rsplit('/').skip(1).any(is_test_folder)
+            || matches!(base, "tests" | "test")
+            || is_mark(base)
+            || info.is_some_and(|it| it.test_endings.iter().any(|end| base.ends_with(end)))
+            || base.starts_with("test_")
+            || base.ends_with("_test")
+            || parts.any(|part| matches!(part, "test" | "spec") || is_mark(part))
+        {
+            Self::Test
+        } else {
+            Self::Code
+        }
+    }
+}
+
+/// Why a file, whatever its [`Role`], is not among those that a reader wants to see first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Aside {
+    /// A copy of another project, in a folder such as `vendor` or `third_party`.
+    Vendored,
+    /// A tool wrote it. Lock files are among these.
+    Generated,
+    /// An input of tests, in a folder such as `fixtures`, `testdata` or `playground`.
+    Fixture,
+    /// It is in a folder of examples, demos or benchmarks.
+    Example,
+}
+
+const VENDORED: &str = "vendor vendored _vendor third_party third-party thirdparty node_modules";
+const GENERATED: &str = "generated __generated__ _generated dist";
+const FIXTURES: &str = "fixture fixtures __fixtures__ testdata test-data test_data test_apps \
+    __snapshots__ snapshots __mocks__ playground playgrounds";
+const EXAMPLES: &str = "example examples _examples demo demos samples docs_src bench benches \
+    benchmark benchmarks";
+const GENERATED_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml .lockfile .lock.hcl .lock.json \
+    npm-shrinkwrap.json go.sum go.work.sum .min.js .min.css .map .snap .pb.go _pb2.py _pb2.pyi \
+    _pb2_grpc.py .gen.go _gen.go .gen.ts .generated.ts";
+
+impl Aside {
+    /// What the path of a file tells.
+    ///
+    /// ```
+    /// use aeromd_core::WorkspacePath;
+    /// use aeromd_graph::Aside;
+    ///
+    /// let of = |path| Aside::of(&WorkspacePath::parse(path, 1).unwrap());
+    /// assert_eq!(of("web/pnpm-lock.yaml"), Some(Aside::Generated));
+    /// assert_eq!(of("tests/fixtures/app.py"), Some(Aside::Fixture));
+    /// assert_eq!(of("src/main/java/com/example/App.java"), None);
+    /// ```
+    pub fn of(path: &WorkspacePath) -> Option<Self> {
+        // The folders of a Java package are its name.
+        let is_packaged = source_set(path).is_some();
+        let folders = path.split().0.split('/').take_while(|&it| !(is_packaged && it == "java"));
+        let is_in =
+            |names: &str| folders.clone().any(|folder| names.split(' ').any(|it| it == folder));
+        let is_generated = GENERATED_ENDINGS.split(' ').any(|it| path.name().ends_with(it));
+        [
+            (is_in(VENDORED), Self::Vendored),
+            (is_generated || is_in(GENERATED), Self::Generated),
+            (is_in(FIXTURES), Self::Fixture),
+            (is_in(EXAMPLES), Self::Example),
+        ]
+        .into_iter()
+        .find_map(|(holds, aside)| holds.then_some(aside))
+    }
+
+    /// Whether a comment at the start of a text says that a tool wrote it.
+    pub fn is_marked_as_generated(text: &str) -> bool {
+        let is_comment = |line: &&str| line.trim_start().starts_with(['/', '#', '*', '<']);
+        text.lines().take(10).filter(is_comment).map(str::to_ascii_lowercase).any(|line| {
+            line.contains("@generated") || (line.contains("generated") && line.contains("not edit"))
+        })
+    }
+}
