@@ -99,3 +99,7 @@ struct GitGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/symbols.md")]
 struct SymbolGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/views.md")]
+struct ViewGuide;

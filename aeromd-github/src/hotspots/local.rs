@@ -6,14 +6,12 @@ use aeromd_core::git::{GitError, Repository};
 use super::{Commit, History, Options};
 use crate::Timestamp;
 
-const MOST_COMMITS: usize = 50_000;
-
 pub(super) fn history(
     repository: &Repository<&dyn Git>,
     options: &Options,
 ) -> Result<History, GitError> {
     let revision = repository.commit(&options.revision)?;
-    let log = repository.log(&revision, options.since.map(|it| it.0), MOST_COMMITS)?;
+    let log = repository.log(&revision, options.since.map(|it| it.0), options.max_commits)?;
     let notes = [
         log.is_cut.then(|| {
             "the clone is shallow, so older history is missing; run `git fetch --unshallow`".into()
@@ -23,8 +21,9 @@ pub(super) fn history(
              use a clone without `--filter`"
                 .into()
         }),
-        (log.commits.len() == MOST_COMMITS)
-            .then(|| format!("only the latest {MOST_COMMITS} commits were read; give `since`")),
+        (log.commits.len() == options.max_commits).then(|| {
+            format!("only the latest {} commits were read; give `since`", options.max_commits)
+        }),
     ];
     let commits = log.commits.into_iter().filter(|it| !it.changes.is_empty()).map(|it| {
         (Commit { id: it.id, time: Timestamp(it.time), summary: it.summary }, it.changes)

@@ -39,6 +39,8 @@ pub struct Options {
     pub scope: Scope,
     /// How many to return. The default is 20.
     pub max_results: usize,
+    /// How many of the latest commits to read from a checkout. The default is 50,000.
+    pub max_commits: usize,
     /// The number of the root.
     pub root: usize,
 }
@@ -50,6 +52,7 @@ impl Default for Options {
             since: None,
             scope: Scope::default(),
             max_results: 20,
+            max_commits: 50_000,
             root: 0,
         }
     }

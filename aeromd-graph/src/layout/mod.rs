@@ -4,6 +4,7 @@ mod force;
 mod grouped;
 mod guide;
 mod hierarchy;
+mod nested;
 mod pack;
 mod point;
 mod radial;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub use force::{Preset, Simulation};
 pub use guide::Guide;
+pub use nested::{Frame, NestedLayout};
 pub use point::Point;
 use serde::{Deserialize, Serialize};
 

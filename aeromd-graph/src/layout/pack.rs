@@ -46,7 +46,7 @@ pub(super) fn pack(view: &View, pieces: Vec<Piece>) -> Piece {
 }
 
 /// Of a few heights, the one at which the whole fills a screen best.
-fn best_height(sizes: &[Point]) -> f32 {
+pub(super) fn best_height(sizes: &[Point]) -> f32 {
     let area: f32 = sizes.iter().map(|size| size.x * size.y).sum();
     let least = sizes.iter().map(|size| size.y).fold((area / ASPECT).sqrt(), f32::max);
     let reach = |height: f32| {
@@ -58,7 +58,7 @@ fn best_height(sizes: &[Point]) -> f32 {
     heights.min_by(|&a, &b| reach(a).total_cmp(&reach(b))).unwrap_or(least)
 }
 
-fn corners(sizes: &[Point], height: f32) -> impl Iterator<Item = Point> {
+pub(super) fn corners(sizes: &[Point], height: f32) -> impl Iterator<Item = Point> {
     let (mut next, mut right) = (Point::default(), 0.0_f32);
     sizes.iter().map(move |size| {
         let corner =

@@ -8,7 +8,7 @@ use aeromd_parse::Dialect;
 use serde::Serialize;
 
 use super::barrels::Imports;
-use crate::{Error, Snapshot};
+use crate::{Aside, Error, Role, Snapshot};
 
 /// A file with behaviour that several others import.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -39,6 +39,15 @@ impl Snapshot {
     /// Left out are files that declare only types, and barrels: those that declare nothing, or
     /// that most of their importers only pass through.
     pub fn hubs(&self, scope: &Scope, count: usize, task: &Task) -> Result<Found<Hub>, Error> {
+        self.hubs_among(|path| scope.contains(path), count, task)
+    }
+
+    fn hubs_among(
+        &self,
+        is_wanted: impl Fn(&WorkspacePath) -> bool,
+        count: usize,
+        task: &Task,
+    ) -> Result<Found<Hub>, Error> {
         let imports = Imports::read(self, task)?;
         let mut by_file = BTreeMap::<_, Importers<'_>>::new();
         for (source, import) in imports.all() {
@@ -55,7 +64,7 @@ impl Snapshot {
         }
 
         let is_candidate = |(id, it): &(&WorkspacePath, Importers<'_>)| {
-            it.all.len() >= 2 && it.staying.len() * 2 >= it.direct.len() && scope.contains(id)
+            it.all.len() >= 2 && it.staying.len() * 2 >= it.direct.len() && is_wanted(id)
         };
         let mut ranked: Vec<_> = by_file.into_iter().filter(is_candidate).collect();
         ranked.sort_by_key(|(_, importers)| Reverse(importers.all.len()));
@@ -68,6 +77,27 @@ impl Snapshot {
         let hubs = hubs.collect();
         task.check()?;
         Ok(Found::new(hubs, imports.coverage))
+    }
+
+    /// Up to `count` files, each with how many others use it, most first. Code counts as in
+    /// [`hubs`](Self::hubs), and any other file by the files that link to it. Tests, and what
+    /// is put [aside](Aside), are not listed.
+    pub fn most_used(
+        &self,
+        count: usize,
+        task: &Task,
+    ) -> Result<Vec<(WorkspacePath, usize)>, Error> {
+        let is_own =
+            |path: &WorkspacePath| Role::of(path) != Role::Test && Aside::of(path).is_none();
+        let hubs = self.hubs_among(is_own, count, task)?.items;
+        let mut used: Vec<_> = hubs.into_iter().map(|hub| (hub.id, hub.importers)).collect();
+        let graph = self.graph();
+        let linked = graph.most_linked(usize::MAX).into_iter();
+        let pages = linked.filter(|(it, _)| Role::of(&it.id) == Role::Document && is_own(&it.id));
+        used.extend(pages.take(count).map(|(node, sources)| (node.id.clone(), sources)));
+        used.sort_by_key(|&(_, users)| Reverse(users));
+        used.truncate(count);
+        Ok(used)
     }
 }
 

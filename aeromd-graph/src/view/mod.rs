@@ -17,6 +17,7 @@
 mod groups;
 mod kind;
 mod projection;
+mod tree;
 
 use std::sync::Arc;
 
@@ -25,9 +26,13 @@ pub use groups::Group;
 pub use kind::NodeKind;
 pub use projection::{Lens, Omitted, Projection};
 use serde::Serialize;
+pub(crate) use tree::Level;
+pub use tree::{Part, Tree};
 
 use crate::Graph;
-pub use crate::layout::{Arrangement, Guide, Layout, Point, Preset, Simulation};
+pub use crate::layout::{
+    Arrangement, Frame, Guide, Layout, NestedLayout, Point, Preset, Simulation,
+};
 
 /// Nodes and edges to draw. A node need not be a file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

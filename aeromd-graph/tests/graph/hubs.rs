@@ -99,3 +99,19 @@ fn an_unnamed_value_is_behaviour_and_a_protocol_is_not() {
     ]);
     assert_eq!(found, ["client.ts 2/2"]);
 }
+
+#[test]
+fn the_most_used_are_neither_barrels_nor_tests_nor_those_that_use_most() {
+    let snapshot = crate::open(&[
+        ("lib/index.ts", "export * from './sum'"),
+        ("lib/sum.ts", "export function sum() {}"),
+        ("tests/help.ts", "export function help() {}"),
+        ("tests/a.ts", "import { sum } from '../lib'; import { help } from './help'"),
+        ("tests/b.ts", "import { sum } from '../lib'; import { help } from './help'"),
+        ("home.md", "[[guide]] [a](tests/a.ts) [b](tests/b.ts) [sum](lib/sum.ts)"),
+        ("guide.md", ""),
+    ]);
+    let used = snapshot.most_used(9, &Task::default()).unwrap();
+    let used: Vec<_> = used.iter().map(|(path, users)| (path.as_str(), *users)).collect();
+    assert_eq!(used, [("lib/sum.ts", 3), ("guide.md", 1)]);
+}

@@ -15,6 +15,7 @@ mod packages;
 mod properties;
 mod queries;
 mod sites;
+mod trees;
 mod views;
 
 use aeromd_graph::{Snapshot, Workspace};

@@ -44,6 +44,8 @@ pub(crate) enum Failure {
     Mcp(String),
     #[error("the editor sent no valid message: {0}; start this command from an editor")]
     Lsp(io::Error),
+    #[error("cannot serve the page: {0}; choose another `--port`, or leave it out")]
+    Serve(io::Error),
     #[error("cannot write the output: {0}; check where it is sent")]
     Output(#[from] io::Error),
 }

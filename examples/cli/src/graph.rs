@@ -6,7 +6,7 @@ use aeromd::{Graph, MermaidStyle, Traversal};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
-use crate::{output, summary, view, workspace};
+use crate::{output, summary, workspace};
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -22,8 +22,9 @@ pub(crate) struct Options {
     /// How to arrange an SVG: grouped, network, radial or hierarchical
     #[arg(long, default_value_t)]
     layout: Arrangement,
-    #[command(flatten)]
-    size: view::Size,
+    /// Past this many nodes in an SVG, fold files into their folders
+    #[arg(long, value_name = "COUNT", default_value_t = 3000)]
+    max_nodes: usize,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -53,7 +54,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         Format::Mermaid => print_mermaid(&graph, MermaidStyle::Plain)?,
         Format::MermaidVerbose => print_mermaid(&graph, MermaidStyle::Verbose)?,
         Format::Svg => {
-            let view = options.size.project(&View::from(&graph), Lens::default()).view;
+            let view = folded(&graph, options.max_nodes);
             let svg = view.to_svg(&Layout::new(&view, options.layout));
             output::print(|out| out.write_all(svg.as_bytes()))?;
         }
@@ -62,6 +63,20 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     // As for the workspace, the system reclaims it faster than freeing it would.
     std::mem::forget(graph);
     Ok(ExitCode::SUCCESS)
+}
+
+fn folded(graph: &Graph, max_nodes: usize) -> View {
+    let lens = Lens::default().fold(true).max_nodes(max_nodes);
+    let projection = View::from(graph).project(&lens.max_edges(max_nodes.saturating_mul(8)));
+    if projection.is_truncated() {
+        let omitted = projection.omitted;
+        output::note(format_args!(
+            "warning: {} and {} are folded or left out; raise `--max-nodes` or narrow `--scope`",
+            output::counted(omitted.folded + omitted.nodes, "node"),
+            output::counted(omitted.edges, "edge"),
+        ));
+    }
+    projection.view
 }
 
 fn print_mermaid(graph: &Graph, style: MermaidStyle) -> std::io::Result<()> {

@@ -53,7 +53,7 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
-    /// Write the graph as an interactive page that works offline
+    /// Explore the repository in a page, which works offline or follows the disk
     View(view::Options),
     /// Rank files by how well they fit a topic
     Search(search::Options),

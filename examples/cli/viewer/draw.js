@@ -1,19 +1,37 @@
-// Paints the canvas.
-import { advance, camera, canvas, toScreen } from "./camera.js";
-import { currentLayout, data, isVisible, nodes, state } from "./model.js";
+// Paints the scene: frames, then links, then cards and dots. `captions.js` then adds the texts.
+import { advance, canvas, measureCanvas, toScreen, viewport } from "./camera.js";
+import { writeCaptions } from "./captions.js";
+import { byId, figure } from "./dom.js";
+import { clamp, curveOf, isInView, outlineOf, radiusOf, zoomOf } from "./geometry.js";
+import { currentFocus, glance, scene, shapeOf } from "./scene.js";
+import { boxAround } from "./shapes.js";
+import { state } from "./state.js";
 
-/** @typedef {import("./model.js").GraphNode} Drawn */
+/**
+ * @typedef {import("./shapes.js").Shape} Painted
+ * @typedef {import("./shapes.js").Link} PaintedLink
+ * @typedef {ReturnType<typeof startPainting>} Painting
+ */
 
-const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-const groups = new Map(data.groups.map((group) => [group.name, group]));
-const DIMMED = 0.13;
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+const COLORS = /** @type {const} */ ([
+  "paper",
+  "panel",
+  "ink",
+  "faint",
+  "line",
+  "accent",
+  "backlink",
+  "problem",
+  "warning",
+]);
+const FADED = 0.22;
+/** More links than this are a fog, and slow to paint. */
+const MOST_LINKS = 700;
+
+/** @type {Painting | null} What is on the canvas, for the pointer to find things in. */
+export let painting = null;
 let isScheduled = false;
-
-/** @param {string} name */
-const themed = (name) => getComputedStyle(canvas).getPropertyValue(`--${name}`);
-
-/** @param {Drawn} node */
-export const radiusOf = (node) => Math.max(node.radius * Math.sqrt(Math.min(camera.scale, 2)), 1.5);
 
 export function redraw() {
   if (isScheduled) return;
@@ -21,6 +39,7 @@ export function redraw() {
   canvas.ariaBusy = "true";
   requestAnimationFrame((now) => {
     isScheduled = false;
+    measureCanvas();
     const isMoving = advance(now);
     paint(isMoving);
     if (isMoving) redraw();
@@ -28,197 +47,241 @@ export function redraw() {
   });
 }
 
+function startPainting() {
+  const style = getComputedStyle(canvas);
+  const entries = COLORS.map((name) => [name, style.getPropertyValue(`--${name}`)]);
+  /** @type {Record<typeof COLORS[number], string>} */
+  const colors = Object.fromEntries(entries);
+  const [width, height] = [viewport.width, viewport.height].map((it) => it * devicePixelRatio);
+  if (canvas.width !== Math.round(width)) canvas.width = Math.round(width);
+  if (canvas.height !== Math.round(height)) canvas.height = Math.round(height);
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  Object.assign(pen, { globalAlpha: 1, fillStyle: colors.paper });
+  pen.fillRect(0, 0, viewport.width + 1, viewport.height + 1);
+
+  const focus = currentFocus();
+  const lit = glance.matches ?? focus?.lit;
+  const fadesUnmarked = scene.isMap && scene.marks.isAnswer;
+  /** @param {Painted} shape */
+  const isLit = (shape) => (lit ? lit.has(shape) : scene.marks.nodes.has(shape.node));
+  const isChoosy = Boolean(lit) || fadesUnmarked;
+  return {
+    pen,
+    colors,
+    focus,
+    isChoosy,
+    /** @param {Painted} shape */
+    opacityOf: (shape) => (!isChoosy || isLit(shape) ? 1 : FADED),
+    /** The shapes in view, most used first. */
+    shapes: scene.byUse.filter((shape) => isInView(outlineOf(shape))),
+    /** @type {{link: PaintedLink, curve: import("./geometry.js").Curve}[]} */
+    curves: [],
+    /** @type {{shape: Painted, box: import("./shapes.js").Box}[]} */
+    names: [],
+  };
+}
+
 /** @param {boolean} isMoving */
 function paint(isMoving) {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  const focus = state.hovered ?? state.selected;
-  const neighbors = focus && [...focus.links, ...focus.backlinks].map((link) => link.node);
-  const lit = neighbors ? new Set([focus, ...neighbors]) : state.matches;
-  const guides = isMoving || !state.visible.length ? [] : currentLayout().guides;
+  const now = (painting = startPainting());
+  const { colors, focus, shapes } = now;
+  shapes.filter((it) => it.form === "frame").forEach((frame) => paintFrame(now, frame));
+  if (!isMoving) paintRings(now);
 
-  paintRegions(lit ? 0.05 : 0.17);
-  guides.forEach(paintShape);
-  paintEdges(lit !== null);
-  if (focus) paintArrows(focus);
-  paintNodes(lit);
-  paintTexts(guides, focus, lit);
+  const unpainted = paintLinks(now, scene.links, () => colors.faint, now.isChoosy ? 0.25 : 1);
+  paintLinks(now, scene.marked, () => colors.problem, 2.5);
+  /** @param {PaintedLink} link */
+  const direction = (link) => (link.from === focus?.shape ? colors.accent : colors.backlink);
+  const unpaintedOwn = paintLinks(now, focus?.links ?? [], direction, 2);
+  if (glance.link) paintLinks(now, [glance.link], () => colors.ink, 2);
+
+  for (const shape of shapes)
+    if (shape.form === "card" || shape.form === "pill") paintCard(now, shape);
+  for (const shape of shapes) if (shape.form === "dot") paintDot(now, shape);
+  writeCaptions(now, isMoving);
+
+  const left = focus ? unpaintedOwn : unpainted;
+  const note = left ? `${figure(left)} lighter edges in view are not drawn; zoom in` : "";
+  const thinned = byId("thinned", HTMLElement);
+  if (thinned.textContent !== note) thinned.textContent = note;
 }
 
 /**
- * A wash of colour behind the nodes of each group.
- * @param {number} opacity
+ * Starts a path around a shape. Far outside the canvas, coordinates lose their precision.
+ * @param {Painted} shape
  */
-function paintRegions(opacity) {
-  const radius = Math.max(20 * camera.scale, 6);
-  pen.globalAlpha = opacity;
-  for (const { name, hue } of data.groups) {
-    pen.beginPath();
-    for (const { x, y } of state.visible.filter((node) => node.group === name).map(toScreen)) {
-      pen.moveTo(x + radius, y);
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-    }
-    pen.fillStyle = `hsl(${hue} 70% 55%)`;
-    pen.fill();
-  }
+function traceOutline(shape) {
+  const box = outlineOf(shape);
+  const [left, right] = [box.left, box.right].map((x) => clamp(x, -40, viewport.width + 40));
+  const [top, bottom] = [box.top, box.bottom].map((y) => clamp(y, -40, viewport.height + 40));
+  pen.beginPath();
+  pen.roundRect(left, top, right - left, bottom - top, Math.min(9, (bottom - top) / 5));
+  return box;
 }
 
-/** @param {import("./model.js").Guide} guide */
-function paintShape(guide) {
-  const { x, y } = toScreen(guide.at);
-  pen.beginPath();
-  if (guide.shape === "ring") pen.arc(x, y, guide.radius * camera.scale, 0, 2 * Math.PI);
-  if (guide.shape === "cycle")
-    pen.roundRect(x, y, guide.size.x * camera.scale, guide.size.y * camera.scale, 4);
-  Object.assign(pen, { globalAlpha: 0.7, strokeStyle: themed("faint") });
-  pen.setLineDash([3, 3]);
+/**
+ * @param {Painting} now
+ * @param {Painted} shape
+ */
+function strokeOutline({ colors }, shape) {
+  const isSelected = shape === shapeOf(state.selected) || shape === glance.shape;
+  pen.strokeStyle = isSelected ? colors.accent : (shape.blend?.[0][0] ?? colors.line);
+  pen.lineWidth = isSelected ? 2 : 1;
+  pen.setLineDash(shape.node.isAside && !isSelected ? [4, 3] : []);
   pen.stroke();
   pen.setLineDash([]);
 }
 
-/** @param {boolean} isDimmed */
-function paintEdges(isDimmed) {
-  const opacity = Math.min(Math.max(5 / Math.sqrt(data.edges.length), 0.03), 0.6);
-  Object.assign(pen, {
-    globalAlpha: opacity * (isDimmed ? 0.35 : 1),
-    strokeStyle: themed("faint"),
-    lineWidth: 1,
-  });
-  // One stroke each, so that a busy route grows darker.
-  for (const [source, target] of data.edges) {
-    if (isVisible(nodes[source]) && isVisible(nodes[target]))
-      paintLine(toScreen(nodes[source]), toScreen(nodes[target]));
-  }
-}
-
-/** @param {import("./model.js").Point[]} points */
-function paintLine(...points) {
-  pen.beginPath();
-  points.forEach(({ x, y }) => pen.lineTo(x, y));
-  pen.stroke();
-}
-
-/** @param {Drawn} focus */
-function paintArrows(focus) {
-  /** @type {(source: Drawn, target: Drawn) => void} */
-  const arrow = (source, target) => {
-    if (!isVisible(source) || !isVisible(target)) return;
-    const [from, to] = [toScreen(source), toScreen(target)];
-    const back = Math.atan2(from.y - to.y, from.x - to.x);
-    /** @type {(start: import("./model.js").Point, length: number, turn?: number) => import("./model.js").Point} */
-    const behind = ({ x, y }, length, turn = 0) => ({
-      x: x + length * Math.cos(back + turn),
-      y: y + length * Math.sin(back + turn),
-    });
-    const tip = behind(to, radiusOf(target) + 1);
-    paintLine(from, tip);
-    paintLine(behind(tip, 7, 0.4), tip, behind(tip, 7, -0.4));
-  };
-  Object.assign(pen, { globalAlpha: 0.7, strokeStyle: themed("backlink") });
-  focus.backlinks.forEach((link) => arrow(link.node, focus));
-  pen.strokeStyle = themed("accent");
-  focus.links.forEach((link) => arrow(focus, link.node));
-}
-
-/** @param {Set<Drawn | null> | null} lit */
-function paintNodes(lit) {
-  const ink = themed("ink");
-  for (const node of [...state.visible].reverse()) {
-    const { x, y } = toScreen(node);
-    Object.assign(pen, {
-      globalAlpha: !lit || lit.has(node) ? 1 : DIMMED,
-      fillStyle: node.color,
-      strokeStyle: ink,
-      lineWidth: 2,
-    });
-    pen.beginPath();
-    pen.arc(x, y, radiusOf(node), 0, 2 * Math.PI);
+/**
+ * @param {Painting} now
+ * @param {Painted} frame
+ */
+function paintFrame(now, frame) {
+  const box = traceOutline(frame);
+  // The frames around the whole view would only darken it.
+  if (box.left > 0 || box.top > 0 || box.right < viewport.width || box.bottom < viewport.height) {
+    Object.assign(pen, { globalAlpha: 0.05, fillStyle: frame.blend?.[0][0] ?? frame.node.color });
     pen.fill();
-    if (node === state.selected) pen.stroke();
+  }
+  pen.globalAlpha = 0.6;
+  strokeOutline(now, frame);
+}
+
+/** @param {Painting} now */
+function paintRings({ colors }) {
+  Object.assign(pen, { globalAlpha: 1, strokeStyle: colors.line, lineWidth: 1 });
+  for (const ring of scene.decorations) {
+    const [{ x, y }, radius] = [toScreen(ring), (ring.radius ?? 0) * zoomOf(ring)];
+    if (radius < 8 || radius > 4 * viewport.width) continue;
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.stroke();
   }
 }
 
 /**
- * Writes texts in order of importance, each only if it touches none before it.
- * @param {import("./model.js").Guide[]} guides
- * @param {Drawn | null} focus
- * @param {Set<Drawn | null> | null} lit
+ * Paints the heaviest links that have an end in view, and says how many more there are.
+ * @param {Painting} now
+ * @param {PaintedLink[]} links
+ * @param {(link: PaintedLink) => string} colorOf
+ * @param {number} emphasis
  */
-function paintTexts(guides, focus, lit) {
-  const ink = themed("ink");
-  Object.assign(pen, {
-    globalAlpha: 1,
-    strokeStyle: themed("paper"),
-    lineWidth: 3,
-    lineJoin: "round",
-    textBaseline: "middle",
+function paintLinks(now, links, colorOf, emphasis) {
+  const inView = new Set(now.shapes);
+  const near = links.filter(({ from, to }) => {
+    if (inView.has(from) || inView.has(to)) return true;
+    return emphasis > 1 && isInView(boxAround([outlineOf(from), outlineOf(to)]));
   });
-  /** @type {{x: number, y: number, right: number}[]} */
-  const taken = [];
-  // Lists are tidy enough to be read closely. Elsewhere, air lets the structure show.
-  const [spacing, air] = state.layout === "grouped" || lit ? [12, 6] : [18, 14];
-  /** @type {(text: string, at: import("./model.js").Point, color: string, shift?: number) => void} */
-  const write = (text, at, color, shift = 0) => {
-    if (!isInView(at)) return;
-    const { width } = pen.measureText(text);
-    const box = { x: at.x - shift * width, y: at.y, right: at.x + (1 - shift) * width + air };
-    if (
-      taken.some((it) => Math.abs(it.y - box.y) < spacing && it.x < box.right && box.x < it.right)
-    )
-      return;
-    taken.push(box);
-    pen.fillStyle = color;
-    pen.strokeText(text, box.x, box.y);
-    pen.fillText(text, box.x, box.y);
-  };
-  /** @param {Drawn} node */
-  const label = (node) => {
-    const { x, y } = toScreen(node);
-    write(
-      node.files ? `${node.label} (${node.files})` : node.label,
-      { x: x + radiusOf(node) + 3, y },
-      ink,
-    );
-  };
+  const painted = near.slice(0, MOST_LINKS);
+  const opacity = clamp(3.4 / Math.sqrt(painted.length), 0.13, 0.55) * emphasis;
+  const isCrowd = painted.length > 150;
+  for (const link of painted) {
+    const curve = curveOf(link, scene.flows);
+    const weight = Math.log10(link.count) + (link.isMarked ? 1 : 0);
+    const color = colorOf(link);
+    Object.assign(pen, {
+      globalAlpha: Math.min(opacity * (1 + weight / 3), 0.95),
+      strokeStyle: color,
+      fillStyle: color,
+      // A line of one pixel is many times quicker to paint than any other.
+      lineWidth: isCrowd && weight < 1 ? 1 / devicePixelRatio : Math.min(1 + weight * 1.1, 5),
+    });
+    paintArrow(curve, 6 + 1.5 * Math.min(weight, 4));
+    now.curves.push({ link, curve });
+  }
+  return near.length - painted.length;
+}
 
-  pen.font = "bold 12px system-ui, sans-serif";
-  if (!state.visible.length) {
-    const text = nodes.length
-      ? "Every kind of node is hidden."
-      : "There are no Markdown, Python, JavaScript, TypeScript or Rust files here.";
-    write(text, { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 }, ink, 0.5);
+/**
+ * @param {import("./geometry.js").Curve} curve
+ * @param {number} head The length of its head.
+ */
+function paintArrow([start, first, second, end], head) {
+  const back = Math.atan2(second.y - end.y, second.x - end.x);
+  /** @type {(length: number, turn: number) => [number, number]} */
+  const behind = (length, turn) => [
+    end.x + length * Math.cos(back + turn),
+    end.y + length * Math.sin(back + turn),
+  ];
+  const hasHead = Math.hypot(end.x - start.x, end.y - start.y) > 2 * head;
+  pen.beginPath();
+  pen.moveTo(start.x, start.y);
+  pen.bezierCurveTo(first.x, first.y, second.x, second.y, ...behind(hasHead ? head * 0.9 : 0, 0));
+  pen.stroke();
+  if (!hasHead) return;
+  pen.beginPath();
+  pen.moveTo(end.x, end.y);
+  pen.lineTo(...behind(head, 0.42));
+  pen.lineTo(...behind(head, -0.42));
+  pen.fill();
+}
+
+/**
+ * @param {Painting} now
+ * @param {Painted} card
+ */
+function paintCard(now, card) {
+  const { left, top, right, bottom } = traceOutline(card);
+  const opacity = now.opacityOf(card) ** (card.blend ? 1 : 0.5);
+  const mark = scene.marks.nodes.get(card.node);
+  Object.assign(pen, { globalAlpha: 0.94, fillStyle: now.colors[card.blend ? "paper" : "panel"] });
+  pen.fill();
+  if (card.blend) {
+    pen.globalAlpha =
+      opacity * (mark?.heat ? 0.12 + 0.4 * mark.heat : card.node.isAside ? 0.04 : 0.15);
+    pen.fillStyle = mark?.heat ? now.colors[mark.tone] : card.blend[0][0];
+    pen.fill();
   }
-  if (focus) label(focus);
-  const inUse = new Set(state.visible.map((node) => node.group));
-  for (const guide of lit ? [] : guides) {
-    if (guide.shape === "heading") write(guide.text, toScreen(guide.at), ink);
-    const group = guide.shape === "caption" && inUse.has(guide.text) && groups.get(guide.text);
-    if (group)
-      write(
-        group.label,
-        toScreen(guide.at),
-        `hsl(${group.hue} 70% ${themed("caption-lightness")})`,
-        0.5,
-      );
-  }
-  pen.font = "11px system-ui, sans-serif";
-  const named = state.visible.filter((node) => node !== focus && (!lit || lit.has(node)));
-  const inView = state.visible.map(toScreen).filter(isInView);
-  // The best-connected are always named, and the rest once their labels hide no other node.
-  for (const [rank, node] of named.entries()) {
-    const at = toScreen(node);
-    /** @param {import("./model.js").Point} other */
-    const isHidden = ({ x, y }) =>
-      Math.abs(y - at.y) < 6 && x > at.x + 1 && x < at.x + 6 * node.label.length;
-    if (rank < 40 || lit || (inView.length < 1500 && isInView(at) && !inView.some(isHidden)))
-      label(node);
+  pen.globalAlpha = opacity;
+  strokeOutline(now, card);
+
+  if (!card.blend) {
+    const zoom = Math.min(zoomOf(card), 1.3);
+    const centre = { x: left + 13 * zoom, y: (top + bottom) / 2 };
+    paintDisc(centre, 4 * zoom, card.node.color);
+    if (mark) paintRing(centre, 7 * zoom, now.colors[mark.tone]);
+  } else if (bottom - top > 30) {
+    let from = left + 9;
+    for (const [color, share] of card.blend) {
+      pen.fillStyle = color;
+      pen.fillRect(from, bottom - 8, share * (right - left - 18), 3);
+      from += share * (right - left - 18);
+    }
   }
 }
 
-/** @param {import("./model.js").Point} point */
-function isInView({ x, y }) {
-  return (
-    x > -200 && x < canvas.width / devicePixelRatio && y > 0 && y < canvas.height / devicePixelRatio
-  );
+/**
+ * @param {Painting} now
+ * @param {Painted} dot
+ */
+function paintDot(now, dot) {
+  const [centre, radius, opacity] = [toScreen(dot), radiusOf(dot), now.opacityOf(dot)];
+  const mark = scene.marks.nodes.get(dot.node);
+  if (mark?.heat) {
+    pen.globalAlpha = 0.4 * opacity;
+    paintDisc(centre, radius + 3 + 18 * mark.heat, now.colors[mark.tone]);
+  }
+  pen.globalAlpha = opacity * (dot.node.isAside ? 0.55 : 1);
+  paintDisc(centre, radius, dot.node.color);
+  pen.globalAlpha = opacity;
+  if (mark && !mark.heat) paintRing(centre, radius + 2.5, now.colors[mark.tone]);
+  if (dot.node.id === state.selected) paintRing(centre, radius + (mark ? 5.5 : 3), now.colors.ink);
+}
+
+/** @type {(centre: import("./model.js").Point, radius: number, color: string) => void} */
+function paintDisc({ x, y }, radius, color) {
+  pen.fillStyle = color;
+  // At this size a square looks the same, and thousands of them are quick.
+  if (radius < 2) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+/** @type {(centre: import("./model.js").Point, radius: number, color: string) => void} */
+function paintRing({ x, y }, radius, color) {
+  Object.assign(pen, { strokeStyle: color, lineWidth: 2 });
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.stroke();
 }

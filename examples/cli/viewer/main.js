@@ -1,18 +1,58 @@
-import { advance, canvas } from "./camera.js";
-import { refresh, setUpLegend, setUpSearch, setUpToolbar } from "./controls.js";
+import { begin, fit } from "./actions.js";
+import { canvas, measureCanvas, restoreCamera } from "./camera.js";
+import { setUpControls } from "./controls.js";
+import { byId } from "./dom.js";
 import { redraw } from "./draw.js";
-import { listenToKeys, listenToPointer } from "./gestures.js";
-import { select } from "./inspector.js";
-import { byId, data, nodes } from "./model.js";
+import { showFilters } from "./filters.js";
+import { listenToPointer } from "./gestures.js";
+import { inspector, showInspector } from "./inspector.js";
+import { listenToKeys } from "./keys.js";
+import { load, model } from "./model.js";
+import { showQuestion } from "./questions.js";
+import { scene, updateScene } from "./scene.js";
+import { followServer } from "./server.js";
+import { showSource } from "./source.js";
+import { showStage } from "./stage.js";
+import { readAddress, startState } from "./state.js";
 
-document.title = `${data.title} · AeroMD`;
-byId("title", HTMLElement).textContent = data.title;
-setUpLegend();
-setUpSearch();
-refresh();
-setUpToolbar();
-advance(Infinity);
+/** Brings the whole page in line with the state. */
+function showPage() {
+  const focused = document.activeElement;
+  updateScene();
+  showQuestion();
+  showInspector();
+  showFilters();
+  showSource();
+  showStage();
+  measureCanvas();
+  redraw();
+  // The control that was used may have been made again, or be gone.
+  if (focused instanceof HTMLElement && !focused.checkVisibility()) {
+    (document.getElementById(focused.id) ?? (inspector.hidden ? canvas : inspector)).focus();
+  }
+}
+
+const embedded = byId("data", HTMLScriptElement).text;
+load(JSON.parse(embedded));
+startState(showPage);
+showPage();
+setUpControls();
 listenToPointer();
 listenToKeys();
+if (!restoreCamera()) begin();
 new ResizeObserver(redraw).observe(canvas);
-select(nodes.find((node) => node.id === data.start.active) ?? null);
+
+window.onpopstate = () => {
+  readAddress();
+  showPage();
+  if (!restoreCamera()) begin();
+};
+
+if (model.data.start.isServed) {
+  followServer(embedded, (data) => {
+    const wasEmpty = !scene.shapes.length;
+    load(data);
+    showPage();
+    if (wasEmpty) fit(false);
+  });
+}

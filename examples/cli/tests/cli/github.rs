@@ -171,3 +171,11 @@ fn a_remote_may_name_its_host_by_an_ssh_alias() {
     let mut view = repository.online(&fake, &["view", "--work", "-o", "-"]);
     assert!(Outcome::from(view.env("PATH", path).output().unwrap()).stdout.contains("acme/shop#2"));
 }
+
+#[test]
+#[ignore = "needs Chromium, Node and `npm install`"]
+fn work_can_be_found_and_inspected_in_chromium() {
+    let (repository, fake) = shop();
+    assert!(repository.online(&fake, &["view", "--work"]).output().unwrap().status.success());
+    repository.drive("work", &["aeromd-graph.html"]);
+}

@@ -1,0 +1,72 @@
+//! `aeromd view`: a repository as one page, written to a file or served.
+
+mod address;
+mod data;
+mod history;
+mod page;
+mod quotes;
+mod serve;
+mod survey;
+mod symbols;
+mod work;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use aeromd::view::Arrangement;
+use clap::Args;
+use survey::Survey;
+
+use crate::failure::Failure;
+use crate::{output, workspace};
+
+#[derive(Args, Clone)]
+pub(crate) struct Options {
+    /// Where to write the page; `-` is standard output
+    #[arg(long, short, value_name = "FILE", default_value = "aeromd-graph.html")]
+    output: PathBuf,
+    /// Serve the page to this machine, where it follows the disk and shows source
+    #[arg(long, conflicts_with_all = ["output", "publish"])]
+    serve: bool,
+    /// The port to serve on [default: the last one, or any that is free]
+    #[arg(long, requires = "serve")]
+    port: Option<u16>,
+    /// Write no absolute path. With a URL, a file's link is that and its path from the root
+    #[arg(long, value_name = "URL", conflicts_with = "open_with")]
+    publish: Option<Option<String>>,
+    /// What comes before a file's absolute path in its link, such as `vscode://file`
+    #[arg(long, value_name = "PREFIX", default_value = "file://")]
+    open_with: String,
+    /// The layout to start in: grouped, network, radial or hierarchical
+    #[arg(long, default_value_t)]
+    layout: Arrangement,
+    /// Start at this file
+    #[arg(long, value_name = "PATH")]
+    active: Option<String>,
+    #[command(flatten)]
+    work: work::Options,
+    /// Past this many nodes in a folder, fold them into runs of names
+    #[arg(long, value_name = "COUNT", default_value_t = 3000)]
+    max_nodes: usize,
+    /// Past this many files of code, leave the symbols out
+    #[arg(long, value_name = "COUNT", default_value_t = 5000)]
+    max_symbol_files: usize,
+    /// Find hotspots in this many of the latest commits; 0 reads no history
+    #[arg(long, value_name = "COUNT", default_value_t = 1000)]
+    max_commits: usize,
+}
+
+pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
+    if options.serve {
+        return serve::run(workspace, options);
+    }
+    let snapshot = workspace.snapshot()?;
+    let page = page::html(&Survey::new(workspace, &snapshot, options)?.json(&snapshot)?);
+    if options.output.as_os_str() == "-" {
+        output::print(|out| out.write_all(page.as_bytes()))?;
+    } else {
+        std::fs::write(&options.output, page)?;
+        output::note(format_args!("wrote {}; open it in a browser", options.output.display()));
+    }
+    Ok(ExitCode::SUCCESS)
+}

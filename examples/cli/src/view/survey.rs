@@ -1,0 +1,187 @@
+//! Asks the library all that the page shows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aeromd::github::WorkGraph;
+use aeromd::symbols::{SymbolGraph, SymbolIndex};
+use aeromd::view::{Arrangement, NestedLayout, Tree, View};
+use aeromd::{CheckOptions, Coverage, ProblemCode, Severity, Snapshot, Task, WorkspacePath};
+
+use super::data::{Cycle, Data, Edge, Links, Part, Problem, Start};
+use super::history::History;
+use super::quotes::Quotes;
+use super::symbols::Symbols;
+use super::{Options, work};
+use crate::failure::Failure;
+use crate::{output, workspace};
+
+const MOST_USED: usize = 100;
+
+/// What is asked once, and what is carried from one snapshot to the next.
+pub(super) struct Survey {
+    options: Options,
+    active: Option<WorkspacePath>,
+    work: WorkGraph,
+    history: History,
+    symbols: SymbolIndex,
+    layouts: Vec<NestedLayout>,
+}
+
+impl Survey {
+    pub(super) fn new(
+        workspace: &workspace::Options,
+        snapshot: &Snapshot,
+        options: &Options,
+    ) -> Result<Self, Failure> {
+        output::warn_if_incomplete(&snapshot.coverage());
+        let node = |path| snapshot.facts(path).and_then(|_| snapshot.path(path));
+        Ok(Self {
+            options: options.clone(),
+            active: options.active.as_ref().map(node).transpose()?,
+            work: options.work.graph(workspace, snapshot)?,
+            history: History::read(snapshot, options.max_commits),
+            symbols: SymbolIndex::default(),
+            layouts: Vec::new(),
+        })
+    }
+
+    /// The page's data. Whatever the last call placed stays in its place.
+    pub(super) fn json(&mut self, snapshot: &Snapshot) -> Result<String, Failure> {
+        let (graph, task) = (snapshot.graph(), Task::default());
+        let view = self.work.extend(View::from(&graph));
+        let tree = Tree::new(snapshot, &view, self.options.max_nodes);
+        self.layouts = match &self.layouts[..] {
+            [] => Arrangement::ALL.iter().map(|&it| NestedLayout::new(&tree, it)).collect(),
+            earlier => earlier.iter().map(|layout| layout.updated(&tree)).collect(),
+        };
+
+        let symbol_graph = self.symbols.graph(snapshot);
+        let (mut notes, mut quotes) = (gaps(&graph.coverage), Quotes::default());
+        let problems = problems(&symbol_graph, &tree, &mut quotes)?;
+        let edges = edges(snapshot, &view, &tree, &mut quotes);
+        let limit = self.options.max_symbol_files;
+        let Symbols { symbols, uses } =
+            Symbols::read(&symbol_graph, &tree, limit, &mut quotes, &mut notes)?;
+        let mut parts: Vec<_> = tree.parts().iter().map(Part::from).collect();
+        work::describe(&self.work, &tree, &mut parts);
+
+        let kinds: BTreeSet<_> = view.nodes().iter().map(|node| node.kind).collect();
+        let names = Arrangement::ALL.iter().map(Arrangement::to_string);
+        let most_used = snapshot.most_used(MOST_USED, &task)?.into_iter();
+        let data = Data {
+            start: Start {
+                layout: self.options.layout,
+                active: self.active.as_ref(),
+                is_served: self.options.serve,
+            },
+            links: links(snapshot, &self.options),
+            kinds: kinds.into_iter().map(Into::into).collect(),
+            layouts: names.zip(self.layouts.iter().map(Into::into)).collect(),
+            quotes: quotes.read(snapshot, &tree, &mut notes),
+            cycles: cycles(snapshot, &tree),
+            most_used: most_used
+                .filter_map(|(path, users)| Some((tree.position(path.as_str())?, users)))
+                .collect(),
+            history: &self.history,
+            notes,
+            parts,
+            edges,
+            symbols,
+            uses,
+            problems,
+        };
+        Ok(serde_json::to_string(&data).map_err(std::io::Error::from)?)
+    }
+}
+
+fn gaps(coverage: &Coverage) -> Vec<String> {
+    let incomplete = (!coverage.is_complete()).then(|| format!("Of files, {coverage}."));
+    let unread = output::unread(coverage).map(|it| format!("Not read, so not drawn: {it}."));
+    incomplete.or(unread).into_iter().collect()
+}
+
+fn edges(snapshot: &Snapshot, view: &View, tree: &Tree, quotes: &mut Quotes) -> Vec<Edge> {
+    let mut edges = Vec::with_capacity(view.edges().len());
+    for outgoing in view.edges().chunk_by(|a, b| a.source == b.source) {
+        let Some(source) = tree.position(&outgoing[0].source) else { continue };
+        // An issue or a pull request is no file, and has no lines.
+        let references = snapshot.references(&outgoing[0].source).into_iter();
+        let mut lines = BTreeMap::<_, BTreeSet<_>>::new();
+        for reference in references.flat_map(|found| found.items) {
+            let target = reference.resolution.target().and_then(|it| tree.position(it.as_str()));
+            if let Some(target) = target.filter(|&target| target != source) {
+                lines.entry(target).or_default().insert(quotes.want(source, reference.range));
+            }
+        }
+        edges.extend(outgoing.iter().filter_map(|edge| {
+            let target = tree.position(&edge.target)?;
+            let lines = lines.remove(&target).unwrap_or_default();
+            Some(Edge(source, target, edge.kinds.join(", "), lines))
+        }));
+    }
+    edges
+}
+
+fn problems(
+    symbols: &SymbolGraph,
+    tree: &Tree,
+    quotes: &mut Quotes,
+) -> Result<Vec<Problem>, Failure> {
+    // A drawing shows by itself what has no edges.
+    let options = CheckOptions::default().severity(ProblemCode::Orphan, Severity::Off);
+    let report = symbols.check(&options, &Task::default())?;
+    let mut problems = Vec::new();
+    for in_file in report.problems.chunk_by(|a, b| a.path == b.path) {
+        let path = &in_file[0].path;
+        let references = symbols.snapshot().references(path).into_iter().flat_map(|it| it.items);
+        let targets: BTreeMap<_, _> = references
+            .filter_map(|it| {
+                Some((it.range.start, tree.position(it.resolution.target()?.as_str())?))
+            })
+            .collect();
+        for problem in in_file {
+            if let Some(file) = tree.position(path.as_str()) {
+                quotes.want(file, problem.range);
+            }
+            problems.push(Problem {
+                path: path.clone(),
+                line: problem.range.start.line + 1,
+                code: problem.code,
+                severity: problem.severity,
+                message: problem.message.clone(),
+                target: targets.get(&problem.range.start).copied(),
+            });
+        }
+    }
+    Ok(problems)
+}
+
+fn cycles(snapshot: &Snapshot, tree: &Tree) -> Vec<Cycle> {
+    let node = |path: &WorkspacePath| tree.position(path.as_str());
+    let cycle = |cycle: &aeromd::Cycle| Cycle {
+        files: cycle.files.iter().filter_map(node).collect(),
+        example: cycle.example.iter().filter_map(|edge| node(&edge.source)).collect(),
+    };
+    snapshot.cycles().items.iter().map(cycle).collect()
+}
+
+fn links(snapshot: &Snapshot, options: &Options) -> Option<Links> {
+    let count = snapshot.roots().len();
+    let as_folder = |url: &str| format!("{}/", url.trim_end_matches('/'));
+    if let Some(url) = &options.publish {
+        // One address cannot stand for several roots.
+        let url = url.as_ref().filter(|_| count == 1)?;
+        return Some(Links { roots: vec![as_folder(url)], before_line: Some("#L") });
+    }
+    let opens_editor = options.open_with != "file://";
+    // Browsers follow no `file:` link from a served page.
+    if options.serve && !opens_editor {
+        return None;
+    }
+    let root = |index| {
+        let uri = snapshot.uri(&WorkspacePath::of_root(index, count))?;
+        Some(as_folder(&uri).replacen("file://", &options.open_with, 1))
+    };
+    let before_line = options.open_with.ends_with("://file").then_some(":");
+    Some(Links { roots: (0..count).map(root).collect::<Option<_>>()?, before_line })
+}

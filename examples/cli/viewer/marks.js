@@ -1,0 +1,87 @@
+// What the current question points out. A folder carries the marks of all that it holds.
+import { model, nodeOf } from "./model.js";
+import { hiddenBy, state } from "./state.js";
+
+/**
+ * @typedef {import("./model.js").GraphNode} Marked
+ * @typedef {"problem" | "warning" | "accent"} Tone
+ * @typedef {{count: number, tone: Tone, heat: number}} Mark
+ */
+
+/** @type {Tone[]} A folder takes the first that it holds. */
+const TONES = ["problem", "warning", "accent"];
+
+export class Marks {
+  /** @type {Map<Marked, Mark>} */
+  nodes = new Map();
+  /** @type {[Marked, Marked][]} */
+  edges = [];
+  /** Whether all else fades. */
+  isAnswer = true;
+
+  /**
+   * @param {Marked | null} node
+   * @param {Tone} tone
+   * @param {number} heat From 0 to 1.
+   */
+  add(node, tone, heat = 0) {
+    if (!node || hiddenBy(node)) return;
+    for (const holder of [...node.ancestors, node]) {
+      const mark = this.nodes.get(holder) ?? { count: 0, tone, heat };
+      const first = TONES.indexOf(tone) < TONES.indexOf(mark.tone) ? tone : mark.tone;
+      this.nodes.set(holder, {
+        count: mark.count + 1,
+        tone: first,
+        heat: Math.max(heat, mark.heat),
+      });
+    }
+  }
+
+  /** @param {import("./model.js").Problem[]} problems */
+  addProblems(problems) {
+    for (const { path, severity } of problems) this.add(nodeOf(path), toneOf(severity));
+  }
+}
+
+/** @type {(severity: string) => Tone} */
+export const toneOf = (severity) =>
+  severity === "error" ? "problem" : severity === "warning" ? "warning" : "accent";
+
+/** @param {string} code Empty for all. */
+export const problemsOf = (code) => model.data.problems.filter((it) => !code || it.code === code);
+
+/** @param {import("./model.js").Cycle} cycle */
+export const loopOf = ({ example }) =>
+  example.map(
+    (file, at) =>
+      /** @type {[Marked, Marked]} */ (
+        [file, example[(at + 1) % example.length]].map((end) => model.nodes[end])
+      ),
+  );
+
+/** @param {string} question */
+export function marksFor(question) {
+  const marks = new Marks();
+  const { problems, cycles, history } = model.data;
+  if (question === "problems") {
+    marks.addProblems(problemsOf(state.code));
+  } else if (question === "layers") {
+    marks.addProblems(problemsOf("layer"));
+    for (const { path, target } of problemsOf("layer")) {
+      const source = nodeOf(path);
+      if (source && target !== null) marks.edges.push([source, model.nodes[target]]);
+    }
+  } else if (question === "cycles") {
+    cycles.flatMap((it) => it.files).forEach((file) => marks.add(model.nodes[file], "problem"));
+    marks.edges = cycles.flatMap(loopOf);
+  } else if (question === "hotspots") {
+    for (const { path, priority } of history.hotspots) {
+      marks.add(nodeOf(path), "warning", priority / history.hotspots[0].priority);
+    }
+  } else {
+    marks.addProblems(problems.filter((problem) => problem.severity !== "note"));
+    marks.isAnswer = false;
+  }
+  marks.isAnswer &&= marks.nodes.size > 0;
+  return marks;
+}
