@@ -53,6 +53,7 @@ pub mod tools;
 #[cfg(feature = "watch")]
 mod watch;
 
+pub use aeromd_changes as changes;
 pub use aeromd_codemap as codemap;
 #[cfg(feature = "git")]
 pub use aeromd_core::GitCommand;
@@ -95,6 +96,10 @@ struct AdapterGuide;
 #[cfg(all(doctest, feature = "disk", feature = "git"))]
 #[doc = include_str!("../docs/git.md")]
 struct GitGuide;
+
+#[cfg(all(doctest, feature = "disk", feature = "git"))]
+#[doc = include_str!("../docs/changes.md")]
+struct ChangeGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/symbols.md")]

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::git::Repository;
-use aeromd_core::{EntryKind, Files, Git, ReadError, SourceText, Task, WorkspacePath};
+use aeromd_core::git::{GitError, Repository};
+use aeromd_core::{
+    EntryKind, Files, Git, MemoryFiles, ReadError, SourceText, Task, WorkspacePath,
+    is_binary_format,
+};
 
-use crate::{Baseline, Change, CheckReport, Error, Problem, Snapshot};
+use crate::{Change, Error, Snapshot};
 
 /// What [`Snapshot::past`] finds.
 #[derive(Clone, Debug)]
@@ -13,48 +16,96 @@ use crate::{Baseline, Change, CheckReport, Error, Problem, Snapshot};
 pub struct Past {
     /// The workspace as it was. What Git ignores is as it is now.
     pub snapshot: Snapshot,
-    /// The files that differ, by their old paths and their new ones.
+    /// The files that may differ, by their old paths and their new ones.
     pub changed: BTreeSet<WorkspacePath>,
-    /// The new path of each file that was renamed.
+    /// The new path of each file that Git saw renamed.
     pub renamed: BTreeMap<WorkspacePath, WorkspacePath>,
 }
 
-impl Past {
-    /// The problems in a check of its snapshot, each under the path that its file has now.
-    pub fn baseline(&self, report: &CheckReport) -> Baseline {
-        let moved = |problem: &Problem| {
-            let path = self.renamed.get(&problem.path).unwrap_or(&problem.path).clone();
-            Problem { path, ..problem.clone() }
-        };
-        report.problems.iter().map(moved).collect::<Vec<_>>().iter().collect()
-    }
-}
+type Checkout<'a> = Repository<&'a dyn Git>;
 
 impl Snapshot {
     /// This workspace at the commit where `HEAD` branched off from a revision. Only the files that
-    /// differ on the disk are read from Git and parsed.
+    /// differ, on the disk or in an unsaved buffer, are read from Git and parsed. Before the first
+    /// commit, `HEAD` is an empty workspace.
     pub fn past(&self, git: &dyn Git, revision: &str, task: &Task) -> Result<Past, Error> {
+        self.going_back(git, None, task, |checkout| match checkout.merge_base(revision, "HEAD") {
+            Err(GitError::UnknownRevision { .. }) if revision == "HEAD" => Ok(None),
+            found => found.map(Some),
+        })
+    }
+
+    /// This workspace at exactly one commit, with no checkout.
+    pub fn at(&self, git: &dyn Git, revision: &str, task: &Task) -> Result<Self, Error> {
+        Ok(self.going_back(git, None, task, |it| it.commit(revision).map(Some))?.snapshot)
+    }
+
+    /// This workspace at two commits: the first as the past of the second.
+    pub fn revisions(
+        &self,
+        git: &dyn Git,
+        [base, head]: [&str; 2],
+        task: &Task,
+    ) -> Result<(Past, Self), Error> {
+        let later = self.at(git, head, task)?;
+        Ok((later.going_back(git, Some(head), task, |it| it.commit(base).map(Some))?, later))
+    }
+
+    /// Undoes what differs from the commit that `choose` gives. This snapshot is at `head`, or else
+    /// it is the working tree.
+    fn going_back(
+        &self,
+        git: &dyn Git,
+        head: Option<&str>,
+        task: &Task,
+        choose: impl Fn(&Checkout<'_>) -> Result<Option<String>, GitError>,
+    ) -> Result<Past, Error> {
         let (mut changed, mut renamed) = (BTreeSet::new(), BTreeMap::new());
         let (mut deletions, mut writes) = (Vec::new(), Vec::new());
         for (root, top) in self.roots().zip(self.sources().root_paths()) {
-            let repository = Repository::open(git, root, task)?;
-            let base = repository.merge_base(revision, "HEAD")?;
-            let files = repository.files(&base)?;
-            for change in repository.changes(&base, None)? {
-                task.check()?;
-                let new = top.join(&change.path);
-                let old = change.previous_path.and_then(|path| top.join(&path));
-                renamed.extend(old.clone().zip(new.clone()));
-                for path in new.into_iter().chain(old) {
-                    let (deletion, write) = self.undoing(&path, &files)?;
-                    deletions.extend(deletion);
-                    writes.extend(write);
-                    changed.insert(path);
+            let checkout = Repository::open(git, root, task)?;
+            let mut paths = BTreeSet::new();
+            let files: Box<dyn Files> = match choose(&checkout)? {
+                Some(base) => {
+                    for change in checkout.changes(&base, head)? {
+                        let new = top.join(&change.path);
+                        let old = change.previous_path.and_then(|path| top.join(&path));
+                        renamed.extend(old.clone().zip(new.clone()));
+                        paths.extend(new.into_iter().chain(old));
+                    }
+                    Box::new(checkout.files(&base)?)
                 }
+                None => {
+                    paths.extend(self.files().into_iter().filter(|it| it.root() == top));
+                    Box::new(MemoryFiles::default())
+                }
+            };
+            if head.is_none() {
+                paths.extend(self.unsaved_files(&top, &*files));
             }
+            for path in &paths {
+                task.check()?;
+                let (deletion, write) = self.undoing(path, &*files)?;
+                deletions.extend(deletion);
+                writes.extend(write);
+            }
+            changed.append(&mut paths);
         }
         let snapshot = self.with_changes(deletions.into_iter().chain(writes), task)?;
         Ok(Past { snapshot, changed, renamed })
+    }
+
+    /// The files, now or in `past`, that a change which Git cannot see has written, moved or deleted.
+    fn unsaved_files(&self, top: &WorkspacePath, past: &dyn Files) -> Vec<WorkspacePath> {
+        let (mut waiting, mut files) = (self.sources().unsaved_paths(top), Vec::new());
+        while let Some(path) = waiting.pop() {
+            let listings = [self.sources().list(&path), past.list(path.relative())];
+            let entries: BTreeSet<_> =
+                listings.into_iter().flatten().flatten().map(|it| it.name).collect();
+            waiting.extend(entries.iter().filter_map(|name| path.join(name)));
+            files.extend(entries.is_empty().then_some(path));
+        }
+        files
     }
 
     /// What to delete, and then to write, for a path to be as `past` has it.
@@ -64,7 +115,7 @@ impl Snapshot {
         past: &dyn Files,
     ) -> Result<(Option<Change>, Option<Change>), Error> {
         let text = match past.kind(path.relative()) {
-            Some(EntryKind::File) => {
+            Some(EntryKind::File) if !is_binary_format(path.name()) => {
                 let unread =
                     |error| Error::Read { path: path.clone(), source: ReadError::Io(error) };
                 let content =

@@ -50,7 +50,7 @@ use facts::Collector;
 pub use facts::{Facts, SyntaxIssue, Tag};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
 pub use ignore::Ignore;
-pub use markdown::escape::{escape_markdown, escape_mermaid};
+pub use markdown::escape::{escape_for_github, escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
 pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, full_outline, outline};

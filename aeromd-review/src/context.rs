@@ -1,14 +1,17 @@
 //! Freezes what a review is about.
 
-use aeromd_core::{ContentVersion, ReadError, Task};
+use std::collections::BTreeSet;
+
+use aeromd_changes::Changes;
+use aeromd_core::{ContentVersion, Git, ReadError, Task};
 use aeromd_graph::{Error, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{invalid, within};
 use crate::input::{LARGEST_CONTEXT, LONGEST_TEXT, MOST_FILES, MOST_OMISSIONS};
 use crate::{
-    FORMAT_VERSION, FileChange, Guidance, Input, Omission, OmissionReason, Reach, ReviewError,
-    Rule, resolve_rules,
+    CONTEXT_VERSION, FORMAT_VERSION, FileChange, FileDiff, Guidance, Input, Omission,
+    OmissionReason, Reach, ReviewError, Rule, hunks, reach, resolve_rules,
 };
 
 /// All that a reviewer is given, bound by a fingerprint.
@@ -27,8 +30,14 @@ pub struct Context {
     pub head: Option<String>,
     /// As in the [`Input`].
     pub prefix: String,
-    /// The changed files, by path.
+    /// Whether the workspace lacks the head's texts, so that they are read from Git.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub detached: bool,
+    /// The changed files, by path. A context by hunks has `diffs` in their place.
     pub files: Vec<FrozenFile>,
+    /// The changed lines, by path.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub diffs: Vec<FileDiff>,
     /// As in the [`Input`].
     pub omissions: Vec<Omission>,
     /// As in the [`Input`].
@@ -37,7 +46,8 @@ pub struct Context {
     pub required_checks: Vec<String>,
     /// As in the [`Input`].
     pub guidance: Vec<Guidance>,
-    /// The rules of each file.
+    /// The rules of each file that a finding can cite: those that changed, and those that the change
+    /// breaks or that a hunk lists.
     pub rule_sets: Vec<RuleSet>,
     /// What the graph knows about the change.
     pub reach: Reach,
@@ -75,16 +85,40 @@ pub struct RuleSet {
 impl Context {
     /// Reads the changed files from the workspace, and freezes them with the rest.
     pub fn prepare(snapshot: &Snapshot, input: Input, task: &Task) -> Result<Self, ReviewError> {
+        Self::unsealed(snapshot, input, None, task)?.sealed()
+    }
+
+    /// The snapshot to [finish](Self::finish) against: the workspace, or its head from Git.
+    pub fn sources(
+        &self,
+        workspace: &Snapshot,
+        git: &dyn Git,
+        task: &Task,
+    ) -> Result<Snapshot, ReviewError> {
+        match self.head.as_ref().filter(|_| self.detached) {
+            Some(head) => Ok(workspace.at(git, head, task)?),
+            None => Ok(workspace.clone()),
+        }
+    }
+
+    /// Without `known`, what the change is follows from the input's texts.
+    pub(crate) fn unsealed(
+        snapshot: &Snapshot,
+        input: Input,
+        known: Option<(Changes, &dyn Git)>,
+        task: &Task,
+    ) -> Result<Self, ReviewError> {
         let Input {
             base,
             head,
             prefix,
             changes,
-            omissions,
+            mut omissions,
             inventory_complete,
             guidance,
             rules,
             required_checks,
+            by_hunks,
             is_sparse,
         } = input;
         within("the number of changed files", changes.len(), MOST_FILES)?;
@@ -97,7 +131,9 @@ impl Context {
         }
         let mut files = changes
             .into_iter()
-            .map(|it| freeze(snapshot, it, &omissions))
+            .map(|it| {
+                freeze(snapshot, it, &omissions, if by_hunks { usize::MAX } else { LONGEST_TEXT })
+            })
             .collect::<Result<Vec<_>, _>>()?;
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let is_listed_twice = |pair: &&[FrozenFile]| pair[0].path == pair[1].path;
@@ -124,38 +160,64 @@ impl Context {
         }
 
         resolve_rules(&guidance, &rules, None)?;
+        let (changes, git, mut is_partial) = match known {
+            Some((changes, git)) => (changes, Some(git), false),
+            None => {
+                let (changes, is_partial) = reach::changes(snapshot, &files, &omissions, task)?;
+                (changes, None, is_partial)
+            }
+        };
+        is_partial |= is_sparse || !inventory_complete;
+        let mut reach = Reach::of(&changes, git, if by_hunks { 10 } else { 50 }, task)?;
+        reach.partial |= is_partial;
+
+        let mut diffs = Vec::new();
+        if by_hunks {
+            let (fitting, left_out) = hunks::diffs(changes.symbol_graph(), &files, task);
+            (diffs, files) = (fitting, Vec::new());
+            omissions.extend(left_out);
+        }
+        let callers =
+            diffs.iter().flat_map(|it| &it.hunks).flat_map(|it| it.callers.iter().chain(&it.tests));
+        let citable: BTreeSet<_> = (files.iter().map(|it| &it.path))
+            .chain(diffs.iter().map(|it| &it.path))
+            .chain(callers.map(|it| &it.path))
+            .chain(reach.broken.iter().map(|it| &it.path))
+            .collect();
         let mut rule_sets: Vec<RuleSet> = Vec::new();
-        for file in &files {
-            let rules = resolve_rules(&guidance, &rules, Some(&snapshot.path(&file.path)?))?;
+        for path in citable {
+            let rules = resolve_rules(&guidance, &rules, Some(&snapshot.path(path)?))?;
             match rule_sets.iter_mut().find(|set| set.rules == rules) {
-                Some(set) => set.paths.push(file.path.clone()),
-                None => rule_sets.push(RuleSet { paths: vec![file.path.clone()], rules }),
+                Some(set) => set.paths.push(path.clone()),
+                None => rule_sets.push(RuleSet { paths: vec![path.clone()], rules }),
             }
         }
-        let mut reach = Reach::of(snapshot, &files, &omissions, task)?;
-        reach.partial |= is_sparse || !inventory_complete;
-        let fingerprint = String::new();
-        let mut context = Self {
+        task.check().map_err(Error::from)?;
+        Ok(Self {
             version: FORMAT_VERSION,
-            fingerprint,
+            fingerprint: String::new(),
             base,
             head,
             prefix,
+            detached: false,
             files,
+            diffs,
             omissions,
             inventory_complete,
             required_checks,
             guidance,
             rule_sets,
             reach,
-        };
-        context.fingerprint = context.expected_fingerprint();
-        within(
-            "the size of the context, in characters,",
-            crate::json_characters(&context),
-            LARGEST_CONTEXT,
-        )
-        .map(|()| context)
+        })
+    }
+
+    pub(crate) fn sealed(mut self) -> Result<Self, ReviewError> {
+        if self.detached || !self.diffs.is_empty() {
+            self.version = CONTEXT_VERSION;
+        }
+        self.fingerprint = self.expected_fingerprint();
+        let size = crate::json_characters(&self);
+        within("the size of the context, in characters,", size, LARGEST_CONTEXT).map(|()| self)
     }
 
     pub(crate) fn expected_fingerprint(&self) -> String {
@@ -163,10 +225,19 @@ impl Context {
     }
 }
 
+impl FrozenFile {
+    /// Its texts at the base and at the head, with one kind of line ending.
+    pub(crate) fn plain_texts(&self) -> [String; 2] {
+        [self.base_text.as_deref().unwrap_or_default(), &self.head_text]
+            .map(|it| it.replace("\r\n", "\n"))
+    }
+}
+
 fn freeze(
     snapshot: &Snapshot,
     change: FileChange,
     omissions: &[Omission],
+    longest: usize,
 ) -> Result<FrozenFile, ReviewError> {
     let FileChange { path, base_text, head_text, previous_path } = change;
     let to_omit = |reason: &str| {
@@ -183,7 +254,7 @@ fn freeze(
         .iter()
         .map(String::as_str)
         .chain([source.as_str()])
-        .any(|text| text.chars().count() > LONGEST_TEXT)
+        .any(|text| text.chars().count() > longest)
     {
         return Err(to_omit(&format!("oversized, at more than {LONGEST_TEXT} characters")));
     }

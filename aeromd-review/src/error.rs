@@ -65,6 +65,15 @@ impl ReviewError {
     }
 }
 
+impl From<aeromd_changes::ChangeError> for ReviewError {
+    fn from(error: aeromd_changes::ChangeError) -> Self {
+        match error {
+            aeromd_changes::ChangeError::Workspace(error) => error.into(),
+            other => invalid("changes", other.to_string()),
+        }
+    }
+}
+
 impl From<GitError> for ReviewError {
     fn from(error: GitError) -> Self {
         Self::Git(error.into())

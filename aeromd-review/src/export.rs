@@ -1,30 +1,10 @@
 //! A report for people and for other tools. Whatever a reviewer wrote stays text.
 
 use aeromd_graph::sarif;
-use aeromd_parse::escape_markdown;
+use aeromd_parse::escape_for_github as plain;
 use serde_json::{Value, json};
 
 use crate::{Finding, Outcome, Report};
-
-/// Markdown that shows a text, and with which GitHub notifies no one and links no issue.
-///
-/// It looks for `@name`, `#1` and `GH-1` after escapes are read, so a zero-width space parts them.
-fn plain(text: &str) -> String {
-    let escaped = escape_markdown(text);
-    let mut parted = String::with_capacity(escaped.len());
-    for character in escaped.chars() {
-        let ends_with = |start: &str| {
-            let last = parted.as_bytes().rchunks(start.len()).next();
-            last.is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
-        };
-        let is_issue = character.is_ascii_digit() && (ends_with("#") || ends_with("GH-"));
-        if is_issue || (character.is_ascii_alphanumeric() && ends_with("@")) {
-            parted.push_str("&#8203;");
-        }
-        parted.push(character);
-    }
-    parted
-}
 
 /// One paragraph, in which only code spans keep their meaning.
 pub(crate) fn prose(text: &str) -> String {

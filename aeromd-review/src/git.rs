@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use aeromd_changes::Changes;
 use aeromd_core::git::{ChangeKind, ChangedPath, Repository, RevisionFiles};
-use aeromd_core::{EntryKind, Files, Git, ReadError, SourceText, Task, WorkspacePath};
+use aeromd_core::{EntryKind, Files, Git, ReadError, Root, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 
 use crate::context::has_same_lines;
 use crate::error::{invalid, within};
 use crate::input::{LARGEST_CONTEXT, LONGEST_TEXT, MOST_FILES, MOST_GUIDANCE, MOST_OMISSIONS};
 use crate::{
-    FILE_ENDING, FileChange, Guidance, Input, Omission, OmissionReason as Reason, ReviewError,
-    json_characters,
+    Context, FILE_ENDING, FileChange, Guidance, Input, Omission, OmissionReason as Reason,
+    ReviewError, json_characters,
 };
 
 const BROKEN_LINK: &str = "This is a link to something outside the base commit, so its guidance is missing from this review.";
@@ -21,9 +22,54 @@ const RESERVE: usize = 60_000;
 /// No text of a review takes more bytes than this, in any encoding.
 const LONGEST_FILE: usize = 4 * (LONGEST_TEXT + 1);
 
+/// The revision that a range starts from, and the one that it ends at, unless that is the working tree.
+fn ends(range: &str) -> (&str, Option<&str>) {
+    let named = |name| Some(name).filter(|it: &&str| !it.is_empty()).unwrap_or("HEAD");
+    match range.split_once("..") {
+        Some((start, end)) => (named(start), Some(named(end.trim_start_matches('.')))),
+        None => (named(range), None),
+    }
+}
+
+fn only_root(snapshot: &Snapshot) -> Result<&Root, ReviewError> {
+    match snapshot.roots().collect::<Vec<_>>()[..] {
+        [root] => Ok(root),
+        _ => Err(invalid("range", "a range needs a workspace with one root; open that root alone")),
+    }
+}
+
+impl Context {
+    /// Freezes the change of a range, as [`Input::from_git`] reads it, and needs no checkout of its
+    /// end. Of `request`, it takes `rules`, `required_checks` and `by_hunks`.
+    pub fn of_range(
+        workspace: &Snapshot,
+        git: &dyn Git,
+        range: &str,
+        request: Input,
+        task: &Task,
+    ) -> Result<Self, ReviewError> {
+        let repository = Repository::open(git, only_root(workspace)?, task)?;
+        let (start, end) = ends(range);
+        let base = repository.merge_base(start, end.unwrap_or("HEAD"))?;
+        let (past, head) = match end {
+            Some(end) => workspace.revisions(git, [&base, end], task)?,
+            None => (workspace.past(git, &base, task)?, workspace.clone()),
+        };
+        let Input { rules, required_checks, by_hunks, .. } = request;
+        let input =
+            Input { rules, required_checks, ..Input::read(&head, git, range, by_hunks, task)? };
+        let mut context =
+            Self::unsealed(&head, input, Some((Changes::since(&past, &head, task)?, git)), task)?;
+        let version = |snapshot: &Snapshot, path| snapshot.read(path).ok().map(|it| it.version());
+        let mut citable = context.rule_sets.iter().flat_map(|it| &it.paths);
+        context.detached = citable.any(|path| version(workspace, path) != version(&head, path));
+        context.sealed()
+    }
+}
+
 impl Input {
     /// The change from where `range` branched off. `main` compares with the working tree,
-    /// untracked files and unsaved buffers included. `main..topic` ends at `topic`, which must be checked out.
+    /// untracked files and unsaved buffers included. `main..topic` ends at `topic`, which `snapshot` must have.
     ///
     /// Guidance is each `AGENTS.md` and `REVIEW.md` above a changed file, at the base. What does
     /// not fit the limits becomes an omission.
@@ -33,19 +79,20 @@ impl Input {
         range: &str,
         task: &Task,
     ) -> Result<Self, ReviewError> {
-        let [root] = snapshot.roots().collect::<Vec<_>>()[..] else {
-            return Err(invalid(
-                "range",
-                "a range needs a workspace with one root; open that root alone",
-            ));
-        };
-        let repository = Repository::open(git, root, task)?;
-        let (start, end) = range
-            .split_once("..")
-            .map_or((range, None), |(start, end)| (start, Some(end.trim_start_matches('.'))));
-        let is_working_tree = end.is_none();
-        let [start, end] =
-            [Some(start), end].map(|name| name.filter(|it| !it.is_empty()).unwrap_or("HEAD"));
+        Self::read(snapshot, git, range, false, task)
+    }
+
+    fn read(
+        snapshot: &Snapshot,
+        git: &dyn Git,
+        range: &str,
+        by_hunks: bool,
+        task: &Task,
+    ) -> Result<Self, ReviewError> {
+        let repository = Repository::open(git, only_root(snapshot)?, task)?;
+        let (start, end) = ends(range);
+        let (is_working_tree, end) = (end.is_none(), end.unwrap_or("HEAD"));
+        let largest = if by_hunks { snapshot.budgets().file_bytes } else { LONGEST_FILE };
         let (tip, base) = (repository.commit(end)?, repository.merge_base(start, end)?);
         let (at_base, at_tip) = (repository.files(&base)?, repository.files(&tip)?);
         let (entries, is_committed) = if is_working_tree {
@@ -60,6 +107,7 @@ impl Input {
             guidance: guidance(&at_base, &entries)?,
             head: is_committed.then_some(tip),
             prefix: repository.prefix().into(),
+            by_hunks,
             is_sparse: !sparse_files.is_empty(),
             ..Self::default()
         };
@@ -70,23 +118,30 @@ impl Input {
             );
             let read = || {
                 let base_text = (kind != ChangeKind::Added)
-                    .then(|| committed(&at_base, previous_path.as_ref().unwrap_or(&path)))
+                    .then(|| committed(&at_base, previous_path.as_ref().unwrap_or(&path), largest))
                     .transpose()?;
                 let head_text = match in_workspace(snapshot, &path) {
                     // Preparing holds the commit's text to the workspace's.
-                    Ok(_) | Err(Reason::Deleted) if !is_working_tree => committed(&at_tip, &path)?,
+                    Ok(_) | Err(Reason::Deleted) if !is_working_tree => {
+                        committed(&at_tip, &path, largest)?
+                    }
                     found => found?,
                 };
                 let is_oversized = base_text
                     .iter()
                     .chain([&head_text])
                     .any(|it| it.chars().count() > LONGEST_TEXT);
-                if is_oversized { Err(Reason::Oversized) } else { Ok((base_text, Some(head_text))) }
+                if is_oversized && !by_hunks {
+                    Err(Reason::Oversized)
+                } else {
+                    Ok((base_text, Some(head_text)))
+                }
             };
             let texts = match kind {
                 ChangeKind::Deleted => Err(Reason::Deleted),
                 _ if sparse_files.binary_search(&path).is_ok() => Err(Reason::Other),
                 _ if input.changes.len() == MOST_FILES => Err(Reason::Budget),
+                _ if by_hunks => read(),
                 _ => read().and_then(|texts| {
                     room = room
                         .checked_sub(json_characters(&(&texts, &path, &path)) + 100)
@@ -135,7 +190,8 @@ fn uncommitted(
     let saved =
         saved.filter(|it| !(it.kind == ChangeKind::Added && it.path.ends_with(FILE_ENDING)));
     let differs = |path: &WorkspacePath| {
-        let texts = committed(files, path.as_str()).ok().zip(snapshot.read(path).ok());
+        let texts =
+            committed(files, path.as_str(), LONGEST_FILE).ok().zip(snapshot.read(path).ok());
         texts.is_none_or(|(old, new)| !has_same_lines(&old, new.as_str()))
     };
     let unsaved = snapshot.files().into_iter().filter(|it| snapshot.is_unsaved(it) && differs(it));
@@ -159,13 +215,13 @@ fn in_workspace(snapshot: &Snapshot, path: &str) -> Result<String, Reason> {
     })
 }
 
-fn committed(files: &dyn Files, path: &str) -> Result<String, Reason> {
-    decoded(&files.read(path, LONGEST_FILE).map_err(|_| Reason::Other)?.bytes)
+fn committed(files: &dyn Files, path: &str, largest: usize) -> Result<String, Reason> {
+    decoded(&files.read(path, largest).map_err(|_| Reason::Other)?.bytes, largest)
 }
 
-fn decoded(bytes: &[u8]) -> Result<String, Reason> {
+fn decoded(bytes: &[u8], largest: usize) -> Result<String, Reason> {
     let text = SourceText::decode(bytes).map_err(|_| Reason::Binary)?;
-    if bytes.len() > LONGEST_FILE { Err(Reason::Oversized) } else { Ok(text.into_string()) }
+    if bytes.len() > largest { Err(Reason::Oversized) } else { Ok(text.into_string()) }
 }
 
 fn guidance(
@@ -189,8 +245,9 @@ fn guidance(
     within("the number of guidance files", applying.len(), MOST_GUIDANCE)?;
     let read = |path: String| {
         let bytes = base.read_through_links(&path, LONGEST_FILE as u64).ok();
-        match bytes.and_then(|found| found.map_or(Some(BROKEN_LINK.into()), |it| decoded(&it).ok()))
-        {
+        match bytes.and_then(|found| {
+            found.map_or(Some(BROKEN_LINK.into()), |it| decoded(&it, LONGEST_FILE).ok())
+        }) {
             Some(text) => Ok(Guidance { path, text }),
             None => Err(invalid(
                 "guidance",

@@ -37,6 +37,9 @@ pub struct Input {
     pub rules: BTreeMap<String, Override>,
     /// The names of the checks without which the review is incomplete.
     pub required_checks: Vec<String>,
+    /// Whether to give the changed lines alone, each hunk with its symbol, callers and tests. Files
+    /// can then be of any size.
+    pub by_hunks: bool,
     /// Whether the checkout keeps some of its files off the disk, and so out of the graph.
     #[serde(skip)]
     pub(crate) is_sparse: bool,

@@ -25,6 +25,7 @@ mod draft;
 mod error;
 mod export;
 mod git;
+mod hunks;
 mod input;
 mod reach;
 mod report;
@@ -33,13 +34,16 @@ mod rules;
 pub use context::{Context, FrozenFile, RuleSet};
 pub use draft::{Attempt, Comment, Draft, Edit, Event, FILE_ENDING, Payload, Standing};
 pub use error::ReviewError;
+pub use hunks::{Caller, FileDiff, Hunk};
 pub use input::{FileChange, Input, Omission, OmissionReason};
 pub use reach::{Broken, Reach};
 pub use report::{Check, CheckStatus, Finding, Outcome, Report, Results, Source};
 pub use rules::{Guidance, Level, Origins, Override, Rule, resolve_rules};
 
-/// The version of the context, the report and the draft.
+/// The version of the report, the draft, and a context with whole files that are checked out.
 const FORMAT_VERSION: u64 = 1;
+/// The version of any other context.
+const CONTEXT_VERSION: u64 = 2;
 
 /// A hash of a value's JSON. It shows damage, and is no defence against forgery.
 fn fingerprint(value: &impl serde::Serialize) -> String {

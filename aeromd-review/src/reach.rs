@@ -1,27 +1,26 @@
 //! What the graph knows about a change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::Task;
-use aeromd_graph::{Change, CheckOptions, Error, Severity, Snapshot, Traversal};
+use aeromd_changes::{Affected, Changes, ImpactOptions};
+use aeromd_core::{Git, Task};
+use aeromd_graph::{Change, ProblemCode, Severity, Snapshot};
 use serde::{Deserialize, Serialize};
 
-use crate::{FrozenFile, Omission, OmissionReason};
+use crate::{FrozenFile, Omission, OmissionReason, ReviewError};
 
-const LISTED: usize = 50;
-
-/// What depends on the changed files. Each list holds the first 50, nearest first.
+/// What depends on the changed files. Each list holds the first 50, or by hunks the first 10.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reach {
-    /// Code that is no test.
+    /// Code that is no test, nearest first.
     pub dependents: Vec<String>,
-    /// Tests.
+    /// Tests, likeliest first.
     pub tests: Vec<String>,
-    /// Markdown.
+    /// Pages, nearest first.
     pub documents: Vec<String>,
-    /// References that held at the base and no longer do.
+    /// References, uses and calls that held at the base and no longer do.
     pub broken: Vec<Broken>,
     /// Whether a list was cut, or something that could belong in one went unseen.
     pub partial: bool,
@@ -42,75 +41,69 @@ pub struct Broken {
 
 impl Reach {
     pub(crate) fn of(
-        head: &Snapshot,
-        files: &[FrozenFile],
-        omissions: &[Omission],
+        changes: &Changes,
+        git: Option<&dyn Git>,
+        listed: usize,
         task: &Task,
-    ) -> Result<Self, Error> {
-        let gone = omissions.iter().filter(|it| {
-            matches!(it.reason, OmissionReason::Deleted | OmissionReason::RenamedFrom)
-        });
-        let gone: Vec<_> =
-            gone.filter_map(|it| head.path(&it.path).ok()).filter(|it| !head.exists(it)).collect();
-        let undone = files.iter().flat_map(|file| {
-            let old = file
-                .base_text
-                .as_deref()
-                .map(|text| Change::write(file.previous_path.as_ref().unwrap_or(&file.path), text));
-            std::iter::once(Change::delete(&file.path)).chain(old)
-        });
-        let base =
-            head.with_changes(gone.iter().map(|it| Change::write(it, "")).chain(undone), task)?;
-
-        let known = base.check(&CheckOptions::default()).problems.iter().collect();
-        let new = head.check(&CheckOptions::default().baseline(known)).problems;
-        let new = new.into_iter().filter(|it| it.severity == Severity::Error);
-        let mut broken: Vec<_> = new
+    ) -> Result<Self, ReviewError> {
+        let impact = changes.impact(
+            &git.into_iter().fold(ImpactOptions::default(), ImpactOptions::history),
+            task,
+        )?;
+        let grave = impact
+            .broken
+            .into_iter()
+            .filter(|it| it.severity == Severity::Error || it.code == ProblemCode::RemovedName);
+        let mut broken: Vec<_> = grave
             .map(|it| Broken {
                 path: it.path.to_string(),
                 line: it.range.start.line + 1,
                 message: it.message,
             })
             .collect();
-        // An import of a module that has gone is no problem to the graph: it looks like a package.
-        for link in gone.iter().filter_map(|path| base.backlinks(path).ok()).flat_map(|it| it.items)
-        {
-            let now = head.references(&link.source).into_iter().flat_map(|it| it.items);
-            let lost = now.filter(|it| it.text == link.text && it.resolution.target().is_none());
-            let message = format!("`{}` led to a file that the change removes", link.text);
-            broken.extend(lost.map(|it| Broken {
-                path: it.source.to_string(),
-                line: it.range.start.line + 1,
-                message: message.clone(),
-            }));
-        }
-        broken.sort();
         broken.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
 
-        // An omitted file has dependents too, but without its old text what it breaks is unknown.
-        let omitted = omissions.iter().filter_map(|it| head.path(&it.path).ok());
-        let omitted: Vec<_> = omitted.filter(|it| head.exists(it)).collect();
-        let reviewed = files.iter().filter_map(|it| head.path(&it.path).ok());
-        let changed: Vec<_> = reviewed.chain(omitted.iter().cloned()).collect();
-        let impacts = [
-            head.impact(&changed, Traversal::default())?,
-            base.impact(&gone, Traversal::default())?,
-        ];
-        let mut partial = broken.len() > LISTED
-            || omitted.iter().any(|it| head.facts(it).is_ok())
-            || impacts.iter().any(|it| !it.coverage.is_complete());
-        let mut list = |pick: fn(&aeromd_graph::Impact) -> &[aeromd_graph::Reached]| {
-            let mut all: Vec<_> =
-                impacts.iter().flat_map(pick).filter(|it| !changed.contains(&it.id)).collect();
-            all.sort_by_key(|it| (it.distance, &it.id));
-            let mut seen = BTreeSet::new();
-            all.retain(|it| seen.insert(&it.id));
-            partial |= all.len() > LISTED;
-            all.iter().take(LISTED).map(|it| it.id.to_string()).collect()
-        };
-        let (dependents, tests, documents) =
-            (list(|it| &it.code), list(|it| &it.tests), list(|it| &it.documents));
-        broken.truncate(LISTED);
+        let changed: BTreeSet<_> = changes.files().map(|it| &it.path).collect();
+        let mut partial = broken.len() > listed || !impact.coverage.is_complete();
+        let [dependents, tests, documents] =
+            [impact.code, impact.tests, impact.documents].map(|all| {
+                let is_other = |it: &&Affected| !changed.contains(&it.path);
+                partial |= all.iter().filter(is_other).count() > listed;
+                all.iter().filter(is_other).take(listed).map(|it| it.path.to_string()).collect()
+            });
+        broken.truncate(listed);
         Ok(Self { dependents, tests, documents, broken, partial })
     }
+}
+
+/// The change that the caller attests, and whether it omits a file whose old text could matter.
+pub(crate) fn changes(
+    head: &Snapshot,
+    files: &[FrozenFile],
+    omissions: &[Omission],
+    task: &Task,
+) -> Result<(Changes, bool), ReviewError> {
+    let (mut paths, mut renamed, mut undone) = (BTreeSet::new(), BTreeMap::new(), Vec::new());
+    let mut is_partial = false;
+    for Omission { path, reason } in omissions {
+        let Ok(path) = head.path(path) else { continue };
+        let is_gone = matches!(reason, OmissionReason::Deleted | OmissionReason::RenamedFrom);
+        undone.extend((is_gone && !head.exists(&path)).then(|| Change::write(&path, "")));
+        is_partial |= head.facts(&path).is_ok();
+        paths.insert(path);
+    }
+    for file in files {
+        let path = head.path(&file.path)?;
+        let previous = file.previous_path.as_ref().map(|it| head.path(it)).transpose()?;
+        undone.push(Change::delete(&path));
+        undone.extend(
+            file.base_text
+                .as_deref()
+                .map(|text| Change::write(previous.as_ref().unwrap_or(&path), text)),
+        );
+        renamed.extend(previous.map(|previous| (previous, path.clone())));
+        paths.insert(path);
+    }
+    let base = head.with_changes(undone, task)?;
+    Ok((Changes::among(&base, &paths, &renamed, head.into(), task)?, is_partial))
 }

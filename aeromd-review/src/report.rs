@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
 use crate::error::{invalid, within};
+use crate::hunks::LINES_AROUND;
 use crate::input::LARGEST_RESULTS;
-use crate::{Context, FORMAT_VERSION, FrozenFile, Level, ReviewError};
+use crate::{CONTEXT_VERSION, Context, FORMAT_VERSION, FileDiff, FrozenFile, Level, ReviewError};
 
 /// What a reviewer hands in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,7 +66,7 @@ pub enum CheckStatus {
 pub struct Finding {
     /// A rule that is enabled for the file.
     pub rule: String,
-    /// One of the context's files.
+    /// A file that the context has rules for.
     pub path: String,
     /// The first line, counted from one.
     pub start_line: u32,
@@ -157,7 +158,8 @@ impl Finding {
 impl Context {
     /// Checks that the context is whole and current, and that each finding is about its text.
     pub fn finish(&self, snapshot: &Snapshot, results: Results) -> Result<Report, ReviewError> {
-        if self.version != FORMAT_VERSION || self.fingerprint != self.expected_fingerprint() {
+        let is_known = matches!(self.version, FORMAT_VERSION | CONTEXT_VERSION);
+        if !is_known || self.fingerprint != self.expected_fingerprint() {
             return Err(ReviewError::Altered("context"));
         }
         within(
@@ -165,7 +167,12 @@ impl Context {
             crate::json_characters(&results),
             LARGEST_RESULTS,
         )?;
-        let sources: Vec<_> = self.files.iter().map(Source::of).collect();
+        let mut sources: Vec<_> = self
+            .files
+            .iter()
+            .map(Source::of)
+            .chain(self.diffs.iter().map(Source::of_diff))
+            .collect();
         check_current(&sources, snapshot)?;
         let Results { checks, findings, investigation } = results;
         if let Some(place) = checks.iter().position(|check| check.fingerprint != self.fingerprint) {
@@ -175,14 +182,23 @@ impl Context {
             ));
         }
         let findings =
-            findings.into_iter().enumerate().map(|(place, it)| self.validated(it, place));
+            findings.into_iter().enumerate().map(|(place, it)| self.validated(snapshot, it, place));
         let mut findings = findings.collect::<Result<Vec<_>, _>>()?;
         findings.sort_by(|a, b| {
             (a.severity, &a.path, a.start_line).cmp(&(b.severity, &b.path, b.start_line))
         });
         findings.dedup();
 
-        let gaps = self.gaps(snapshot, &checks);
+        let gaps = self.gaps(snapshot, &sources, &checks);
+        for Finding { path, .. } in &findings {
+            if sources.iter().all(|it| it.path != *path) {
+                sources.push(Source {
+                    path: path.clone(),
+                    version: snapshot.read(path)?.version(),
+                    hunks: Vec::new(),
+                });
+            }
+        }
         let outcome = match (
             findings.is_empty() && checks.iter().all(|it| it.status != CheckStatus::Failed),
             gaps.is_empty(),
@@ -210,26 +226,25 @@ impl Context {
         Ok(Report { seal: crate::fingerprint(&report), ..report })
     }
 
-    fn validated(&self, finding: Finding, place: usize) -> Result<Finding, ReviewError> {
+    fn validated(
+        &self,
+        snapshot: &Snapshot,
+        finding: Finding,
+        place: usize,
+    ) -> Result<Finding, ReviewError> {
         let fault =
             |field: &str, fault: String| invalid(format!("findings[{place}].{field}"), fault);
         let (path, lines) = (&finding.path, finding.lines());
-        let file = self.files.iter().find(|it| it.path == *path);
-        let file = file.ok_or_else(|| {
-            fault("path", format!("`{path}` is not under review; cite a changed file"))
+        let set = self.rule_sets.iter().find(|set| set.paths.contains(path)).ok_or_else(|| {
+            fault("path", format!("`{path}` is not under review; cite a changed file, or one that the change breaks"))
         })?;
-        let rules: Vec<_> = self
-            .rule_sets
-            .iter()
-            .filter(|set| set.paths.contains(path))
-            .flat_map(|set| &set.rules)
-            .filter(|it| it.enabled)
-            .collect();
+        let (rules, text) =
+            (Vec::from_iter(set.rules.iter().filter(|it| it.enabled)), snapshot.read(path)?);
         let ids = || rules.iter().map(|it| it.id.as_str()).collect::<Vec<_>>().join(", ");
         let rule = rules.iter().find(|it| it.id == finding.rule).ok_or_else(|| {
             fault("rule", format!("it is not enabled for this file; use one of {}", ids()))
         })?;
-        let index = LineIndex::new(&file.head_text);
+        let index = LineIndex::new(text.as_str());
         let span = index.lines_span(lines).ok_or_else(|| {
             fault(
                 "startLine",
@@ -238,9 +253,12 @@ impl Context {
         })?;
         let plain = |text: &str| text.replace("\r\n", "\n");
         if finding.quote.trim().is_empty()
-            || !plain(&file.head_text[span.bytes()]).contains(plain(&finding.quote).trim())
+            || !plain(&text.as_str()[span.bytes()]).contains(plain(&finding.quote).trim())
         {
-            return Err(fault("quote", "it is not on those lines; copy it from `headText`".into()));
+            return Err(fault(
+                "quote",
+                "it is not on those lines; copy it from the text at the head".into(),
+            ));
         }
         if finding.message.trim().is_empty() {
             return Err(fault("message", "it is empty; say what goes wrong".into()));
@@ -252,7 +270,7 @@ impl Context {
         })
     }
 
-    fn gaps(&self, snapshot: &Snapshot, checks: &[Check]) -> Vec<String> {
+    fn gaps(&self, snapshot: &Snapshot, sources: &[Source], checks: &[Check]) -> Vec<String> {
         let ran = || checks.iter().filter(|it| it.status != CheckStatus::Skipped);
         let expected: std::collections::BTreeSet<_> =
             self.required_checks.iter().chain(checks.iter().map(|it| &it.name)).collect();
@@ -268,7 +286,7 @@ impl Context {
             )
         });
         // A change from one such byte to another does not show in the texts.
-        let garbled = self.files.iter().filter_map(|file| {
+        let garbled = sources.iter().filter_map(|file| {
             let gap =
                 snapshot.read(&file.path).ok()?.encoding_gap(&snapshot.path(&file.path).ok()?)?;
             Some(format!("`{}` {}", gap.path, gap.message))
@@ -290,12 +308,16 @@ impl Context {
 
 impl Source {
     fn of(file: &FrozenFile) -> Self {
-        let [base, head] = [file.base_text.as_deref().unwrap_or_default(), &file.head_text]
-            .map(|it| it.replace("\r\n", "\n"));
-        let groups = TextDiff::from_lines(&base, &head).grouped_ops(3);
+        let [base, head] = file.plain_texts();
+        let groups = TextDiff::from_lines(&base, &head).grouped_ops(LINES_AROUND);
         let hunks = groups.iter().filter_map(|ops| {
             Some((ops.first()?.new_range().start as u32 + 1, ops.last()?.new_range().end as u32))
         });
+        Self { path: file.path.clone(), version: file.version, hunks: hunks.collect() }
+    }
+
+    fn of_diff(file: &FileDiff) -> Self {
+        let hunks = file.hunks.iter().map(|it| (it.start_line, it.end_line));
         Self { path: file.path.clone(), version: file.version, hunks: hunks.collect() }
     }
 }

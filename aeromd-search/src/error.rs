@@ -1,7 +1,7 @@
 use aeromd_core::{Interrupted, ProviderError};
 
 /// The longest query of any kind, in bytes.
-const LONGEST_QUERY: usize = 8 << 10;
+pub(crate) const LONGEST_QUERY: usize = 8 << 10;
 
 /// Why a search gave no answer.
 #[derive(Debug, thiserror::Error)]

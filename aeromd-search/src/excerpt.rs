@@ -5,3 +5,11 @@ pub(crate) fn excerpt(text: &str, focus: usize, limit: usize) -> String {
     let mark = |is_cut| if is_cut { "…" } else { "" };
     [mark(start > 0), &text[start..end], mark(end < text.len())].concat()
 }
+
+/// A text that cannot start a line of its own, or move a cursor.
+pub fn one_line(text: &str) -> String {
+    text.replace(
+        |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}'),
+        "\u{fffd}",
+    )
+}

@@ -28,6 +28,9 @@ mod error;
 mod excerpt;
 mod labels;
 mod metadata;
+mod nearest;
+mod overview;
+mod pack;
 mod passages;
 mod query;
 mod ranking;
@@ -39,7 +42,11 @@ mod text;
 mod unread;
 
 pub use error::SearchError;
+#[doc(hidden)]
+pub use excerpt::one_line;
 pub use metadata::{MetadataMatch, MetadataQuery, search_metadata};
+pub use overview::{CentralSymbol, Overview, Part, overview};
+pub use pack::{Excerpt, Pack, PackQuery};
 pub use query::{Mode, Query, UnknownMode};
 pub use ranking::{Hit, Passage, Ranking};
 pub use searcher::{SearchProvider, Searcher};
@@ -48,3 +55,6 @@ pub use semantic::{Embedder, Semantic, SemanticCoverage, Unembedded};
 pub use semantic::{LocalModel, LocalModelError, PinnedModel};
 pub use symbols::{ParsedFile, SymbolMatch, SymbolMatches, SymbolQuery, find_symbols};
 pub use text::{TextMatch, TextMatches, TextQuery, search_text};
+
+/// How budgets are counted.
+const BYTES_IN_A_TOKEN: usize = 4;

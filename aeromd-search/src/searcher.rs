@@ -164,7 +164,7 @@ impl Searcher {
         self.semantic.as_ref().ok_or_else(|| ProviderError::Unavailable(remedy.into()))
     }
 
-    fn index(
+    pub(crate) fn index(
         &self,
         snapshot: &Snapshot,
         task: &Task,

@@ -9,7 +9,7 @@ use crate::{Symbol, SymbolId};
 
 /// The symbols of one snapshot. Making one reads no file, and its clones share all that it learns.
 ///
-/// Python, JavaScript, TypeScript and Rust are read, also in components and notebooks.
+/// Python, JavaScript, TypeScript, Rust, Go and Java are read, also in components and notebooks.
 #[derive(Clone)]
 pub struct SymbolGraph {
     pub(crate) world: Arc<World>,
@@ -21,9 +21,22 @@ impl SymbolGraph {
         Self { world: Arc::new(World::new(snapshot, None)) }
     }
 
+    /// The graph of another snapshot. The two parse each text that they share only once.
+    #[must_use]
+    pub fn at(&self, snapshot: &Snapshot) -> Self {
+        let has_same_limits = self.snapshot().budgets().syntax == snapshot.budgets().syntax;
+        Self { world: Arc::new(World::new(snapshot, has_same_limits.then_some(&self.world))) }
+    }
+
     /// The snapshot that it describes.
     pub fn snapshot(&self) -> &Snapshot {
         &self.world.snapshot
+    }
+}
+
+impl From<&Snapshot> for SymbolGraph {
+    fn from(snapshot: &Snapshot) -> Self {
+        Self::new(snapshot)
     }
 }
 
@@ -33,18 +46,15 @@ impl SymbolGraph {
 /// file that relied on a type that the body gave.
 #[derive(Clone, Default)]
 pub struct SymbolIndex {
-    latest: Arc<Mutex<Option<Arc<World>>>>,
+    latest: Arc<Mutex<Option<SymbolGraph>>>,
 }
 
 impl SymbolIndex {
     /// The graph of a snapshot, which gives the answers that a new one would.
     pub fn graph(&self, snapshot: &Snapshot) -> SymbolGraph {
         let mut latest = locked(&self.latest);
-        let limits = snapshot.budgets().syntax;
-        let earlier = latest.as_deref().filter(|it| it.snapshot.budgets().syntax == limits);
-        let world = Arc::new(World::new(snapshot, earlier));
-        *latest = Some(world.clone());
-        SymbolGraph { world }
+        let graph = latest.as_ref().map_or_else(|| snapshot.into(), |earlier| earlier.at(snapshot));
+        latest.insert(graph).clone()
     }
 }
 

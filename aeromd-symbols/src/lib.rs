@@ -20,6 +20,8 @@
 
 mod answer;
 mod bound;
+#[doc(hidden)]
+pub mod comparison;
 mod error;
 mod graph;
 mod infer;

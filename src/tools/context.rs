@@ -168,6 +168,12 @@ impl Context {
         self.clock().map(Timestamp::now)
     }
 
+    pub(super) fn git(&self) -> Result<&dyn Git, ToolError> {
+        let remedy =
+            "this host has no Git; name the change itself, or build it with the `git` feature";
+        self.git.as_deref().ok_or_else(|| ToolError::new(ErrorCode::BackendUnavailable, remedy))
+    }
+
     pub(super) fn writer(&self) -> Result<&dyn Writer, ToolError> {
         let remedy = "this host does not let tools write; make the change with its own editing";
         self.writer.as_deref().ok_or_else(|| ToolError::new(ErrorCode::BackendUnavailable, remedy))

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::output::clipped;
+use crate::git::GitError;
 use crate::{Error, Interrupted, PathError, ProviderError, ReadError, WorkspacePath};
 
 /// Why a tool gave no data.
@@ -139,6 +140,9 @@ impl From<Error> for ToolError {
     fn from(error: Error) -> Self {
         let code = match &error {
             Error::Interrupted(interrupted) => return (*interrupted).into(),
+            Error::Git(GitError::Provider(error)) => return error.clone().into(),
+            Error::Git(GitError::UnknownRevision { .. }) => ErrorCode::NotFound,
+            Error::Git(_) => ErrorCode::ProviderError,
             Error::Path(PathError::Outside(_)) => ErrorCode::OutsideWorkspace,
             Error::Path(_) | Error::Change(_) => ErrorCode::InvalidInput,
             Error::NotFound(_) => ErrorCode::NotFound,

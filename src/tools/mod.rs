@@ -18,6 +18,8 @@
 //! Each tool is a thin adapter over a typed call, in one file of this module. It adds the
 //! [`ResponseLimits`](crate::ResponseLimits), which typed calls do not have.
 
+mod agent;
+mod changes;
 mod codemaps;
 mod context;
 mod coverage;
@@ -86,6 +88,7 @@ enum Effect {
 fn add_built_in(registry: &mut Registry) {
     repository::add_to(registry);
     graph::add_to(registry);
+    changes::add_to(registry);
     search::add_to(registry);
     navigation::add_to(registry);
     edits::add_to(registry);

@@ -52,9 +52,13 @@ impl Default for Registry {
 impl Registry {
     /// Every built-in tool.
     pub fn new() -> Self {
-        let mut registry = Self { tools: Vec::new() };
+        let mut registry = Self::empty();
         super::add_built_in(&mut registry);
         registry
+    }
+
+    pub(super) fn empty() -> Self {
+        Self { tools: Vec::new() }
     }
 
     /// Adds a tool, in place of any other of that name. Input that does not fit `I` is refused

@@ -56,7 +56,7 @@ impl<G: GitHandle> Repository<G> {
             self.text(&command)
         };
         let listed = match diff(true, "--find-renames") {
-            Err(GitError::NotFetched(_)) => diff(false, EXACT_RENAMES),
+            Err(error) if error.may_be_for_a_text() => diff(false, EXACT_RENAMES),
             other => other,
         }?;
         let mut fields = listed.split('\0');

@@ -50,6 +50,11 @@ fn deepen(is_shallow: bool) -> &'static str {
 }
 
 impl GitError {
+    /// Whether the call might succeed if it read no file's text.
+    pub(super) fn may_be_for_a_text(&self) -> bool {
+        matches!(self, Self::NotFetched(_) | Self::Provider(ProviderError::Failed(_)))
+    }
+
     /// Why the call stopped, if it was cancelled or ran past its deadline.
     pub fn interrupted(&self) -> Option<Interrupted> {
         match self {

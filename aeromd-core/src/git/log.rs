@@ -11,7 +11,7 @@ pub struct Log {
     pub commits: Vec<LoggedCommit>,
     /// Whether it reached the place where a shallow clone ends.
     pub is_cut: bool,
-    /// Whether a partial clone lacks the texts, so that no lines were counted.
+    /// Whether the clone lacks some text, so that no lines were counted.
     pub lacks_texts: bool,
 }
 
@@ -56,7 +56,9 @@ impl<G: GitHandle> Repository<G> {
             self.text(&command)
         };
         let (listed, lacks_texts) = match list("--numstat", "--find-renames") {
-            Err(GitError::NotFetched(_)) => (list("--name-status", EXACT_RENAMES)?, true),
+            Err(error) if error.may_be_for_a_text() => {
+                (list("--name-status", EXACT_RENAMES)?, true)
+            }
             other => (other?, false),
         };
 
@@ -80,6 +82,28 @@ impl<G: GitHandle> Repository<G> {
             }
         }
         Ok(log)
+    }
+
+    /// All the files of each commit that changed one of `paths`, latest first. It looks at the
+    /// latest `depth` commits, and reads no text.
+    #[doc(hidden)]
+    pub fn changed_with(&self, paths: &[&str], depth: usize) -> Result<Vec<Vec<String>>, GitError> {
+        let skip = format!("--skip={depth}");
+        let oldest = self.text(&["rev-list", "--max-count=1", &skip, "HEAD", "--"])?;
+        let range = if oldest.is_empty() { "HEAD".into() } else { format!("{oldest}..HEAD") };
+        let mut command =
+            vec!["log", "--format=tformat:/", "--name-only", "--full-diff", "--no-renames"];
+        command.extend(["--no-merges", "--no-notes", "--no-follow", "--max-count=100"]);
+        command.extend(COMPARISON.into_iter().chain([&*range, "--"]).chain(paths.iter().copied()));
+        let mut commits: Vec<Vec<String>> = Vec::new();
+        for field in self.text(&command)?.split_terminator('\0') {
+            match (field.trim_start_matches('\n'), commits.last_mut()) {
+                ("/", _) => commits.push(Vec::new()),
+                (path, Some(files)) => files.push(path.into()),
+                (_, None) => {}
+            }
+        }
+        Ok(commits)
     }
 }
 

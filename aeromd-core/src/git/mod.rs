@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blame;
 mod changes;
 #[cfg(feature = "git")]
 mod command;
@@ -32,6 +33,8 @@ mod revision;
 use std::io::{self, Read, Write};
 use std::ops::Deref;
 
+#[doc(hidden)]
+pub use blame::{Removal, Stamped};
 pub use changes::{ChangeKind, ChangedPath};
 #[cfg(feature = "git")]
 pub use command::GitCommand;

@@ -66,6 +66,11 @@ impl<G: GitHandle> Repository<G> {
         &self.prefix
     }
 
+    /// Whether the clone lacks its older history.
+    pub fn is_shallow(&self) -> bool {
+        self.is_shallow
+    }
+
     /// The full id of the commit that a revision names.
     pub fn commit(&self, revision: &str) -> Result<String, GitError> {
         let commit = format!("{revision}^{{commit}}");

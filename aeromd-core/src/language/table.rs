@@ -40,6 +40,15 @@ pub struct LanguageInfo {
     /// What the name of a test can end in, before its extension.
     #[doc(hidden)]
     pub test_endings: &'static [&'static str],
+    /// What a text holds if it has a test, and the line of that test or the one above it.
+    #[doc(hidden)]
+    pub test_signs: &'static [&'static str],
+    /// Whether tests stand in the files of the code that they try.
+    #[doc(hidden)]
+    pub has_inline_tests: bool,
+    /// The file in each folder that every test below it loads.
+    #[doc(hidden)]
+    pub test_setup: Option<&'static str>,
     /// Whether its modules load one after another, so that a cycle among them matters.
     #[doc(hidden)]
     pub loads_in_order: bool,
@@ -110,6 +119,9 @@ const MARKDOWN: LanguageInfo = LanguageInfo {
     entries: &["README", "index"],
     test_marks: &[],
     test_endings: &[],
+    test_signs: &[],
+    has_inline_tests: false,
+    test_setup: None,
     loads_in_order: false,
 };
 
@@ -136,6 +148,9 @@ const PYTHON: LanguageInfo = LanguageInfo {
     entries: &["__init__"],
     test_marks: &["conftest"],
     test_endings: &[],
+    test_signs: &["def test"],
+    has_inline_tests: false,
+    test_setup: Some("conftest.py"),
     loads_in_order: true,
 };
 
@@ -159,6 +174,9 @@ const JAVASCRIPT: LanguageInfo = LanguageInfo {
     entries: &["index"],
     test_marks: &["test-d"],
     test_endings: &[],
+    test_signs: &["describe(", "describe.", "it(", "it.each", "test(", "test."],
+    has_inline_tests: false,
+    test_setup: None,
     loads_in_order: true,
 };
 
@@ -173,6 +191,7 @@ const GO: LanguageInfo = LanguageInfo {
     family: Language::Go,
     implied_extensions: &[],
     entries: &[],
+    test_signs: &["func Test", "func Example", "func Fuzz"],
     ..MARKDOWN
 };
 
@@ -208,6 +227,9 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         entries: &["mod", "lib"],
         test_marks: &[],
         test_endings: &[],
+        test_signs: &["#[test]", "test!(", "::test]", "::test(", "#[rstest]", "#[test_case"],
+        has_inline_tests: true,
+        test_setup: None,
         loads_in_order: false,
     },
     LanguageInfo {
@@ -297,6 +319,7 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         manifests: &["pom.xml", "build.gradle", "build.gradle.kts"],
         family: Language::Java,
         test_endings: &["Test", "Tests", "TestCase", "IT"],
+        test_signs: &["@Test", "@ParameterizedTest", "void test"],
         ..GO
     },
 ];

@@ -215,6 +215,12 @@ impl Sources {
         }
     }
 
+    /// The files and folders of a root that have been written, deleted or moved, and not saved.
+    pub fn unsaved_paths(&self, root: &WorkspacePath) -> Vec<WorkspacePath> {
+        let layered = self.overlay(root).into_iter().flat_map(Overlay::layered);
+        layered.filter_map(|path| root.join(path)).collect()
+    }
+
     fn check_folders_above(&self, path: &WorkspacePath) -> Result<(), OverlayError> {
         match path.ancestors().skip(1).find_map(|folder| Some((self.kind(&folder)?, folder))) {
             None | Some((EntryKind::Folder, _)) => Ok(()),

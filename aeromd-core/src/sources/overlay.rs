@@ -42,6 +42,10 @@ impl Overlay {
         }
     }
 
+    pub(super) fn layered(&self) -> impl Iterator<Item = &String> {
+        self.layers.keys()
+    }
+
     pub(super) fn lay(&mut self, path: &str, layer: Layer) {
         self.layers.insert_mut(path.to_owned(), layer);
     }

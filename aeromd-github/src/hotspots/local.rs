@@ -17,8 +17,8 @@ pub(super) fn history(
             "the clone is shallow, so older history is missing; run `git fetch --unshallow`".into()
         }),
         log.lacks_texts.then(|| {
-            "the clone is partial, so no lines were counted and only exact renames were followed; \
-             use a clone without `--filter`"
+            "the clone is partial or lacks a text, so no lines were counted and only exact renames \
+             were followed; use a whole clone, without `--filter`"
                 .into()
         }),
         (log.commits.len() == options.max_commits).then(|| {

@@ -16,7 +16,7 @@ use aeromd_core::{
     Files, Git, Interrupted, ProviderError, Root, Scope, SourceText, SyntaxLimits, Task,
     UnreadFormat, WorkspacePath,
 };
-use aeromd_graph::Snapshot;
+use aeromd_graph::{Aside, Snapshot};
 use aeromd_parse::{Dialect, Function};
 use serde::Serialize;
 use tally::Tally;
@@ -43,6 +43,8 @@ pub struct Options {
     pub max_commits: usize,
     /// The number of the root.
     pub root: usize,
+    /// Rank lock files and generated files too.
+    pub with_generated: bool,
 }
 
 impl Default for Options {
@@ -54,6 +56,7 @@ impl Default for Options {
             max_results: 20,
             max_commits: 50_000,
             root: 0,
+            with_generated: false,
         }
     }
 }
@@ -78,6 +81,21 @@ pub struct Report {
     pub complete: bool,
     /// What was not.
     pub notes: Vec<String>,
+    /// Whether each file has only its latest weeks and commit, and its three most complex functions.
+    pub brief: bool,
+}
+
+impl Report {
+    /// Keeps of each file its totals, its latest four weeks and latest commit, and its three most complex functions.
+    #[must_use]
+    pub fn brief(mut self) -> Self {
+        for file in &mut self.files {
+            file.weeks.drain(..file.weeks.len().saturating_sub(4));
+            file.supporting_commits.truncate(1);
+            file.functions.truncate(3);
+        }
+        Self { brief: true, ..self }
+    }
 }
 
 /// One file that exists at the commit, followed through its renames.
@@ -228,13 +246,16 @@ fn rank(
 ) -> Result<Report, HotspotError> {
     let mut notes = std::mem::take(&mut history.notes);
     let tally = Tally::new(&history, &WorkspacePath::of_root(options.root, snapshot.roots().len()));
-    let mut candidates: Vec<_> =
-        tally.hotspots().filter(|(_, it)| options.scope.contains(&it.path)).collect();
+    let is_wanted = |path: &WorkspacePath| {
+        options.scope.contains(path)
+            && (options.with_generated || Aside::of(path) != Some(Aside::Generated))
+    };
+    let mut candidates: Vec<_> = tally.hotspots().filter(|(_, it)| is_wanted(&it.path)).collect();
     let by_priority = |a: &(usize, Hotspot), b: &(usize, Hotspot)| {
         b.1.priority.total_cmp(&a.1.priority).then_with(|| a.1.path.cmp(&b.1.path))
     };
     candidates.sort_by(by_priority);
-    let total_files = candidates.len();
+    let mut total_files = candidates.len();
 
     // Complexity at most doubles a priority, so only the files that could still place are parsed.
     let (mut best, mut candidates, mut unread) =
@@ -250,12 +271,22 @@ fn rank(
         }
         let is_code =
             |it: &Hotspot| Dialect::of(it.path.name()).is_some_and(|it| it != Dialect::Markdown);
-        for (file, hotspot) in batch.iter_mut().filter(|(_, it)| is_code(it)) {
-            let bytes = read(&history.files[*file].1);
-            if bytes.and_then(|it| hotspot.measure(&it, snapshot, task)).is_none() {
+        batch.retain_mut(|(file, hotspot)| {
+            if !is_code(hotspot) {
+                return true;
+            }
+            let text = read(&history.files[*file].1).and_then(|it| SourceText::decode(&it).ok());
+            if !options.with_generated
+                && text.as_ref().is_some_and(|it| Aside::is_marked_as_generated(it.as_str()))
+            {
+                total_files -= 1;
+                return false;
+            }
+            if text.and_then(|it| hotspot.measure(&it, snapshot, task)).is_none() {
                 unread.push(hotspot.path.to_string());
             }
-        }
+            true
+        });
         unmeasured.extend(batch.iter().filter_map(|(_, it)| unread_code(&it.path)));
         task.check().map_err(ProviderError::from)?;
         best.append(&mut batch);
@@ -281,6 +312,7 @@ fn rank(
         total_commits: history.commits.len(),
         complete: notes.is_empty(),
         notes,
+        brief: false,
         revision: history.revision,
     })
 }
@@ -294,11 +326,10 @@ fn unread_code(path: &WorkspacePath) -> Option<&'static str> {
 }
 
 impl Hotspot {
-    fn measure(&mut self, bytes: &[u8], snapshot: &Snapshot, task: &Task) -> Option<()> {
+    fn measure(&mut self, text: &SourceText, snapshot: &Snapshot, task: &Task) -> Option<()> {
         // The files that change most are often the largest, so any file that is read is parsed.
         let mut limits = SyntaxLimits::default();
         (limits.bytes, limits.nodes) = (snapshot.budgets().file_bytes, usize::MAX);
-        let text = SourceText::decode(bytes).ok()?;
         self.functions =
             aeromd_parse::functions(text.as_str(), Dialect::of(self.path.name())?, limits, task)
                 .ok()?;

@@ -52,6 +52,12 @@ impl CheckOptions {
         Self { baseline, ..self }
     }
 
+    /// The same options for all files, with no baseline.
+    #[doc(hidden)]
+    pub fn everywhere(&self) -> Self {
+        Self { severities: self.severities.clone(), ..Self::default() }
+    }
+
     /// The files in which to look for a code, unless these options turn it off.
     #[doc(hidden)]
     pub fn scope_for(&self, code: ProblemCode) -> Option<&Scope> {

@@ -110,7 +110,8 @@ pub enum ProblemCode {
     Orphan,
     /// An `aeromd.toml` is refused, and the last good one is in force. An error by default.
     Config,
-    /// An import takes a name that its module does not have. An error by default.
+    /// An import takes a name that its module does not have, or a change has removed a name that is
+    /// still used. An error by default.
     MissingName,
     /// A link such as `[text][label]` has no definition. A warning by default.
     UndefinedLabel,
@@ -122,6 +123,11 @@ pub enum ProblemCode {
     Layer,
     /// An `aeromd-ignore` comment silences nothing. A note by default.
     UnusedIgnore,
+    /// A change has removed a name that is still used, and only what cannot be seen could still
+    /// supply it. A warning by default.
+    RemovedName,
+    /// A call no longer fits the parameters that a change gave its function. An error by default.
+    Arguments,
 }
 
 impl ProblemCode {
@@ -141,6 +147,8 @@ impl ProblemCode {
         Self::Unchecked,
         Self::Layer,
         Self::UnusedIgnore,
+        Self::RemovedName,
+        Self::Arguments,
     ];
 
     /// The name that JSON uses.
@@ -160,6 +168,8 @@ impl ProblemCode {
             Self::Unchecked => "unchecked",
             Self::Layer => "layer",
             Self::UnusedIgnore => "unused-ignore",
+            Self::RemovedName => "removed-name",
+            Self::Arguments => "arguments",
         }
     }
 
@@ -171,8 +181,11 @@ impl ProblemCode {
             | Self::Config
             | Self::IncludeLoop
             | Self::Layer
+            | Self::Arguments
             | Self::MissingName => Severity::Error,
-            Self::Inexact | Self::Outside | Self::UndefinedLabel => Severity::Warning,
+            Self::Inexact | Self::Outside | Self::UndefinedLabel | Self::RemovedName => {
+                Severity::Warning
+            }
             Self::Unchecked => Severity::Off,
             Self::Cycle | Self::Orphan | Self::UnusedIgnore => Severity::Note,
         }

@@ -37,7 +37,7 @@ impl Snapshot {
     ///
     /// An import of a name that a barrel passes on also counts for the file behind the barrel.
     /// Left out are files that declare only types, and barrels: those that declare nothing, or
-    /// that most of their importers only pass through.
+    /// that most of their importers only pass through. What is [put aside](Aside) comes last.
     pub fn hubs(&self, scope: &Scope, count: usize, task: &Task) -> Result<Found<Hub>, Error> {
         self.hubs_among(|path| scope.contains(path), count, task)
     }
@@ -67,7 +67,9 @@ impl Snapshot {
             it.all.len() >= 2 && it.staying.len() * 2 >= it.direct.len() && is_wanted(id)
         };
         let mut ranked: Vec<_> = by_file.into_iter().filter(is_candidate).collect();
-        ranked.sort_by_key(|(_, importers)| Reverse(importers.all.len()));
+        ranked.sort_by_cached_key(|(id, importers)| {
+            (Aside::of(id).is_some(), Reverse(importers.all.len()))
+        });
         let with_behaviour = ranked.into_iter().filter(|(id, _)| has_behaviour(&imports, id));
         let hubs = with_behaviour.take(count).map(|(id, it)| Hub {
             id: id.clone(),

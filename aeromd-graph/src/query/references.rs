@@ -87,6 +87,22 @@ impl Snapshot {
         Ok(Found::new(evidence.collect(), self.coverage_about([record.path()])))
     }
 
+    /// The nodes that refer to a file, in no order. It costs no more than their number.
+    #[doc(hidden)]
+    pub fn referrers(&self, path: &WorkspacePath) -> impl Iterator<Item = &WorkspacePath> {
+        let target = self.index().find(path.as_str()).map(|it| it.0);
+        let sources = target.into_iter().flat_map(|it| self.index().under(Question::Backlinks(it)));
+        sources.filter(move |it| Some(it.0) != target).map(|it| it.1.path())
+    }
+
+    /// The nodes that a file refers to, by path.
+    #[doc(hidden)]
+    pub fn targets(&self, path: &WorkspacePath) -> Vec<WorkspacePath> {
+        let edges =
+            self.index().find(path.as_str()).map(|it| super::edges_from(self.index(), it.1));
+        edges.into_iter().flatten().map(|edge| edge.target).collect()
+    }
+
     /// The references to one [anchor](aeromd_parse::Anchor::range) of a file, its own included.
     pub fn anchor_backlinks(
         &self,

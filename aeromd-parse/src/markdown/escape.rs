@@ -43,3 +43,24 @@ pub fn escape_mermaid(text: &str) -> String {
     }
     escaped
 }
+
+/// Markdown that shows a text, and with which GitHub notifies no one and links no issue.
+///
+/// It looks for `@name`, `#1` and `GH-1` after escapes are read, so a zero-width space parts them.
+#[doc(hidden)]
+pub fn escape_for_github(text: &str) -> String {
+    let escaped = escape_markdown(text);
+    let mut parted = String::with_capacity(escaped.len());
+    for character in escaped.chars() {
+        let ends_with = |start: &str| {
+            let last = parted.as_bytes().rchunks(start.len()).next();
+            last.is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+        };
+        let is_issue = character.is_ascii_digit() && (ends_with("#") || ends_with("GH-"));
+        if is_issue || (character.is_ascii_alphanumeric() && ends_with("@")) {
+            parted.push_str("&#8203;");
+        }
+        parted.push(character);
+    }
+    parted
+}

@@ -8,7 +8,7 @@ use crate::SymbolKind;
 pub struct Declaration {
     pub name: Name,
     pub kind: Kind,
-    flags: u16,
+    flags: u32,
     pub scope: ScopeId,
     /// The symbol that holds it.
     pub parent: Option<DeclId>,
@@ -96,6 +96,8 @@ pub enum Flag {
     Apart,
     /// No token declares it.
     Implied,
+    /// A decorator may have put something else in its place.
+    Wrapped,
 }
 
 /// Where a name is looked for, since one name can mean both a type and a value.
@@ -110,11 +112,11 @@ pub enum Space {
 
 impl Declaration {
     pub fn is(&self, flag: Flag) -> bool {
-        self.flags & 1 << flag as u16 != 0
+        self.flags & 1 << flag as u32 != 0
     }
 
     pub(crate) fn set(&mut self, flag: Flag, is_set: bool) {
-        self.flags |= u16::from(is_set) << flag as u16;
+        self.flags |= u32::from(is_set) << flag as u32;
     }
 
     /// Whether it is found in a space, in a language that keeps types and values apart.

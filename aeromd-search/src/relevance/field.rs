@@ -97,6 +97,15 @@ impl Field {
 
     /// Each text's score, by number. That of a removed text means nothing.
     pub(super) fn scores(&self, terms: &[Term]) -> Vec<f32> {
+        self.sums(terms, |weight| weight)
+    }
+
+    /// The same if each term counts alike however often a text has it.
+    pub(super) fn presence(&self, terms: &[Term]) -> Vec<f32> {
+        self.sums(terms, |_| 1.0)
+    }
+
+    fn sums(&self, terms: &[Term], counted: impl Fn(f32) -> f32) -> Vec<f32> {
         let mut scores = vec![0.0; self.len()];
         let texts = (self.len() - self.removed) as f32;
         for postings in terms.iter().filter_map(|term| self.postings.get(term)) {
@@ -109,7 +118,7 @@ impl Field {
             } as f32;
             let rarity = (1.0 + (texts - holders + 0.5) / (holders + 0.5)).ln();
             for &(number, weight) in postings {
-                scores[number as usize] += rarity * weight;
+                scores[number as usize] += rarity * counted(weight);
             }
         }
         scores

@@ -10,10 +10,10 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use aeromd_core::{Analysis, Coverage, Scope, SkipReason, Skipped, Task, WorkspacePath};
-use aeromd_graph::{Error, Role, Snapshot};
+use aeromd_graph::{Aside, Error, Role, Snapshot};
 use document::{Document, Reader};
 use field::Field;
-pub(crate) use rank::{Indexed, shares_a_term};
+pub(crate) use rank::{Indexed, shared_words, shares_a_term};
 use rustc_hash::FxHashMap;
 pub(crate) use terms::fold;
 
@@ -29,11 +29,12 @@ pub(crate) struct Index {
     seen: Option<Snapshot>,
     pending: BTreeSet<WorkspacePath>,
     gaps: BTreeMap<WorkspacePath, Skipped>,
-    /// By their number in the three fields of whole files.
+    /// By their number in the four fields of whole files.
     files: Vec<Option<File>>,
     numbers: FxHashMap<WorkspacePath, usize>,
     body: Field,
     path: Field,
+    title: Field,
     names: Field,
     passage_terms: Field,
     /// By their number in `passage_terms`.
@@ -43,6 +44,8 @@ pub(crate) struct Index {
 struct File {
     id: WorkspacePath,
     role: Role,
+    aside: Option<Aside>,
+    length: usize,
     passages: Range<usize>,
 }
 
@@ -87,9 +90,10 @@ impl Index {
     }
 
     fn insert(&mut self, document: Document) {
-        let Document { id, body, path, names, passages } = document;
+        let Document { id, length, body, path, title, names, passages } = document;
         self.body.push(&body);
         self.path.push(&path);
+        self.title.push(&title);
         self.names.push(&names);
         let first = self.passages.len();
         for (passage, key, weights) in passages {
@@ -99,6 +103,8 @@ impl Index {
         self.numbers.insert(id.clone(), self.files.len());
         self.files.push(Some(File {
             role: Role::of(&id),
+            aside: Aside::of(&id),
+            length,
             id,
             passages: first..self.passages.len(),
         }));
@@ -107,7 +113,7 @@ impl Index {
     fn remove(&mut self, path: &WorkspacePath) {
         self.gaps.remove(path);
         let Some(number) = self.numbers.remove(path) else { return };
-        for field in [&mut self.body, &mut self.path, &mut self.names] {
+        for field in [&mut self.body, &mut self.path, &mut self.title, &mut self.names] {
             field.remove(number);
         }
         for passage in self.files[number].take().into_iter().flat_map(|file| file.passages) {

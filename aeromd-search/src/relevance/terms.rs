@@ -31,6 +31,26 @@ impl Term {
     }
 }
 
+/// The terms by which a word of a file's name meets a word of a query that starts with it, or that
+/// it starts with: `config` and `configuration`.
+pub(super) fn stem_terms(text: &str, is_query: bool) -> Vec<Term> {
+    const SHORTEST: usize = 4;
+    let mut terms = Vec::new();
+    for word in words(text).filter(|word| word.len() <= LONGEST_WORD) {
+        let letters: Vec<_> = word.chars().collect();
+        for part in
+            letters.split(|&c| c == '_').flat_map(camel_parts).filter(|it| it.len() >= SHORTEST)
+        {
+            let start = |length: usize, is_marked: bool| {
+                Term::of(&format!("{is_marked}{}", fold(&String::from_iter(&part[..length]))))
+            };
+            terms.push(start(part.len(), is_query));
+            terms.extend((SHORTEST..=part.len()).map(|length| start(length, !is_query)));
+        }
+    }
+    terms
+}
+
 /// Remembers what each word gave, since stemming is slow and words repeat.
 #[derive(Default)]
 pub(super) struct Analyzer {

@@ -4,6 +4,7 @@
 mod exact;
 #[cfg(feature = "semantic")]
 mod model;
+mod packs;
 mod ranked;
 mod semantic;
 

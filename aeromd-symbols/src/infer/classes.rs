@@ -98,7 +98,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Searches the scopes and the classes around a name, and then the file's imports.
-    fn around(
+    pub(super) fn around(
         &mut self,
         file: FileId,
         start: ScopeId,

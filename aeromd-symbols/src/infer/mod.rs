@@ -10,6 +10,7 @@ mod calls;
 mod classes;
 mod expected;
 mod extensions;
+mod faults;
 mod interfaces;
 mod meaning;
 mod members;

@@ -13,7 +13,7 @@ pub(super) static RULES: Rules = Rules {
     notation: Notation::GoName,
     submodule: None,
     names_packages: false,
-    fixture_file: None,
+    lenient: &[],
     has_spaces: false,
     merges_declarations: false,
     keeps_types: true,

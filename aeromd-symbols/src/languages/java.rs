@@ -11,7 +11,7 @@ pub(super) static RULES: Rules = Rules {
     notation: Notation::JavaName,
     submodule: None,
     names_packages: false,
-    fixture_file: None,
+    lenient: &[],
     has_spaces: true,
     merges_declarations: false,
     keeps_types: true,

@@ -18,7 +18,7 @@ pub(super) static RULES: Rules = Rules {
     notation: Notation::Specifier,
     submodule: None,
     names_packages: false,
-    fixture_file: None,
+    lenient: &[Language::JavaScript, Language::Vue, Language::Svelte, Language::Astro],
     has_spaces: true,
     merges_declarations: true,
     keeps_types: true,

@@ -32,8 +32,8 @@ pub(crate) struct Rules {
     pub(crate) submodule: Option<fn(&str, &str) -> String>,
     /// Whether a path can start with a package that no import names.
     pub(crate) names_packages: bool,
-    /// The file in each folder whose fixtures serve the tests below it.
-    pub(crate) fixture_file: Option<&'static str>,
+    /// The languages in which a call can have any number of arguments.
+    pub(crate) lenient: &'static [Language],
     /// Whether types and values have names of their own.
     pub(crate) has_spaces: bool,
     /// Whether declarations of one name in one scope are parts of one thing.

@@ -39,7 +39,7 @@ pub(super) static RULES: Rules = Rules {
         [module, if module.ends_with('.') { "" } else { "." }, name].concat()
     }),
     names_packages: false,
-    fixture_file: Some("conftest.py"),
+    lenient: &[],
     has_spaces: false,
     merges_declarations: false,
     keeps_types: false,

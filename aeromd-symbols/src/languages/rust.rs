@@ -12,7 +12,7 @@ pub(super) static RULES: Rules = Rules {
     notation: Notation::RustPath,
     submodule: None,
     names_packages: true,
-    fixture_file: None,
+    lenient: &[],
     has_spaces: true,
     merges_declarations: false,
     keeps_types: true,

@@ -4,6 +4,7 @@ mod calls;
 mod find;
 mod hierarchy;
 mod references;
+mod siblings;
 
 use aeromd_core::{Coverage, Found, LineIndex, Scope, Task};
 

@@ -148,7 +148,7 @@ impl World {
         )
     }
 
-    fn importers(&self, module: FileId) -> Vec<FileId> {
+    pub(crate) fn importers(&self, module: FileId) -> Vec<FileId> {
         let links =
             self.snapshot.backlinks(&self.file(module).path).map(|it| it.items).unwrap_or_default();
         let mut files: Vec<_> = links.iter().filter_map(|it| self.find(&it.source)).collect();

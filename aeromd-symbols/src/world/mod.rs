@@ -286,7 +286,7 @@ impl World {
     /// The files whose fixtures serve a file, nearest first.
     pub(crate) fn fixture_files(&self, file: FileId) -> impl Iterator<Item = FileId> {
         let (name, folders) =
-            (self.rules(file).fixture_file, self.file(file).path.ancestors().skip(1));
+            (self.rules(file).family.info().test_setup, self.file(file).path.ancestors().skip(1));
         folders.filter_map(move |folder| self.find(&folder.join(name?)?))
     }
 

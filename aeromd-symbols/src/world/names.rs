@@ -11,6 +11,13 @@ use crate::text::{Word, Words};
 impl World {
     /// The files whose text may have a name, and those that cannot be read.
     pub(crate) fn holders(&self, name: &str, task: &Task) -> Vec<FileId> {
+        match Word::of(name) {
+            Some(word) => self.holders_of_any(&[word], task),
+            None => self.all().collect(),
+        }
+    }
+
+    pub(crate) fn holders_of_any(&self, wanted: &[Word], task: &Task) -> Vec<FileId> {
         // In a notebook, a name can follow an escaped line break.
         let index = |text: &str| Some(Words::new(&text.replace("\\n", " \\n ")));
         let words = |file: FileId| {
@@ -29,8 +36,7 @@ impl World {
         let may_hold = |file: FileId, word: Word| {
             self.file(file).text.words.get().is_none_or(|it| it.may_hold(word))
         };
-        let word = Word::of(name);
-        self.all().filter(|&file| word.is_none_or(|word| may_hold(file, word))).collect()
+        self.all().filter(|&file| wanted.iter().any(|&word| may_hold(file, word))).collect()
     }
 
     /// The symbols of one name, in every file.

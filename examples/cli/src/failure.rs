@@ -18,6 +18,10 @@ pub(crate) enum Failure {
     Search(#[from] aeromd::search::SearchError),
     #[error(transparent)]
     Symbol(#[from] aeromd::symbols::SymbolError),
+    #[error(transparent)]
+    Change(#[from] aeromd::changes::ChangeError),
+    #[error("cannot add to `{0}`: {1}; run this without `--write`, and paste what it prints")]
+    Setup(&'static str, String),
     #[error("a SCIP index holds every symbol; leave out the name, or choose another format")]
     PartOfAnIndex,
     #[cfg(feature = "semantic")]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use aeromd::codemap::Mapper;
 use aeromd::ide::Navigator;
+use aeromd::search::Mode;
 use aeromd::tools::{Context, Envelope, Registry};
 use aeromd::{Action, ApprovalRequest, DiskWriter};
 use clap::Args;
@@ -47,7 +48,8 @@ impl Host {
 
     pub(crate) fn invoke(&self, name: &str, input: Value, context: Context) -> Envelope {
         // Loading a model takes a second, so only a call that asks for one pays for it.
-        let mode = input["mode"].as_str().and_then(|mode| mode.parse().ok()).unwrap_or_default();
+        let asked = input["mode"].as_str().and_then(|mode| mode.parse().ok());
+        let mode = if name == "context" { Mode::Hybrid } else { asked.unwrap_or_default() };
         let searcher = self.model.searcher_for(context.snapshot(), mode);
         let writer = Arc::new(DiskWriter::new(context.snapshot().roots()));
         let context = self

@@ -24,6 +24,12 @@ pub(crate) struct Options {
     /// How many files to show
     #[arg(long, short = 'n', value_name = "COUNT", default_value_t = 20)]
     max_results: usize,
+    /// Rank lock files and generated files too
+    #[arg(long)]
+    generated: bool,
+    /// In JSON, give every week, five commits and ten functions of each file
+    #[arg(long)]
+    detail: bool,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -33,10 +39,12 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     let mut asked = hotspots::Options::default();
     (asked.revision, asked.since) = (options.revision.clone(), options.since);
     (asked.scope, asked.max_results) = (Scope::new(&options.paths)?, options.max_results);
+    asked.with_generated = options.generated;
     let report = workspace.context(workspace.snapshot()?).hotspots(&asked)?;
     match options.format {
         Format::Text => output::print(|out| write_table(out, &report))?,
-        Format::Json => output::print_json(&report)?,
+        Format::Json if options.detail => output::print_json(&report)?,
+        Format::Json => output::print_json(&report.clone().brief())?,
     }
     report.notes.iter().for_each(|note| output::note(format_args!("warning: {note}")));
     Ok(ExitCode::SUCCESS)

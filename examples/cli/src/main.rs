@@ -1,6 +1,8 @@
 //! The reference host of AeroMD. It uses only the library's public API.
 
+mod briefing;
 mod cache;
+mod changes;
 mod check;
 mod codemap;
 mod failure;
@@ -19,6 +21,7 @@ mod review;
 mod rpc;
 mod search;
 mod semantic;
+mod setup;
 mod skills;
 mod standpoint;
 mod summary;
@@ -53,8 +56,18 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
+    /// Show the files, symbols and edges that changed
+    Diff(changes::diff::Options),
+    /// Show what a change breaks, what depends on it, and which tests to run
+    Impact(changes::impact::Options),
+    /// List the sections of pages whose code changed after they did
+    Stale(changes::stale::Options),
     /// Explore the repository in a page, which works offline or follows the disk
     View(view::Options),
+    /// Say what a repository is: its parts, entry points and most used symbols
+    Overview(briefing::OverviewOptions),
+    /// Print the lines to read for a question, an issue or a stack trace
+    Context(briefing::ContextOptions),
     /// Rank files by how well they fit a topic
     Search(search::Options),
     /// List declarations, or export them with all their uses
@@ -73,6 +86,8 @@ enum Command {
     Review(review::Command),
     /// Write, verify and study line-grounded maps of how code works
     Codemap(codemap::Options),
+    /// Print or write an MCP client's configuration
+    Setup(setup::Options),
     /// Install the agent skills in a folder, such as `.claude/skills`
     Skills { folder: std::path::PathBuf },
     /// List the tools' descriptors as JSON
@@ -94,7 +109,13 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Graph(options) => graph::run(&workspace, &options),
         Command::Check(options) => check::run(&workspace, &options),
+        Command::Diff(options) => changes::diff::run(&workspace, &options),
+        Command::Impact(options) => changes::impact::run(&workspace, &options),
+        Command::Stale(options) => changes::stale::run(&workspace, &options),
         Command::View(options) => view::run(&workspace, &options),
+        Command::Overview(options) => briefing::overview(&workspace, &options),
+        Command::Context(options) => briefing::context(&workspace, &options),
+        Command::Setup(options) => setup::run(&workspace, &options),
         Command::Search(options) => search::run(&workspace, &options),
         Command::Symbols(options) => symbols::list(&workspace, &options),
         Command::Refs(options) => symbols::references(&workspace, &options),

@@ -5,7 +5,7 @@ mod transport;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use aeromd::tools::Envelope;
+use aeromd::tools::{Envelope, Registry};
 use aeromd::{CancelToken, Progress, Task};
 use clap::Args;
 use rmcp::model::{
@@ -20,7 +20,7 @@ use serde_json::json;
 use crate::failure::Failure;
 use crate::host::{self, Host};
 use crate::live::Live;
-use crate::tools::{Deadline, Filter};
+use crate::tools::{Deadline, Filter, Profile, plain_text};
 use crate::{output, workspace};
 
 #[derive(Args)]
@@ -46,6 +46,7 @@ struct Server {
     live: Arc<Live>,
     deadline: Deadline,
     sends_once: bool,
+    profile: Profile,
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
@@ -55,6 +56,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         live: live.clone(),
         deadline: options.deadline,
         sends_once: options.send_once,
+        profile: options.filter.profile,
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     // Indexing starts now, and the handshake does not wait for it.
@@ -78,11 +80,12 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("aeromd", env!("CARGO_PKG_VERSION")))
-            .with_instructions(
-                "Paths are given from the workspace root. Positions are zero-based; line ranges are \
+            .with_instructions(match self.profile {
+                Profile::Agent => Registry::AGENT_INSTRUCTIONS,
+                Profile::Full => "Paths are given from the workspace root. Positions are zero-based; line ranges are \
                  one-based. An empty result proves absence only if its discovery and analysis are \
                  complete and it is not truncated.",
-            )
+            })
     }
 
     async fn list_tools(
@@ -92,7 +95,9 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = self.host.registry.descriptors().map(|descriptor| {
             let mut tool = json!(descriptor);
-            tool["_meta"] = json!({"anthropic/maxResultSizeChars": LARGEST_RESULT});
+            if self.profile == Profile::Full {
+                tool["_meta"] = json!({"anthropic/maxResultSizeChars": LARGEST_RESULT});
+            }
             serde_json::from_value(tool)
         });
         tools.collect::<Result<_, _>>().map(ListToolsResult::with_all_items).map_err(internal)
@@ -123,7 +128,9 @@ impl ServerHandler for Server {
                 }
             }
         };
-        let (text, structured) = if self.sends_once {
+        let (text, structured) = if self.profile == Profile::Agent {
+            (plain_text(&envelope), None)
+        } else if self.sends_once {
             (envelope.to_json_without_text().to_string(), None)
         } else {
             (envelope.text(), Some(envelope.to_json()))

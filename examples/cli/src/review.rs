@@ -16,9 +16,12 @@ use crate::{cache, workspace};
 pub(crate) enum Command {
     /// Freeze a change, and print its context as JSON
     Prepare {
-        /// `main..HEAD`, or one revision to compare with the working tree
+        /// `main..topic`, or one revision to compare with the working tree
         #[arg(default_value = "HEAD")]
         range: String,
+        /// Give the changed lines with their callers and tests, and not whole files
+        #[arg(long)]
+        hunks: bool,
     },
     /// Show exactly what a draft would publish, and ask whether to allow that
     Approve {
@@ -33,9 +36,10 @@ pub(crate) enum Command {
 pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<ExitCode, Failure> {
     let (snapshot, task) = (workspace.snapshot()?, Task::default());
     match command {
-        Command::Prepare { range } => {
-            let context = Input::from_git(&snapshot, &GitCommand, range, &task)
-                .and_then(|it| Context::prepare(&snapshot, it, &task));
+        Command::Prepare { range, hunks } => {
+            let mut request = Input::default();
+            request.by_hunks = *hunks;
+            let context = Context::of_range(&snapshot, &GitCommand, range, request, &task);
             output::print_json(&context.map_err(ToolError::from)?)?;
             Ok(ExitCode::SUCCESS)
         }

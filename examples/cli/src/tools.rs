@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use aeromd::tools::{Area, Context, Descriptor, Envelope, ErrorCode, Registry, ToolError};
 use aeromd::{SourceText, SystemClock, Task};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -20,12 +20,30 @@ const MAX_INPUT_BYTES: usize = 4 << 20;
 /// Which tools to offer.
 #[derive(Args)]
 pub(crate) struct Filter {
+    /// Which set of tools
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) profile: Profile,
     /// Offer only the tools that change nothing
     #[arg(long)]
     read_only: bool,
     /// Offer only these areas, such as repository, graph or search, separated by commas
     #[arg(long, value_name = "AREAS", value_delimiter = ',', value_parser = area)]
     tools: Vec<Area>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(crate) enum Profile {
+    /// Every tool, with results in JSON
+    #[default]
+    Full,
+    /// A few tools for a model, with results in compact text
+    Agent,
+}
+
+impl Profile {
+    fn registry(self) -> Registry {
+        if self == Self::Agent { Registry::agent() } else { Registry::new() }
+    }
 }
 
 #[derive(Args)]
@@ -61,6 +79,9 @@ pub(crate) struct CallOptions {
     /// A JSON object, or `-` to read up to 4 MiB of one from standard input
     #[arg(long, value_name = "JSON", default_value = "{}")]
     input: String,
+    /// Which set the tool is in
+    #[arg(long, value_enum, default_value_t)]
+    profile: Profile,
     #[command(flatten)]
     deadline: Deadline,
     #[command(flatten)]
@@ -77,7 +98,7 @@ fn area(name: &str) -> Result<Area, String> {
 
 impl Filter {
     pub(crate) fn registry(&self) -> Registry {
-        let mut registry = Registry::new();
+        let mut registry = self.profile.registry();
         registry.retain(|tool| self.tools.is_empty() || self.tools.contains(&tool.area));
         registry.retain(|tool| !self.read_only || tool.annotations.read_only_hint);
         registry
@@ -108,7 +129,7 @@ pub(crate) fn call(
 ) -> Result<ExitCode, Failure> {
     let envelope = match read_input(&options.input) {
         Ok(input) => {
-            let host = Host::new(Registry::new(), workspace, &options.host)?;
+            let host = Host::new(options.profile.registry(), workspace, &options.host)?;
             let uses_graph =
                 host.registry.descriptors().any(|it| it.name == options.name && it.uses_graph);
             let builder = workspace.builder()?;
@@ -120,7 +141,12 @@ pub(crate) fn call(
         }
         Err(error) => Envelope::new(&options.name, Err(error)),
     };
-    output::print_json(&envelope)?;
+    match options.profile {
+        Profile::Agent => {
+            output::print(|out| writeln!(out, "{}", plain_text(&envelope).trim_end()))?
+        }
+        Profile::Full => output::print_json(&envelope)?,
+    }
     let Ok(data) = &envelope.result else { return Ok(ExitCode::FAILURE) };
     for part in ["discovery", "resolutionDiscovery", "analysis"] {
         if data[part]["complete"] == false {
@@ -128,6 +154,14 @@ pub(crate) fn call(
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The answer of a tool of the agent profile, or why there is none.
+pub(crate) fn plain_text(envelope: &Envelope) -> String {
+    match &envelope.result {
+        Ok(data) => data.as_str().unwrap_or_default().into(),
+        Err(error) => aeromd::search::one_line(&error.message),
+    }
 }
 
 pub(crate) fn read_input(argument: &str) -> Result<Value, ToolError> {

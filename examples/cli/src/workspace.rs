@@ -60,6 +60,10 @@ impl Options {
         })
     }
 
+    pub(crate) fn first_root(&self) -> std::io::Result<PathBuf> {
+        std::path::absolute(self.roots.first().map_or(".".as_ref(), PathBuf::as_path))
+    }
+
     /// A context that can reach Git and GitHub.
     pub(crate) fn context(&self, snapshot: Snapshot) -> Context {
         self.connect(Context::new(snapshot))

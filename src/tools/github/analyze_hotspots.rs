@@ -22,6 +22,12 @@ pub(super) struct AnalyzeHotspots {
     /// The number of the root.
     #[serde(default)]
     root: usize,
+    /// Give every week, five commits and ten functions of each file.
+    #[serde(default)]
+    detail: bool,
+    /// Rank lock files and generated files too.
+    #[serde(default)]
+    generated: bool,
     #[serde(default)]
     max_results: Bounded<1, 20, 500>,
 }
@@ -55,7 +61,9 @@ impl Tool for AnalyzeHotspots {
         options.revision = self.revision.unwrap_or(options.revision);
         (options.since, options.scope, options.root, options.max_results) =
             (self.since, self.glob.0, self.root, self.max_results.0);
-        let mut report = context.hotspots(&options)?;
+        options.with_generated = self.generated;
+        let report = context.hotspots(&options)?;
+        let mut report = if self.detail { report } else { report.brief() };
         let cap = Cap { entries: options.max_results, bytes: context.limits().graph_bytes };
         report.files = Page::of(report.files, cap).items;
         Ok(Hotspots {

@@ -23,6 +23,8 @@ pub(super) struct Check {
     /// Fail when coverage is incomplete.
     #[serde(default)]
     strict: bool,
+    /// Report only what is new since this branch, tag or commit.
+    since: Option<String>,
     #[serde(default)]
     max_results: MaxResults,
 }
@@ -68,8 +70,12 @@ impl Tool for Check {
                 "it matches no file, so nothing would be checked",
             ));
         }
-        let mut report =
-            context.navigator.symbols(selection.snapshot()).check(&options, context.task())?;
+        let mut report = match &self.since {
+            Some(base) => context.changes(base, None)?.check(&options, context.task())?,
+            None => {
+                context.navigator.symbols(selection.snapshot()).check(&options, context.task())?
+            }
+        };
         report.problems.retain(|it| self.min_severity.is_none_or(|least| it.severity >= least.0));
         report.problems.sort_by_key(|problem| Reverse(problem.severity));
 

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -77,8 +79,8 @@ impl Tool for GetImpact {
     const TITLE: &str = "Impact of a change";
     const AREA: Area = Area::Graph;
     const DESCRIPTION: &str = "\
-        Lists the code, tests and documents that depend on changed files, directly or not, \
-        nearest first. Use it to choose tests to run and docs to update.";
+        Lists the code, tests and documents that depend on some files, directly or not: tests \
+        likeliest first, and the rest nearest first. After an edit, use `aeromd_get_change_impact`.";
     type Output = Dependents;
 
     fn run(self, context: &Context) -> Result<Dependents, ToolError> {
@@ -88,7 +90,16 @@ impl Tool for GetImpact {
         }
         let traversal =
             following(&self.kinds).depth(self.depth.map_or(usize::MAX, |depth| depth.0));
-        let impact = context.snapshot().impact(&changed, traversal)?;
+        let mut impact = context.snapshot().impact(&changed, traversal)?;
+        let is_known = |path: &&String| {
+            context.snapshot().path(path).is_ok_and(|it| !impact.unknown.contains(&it))
+        };
+        let known: Vec<_> = changed.iter().copied().filter(is_known).cloned().collect();
+        if impact.tests.len() > 1 {
+            let ranked = context.impact(None, &known)?.tests;
+            let places: BTreeMap<_, _> = ranked.iter().map(|it| &it.path).zip(0..).collect();
+            impact.tests.sort_by_key(|it| places.get(&it.id).copied().unwrap_or(usize::MAX));
+        }
         let reached = impact
             .code
             .iter()

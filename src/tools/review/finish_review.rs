@@ -72,7 +72,11 @@ impl Tool for FinishReview {
         let mut results = Results::default();
         (results.checks, results.findings, results.investigation) =
             (self.checks, self.findings, self.investigation);
-        let report = frozen.finish(context.snapshot(), results)?;
+        let sources = match frozen.detached {
+            true => frozen.sources(context.snapshot(), context.git()?, context.task())?,
+            false => context.snapshot().clone(),
+        };
+        let report = frozen.finish(&sources, results)?;
         Ok(FinishedReview { markdown: report.to_markdown(), sarif: report.to_sarif(), report })
     }
 }

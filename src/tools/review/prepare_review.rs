@@ -4,14 +4,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::review::{self, FileChange, Guidance, Input, Omission, Override};
-use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
+use crate::tools::{Area, Context, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct PrepareReview {
-    /// `main..HEAD`, or `main` or `HEAD` to end at the working tree. Git then gives all but
-    /// `rules` and `requiredChecks`.
+    /// `main..topic`, or `main` or `HEAD` to end at the working tree. Git then gives all but
+    /// `byHunks`, `rules` and `requiredChecks`.
     range: Option<String>,
+    /// Give the changed lines with their callers and tests, and not whole files. It is far smaller.
+    #[serde(default)]
+    by_hunks: bool,
     /// Without a range: [{path, baseText, previousPath}].
     #[serde(default)]
     #[schemars(schema_with = "crate::tools::schema::objects")]
@@ -44,28 +47,16 @@ impl PrepareReview {
             (self.base, self.head, self.inventory_complete);
         (input.changes, input.omissions, input.guidance) =
             (self.changes, self.omissions, self.guidance);
-        if let Some(range) = &self.range {
-            if input != Input::default() {
-                return Err(ToolError::invalid(
-                    "range",
-                    "give either a range, or the change itself",
-                ));
-            }
-            let no_git = || {
-                ToolError::new(
-                    ErrorCode::BackendUnavailable,
-                    "this host has no Git; give `changes`, or build it with the `git` feature",
-                )
-            };
-            input = Input::from_git(
-                context.snapshot(),
-                context.git.as_deref().ok_or_else(no_git)?,
-                range,
-                context.task(),
-            )?;
+        if self.range.is_some() && input != Input::default() {
+            return Err(ToolError::invalid("range", "give either a range, or the change itself"));
         }
-        (input.rules, input.required_checks) = (self.rules, self.required_checks);
-        Ok(review::Context::prepare(context.snapshot(), input, context.task())?)
+        (input.rules, input.required_checks, input.by_hunks) =
+            (self.rules, self.required_checks, self.by_hunks);
+        let (snapshot, task) = (context.snapshot(), context.task());
+        Ok(match &self.range {
+            Some(range) => review::Context::of_range(snapshot, context.git()?, range, input, task)?,
+            None => review::Context::prepare(snapshot, input, task)?,
+        })
     }
 }
 

@@ -18,7 +18,7 @@ enum Action {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct ReviewDraft {
-    /// `revalidate` holds the draft to the workspace and to GitHub's diff.
+    /// `revalidate` holds the draft to its commit and to GitHub's diff.
     action: Action,
     /// A file whose name ends in `.aeroreview.json`.
     path: String,
@@ -83,7 +83,11 @@ impl Tool for ReviewDraft {
                 let payload = draft.payload();
                 let target = payload.target.parse().map_err(PublishError::from)?;
                 let hunks = context.github()?.hunks(&target, &payload.commit, context.task())?;
-                draft.revalidate(context.snapshot(), |path| {
+                // The commit need not be checked out.
+                let at_commit =
+                    |git| context.snapshot().at(git, &payload.commit, context.task()).ok();
+                let sources = context.git.as_deref().and_then(at_commit);
+                draft.revalidate(sources.as_ref().unwrap_or(context.snapshot()), |path| {
                     hunks.get(path).cloned().unwrap_or_default()
                 })?;
             }

@@ -130,3 +130,16 @@ pub(super) fn review(tour: &mut Tour) {
     tour.call("submit_review", json!({"path": DRAFT}));
     tour.call("review_draft", json!({"action": "show", "path": DRAFT}));
 }
+
+pub(super) fn changes(tour: &mut Tour) {
+    tour.git(&["mv", "guide.md", "manual.md"]);
+    tour.write(
+        "tax.py",
+        "def rate(year):\n    return 1.2\nclass Range:\n    def holds(self): ...\n",
+    );
+    tour.call("get_changes", json!({}));
+    tour.call("get_change_impact", json!({}));
+    tour.call("check", json!({"since": "HEAD"}));
+    tour.call("get_stale_documents", json!({}));
+    tour.call("prepare_review", json!({"range": "HEAD", "byHunks": true}));
+}

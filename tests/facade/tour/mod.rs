@@ -25,6 +25,7 @@ pub(crate) static ENVELOPES: LazyLock<Vec<Envelope>> = LazyLock::new(|| {
         github::related_work,
         github::work_documents,
         github::review,
+        github::changes,
         codemaps::codemaps,
     ];
     let run = |part: fn(&mut Tour)| {

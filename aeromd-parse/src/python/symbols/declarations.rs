@@ -3,6 +3,18 @@
 use super::{Reader, last_name};
 use crate::symbols::{DeclId, Expr, ExprId, Flag, Kind, Node, ScopeId, UseKind};
 
+/// The decorators that leave a function's parameters as they are.
+const TRANSPARENT: [&str; 8] = [
+    "abstractmethod",
+    "cache",
+    "classmethod",
+    "final",
+    "lru_cache",
+    "overload",
+    "override",
+    "staticmethod",
+];
+
 impl Reader<'_, '_> {
     /// Reads a `def` or a `class`. `whole` is it with its decorators.
     pub(super) fn definition(&mut self, node: Node<'_>, whole: Node<'_>) {
@@ -16,6 +28,7 @@ impl Reader<'_, '_> {
             decorators.inspect(|&it| self.decorator(it)).map(last_name).collect();
         let is_class = node.kind() == "class_definition";
         let id = self.declare(name, if is_class { Kind::Class } else { Kind::Function }, whole);
+        self.out.file[id].set(Flag::Wrapped, decorators.iter().any(|it| !TRANSPARENT.contains(it)));
         self.out.file[id].signature.start = node.span().start;
         let first = node.field("body").and_then(Node::first).and_then(Node::first);
         self.out.file[id].doc = first.filter(|it| it.kind() == "string").map(Node::span);

@@ -84,8 +84,11 @@ impl Reader<'_, '_> {
         match (node.kind(), node.field("attribute")) {
             ("identifier", _) => self.out.use_name(node, kind),
             ("attribute", Some(name)) => {
-                // A module that reaches for itself can give itself any name.
-                self.out.file[ScopeId::TOP].is_open |= node.text() == "sys.modules";
+                // A module that reaches for itself, by `__name__` or its like, can give itself any name.
+                let names_itself =
+                    || node.surroundings().1.lines().next().is_some_and(|it| it.contains("__"));
+                self.out.file[ScopeId::TOP].is_open |=
+                    node.text() == "sys.modules" && names_itself();
                 let receiver = self.maybe(node.field("object"));
                 let member = self.out.member(receiver, name.text());
                 self.out.used(name, member, kind)
@@ -97,7 +100,6 @@ impl Reader<'_, '_> {
 
     pub(super) fn call(&mut self, node: Node<'_>, kind: UseKind) -> ExprId {
         let (function, list) = (node.field("function"), node.field("arguments"));
-        let was_open = self.out.file[ScopeId::TOP].is_open;
         let callee = function.map_or(ExprId::UNKNOWN, |it| self.reference(it, kind));
         let written: Vec<_> = match list {
             Some(list) if list.kind() == "argument_list" => list.children().collect(),
@@ -106,10 +108,6 @@ impl Reader<'_, '_> {
         let is_at_top = self.out.at.function.is_none();
         match (function.map_or("", Node::text), &written[..]) {
             ("globals" | "exec", _) => self.out.file[ScopeId::TOP].is_open = true,
-            // Without `__name__` or its like, this looks for another module.
-            ("sys.modules.get", [name, ..]) if !name.text().contains("__") => {
-                self.out.file[ScopeId::TOP].is_open = was_open;
-            }
             ("locals" | "vars", []) if is_at_top => self.out.file[ScopeId::TOP].is_open = true,
             // It is told the module's name, perhaps to fill it.
             (_, [.., last]) if is_at_top && last.text() == "__name__" && written.len() > 1 => {

@@ -1,14 +1,14 @@
 mod print;
 mod scope;
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use aeromd::git::GitError;
+use aeromd::changes::Changes;
 use aeromd::symbols::SymbolGraph;
 use aeromd::{
-    Baseline, CheckOptions, CheckReport, Error, GitCommand, Past, ProblemCode, Severity, Snapshot,
-    SourceText, Task,
+    Baseline, CheckOptions, CheckReport, GitCommand, ProblemCode, Severity, SourceText, Task,
 };
 use clap::Args;
 use print::Format;
@@ -56,17 +56,22 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     for &(code, severity) in &options.severity {
         check = check.severity(code, severity);
     }
-    let past = options.since.as_ref().map(|it| past(&snapshot, it)).transpose()?.flatten();
-    if let Some(past) = &past {
-        let known = past.baseline(&report(&past.snapshot, &check)?);
-        check = check.baseline(known);
-    } else if let Some(file) = &options.baseline {
+    if let Some(file) = &options.baseline {
         check = check.baseline(read_baseline(file)?);
     }
-    check = check.scope(scope::scope(&snapshot, past, &standpoint, &options.paths)?);
+    let task = Task::default();
+    let past =
+        options.since.as_ref().map(|it| snapshot.past(&GitCommand, it, &task)).transpose()?;
+    check = check.scope(scope::scope(&snapshot, past.clone(), &standpoint, &options.paths)?);
     check = standpoint.0.iter().cloned().fold(check, CheckOptions::seen_from);
 
-    let report = report(&snapshot, &check)?;
+    // The system reclaims these faster than freeing them would.
+    let report = match &past {
+        Some(past) => {
+            ManuallyDrop::new(Changes::since(past, &snapshot, &task)?).check(&check, &task)?
+        }
+        None => ManuallyDrop::new(SymbolGraph::new(&snapshot)).check(&check, &task)?,
+    };
     match &options.write_baseline {
         Some(file) => write_baseline(file, &report)?,
         None => print::print(&report, options.format, &snapshot, &standpoint)?,
@@ -74,20 +79,6 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     output::warn_of_gaps(&report.coverage, &standpoint);
     let passed = report.passed || options.write_baseline.is_some();
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn report(snapshot: &Snapshot, options: &CheckOptions) -> Result<CheckReport, Failure> {
-    // The system reclaims it faster than freeing it would.
-    let symbols = std::mem::ManuallyDrop::new(SymbolGraph::new(snapshot));
-    Ok(symbols.check(options, &Task::default())?)
-}
-
-/// Before the first commit there is none, and every problem is new.
-fn past(snapshot: &Snapshot, revision: &str) -> Result<Option<Past>, Error> {
-    match snapshot.past(&GitCommand, revision, &Task::default()) {
-        Err(Error::Git(GitError::UnknownRevision { .. })) if revision == "HEAD" => Ok(None),
-        found => found.map(Some),
-    }
 }
 
 fn read_baseline(file: &Path) -> Result<Baseline, Failure> {

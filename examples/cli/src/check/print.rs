@@ -3,7 +3,7 @@
 use std::io;
 
 use aeromd::git::Repository;
-use aeromd::{CheckReport, Coverage, GitCommand, Problem, Severity, Snapshot, Task, WorkspacePath};
+use aeromd::{CheckReport, GitCommand, Problem, Severity, Snapshot, Task, WorkspacePath};
 
 use crate::output::{self, counted, printable};
 use crate::standpoint::Standpoint;
@@ -26,12 +26,9 @@ pub(super) fn print(
     standpoint: &Standpoint,
 ) -> io::Result<()> {
     match format {
-        Format::Json => output::print_json(&as_json(report, standpoint)),
+        Format::Json => standpoint.print_json(report),
         Format::Sarif => output::print_json(&report.to_sarif(from_the_top(snapshot))),
-        Format::Text => print_lines(report, |problem| {
-            let shown = standpoint.shown(&problem.path);
-            problem.to_string().replacen(problem.path.as_str(), &shown, 1)
-        }),
+        Format::Text => print_lines(report, |problem| standpoint.problem(problem)),
         Format::Github => {
             let place = from_the_top(snapshot);
             print_lines(report, |problem| annotation(problem, &place(&problem.path)))
@@ -58,21 +55,6 @@ fn annotation(problem: &Problem, path: &str) -> String {
     let (line, column) = (problem.range.start.line + 1, problem.range.start.character + 1);
     let (code, message) = (problem.code, escaped(&problem.message));
     format!("::{level} file={file},line={line},col={column},title={code}::{message}")
-}
-
-fn as_json(report: &CheckReport, standpoint: &Standpoint) -> serde_json::Value {
-    let mut json = serde_json::json!(report);
-    let Coverage { discovery, analysis, .. } = &report.coverage;
-    let lists: [(_, Vec<_>); 3] = [
-        ("/problems", report.problems.iter().map(|it| &it.path).collect()),
-        ("/discovery/skipped", discovery.skipped.iter().map(|it| &it.path).collect()),
-        ("/analysis/skipped", analysis.skipped.iter().map(|it| &it.path).collect()),
-    ];
-    for (list, paths) in lists {
-        let entries = json.pointer_mut(list).and_then(|it| it.as_array_mut()).into_iter().flatten();
-        entries.zip(paths).for_each(|(entry, path)| entry["path"] = standpoint.shown(path).into());
-    }
-    json
 }
 
 fn print_lines(report: &CheckReport, line: impl Fn(&Problem) -> String) -> io::Result<()> {

@@ -1,6 +1,8 @@
 //! Runs the `aeromd` binary as its users do. Edge cases belong in the library's tests.
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
+mod agent;
+mod changes;
 #[cfg(feature = "http")]
 mod codemap;
 #[cfg(feature = "http")]
@@ -55,15 +57,15 @@ impl Repository {
         command
     }
 
+    fn git_command(&self, arguments: &[&str]) -> Command {
+        let mut git = Command::new("git");
+        git.current_dir(self.0.path()).env("GIT_CONFIG_GLOBAL", "/dev/null");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(arguments);
+        git
+    }
+
     fn git(&self, arguments: &[&str]) -> String {
-        let mut git = std::process::Command::new("git");
-        git.current_dir(self.0.path()).env("GIT_CONFIG_GLOBAL", "/dev/null").args([
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.invalid",
-        ]);
-        let outcome = Outcome::from(git.args(arguments).output().unwrap());
+        let outcome = Outcome::from(self.git_command(arguments).output().unwrap());
         assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
         outcome.stdout.trim().into()
     }

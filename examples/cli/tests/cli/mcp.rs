@@ -190,7 +190,8 @@ fn a_cancelled_call_stops_working() {
 /// Whether a tool lacks something in this small repository, and so shows how errors travel.
 fn fails(tool: &str) -> bool {
     let lacking = ["apply", "refactor", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
-    let is_lacking = lacking.iter().chain(&["codemap"]).any(|part| tool.contains(part));
+    let is_lacking =
+        lacking.iter().chain(&["codemap", "changes", "stale"]).any(|part| tool.contains(part));
     is_lacking && !["work_inspect", "suggest", "verify", "list"].iter().any(|it| tool.contains(it))
 }
 
@@ -219,6 +220,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_plan_move": {"from": "b.md", "to": "d.md"}, "aeromd_apply_edit_plan": {"plan": {}},
         "aeromd_resolve_review_rules": {}, "aeromd_prepare_review": {"changes": [file]}, "aeromd_finish_review": {},
         "aeromd_review_draft": {"action": "show", "path": "a.aeroreview.json"}, "aeromd_submit_review": {"path": "a.aeroreview.json"},
+        "aeromd_get_changes": {}, "aeromd_get_change_impact": {"targets": ["go"]}, "aeromd_get_stale_documents": {},
         "aeromd_get_related_work": file, "aeromd_analyze_hotspots": {},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });

@@ -12,8 +12,12 @@ await client.connect(new StdioClientTransport({ command, args }));
 const { tools } = await client.listTools();
 /** @type {Record<string, unknown>} */
 const envelopes = {};
+/** @type {Record<string, unknown>} */
+const texts = {};
 for (const [name, input] of Object.entries(JSON.parse(calls))) {
-  envelopes[name] = (await client.callTool({ name, arguments: input })).structuredContent;
+  const { structuredContent, content } = await client.callTool({ name, arguments: input });
+  envelopes[name] = structuredContent;
+  texts[name] = Array.isArray(content) ? content[0]?.text : undefined;
 }
 await client.close();
-process.stdout.write(JSON.stringify({ tools: tools.map((tool) => tool.name), envelopes }));
+process.stdout.write(JSON.stringify({ tools: tools.map((tool) => tool.name), envelopes, texts }));

@@ -1,0 +1,170 @@
+//! What uses the changed symbols, and what refers to the changed files.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use aeromd_core::{Skipped, Task, WorkspacePath};
+use aeromd_graph::{Reached, Role, Traversal};
+use aeromd_symbols::{SymbolError, SymbolGraph, SymbolId, UseKind};
+
+use super::{Affected, Reason, Subject};
+use crate::{ChangeError, Changes};
+
+// Symbols only order and explain what the file graph lists, so these limits hide no file.
+const DEEPEST: u32 = 4;
+const MOST_SYMBOLS: usize = 200;
+/// How many files may be parsed for the uses of what changed, and how many more for the rest.
+const FILES_FOR_USES: usize = 400;
+const FILES_BEYOND: usize = 24;
+
+#[derive(Default)]
+pub(super) struct Reach {
+    /// The uses in each file, nearest first.
+    pub(super) uses: BTreeMap<WorkspacePath, Vec<Use>>,
+    /// The files from which the file graph leads to a changed one.
+    pub(super) files: BTreeMap<WorkspacePath, Reached>,
+    pub(super) gaps: Vec<Skipped>,
+}
+
+pub(super) struct Use {
+    /// One for a use of a changed symbol itself.
+    pub(super) depth: u32,
+    pub(super) line: u32,
+    pub(super) within: Option<SymbolId>,
+    /// The changed symbol that it leads to, and the one that it names.
+    pub(super) origin: Arc<str>,
+    named: Arc<str>,
+}
+
+impl Use {
+    pub(super) fn reason(&self) -> Reason {
+        Reason::Uses {
+            name: self.origin.to_string(),
+            through: (self.depth > 1).then(|| self.named.to_string()),
+        }
+    }
+}
+
+/// The qualified name in an id.
+pub(super) fn name_in(id: &str) -> &str {
+    let name = id.split_once('#').map_or(id, |it| it.1);
+    name.split(['~', '@']).next().unwrap_or(name)
+}
+
+impl Reach {
+    pub(super) fn of(
+        changes: &Changes,
+        subject: &Subject,
+        task: &Task,
+    ) -> Result<Self, ChangeError> {
+        let mut reach = Self::default();
+        let present = subject.present.iter().map(|it| it.id.clone());
+        reach.follow(changes, &changes.head, present, DEEPEST, task)?;
+        reach.follow(changes, &changes.base, subject.former.iter().cloned(), 1, task)?;
+        reach.uses.values_mut().for_each(|uses| uses.sort_by_key(|it| (it.depth, it.line)));
+
+        let gone: Vec<_> = changes.departed().collect();
+        let mut impacts = vec![changes.head().impact(subject.files.keys(), Traversal::default())?];
+        if !gone.is_empty() {
+            impacts.push(changes.base().impact(gone, Traversal::default())?);
+        }
+        for impact in impacts {
+            reach.gaps.extend(impact.coverage.analysis.skipped);
+            for reached in [impact.code, impact.tests, impact.documents].concat() {
+                let path = changes.followed(&reached.id);
+                let is_nearer =
+                    reach.files.get(path).is_none_or(|it| reached.distance < it.distance);
+                if is_nearer && changes.head().exists(path) {
+                    reach.files.insert(path.clone(), reached);
+                }
+            }
+        }
+        Ok(reach)
+    }
+
+    /// Goes from symbols to their uses, and on to the symbols that those are in.
+    fn follow(
+        &mut self,
+        changes: &Changes,
+        graph: &SymbolGraph,
+        starts: impl Iterator<Item = SymbolId>,
+        deepest: u32,
+        task: &Task,
+    ) -> Result<(), ChangeError> {
+        let mut waiting: VecDeque<_> =
+            starts.take(MOST_SYMBOLS).map(|id| (Arc::<str>::from(name_in(&id)), id, 1)).collect();
+        let mut seen: BTreeSet<_> = waiting.iter().map(|it| it.1.clone()).collect();
+        let (mut searched, mut room) = (BTreeSet::new(), [FILES_FOR_USES, FILES_BEYOND]);
+        while let Some((origin, id, depth)) = waiting.pop_front() {
+            let named = Arc::<str>::from(name_in(&id));
+            let holders = graph.holders(named.rsplit('.').next().unwrap_or_default(), task);
+            let unread = holders
+                .iter()
+                .filter(|it| !searched.contains(*it) && Role::of(it) != Role::Document);
+            let room = &mut room[usize::from(depth > 1)];
+            let Some(left) = room.checked_sub(unread.count()) else { continue };
+            *room = left;
+            searched.extend(holders);
+
+            let found = match graph.references(&id, task) {
+                Err(SymbolError::NotFound(_) | SymbolError::Ambiguous { .. }) => continue,
+                other => other?,
+            };
+            self.gaps.extend(found.coverage.analysis.skipped.into_iter().filter(|_| depth == 1));
+            for site in found.sites {
+                let is_page = Role::of(&site.path) == Role::Document;
+                let is_bearing = match site.kind {
+                    UseKind::Mention => is_page && depth == 1,
+                    kind => kind != UseKind::Import,
+                };
+                let path = changes.followed(&site.path);
+                if !is_bearing || site.within.as_ref() == Some(&id) || !changes.head().exists(path)
+                {
+                    continue;
+                }
+                if let Some(within) = site.within.as_ref().filter(|_| depth < deepest)
+                    && seen.len() < MOST_SYMBOLS
+                    && seen.insert(within.clone())
+                {
+                    waiting.push_back((origin.clone(), within.clone(), depth + 1));
+                }
+                let (line, origin, named) =
+                    (site.range.start.line + 1, origin.clone(), named.clone());
+                let found = Use { depth, line, within: site.within, origin, named };
+                self.uses.entry(path.clone()).or_default().push(found);
+            }
+        }
+        Ok(())
+    }
+
+    /// A file with its nearest use, or else with its way through the file graph.
+    pub(super) fn describe(&self, path: &WorkspacePath) -> Option<Affected> {
+        if let Some(uses @ [nearest, ..]) = self.uses.get(path).map(Vec::as_slice) {
+            let mut seen = BTreeSet::new();
+            let symbols =
+                uses.iter().filter_map(|it| it.within.clone()).filter(|it| seen.insert(it.clone()));
+            let affected = Affected::new(path.clone(), nearest.reason());
+            return Some(Affected {
+                line: Some(nearest.line),
+                symbols: symbols.collect(),
+                ..affected
+            });
+        }
+        let reached = self.files.get(path)?;
+        let reason = Reason::RefersTo { file: reached.via.clone()?, distance: reached.distance };
+        Some(Affected::new(path.clone(), reason))
+    }
+
+    /// Every file. A page that only leads to another page is left out.
+    pub(super) fn nearest_first(&self) -> impl Iterator<Item = Affected> {
+        let is_far_page = |it: &Reached| it.distance > 1 && Role::of(&it.id) == Role::Document;
+        let by_use = self.uses.iter().map(|(path, uses)| (0, uses[0].depth as usize, path));
+        let others = self
+            .files
+            .iter()
+            .filter(|(path, it)| !self.uses.contains_key(*path) && !is_far_page(it));
+        let all: BTreeSet<_> =
+            by_use.chain(others.map(|(path, it)| (1, it.distance, path))).collect();
+        all.into_iter().filter_map(|(_, _, path)| self.describe(path))
+    }
+}

@@ -1,0 +1,143 @@
+//! Which tests a change can reach.
+
+use std::collections::BTreeSet;
+
+use aeromd_core::{Git, LanguageInfo, Nature, SourceText, Task, WorkspacePath};
+use aeromd_graph::{Aside, Role, Snapshot};
+use aeromd_symbols::SymbolId;
+
+use super::likelihood::{Candidate, Signs};
+use super::{Affected, Reach, Reason, Subject, history};
+use crate::{ChangeError, Changes, Status};
+
+pub(super) fn ranked(
+    changes: &Changes,
+    subject: &Subject,
+    reach: &Reach,
+    git: Option<&dyn Git>,
+    task: &Task,
+) -> Result<Vec<Affected>, ChangeError> {
+    let snapshot = changes.head();
+    let is_reached =
+        |path: &WorkspacePath| subject.files.contains_key(path) || reach.describe(path).is_some();
+    let mut files = snapshot.files();
+    files.retain(|path| {
+        match LanguageInfo::of(path.name()).filter(|it| it.nature == Nature::Code) {
+            Some(_) if Aside::of(path) == Some(Aside::Vendored) => false,
+            Some(language) if Role::of(path) == Role::Test => {
+                language.test_setup != Some(path.name())
+            }
+            language => language.is_some_and(|it| it.has_inline_tests) && is_reached(path),
+        }
+    });
+    let texts = snapshot.threads().run(task, "tests", &files, |path| {
+        let text = snapshot.read(path).map(SourceText::into_string).ok();
+        // A test that cannot be read is still to be run.
+        match text {
+            Some(text) => (has_test(path, &text) || is_named_as_test(path)).then_some(text),
+            None => is_named_as_test(path).then(String::new),
+        }
+    })?;
+    let candidates: Vec<_> = files
+        .iter()
+        .zip(&texts)
+        .filter_map(|(path, text)| Some(Candidate { path, text: text.as_ref()? }))
+        .collect();
+
+    let companions = git.map(|git| history::companions(snapshot, subject, git, task));
+    let signs =
+        Signs::new(changes, subject, reach, companions.unwrap_or_default(), &candidates, task)?;
+    let families: BTreeSet<_> = (subject.files.keys().filter(|it| Role::of(it) == Role::Code))
+        .map(|it| LanguageInfo::of(it.name()).map(|it| it.family))
+        .collect();
+    let mut tests = Vec::new();
+    for (place, candidate) in candidates.iter().enumerate() {
+        let (path, likelihood) = (candidate.path, signs.likelihood(place));
+        let is_changed = subject.files.contains_key(path);
+        let is_akin = families.contains(&LanguageInfo::of(path.name()).map(|it| it.family));
+        let certain = reach.describe(path).or_else(|| {
+            let reason = (is_changed.then_some(Reason::Changed))
+                .or_else(|| set_up(snapshot, path).find(|it| is_reached(it)).map(Reason::SetUpBy))
+                .or_else(|| likelihood.link.clone())
+                .or_else(|| (is_akin && is_opaque(snapshot, path)).then_some(Reason::Opaque));
+            reason.map(|reason| Affected::new(path.clone(), reason))
+        });
+        let Some(mut test) = certain else { continue };
+        let is_edited = is_changed
+            && changes
+                .revised(path)
+                .is_none_or(|it| it.change.status != Status::Moved || it.change.edit.is_some());
+        test.reason = match likelihood.reason {
+            _ if is_edited => Reason::Changed,
+            strongest => strongest.unwrap_or(test.reason),
+        };
+        test.symbols.extend(subject.files.get(path).into_iter().flatten().cloned());
+        test.symbols = test_functions(changes, candidate, test.symbols, task);
+        tests.push((is_edited, likelihood.score, test));
+    }
+    tests.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    Ok(tests.into_iter().map(|it| it.2).collect())
+}
+
+fn has_test(path: &WorkspacePath, text: &str) -> bool {
+    let signs = LanguageInfo::of(path.name()).map_or(&[][..], |it| it.test_signs);
+    // `split(` ends like `it(`, but the name of a macro can end in `test!`.
+    let is_sign = |(at, sign): (usize, &str)| {
+        sign.contains(['!', ':'])
+            || !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '.')
+    };
+    signs.iter().any(|sign| text.match_indices(sign).any(is_sign))
+}
+
+/// Whether a runner takes a file by its name, wherever it is. It can inherit all of its tests.
+fn is_named_as_test(path: &WorkspacePath) -> bool {
+    let alone = path.root().join(path.name());
+    alone.is_some_and(|it| Role::of(&it) == Role::Test)
+}
+
+/// The files of shared set-up that a test loads without naming them.
+fn set_up(snapshot: &Snapshot, test: &WorkspacePath) -> impl Iterator<Item = WorkspacePath> {
+    let name = LanguageInfo::of(test.name()).and_then(|it| it.test_setup);
+    test.ancestors()
+        .skip(1)
+        .filter_map(move |folder| folder.join(name?))
+        .filter(|it| snapshot.exists(it))
+}
+
+/// Whether no import leads from a test to code that is no test, as when it runs a program.
+fn is_opaque(snapshot: &Snapshot, test: &WorkspacePath) -> bool {
+    let (mut waiting, mut seen) = (vec![test.clone()], BTreeSet::new());
+    while let Some(file) = waiting.pop() {
+        let links = snapshot.references(&file).map(|it| it.items).unwrap_or_default();
+        for target in links.iter().filter_map(|it| it.resolution.target()) {
+            if Role::of(target) == Role::Code && LanguageInfo::of(target.name()).is_some() {
+                return false;
+            }
+            waiting.extend(seen.insert(target.clone()).then(|| target.clone()));
+        }
+    }
+    true
+}
+
+/// Those of a file's symbols that are tests, by what stands in or just above their first line.
+fn test_functions(
+    changes: &Changes,
+    file: &Candidate<'_>,
+    mut ids: Vec<SymbolId>,
+    task: &Task,
+) -> Vec<SymbolId> {
+    const LINES_ABOVE: usize = 1;
+    if ids.is_empty() {
+        return ids;
+    }
+    let lines = Vec::from_iter(file.text.lines());
+    let declared = changes.head.declarations(file.path, task).map(|it| it.1).unwrap_or_default();
+    let tests = declared.into_iter().filter(|symbol| {
+        let [first, last] = [symbol.range, symbol.selection_range].map(|it| it.start.line as usize);
+        let opening = lines.get(first.saturating_sub(LINES_ABOVE)..=last).unwrap_or_default();
+        opening.iter().any(|line| has_test(file.path, line))
+    });
+    let mut tests: BTreeSet<_> = tests.map(|it| it.id).collect();
+    ids.retain(|id| tests.remove(id));
+    ids
+}

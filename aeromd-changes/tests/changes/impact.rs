@@ -1,0 +1,111 @@
+use aeromd_changes::{Affected, ChangeError, ChangeImpact, ImpactOptions};
+
+use crate::{Replacement, changes};
+
+fn impact(files: &[(&str, &str)], edits: &[Replacement<'_>]) -> ChangeImpact {
+    changes(files, edits).impact(&Default::default(), &Default::default()).unwrap()
+}
+
+fn paths(files: &[Affected]) -> Vec<&str> {
+    files.iter().map(|it| it.path.as_str()).collect()
+}
+
+fn symbols(file: &Affected) -> Vec<&str> {
+    file.symbols.iter().map(|it| it.split_once('#').unwrap().1).collect()
+}
+
+const SHOP: &[(&str, &str)] = &[
+    ("tax.py", "def get_rate():\n    return 1\ndef other(): ...\n"),
+    ("cart.py", "import tax\ndef total():\n    return tax.get_rate()\n"),
+    ("all.py", "import tax\n"),
+    ("app.py", "import cart\ndef main():\n    cart.total()\n"),
+    (
+        "tests/conftest.py",
+        "import pytest, cart\n@pytest.fixture\ndef bill():\n    return cart.total()\n",
+    ),
+    ("tests/test_far.py", "import all\ndef test_it(): ...\n"),
+    ("tests/test_fixture.py", "def test_paid(bill): ...\ndef test_not(): ...\n"),
+    (
+        "tests/test_near.py",
+        "import tax\ndef helper():\n    return tax.get_rate()\ndef test_one():\n    helper()\n",
+    ),
+    ("tests/test_plain.py", "def test_it(): ...\n"),
+    ("tests/util.py", "import tax\n"),
+    ("other/test_apart.py", "import unrelated\ndef test_it(): ...\n"),
+    ("unrelated.py", ""),
+    ("guide.md", "Call `get_rate()`."),
+    ("index.md", "[tax](tax.py) [guide](guide.md)"),
+    ("far.md", "[index](index.md)"),
+];
+
+#[test]
+fn callers_and_documents_come_nearest_first() {
+    let found = impact(SHOP, &[("tax.py", "1", "2")]);
+    assert_eq!(found.changed[0].symbols[0].to_string(), "tax.py#get_rate");
+    assert_eq!(
+        paths(&found.code),
+        ["cart.py", "app.py", "tests/conftest.py", "all.py", "tests/util.py"]
+    );
+    assert_eq!(found.code[1].reason.to_string(), "reaches `get_rate` through `total`");
+    assert_eq!((found.code[1].line, symbols(&found.code[1])), (Some(3), vec!["main"]));
+    assert_eq!(paths(&found.documents), ["guide.md", "index.md"]);
+}
+
+#[test]
+fn unlikely_tests_rank_low_and_are_kept() {
+    let found = impact(SHOP, &[("tax.py", "1", "2")]);
+    let expected = ["near", "fixture", "far", "plain"].map(|it| format!("tests/test_{it}.py"));
+    assert_eq!(paths(&found.tests), expected);
+    assert_eq!([symbols(&found.tests[0]), symbols(&found.tests[1])], [["test_one"], ["test_paid"]]);
+    assert_eq!(found.tests[3].reason.to_string(), "is set up by `tests/conftest.py`");
+}
+
+#[test]
+fn a_changed_test_comes_first() {
+    let found = impact(SHOP, &[("tax.py", "1", "2"), ("other/test_apart.py", "...", "pass")]);
+    assert_eq!(
+        (paths(&found.tests)[0], symbols(&found.tests[0])),
+        ("other/test_apart.py", vec!["test_it"])
+    );
+}
+
+#[test]
+fn what_used_a_deleted_file_is_reached() {
+    let found = impact(SHOP, &[("tax.py", "", "")]);
+    assert_eq!((paths(&found.code)[0], paths(&found.tests)[0]), ("cart.py", "tests/test_near.py"));
+    assert_eq!(paths(&found.documents), ["guide.md", "index.md"]);
+}
+
+#[test]
+fn inline_tests_and_those_that_run_a_program_count() {
+    let files = [
+        ("Cargo.toml", "[package]\nname = \"shop\""),
+        ("src/main.rs", "mod tax;\nfn main() {}\n"),
+        (
+            "src/tax.rs",
+            "fn rate() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn is_low() { super::rate(); }\n}\n",
+        ),
+        ("tests/cli.rs", "#[test]\nfn runs() {}\n"),
+    ];
+    let found = impact(&files, &[("src/tax.rs", "{ 1 }", "{ 2 }")]);
+    assert_eq!(paths(&found.tests), ["src/tax.rs", "tests/cli.rs"]);
+    assert_eq!(symbols(&found.tests[0]), ["tests.is_low"]);
+}
+
+#[test]
+fn a_target_is_a_file_a_folder_or_a_symbol() {
+    let of = |target| {
+        changes(SHOP, &[]).impact(&ImpactOptions::default().target(target), &Default::default())
+    };
+    assert_eq!(paths(&of("total").unwrap().code), ["app.py", "tests/conftest.py"]);
+    assert_eq!(paths(&of("tax.py").unwrap().tests)[0], "tests/test_near.py");
+    assert_eq!(paths(&of("other").unwrap().tests), ["other/test_apart.py"]);
+    assert!(matches!(of("nothing.py"), Err(ChangeError::UnknownTarget(_))));
+    assert!(of("test_it").unwrap_err().to_string().contains("fits 3 symbols"));
+}
+
+#[test]
+fn a_file_that_is_not_read_leaves_the_answer_incomplete() {
+    let found = impact(&[("a.rb", "1"), ("b.rb", "")], &[("a.rb", "1", "2")]);
+    assert!(!found.coverage.is_complete());
+}

@@ -1,0 +1,108 @@
+//! The finer questions that the sibling crates ask.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aeromd_core::{Coverage, Interrupted, Task, WorkspacePath};
+use aeromd_parse::UseKind;
+use aeromd_parse::symbols::{FileSymbols, Kind, Use};
+
+use crate::infer::Binder;
+use crate::world::Decl;
+use crate::{Certainty, Site, Symbol, SymbolGraph};
+
+#[doc(hidden)]
+impl SymbolGraph {
+    /// What a file of code says.
+    pub fn parsed(&self, path: &WorkspacePath, task: &Task) -> Option<&FileSymbols> {
+        let file = self.world.find(path).filter(|&it| !self.world.is_page(it))?;
+        Some(self.world.symbols(file, task))
+    }
+
+    /// The symbols that each of some pages mentions.
+    pub fn mentions(
+        &self,
+        pages: &[WorkspacePath],
+        task: &Task,
+    ) -> Result<Vec<Vec<Site>>, Interrupted> {
+        let world = &*self.world;
+        world.index_all(task)?;
+        let sites = |file| {
+            Vec::from_iter(world.uses(file, task).iter().map(|it| world.site(file, it, task)))
+        };
+        self.snapshot()
+            .threads()
+            .run(task, "symbols", pages, |page| world.find(page).map(sites).unwrap_or_default())
+    }
+
+    /// What a file of code says, and a [`Symbol`] for each of its `symbols`.
+    pub fn declarations(
+        &self,
+        path: &WorkspacePath,
+        task: &Task,
+    ) -> Option<(&FileSymbols, Vec<Symbol>)> {
+        let file = self.world.find(path).filter(|&it| !self.world.is_page(it))?;
+        let parsed = self.world.symbols(file, task);
+        let symbols = parsed.symbols.iter().map(|&id| self.world.symbol(Decl { file, id }, task));
+        Some((parsed, symbols.collect()))
+    }
+
+    /// The symbols of other files that some files use, each with how many of those use it. Members that
+    /// are no methods are left out.
+    pub fn user_counts(
+        &self,
+        files: &[&WorkspacePath],
+        task: &Task,
+    ) -> Result<Vec<(Symbol, usize)>, Interrupted> {
+        let world = &*self.world;
+        let files: Vec<_> = files.iter().filter_map(|it| world.find(it)).collect();
+        let used = world.each(&files, task, |file| {
+            let exact =
+                world.uses(file, task).into_iter().filter(|it| it.certainty == Certainty::Exact);
+            let targets = exact
+                .filter(|it| it.kind != UseKind::Import)
+                .filter_map(|it| it.targets.first().copied());
+            BTreeSet::from_iter(targets.filter(|it| it.file != file))
+        })?;
+        let mut counts = BTreeMap::<Decl, usize>::new();
+        used.into_iter().flatten().for_each(|decl| *counts.entry(decl).or_default() += 1);
+        let is_listed = |decl: &Decl| {
+            !matches!(
+                world.symbols(decl.file, task)[decl.id].kind,
+                Kind::Field | Kind::Variant | Kind::Namespace
+            )
+        };
+        Ok(counts
+            .into_iter()
+            .filter(|it| is_listed(&it.0))
+            .map(|(decl, count)| (world.symbol(decl, task), count))
+            .collect())
+    }
+
+    /// The symbols that a declaration certainly uses, each once and with its first use.
+    pub fn used_by(&self, symbol: &Symbol, task: &Task) -> Vec<(UseKind, Symbol)> {
+        let world = &*self.world;
+        let Some(file) = world.find(&symbol.path) else { return Vec::new() };
+        let is_inside = |it: &Use| (symbol.range.start..symbol.range.end).contains(&it.range.start);
+        let (uses, mut seen) = (
+            world.bind(&mut Binder::new(world, file, task), file, task, is_inside),
+            BTreeSet::new(),
+        );
+        let exact = uses.iter().filter(|it| it.certainty == Certainty::Exact);
+        (exact.filter_map(|it| Some((it.kind, *it.targets.first()?))))
+            .filter(|&(_, it)| {
+                world.symbols(it.file, task)[it.id].ordinal.is_some() && seen.insert(it)
+            })
+            .map(|(kind, decl)| (kind, world.symbol(decl, task)))
+            .collect()
+    }
+
+    /// The coverage of an answer for which these files were parsed.
+    pub fn coverage_of<'a>(&self, paths: impl IntoIterator<Item = &'a WorkspacePath>) -> Coverage {
+        self.world.coverage(&[], paths.into_iter().filter_map(|it| self.world.find(it)))
+    }
+
+    /// The pages and the code whose text may hold a name. Nothing is parsed.
+    pub fn holders(&self, name: &str, task: &Task) -> Vec<&WorkspacePath> {
+        self.world.holders(name, task).into_iter().map(|it| &self.world.file(it).path).collect()
+    }
+}

@@ -1,0 +1,86 @@
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use aeromd::changes::{Diff, Edit, Status};
+use clap::{Args, ValueEnum};
+
+use crate::failure::Failure;
+use crate::output::{self, counted, printable};
+use crate::standpoint::Standpoint;
+use crate::workspace;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// A branch, tag or commit. Alone, it is compared with the working tree, from where that branched off
+    #[arg(default_value = "HEAD")]
+    base: String,
+    /// Another, to compare exactly those two
+    head: Option<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// Tables and a Mermaid diagram, for a pull request
+    Markdown,
+}
+
+pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
+    let (snapshot, standpoint) = workspace.project()?;
+    let diff = workspace.context(snapshot).changes(&options.base, options.head.as_deref())?.diff();
+    match options.format {
+        Format::Json => standpoint.print_json(&diff)?,
+        Format::Markdown => output::print(|out| out.write_all(diff.to_markdown().as_bytes()))?,
+        Format::Text => {
+            output::print(|out| write_text(out, &diff, &standpoint))?;
+            let counts = [
+                (diff.files.len(), "file"),
+                (diff.symbols.len(), "symbol"),
+                (diff.edges.len(), "edge"),
+            ];
+            output::note(counts.map(|(count, noun)| counted(count, noun)).join(", "));
+        }
+    }
+    output::warn_of_gaps(&diff.coverage, &standpoint);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_text(out: &mut dyn Write, diff: &Diff, standpoint: &Standpoint) -> io::Result<()> {
+    let mut line = |indent: &str,
+                    status: Status,
+                    subject: String,
+                    from: Option<String>,
+                    edit: Option<Edit>| {
+        let from = from.map(|it| format!(" from {it}")).unwrap_or_default();
+        let edit = edit.map(|it| format!(" ({it})")).unwrap_or_default();
+        writeln!(out, "{indent}{status:8} {}", printable(format_args!("{subject}{from}{edit}")))
+    };
+    for file in &diff.files {
+        let from = file.previous_path.as_ref().map(|it| standpoint.shown(it));
+        let edit = file.edit.filter(|&it| it < Edit::Body || from.is_some());
+        line("", file.status, standpoint.shown(&file.path), from, edit)?;
+        for path in file.previous_path.iter().chain([&file.path]) {
+            let first = diff.symbols.partition_point(|it| it.symbol.path < *path);
+            for change in diff.symbols[first..].iter().take_while(|it| it.symbol.path == *path) {
+                let own = |id: &str| id.strip_prefix(&format!("{path}#")).unwrap_or(id).to_owned();
+                line(
+                    "  ",
+                    change.status,
+                    own(&change.symbol.id),
+                    change.previous_id.as_deref().map(own),
+                    change.edit,
+                )?;
+            }
+        }
+    }
+    diff.edges.iter().try_for_each(|change| {
+        let [source, target] =
+            [&change.edge.source, &change.edge.target].map(|it| standpoint.shown(it));
+        line("", change.status, format!("{source} -> {target}"), None, None)
+    })
+}

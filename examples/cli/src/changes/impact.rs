@@ -1,0 +1,112 @@
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use aeromd::Severity;
+use aeromd::changes::{Affected, ChangeImpact};
+use clap::Args;
+
+use crate::failure::Failure;
+use crate::output::{self, Format, counted, printable};
+use crate::standpoint::Standpoint;
+use crate::workspace;
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Files, folders or symbols to take as changed [default: what is not committed]
+    #[arg(value_name = "TARGET")]
+    targets: Vec<String>,
+    /// Take what changed since this branch, tag or commit
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Print only the paths of the tests, likeliest first, for a test runner
+    #[arg(long, conflicts_with = "format")]
+    tests: bool,
+    /// How many files of each kind to show [default: 10 as text, and otherwise all]
+    #[arg(long, short = 'n', value_name = "COUNT")]
+    max_results: Option<usize>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
+    let (snapshot, standpoint) = workspace.project()?;
+    let targets: Vec<_> =
+        options.targets.iter().map(|it| standpoint.target(&snapshot, it)).collect();
+    let context = std::mem::ManuallyDrop::new(workspace.context(snapshot));
+    let mut impact = context.impact(options.since.as_deref(), &targets)?;
+    if options.tests {
+        let mut tests = impact.tests.iter().take(options.max_results.unwrap_or(usize::MAX));
+        output::print(|out| {
+            tests.try_for_each(|it| writeln!(out, "{}", printable(standpoint.shown(&it.path))))
+        })?;
+    } else if let Format::Json = options.format {
+        for list in [&mut impact.code, &mut impact.tests, &mut impact.documents] {
+            list.truncate(options.max_results.unwrap_or(usize::MAX));
+        }
+        standpoint.print_json(&impact)?;
+    } else {
+        output::print(|out| {
+            write_text(out, &impact, options.max_results.unwrap_or(10), &standpoint)
+        })?;
+        let errors = impact.broken.iter().filter(|it| it.severity == Severity::Error).count();
+        output::note(format_args!(
+            "{} changed, {}",
+            counted(impact.changed.len(), "file"),
+            counted(errors, "new error")
+        ));
+    }
+    output::warn_of_gaps(&impact.coverage, &standpoint);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_text(
+    out: &mut dyn Write,
+    impact: &ChangeImpact,
+    shown: usize,
+    standpoint: &Standpoint,
+) -> io::Result<()> {
+    let changed = impact
+        .changed
+        .iter()
+        .map(|it| format!("{}{}", standpoint.shown(&it.path), names(&it.symbols)));
+    write_list(out, "Changed", changed, shown)?;
+    write_list(out, "Broken", impact.broken.iter().map(|it| standpoint.problem(it)), usize::MAX)?;
+    let describe = |file: &Affected| {
+        let line = file.line.map(|it| format!(":{it}")).unwrap_or_default();
+        format!("{}{line} {}{}", standpoint.shown(&file.path), file.reason, names(&file.symbols))
+    };
+    let lists =
+        [("Code", &impact.code), ("Tests", &impact.tests), ("Documents", &impact.documents)];
+    lists
+        .into_iter()
+        .try_for_each(|(title, files)| write_list(out, title, files.iter().map(describe), shown))
+}
+
+fn write_list(
+    out: &mut dyn Write,
+    title: &str,
+    lines: impl ExactSizeIterator<Item = String>,
+    shown: usize,
+) -> io::Result<()> {
+    let count = lines.len();
+    if count > 0 {
+        writeln!(out, "{title}")?;
+    }
+    lines.take(shown).try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+    if count > shown {
+        writeln!(out, "  and {} more; `-n {count}` shows them", count - shown)?;
+    }
+    Ok(())
+}
+
+/// `: Cart.add, total and 3 more`
+fn names(ids: &[aeromd::symbols::SymbolId]) -> String {
+    const SHOWN: usize = 3;
+    let names = ids.iter().take(SHOWN).map(|id| id.split_once('#').map_or(&**id, |it| it.1));
+    match (Vec::from_iter(names).join(", "), ids.len()) {
+        (_, 0) => String::new(),
+        (names, ..=SHOWN) => format!(": {names}"),
+        (names, count) => format!(": {names} and {} more", count - SHOWN),
+    }
+}

@@ -1,0 +1,158 @@
+//! The agent profile, and setting a client up for it.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::{Outcome, Repository};
+
+fn shop() -> Repository {
+    Repository::checkout(&[
+        ("shop/tax.py", "class Band:\n    def get_rate(self):\n        return 1\n"),
+        (
+            "shop/cart.py",
+            "from .tax import Band\ndef total(other):\n    Band().get_rate()\n    other.get_rate()\n",
+        ),
+        ("shop/__init__.py", ""),
+        ("tests/fixtures/cart.py", "def total(): ...\n"),
+        ("guide.md", "# Guide\n## Rates\nCall `Band.get_rate`.\n## More\n[gone](gone.md)\n"),
+    ])
+}
+
+fn call(repository: &Repository, tool: &str, input: &Value) -> String {
+    repository.run(&["tool", tool, "--profile", "agent", "--input", &input.to_string()]).stdout
+}
+
+#[test]
+fn the_profile_is_small() {
+    let listed = Repository::new(&[]).run(&["tools", "--profile", "agent"]);
+    assert!(listed.json().as_array().unwrap().len() <= 12);
+    assert!(listed.stdout.len() + aeromd::tools::Registry::AGENT_INSTRUCTIONS.len() < 8000);
+}
+
+#[test]
+fn answers_are_lines_with_their_symbols() {
+    let repository = shop();
+    let uses = "shop/tax.py:2 declares Band.get_rate|def get_rate(self):
+shop/cart.py:3 total|Band().get_rate()
+guide.md:3|Call `Band.get_rate`.
+shop/cart.py:4 ? total|other.get_rate()
+2 uses, 1 unresolved; coverage is complete
+";
+    for (tool, input, expected) in [
+        ("refs", json!({"target": "get_rate"}), uses),
+        (
+            "refs",
+            json!({"target": "shop/tax.py"}),
+            "shop/cart.py:1|from .tax import Band\n1 references; coverage is complete\n",
+        ),
+        (
+            "search",
+            json!({"query": "return"}),
+            "shop/tax.py:3 Band.get_rate|return 1\n1 lines in 1 files; coverage is complete\n",
+        ),
+        (
+            "read",
+            json!({"target": "Band.get_rate"}),
+            "shop/tax.py:2-3\n2|    def get_rate(self):\n3|        return 1\n",
+        ),
+        (
+            "read",
+            json!({"target": "guide.md#rates"}),
+            "guide.md:2-3\n2|## Rates\n3|Call `Band.get_rate`.\n",
+        ),
+        ("read", json!({"target": "tests"}), "tests/fixtures/\n"),
+        (
+            "read",
+            json!({"target": "get_rat"}),
+            "`get_rat` is no file or symbol; did you mean shop/tax.py#Band.get_rate?\n",
+        ),
+        (
+            "read",
+            json!({"target": "tax.py"}),
+            "`tax.py` is no file or symbol; did you mean shop/tax.py?\n",
+        ),
+        (
+            "check",
+            json!({}),
+            "guide.md:5 error: `gone.md` does not exist\n1 problems; coverage is complete\n",
+        ),
+    ] {
+        assert_eq!(call(&repository, tool, &input), expected, "{tool} {input}");
+    }
+    assert!(
+        call(&repository, "read", &json!({"target": "total"})).starts_with("shop/cart.py:2-4\n")
+    );
+}
+
+#[test]
+fn a_large_file_comes_by_parts() {
+    let text: String = (0..20_000).map(|it| format!("def f{it}():\n    return {it}\n")).collect();
+    let repository = Repository::new(&[("a.py", &text)]);
+    let outline = call(&repository, "read", &json!({"target": "a.py"}));
+    assert!(
+        outline.len() < 8000
+            && outline.starts_with("a.py has 40000 lines; read `a.py:FIRST-LAST`\n1-2|f0\n")
+    );
+    let skip: usize = outline.rsplit('=').next().unwrap().trim().parse().unwrap();
+    let next = call(&repository, "read", &json!({"target": "a.py", "skip": skip}));
+    assert!(next.lines().nth(1).unwrap().ends_with(&format!("|f{skip}")));
+    assert_eq!(
+        call(&repository, "read", &json!({"target": "a.py:40000-"})),
+        "a.py:40000-40000\n40000|    return 19999\n"
+    );
+}
+
+#[test]
+fn setup_keeps_what_a_file_has() {
+    let repository = Repository::new(&[
+        (".mcp.json", "\u{feff}{\"mcpServers\": {\"other\": {}}}"),
+        (".vscode/mcp.json", "// mine\n{}"),
+    ]);
+    let read = |path| std::fs::read_to_string(repository.0.path().join(path)).unwrap();
+    for client in ["claude-code", "codex", "codex"] {
+        assert_eq!(repository.run(&["setup", client, "--write"]).code, Some(0));
+    }
+    let ours = json!({"command": "aeromd", "args": ["mcp", "--profile", "agent"]});
+    assert_eq!(
+        read(".mcp.json").parse::<Value>().unwrap(),
+        json!({"mcpServers": {"other": {}, "aeromd": ours}})
+    );
+    assert_eq!(
+        read(".codex/config.toml"),
+        "[mcp_servers.aeromd]\ncommand = \"aeromd\"\nargs = [\"mcp\",\"--profile\",\"agent\"]\n"
+    );
+    assert_eq!(repository.run(&["setup", "vscode", "--write"]).code, Some(2));
+    assert_eq!(read(".vscode/mcp.json"), "// mine\n{}");
+}
+
+#[test]
+#[ignore = "needs the Python package `mcp`, and Node with `npm install`"]
+fn both_official_clients_drive_the_profile() {
+    let repository = shop();
+    let calls = json!({
+        "overview": {}, "context": {"query": "rate"}, "search": {"query": "rate"}, "read": {"target": "total"},
+        "refs": {"target": "Band"}, "impact": {"targets": ["Band"]}, "check": {},
+    });
+    let clients =
+        [("python3", "python_client.py", &["auto"][..]), ("node", "typescript-client.mjs", &[])];
+    for (program, script, options) in clients {
+        let mut client = Command::new(program);
+        client
+            .arg(format!("{}/tests/clients/{script}", env!("CARGO_MANIFEST_DIR")))
+            .args(options)
+            .arg(calls.to_string());
+        client
+            .args([env!("CARGO_BIN_EXE_aeromd"), "mcp", "--profile", "agent", "-C"])
+            .arg(repository.0.path());
+        let report = Outcome::from(client.output().unwrap()).json();
+        assert_eq!(report["tools"].as_array().unwrap().len(), calls.as_object().unwrap().len());
+        for (tool, input) in calls.as_object().unwrap() {
+            assert_eq!(
+                report["texts"][tool].as_str().unwrap().trim_end(),
+                call(&repository, tool, input).trim_end()
+            );
+            assert_eq!(report["envelopes"][tool], Value::Null);
+        }
+    }
+}

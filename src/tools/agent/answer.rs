@@ -1,0 +1,113 @@
+//! The form that the answers share: lines up to a limit, how to get the rest, and then coverage.
+
+use std::fmt::Display;
+
+use crate::search::one_line;
+use crate::symbols::{Symbol, SymbolError, SymbolGraph};
+use crate::tools::input::Bounded;
+use crate::tools::output::clipped;
+use crate::tools::{Context, ErrorCode, ToolError};
+use crate::{Aside, Coverage, Role, WorkspacePath};
+
+/// The most bytes of one page. The rest of 8 KB is for what stands around it.
+pub(super) const PAGE: usize = 7200;
+const LONGEST_LINE: usize = 400;
+
+/// How many entries to leave out, because earlier pages had them.
+pub(super) type Skip = Bounded<0, 0, 1_000_000_000>;
+
+pub(super) fn line(text: impl Display) -> String {
+    format!("{}\n", clipped(&one_line(&text.to_string()), LONGEST_LINE))
+}
+
+/// `path:line symbol|source`
+pub(super) fn site(path: &WorkspacePath, number: u32, about: &str, source: &str) -> String {
+    let space = if about.is_empty() { "" } else { " " };
+    line(format_args!("{path}:{number}{space}{about}|{}", source.trim()))
+}
+
+/// The entries after `skip` that fit a page. Only those are written.
+pub(super) fn page<T>(entries: &[T], skip: Skip, mut write: impl FnMut(&T) -> String) -> String {
+    let mut text = String::new();
+    for (place, entry) in entries.iter().enumerate().skip(skip.0) {
+        let written = write(entry);
+        if text.len() + written.len() > PAGE && place > skip.0 {
+            return text
+                + &line(format_args!(
+                    "{} more: call again with skip={place}",
+                    entries.len() - place
+                ));
+        }
+        text += &written;
+    }
+    text
+}
+
+pub(super) fn coverage(coverage: &Coverage) -> String {
+    clipped(&one_line(&coverage.to_string()), 200).into()
+}
+
+/// The project's own code comes first, then its tests and pages, and then what is put aside.
+pub(super) fn precedence(path: &WorkspacePath) -> (bool, u8) {
+    (Aside::of(path).is_some(), Role::of(path) as u8)
+}
+
+/// `Cart.add`
+pub(super) fn name_in(id: &str) -> &str {
+    id.split_once('#').map_or(id, |it| it.1)
+}
+
+/// The innermost declaration of several lines around a line, counted from one.
+pub(super) fn holder(symbols: &[Symbol], line: u32) -> &str {
+    let holds = |it: &&Symbol| {
+        it.range.start.line < it.range.end.line
+            && (it.range.start.line..=it.range.end.line).contains(&(line - 1))
+    };
+    symbols.iter().rfind(holds).map_or("", |it| name_in(&it.id))
+}
+
+impl Context {
+    pub(super) fn graph(&self) -> SymbolGraph {
+        self.navigator.symbols(self.snapshot())
+    }
+
+    /// The refusal of a path or a name that is not there.
+    pub(super) fn miss(&self, name: &str) -> ToolError {
+        let near = self.searcher.nearest_names(&self.graph(), name, self.task());
+        let remedy = if near.is_empty() {
+            "try `search`".into()
+        } else {
+            format!("did you mean {}?", near.join(", "))
+        };
+        ToolError::new(
+            ErrorCode::NotFound,
+            format_args!("`{}` is no file or symbol; {remedy}", clipped(name, 200)),
+        )
+    }
+
+    /// Asks about a symbol. Of several that fit, one in the project's own code beats those in tests and fixtures.
+    pub(super) fn about<T>(
+        &self,
+        name: &str,
+        ask: impl Fn(&str) -> Result<T, SymbolError>,
+    ) -> Result<T, ToolError> {
+        match ask(name) {
+            Err(SymbolError::NotFound(_) | SymbolError::Workspace(crate::Error::NotFound(_))) => {
+                Err(self.miss(name))
+            }
+            Err(error @ SymbolError::Ambiguous { .. }) => {
+                let SymbolError::Ambiguous { choices, .. } = &error else {
+                    return Err(error.into());
+                };
+                match Vec::from_iter(
+                    choices.iter().filter(|it| precedence(&it.path) == (false, Role::Code as u8)),
+                )[..]
+                {
+                    [only] => Ok(ask(&only.id)?),
+                    _ => Err(error.into()),
+                }
+            }
+            other => Ok(other?),
+        }
+    }
+}

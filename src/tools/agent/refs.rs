@@ -1,0 +1,136 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::{self, Skip, name_in};
+use crate::symbols::{Certainty, Site, Symbol, UseKind};
+use crate::tools::input::Bounded;
+use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{LineIndex, WorkspacePath};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Refs {
+    /// A symbol, or a file for what imports or links to it.
+    target: String,
+    #[serde(default)]
+    kind: Question,
+    /// How many calls to follow.
+    depth: Option<Bounded<1, 1, 12>>,
+    /// Another symbol, for a chain of calls to it.
+    to: Option<String>,
+    #[serde(default)]
+    skip: Skip,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Question {
+    #[default]
+    Uses,
+    Callers,
+    Callees,
+    Implementations,
+}
+
+impl Tool for Refs {
+    const NAME: &str = "refs";
+    const TITLE: &str = "References";
+    const AREA: Area = Area::Navigation;
+    const DESCRIPTION: &str = "The exact uses, callers, callees or implementations of a symbol, in code and docs. A line marked `?` has the name, and may mean something else.";
+    type Output = String;
+
+    fn run(self, context: &Context) -> Result<String, ToolError> {
+        let (graph, task, depth) =
+            (context.graph(), context.task(), self.depth.map(|it| it.0 as u32));
+        if let Ok(found) = context.snapshot().backlinks(&self.target) {
+            let lines = answer::page(&found.items, self.skip, |it| {
+                answer::site(
+                    &it.source,
+                    it.range.start.line + 1,
+                    "",
+                    &source_line(context, &it.source, it.range.start.line),
+                )
+            });
+            return Ok(format!(
+                "{lines}{} references; {}",
+                found.items.len(),
+                answer::coverage(&found.coverage)
+            ));
+        }
+        let end = self
+            .to
+            .as_deref()
+            .map(|to| context.about(to, |it| graph.callees(it, 0, task)))
+            .transpose()?;
+        let end = end.as_ref().and_then(|it| it.symbols.first());
+        let mut found = context.about(&self.target, |name| match (end, self.kind) {
+            (Some(end), _) => graph.call_path(name, end, depth.unwrap_or(8), task),
+            (_, Question::Uses) if depth.is_none() => graph.references(name, task),
+            (_, Question::Uses | Question::Callers) => {
+                graph.callers(name, depth.unwrap_or(1), task)
+            }
+            (_, Question::Callees) => graph.callees(name, depth.unwrap_or(1), task),
+            (_, Question::Implementations) => graph.implementations(name, task),
+        })?;
+        let shows_targets = end.is_some() || self.kind == Question::Callees;
+        match self.kind {
+            Question::Implementations => found.sites.clear(),
+            // Most of these lead to libraries, and `read` shows them all.
+            Question::Callees => found.unresolved.clear(),
+            _ if end.is_none() => {
+                found.sites.sort_by_cached_key(|it| (it.depth, answer::precedence(&it.path)))
+            }
+            _ => {}
+        }
+        let declarations = found.symbols.iter().map(|it| declared(context, it));
+        let sites = found.sites.iter().chain(&found.unresolved).map(|it| used(it, shows_targets));
+        let mut entries: Vec<_> = declarations.chain(sites).collect();
+        entries.dedup();
+        let totals = match self.kind {
+            Question::Implementations => format!("{} implementations", found.symbols.len()),
+            Question::Callees => {
+                format!("{} calls that are known to stay in the workspace", found.sites.len())
+            }
+            _ => format!("{} uses, {} unresolved", found.sites.len(), found.unresolved.len()),
+        };
+        Ok(format!(
+            "{}{totals}; {}",
+            answer::page(&entries, self.skip, Clone::clone),
+            answer::coverage(&found.coverage)
+        ))
+    }
+}
+
+fn source_line(context: &Context, path: &WorkspacePath, line: u32) -> String {
+    let text = context.snapshot().read(path).map(|it| it.into_string()).unwrap_or_default();
+    text[LineIndex::new(&text).line_span(line).unwrap_or_default().bytes()].into()
+}
+
+fn declared(context: &Context, symbol: &Symbol) -> String {
+    let line = symbol.selection_range.start.line;
+    answer::site(
+        &symbol.path,
+        line + 1,
+        &format!("declares {}", name_in(&symbol.id)),
+        &source_line(context, &symbol.path, line),
+    )
+}
+
+fn used(site: &Site, shows_target: bool) -> String {
+    let target = site.targets.first().filter(|_| shows_target).map(|id| format!("-> {id}"));
+    let through = site
+        .through
+        .iter()
+        .filter(|_| site.kind != UseKind::Construction)
+        .map(|id| format!("through {}", name_in(id)));
+    let within = site.within.iter().map(|id| name_in(id).to_owned());
+    let doubt = (site.certainty != Certainty::Exact).then(|| "?".into());
+    let about =
+        Vec::from_iter(doubt.into_iter().chain(within).chain(through).chain(target)).join(" ");
+    answer::site(
+        &site.path,
+        site.range.start.line + 1,
+        &about,
+        site.line.as_deref().unwrap_or_default(),
+    )
+}
