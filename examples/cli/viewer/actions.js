@@ -25,6 +25,7 @@ import { change, closing, isOpen, opening, selectedNode, state } from "./state.j
 const ON_THE_MAP = { drawing: "map", subject: "" };
 /** The zooms between which names read well. */
 const [READABLE, CLOSEST] = [0.7, 1.35];
+const CRAMPED = 0.45;
 
 /** @param {boolean} glides */
 export function fit(glides = true) {
@@ -64,7 +65,10 @@ function bringIntoView(glides) {
   const canvasBox = { left: 0, top: 0, right: viewport.width, bottom: viewport.height };
   const isInside = contains(canvasBox, toScreen(shape), -20);
   if (glides && isInside && (!scene.isMap || zoomOf(shape) >= READABLE)) return;
-  if (!scene.isMap) return fit(glides);
+  if (!scene.isMap) {
+    goTo({ x: shape.x, y: shape.y, scale: Math.max(camera.scale, READABLE) }, glides);
+    return redraw();
+  }
 
   const siblings = (shape.node.parent?.children ?? []).flatMap((it) => scene.standIn(it) ?? []);
   if (scaleToFit(boxAround(siblings.map(boxOf))) * shape.unit >= READABLE) {
@@ -125,6 +129,9 @@ export function revealEdge(source, target) {
 export function showDiagram(drawing, subject, more) {
   change({ drawing, subject: subject.id, selected: subject.id, target: "", ...more });
   fit(false);
+  // In a small window, a part that can be read is of more use than the whole.
+  const shape = shapeOf(state.selected);
+  if (shape && camera.scale < CRAMPED) goTo({ x: shape.x, y: shape.y, scale: READABLE }, false);
 }
 
 /**
@@ -213,9 +220,12 @@ export function step(by) {
 
 /** Points the camera when the page opens with no place in its address. */
 export function begin() {
-  const active = location.hash ? null : nodeOf(model.data.start.active ?? "");
+  const [isFresh, active] = [!location.hash, nodeOf(model.data.start.active ?? "")];
   fit(false);
-  if (active) reveal(active);
-  else if (state.selected) bringIntoView(false);
+  const frames = scene.shapes.filter((shape) => shape.form === "frame");
+  const [widest] = frames.sort((a, b) => b.width - a.width);
+  if (isFresh && widest && camera.scale < CRAMPED) frameFolder(widest.node, false);
+  if (isFresh && active) reveal(active);
+  else if (scene.isMap) bringIntoView(false);
   advance(Infinity);
 }

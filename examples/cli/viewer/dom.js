@@ -54,8 +54,8 @@ export function swatch(color) {
   return dot;
 }
 
-/** @param {number} count */
-export const figure = (count) => count.toLocaleString("en");
+/** With commas. `toLocaleString` is too slow to call in every frame. @param {number} count */
+export const figure = (count) => `${count}`.replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;

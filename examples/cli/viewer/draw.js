@@ -4,7 +4,7 @@ import { writeCaptions } from "./captions.js";
 import { byId, figure } from "./dom.js";
 import { clamp, curveOf, isInView, outlineOf, radiusOf, zoomOf } from "./geometry.js";
 import { currentFocus, glance, scene, shapeOf } from "./scene.js";
-import { boxAround } from "./shapes.js";
+
 import { state } from "./state.js";
 
 /**
@@ -27,7 +27,9 @@ const COLORS = /** @type {const} */ ([
 ]);
 const FADED = 0.22;
 /** More links than this are a fog, and slow to paint. */
-const MOST_LINKS = 700;
+const MOST_LINKS = 500;
+/** Below this zoom, a folder's parts run together, and its tint stands for them. */
+const LEAST_ZOOM = 0.035;
 
 /** @type {Painting | null} What is on the canvas, for the pointer to find things in. */
 export let painting = null;
@@ -65,6 +67,9 @@ function startPainting() {
   /** @param {Painted} shape */
   const isLit = (shape) => (lit ? lit.has(shape) : scene.marks.nodes.has(shape.node));
   const isChoosy = Boolean(lit) || fadesUnmarked;
+  /** @param {Painted} shape */
+  const isDistinct = (shape) =>
+    zoomOf(shape) > LEAST_ZOOM || shape === focus?.shape || (!lit && isLit(shape));
   return {
     pen,
     colors,
@@ -73,7 +78,7 @@ function startPainting() {
     /** @param {Painted} shape */
     opacityOf: (shape) => (!isChoosy || isLit(shape) ? 1 : FADED),
     /** The shapes in view, most used first. */
-    shapes: scene.byUse.filter((shape) => isInView(outlineOf(shape))),
+    shapes: scene.byUse.filter((shape) => isDistinct(shape) && isInView(outlineOf(shape))),
     /** @type {{link: PaintedLink, curve: import("./geometry.js").Curve}[]} */
     curves: [],
     /** @type {{shape: Painted, box: import("./shapes.js").Box}[]} */
@@ -140,7 +145,9 @@ function paintFrame(now, frame) {
   const box = traceOutline(frame);
   // The frames around the whole view would only darken it.
   if (box.left > 0 || box.top > 0 || box.right < viewport.width || box.bottom < viewport.height) {
-    Object.assign(pen, { globalAlpha: 0.05, fillStyle: frame.blend?.[0][0] ?? frame.node.color });
+    const isBlur = zoomOf(scene.standIn(frame.node.children[0]) ?? frame) <= LEAST_ZOOM;
+    pen.globalAlpha = isBlur ? 0.45 : 0.05;
+    pen.fillStyle = frame.blend?.[0][0] ?? frame.node.color;
     pen.fill();
   }
   pen.globalAlpha = 0.6;
@@ -160,7 +167,7 @@ function paintRings({ colors }) {
 }
 
 /**
- * Paints the heaviest links that have an end in view, and says how many more there are.
+ * Paints the heaviest links that stand out or have an end in view, and says how many more there are.
  * @param {Painting} now
  * @param {PaintedLink[]} links
  * @param {(link: PaintedLink) => string} colorOf
@@ -168,25 +175,25 @@ function paintRings({ colors }) {
  */
 function paintLinks(now, links, colorOf, emphasis) {
   const inView = new Set(now.shapes);
-  const near = links.filter(({ from, to }) => {
-    if (inView.has(from) || inView.has(to)) return true;
-    return emphasis > 1 && isInView(boxAround([outlineOf(from), outlineOf(to)]));
-  });
+  const near = links.filter(({ from, to }) => emphasis > 1 || inView.has(from) || inView.has(to));
   const painted = near.slice(0, MOST_LINKS);
-  const opacity = clamp(3.4 / Math.sqrt(painted.length), 0.13, 0.55) * emphasis;
+  const opacity =
+    clamp(3.4 / Math.sqrt(painted.length), 0.13, scene.isMap ? 0.55 : 0.85) * emphasis;
   const isCrowd = painted.length > 150;
   for (const link of painted) {
     const curve = curveOf(link, scene.flows);
-    const weight = Math.log10(link.count) + (link.isMarked ? 1 : 0);
+    const share = Math.sqrt(link.count / painted[0].count);
+    const weight = Math.min(Math.log10(link.count), 3 * share) + (link.isMarked ? 1 : 0);
     const color = colorOf(link);
     Object.assign(pen, {
       globalAlpha: Math.min(opacity * (1 + weight / 3), 0.95),
       strokeStyle: color,
       fillStyle: color,
       // A line of one pixel is many times quicker to paint than any other.
-      lineWidth: isCrowd && weight < 1 ? 1 / devicePixelRatio : Math.min(1 + weight * 1.1, 5),
+      lineWidth: isCrowd && weight < 2 ? 1 / devicePixelRatio : Math.min(1 + weight * 1.1, 5),
     });
-    paintArrow(curve, 6 + 1.5 * Math.min(weight, 4));
+    const isNear = zoomOf(link.to) > 0.2;
+    paintArrow(curve, isNear || !isCrowd ? 6 + 1.5 * Math.min(weight, 4) : 0);
     now.curves.push({ link, curve });
   }
   return near.length - painted.length;
@@ -203,7 +210,7 @@ function paintArrow([start, first, second, end], head) {
     end.x + length * Math.cos(back + turn),
     end.y + length * Math.sin(back + turn),
   ];
-  const hasHead = Math.hypot(end.x - start.x, end.y - start.y) > 2 * head;
+  const hasHead = head > 0 && Math.hypot(end.x - start.x, end.y - start.y) > 2 * head;
   pen.beginPath();
   pen.moveTo(start.x, start.y);
   pen.bezierCurveTo(first.x, first.y, second.x, second.y, ...behind(hasHead ? head * 0.9 : 0, 0));
@@ -224,7 +231,10 @@ function paintCard(now, card) {
   const { left, top, right, bottom } = traceOutline(card);
   const opacity = now.opacityOf(card) ** (card.blend ? 1 : 0.5);
   const mark = scene.marks.nodes.get(card.node);
-  Object.assign(pen, { globalAlpha: 0.94, fillStyle: now.colors[card.blend ? "paper" : "panel"] });
+  Object.assign(pen, {
+    globalAlpha: card.blend ? 0.94 : 1,
+    fillStyle: now.colors[card.blend ? "paper" : "panel"],
+  });
   pen.fill();
   if (card.blend) {
     pen.globalAlpha =

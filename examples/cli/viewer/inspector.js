@@ -44,6 +44,7 @@ function heading(text) {
  */
 function describeEdge(source, target) {
   const edges = edgesBetween(source, target);
+  edges.sort((a, b) => Number(a.source.isAside) - Number(b.source.isAside));
   const lines = edges.flatMap((edge) => edge.lines.map((line) => ({ edge, line })));
   /** @param {typeof lines[number]} it */
   const lineRow = ({ edge, line }) => {

@@ -63,7 +63,11 @@ export function drawnMap(marks, spared) {
   /** @type {import("./shapes.js").StandIn} */
   const standIn = (node) => standIns.get(node.file) ?? null;
   const exact = linksFor(model.edges, standIn);
-  const links = merged(exact, ({ from, to, count }) => {
+  // Edges between the runs of an index say only how the names happen to be spelled.
+  const telling = exact.filter(
+    ({ from, to }) => !from.node.isRun || from.node.parent !== to.node.parent,
+  );
+  const links = merged(telling, ({ from, to, count }) => {
     const isLight = count < exact[0].count * LIGHT_SHARE;
     const [source, target] = [seenFrom(to, from, isLight), seenFrom(from, to, isLight)];
     return { from: standIn(source), to: standIn(target), count };

@@ -8,7 +8,7 @@ import { hiddenBy, state } from "./state.js";
  * @typedef {{count: number, tone: Tone, heat: number}} Mark
  */
 
-/** @type {Tone[]} A folder takes the first that it holds. */
+/** @type {Tone[]} A folder counts only the first that it holds. */
 const TONES = ["problem", "warning", "accent"];
 
 export class Marks {
@@ -27,13 +27,12 @@ export class Marks {
   add(node, tone, heat = 0) {
     if (!node || hiddenBy(node)) return;
     for (const holder of [...node.ancestors, node]) {
-      const mark = this.nodes.get(holder) ?? { count: 0, tone, heat };
-      const first = TONES.indexOf(tone) < TONES.indexOf(mark.tone) ? tone : mark.tone;
-      this.nodes.set(holder, {
-        count: mark.count + 1,
-        tone: first,
-        heat: Math.max(heat, mark.heat),
-      });
+      const old = this.nodes.get(holder);
+      if (!old || TONES.indexOf(tone) < TONES.indexOf(old.tone)) {
+        this.nodes.set(holder, { count: 1, tone, heat });
+      } else if (tone === old.tone) {
+        this.nodes.set(holder, { count: old.count + 1, tone, heat: Math.max(heat, old.heat) });
+      }
     }
   }
 

@@ -43,6 +43,7 @@ export function showQuestion() {
     return tab;
   });
   fill(byId("questions", HTMLElement), tabs);
+  byId(`ask-${current}`, HTMLElement).scrollIntoView({ block: "nearest", inline: "nearest" });
   const { title, answer } = QUESTIONS[current];
   fill(byId("answer", HTMLElement), [make("h2", {}, [title]), ...answer()]);
   document.body.dataset.question = current;
@@ -63,6 +64,7 @@ function overview() {
   const used = mostUsed.filter(([file]) => !hiddenBy(model.nodes[file]));
   return [
     make("ul", { className: "legend" }, legend),
+    ...notes.map(remark),
     kinds.length > 0 &&
       remark("Double-click a folder or a file to open it. Click an arrow for its lines."),
     section(
@@ -74,7 +76,6 @@ function overview() {
       },
     ),
     section("Contents", model.top.children, partRow, { first: 20 }),
-    ...notes.map(remark),
   ];
 }
 
@@ -88,7 +89,10 @@ function onlyMarked() {
 function listed(problems) {
   const order = ["error", "warning", "note"];
   const shown = problems.filter((problem) => passesFilters(problem.path));
-  shown.sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
+  /** @param {import("./model.js").Problem} problem */
+  const rank = ({ severity, path }) =>
+    2 * order.indexOf(severity) + Number(nodeOf(path)?.isAside ?? 0);
+  shown.sort((a, b) => rank(a) - rank(b));
   const hidden = problems.length - shown.length;
   return [
     hidden > 0 && remark(`The filters hide ${figure(hidden)}.`),

@@ -100,7 +100,7 @@ export function shapeOf(id) {
 export function currentFocus() {
   const [selected, target] = [shapeOf(state.selected), shapeOf(state.target)];
   if (!glance.shape && selected && target && selected !== target) {
-    const links = [{ from: selected, to: target, count: 1 }];
+    const links = [{ from: selected, to: target, count: 1, isMarked: true }];
     const lit = scene.shapes.filter(
       ({ node }) => selected.node.holds(node) || target.node.holds(node),
     );

@@ -16,7 +16,7 @@ use crate::view::{Level, NodeKind, Part, Step, Tree, View, ViewEdge, ViewNode};
 /// Around a name, and around a card, where edges must pass.
 const NAME_GAP: Point = Point::new(10.0, 18.0);
 const CARD_GAP: Point = Point::new(44.0, 40.0);
-const LAYER_GAP: Point = Point::new(64.0, 20.0);
+const LAYER_GAP: Point = Point::new(64.0, 24.0);
 const RING_GAP: f32 = 80.0;
 
 struct Folder<'a> {
@@ -154,7 +154,9 @@ impl Folder<'_> {
         let (mut block, mut outermost, mut start) = (Block::default(), 0.0_f32, 0);
         for ring in steps.chunk_by(|a, b| a.distance == b.distance) {
             let members = &cells[start..start + ring.len()];
-            let roomy = (area(members, NAME_GAP) / PI).sqrt();
+            let around: f32 =
+                members.iter().map(|it| (it.size.x + it.size.y) / 2.0 + NAME_GAP.y).sum();
+            let roomy = (around / (2.0 * PI)).min(1.5 * (area(members, NAME_GAP) / PI).sqrt());
             let radius = if start == 0 { 0.0 } else { (outermost + RING_GAP).max(roomy) };
             let reached = members.iter().map(|cell| self.add_outwards(&mut block, cell, radius));
             let mut reached: Vec<_> = reached.collect();

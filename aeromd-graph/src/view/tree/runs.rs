@@ -73,8 +73,9 @@ fn cut(children: Vec<Draft>, longest: usize, prefix: &str) -> Vec<Draft> {
         let end = end.unwrap_or(names.len());
         let children: Vec<_> = rest.by_ref().take(end - start).collect();
         // As on the spine of a dictionary, each end has just enough letters.
-        let first = beginning(first_name(&children[0]), shared(start) + 1);
-        let last = beginning(last_name(&children[end - start - 1]), shared(end) + 1);
+        let letters = |at, other| shared(if at % names.len() == 0 { other } else { at }) + 1;
+        let first = beginning(first_name(&children[0]), letters(start, end));
+        let last = beginning(last_name(&children[end - start - 1]), letters(end, start));
         runs.push(Draft {
             id: format!("{prefix}{}", first_name(&children[0])).into(),
             label: if first == last { first } else { format!("{first} – {last}") }.into(),

@@ -52,7 +52,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "COUNT", default_value_t = 5000)]
     max_symbol_files: usize,
     /// Find hotspots in this many of the latest commits; 0 reads no history
-    #[arg(long, value_name = "COUNT", default_value_t = 1000)]
+    #[arg(long, value_name = "COUNT", default_value_t = 300)]
     max_commits: usize,
 }
 
