@@ -193,7 +193,11 @@ export function rearrange(layout) {
 /** @param {string} question */
 export function ask(question) {
   const FEW = 12;
-  const marked = [...marksFor(question).nodes.keys()].filter((node) => !node.isFolder);
+  const marks = [...marksFor(question).nodes].filter(([node]) => node.isFile);
+  // A change is shown where it is. What it reaches may stay in closed folders.
+  const marked = marks
+    .filter(([, { tone }]) => question !== "change" || tone !== "accent")
+    .map(([node]) => node);
   const isFew = question !== "overview" && question !== "path" && marked.length <= FEW;
   const folders = opening(isFew ? marked.flatMap((node) => node.ancestors) : []);
   const drawing = question === "path" ? "path" : "map";
@@ -225,6 +229,7 @@ export function begin() {
   const frames = scene.shapes.filter((shape) => shape.form === "frame");
   const [widest] = frames.sort((a, b) => b.width - a.width);
   if (isFresh && widest && camera.scale < CRAMPED) frameFolder(widest.node, false);
+  if (isFresh && model.data.change) ask("change");
   if (isFresh && active) reveal(active);
   else if (scene.isMap) bringIntoView(false);
   advance(Infinity);

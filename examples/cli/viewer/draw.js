@@ -94,7 +94,7 @@ function paint(isMoving) {
   if (!isMoving) paintRings(now);
 
   const unpainted = paintLinks(now, scene.links, () => colors.faint, now.isChoosy ? 0.25 : 1);
-  paintLinks(now, scene.marked, () => colors.problem, 2.5);
+  paintLinks(now, scene.marked, () => colors[scene.marks.edgeTone], 2.5);
   /** @param {PaintedLink} link */
   const direction = (link) => (link.from === focus?.shape ? colors.accent : colors.backlink);
   const unpaintedOwn = paintLinks(now, focus?.links ?? [], direction, 2);

@@ -16,6 +16,8 @@ export class Marks {
   nodes = new Map();
   /** @type {[Marked, Marked][]} */
   edges = [];
+  /** @type {Tone} */
+  edgeTone = "problem";
   /** Whether all else fades. */
   isAnswer = true;
 
@@ -58,10 +60,30 @@ export const loopOf = ({ example }) =>
       ),
   );
 
+/**
+ * @param {Marks} marks
+ * @param {import("./model.js").Change} change
+ */
+function markChange(marks, { files, symbols, broken, code, tests, documents }) {
+  const changed = new Set(files.flatMap((file) => nodeOf(file.path) ?? []));
+  const reached = new Set([...code, ...tests, ...documents].flatMap((it) => nodeOf(it.path) ?? []));
+  marks.addProblems(broken);
+  changed.forEach((file) => marks.add(file, "warning"));
+  [...reached].filter((file) => !changed.has(file)).forEach((file) => marks.add(file, "accent"));
+  for (const symbol of symbols.flatMap(({ id }) => nodeOf(id) ?? [])) {
+    marks.nodes.set(symbol, { count: 1, tone: "warning", heat: 0 });
+  }
+  const edges = [...changed]
+    .flatMap((file) => file.incoming)
+    .filter((it) => reached.has(it.source));
+  marks.edges = edges.map((edge) => [edge.source, edge.target]);
+  marks.edgeTone = "accent";
+}
+
 /** @param {string} question */
 export function marksFor(question) {
   const marks = new Marks();
-  const { problems, cycles, history } = model.data;
+  const { problems, cycles, history, change } = model.data;
   if (question === "problems") {
     marks.addProblems(problemsOf(state.code));
   } else if (question === "layers") {
@@ -77,6 +99,8 @@ export function marksFor(question) {
     for (const { path, priority } of history.hotspots) {
       marks.add(nodeOf(path), "warning", priority / history.hotspots[0].priority);
     }
+  } else if (question === "change" && change) {
+    markChange(marks, change);
   } else {
     marks.addProblems(problems.filter((problem) => problem.severity !== "note"));
     marks.isAnswer = false;

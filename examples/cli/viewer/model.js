@@ -18,6 +18,12 @@
  */
 
 /**
+ * @typedef {{path: string, reason: string}} Affected
+ * @typedef {{since: string, files: {path: string, status: string}[], symbols: {id: string, status: string}[],
+ *   broken: Problem[], code: Affected[], tests: Affected[], documents: Affected[], gap: string | null}} Change
+ */
+
+/**
  * @typedef {object} Data
  * @property {string[]} notes
  * @property {{layout: string, active: string | null, isServed: boolean}} start
@@ -33,6 +39,7 @@
  * @property {Cycle[]} cycles
  * @property {[file: number, users: number][]} mostUsed
  * @property {{hotspots: Hotspot[], notes: string[]}} history
+ * @property {Change | null} change
  */
 
 /** @typedef {{source: GraphNode, target: GraphNode, kinds: string, lines: number[]}} Edge */

@@ -19,6 +19,11 @@ const QUESTIONS = {
   layers: { title: "Layer rules", count: () => problemsOf("layer").length, answer: layerList },
   hotspots: { title: "Hotspots", answer: hotspotList },
   path: { title: "Path", answer: pathSteps },
+  change: {
+    title: "Change",
+    count: () => model.data.change?.files.length ?? 0,
+    answer: changeList,
+  },
 };
 
 export const questionNames = () => Object.keys(QUESTIONS);
@@ -155,6 +160,40 @@ function hotspotList() {
     remark(["The files that change most, weighted by how complex they are.", ...notes].join(" ")),
     rows.length > 0 && onlyMarked(),
     make("ul", {}, rows),
+  ];
+}
+
+function changeList() {
+  const { change } = model.data;
+  if (!change) return [remark("`aeromd view --since REV` shows a change, and what it reaches.")];
+  /** What is gone, or is in a format that is not read, has no node. @type {(id: string, note: string, why?: string) => HTMLElement} */
+  const rowOf = (id, note, why) => {
+    const node = nodeOf(id);
+    const place = [node?.place, why?.replaceAll("`", "")].filter(Boolean).join(" · ");
+    if (node) return nodeRow(node, note, place);
+    const name = make("span", { className: "name" }, [id, place && make("small", {}, [place])]);
+    return make("li", {}, [name, make("small", { className: "note" }, [note])]);
+  };
+  /** @type {(title: string, files: import("./model.js").Affected[]) => import("./dom.js").Content} */
+  const reach = (title, files) =>
+    section(
+      title,
+      files.filter((it) => passesFilters(it.path)),
+      (it) => rowOf(it.path, "", it.reason),
+      { tone: "accent" },
+    );
+  return [
+    remark(`${counted(change.files.length, "file")} changed since \`${change.since}\`.`),
+    change.gap && remark(change.gap),
+    change.files.length > 0 && onlyMarked(),
+    section("Broken", change.broken, problemRow, { tone: "problem" }),
+    section("Changed files", change.files, (it) => rowOf(it.path, it.status), { tone: "warning" }),
+    section("Changed symbols", change.symbols, (it) => rowOf(it.id, it.status), {
+      tone: "warning",
+    }),
+    reach("Code that it reaches", change.code),
+    reach("Tests that it reaches", change.tests),
+    reach("Documents that it reaches", change.documents),
   ];
 }
 

@@ -10,6 +10,7 @@ use aeromd::view::{Arrangement, Guide, NestedLayout, NodeKind};
 use aeromd::{Aside, ProblemCode, Severity, WorkspacePath};
 use serde::Serialize;
 
+use super::change::Change;
 use super::history::History;
 use super::symbols::Symbol;
 
@@ -33,6 +34,7 @@ pub(super) struct Data<'a> {
     /// Files, each with how many others use it.
     pub(super) most_used: Vec<(usize, usize)>,
     pub(super) history: &'a History,
+    pub(super) change: Option<Change>,
 }
 
 #[derive(Serialize)]

@@ -1,9 +1,11 @@
 //! `aeromd view`: a repository as one page, written to a file or served.
 
 mod address;
+mod change;
 mod data;
 mod history;
 mod page;
+mod problems;
 mod quotes;
 mod serve;
 mod survey;
@@ -43,6 +45,9 @@ pub(crate) struct Options {
     /// Start at this file
     #[arg(long, value_name = "PATH")]
     active: Option<String>,
+    /// Show what has changed since this branch, tag or commit, and what that reaches
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
     #[command(flatten)]
     work: work::Options,
     /// Past this many nodes in a folder, fold them into runs of names

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd::github::WorkGraph;
-use aeromd::symbols::{SymbolGraph, SymbolIndex};
+use aeromd::symbols::SymbolIndex;
 use aeromd::view::{Arrangement, NestedLayout, Tree, View};
 use aeromd::{CheckOptions, Coverage, ProblemCode, Severity, Snapshot, Task, WorkspacePath};
 
-use super::data::{Cycle, Data, Edge, Links, Part, Problem, Start};
+use super::change::Change;
+use super::data::{Cycle, Data, Edge, Links, Part, Start};
 use super::history::History;
 use super::quotes::Quotes;
 use super::symbols::Symbols;
-use super::{Options, work};
+use super::{Options, problems, work};
 use crate::failure::Failure;
 use crate::{output, workspace};
 
@@ -57,7 +58,13 @@ impl Survey {
 
         let symbol_graph = self.symbols.graph(snapshot);
         let (mut notes, mut quotes) = (gaps(&graph.coverage), Quotes::default());
-        let problems = problems(&symbol_graph, &tree, &mut quotes)?;
+        // A drawing shows by itself what has no edges.
+        let check = CheckOptions::default().severity(ProblemCode::Orphan, Severity::Off);
+        let problems = symbol_graph.check(&check, &task)?.problems;
+        let problems = problems::placed(snapshot, &problems, &tree, &mut quotes);
+        let since = self.options.since.as_deref();
+        let change =
+            since.map(|it| Change::read(&symbol_graph, it, &tree, &mut quotes)).transpose()?;
         let edges = edges(snapshot, &view, &tree, &mut quotes);
         let limit = self.options.max_symbol_files;
         let Symbols { symbols, uses } =
@@ -89,6 +96,7 @@ impl Survey {
             symbols,
             uses,
             problems,
+            change,
         };
         Ok(serde_json::to_string(&data).map_err(std::io::Error::from)?)
     }
@@ -120,40 +128,6 @@ fn edges(snapshot: &Snapshot, view: &View, tree: &Tree, quotes: &mut Quotes) -> 
         }));
     }
     edges
-}
-
-fn problems(
-    symbols: &SymbolGraph,
-    tree: &Tree,
-    quotes: &mut Quotes,
-) -> Result<Vec<Problem>, Failure> {
-    // A drawing shows by itself what has no edges.
-    let options = CheckOptions::default().severity(ProblemCode::Orphan, Severity::Off);
-    let report = symbols.check(&options, &Task::default())?;
-    let mut problems = Vec::new();
-    for in_file in report.problems.chunk_by(|a, b| a.path == b.path) {
-        let path = &in_file[0].path;
-        let references = symbols.snapshot().references(path).into_iter().flat_map(|it| it.items);
-        let targets: BTreeMap<_, _> = references
-            .filter_map(|it| {
-                Some((it.range.start, tree.position(it.resolution.target()?.as_str())?))
-            })
-            .collect();
-        for problem in in_file {
-            if let Some(file) = tree.position(path.as_str()) {
-                quotes.want(file, problem.range);
-            }
-            problems.push(Problem {
-                path: path.clone(),
-                line: problem.range.start.line + 1,
-                code: problem.code,
-                severity: problem.severity,
-                message: problem.message.clone(),
-                target: targets.get(&problem.range.start).copied(),
-            });
-        }
-    }
-    Ok(problems)
 }
 
 fn cycles(snapshot: &Snapshot, tree: &Tree) -> Vec<Cycle> {

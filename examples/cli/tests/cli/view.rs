@@ -107,6 +107,23 @@ fn a_published_page_holds_no_absolute_path() {
     assert_eq!(choices.map(holds_path), [true, false, false]);
 }
 
+#[test]
+fn a_change_is_given_with_what_it_breaks_and_reaches() {
+    let files = [("a.md", "[[b]]"), ("b.md", ""), ("tax.py", ""), ("cart.py", "import tax")];
+    let repository = Repository::checkout(&files);
+    repository.git(&["rm", "b.md"]);
+    repository.write("tax.py", "RATE = 1");
+    let change = repository.page_data(&["--since", "HEAD"])["change"].take();
+    let paths = |list: &str| {
+        Value::from_iter(change[list].as_array().unwrap().iter().map(|it| it["path"].clone()))
+    };
+    assert_eq!(
+        ["files", "broken", "code"].map(paths),
+        [json!(["b.md", "tax.py"]), json!(["a.md"]), json!(["cart.py"])]
+    );
+    assert_eq!(repository.run(&["view", "--since", "nowhere"]).code, Some(2));
+}
+
 struct Server {
     child: Child,
     host: String,
@@ -193,6 +210,7 @@ fn every_control_works_in_chromium() {
     let pages = [
         shop.page("own.html", &["--open-with", "vscode://file"]),
         shop.page("published.html", &["--publish", "https://example.invalid/blob/main"]),
+        shop.page("changed.html", &["--since", "HEAD~1"]),
         empty.page("page.html", &[]),
         single.page("page.html", &["--active", "a.md"]),
     ];

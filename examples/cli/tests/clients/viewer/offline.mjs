@@ -1,4 +1,4 @@
-// Works the pages that `tests/cli/view.rs` wrote: offline.mjs SHOP PUBLISHED EMPTY SINGLE
+// Works the pages that `tests/cli/view.rs` wrote: offline.mjs SHOP PUBLISHED CHANGED EMPTY SINGLE
 import assert from "node:assert/strict";
 import process from "node:process";
 import { test } from "node:test";
@@ -6,7 +6,9 @@ import { pathToFileURL } from "node:url";
 import { Viewer } from "./driver.mjs";
 
 const HOSTILE = "<img src=x onerror=alert(1)>.md";
-const [shop, published, empty, single] = process.argv.slice(2).map((it) => pathToFileURL(it).href);
+const [shop, published, changed, empty, single] = process.argv
+  .slice(2)
+  .map((it) => pathToFileURL(it).href);
 
 /** @type {Record<string, (viewer: Viewer) => Promise<void>>} */
 const WIDE = {
@@ -130,6 +132,18 @@ const WIDE = {
     await viewer.press("Close the inspector");
     await viewer.page.getByLabel("Depth").selectOption("2");
     await viewer.shows(["base.py", "cart.py", "tax.py", "home.md"]);
+  },
+
+  async "a change is drawn with what it breaks and reaches"(viewer) {
+    await viewer.start(changed);
+    await viewer.shows(["tax.py", "cart.py", "tests"], ["base.py", "notes"]);
+    assert.match((await viewer.rows("Broken"))[0], /shop\/tax\.py:1$/);
+    assert.deepEqual(await viewer.rows("Changed symbols"), ["rate shop/tax.py modified"]);
+    assert.match(
+      (await viewer.rows("Tests that it reaches"))[0],
+      /^test_cart\.py tests\/ · reaches rate/,
+    );
+    await viewer.assertAccessible();
   },
 
   async "each layout and motion ends with every main part named"(viewer) {
@@ -273,7 +287,7 @@ const WIDE = {
   async "an empty repository and a single file have their pages"(viewer) {
     await viewer.start(empty);
     await viewer.page.getByText("There is no page or code here").waitFor();
-    await viewer.page.keyboard.type("123456n0u");
+    await viewer.page.keyboard.type("1234567n0u");
     await viewer.start(single);
     assert.deepEqual([await viewer.texts(), await viewer.selected()], [["a.md"], "a.md"]);
   },
