@@ -13,7 +13,7 @@ import { edgesOf, farEnd } from "./walks.js";
  *   Some of `total` nodes, side by side in columns. Plain ones do not say where they are.
  */
 
-const [ROWS, MOST_IN_A_BAND] = [18, 36];
+const ROWS = 18;
 const [BAND_GAP, COLUMN_GAP, ROW_GAP] = [90, 14, 6];
 
 /**
@@ -63,21 +63,22 @@ function setOut(bands) {
  * The most used of some nodes, in the order of their paths.
  * @param {string} heading
  * @param {Iterable<Member>} members
+ * @param {number} most
  * @returns {Band}
  */
-function bandOf(heading, members) {
+function bandOf(heading, members, most = 2 * ROWS) {
   const all = [...new Set(members)].filter((node) => !hiddenBy(node));
   all.sort(
     (a, b) => Number(a.isAside) - Number(b.isAside) || b.incoming.length - a.incoming.length,
   );
-  const nodes = all.slice(0, MOST_IN_A_BAND).sort((a, b) => a.number - b.number);
+  const nodes = all.slice(0, most).sort((a, b) => a.number - b.number);
   return { heading, nodes, total: all.length };
 }
 
 /** @param {Band[]} bands */
 function shortfall(bands) {
   const missing = bands.reduce((sum, band) => sum + band.total - band.nodes.length, 0);
-  return missing ? ` · ${figure(missing)} more are not drawn; the inspector lists them` : "";
+  return missing ? ` · ${figure(missing)} more are not drawn; the inspector lists every edge` : "";
 }
 
 /** @param {Pill[]} shapes */
@@ -100,6 +101,9 @@ export function drawnSurroundings(centre, depth) {
   /** @type {Band} */
   const middle = { heading: "", nodes: [centre], total: 1 };
   const [seen, sides] = [new Set([centre]), { outgoing: [middle], incoming: [middle] }];
+  const used = new Set(centre.outgoing.map((edge) => edge.target));
+  const isMutual = centre.incoming.some((edge) => used.has(edge.source));
+  const headings = { incoming: "Used by", outgoing: isMutual ? "Uses, or both ways" : "Uses" };
   for (let steps = 1; steps <= depth; steps++) {
     for (const side of /** @type {const} */ (["outgoing", "incoming"])) {
       /** @type {import("./walks.js").Direction[]} */
@@ -108,8 +112,8 @@ export function drawnSurroundings(centre, depth) {
         .flatMap((node) => directions.flatMap((way) => node[way].map((it) => farEnd(it, way))))
         .filter((node) => !seen.has(node));
       reached.forEach((node) => seen.add(node));
-      const heading = steps > 1 ? `${steps} steps away` : side === "outgoing" ? "Uses" : "Used by";
-      sides[side].push(bandOf(heading, reached));
+      const heading = steps > 1 ? `${steps} steps away` : headings[side];
+      sides[side].push(bandOf(heading, reached, depth > 1 ? ROWS : 2 * ROWS));
     }
   }
   const bands = [...sides.incoming.reverse(), ...sides.outgoing.slice(1)];

@@ -109,5 +109,8 @@ export function currentFocus() {
   const shape = glance.shape ?? selected;
   if (!shape || shape.form === "frame" || glance.matches) return null;
   const links = scene.exact.filter(({ from, to }) => from === shape || to === shape);
-  return { shape, links, lit: new Set([shape, ...links.flatMap(({ from, to }) => [from, to])]) };
+  // All of a local graph is about its centre.
+  const isCentre = state.drawing === "around" && shape.node.id === state.subject;
+  const lit = isCentre ? scene.shapes : [shape, ...links.flatMap(({ from, to }) => [from, to])];
+  return { shape, links, lit: new Set(lit) };
 }
