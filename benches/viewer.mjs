@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { launch } from "../examples/cli/tests/clients/browser.mjs";
 
 const [aeromd, checkout, ...rest] = process.argv.slice(2);
-const ROUNDS = 5;
+const [ROUNDS, FRAMES] = [5, 90];
 
 /** @param {string[]} command */
 const run = (...command) =>
@@ -19,16 +19,16 @@ const run = (...command) =>
     stdio: "pipe",
   });
 
-/** Runs in the page: pans by a key in each frame, and gives the frames a second. */
-async function panRate() {
-  const [FRAMES, canvas] = [90, document.querySelector("canvas")];
+/** Runs in the page: pans by a key in each frame, and gives the frames a second. @param {number} frames */
+async function panRate(frames) {
+  const canvas = document.querySelector("canvas");
   const started = await new Promise(requestAnimationFrame);
-  for (let frame = 0; frame < FRAMES; frame++) {
+  for (let frame = 0; frame < frames; frame++) {
     const key = frame % 4 < 2 ? "ArrowLeft" : "ArrowRight";
     canvas?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     await new Promise(requestAnimationFrame);
   }
-  return (1000 * FRAMES) / (performance.now() - started);
+  return (1000 * frames) / (performance.now() - started);
 }
 
 /** Runs in the page: the paths that come first when they are searched for. @param {string[]} paths */
@@ -69,25 +69,37 @@ const seconds = (performance.now() - started) / 1000;
 console.log(`written in ${seconds.toFixed(1)} s, ${(statSync(file).size / 1e6).toFixed(1)} MB`);
 
 const browser = await launch();
-/** The page, and the milliseconds until it has drawn. @param {string} place */
+/**
+ * A page that has drawn, with the milliseconds that took. On a busy machine the CPU time of its
+ * main thread, which also rasterises the canvas, says more than the clock.
+ * @param {string} place
+ */
 async function opened(place) {
   const page = await browser.newPage({
     viewport: { width: 1440, height: 900 },
     reducedMotion: "reduce",
   });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const cpu = async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return 1000 * (metrics.find((metric) => metric.name === "TaskDuration")?.value ?? NaN);
+  };
   await page.goto(`${pathToFileURL(file)}#${place}`);
   await page.waitForFunction(() => document.querySelector("canvas")?.ariaBusy === "false");
-  return { page, ready: await page.evaluate(() => performance.now()) };
+  return { page, cpu, ready: await page.evaluate(() => performance.now()), spent: await cpu() };
 }
 
-const times = [];
+/** @param {number[]} values */
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1].toFixed(0);
+const loads = [];
 for (let round = 0; round < ROUNDS; round++) {
-  const { page, ready } = await opened("");
-  times.push(ready);
-  await page.close();
+  const load = await opened("");
+  loads.push(load);
+  await load.page.close();
 }
 console.log(
-  `ready in ${times.sort((a, b) => a - b)[ROUNDS >> 1].toFixed(0)} ms, the median of ${ROUNDS}`,
+  `ready in ${median(loads.map((it) => it.ready))} ms, with ${median(loads.map((it) => it.spent))} ms of CPU`,
 );
 
 /** @type {{nodes: {id: string}[], edges: {target: string}[]}} */
@@ -100,8 +112,12 @@ for (const [name, place] of Object.entries({
   "every folder open": "all=true",
   "the most linked file, with every folder open": `all=true&selected=${hub}`,
 })) {
-  const { page } = await opened(place);
-  console.log(`${(await page.evaluate(panRate)).toFixed(0)} frames a second: ${name}`);
+  const { page, cpu, spent } = await opened(place);
+  const rate = await page.evaluate(panRate, FRAMES);
+  const each = ((await cpu()) - spent) / FRAMES;
+  console.log(
+    `${rate.toFixed(0)} frames a second, with ${each.toFixed(0)} ms of CPU each: ${name}`,
+  );
   await page.close();
 }
 console.log(`load ${loadavg()[0].toFixed(1)}`);

@@ -68,7 +68,7 @@ function markChange(marks, { files, symbols, broken, code, tests, documents }) {
   const changed = new Set(files.flatMap((file) => nodeOf(file.path) ?? []));
   const reached = new Set([...code, ...tests, ...documents].flatMap((it) => nodeOf(it.path) ?? []));
   marks.addProblems(broken);
-  changed.forEach((file) => marks.add(file, "warning"));
+  changed.forEach((file) => marks.add(file, "warning", 0.5));
   [...reached].filter((file) => !changed.has(file)).forEach((file) => marks.add(file, "accent"));
   for (const symbol of symbols.flatMap(({ id }) => nodeOf(id) ?? [])) {
     marks.nodes.set(symbol, { count: 1, tone: "warning", heat: 0 });
