@@ -40,7 +40,7 @@
 //! | `threads` | yes | Work spread over the machine's cores |
 //! | `watch` | yes | `Watcher`, which follows changes on the disk |
 //! | `http` | no | `HttpClient`, for hosts that bring no [`Transport`](http::Transport) |
-//! | `python` | no | Python definitions, references and rename for [`ide`], with no Python installed |
+//! | `python` | no | Python definitions, references and diagnostics for [`ide`], with no Python installed |
 //! | `lsp` | no | A provider that asks a language server |
 //! | `schema` | no | The JSON Schemas of the [`tools`]' results, and `schemars::JsonSchema` for the types in them |
 //! | `semantic` | no | A local embedding model for [`search`] |

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use aeromd_core::{Range, WorkspacePath};
+use aeromd_core::{Range, SkipReason, Skipped, WorkspacePath};
 use serde::Serialize;
 
 /// A reason to doubt an answer, to refuse an edit, or to look at a place that it left alone.
@@ -38,10 +38,40 @@ impl Concern {
         }
     }
 
+    pub(crate) fn of_gap(gap: &Skipped) -> Self {
+        let is_syntax = gap.reason == SkipReason::Syntax;
+        let code = if is_syntax { ConcernCode::SyntaxError } else { ConcernCode::IncompleteScope };
+        Self::new(code, &gap.path, None, &gap.message).noticed_by("aeromd-coverage")
+    }
+
+    /// In order, and of several about one place only the first.
+    pub(crate) fn one_for_each_place(mut all: Vec<Self>) -> Vec<Self> {
+        all.sort_by(|a, b| {
+            (&a.path, a.range.map(|it| it.start)).cmp(&(&b.path, b.range.map(|it| it.start)))
+        });
+        all.dedup_by(|later, first| {
+            let starts_alike =
+                later.range.zip(first.range).is_some_and(|(a, b)| a.start == b.start);
+            later == first || (later.path == first.path && starts_alike)
+        });
+        all
+    }
+
     /// Says what noticed it.
     #[must_use]
     pub fn noticed_by(self, source: impl Into<Cow<'static, str>>) -> Self {
         Self { source: source.into(), ..self }
+    }
+}
+
+impl fmt::Display for Concern {
+    /// `a.py:3:5: message`, counted from one.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:", self.path)?;
+        if let Some(Range { start, .. }) = self.range {
+            write!(f, "{}:{}:", u64::from(start.line) + 1, u64::from(start.character) + 1)?;
+        }
+        write!(f, " {}", self.message)
     }
 }
 
@@ -69,6 +99,8 @@ pub enum ConcernCode {
     UnresolvedImport,
     /// A reference will no longer lead where it did.
     Unrepaired,
+    /// A site has the name, and may or may not mean the symbol.
+    Unconfirmed,
 }
 
 /// The group in which a [`Concern`] is reported.

@@ -1,6 +1,8 @@
 use aeromd_core::{Interrupted, Position, ProviderError, WorkspacePath};
 use aeromd_parse::OutlineError;
 
+use aeromd_symbols::SymbolError;
+
 use crate::{Concern, PlanError};
 
 /// Why there is no answer, no plan, or no change.
@@ -64,13 +66,13 @@ pub enum IdeError {
     #[error("the new text leaves a syntax error on line {0}; give whole statements")]
     Syntax(u32),
     /// The edit is not offered for this kind of file.
-    #[error("`{0}` is neither Python nor Markdown; edit it as text")]
+    #[error("`{0}` is neither code nor Markdown; edit it as text")]
     Unsupported(WorkspacePath),
     /// No refactor has this name at this place.
     #[error("no refactor is called `{0}` here; list them again and choose one")]
     UnknownRefactor(String),
     /// The edit could change what the program does. There is at least one blocker.
-    #[error("the edit is refused: {}", blockers.first().map_or("", |it| &it.message))]
+    #[error("the edit is refused: {}", blockers.first().map(ToString::to_string).unwrap_or_default())]
     Refused {
         /// Each reason.
         blockers: Vec<Concern>,
@@ -84,6 +86,9 @@ pub enum IdeError {
         /// The cause.
         source: OutlineError,
     },
+    /// A name fits no symbol of the workspace, or several.
+    #[error(transparent)]
+    Subject(SymbolError),
     /// A plan cannot be made or applied.
     #[error(transparent)]
     Plan(#[from] PlanError),
@@ -98,6 +103,15 @@ pub enum IdeError {
 impl From<Interrupted> for IdeError {
     fn from(error: Interrupted) -> Self {
         Self::Provider(error.into())
+    }
+}
+
+impl From<SymbolError> for IdeError {
+    fn from(error: SymbolError) -> Self {
+        match error {
+            SymbolError::Workspace(error) => error.into(),
+            other => Self::Subject(other),
+        }
     }
 }
 

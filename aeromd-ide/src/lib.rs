@@ -34,9 +34,11 @@ mod plan;
 mod provider;
 #[cfg(feature = "python")]
 mod python;
+mod rename;
 mod symbol_edit;
 mod symbol_provider;
 mod symbols;
+mod text;
 
 pub use buffers::{BufferEdit, Buffers};
 pub use columns::{Columns, PositionEncoding};
@@ -49,15 +51,17 @@ pub use links::{
 #[cfg(feature = "lsp")]
 pub use lsp::LanguageServer;
 pub use mentions::Mention;
-pub use moves::{plan_move, plan_moves};
+pub use moves::{plan_move, plan_moves, plan_repairs};
 pub use navigator::Navigator;
 pub use plan::{
-    Applied, Creation, Deletion, Draft, EditPlan, FileEdit, Move, PlanError, Preview, TextEdit,
+    Applied, Creation, Deletion, Draft, EditPlan, FileEdit, Journal, Move, PlanError, PlanShelf,
+    Preview, TextEdit, Unfinished,
 };
 pub use provider::{
     Diagnostic, Diagnostics, Document, LanguageProvider, Located, Location, Place, Refactor,
 };
 #[cfg(feature = "python")]
 pub use python::BundledPython;
+pub use rename::{Include, plan_rename};
 pub use symbol_edit::{Placement, Selector, plan_symbol_edit};
 pub use symbols::{WorkspaceSymbol, workspace_symbols};

@@ -17,8 +17,12 @@ pub struct Mention {
     pub text: String,
 }
 
-fn is_word(c: char) -> bool {
+pub(crate) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word(c)).filter(|it| !it.is_empty())
 }
 
 /// The word that holds or ends at a byte.

@@ -7,16 +7,17 @@ use aeromd_core::{
 };
 use aeromd_graph::{Error, Snapshot};
 use aeromd_parse::{Dialect, Outline};
-use aeromd_symbols::SymbolGraph;
+use aeromd_symbols::{Subject, SymbolGraph};
 
 use crate::symbol_provider::SymbolProvider;
-use crate::{Diagnostics, IdeError, LanguageProvider, Located, Place, Preview, Refactor, mentions};
+use crate::{Diagnostics, IdeError, Include, LanguageProvider, Located, Place, Preview, Refactor};
 
 /// Sends each question to the one provider of its file's language. A failure never falls back to
 /// another. Clones share the providers.
 ///
 /// With the `python` feature, the default has the bundled provider for Python. For a language with
-/// no provider, the [symbol graph](Self::symbols) finds definitions, references and implementations.
+/// no provider, the [symbol graph](Self::symbols) finds definitions, references and implementations,
+/// and renames.
 #[derive(Clone)]
 #[must_use]
 pub struct Navigator {
@@ -70,6 +71,17 @@ impl Navigator {
     /// The symbol graph of a snapshot. What it learns is kept for the next.
     pub fn symbols(&self, snapshot: &Snapshot) -> SymbolGraph {
         self.symbols.0.graph(snapshot)
+    }
+
+    /// The place of a symbol that is given by its id or name, or as `path:line:column`.
+    pub fn place_of(
+        &self,
+        snapshot: &Snapshot,
+        symbol: &str,
+        task: &Task,
+    ) -> Result<Place, IdeError> {
+        let (path, position) = self.symbols(snapshot).place(symbol, task)?;
+        Place::new(snapshot, path, position)
     }
 
     /// Where the name at a place is declared.
@@ -131,29 +143,45 @@ impl Navigator {
         Ok((outline.map_err(IdeError::outline(file))?, "tree-sitter"))
     }
 
-    /// Plans a new name for the symbol at a place, and lists the Markdown that mentions the old.
-    /// Any change to a file of that language makes the plan stale. In Markdown, it
-    /// [renames a heading](crate::plan_heading_rename).
+    /// Plans a new name for the symbol at a place: by the provider that the host has set for its
+    /// language, or else [on the symbol graph](crate::plan_rename). Any change to a file of that
+    /// language makes the plan stale. In Markdown, it [renames a heading](crate::plan_heading_rename).
     pub fn plan_rename(
         &self,
         at: &Place,
         new_name: &str,
         task: &Task,
     ) -> Result<Preview, IdeError> {
-        let language = Language::of(at.path.name());
-        if language == Some(Language::Markdown) && !self.providers.contains_key(&Language::Markdown)
-        {
-            return crate::plan_heading_rename(at, new_name, task);
+        self.plan_rename_including(at, new_name, &Include::None, task)
+    }
+
+    /// The same, with some of the sites that it would list as unconfirmed.
+    pub fn plan_rename_including(
+        &self,
+        at: &Place,
+        new_name: &str,
+        include: &Include,
+        task: &Task,
+    ) -> Result<Preview, IdeError> {
+        let (graph, subject) = (self.symbols(&at.snapshot), Subject::At(&at.path, at.position));
+        match self.provider(&at.path) {
+            Ok(provider) if provider.renames() => {
+                let draft = in_time(task, || provider.rename(at, new_name, task))?;
+                crate::rename::provided::prove(draft, &graph, at, new_name, task)
+            }
+            Err(error @ IdeError::Workspace(_)) => Err(error),
+            _ if LanguageInfo::is_page(at.path.name()) => {
+                match crate::plan_heading_rename(at, new_name, task) {
+                    Err(IdeError::NoHeading { .. })
+                        if graph.find(subject, task).is_ok_and(|it| !it.items.is_empty()) =>
+                    {
+                        crate::plan_rename(&graph, subject, new_name, include, task)
+                    }
+                    heading => heading,
+                }
+            }
+            _ => crate::plan_rename(&graph, subject, new_name, include, task),
         }
-        let draft = self.ask(&at.path, task, |provider| provider.rename(at, new_name, task))?;
-        let text = at.snapshot.read(&at.path)?;
-        let old_name = mentions::word_at(text.as_str(), at.offset as usize);
-        let languages = language.into_iter().flat_map(Language::relatives).collect();
-        let title = format!("Rename `{old_name}` to `{new_name}`");
-        let mut preview = draft.depending_on(languages).preview(&at.snapshot, &title, task)?;
-        let is_page = |path: &WorkspacePath| LanguageInfo::is_page(path.name());
-        preview.mentions = mentions::find(&at.snapshot, &[old_name], is_page, task)?;
-        Ok(preview)
     }
 
     /// The refactors that apply from a place to `end`.

@@ -49,6 +49,12 @@ pub trait LanguageProvider: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// Whether it has a rename of its own. If not, a [`Navigator`](crate::Navigator) renames on
+    /// its symbol graph.
+    fn renames(&self) -> bool {
+        true
+    }
+
     /// The edits that give the symbol at a place a new name.
     fn rename(&self, _at: &Place, _new_name: &str, _task: &Task) -> Result<Draft, IdeError> {
         Err(unsupported(self.name(), "renaming"))

@@ -1,13 +1,18 @@
-//! Replaces a Python declaration or a Markdown section, or inserts beside it.
+//! Replaces or deletes a declaration or a Markdown section, or inserts beside it.
 
 use std::ops::Range as Bytes;
 
-use aeromd_core::{Language, LineIndex, Position, Task};
+use aeromd_core::{Language, Nature, Position, Task};
 use aeromd_graph::Snapshot;
-use aeromd_parse::{Dialect, OutlineError, PythonSyntax, Symbol};
+use aeromd_parse::symbols::Passage;
+use aeromd_parse::{Dialect, Symbol, SymbolKind};
+use aeromd_symbols::{Subject, SymbolGraph};
 use serde::{Deserialize, Serialize};
 
-use crate::{Draft, IdeError, Preview};
+use crate::plan::Promise;
+use crate::rename::{leftovers, list_unconfirmed};
+use crate::text::{Edits, Text, indentation, line_start, next_line};
+use crate::{Concern, ConcernCode, Draft, IdeError, Preview};
 
 /// Which symbol of a file is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,9 +38,11 @@ pub enum Placement {
     /// Below all that the symbol holds.
     #[serde(alias = "after", alias = "insert_after")]
     InsertAfter,
+    /// Nowhere: the symbol goes, with its comments, unless something uses it.
+    Delete,
 }
 
-/// Plans new text at a symbol. Python is indented to fit, and must leave the file parsing.
+/// Plans new text at a symbol. Code is indented to fit, and must leave the file parsing.
 pub fn plan_symbol_edit(
     snapshot: &Snapshot,
     path: impl AsRef<str>,
@@ -46,47 +53,163 @@ pub fn plan_symbol_edit(
 ) -> Result<Preview, IdeError> {
     let path = snapshot.path(path)?;
     let source = snapshot.read(&path)?;
-    let (text, lines) = (source.as_str(), LineIndex::new(source.as_str()));
-    let (dialect, separator) = match Language::of(path.name()) {
-        Some(Language::Python) => (Dialect::Python, "."),
-        Some(Language::Markdown) => (Dialect::Markdown, " > "),
-        _ => return Err(IdeError::Unsupported(path)),
-    };
-    let outline = |text: &str| {
-        aeromd_parse::outline(text, dialect, snapshot.budgets().syntax, task)
-            .map_err(IdeError::outline(&path))
-    };
-    let before = outline(text)?;
-    let symbol = select(&before.symbols, selector, separator)?;
-
-    let whole =
-        lines.span(symbol.section_range.unwrap_or(symbol.range)).unwrap_or_default().bytes();
-    let start = line_start(text, whole.start);
-    let lines_of_symbol = start..start + text[start..whole.end].trim_end().len();
-    let new_text = new_text.replace("\r\n", "\n");
-    let block = match dialect {
-        Dialect::Python => indented(&new_text, indentation(&text[start..]), snapshot, task)
-            .map_err(IdeError::outline(&path))?,
-        _ => new_text,
-    };
-    let gap = if dialect == Dialect::Python && start == whole.start { "\n\n\n" } else { "\n\n" };
-    let block = block.trim_end().trim_start_matches('\n');
-    let (bytes, new) = match placement {
-        Placement::Replace => (lines_of_symbol, block.into()),
-        Placement::InsertAfter => (lines_of_symbol.end..lines_of_symbol.end, [gap, block].concat()),
-        Placement::InsertBefore => {
-            let top = if dialect == Dialect::Python { above_comments(text, start) } else { start };
-            (top..top, [block, gap].concat())
+    let text = Text::new(snapshot, &path, source.as_str(), task);
+    let is_offered = |it: &Dialect| match it.language() {
+        Language::Notebook => false,
+        language => {
+            language.info().nature == Nature::Code
+                || matches!(language, Language::Markdown | Language::Mdx)
         }
     };
+    let dialect = Dialect::of(path.name())
+        .filter(is_offered)
+        .ok_or_else(|| IdeError::Unsupported(path.clone()))?;
+    let is_code = dialect.language().info().nature == Nature::Code;
+    let outline = |text: &str| {
+        aeromd_parse::full_outline(text, dialect, snapshot.budgets().syntax, task)
+            .map_err(IdeError::outline(&path))
+    };
+    let before = outline(text.text)?;
+    let symbol = select(&before.symbols, selector, if is_code { "." } else { " > " })?;
+    let own = extent(&text, symbol);
+    let starts_its_line = own.start == line_start(text.text, own.start);
+    let top = if is_code && starts_its_line { above_comments(&text, own.start) } else { own.start };
 
-    if dialect == Dialect::Python && before.recovered_at.is_none() {
-        let after = outline(&[&text[..bytes.start], &new, &text[bytes.end..]].concat())?;
+    let indent = indentation(&text.text[own.start..]);
+    let new_text = new_text.replace("\r\n", "\n");
+    let block = if is_code {
+        indented(&Text::new(snapshot, &path, &new_text, task), indent)
+    } else {
+        new_text
+    };
+    let block = block.trim_end().trim_start_matches('\n');
+    let gap =
+        if dialect.language() == Language::Python && indent.is_empty() { "\n\n\n" } else { "\n\n" };
+    let (bytes, new) = match placement {
+        Placement::Replace => (own, block.into()),
+        Placement::InsertAfter => {
+            let end = with_its_line(&text, own).end;
+            (end..end, [gap, block].concat())
+        }
+        Placement::InsertBefore => (top..top, [block, gap].concat()),
+        Placement::Delete => {
+            (with_a_gap(text.text, with_its_line(&text, top..own.end)), String::new())
+        }
+    };
+    if is_code && before.recovered_at.is_none() {
+        let after = outline(&[&text.text[..bytes.start], &new, &text.text[bytes.end..]].concat())?;
         after.recovered_at.map_or(Ok(()), |range| Err(IdeError::Syntax(range.start.line + 1)))?;
     }
-    let mut draft = Draft::default();
-    draft.edit(&path, lines.range(Bytes::clone(&bytes).into()), new);
-    draft.preview(snapshot, &format!("Edit `{}` in `{path}`", symbol.name), task)
+
+    let (graph, mut draft, mut edits) =
+        (SymbolGraph::new(snapshot), Draft::default(), Edits::default());
+    // Python's grammar here takes a block with nothing in it.
+    let parent = symbol.parent.and_then(|it| before.symbols.get(it)).map(|it| text.bytes(it.range));
+    let empties_a_block = dialect.language() == Language::Python
+        && new.is_empty()
+        && parent.is_some_and(|it| {
+            it.end <= bytes.end && text.text[..bytes.start].trim_end().ends_with(':')
+        });
+    edits.add(&path, bytes, if empties_a_block { format!("{indent}pass\n") } else { new });
+    if placement == Placement::Delete && is_code {
+        list_possible_uses(
+            &graph,
+            Subject::At(&path, symbol.selection_range.start),
+            &edits,
+            &mut draft,
+            task,
+        )?;
+    }
+    edits.add_to(&mut draft, snapshot)?;
+    let verb = if placement == Placement::Delete { "Delete" } else { "Edit" };
+    let preview = draft.prove(
+        &graph,
+        &format!("{verb} `{}` in `{path}`", symbol.name),
+        Promise::KeepsTheRest,
+        task,
+    )?;
+    let is_broken =
+        |it: &&Concern| matches!(it.code, ConcernCode::Unrepaired | ConcernCode::Shadowing);
+    let uses = preview.concerns.iter().filter(is_broken).filter(|_| placement == Placement::Delete);
+    let message = format!("`{}` is used here; remove the use first", symbol.name);
+    match Vec::from_iter(uses.map(|it| Concern { message: message.clone(), ..it.clone() })) {
+        blockers if blockers.is_empty() => Ok(preview),
+        blockers => Err(IdeError::Refused { blockers }),
+    }
+}
+
+/// What could still need a symbol that is deleted, besides the uses that the proof finds.
+fn list_possible_uses(
+    graph: &SymbolGraph,
+    subject: Subject<'_>,
+    edits: &Edits,
+    draft: &mut Draft,
+    task: &Task,
+) -> Result<(), IdeError> {
+    let family = match graph.family(subject, None, task) {
+        Err(aeromd_symbols::SymbolError::NotFound(_)) => return Ok(()),
+        family => family?,
+    };
+    let left = leftovers::find(graph, &family, edits, task)?;
+    let is_deleted = |path, range| {
+        let source = graph.snapshot().read(path);
+        source.is_ok_and(|it| {
+            edits.overlap(path, &Text::new(graph.snapshot(), path, it.as_str(), task).bytes(range))
+        })
+    };
+    for token in
+        left.certain.iter().chain(&left.doubts).filter(|it| !is_deleted(&it.path, it.range))
+    {
+        list_unconfirmed(token, &family.name, draft);
+    }
+    let hazards =
+        family.hazards.iter().map(|(token, hazard)| (&token.path, token.range, hazard.to_string()));
+    let relatives = family.declarations.iter().filter(|it| !is_deleted(&it.path, it.name_range));
+    let relatives = relatives.map(|it| {
+        (&it.path, it.name_range, "is declared here too; check that this needs none".into())
+    });
+    draft.concerns.extend(hazards.chain(relatives).map(|(path, range, message)| {
+        Concern::new(ConcernCode::DynamicUse, path, range, format!("`{}` {message}", family.name))
+    }));
+    draft.concerns.extend(left.concerns);
+    draft.mentions.extend(left.mentions);
+    Ok(())
+}
+
+/// A symbol's text, from the start of its line if nothing else stands there.
+fn extent(text: &Text<'_>, symbol: &Symbol) -> Bytes<usize> {
+    let whole = text.bytes(symbol.section_range.unwrap_or(symbol.range));
+    let before = text.around(&whole).0;
+    let start = if before.trim().is_empty() { whole.start - before.len() } else { whole.start };
+    start..start + text.text[start..whole.end].trim_end().len()
+}
+
+/// With the `;` or `,` that ends it, and a comment after that.
+fn with_its_line(text: &Text<'_>, bytes: Bytes<usize>) -> Bytes<usize> {
+    let after = text.around(&bytes).1;
+    let rest = after.trim_start().trim_start_matches([';', ',']).trim_start();
+    let is_comment = text.passage(bytes.end + after.len() - rest.len()).0 == Passage::Comment;
+    bytes.start..bytes.end + after.len() - if is_comment { 0 } else { rest.len() }
+}
+
+/// Whole lines go with the blank lines on one side of them.
+fn with_a_gap(text: &str, bytes: Bytes<usize>) -> Bytes<usize> {
+    let end = next_line(text, bytes.end);
+    if bytes.start != line_start(text, bytes.start) || !text[bytes.end..end].trim().is_empty() {
+        return bytes;
+    }
+    let above = text[..bytes.start].trim_end();
+    let first_blank = if above.is_empty() { 0 } else { next_line(text, above.len()) };
+    let below = text[end..].trim_start();
+    let next =
+        if below.is_empty() { text.len() } else { line_start(text, text.len() - below.len()) };
+    let is_last = below.is_empty()
+        || indentation(&text[next..]).len() < indentation(&text[bytes.start..]).len();
+    if is_last || (first_blank < bytes.start && next == end) {
+        first_blank..end
+    } else {
+        bytes.start..next
+    }
 }
 
 fn select<'a>(
@@ -113,9 +236,17 @@ fn select<'a>(
             };
             Vec::from_iter(symbols.iter().rfind(holds))
         }
-        Selector::Name(name) => Some(named(&|full| full == name))
-            .filter(|exact| !exact.is_empty())
-            .unwrap_or_else(|| named(&|full| full.ends_with(&[separator, name].concat()))),
+        Selector::Name(name) => {
+            let name = if separator == "." { name.replace("::", ".") } else { name.into() };
+            let mut fitting = Some(named(&|full| full == name))
+                .filter(|exact| !exact.is_empty())
+                .unwrap_or_else(|| named(&|full| full.ends_with(&[separator, &name].concat())));
+            // An `impl` block has the name of its type.
+            if fitting.iter().any(|it| it.kind != SymbolKind::Impl) {
+                fitting.retain(|it| it.kind != SymbolKind::Impl);
+            }
+            fitting
+        }
     };
     if let [only] = fitting[..] {
         return Ok(only);
@@ -128,40 +259,35 @@ fn select<'a>(
     Err(IdeError::Symbol { fitting: fitting.len(), candidates: candidates.collect() })
 }
 
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)
-}
-
-fn indentation(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
-/// The start of the comment lines that stand right above `start`. Those that open the file are
+/// The start of the comments that stand right above a line. Those that open a Python file are
 /// about the file.
-fn above_comments(text: &str, start: usize) -> usize {
-    let lines = text[..start].split_inclusive('\n').rev();
-    let comments = lines.take_while(|line| line.trim_start().starts_with('#'));
-    Some(start - comments.map(str::len).sum::<usize>()).filter(|&top| top > 0).unwrap_or(start)
+fn above_comments(text: &Text<'_>, start: usize) -> usize {
+    let mut top = start;
+    for line in text.text[..start].split_inclusive('\n').rev() {
+        let first = top - line.trim_start().len();
+        let is_about_the_file =
+            ["#!", "//!", "\"", "'"].iter().any(|it| line.trim_start().starts_with(it));
+        if line.trim().is_empty() || is_about_the_file || text.passage(first).0 != Passage::Comment
+        {
+            break;
+        }
+        top -= line.len();
+    }
+    if top == 0 && text.text.starts_with('#') { start } else { top }
 }
 
-/// `code` with `indent` in place of its first line's. Lines inside a string keep their value.
-fn indented(
-    code: &str,
-    indent: &str,
-    snapshot: &Snapshot,
-    task: &Task,
-) -> Result<String, OutlineError> {
-    let own = indentation(code.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
-    let strings = PythonSyntax::new(code, snapshot.budgets().syntax, task)?.strings;
+/// The code with `indent` in place of its first line's. Lines inside a string keep their value.
+fn indented(code: &Text<'_>, indent: &str) -> String {
+    let own =
+        indentation(code.text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
     let (mut result, mut at) = (String::new(), 0);
-    for line in code.split_inclusive('\n') {
-        let is_in_string =
-            strings.iter().any(|string| (string.start as usize) < at && at < string.end as usize);
+    for line in code.text.split_inclusive('\n') {
+        let is_in_string = at > 0 && code.passage(at - 1).0 == Passage::String;
         match line.strip_prefix(own).filter(|_| !is_in_string && !line.trim().is_empty()) {
             Some(rest) => result.extend([indent, rest]),
             None => result.push_str(line),
         }
         at += line.len();
     }
-    Ok(result)
+    result
 }

@@ -22,6 +22,8 @@ mod answer;
 mod bound;
 #[doc(hidden)]
 pub mod comparison;
+#[doc(hidden)]
+pub mod edits;
 mod error;
 mod graph;
 mod infer;

@@ -8,7 +8,7 @@ use super::{ErrorCode, ToolError};
 use crate::codemap::Mapper;
 use crate::editor::EditorAccess;
 use crate::github::{GitHub, Repository, Timestamp};
-use crate::ide::Navigator;
+use crate::ide::{Journal, Navigator, PlanShelf};
 use crate::search::Searcher;
 use crate::{Approval, Clock, Git, Snapshot, Store, Task, WorkspacePath, Writer};
 
@@ -28,6 +28,8 @@ pub struct Context {
     pub(super) repositories: Vec<(usize, Repository)>,
     pub(super) approvals: Option<Arc<dyn Store>>,
     pub(super) mapper: Option<Mapper>,
+    pub(super) plans: PlanShelf,
+    pub(super) journal: Journal,
     writer: Option<Arc<dyn Writer>>,
     approval: Option<Arc<dyn Approval>>,
 }
@@ -74,6 +76,8 @@ impl Context {
             repositories: Vec::new(),
             approvals: None,
             mapper: None,
+            plans: PlanShelf::default(),
+            journal: Journal::new(Arc::new(crate::MemoryStore::default())),
             writer: None,
             approval: None,
         }
@@ -142,6 +146,16 @@ impl Context {
     /// Lets tools change the workspace's files. The host must then reload what they changed.
     pub fn with_writer(self, writer: Arc<dyn Writer>) -> Self {
         Self { writer: Some(writer), ..self }
+    }
+
+    /// Lets a plan be applied by its id. Pass a clone of the same one to every call.
+    pub fn with_plans(self, plans: PlanShelf) -> Self {
+        Self { plans, ..self }
+    }
+
+    /// Says where plans are recorded, so that a kill loses nothing and the last can be undone.
+    pub fn with_journal(self, journal: Journal) -> Self {
+        Self { journal, ..self }
     }
 
     /// Sets who is asked before a plan is applied. Without one, nothing is approved.

@@ -118,7 +118,7 @@ choices! {
     Language = Self::ALL,
     Mode = Self::ALL,
     NodeKind = Vec::from_iter(NodeKind::all()),
-    Placement = [Self::Replace, Self::InsertBefore, Self::InsertAfter],
+    Placement = [Self::Replace, Self::InsertBefore, Self::InsertAfter, Self::Delete],
     Preset = Self::ALL,
     ProblemCode = Self::ALL,
     ReferenceKind = Self::ALL,

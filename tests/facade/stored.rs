@@ -64,6 +64,31 @@ fn an_edit_plan_still_applies() {
     assert_eq!(after.graph().edges[0].target, "vat.py");
 }
 
+#[cfg(feature = "disk")]
+#[test]
+fn a_recorded_plan_is_still_undone() {
+    let (folder, store) = (tempfile::tempdir().unwrap(), MemoryStore::default());
+    std::fs::create_dir(folder.path().join("new")).unwrap();
+    for (path, text) in
+        [("cart.py", "\u{feff}import tax as vat\n"), ("tax.py", ""), ("new/a.md", "a")]
+    {
+        std::fs::write(folder.path().join(path), text).unwrap();
+    }
+    store.write("last-plan.json", sample("last-plan.json").as_bytes()).unwrap();
+    let snapshot = Workspace::open(folder.path()).unwrap().snapshot();
+    let (writer, yes) =
+        (aeromd::DiskWriter::new(snapshot.roots()), |_: &aeromd::ApprovalRequest<'_>| true);
+    aeromd::ide::Journal::new(Arc::new(store))
+        .undo(&snapshot, &writer, &yes, &Task::default())
+        .unwrap();
+    let undone = Workspace::open(folder.path()).unwrap().snapshot();
+    assert_eq!(undone.files(), ["cart.py", "old.md", "vat.py"]);
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("cart.py")).unwrap(),
+        "\u{feff}import vat\n"
+    );
+}
+
 #[test]
 fn a_codemap_opens_whole_and_follows_its_lines() {
     let open = |cart: String| {

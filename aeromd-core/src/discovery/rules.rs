@@ -89,6 +89,7 @@ impl DiscoveryRules {
         within: &FolderRules,
     ) -> bool {
         has(&self.excluded_names, path.name())
+            || path.name().starts_with(crate::writer::STAGED)
             || (is_folder && within.is_package_top && has(&self.output_folders, path.name()))
             || (is_folder && within.is_go_top && path.name() == "vendor")
             || (is_folder && within.is_in_go && path.name() == "testdata")

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{Writer, lock};
+use super::{STAGED, Writer, lock};
 use crate::{DiskFiles, EntryKind, Files, Root, SourceText, Task, WorkspacePath};
 
 /// A [`Writer`] for roots on the disk.
@@ -52,7 +52,7 @@ fn is_listed(file: &Path) -> io::Result<bool> {
 /// A file beside `file` that holds `bytes`, ready to take its name.
 fn staged(file: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let open = |path: &Path| fs::File::create_new(path);
-    let mut staged = tempfile::Builder::new().prefix(".aeromd").make_in(folder_for(file)?, open)?;
+    let mut staged = tempfile::Builder::new().prefix(STAGED).make_in(folder_for(file)?, open)?;
     staged.write_all(bytes)?;
     staged.as_file().sync_all().map(|()| staged)
 }
@@ -62,13 +62,19 @@ fn flush_folder(file: &Path) {
     file.parent().and_then(|folder| fs::File::open(folder).ok()?.sync_all().ok());
 }
 
+/// Renaming over a file would get round its own protection.
+fn writable(file: &Path) -> io::Result<fs::Metadata> {
+    match fs::metadata(file)? {
+        it if it.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        it => Ok(it),
+    }
+}
+
 /// A staged file with the owner and the permissions of the one that it is to replace.
 fn successor(file: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let old = fs::metadata(file)?;
-    // Renaming over a file would get round its own protection.
-    if old.permissions().readonly() {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
-    }
+    let old = writable(file)?;
     let staged = staged(file, bytes)?;
     #[cfg(unix)]
     {
@@ -173,6 +179,41 @@ impl Writer for DiskWriter {
     fn try_lock_roots(&self, roots: &[WorkspacePath]) -> io::Result<Option<Box<dyn Send>>> {
         let folders = roots.iter().map(|root| Ok(self.root_of(root)?.root().to_owned()));
         Ok(lock::trees(&folders.collect::<io::Result<_>>()?)?.map(|held| Box::new(held) as _))
+    }
+
+    fn check_replace(&self, file: &WorkspacePath) -> io::Result<()> {
+        writable(&self.native(file)?)?;
+        self.check_name(file)
+    }
+
+    fn check_name(&self, path: &WorkspacePath) -> io::Result<()> {
+        let path = self.native(path)?;
+        if let Err(error) = path.symlink_metadata()
+            && error.kind() != ErrorKind::NotFound
+        {
+            return Err(error);
+        }
+        #[cfg(target_os = "linux")]
+        if let Some(folder) = path.ancestors().skip(1).find(|it| it.is_dir()) {
+            rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?;
+        }
+        Ok(())
+    }
+
+    fn sweep(&self, folder: &WorkspacePath) -> io::Result<()> {
+        let any_name = folder.join(STAGED).ok_or(ErrorKind::InvalidFilename)?;
+        let any_name = self.native(&any_name)?;
+        for entry in fs::read_dir(any_name.parent().ok_or(ErrorKind::InvalidFilename)?)? {
+            let entry = entry?;
+            if entry.file_name().to_string_lossy().starts_with(STAGED) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_folder(&self, folder: &WorkspacePath) -> io::Result<()> {
+        fs::remove_dir(self.native(folder)?)
     }
 
     fn remove(&self, file: &WorkspacePath) -> io::Result<()> {

@@ -13,6 +13,9 @@ use crate::{SourceText, WorkspacePath};
 /// The file whose lock stands for its whole folder.
 const FOLDER_LOCK: &str = ".aeromd-lock";
 
+/// How the name of a file starts that waits to take another's place. Discovery leaves it out.
+pub(crate) const STAGED: &str = ".aeromd-staged-";
+
 /// Changes the files of a workspace's roots. Each call happens whole or not at all, makes the
 /// folders that it needs, and refuses a path that passes through a link.
 pub trait Writer: Send + Sync {
@@ -47,6 +50,26 @@ pub trait Writer: Send + Sync {
         let files = roots.iter().filter_map(|root| root.join(FOLDER_LOCK));
         let locks: io::Result<Option<Vec<_>>> = files.map(|file| self.try_lock(&file)).collect();
         Ok(locks?.map(|all| Box::new(all) as _))
+    }
+
+    /// Fails if it can be told beforehand that a file cannot be replaced.
+    fn check_replace(&self, _file: &WorkspacePath) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Fails if it can be told beforehand that a name cannot be made, or taken away.
+    fn check_name(&self, _path: &WorkspacePath) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Removes what a call that was killed has left in a folder.
+    fn sweep(&self, _folder: &WorkspacePath) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Removes a folder that a call made, and fails if anything is in it.
+    fn remove_folder(&self, _folder: &WorkspacePath) -> io::Result<()> {
+        Ok(())
     }
 
     /// Whether a file exists, and has this text now.

@@ -5,9 +5,11 @@ use std::ops::Range as Bytes;
 
 use aeromd_core::{LineIndex, Range, Task, WorkspacePath};
 use aeromd_parse::{Anchor, AnchorKind, Anchors};
+use aeromd_symbols::SymbolGraph;
 
 use super::renaming::{Renaming, SOURCE};
 use super::{anchors_of, reference_at};
+use crate::plan::Promise;
 use crate::{Concern, ConcernCode, Draft, IdeError, Place, Preview};
 
 /// A Markdown heading.
@@ -118,10 +120,5 @@ pub fn plan_heading_rename(at: &Place, new_text: &str, task: &Task) -> Result<Pr
     }));
 
     let title = format!("Rename the heading `{}` to `{new_text}`", heading.text);
-    let mut preview = draft.preview(snapshot, &title, task)?;
-    let after = snapshot.with_changes(preview.plan.changes(snapshot, task)?, task)?;
-    for source in &sources {
-        preview.concerns.extend(renaming.broken(snapshot, &after, source)?);
-    }
-    Ok(preview)
+    draft.prove(&SymbolGraph::new(snapshot), &title, Promise::KeepsAll, task)
 }

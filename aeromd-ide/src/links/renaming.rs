@@ -3,12 +3,12 @@
 use std::ops::Range as Bytes;
 
 use aeromd_core::{LineIndex, Range, WorkspacePath};
-use aeromd_graph::{Evidence, Snapshot, Target};
+use aeromd_graph::{Snapshot, Target};
 use aeromd_parse::{Anchor, Anchors, Notation, Reference, ReferenceKind};
 use percent_encoding::percent_decode_str;
 
 use super::{Heading, spelling};
-use crate::{Concern, ConcernCode, Draft, IdeError};
+use crate::{Draft, IdeError};
 
 pub(super) const SOURCE: &str = "aeromd-heading";
 const GITHUBS_PREFIX: &str = "user-content-";
@@ -94,37 +94,6 @@ impl Renaming<'_> {
             (has_changed || !(still_leads_there || is_nested)).then_some((name, spelled))
         });
         Some(edits.collect())
-    }
-
-    /// The links of a file that led to an anchor, and afterwards do not lead to its successor.
-    pub(super) fn broken(
-        &self,
-        before: &Snapshot,
-        after: &Snapshot,
-        source: &WorkspacePath,
-    ) -> Result<Vec<Concern>, IdeError> {
-        let anchored = |snapshot: &Snapshot| {
-            let mut links = snapshot.references(source)?.items;
-            links.retain(|it| {
-                it.anchor.is_some() && it.resolution.target() == Some(&self.heading.path)
-            });
-            Ok::<_, IdeError>(links)
-        };
-        let now = after.facts(&self.heading.path)?.anchors().all();
-        let mut kept = anchored(after)?.into_iter().peekable();
-        let id_at = |range: Range| {
-            Some(now.get(now.partition_point(|it| it.range().start < range.start))?.id())
-        };
-        let is_broken = |link: &Evidence| {
-            let wanted = link.anchor.and_then(|range| self.successor(range)).map(Anchor::id);
-            kept.next_if(|it| it.anchor.and_then(id_at) == wanted).is_none()
-        };
-        let concerns = anchored(before)?.into_iter().filter(is_broken).map(|link| {
-            let message =
-                format!("`{}` cannot be respelled to lead where it did; mend it", link.text);
-            Concern::new(ConcernCode::Unrepaired, source, link.range, message).noticed_by(SOURCE)
-        });
-        Ok(concerns.collect())
     }
 }
 

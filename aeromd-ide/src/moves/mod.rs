@@ -1,19 +1,36 @@
-//! Moves a file or folder, and repairs what refers to it and what it refers to.
+//! Moves files and folders, and repairs what refers to them and what they refer to.
 //!
-//! The move is first tried in memory. A reference that no longer leads where it did is spelled
-//! anew, in its author's style first, and the resolver has the last word on each spelling.
+//! Configuration is repaired first, since one edit there can mend many imports. The moves are then
+//! tried in memory. A reference that no longer leads where it did is spelled anew, in its author's
+//! style first, and the resolver has the last word on each spelling.
 
-mod leftovers;
+mod gaps;
+mod go;
+mod java;
+mod list;
+mod made;
+mod paths;
 mod python;
-pub(crate) mod python_names;
-mod several;
+mod references;
+mod rust;
 
-use aeromd_core::{LineIndex, Span, Task, WorkspacePath};
-use aeromd_graph::{Change, Resolution, Rule, Snapshot, Target};
+use aeromd_core::{Language, LanguageInfo, Range, Task, WorkspacePath};
+use aeromd_graph::{Change, Snapshot};
 use aeromd_parse::{Notation, Reference};
-pub use several::plan_moves;
+use aeromd_symbols::SymbolGraph;
+pub(crate) use list::Moves;
+pub use made::plan_repairs;
+pub(crate) use python::names::in_package;
+#[cfg(feature = "python")]
+pub(crate) use python::names::module_path;
+pub(crate) use python::runtime::hiding_package;
+pub(crate) use rust::module_folder;
 
+use crate::plan::Promise;
+use crate::text::Edits;
 use crate::{Concern, ConcernCode, Draft, IdeError, PlanError, Preview};
+
+const SOURCE: &str = "aeromd-move";
 
 /// Plans a move. `to` is the new path in full, where nothing may be.
 ///
@@ -24,168 +41,108 @@ pub fn plan_move(
     to: impl AsRef<str>,
     task: &Task,
 ) -> Result<Preview, IdeError> {
-    let (from, to) = (snapshot.path(from)?, snapshot.path(to)?);
-    if snapshot.exists(&to) {
-        return Err(PlanError::Exists(to).into());
-    }
-    let after = snapshot.with_changes([Change::rename(&from, &to)], task)?;
-    let mover = Mover { before: snapshot, after: &after, from: &from, to: &to, task };
-
-    let mut draft = Draft::default();
-    for file in snapshot.files() {
-        task.check()?;
-        mover.repair(&file, &mut draft)?;
-    }
-    python::attributes::repair(mover, &mut draft)?;
-    let moved: Vec<_> =
-        snapshot.files().into_iter().filter(|it| it.below(&from).is_some()).collect();
-    let coverage = snapshot.coverage_about(&moved);
-    let gaps = coverage
-        .skipped()
-        .map(|gap| Concern::new(ConcernCode::IncompleteScope, &gap.path, None, &gap.message));
-    draft.concerns.extend(gaps.map(|it| it.noticed_by(SOURCE)));
-    draft.rename(from.clone(), to.clone());
-    let mut preview = draft.preview(snapshot, &format!("Move `{from}` to `{to}`"), task)?;
-    preview.mentions = mover.mentions(&preview)?;
-    Ok(preview)
+    plan_moves(snapshot, &[(from, to)], task)
 }
 
-const SOURCE: &str = "aeromd-move";
+/// Plans several [moves](plan_move) as one, as when an editor's user drags a selection of files.
+pub fn plan_moves(
+    snapshot: &Snapshot,
+    moves: &[(impl AsRef<str>, impl AsRef<str>)],
+    task: &Task,
+) -> Result<Preview, IdeError> {
+    plan(&SymbolGraph::new(snapshot), Moves::parse(snapshot, moves)?, task)
+}
+
+pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Preview, IdeError> {
+    let (before, title) = (graph.snapshot(), moves.title());
+    let moves = moves.with_companions(before);
+    if let Some((_, taken)) = moves.iter().find(|(_, to)| before.exists(to)) {
+        return Err(PlanError::Exists(taken.clone()).into());
+    }
+    let mut repairs = Repairs::default();
+    for (from, to) in moves.iter() {
+        repairs.draft.rename(from.clone(), to.clone());
+    }
+    // What cannot be moved is refused before any work is done.
+    repairs.draft.clone().unproved(before, &title, task)?;
+    let renames = || moves.iter().map(|(from, to)| Change::rename(from, to));
+
+    let bare = before.with_changes(renames(), task)?;
+    let mover = Mover { graph, before, after: &bare, moves: &moves, task };
+    rust::repair(mover, &mut repairs)?;
+    java::repair(mover, &mut repairs)?;
+    go::repair(mover, &mut repairs)?;
+    python::strings::repair(mover, &mut repairs)?;
+    paths::repair(mover, &mut repairs)?;
+
+    let configured =
+        before.with_changes(repairs.edits.changes(before)?.into_iter().chain(renames()), task)?;
+    let mover = Mover { after: &configured, ..mover };
+    references::repair(mover, &mut repairs)?;
+    python::attributes::repair(mover, &mut repairs)?;
+    gaps::report(mover, &mut repairs)?;
+
+    let Repairs { edits, mut draft } = repairs;
+    edits.add_to(&mut draft, before)?;
+    draft.mentions.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+    draft
+        .mentions
+        .dedup_by(|next, kept| next.path == kept.path && next.range.start < kept.range.end);
+    draft.prove(graph, &title, Promise::KeepsAll, task)
+}
 
 #[derive(Clone, Copy)]
 struct Mover<'a> {
+    graph: &'a SymbolGraph,
     before: &'a Snapshot,
+    /// The workspace with the moves made.
     after: &'a Snapshot,
-    from: &'a WorkspacePath,
-    to: &'a WorkspacePath,
+    moves: &'a Moves,
     task: &'a Task,
-}
-
-/// One file whose references are being repaired.
-struct Source<'a> {
-    mover: Mover<'a>,
-    /// Its path before the move, and after.
-    old: &'a WorkspacePath,
-    new: WorkspacePath,
-    text: &'a str,
-}
-
-type Edit = (Span, String);
-
-impl Source<'_> {
-    /// The likeliest spelling that leads where the reference led. A query and a fragment stay.
-    fn respell(&self, reference: &Reference, before: &Resolution) -> Option<Edit> {
-        let Mover { after, .. } = self.mover;
-        let (old, rule) = match before {
-            Resolution::Resolved { path, rule, .. } => (path.clone(), *rule),
-            Resolution::Excluded => {
-                (self.mover.before.sought(self.old, reference)?.0, Rule::Relative)
-            }
-            _ => return None,
-        };
-        let (span, spellings) = after.spellings(
-            (&self.new, self.text),
-            reference,
-            (&old, rule),
-            &self.mover.moved(&old),
-        )?;
-        let leads_there = |spelling: &String| {
-            let found = after.resolve(&self.new, &reference.respelled(spelling));
-            found.first().is_some_and(|target| self.mover.agrees(before, &target.resolution))
-        };
-        Some((span, spellings.into_iter().find(leads_there)?))
-    }
 }
 
 impl Mover<'_> {
     fn moved(&self, path: &WorkspacePath) -> WorkspacePath {
-        path.moved(self.from, self.to)
+        self.moves.moved(path)
     }
 
-    fn repair(&self, file: &WorkspacePath, draft: &mut Draft) -> Result<(), IdeError> {
-        let (Ok(facts), new) = (self.before.facts(file), self.moved(file)) else { return Ok(()) };
-        let broken = facts.references().iter().filter_map(|reference| {
-            let targets = self.before.resolve(file, reference);
-            (!self.still_holds(file, reference, &targets)).then_some((reference, targets))
-        });
-        let broken: Vec<_> = broken.collect();
-        if broken.is_empty() {
-            return Ok(());
-        }
-
-        let text = self.before.read(file)?;
-        let (source, lines) = (
-            Source { mover: *self, old: file, new, text: text.as_str() },
-            LineIndex::new(text.as_str()),
-        );
-        for (reference, targets) in broken {
-            let edits = match reference.notation() {
-                _ if text.encoding_gap(file).is_some() => None,
-                Notation::PythonModule => python::repair(&source, facts, reference, &targets),
-                _ => targets
-                    .first()
-                    .and_then(|it| source.respell(reference, &it.resolution))
-                    .map(|edit| vec![edit]),
-            };
-            match edits {
-                Some(edits) => edits
-                    .into_iter()
-                    .for_each(|(span, new)| draft.edit(file, lines.range(span), new)),
-                None => draft.concerns.push(self.unrepaired(file, reference, &targets)),
-            }
-        }
-        Ok(())
+    /// The files of one language that move.
+    fn files_in(&self, language: Language) -> Vec<WorkspacePath> {
+        let mut files = self.moves.files(self.before);
+        files.retain(|it| Language::of(it.name()) == Some(language));
+        files
     }
+}
 
-    /// Whether a reference means after the move what it meant before.
-    fn still_holds(&self, file: &WorkspacePath, reference: &Reference, before: &[Target]) -> bool {
-        let after = self.after.resolve(&self.moved(file), reference);
-        let is_same = |(old, new): (&Target, &Target)| {
-            old.name == new.name
-                && self.agrees(&old.resolution, &new.resolution)
-                && !python::runtime::needs_new_root(*self, file, reference, old)
-        };
-        // A link into a left-out folder says no more than that, so it is worked out again.
-        let is_unlisted = before.iter().any(|it| it.resolution == Resolution::Excluded);
-        if is_unlisted
-            && reference.notation() == Notation::Url
-            && file.below(self.from).is_some()
-            && !reference.target().starts_with('/')
-        {
-            return false;
-        }
-        // Code that only looked like a path is no reference, whatever it comes to name.
-        before.is_empty() || (before.len() == after.len() && before.iter().zip(&after).all(is_same))
-    }
+#[derive(Default)]
+struct Repairs {
+    edits: Edits,
+    /// All but the edits.
+    draft: Draft,
+}
 
-    fn agrees(&self, old: &Resolution, new: &Resolution) -> bool {
-        match (old, new) {
-            (
-                Resolution::Resolved { path, inexact, .. },
-                Resolution::Resolved { path: now, inexact: is_inexact, .. },
-            ) => self.moved(path) == *now && is_inexact <= inexact,
-            (Resolution::Resolved { .. }, _) => false,
-            (Resolution::Missing | Resolution::Ambiguous { .. }, _) => true,
-            _ => old == new,
-        }
-    }
-
-    fn unrepaired(
-        &self,
+impl Repairs {
+    fn leave(
+        &mut self,
         file: &WorkspacePath,
-        reference: &Reference,
-        targets: &[Target],
-    ) -> Concern {
-        let written = reference.target();
-        let message = match targets.iter().find_map(|target| target.resolution.target()) {
-            Some(target) => format!(
-                "`{written}` should lead to `{}`, and cannot be respelled to; mend it, or its configuration",
-                self.moved(target)
-            ),
-            None => format!(
-                "`{written}` leads to no discovered file, and the move changes what it means; check it"
-            ),
-        };
-        Concern::new(ConcernCode::Unrepaired, file, reference.range(), message).noticed_by(SOURCE)
+        range: impl Into<Option<Range>>,
+        message: impl std::fmt::Display,
+    ) {
+        let concern = Concern::new(ConcernCode::Unrepaired, file, range, message);
+        self.draft.concerns.push(concern.noticed_by(SOURCE));
     }
+}
+
+/// The `package` line of a Go or a Java file.
+pub(crate) fn package_clause<'a>(
+    snapshot: &'a Snapshot,
+    file: &WorkspacePath,
+) -> Option<&'a Reference> {
+    let mut references = snapshot.facts(file).ok()?.references().iter();
+    references.find(|it| matches!(it.notation(), Notation::GoPackage | Notation::JavaPackage))
+}
+
+/// Whether a file is JavaScript, TypeScript or a component.
+pub(crate) fn is_script(file: &WorkspacePath) -> bool {
+    LanguageInfo::of(file.name()).is_some_and(|it| it.family == Language::JavaScript)
 }

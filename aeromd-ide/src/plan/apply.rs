@@ -1,12 +1,15 @@
+//! Writes steps, all or none.
+
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::{fmt, io};
 
-use aeromd_core::{Action, Approval, ApprovalRequest, SourceText, Task, WorkspacePath, Writer};
+use aeromd_core::{Action, Approval, ApprovalRequest, MemoryStore, Task, WorkspacePath, Writer};
 use aeromd_graph::{Change, Snapshot};
 use serde::Serialize;
 
-use super::check::{self, Step};
-use super::{EditPlan, PlanError, diff};
+use super::step::Step;
+use super::{EditPlan, Journal, PlanError, check, diff};
 use crate::IdeError;
 
 /// What applying a plan did to the files.
@@ -22,9 +25,25 @@ pub struct Applied {
     pub created: Vec<WorkspacePath>,
     /// The deleted files.
     pub deleted: Vec<WorkspacePath>,
+    /// What an interrupted plan now leaves alone, because someone has changed it since.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<WorkspacePath>,
 }
 
 impl Applied {
+    fn of<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Self {
+        let mut done = Self::default();
+        for step in steps {
+            match step {
+                Step::Replace { path, .. } => done.edited.push(path.clone()),
+                Step::Move { from, to } => done.moved.push((from.clone(), to.clone())),
+                Step::Create { path, .. } => done.created.push(path.clone()),
+                Step::Delete { path, .. } => done.deleted.push(path.clone()),
+            }
+        }
+        done
+    }
+
     /// Every path that is not as it was, for [`Change::reload`].
     pub fn paths(&self) -> Vec<&WorkspacePath> {
         let moved = self.moved.iter().flat_map(|(from, to)| [from, to]);
@@ -57,8 +76,8 @@ impl EditPlan {
     /// first write, and each file again as it is replaced. Plans for one root are written one at a
     /// time, whichever process holds them.
     ///
-    /// If a file changes meanwhile, it is left alone and the edits before it are taken back. If a
-    /// write fails, those before it stay.
+    /// If a write fails, or a file changes meanwhile, the writes before it are taken back. To get
+    /// over a kill too, and to undo, apply it through a [`Journal`].
     pub fn apply(
         &self,
         snapshot: &Snapshot,
@@ -66,101 +85,75 @@ impl EditPlan {
         approval: &dyn Approval,
         task: &Task,
     ) -> Result<Applied, IdeError> {
-        let steps = check::steps(self, snapshot, task)?;
-        let mut unsaved = snapshot.files().into_iter().filter(|file| snapshot.is_unsaved(file));
-        if let Some(file) =
-            unsaved.find(|file| steps.iter().any(|step| file.below(step.path()).is_some()))
-        {
-            return Err(PlanError::Unsaved(file).into());
-        }
-        if !approval.approve(&ApprovalRequest::new(
-            Action::ApplyEdits,
-            &self.title,
-            &diff::unified(&steps, snapshot),
-        )) {
-            return Err(PlanError::NotApproved.into());
-        }
-
-        let _lock = lock_roots(&steps, writer, task)?;
-        // The user may have taken minutes, and another plan may have held the lock.
-        let steps = check::steps(self, snapshot, task)?;
-        // From here on, stopping would only do harm.
-        let mut done = Applied::default();
-        for step in &steps {
-            let source = match write(step, writer, &mut done) {
-                Ok(true) => continue,
-                Ok(false) => {
-                    undo_edits(&steps, writer, &mut done);
-                    if done == Applied::default() {
-                        return Err(PlanError::Stale(step.path().to_string()).into());
-                    }
-                    io::Error::other("it changed while the plan was being written")
-                }
-                Err(source) => source,
-            };
-            let path = step.path().clone();
-            return Err(PlanError::Write { path, source, done: done.into() }.into());
-        }
-        Ok(done)
+        Journal::new(Arc::new(MemoryStore::default())).apply(self, snapshot, writer, approval, task)
     }
 }
 
+/// Asks the user, unless an unsaved buffer is in the way.
+pub(super) fn approve(
+    steps: &[Step],
+    title: &str,
+    snapshot: &Snapshot,
+    approval: &dyn Approval,
+) -> Result<(), PlanError> {
+    let mut unsaved = snapshot.files().into_iter().filter(|file| snapshot.is_unsaved(file));
+    if let Some(file) =
+        unsaved.find(|file| steps.iter().any(|step| file.below(step.path()).is_some()))
+    {
+        return Err(PlanError::Unsaved(file));
+    }
+    let diff = diff::unified(steps, snapshot);
+    let request = ApprovalRequest::new(Action::ApplyEdits, title, &diff);
+    approval.approve(&request).then_some(()).ok_or(PlanError::NotApproved)
+}
+
+pub(super) fn roots(steps: &[Step]) -> Vec<WorkspacePath> {
+    Vec::from_iter(BTreeSet::from_iter(steps.iter().map(|step| step.path().root())))
+}
+
 /// Waits until no other plan is being written in the roots that these steps change.
-fn lock_roots(steps: &[Step], writer: &dyn Writer, task: &Task) -> Result<Box<dyn Send>, IdeError> {
-    let roots = BTreeSet::from_iter(steps.iter().map(|step| step.path().root()));
-    let roots = Vec::from_iter(roots);
+pub(super) fn lock_roots(
+    steps: &[Step],
+    writer: &dyn Writer,
+    task: &Task,
+) -> Result<Box<dyn Send>, IdeError> {
+    let roots = roots(steps);
     match task.wait_for(|| writer.try_lock_roots(&roots).transpose())? {
         Ok(lock) => Ok(lock),
         // Where there are no locks, the look at each file still holds.
         Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(Box::new(())),
-        Err(source) => {
-            let path = steps.first().ok_or(PlanError::Empty)?.path().clone();
-            Err(PlanError::Write { path, source, done: Box::default() }.into())
-        }
+        Err(source) => Err(failed(steps.first().ok_or(PlanError::Empty)?, source).into()),
     }
 }
 
-/// Takes a step, unless its file has changed, and says whether it did.
-fn write(step: &Step, writer: &dyn Writer, done: &mut Applied) -> io::Result<bool> {
-    match step {
-        Step::Replace { path, old, new } => {
-            if !writer.replace_unchanged(path, old, &old.encode(new))? {
-                return Ok(false);
-            }
-            done.edited.push(path.clone());
-        }
-        Step::Move { from, to } => {
-            writer.rename(from, to)?;
-            done.moved.push((from.clone(), to.clone()));
-        }
-        Step::Create { path, text } => {
-            writer.create(path, text.as_bytes())?;
-            done.created.push(path.clone());
-        }
-        Step::Delete { path, old } => {
-            if !writer.holds(path, old)? {
-                return Ok(false);
-            }
-            writer.remove(path)?;
-            done.deleted.push(path.clone());
-        }
-    }
-    Ok(true)
+fn failed(step: &Step, source: io::Error) -> PlanError {
+    PlanError::Write { path: step.path().clone(), source, done: Box::default() }
 }
 
-/// Puts back the old texts, if nothing but texts has changed. A file that someone has saved over
-/// since is theirs, and stays in `done`.
-fn undo_edits(steps: &[Step], writer: &dyn Writer, done: &mut Applied) {
-    if !(done.moved.is_empty() && done.created.is_empty() && done.deleted.is_empty()) {
-        return;
+/// Finds what would fail, as far as the writer can tell without writing.
+pub(super) fn rehearse(steps: &[Step], writer: &dyn Writer) -> Result<(), PlanError> {
+    steps.iter().try_for_each(|step| step.check(writer).map_err(|source| failed(step, source)))
+}
+
+/// Takes every step, or else takes back those that it took.
+pub(super) fn write_all(steps: &[Step], writer: &dyn Writer) -> Result<Applied, PlanError> {
+    for (count, step) in steps.iter().enumerate() {
+        let failure = match step.take(writer) {
+            Ok(true) => continue,
+            Ok(false) => None,
+            Err(source) => Some(source),
+        };
+        // A file that someone has saved over since is theirs, and stays.
+        let stays = |it: &&Step| !it.reversed().take(writer).unwrap_or(false);
+        let done = Applied::of(steps[..count].iter().rev().filter(stays));
+        let source = match failure {
+            Some(source) => source,
+            None if done == Applied::default() => {
+                return Err(PlanError::Stale(step.path().to_string()));
+            }
+            None => io::Error::other("it changed while the plan was being written"),
+        };
+        return Err(PlanError::Write { path: step.path().clone(), source, done: done.into() });
     }
-    let is_undone = |step: &Step| {
-        let Step::Replace { path, old, new } = step else { return false };
-        SourceText::decode(&old.encode(new)).is_ok_and(|written| {
-            writer.replace_unchanged(path, &written, &old.encode(old.as_str())).unwrap_or(false)
-        })
-    };
-    // Edits are the first steps.
-    let edits = steps.iter().take(done.edited.len());
-    done.edited = edits.filter(|step| !is_undone(step)).map(|step| step.path().clone()).collect();
+    Ok(Applied::of(steps))
 }

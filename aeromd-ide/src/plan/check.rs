@@ -3,44 +3,14 @@
 use std::collections::BTreeSet;
 
 use aeromd_core::{ContentVersion, LineIndex, ReadError, Scope, SourceText, Task, WorkspacePath};
-use aeromd_graph::{Change, Error, Snapshot};
+use aeromd_graph::{Error, Snapshot};
 
+use super::step::Step;
 use super::{EditPlan, FORMAT_VERSION, FileEdit, PlanError};
 use crate::IdeError;
 
-pub(super) enum Step {
-    Replace { path: WorkspacePath, old: SourceText, new: String },
-    Move { from: WorkspacePath, to: WorkspacePath },
-    Create { path: WorkspacePath, text: String },
-    Delete { path: WorkspacePath, old: SourceText },
-}
-
-impl Step {
-    pub(super) fn path(&self) -> &WorkspacePath {
-        let (Self::Replace { path, .. }
-        | Self::Move { from: path, .. }
-        | Self::Create { path, .. }
-        | Self::Delete { path, .. }) = self;
-        path
-    }
-
-    pub(super) fn change(&self) -> Change {
-        match self {
-            Self::Replace { path, new: text, .. } | Self::Create { path, text } => {
-                Change::write(path, text.as_str())
-            }
-            Self::Move { from, to } => Change::rename(from, to),
-            Self::Delete { path, .. } => Change::delete(path),
-        }
-    }
-
-    fn destination(&self) -> Option<&WorkspacePath> {
-        match self {
-            Self::Move { to: path, .. } | Self::Create { path, .. } => Some(path),
-            Self::Replace { .. } | Self::Delete { .. } => None,
-        }
-    }
-}
+/// The most bytes that common file systems allow in one name.
+const LONGEST_NAME: usize = 255;
 
 pub(super) fn steps(
     plan: &EditPlan,
@@ -53,7 +23,8 @@ pub(super) fn steps(
     let mut steps = Vec::new();
     for file in &plan.edits {
         let (path, old) = current(snapshot, &file.path, file.version)?;
-        steps.push(Step::Replace { new: edited(&path, &old, file)?, path, old });
+        let new = decoded(&old.encode(&edited(&path, &old, file)?))?;
+        steps.push(Step::Replace { path, old, new });
     }
     for moved in &plan.moves {
         let from = snapshot.path(&moved.from)?;
@@ -68,8 +39,10 @@ pub(super) fn steps(
         }
     }
     for created in &plan.creations {
-        steps
-            .push(Step::Create { path: snapshot.path(&created.path)?, text: created.text.clone() });
+        steps.push(Step::Create {
+            path: snapshot.path(&created.path)?,
+            text: decoded(created.text.as_bytes())?,
+        });
     }
     for deleted in &plan.deletions {
         let (path, old) = current(snapshot, &deleted.path, deleted.version)?;
@@ -91,7 +64,10 @@ fn current(
     version: ContentVersion,
 ) -> Result<(WorkspacePath, SourceText), IdeError> {
     match snapshot.read(id) {
-        Ok(text) if text.version() == version => Ok((snapshot.path(id)?, text)),
+        Ok(text) if text.version() == version => match snapshot.path(id)? {
+            path if text.encoding_gap(&path).is_some() => Err(PlanError::Encoding(path).into()),
+            path => Ok((path, text)),
+        },
         Ok(_) | Err(Error::NotFound(_) | Error::Read { source: ReadError::Stale, .. }) => {
             Err(PlanError::Stale(id.into()).into())
         }
@@ -99,10 +75,11 @@ fn current(
     }
 }
 
+pub(super) fn decoded(bytes: &[u8]) -> Result<SourceText, PlanError> {
+    SourceText::decode(bytes).map_err(|_| PlanError::Damaged("a new text holds NUL".into()))
+}
+
 fn edited(path: &WorkspacePath, old: &SourceText, file: &FileEdit) -> Result<String, PlanError> {
-    if old.encoding_gap(path).is_some() {
-        return Err(PlanError::Encoding(path.clone()));
-    }
     let (text, lines) = (old.as_str(), LineIndex::new(old.as_str()));
     let (mut new, mut done) = (String::with_capacity(text.len()), 0);
     for edit in &file.edits {
@@ -144,6 +121,11 @@ fn check_apart(steps: &[Step]) -> Result<(), PlanError> {
 /// Each new name must be free, and one that discovery would find.
 fn check_destinations(steps: &[Step], snapshot: &Snapshot, task: &Task) -> Result<(), IdeError> {
     let destinations: Vec<_> = steps.iter().filter_map(Step::destination).collect();
+    let is_too_long =
+        |path: &WorkspacePath| path.relative().split('/').any(|it| it.len() > LONGEST_NAME);
+    if let Some(&long) = destinations.iter().find(|path| is_too_long(path)) {
+        return Err(PlanError::TooLong(long.clone()).into());
+    }
     if let Some(&taken) = destinations.iter().find(|path| snapshot.exists(path)) {
         return Err(PlanError::Exists(taken.clone()).into());
     }

@@ -2,7 +2,7 @@ use aeromd_core::WorkspacePath;
 use aeromd_graph::Snapshot;
 use similar::TextDiff;
 
-use super::check::Step;
+use super::step::Step;
 
 /// The steps as one diff that `git apply` reads.
 pub(super) fn unified(steps: &[Step], snapshot: &Snapshot) -> String {
@@ -20,7 +20,7 @@ pub(super) fn unified(steps: &[Step], snapshot: &Snapshot) -> String {
             Step::Replace { path: file, old, new } => {
                 let to = moved(file).unwrap_or_else(|| file.clone());
                 header(path, to.as_str())
-                    + &hunks(&side("a", path), &side("b", to.as_str()), old.as_str(), new)
+                    + &hunks(&side("a", path), &side("b", to.as_str()), old.as_str(), new.as_str())
             }
             Step::Move { from, .. } => {
                 let files = snapshot
@@ -34,7 +34,7 @@ pub(super) fn unified(steps: &[Step], snapshot: &Snapshot) -> String {
             Step::Create { text, .. } => {
                 header(path, path)
                     + "new file mode 100644\n"
-                    + &hunks("/dev/null", &side("b", path), "", text)
+                    + &hunks("/dev/null", &side("b", path), "", text.as_str())
             }
             Step::Delete { old, .. } => {
                 header(path, path)

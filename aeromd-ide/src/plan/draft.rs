@@ -2,13 +2,16 @@ use std::collections::BTreeMap;
 
 use aeromd_core::{Language, LineIndex, Range, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
+use aeromd_symbols::SymbolGraph;
 
 use super::check::{self, moved_version};
+use super::proof::{self, Promise};
+use super::step::Step;
 use super::{
     Captured, Creation, Deletion, EditPlan, FORMAT_VERSION, FileEdit, Move, PlanError, Preview,
     TextEdit,
 };
-use crate::{Concern, IdeError, Location};
+use crate::{Concern, IdeError, Location, Mention};
 
 /// Changes that are not yet bound to any text: what a provider proposes.
 #[derive(Clone, Debug, Default)]
@@ -20,12 +23,17 @@ pub struct Draft {
     languages: Vec<Language>,
     pub(crate) concerns: Vec<Concern>,
     pub(crate) unconfirmed: Vec<Location>,
+    pub(crate) mentions: Vec<Mention>,
 }
 
 impl Draft {
     /// Replaces a range of a file's current text. Insertions at one place keep their order.
     pub fn edit(&mut self, file: &WorkspacePath, range: Range, text: impl Into<String>) {
         self.edits.entry(file.clone()).or_default().push((range, text.into()));
+    }
+
+    pub(crate) fn edits(&self, file: &WorkspacePath) -> bool {
+        self.edits.contains_key(file)
     }
 
     /// Moves a file or folder, after the edits.
@@ -49,13 +57,50 @@ impl Draft {
         Self { languages, ..self }
     }
 
-    /// Binds the changes to the texts of `snapshot`, and checks them as applying would.
+    /// Binds the changes to the texts of `snapshot`, and checks them as applying would. Each
+    /// reference and use that they leave alone must lead where it did, or is among the concerns.
     pub fn preview(
         self,
         snapshot: &Snapshot,
         title: &str,
         task: &Task,
     ) -> Result<Preview, IdeError> {
+        self.prove(&SymbolGraph::new(snapshot), title, Promise::KeepsTheRest, task)
+    }
+
+    /// The same with a symbol graph that may have done some of the work.
+    pub(crate) fn prove(
+        self,
+        graph: &SymbolGraph,
+        title: &str,
+        promise: Promise,
+        task: &Task,
+    ) -> Result<Preview, IdeError> {
+        let snapshot = graph.snapshot();
+        let (mut preview, steps) = self.bound(snapshot, title, task)?;
+        let after = snapshot.with_changes(steps.iter().map(Step::change), task)?;
+        let mut broken = proof::broken(&preview.plan, graph, &after, promise, task)?;
+        broken.append(&mut preview.concerns);
+        preview.concerns = Concern::one_for_each_place(broken);
+        Ok(preview)
+    }
+
+    /// For changes that have been proved against another snapshot.
+    pub(crate) fn unproved(
+        self,
+        snapshot: &Snapshot,
+        title: &str,
+        task: &Task,
+    ) -> Result<Preview, IdeError> {
+        Ok(self.bound(snapshot, title, task)?.0)
+    }
+
+    fn bound(
+        self,
+        snapshot: &Snapshot,
+        title: &str,
+        task: &Task,
+    ) -> Result<(Preview, Vec<Step>), IdeError> {
         let edits = self.edits.into_iter().map(|(path, edits)| file_edit(snapshot, &path, edits));
         let moves = self.moves.iter().map(|(from, to)| {
             Ok(Move {
@@ -86,14 +131,10 @@ impl Draft {
         };
         plan.edits.retain(|file| !file.edits.is_empty());
         plan.fingerprint = plan.expected_fingerprint();
-        let diff = super::diff::unified(&check::steps(&plan, snapshot, task)?, snapshot);
-        Ok(Preview {
-            plan,
-            diff,
-            concerns: self.concerns,
-            unconfirmed: self.unconfirmed,
-            mentions: Vec::new(),
-        })
+        let steps = check::steps(&plan, snapshot, task)?;
+        let diff = super::diff::unified(&steps, snapshot);
+        let (concerns, unconfirmed, mentions) = (self.concerns, self.unconfirmed, self.mentions);
+        Ok((Preview { plan, diff, concerns, unconfirmed, mentions }, steps))
     }
 }
 

@@ -4,7 +4,7 @@ use aeromd_core::WorkspacePath;
 
 use super::Applied;
 
-/// Why a plan was not made or applied. Only [`Write`](Self::Write) leaves anything changed.
+/// Why a plan was not made or applied. Only [`Write`](Self::Write) can leave anything changed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlanError {
@@ -40,15 +40,36 @@ pub enum PlanError {
     /// The host's user said no.
     #[error("the plan was not approved; ask the user what to change")]
     NotApproved,
-    /// A write failed, perhaps after others had succeeded.
-    #[error("cannot write `{path}`: {source}; {done}, so mend the cause and plan the rest again")]
+    /// A file system would refuse the name.
+    #[error("a name in `{0}` is longer than 255 bytes; choose a shorter one")]
+    TooLong(WorkspacePath),
+    /// No plan is kept under this id.
+    #[error("no plan is kept under the id `{0}`; plan again, or pass the whole plan")]
+    UnknownId(String),
+    /// An earlier plan was only partly written.
+    #[error("the plan `{id}` ({title}) was only partly written; finish it or undo it first")]
+    #[non_exhaustive]
+    Unfinished {
+        /// Its id.
+        id: String,
+        /// Its title.
+        title: String,
+    },
+    /// There is no plan to undo or to finish.
+    #[error("no such plan is on record; only the last one is, until it is undone")]
+    NoRecord,
+    /// The host's store failed.
+    #[error("cannot keep the record that makes a plan safe to write: {0}; mend the host's store")]
+    Store(#[source] io::Error),
+    /// A write failed. Those before it were taken back, unless that failed too.
+    #[error("cannot write `{path}`: {source}; {done}, so mend the cause and try again")]
     #[non_exhaustive]
     Write {
         /// The file that failed, which is unchanged.
         path: WorkspacePath,
         /// The cause.
         source: io::Error,
-        /// What had been done.
+        /// What could not be taken back.
         done: Box<Applied>,
     },
 }

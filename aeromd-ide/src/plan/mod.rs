@@ -5,6 +5,11 @@ mod check;
 mod diff;
 mod draft;
 mod error;
+mod journal;
+mod proof;
+mod record;
+mod shelf;
+mod step;
 
 use std::collections::BTreeSet;
 
@@ -13,7 +18,10 @@ use aeromd_graph::{Error, Snapshot};
 pub use apply::Applied;
 pub use draft::Draft;
 pub use error::PlanError;
+pub use journal::{Journal, Unfinished};
+pub(crate) use proof::Promise;
 use serde::{Deserialize, Serialize};
+pub use shelf::PlanShelf;
 
 use crate::{Concern, Location, Mention};
 
@@ -169,7 +177,19 @@ pub struct Preview {
     pub mentions: Vec<Mention>,
 }
 
+impl Preview {
+    /// Whether nothing is known, or suspected, to break.
+    pub fn is_complete(&self) -> bool {
+        self.concerns.is_empty()
+    }
+}
+
 impl EditPlan {
+    /// A short name for exactly this plan.
+    pub fn id(&self) -> &str {
+        &self.fingerprint
+    }
+
     /// Reads a plan that was stored or sent as JSON.
     pub fn from_json(json: serde_json::Value) -> Result<Self, PlanError> {
         match json["version"].as_u64() {

@@ -1,12 +1,11 @@
 //! Python semantics in this process, on the crates of Astral's ty.
 
-mod blockers;
 mod db;
 mod dynamic;
 mod gauge;
 mod module;
 mod navigate;
-mod rename;
+
 mod session;
 mod sites;
 mod system;
@@ -17,14 +16,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use aeromd_core::{Interrupted, Language, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
+use aeromd_symbols::{Subject, SymbolGraph};
 use db::Database;
 use salsa::{Database as _, Durability};
 use session::Session;
 use worker::{Halt, Workers};
 
-use crate::{Diagnostics, Draft, IdeError, LanguageProvider, Located, Place};
+use crate::rename::Renaming;
+use crate::{Diagnostics, Draft, IdeError, Include, LanguageProvider, Located, Place};
 
-/// Type-aware navigation and rename for Python. It needs no Python installed, and sees the
+/// Type-aware navigation and diagnostics for Python. It needs no Python installed, and sees the
 /// workspace and the standard library, but no installed package.
 ///
 /// What it has worked out is kept until a Python file changes.
@@ -119,9 +120,13 @@ impl LanguageProvider for BundledPython {
         self.run(snapshot, task, move |session| session.diagnostics(&file))
     }
 
+    fn renames(&self) -> bool {
+        false
+    }
+
     fn rename(&self, at: &Place, new_name: &str, task: &Task) -> Result<Draft, IdeError> {
-        let (place, new_name) = (at.clone(), new_name.to_owned());
-        self.run(&at.snapshot, task, move |session| session.rename(&place, &new_name))
+        let (graph, subject) = (SymbolGraph::new(&at.snapshot), Subject::At(&at.path, at.position));
+        Renaming::new(&graph, subject, new_name, task)?.draft(&Include::None)
     }
 }
 

@@ -45,7 +45,7 @@ impl<'db> Session<'db> {
         let Some(symbol) = self.symbol(at)?.filter(|symbol| !symbol.meanings.is_empty()) else {
             return self.definitions(at);
         };
-        let survey = self.survey(&symbol, None)?;
+        let survey = self.survey(&symbol)?;
         let mut found = Located { concerns: survey.concerns, ..Located::default() };
         found.concerns.extend(symbol.meanings.iter().filter_map(|it| self.unresolved_import(it)));
         for (module, sites) in &survey.modules {

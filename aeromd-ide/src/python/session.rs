@@ -19,7 +19,7 @@ use super::module::{Module, range_in};
 use super::sites::{Form, Site, sites};
 use super::system::mounted;
 use crate::mentions::{occurrences, word_at};
-use crate::moves::python_names::module_path;
+use crate::moves::module_path;
 use crate::{Concern, ConcernCode, Document, IdeError, Location, Place};
 
 pub(super) const ENGINE: &str = "bundled-ty";
@@ -72,7 +72,7 @@ impl<'db> Session<'db> {
     pub(super) fn symbol(&self, at: &Place) -> Result<Option<Symbol<'db>>, IdeError> {
         let module = self.module(&at.path)?;
         let name = word_at(&module.text, at.offset as usize);
-        let site = sites(&module, name, None)
+        let site = sites(&module, name)
             .into_iter()
             .find(|it| it.range.contains_inclusive(TextSize::new(at.offset)));
         let Some(Site { mut meanings, .. }) = site else { return Ok(None) };
@@ -125,11 +125,7 @@ impl<'db> Session<'db> {
         Ok((files, gaps.map(concern).collect()))
     }
 
-    pub(super) fn survey(
-        &self,
-        symbol: &Symbol<'db>,
-        rival: Option<&str>,
-    ) -> Result<Survey<'db>, IdeError> {
+    pub(super) fn survey(&self, symbol: &Symbol<'db>) -> Result<Survey<'db>, IdeError> {
         let (files, concerns) = match self.only_file(symbol) {
             Some(file) => (vec![file], Vec::new()),
             None => self.files_with(&symbol.name)?,
@@ -139,7 +135,7 @@ impl<'db> Session<'db> {
             self.task.report("analyse", done, Some(files.len()));
             let module = self.module(id)?;
             survey.concerns.extend(syntax_error(&module));
-            let sites = sites(&module, &symbol.name, rival);
+            let sites = sites(&module, &symbol.name);
             survey.modules.push((module, sites));
         }
         survey.concerns.extend(self.withheld());

@@ -4,7 +4,7 @@ use ruff_db::parsed::parsed_module;
 use ruff_python_ast::visitor::source_order::SourceOrderVisitor;
 use ruff_python_ast::{self as ast, AnyNodeRef as Node};
 use ruff_text_size::{Ranged, TextRange, TextSize};
-use ty_python_semantic::ImportAliasResolution::{self, PreserveAliases, ResolveAliases};
+use ty_python_semantic::ImportAliasResolution::ResolveAliases;
 use ty_python_semantic::types::ide_support::{
     definitions_for_keyword_argument, static_member_type_for_attribute,
 };
@@ -22,8 +22,6 @@ pub(super) struct Site<'db> {
     pub(super) form: Form,
     /// What it may mean. It is empty if that is unknown.
     pub(super) meanings: Vec<ResolvedDefinition<'db>>,
-    /// What a new name would mean here, if one was asked about and this is looked up by scope.
-    pub(super) rivals: Vec<ResolvedDefinition<'db>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +39,8 @@ pub(super) enum Form {
 }
 
 /// The sites of `name` in a module, in order.
-pub(super) fn sites<'db>(module: &Module<'db>, name: &str, rival: Option<&str>) -> Vec<Site<'db>> {
-    let mut finder = Finder { text: &module.text, name, rival, found: Vec::new() };
+pub(super) fn sites<'db>(module: &Module<'db>, name: &str) -> Vec<Site<'db>> {
+    let mut finder = Finder { text: &module.text, name, found: Vec::new() };
     module.walk(|node, above| finder.visit(&module.model, node, above));
     finder.found.sort_by_key(|site| site.range.start());
     finder.found
@@ -51,7 +49,7 @@ pub(super) fn sites<'db>(module: &Module<'db>, name: &str, rival: Option<&str>) 
 struct Finder<'a, 'db> {
     text: &'a str,
     name: &'a str,
-    rival: Option<&'a str>,
+
     found: Vec<Site<'db>>,
 }
 
@@ -124,8 +122,6 @@ impl<'db> Finder<'_, 'db> {
     }
 
     fn alias(&mut self, model: &SemanticModel<'db>, alias: &ast::Alias, statement: Node<'_>) {
-        // The alias has no scope of its own, and its statement's is not recorded.
-        let binding = ty_python_core::semantic_index(model.db(), model.program_file());
         let bound = alias.asname.as_ref().unwrap_or(&alias.name);
         let imported =
             |import| definitions_for_imported_symbol(model, import, &alias.name, ResolveAliases);
@@ -140,20 +136,8 @@ impl<'db> Finder<'_, 'db> {
             Node::StmtImportFrom(_) => {}
             _ => self.module_segments(model, &alias.name, 0),
         }
-        if bound.id != self.name {
-            return;
-        }
-        if alias.asname.is_some() {
+        if bound.id == self.name && alias.asname.is_some() {
             self.add(bound.range, Form::Imported, meanings(self));
-        }
-        let scope = binding.expect_single_definition(alias).scope(model.db());
-        let is_taken = self.rival.is_some_and(|rival| {
-            let places = ty_python_core::place_table(model.db(), scope);
-            places.symbol_id(rival).is_some_and(|id| places.symbol(id).is_bound())
-        });
-        if let Some(site) = self.found.last_mut().filter(|_| is_taken) {
-            site.rivals
-                .push(ResolvedDefinition::Definition(binding.expect_single_definition(alias)));
         }
     }
 
@@ -207,14 +191,11 @@ impl<'db> Finder<'_, 'db> {
     }
 
     fn scoped(&mut self, model: &SemanticModel<'db>, range: TextRange, form: Form, node: Node<'_>) {
-        let look_up =
-            |name, aliases: ImportAliasResolution| definitions_for_name(model, name, node, aliases);
-        let rivals = self.rival.map(|rival| look_up(rival, PreserveAliases)).unwrap_or_default();
-        self.found.push(Site { range, form, meanings: look_up(self.name, ResolveAliases), rivals });
+        self.add(range, form, definitions_for_name(model, self.name, node, ResolveAliases));
     }
 
     fn add(&mut self, range: TextRange, form: Form, meanings: Vec<ResolvedDefinition<'db>>) {
-        self.found.push(Site { range, form, meanings, rivals: Vec::new() });
+        self.found.push(Site { range, form, meanings });
     }
 }
 

@@ -136,7 +136,9 @@ fn a_plan_stays_within_what_discovery_finds() {
         ("b.md", "../b.md"),
         ("b.md", "a.md"),
     ];
+    let long = "n".repeat(300);
     refused.extend([
+        ("b.md", &*long),
         (".git/config", "c.md"),
         ("node_modules/m.md", "m.md"),
         ("node_modules", "m"),
@@ -184,7 +186,7 @@ fn overlapping_edits_and_lossy_files_are_refused() {
 }
 
 #[test]
-fn a_failed_write_says_what_was_changed() {
+fn a_read_only_file_is_found_before_the_first_write() {
     let (folder, workspace) = on_disk(FILES);
     let mut permissions = fs::metadata(folder.path().join("z.md")).unwrap().permissions();
     permissions.set_readonly(true);
@@ -195,10 +197,10 @@ fn a_failed_write_says_what_was_changed() {
     else {
         panic!()
     };
-    assert_eq!((path.as_str(), done.paths()), ("z.md", vec![&snapshot.path("a.md").unwrap()]));
+    assert_eq!((path.as_str(), done.paths()), ("z.md", vec![]));
     assert_eq!(
         contents(&folder).iter().map(|it| &*it.1).collect::<Vec<_>>(),
-        ["[[c]]", "text", "[[b]]"]
+        ["[[b]]", "text", "[[b]]"]
     );
 }
 

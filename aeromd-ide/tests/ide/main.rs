@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod apply;
+mod journal;
 mod links;
 #[cfg(all(feature = "lsp", unix))]
 mod lsp;
@@ -9,11 +10,16 @@ mod moves;
 mod providers;
 #[cfg(feature = "python")]
 mod python;
+mod renames;
+mod repairs;
 mod symbol_edits;
+mod workspaces;
+
+use std::collections::BTreeMap;
 
 use aeromd_core::{LineIndex, Task};
 use aeromd_graph::{Snapshot, Workspace};
-use aeromd_ide::{Document, Location, Place, Preview};
+use aeromd_ide::{Concern, Document, Location, Place, Preview};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -56,4 +62,42 @@ fn lines(locations: &[Location]) -> String {
         Document::Uri(uri) => uri.clone(),
     };
     locations.iter().map(line).collect::<Vec<_>>().join(" ")
+}
+
+/// A workspace before and after an edit, from one text. Each file starts with `--- path`, and what
+/// changes, in a path too, is written `«old→new»`.
+struct Sketch {
+    before: Snapshot,
+    after: BTreeMap<String, String>,
+}
+
+impl Sketch {
+    fn new(sketch: &str) -> Self {
+        let side = |place: usize| {
+            let parts = sketch.split(['«', '»']).enumerate();
+            let whole: String =
+                parts.map(|(at, it)| it.split('→').nth(place * (at % 2)).unwrap()).collect();
+            let files = whole.split("--- ").skip(1).map(|it| it.split_once('\n').unwrap());
+            let files = files.filter(|(path, _)| !path.is_empty());
+            BTreeMap::from_iter(files.map(|(path, text)| (path.to_owned(), text.to_owned())))
+        };
+        Self { before: Workspace::from_files(side(0)).unwrap().snapshot(), after: side(1) }
+    }
+
+    /// Holds a plan to the sketch, and gives the place of each concern, as in `a.py:2`.
+    #[track_caller]
+    fn check(&self, preview: &Preview) -> Vec<String> {
+        let edited = after(&self.before, preview);
+        let found =
+            edited.files().into_iter().map(|it| (it.to_string(), text(&edited, it.as_str())));
+        assert_eq!(BTreeMap::from_iter(found), self.after, "{:?}", preview.concerns);
+        places(&preview.concerns)
+    }
+}
+
+fn places(concerns: &[Concern]) -> Vec<String> {
+    concerns
+        .iter()
+        .map(|it| format!("{}:{}", it.path, it.range.map_or(0, |it| it.start.line + 1)))
+        .collect()
 }

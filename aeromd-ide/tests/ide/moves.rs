@@ -68,7 +68,7 @@ fn links_out_of_a_moved_file_and_links_that_it_would_capture_are_repaired() {
         "a.md",
         &[(
             "[b](b.md) [[b]] [self](#top) [c](out/c.md) [gone](gone.md)",
-            "[b](../b.md) [[b]] [self](#top) [c](../out/c.md) [gone](gone.md)",
+            "[b](../b.md) [[b]] [self](#top) [c](../out/c.md) [gone](../gone.md)",
         )],
     );
     check(
@@ -154,7 +154,7 @@ fn python_imports_keep_their_style_and_their_bindings() {
             ),
             (
                 "import shop.tax\nshop.tax.f(f'{shop.tax.x}', 'shop.tax', a.shop.tax)",
-                "import shop.core.vat\nshop.core.vat.f(f'{shop.core.vat.x}', 'shop.tax', a.shop.tax)",
+                "import shop.core.vat\nshop.core.vat.f(f'{shop.core.vat.x}', 'shop.core.vat', a.shop.tax)",
             ),
         ],
     );
@@ -197,16 +197,17 @@ fn what_is_left_is_listed() {
         SHOP,
         &[
             ("main.py", "import shop.tax\nimport yaml\npatch('shop.tax.f')"),
-            ("ci.yml", "run: shop/tax.py"),
+            ("notes.txt", "run shop/tax.py"),
         ],
     ]
     .concat();
     let snapshot = open(&files);
     let preview = plan(&snapshot, "shop/tax.py", "shop/no-name.py");
+    assert_eq!(crate::places(&preview.concerns), ["main.py:1", "main.py:3"]);
     assert!(preview.concerns[0].message.starts_with("`shop.tax` should lead to `shop/no-name.py`"));
     let mentions: Vec<_> =
         preview.mentions.iter().map(|it| (it.path.as_str(), it.range.start.line)).collect();
-    assert_eq!(mentions, [("ci.yml", 0), ("main.py", 2)]);
+    assert_eq!(mentions, [("main.py", 2), ("notes.txt", 0)]);
     assert!(
         plan(&snapshot, "util.py", "yaml.py").concerns[0]
             .message
@@ -268,7 +269,7 @@ fn a_python_name_that_is_taken_is_reported() {
     {
         let snapshot = open(&[init, ("p/a.py", ""), ("main.py", main)]);
         let concerns = plan(&snapshot, "p/a.py", to).concerns;
-        assert_eq!(Vec::from_iter(concerns.iter().map(|it| it.path.as_str())), ["main.py"]);
+        assert_eq!(crate::places(&concerns)[0], "main.py:1");
     }
 }
 

@@ -73,3 +73,48 @@ fn a_comment_may_end_a_symbol_in_a_crlf_file() {
         "class K:\r\n    def z(s): ...\r\n"
     );
 }
+
+#[test]
+fn every_language_is_edited_by_name() {
+    for (path, source, name, new, expected) in [
+        (
+            "a.ts",
+            "class A {\n  f() {}\n}\n",
+            "A.f",
+            "g() {\n  `a\nb`\n}",
+            "class A {\n  g() {\n    `a\nb`\n  }\n}\n",
+        ),
+        (
+            "a.rs",
+            "struct A;\nimpl A {\n    #[inline]\n    fn f() {}\n}\n",
+            "A::f",
+            "fn g() {}",
+            "struct A;\nimpl A {\n    fn g() {}\n}\n",
+        ),
+        ("a.go", "package a\n\nvar x = 1\n", "x", "var y = 2", "package a\n\nvar y = 2\n"),
+        ("A.java", "class A {\n  int f;\n}\n", "f", "long g;", "class A {\n  long g;\n}\n"),
+    ] {
+        assert_eq!(edit(path, source, Selector::Name(name), Replace, new).unwrap(), expected);
+    }
+}
+
+#[test]
+fn only_what_is_unused_is_deleted() {
+    let delete = |path, source| edit(path, source, Selector::Name("f"), Placement::Delete, "");
+    for (path, source, expected) in [
+        ("a.ts", "let a\n\n/** Why. */\nfunction f() { f() }\n\nlet b\n", "let a\n\nlet b\n"),
+        (
+            "a.rs",
+            "struct A {\n    e: u8,\n    /// Why.\n    f: u8, // So.\n}\n",
+            "struct A {\n    e: u8,\n}\n",
+        ),
+        ("a.py", "class A:\n    def f(self): ...\n", "class A:\n    pass\n"),
+    ] {
+        assert_eq!(delete(path, source).unwrap(), expected);
+    }
+    for (path, source) in
+        [("a.py", "def f(): ...\nf()\n"), ("a.go", "package a\nvar f = 1\nvar g = f\n")]
+    {
+        assert!(delete(path, source).unwrap_err().to_string().contains("`f` is used here"));
+    }
+}

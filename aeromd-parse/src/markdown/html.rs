@@ -73,6 +73,11 @@ impl Tag {
         Some(Self { name, attributes, start, end: at + usize::from(html[at..].starts_with('>')) })
     }
 
+    /// Each attribute's name, and where its value is.
+    pub(crate) fn attributes(&self) -> &[(String, Range<usize>)] {
+        &self.attributes
+    }
+
     /// Where an attribute's value is, without its quotes.
     pub(crate) fn value(&self, attribute: &str) -> Option<Range<usize>> {
         self.attributes.iter().find(|(name, _)| name == attribute).map(|(_, value)| value.clone())

@@ -5,15 +5,13 @@ use tree_sitter::Node;
 
 use crate::{Dialect, OutlineError, tree};
 
-/// The parts of a Python text that a move or a re-indentation must treat with care.
+/// The parts of a Python text that a move must treat with care.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[doc(hidden)]
 pub struct PythonSyntax {
     /// Each expression that is only dotted names, such as `os.path`, and `os.path.join` after it.
     pub dotted_names: Vec<Span>,
-    /// The string literals that are values, and so not docstrings.
-    pub strings: Vec<Span>,
     /// Each name that is bound or looked up in a scope, outside the module paths of imports.
     pub variables: Vec<Span>,
 }
@@ -26,10 +24,6 @@ impl PythonSyntax {
             let objects = std::iter::successors(Some(node), |it| it.child_by_field_name("object"));
             node.kind() == "attribute"
                 && objects.take(64).last().is_some_and(|first| first.kind() == "identifier")
-        };
-        let is_value = |node: Node<'_>, above: &[Node<'_>]| {
-            node.kind() == "string"
-                && above.last().is_some_and(|it| it.kind() != "expression_statement")
         };
         let is_variable = |node: Node<'_>, above: &[Node<'_>]| {
             node.kind() == "identifier"
@@ -45,9 +39,6 @@ impl PythonSyntax {
             }),
             dotted_names: tree::find_all(&tree, |node, _| {
                 is_dotted(node).then(|| node.byte_range().into())
-            }),
-            strings: tree::find_all(&tree, |node, above| {
-                is_value(node, above).then(|| node.byte_range().into())
             }),
         })
     }

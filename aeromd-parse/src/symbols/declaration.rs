@@ -90,6 +90,8 @@ pub enum Flag {
     Fixture,
     /// Not visible outside its module.
     Private,
+    /// Visible only near its module: in its Java package, or with Rust's `pub(super)`.
+    Internal,
     /// It stands in the body of a function.
     InBody,
     /// A field or a module that no function of its name is mistaken for.
@@ -151,6 +153,17 @@ impl Kind {
 }
 
 impl super::FileSymbols {
+    /// Whether it is a key of an object or of an object's type.
+    pub fn is_in_shape(&self, id: DeclId) -> bool {
+        self[self[id].scope].owner.is_some_and(|it| self[it].kind == Kind::Shape)
+    }
+
+    /// Whether an alias chooses its name, as after `as` or in `{ total }`, and does not pass one on.
+    pub fn is_new_name(&self, alias: DeclId) -> bool {
+        let original = self[alias].value.and_then(|it| self[it].name());
+        original != Some(self[alias].name) || self.is_in_shape(alias)
+    }
+
     /// What a declaration is called in answers.
     pub fn symbol_kind(&self, id: DeclId) -> SymbolKind {
         let declaration = &self[id];

@@ -71,14 +71,14 @@ impl FileSymbols {
 
     fn is_symbol(&self, id: DeclId) -> bool {
         let (declaration, scope) = (&self[id], &self[self[id].scope]);
-        let is_in_shape = scope.owner.is_some_and(|it| self[it].kind == Kind::Shape);
+
         match declaration.kind {
             _ if declaration.is(Flag::Implied) => false,
             Kind::Alias | Kind::Parameter | Kind::Shape => false,
             Kind::TypeParameter => scope.owner.is_some() || declaration.scope == Default::default(),
             _ if declaration.is(Flag::Callable) => true,
             Kind::Variable => scope.parent.is_none() || scope.owner.is_some(),
-            Kind::Field if is_in_shape => {
+            Kind::Field if self.is_in_shape(id) => {
                 let holder = declaration.parent.map(|it| self[it].kind);
                 scope.function.is_none() && matches!(holder, Some(Kind::Variable | Kind::TypeAlias))
             }

@@ -12,6 +12,7 @@ mod leaves;
 mod narrowing;
 mod node;
 mod page;
+mod passages;
 mod scopes;
 
 use std::ops::{Index, IndexMut};
@@ -25,6 +26,7 @@ pub use leaves::{Leaf, leaves};
 pub(crate) use narrowing::Tests;
 pub(crate) use node::{Fragment, Node};
 pub use page::{Form, PageName, page_names};
+pub use passages::{Passage, Passages};
 use rustc_hash::FxHashMap;
 
 use crate::{Dialect, Notation, OutlineError, Reference, ReferenceKind, tree};
@@ -156,6 +158,7 @@ impl FileSymbols {
             let nodes = node::Nodes::new(&tree, &region.text, &place);
             region.dialect.syntax().lower(nodes.root(), region.dialect, &mut builder);
         }
+        dialect.syntax().lower_markup(text, dialect, &mut builder);
         task.check()?;
         // What a compiler makes of a component exports more than its scripts do.
         builder.file.recovered_at =
@@ -214,6 +217,13 @@ impl FileSymbols {
             }
             _ => is_in_place(&expression),
         }
+    }
+
+    /// What is called, if a use is the keyword of an argument.
+    pub fn keyword_callee(&self, found: &Use) -> Option<ExprId> {
+        let Expr::Member { receiver, .. } = self[found.expression] else { return None };
+        let Expr::InstanceOf(callee) = self[receiver] else { return None };
+        (found.is_tentative && found.kind == UseKind::Write).then_some(callee)
     }
 
     /// A value of the type that is wanted of a call.

@@ -51,6 +51,9 @@ pub(crate) trait Syntax: Sync {
     /// Writes the declarations, scopes and uses of a tree.
     fn lower(&self, _root: symbols::Node<'_>, _dialect: Dialect, _out: &mut Builder<'_>) {}
 
+    /// Writes the uses in what surrounds the regions, once those have been lowered.
+    fn lower_markup(&self, _text: &str, _dialect: Dialect, _out: &mut Builder<'_>) {}
+
     /// Whether an outline lists a declaration.
     fn is_in_outline(&self, file: &symbols::FileSymbols, id: symbols::DeclId) -> bool {
         file[id].ordinal.is_some()

@@ -53,6 +53,26 @@ impl<'a> Binder<'a> {
         paired
     }
 
+    /// The parameters that a keyword argument fills. It may otherwise name a field.
+    pub(super) fn keyword(&mut self, file: FileId, found: &Use) -> Option<Meaning> {
+        let symbols = self.file(file);
+        let callee = self.evaluate(file, symbols.keyword_callee(found)?, Mode::Value);
+        let mut meaning = Meaning::default();
+        for &choice in self.choices(callee).iter() {
+            let signatures = self.signatures(choice, false);
+            meaning.is_open |= signatures.is_empty();
+            for signature in signatures {
+                for parameter in self.parameters(&signature.function).0 {
+                    let is_named = self.name_of(parameter) == symbols[found.name];
+                    if is_named && !self.declaration(parameter).is(Flag::Rest) {
+                        meaning.add(Hit::Declared(Member::plain(parameter)).into());
+                    }
+                }
+            }
+        }
+        meaning.is_found().then_some(meaning)
+    }
+
     /// A class with no constructor takes its fields by name.
     fn named_parameter(
         &mut self,

@@ -5,6 +5,7 @@ use aeromd_parse::symbols::{CALL, CONSTRUCT, Expr, ExprId, Flag, Kind, Space};
 use super::meaning::Member;
 use super::types::{Ty, Type, argument_for};
 use super::{Binder, Mode};
+use crate::languages::Lookup;
 use crate::world::{Decl, FileId};
 
 /// One way to call something.
@@ -42,8 +43,15 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn result_of_call(&mut self, file: FileId, call: ExprId) -> Ty {
-        let (callee, is_new, passed) = self.parts_of_call(file, call);
-        let callee = self.evaluate(file, callee, Mode::Value);
+        let (written, is_new, passed) = self.parts_of_call(file, call);
+        let callee = self.evaluate(file, written, Mode::Value);
+        // Go's built-in functions, and those with type arguments, return what they are told to.
+        if let (Type::Foreign(name), Expr::Member { .. }) =
+            (self.shape(callee), &self.file(file)[written])
+            && self.stays_outside(passed)
+        {
+            return self.intern(Type::External(name));
+        }
         self.call(callee, is_new, passed)
     }
 
@@ -79,6 +87,16 @@ impl<'a> Binder<'a> {
         })
     }
 
+    /// A Go function from outside returns no type of the workspace unless it is given one.
+    fn stays_outside(&mut self, passed: Passed<'a>) -> bool {
+        self.rules(passed.file).lookup == Lookup::Packages
+            && passed.arguments.iter().all(|&argument| {
+                let given = self.evaluate(passed.file, argument, Mode::Value);
+                let is_literal = matches!(argument, ExprId::UNKNOWN | ExprId::NOTHING);
+                is_literal || matches!(self.shape(given), Type::External(_))
+            })
+    }
+
     fn is_known(&mut self, file: FileId, argument: ExprId) -> bool {
         self.evaluate(file, argument, Mode::Value) != Ty::UNKNOWN
     }
@@ -93,7 +111,8 @@ impl<'a> Binder<'a> {
                     let declaration = binder.declaration(decl);
                     let is_constructor = is_new && !declaration.is(Flag::Implied);
                     let makes = is_constructor.then(|| binder.own_instance(decl));
-                    let function = Member { decl, arguments: arguments.clone(), receiver };
+                    let function =
+                        Member { arguments: arguments.clone(), receiver, ..Member::plain(decl) };
                     found.extend(
                         (!has_overloads || declaration.is(Flag::Bodiless))
                             .then_some(Signature { function, makes }),

@@ -85,7 +85,7 @@ impl Binder<'_> {
         self.namesakes(near, name).into_iter().filter_map(|it| self.type_holding(it)).collect()
     }
 
-    fn type_holding(&mut self, member: Decl) -> Option<Decl> {
+    pub(super) fn type_holding(&mut self, member: Decl) -> Option<Decl> {
         let owner = self.owner(member).filter(|&it| self.declaration(it).kind != Kind::Shape)?;
         if self.declaration(owner).kind != Kind::Extension {
             return Some(owner);

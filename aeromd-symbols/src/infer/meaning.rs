@@ -29,6 +29,8 @@ pub(super) struct Member {
     pub(super) decl: Decl,
     pub(super) arguments: Arguments,
     pub(super) receiver: Option<Ty>,
+    /// The nearest alias on the way that gives it a name of its own.
+    pub(super) via: Option<Decl>,
 }
 
 /// What a use means.
@@ -36,12 +38,16 @@ pub(crate) struct Binding {
     /// There is none for a use of something that no one declares, such as a module.
     pub(crate) certainty: Option<Certainty>,
     pub(crate) targets: Vec<Decl>,
+    /// What gives each of them the name that the use has: itself, or an alias.
+    pub(crate) namers: Vec<Decl>,
     pub(crate) is_open: bool,
+    /// Whether it can also lead outside the workspace.
+    pub(crate) leaves: bool,
 }
 
 impl Member {
     pub(super) fn plain(decl: Decl) -> Self {
-        Self { decl, arguments: Arguments::default(), receiver: None }
+        Self { decl, arguments: Arguments::default(), receiver: None, via: None }
     }
 }
 
@@ -74,6 +80,14 @@ impl Meaning {
         for hit in other.hits {
             if !self.hits.contains(&hit) {
                 self.hits.push(hit);
+            }
+        }
+    }
+
+    pub(super) fn reach_via(&mut self, alias: Decl) {
+        for hit in &mut self.hits {
+            if let Hit::Declared(member) = hit {
+                member.via = Some(alias);
             }
         }
     }
@@ -116,7 +130,9 @@ impl Binder<'_> {
             all if meaning.is_open || leaves || !self.are_one(all) => Some(Certainty::Candidates),
             _ => Some(Certainty::Exact),
         };
-        Binding { certainty, targets, is_open: meaning.is_open }
+        let namers = meaning.members().map(|it| it.via.unwrap_or(it.decl));
+        let namers = namers.filter(|it| !self.world.is_prelude(it.file)).collect();
+        Binding { certainty, targets, namers, is_open: meaning.is_open, leaves }
     }
 
     fn is_from_outside(&mut self, ty: Ty) -> bool {

@@ -11,6 +11,7 @@ mod classes;
 mod expected;
 mod extensions;
 mod faults;
+mod inherited;
 mod interfaces;
 mod meaning;
 mod members;
@@ -29,6 +30,7 @@ use std::rc::Rc;
 
 use aeromd_core::Task;
 use aeromd_parse::symbols::{Declaration, ExprId, FileSymbols, Flag, ScopeId, Space, Use};
+pub(crate) use inherited::Outside;
 pub(crate) use meaning::{Binding, Meaning};
 use rustc_hash::{FxHashMap, FxHashSet};
 use types::{Ty, Types};
@@ -118,7 +120,9 @@ impl<'a> Binder<'a> {
     /// What a use in `file` means.
     pub(crate) fn bind(&mut self, file: FileId, found: &Use) -> Binding {
         self.patiently(|binder| {
-            let mut meaning = binder.meaning(file, found.expression, found.space);
+            let keyword = binder.keyword(file, found);
+            let mut meaning =
+                keyword.unwrap_or_else(|| binder.meaning(file, found.expression, found.space));
             // That it leads outside can be for want of what a limit has cut off.
             meaning.is_open |= binder.cut_at == 0 && meaning.members().next().is_none();
             binder.choose_overloads(&mut meaning, file, found);

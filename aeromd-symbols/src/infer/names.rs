@@ -134,7 +134,11 @@ impl<'a> Binder<'a> {
             if is_own(id) {
                 meaning.hits.push(Hit::Declared(Member::plain(Decl { file, id })));
             } else if !hides_aliases {
-                meaning.add(self.alias(Decl { file, id }, space));
+                let mut meant = self.alias(Decl { file, id }, space);
+                if symbols.is_new_name(id) {
+                    meant.reach_via(Decl { file, id });
+                }
+                meaning.add(meant);
             }
         }
         meaning

@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Prelude, Rules};
+use super::{Extensions, Lookup, Naming, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Go,
@@ -27,4 +27,20 @@ pub(super) static RULES: Rules = Rules {
     call: None,
     dereferenced: None,
     declaring_words: (&[], &[]),
+    naming: Naming {
+        keywords: "_ break case chan const continue default defer else fallthrough for func go \
+            goto if import interface map package range return select struct switch type \
+            var",
+        marks: "_",
+        entries: "TestMain init main",
+        special_members: "As Close Error Format GoString Is Len Less MarshalBinary MarshalJSON \
+            MarshalText MarshalXML MarshalYAML Read ReadAt ReadByte ReadFrom ReadRune \
+            RoundTrip Scan Seek ServeHTTP String Swap UnmarshalBinary UnmarshalJSON \
+            UnmarshalText UnmarshalXML UnmarshalYAML Unwrap Write WriteTo",
+        hooks: "",
+        test_prefixes: "Test Benchmark Example Fuzz",
+        inert_attributes: "",
+        names_arguments: false,
+        is_dynamic: false,
+    },
 };

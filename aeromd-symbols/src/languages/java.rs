@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Prelude, Rules};
+use super::{Extensions, Lookup, Naming, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Java,
@@ -25,4 +25,22 @@ pub(super) static RULES: Rules = Rules {
     call: None,
     dereferenced: None,
     declaring_words: (&[], &[]),
+    naming: Naming {
+        keywords: "_ abstract assert boolean break byte case catch char class const continue \
+            default do double else enum extends false final finally float for goto if \
+            implements import instanceof int interface long native new null package \
+            private protected public return short static strictfp super switch \
+            synchronized this throw throws transient true try var void volatile while",
+        marks: "_$",
+        entries: "",
+        special_members: "clone equals finalize hashCode main readObject readResolve serialVersionUID \
+            toString writeObject writeReplace",
+        hooks: "call close compare compareTo getCause getMessage run",
+        test_prefixes: "test",
+        inert_attributes: "After AfterClass AfterEach Before BeforeClass BeforeEach CanIgnoreReturnValue \
+            Deprecated Documented FunctionalInterface Ignore NonNull Nullable Override \
+            Retention SafeVarargs SerializedName SuppressWarnings Target Test interface",
+        names_arguments: false,
+        is_dynamic: false,
+    },
 };

@@ -2,7 +2,7 @@ use aeromd_core::Language;
 use aeromd_parse::symbols::ELEMENT;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Prelude, Rules};
+use super::{Extensions, Lookup, Naming, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::JavaScript,
@@ -50,4 +50,21 @@ pub(super) static RULES: Rules = Rules {
         ],
         &["export"],
     ),
+    naming: Naming {
+        keywords: "arguments await break case catch class const continue debugger default delete \
+            do else enum eval export extends false finally for function if implements \
+            import in instanceof interface let new null package private protected public \
+            return static super switch this throw true try typeof undefined var void while \
+            with yield",
+        marks: "_$",
+        entries: "default",
+        special_members: "constructor then toJSON toString valueOf",
+        hooks: "_flush _read _transform _write cause componentDidCatch componentDidMount \
+            componentDidUpdate componentWillUnmount connectedCallback disconnectedCallback \
+            message name render shouldComponentUpdate stack state",
+        test_prefixes: "",
+        inert_attributes: "",
+        names_arguments: false,
+        is_dynamic: true,
+    },
 };

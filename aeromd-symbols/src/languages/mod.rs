@@ -58,6 +58,32 @@ pub(crate) struct Rules {
     /// The words that can stand before the name in a line that declares an export, and those of
     /// them of which the line must start with one.
     pub(crate) declaring_words: (&'static [&'static str], &'static [&'static str]),
+    pub(crate) naming: Naming,
+}
+
+/// What a rename must know of a language. Each list is of words between spaces.
+pub(crate) struct Naming {
+    pub(crate) keywords: &'static str,
+    /// The marks that an identifier can have besides letters and digits.
+    pub(crate) marks: &'static str,
+    /// The functions that the language or its tools call by their names.
+    pub(crate) entries: &'static str,
+    /// The same among members.
+    pub(crate) special_members: &'static str,
+    /// Members that well-known bases from outside have.
+    pub(crate) hooks: &'static str,
+    /// How the names start by which a test runner finds what to run.
+    pub(crate) test_prefixes: &'static str,
+    /// The decorators, annotations and attributes that make nothing of a name.
+    pub(crate) inert_attributes: &'static str,
+    /// Whether a call can name its arguments.
+    pub(crate) names_arguments: bool,
+    /// Whether a module is a value, and a string can name a member.
+    pub(crate) is_dynamic: bool,
+}
+
+pub(crate) fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|it| it == word)
 }
 
 /// Where a name is found that no scope around it declares.

@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Prelude, Rules};
+use super::{Extensions, Lookup, Naming, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Python,
@@ -53,4 +53,23 @@ pub(super) static RULES: Rules = Rules {
     call: Some("__call__"),
     dereferenced: None,
     declaring_words: (&["async", "class", "def", "type"], &[]),
+    naming: Naming {
+        keywords: "False None True and as assert async await break class continue def del elif \
+            else except finally for from global if import in is lambda nonlocal not or \
+            pass raise return try while with yield",
+        marks: "_",
+        entries: "pytestmark setup_function setup_module teardown_function teardown_module",
+        special_members: "setup_class setup_method teardown_class teardown_method",
+        hooks: "add append args clear close copy count default discard do_GET do_POST emit extend filter \
+            format fromkeys generic_visit get handle index insert items keys pop popitem remove reverse \
+            run setUp setUpClass setdefault sort tearDown tearDownClass update values",
+        test_prefixes: "test Test pytest_",
+        inert_attributes: "abstractmethod asynccontextmanager cache cached_property classmethod \
+            contextmanager dataclass deleter deprecated filterwarnings final fixture \
+            getter lru_cache no_type_check overload override parametrize property \
+            runtime_checkable setter skip skipif staticmethod total_ordering usefixtures \
+            wraps xfail",
+        names_arguments: true,
+        is_dynamic: true,
+    },
 };

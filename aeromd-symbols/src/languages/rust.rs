@@ -1,7 +1,7 @@
 use aeromd_core::Language;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Prelude, Rules};
+use super::{Extensions, Lookup, Naming, Prelude, Rules};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Rust,
@@ -45,4 +45,21 @@ pub(super) static RULES: Rules = Rules {
         ],
         &[],
     ),
+    naming: Naming {
+        keywords: "Self _ abstract as async await become box break const continue crate do dyn \
+            else enum extern false final fn for gen if impl in let loop macro match mod \
+            move mut override priv pub ref return self static struct super trait true try \
+            type typeof unsafe unsized use virtual where while yield",
+        marks: "_",
+        entries: "main self",
+        special_members: "",
+        hooks: "",
+        test_prefixes: "",
+        inert_attributes: "Clone Copy Debug Default Eq Error Hash Ord PartialEq PartialOrd allow bench \
+            cfg cfg_attr cold default deny deprecated doc error expect from ignore inline \
+            macro_export macro_use must_use non_exhaustive path repr should_panic skip \
+            test track_caller warn",
+        names_arguments: false,
+        is_dynamic: false,
+    },
 };

@@ -90,7 +90,7 @@ impl World {
     }
 
     /// The one symbol that a subject means.
-    pub(super) fn only(&self, subject: Subject<'_>, task: &Task) -> Result<Parts, SymbolError> {
+    pub(crate) fn only(&self, subject: Subject<'_>, task: &Task) -> Result<Parts, SymbolError> {
         let mut choices = self.choices(subject, task)?;
         task.check()?;
         if choices.len() > 1 {
@@ -101,16 +101,30 @@ impl World {
     }
 
     fn choices(&self, subject: Subject<'_>, task: &Task) -> Result<Vec<Parts>, SymbolError> {
+        Ok(match (self.place_of(subject)?, subject) {
+            (Some((file, position)), _) => self.grouped(self.at(file, position, task).0, task),
+            (None, Subject::Named(text)) => match self.split_id(text) {
+                Some((file, name)) => self.by_id(file, name, task),
+                None => self.named(&segments(text), task, true),
+            },
+            (None, Subject::At(..)) => Vec::new(),
+        })
+    }
+
+    /// The place that a subject gives, if it gives one.
+    pub(crate) fn place_of(
+        &self,
+        subject: Subject<'_>,
+    ) -> Result<Option<(FileId, Position)>, SymbolError> {
         let (path, position) = match subject {
             Subject::At(path, position) => (path.as_str(), position),
             Subject::Named(text) => match (self.split_id(text), place(text)) {
-                (Some((file, _)), Some((_, position))) => (self.file(file).path.as_str(), position),
-                (Some((file, name)), None) => return Ok(self.by_id(file, name, task)),
+                (Some((file, _)), Some((_, position))) => return Ok(Some((file, position))),
                 (None, Some(place)) => place,
-                (None, None) => return Ok(self.named(&segments(text), task, true)),
+                (_, None) => return Ok(None),
             },
         };
-        Ok(self.grouped(self.at(self.code_or_page(path)?, position, task).0, task))
+        Ok(Some((self.code_or_page(path)?, position)))
     }
 
     /// A path can hold `#` too, and so can the name of a private member.
@@ -218,7 +232,7 @@ impl World {
     }
 
     /// A declaration with those of its name and its scope that are the same symbol.
-    pub(super) fn parts(&self, decl: Decl, task: &Task) -> Parts {
+    pub(crate) fn parts(&self, decl: Decl, task: &Task) -> Parts {
         let (symbols, rules) = (self.symbols(decl.file, task), self.rules(decl.file));
         let own = &symbols[decl.id];
         let is_part = |&id: &_| {

@@ -53,6 +53,11 @@ impl SymbolGraph {
 }
 
 impl World {
+    /// The types that inherit from one, however far down.
+    pub(crate) fn heirs(&self, ty: Decl, task: &Task) -> Result<BTreeSet<Decl>, Interrupted> {
+        Ok(self.subtypes(&[ty], task)?.0)
+    }
+
     fn subtypes(
         &self,
         parts: &[Decl],

@@ -1,11 +1,11 @@
 //! What this host lends to a tool, besides the workspace.
 
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 
 use aeromd::codemap::Mapper;
-use aeromd::ide::Navigator;
+use aeromd::ide::{Navigator, PlanShelf};
 use aeromd::search::Mode;
-use aeromd::tools::{Context, Envelope, Registry};
+use aeromd::tools::{Area, Context, Envelope, Registry};
 use aeromd::{Action, ApprovalRequest, DiskWriter};
 use clap::Args;
 use serde_json::Value;
@@ -32,6 +32,9 @@ pub(crate) struct Host {
     model: Model,
     navigator: Navigator,
     mapper: Option<Mapper>,
+    plans: PlanShelf,
+    /// Each call that writes a plan holds a share.
+    writing: RwLock<()>,
 }
 
 impl Host {
@@ -43,7 +46,13 @@ impl Host {
         let navigator =
             options.language_server.iter().try_fold(Navigator::default(), LanguageServer::add)?;
         let (workspace, mapper) = (workspace.clone(), options.model.mapper()?);
-        Ok(Self { registry, workspace, model: Model::default(), navigator, mapper })
+        let (model, plans, writing) = Default::default();
+        Ok(Self { registry, workspace, model, navigator, mapper, plans, writing })
+    }
+
+    /// Waits for the plans that are being written, and lets no other start.
+    pub(crate) fn stop_writing(&self) {
+        std::mem::forget(self.writing.write());
     }
 
     pub(crate) fn invoke(&self, name: &str, input: Value, context: Context) -> Envelope {
@@ -51,12 +60,18 @@ impl Host {
         let asked = input["mode"].as_str().and_then(|mode| mode.parse().ok());
         let mode = if name == "context" { Mode::Hybrid } else { asked.unwrap_or_default() };
         let searcher = self.model.searcher_for(context.snapshot(), mode);
+        let mut writers = self.registry.descriptors().filter(|it| !it.annotations.read_only_hint);
+        let writes_a_plan = writers.any(|it| it.name == name && it.area == Area::Edits);
+        let _share = writes_a_plan.then(|| self.writing.read());
+        let journal = writes_a_plan.then(|| crate::edits::journal::for_writing(context.snapshot()));
+        let context = journal.into_iter().fold(context, Context::with_journal);
         let writer = Arc::new(DiskWriter::new(context.snapshot().roots()));
         let context = self
             .workspace
             .connect(context)
             .with_searcher(searcher)
             .with_navigator(self.navigator.clone())
+            .with_plans(self.plans.clone())
             .with_writer(writer)
             .with_approval(Arc::new(approve));
         let context = self.mapper.iter().cloned().fold(context, Context::with_mapper);

@@ -24,7 +24,9 @@ impl Live {
         let (workspace, watcher) = match &mut *open {
             Some(open) => open,
             None => {
-                open.insert((self.builder.clone().task(task.clone()).open()?, Watcher::default()))
+                let workspace = self.builder.clone().task(task.clone()).open()?;
+                crate::edits::journal::warn_if_unfinished(&workspace.snapshot());
+                open.insert((workspace, Watcher::default()))
             }
         };
         let before = watcher.freshness();

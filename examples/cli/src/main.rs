@@ -5,6 +5,7 @@ mod cache;
 mod changes;
 mod check;
 mod codemap;
+mod edits;
 mod failure;
 mod github;
 mod graph;
@@ -74,6 +75,14 @@ enum Command {
     Symbols(symbols::Options),
     /// Show the uses, callers, callees or implementations of a symbol
     Refs(symbols::ReferenceOptions),
+    /// Rename a symbol or a heading, with all that names it
+    Rename(edits::RenameOptions),
+    /// Move files or folders, and repair what refers to them
+    Mv(edits::MoveOptions),
+    /// Take back the last rename, move or other plan
+    Undo(edits::Outcome),
+    /// Write the rest of a plan that was interrupted
+    Finish(edits::Outcome),
     /// Set up search by meaning
     #[command(subcommand)]
     Semantic(semantic::Command),
@@ -119,6 +128,10 @@ fn main() -> ExitCode {
         Command::Search(options) => search::run(&workspace, &options),
         Command::Symbols(options) => symbols::list(&workspace, &options),
         Command::Refs(options) => symbols::references(&workspace, &options),
+        Command::Rename(options) => edits::rename(&workspace, &options),
+        Command::Mv(options) => edits::relocate(&workspace, &options),
+        Command::Undo(outcome) => edits::journal::undo(&workspace, &outcome),
+        Command::Finish(outcome) => edits::journal::finish(&workspace, &outcome),
         Command::Semantic(command) => semantic::run(&workspace, &command),
         Command::Hotspots(options) => hotspots::run(&workspace, &options),
         Command::Work(options) => work::run(&workspace, &options),

@@ -58,6 +58,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         sends_once: options.send_once,
         profile: options.filter.profile,
     };
+    let host = server.host.clone();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     // Indexing starts now, and the handshake does not wait for it.
     let closing = CancelToken::default();
@@ -72,6 +73,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         }
     });
     closing.cancel();
+    host.stop_writing();
     runtime.shutdown_timeout(std::time::Duration::from_secs(1));
     result.map(|()| ExitCode::SUCCESS).map_err(Failure::Mcp)
 }

@@ -104,5 +104,6 @@ pub(crate) fn open_once(builder: WorkspaceBuilder) -> Result<Snapshot, Failure> 
     let snapshot = workspace.snapshot();
     // The system reclaims it faster than freeing it piece by piece would.
     std::mem::forget(workspace);
+    crate::edits::journal::warn_if_unfinished(&snapshot);
     Ok(snapshot)
 }

@@ -9,8 +9,10 @@ use crate::tools::{Area, Context, Effect, Tool, ToolError};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ApplyEditPlan {
-    /// The `plan` that a planning tool returned, unchanged.
-    plan: Map<String, Value>,
+    /// The `id` that a planning tool returned. Give this or `plan`.
+    id: Option<String>,
+    /// The `plan` that it returned, unchanged.
+    plan: Option<Map<String, Value>>,
 }
 
 #[derive(Serialize)]
@@ -22,20 +24,35 @@ pub(super) struct AppliedPlan {
     applied: Applied,
 }
 
+impl From<Applied> for AppliedPlan {
+    fn from(applied: Applied) -> Self {
+        Self { changed: applied.paths().into_iter().cloned().collect(), applied }
+    }
+}
+
 impl Tool for ApplyEditPlan {
     const NAME: &str = "aeromd_apply_edit_plan";
     const TITLE: &str = "Apply a plan";
     const AREA: Area = Area::Edits;
     const EFFECT: Effect = Effect::Writes;
     const DESCRIPTION: &str = "\
-        Writes a plan to the files, once the user has agreed to its diff. If a file has changed \
+        Writes a plan to the files, all or none, once the user has agreed to its diff. If a file has changed \
         since the plan was made, it changes nothing.";
     type Output = AppliedPlan;
 
     fn run(self, context: &Context) -> Result<AppliedPlan, ToolError> {
-        let plan = EditPlan::from_json(self.plan.into())?;
-        let applied =
-            plan.apply(context.snapshot(), context.writer()?, context.approval()?, context.task())?;
-        Ok(AppliedPlan { changed: applied.paths().into_iter().cloned().collect(), applied })
+        let (snapshot, journal, task) = (context.snapshot(), &context.journal, context.task());
+        let plan = match (self.id, self.plan) {
+            (_, Some(plan)) => EditPlan::from_json(plan.into())?,
+            (Some(id), None) => {
+                let writer = context.writer()?;
+                if journal.unfinished(snapshot, writer)?.is_some_and(|it| it.id == id) {
+                    return Ok(journal.finish(snapshot, writer, context.approval()?, task)?.into());
+                }
+                context.plans.get(&id)?
+            }
+            (None, None) => return Err(ToolError::invalid("plan", "give either `id` or `plan`")),
+        };
+        Ok(journal.apply(&plan, snapshot, context.writer()?, context.approval()?, task)?.into())
     }
 }

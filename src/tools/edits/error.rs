@@ -16,6 +16,7 @@ impl ToolError {
             IdeError::Provider(error) => error.into(),
             IdeError::Workspace(error) => error.into(),
             IdeError::Plan(error) => error.into(),
+            IdeError::Subject(error) => error.into(),
             IdeError::Outline { path, source, .. } => Self::of_outline(&path, &source),
             IdeError::Position { .. } | IdeError::NoHeading { .. } => {
                 Self::invalid("position", error)
@@ -47,6 +48,14 @@ impl From<PlanError> for ToolError {
             | PlanError::Empty => ErrorCode::InvalidPlan,
             PlanError::Stale(_) | PlanError::StaleScope => ErrorCode::StaleSource,
             PlanError::NotApproved => ErrorCode::NotApproved,
+            PlanError::TooLong(_) => ErrorCode::InvalidInput,
+            PlanError::UnknownId(_) | PlanError::NoRecord => ErrorCode::NotFound,
+            PlanError::Store(_) => ErrorCode::BackendUnavailable,
+            PlanError::Unfinished { id, .. } => {
+                let remedy = "to finish it apply its id, and to undo it call aeromd_undo_edit_plan";
+                return Self::new(ErrorCode::Conflict, format_args!("{error}: {remedy}"))
+                    .with("id", &**id);
+            }
             PlanError::Write { path, done, .. } => {
                 return Self::new(ErrorCode::WriteFailed, &error)
                     .with("path", path.as_str())

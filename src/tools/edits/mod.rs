@@ -4,6 +4,7 @@ mod plan_move;
 mod plan_refactor;
 mod plan_rename;
 mod plan_symbol_edit;
+mod undo_edit_plan;
 
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<plan_move::PlanMove>();
     registry.add_built_in::<plan_refactor::PlanRefactor>();
     registry.add_built_in::<apply_edit_plan::ApplyEditPlan>();
+    registry.add_built_in::<undo_edit_plan::UndoEditPlan>();
 }
 
 /// A change that is planned and not yet made.
@@ -25,7 +27,9 @@ pub(super) fn add_to(registry: &mut super::Registry) {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Planned {
-    /// What to give `aeromd_apply_edit_plan`. It is never cut.
+    /// What to give `aeromd_apply_edit_plan`, while this server runs.
+    id: String,
+    /// The plan itself, which can be given at any time. It is never cut.
     plan: EditPlan,
     /// The plan as a unified diff. It is never cut.
     diff: String,
@@ -46,11 +50,15 @@ struct Planned {
 fn previewed(context: &Context, preview: Preview, detail: Detail) -> Planned {
     let Preview { plan, diff, concerns, unconfirmed, mentions, .. } = preview;
     let cap = context.limits().references;
-    let unrepaired = concerns.iter().filter(|it| it.code == ConcernCode::Unrepaired);
+    let unrepaired = concerns
+        .iter()
+        .filter(|it| matches!(it.code, ConcernCode::Unrepaired | ConcernCode::Shadowing));
     let unrepaired = super::navigation::sample(unrepaired.collect(), cap);
     let (unconfirmed, mentions) = (Page::of(unconfirmed, cap), Page::of(mentions, cap));
     let unread = context.snapshot().coverage().analysis.unread;
+    context.plans.keep(&plan);
     Planned {
+        id: plan.id().into(),
         plan,
         diff,
         truncated: unrepaired.is_truncated()

@@ -2,15 +2,28 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Planned;
-use crate::ide::plan_move;
+use crate::ide::{plan_moves, plan_repairs};
 use crate::tools::{Area, Context, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct PlanMove {
     /// The file or folder, from the root.
     from: String,
     /// Its whole new path, where nothing is yet.
+    to: String,
+    /// Further moves for the same plan.
+    #[serde(default)]
+    more: Vec<OneMove>,
+    /// The files have moved already, so only repair.
+    #[serde(default)]
+    already_moved: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OneMove {
+    from: String,
     to: String,
 }
 
@@ -24,7 +37,10 @@ impl Tool for PlanMove {
     type Output = Planned;
 
     fn run(self, context: &Context) -> Result<Planned, ToolError> {
-        let preview = plan_move(context.snapshot(), &self.from, &self.to, context.task())?;
+        let more = self.more.into_iter().map(|it| (it.from, it.to));
+        let moves: Vec<_> = [(self.from, self.to)].into_iter().chain(more).collect();
+        let plan = if self.already_moved { plan_repairs } else { plan_moves };
+        let preview = plan(context.snapshot(), &moves, context.task())?;
         Ok(super::previewed(context, preview, Default::default()))
     }
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Planned;
-use crate::ide::Place;
+use crate::ide::{Include, Place};
 use crate::tools::input::{At, Bounded};
 use crate::tools::navigation::Detail;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -10,15 +10,30 @@ use crate::tools::{Area, Context, Tool, ToolError};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct PlanRename {
+    /// An id, or a name such as `Cart.add`. Give this, or `path` and `position`.
+    symbol: Option<String>,
     /// The file, from the root.
     #[serde(alias = "uri", alias = "nodeId")]
-    path: String,
-    position: At,
+    path: Option<String>,
+    position: Option<At>,
     new_name: String,
+    /// Rename every `unconfirmed` site too.
+    #[serde(default)]
+    include_unconfirmed: bool,
+    /// Rename the `unconfirmed` sites that start at these places too.
+    #[serde(default)]
+    include: Vec<Start>,
     #[serde(default)]
     timeout_ms: Bounded<1, 30_000, 30_000>,
     #[serde(default)]
     include_analysis_details: Detail,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Start {
+    path: String,
+    position: At,
 }
 
 impl Tool for PlanRename {
@@ -26,17 +41,31 @@ impl Tool for PlanRename {
     const TITLE: &str = "Plan a rename";
     const AREA: Area = Area::Edits;
     const DESCRIPTION: &str = "\
-        Plans a new name for the symbol at a position, with its uses, imports and exports, or \
-        for a Markdown heading, with its links. It refuses if that could change what the code does.";
+        Plans a new name for a symbol, with its uses, overrides and mentions in documents, or for \
+        a Markdown heading, with its links. Unless `analysis.complete`, something may break.";
     type Output = Planned;
 
     fn run(self, context: &Context) -> Result<Planned, ToolError> {
         let (task, detail) =
             (context.task_within(self.timeout_ms.duration()), self.include_analysis_details);
-        let at = Place::new(context.snapshot(), &self.path, self.position.into())?;
+        let snapshot = context.snapshot();
+        let at = match (&self.symbol, &self.path, self.position) {
+            (Some(symbol), None, None) => context.navigator.place_of(snapshot, symbol, &task)?,
+            (None, Some(path), Some(position)) => Place::new(snapshot, path, position.into())?,
+            _ => {
+                return Err(ToolError::invalid(
+                    "position",
+                    "give `symbol`, or `path` and `position`",
+                ));
+            }
+        };
+        let starts =
+            self.include.iter().map(|it| Ok((snapshot.path(&it.path)?, it.position.into())));
+        let starts = starts.collect::<Result<_, ToolError>>()?;
+        let include = if self.include_unconfirmed { Include::All } else { Include::At(starts) };
         let preview = context
             .navigator
-            .plan_rename(&at, &self.new_name, &task)
+            .plan_rename_including(&at, &self.new_name, &include, &task)
             .map_err(|error| ToolError::of_ide(error, detail))?;
         Ok(super::previewed(context, preview, detail))
     }

@@ -9,9 +9,9 @@ use crate::tools::{Area, Context, Tool, ToolError};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct PlanSymbolEdit {
-    /// The file, from the root.
+    /// The file, from the root. A `symbol` of code that is unique needs none.
     #[serde(alias = "uri", alias = "nodeId")]
-    path: String,
+    path: Option<String>,
     /// Such as `Cart.add`, or a heading's text. Give this or `position`.
     symbol: Option<String>,
     position: Option<At>,
@@ -19,7 +19,7 @@ pub(super) struct PlanSymbolEdit {
     operation: Choice<Placement>,
     /// A replacement includes the decorators or the heading. It is indented to fit.
     #[serde(alias = "newText")]
-    text: String,
+    text: Option<String>,
 }
 
 impl Tool for PlanSymbolEdit {
@@ -27,25 +27,30 @@ impl Tool for PlanSymbolEdit {
     const TITLE: &str = "Plan an edit of a symbol";
     const AREA: Area = Area::Edits;
     const DESCRIPTION: &str = "\
-        Plans to replace a Python class or function or a Markdown section, or to insert beside \
-        it. Like every plan, it changes nothing until aeromd_apply_edit_plan.";
+        Plans to replace a declaration or a Markdown section, to insert beside it, or to delete it \
+        if it is unused. Like every plan, it changes nothing until aeromd_apply_edit_plan.";
     type Output = Planned;
 
     fn run(self, context: &Context) -> Result<Planned, ToolError> {
-        let selector = match (self.position, &self.symbol) {
-            (Some(position), None) => Selector::At(position.into()),
-            (None, Some(name)) => Selector::Name(name.trim()),
-            _ => return Err(ToolError::invalid("symbol", "give either `symbol` or `position`")),
+        let (task, operation) = (context.task(), self.operation.0);
+        let (path, selector) = match (self.path, self.position, &self.symbol) {
+            (Some(path), Some(position), None) => (path, Selector::At(position.into())),
+            (Some(path), None, Some(name)) => (path, Selector::Name(name.trim())),
+            (None, None, Some(name)) => {
+                let at = context.navigator.place_of(context.snapshot(), name, task)?;
+                (at.path.to_string(), Selector::At(at.position))
+            }
+            _ => {
+                return Err(ToolError::invalid(
+                    "symbol",
+                    "give `symbol`, or `path` and `position`",
+                ));
+            }
         };
-        let (snapshot, path) = context.file(&self.path)?;
-        let preview = plan_symbol_edit(
-            &snapshot,
-            &path,
-            selector,
-            self.operation.0,
-            &self.text,
-            context.task(),
-        )?;
+        let text = self.text.or((operation == Placement::Delete).then(String::new));
+        let text = text.ok_or_else(|| ToolError::invalid("text", "give the new text"))?;
+        let (snapshot, path) = context.file(&path)?;
+        let preview = plan_symbol_edit(&snapshot, &path, selector, operation, &text, task)?;
         Ok(super::previewed(context, preview, Default::default()))
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use aeromd::editor::{DocumentState, EditorAccess, TextSelection};
-use aeromd::ide::Navigator;
+use aeromd::ide::{Journal, Navigator, PlanShelf};
 use aeromd::search::{Searcher, Semantic};
 use aeromd::tools::Freshness;
-use aeromd::{Language, Position};
+use aeromd::{Language, MemoryStore, Position};
 use serde_json::{Value, json};
 
 use super::Tour;
@@ -107,6 +107,7 @@ pub(super) fn edits(tour: &mut Tour) {
     tour.call("plan_symbol_edit", at(0, json!({"newText": "def rate(): ..."})));
     tour.call("plan_rename", at(0, json!({"newName": "vat"})));
     tour.fail("plan_rename", at(0, json!({"newName": "Band"})));
+    tour.write("fast.pyx", "import tax\n");
     tour.call("plan_move", json!({"from": "tax.py", "to": "not-a-module/tax.py"}));
     tour.call("plan_move", json!({"from": "guide.md", "to": "docs/manual.md"}));
     tour.call("plan_refactor", at(0, json!({})));
@@ -114,6 +115,17 @@ pub(super) fn edits(tour: &mut Tour) {
     let planned = tour.call("plan_refactor", at(0, json!({"action": "split"})));
     tour.call("apply_edit_plan", json!({"plan": planned["plan"]}));
     tour.fail("apply_edit_plan", json!({"plan": planned["plan"]}));
+
+    let (plans, journal) = (PlanShelf::default(), Journal::new(Arc::new(MemoryStore::default())));
+    tour.equip(move |it| it.with_plans(plans.clone()).with_journal(journal.clone()));
+    let planned = tour.call("plan_rename", json!({"symbol": "total", "newName": "sum_up"}));
+    tour.fail("apply_edit_plan", json!({"id": "0"}));
+    assert_eq!(
+        tour.call("apply_edit_plan", json!({"id": planned["id"]}))["changed"],
+        json!(["cart.py"])
+    );
+    assert_eq!(tour.call("undo_edit_plan", json!({}))["changed"], json!(["cart.py"]));
+    tour.fail("undo_edit_plan", json!({}));
 }
 
 pub(super) fn editor(tour: &mut Tour) {

@@ -12,9 +12,8 @@ use aeromd_parse::{Facts, Notation, Reference};
 use modules::Modules;
 use package::{Folder, Package, is_test};
 
-use super::{Origin, Outcome, Probe, Resolver, Rule, Sought};
+use super::{Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought};
 
-/// It spells nothing, so a move lists what it breaks.
 pub(super) struct Go;
 
 impl Resolver for Go {
@@ -42,6 +41,15 @@ impl Resolver for Go {
                 _ => file.named(probe, target),
             };
             outcomes.into_iter().for_each(|outcome| add(place, None, outcome));
+        }
+    }
+
+    fn spell(&self, probe: &mut Probe<'_>, request: &Respelling<'_>) -> Vec<String> {
+        let folder = &request.origin.folder;
+        match request.reference.notation() {
+            Notation::GoImport => Modules::around(probe, folder).paths_of(request.new),
+            Notation::GoEmbed => Vec::from_iter(request.new.below(folder).map(String::from)),
+            _ => Vec::new(),
         }
     }
 

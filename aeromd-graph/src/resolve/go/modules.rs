@@ -77,6 +77,15 @@ impl Modules {
         Self(all)
     }
 
+    /// The import path of a folder in each module that holds it.
+    pub(super) fn paths_of(&self, folder: &WorkspacePath) -> Vec<String> {
+        let path = |(module, place): &(String, Place)| {
+            let Place::Folder(top) = place else { return None };
+            Some(format!("{module}/{}", folder.below(top)?).trim_matches('/').into())
+        };
+        self.0.iter().filter_map(path).collect()
+    }
+
     /// The folder of the package that a file in `from` imports.
     pub(super) fn find(
         &self,

@@ -9,7 +9,7 @@ use tree::{Home, ModuleId, Tree};
 
 use super::{Origin, Outcome, Probe, Resolver, Rule, Sought};
 
-/// It spells nothing: moving a module changes its name in every path, which is not attempted.
+/// It spells nothing: a module's name stands in many paths, which the symbol graph finds.
 pub(super) struct Rust;
 
 impl Resolver for Rust {

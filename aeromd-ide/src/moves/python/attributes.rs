@@ -6,16 +6,23 @@ use std::collections::BTreeMap;
 use aeromd_core::{Language, LineIndex, WorkspacePath};
 use aeromd_parse::{Facts, PythonSyntax};
 
+use super::names::{dotted, module_path};
 use super::{alias_after, alias_name};
-use crate::moves::python_names::{dotted, module_path};
-use crate::moves::{Mover, SOURCE};
-use crate::{Concern, ConcernCode, Draft, IdeError, mentions};
+use crate::moves::{Mover, Repairs};
+use crate::{IdeError, mentions};
 
-pub(in crate::moves) fn repair(mover: Mover<'_>, draft: &mut Draft) -> Result<(), IdeError> {
+pub(in crate::moves) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeError> {
+    mover.moves.iter().try_for_each(|(from, to)| repair_one(mover, (from, to), repairs))
+}
+
+fn repair_one(
+    mover: Mover<'_>,
+    (from, to): (&WorkspacePath, &WorkspacePath),
+    repairs: &mut Repairs,
+) -> Result<(), IdeError> {
     let is_python = |path: &WorkspacePath| Language::of(path.name()) == Some(Language::Python);
-    let is_module = is_python(mover.from) || !mover.from.name().contains('.');
-    let Some((old, new)) = module_path(mover.from).zip(module_path(mover.to)).filter(|_| is_module)
-    else {
+    let is_module = is_python(from) || !from.name().contains('.');
+    let Some((old, new)) = module_path(from).zip(module_path(to)).filter(|_| is_module) else {
         return Ok(());
     };
     if old == new || is_rebound(mover, &old) {
@@ -54,15 +61,12 @@ pub(in crate::moves) fn repair(mover: Mover<'_>, draft: &mut Draft) -> Result<()
                 continue;
             }
             match dotted(&new, package) {
-                Some(rest) => draft.edit(file, lines.range(span), format!("{first}.{rest}")),
+                Some(rest) => repairs.edits.add(file, span.bytes(), format!("{first}.{rest}")),
                 None => {
                     let message = format!(
                         "`{written}` leaves the package `{first}`; import it by its new name"
                     );
-                    draft.concerns.push(
-                        Concern::new(ConcernCode::Unrepaired, file, lines.range(span), message)
-                            .noticed_by(SOURCE),
-                    );
+                    repairs.leave(file, lines.range(span), message);
                 }
             }
         }
@@ -71,7 +75,7 @@ pub(in crate::moves) fn repair(mover: Mover<'_>, draft: &mut Draft) -> Result<()
 }
 
 /// Whether the package imports something under the module's name, which then stays bound.
-pub(in crate::moves) fn is_rebound(mover: Mover<'_>, module: &WorkspacePath) -> bool {
+pub(super) fn is_rebound(mover: Mover<'_>, module: &WorkspacePath) -> bool {
     let facts = module.join("../__init__.py").and_then(|init| mover.before.facts(init).ok());
     let mut names = facts.iter().flat_map(|it| it.references()).flat_map(|it| it.names());
     names.any(|name| name.as_str() == module.name())

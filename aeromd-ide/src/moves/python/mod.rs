@@ -2,7 +2,9 @@
 //! except those of `import a.b`, which spell the module.
 
 pub(super) mod attributes;
+pub(super) mod names;
 pub(super) mod runtime;
+pub(super) mod strings;
 
 use std::ops::Range as Bytes;
 
@@ -10,9 +12,10 @@ use aeromd_core::WorkspacePath;
 use aeromd_graph::Target;
 use aeromd_parse::{Dialect, Facts, PythonSyntax, Reference};
 
+use self::names::module_path;
 use self::runtime::hiding_package;
-use super::{Edit, Source};
-use crate::moves::python_names::{self as names, module_path};
+use super::references::{Edit, Source};
+use crate::text::{line_start, next_line};
 
 pub(super) fn repair(
     source: &Source<'_>,
@@ -65,7 +68,7 @@ fn item(
             Some(dot) if dotted[..dot].trim_matches('.').is_empty() => dotted.split_at(dot + 1),
             Some(dot) => (&dotted[..dot], &dotted[dot + 1..]),
         };
-        leads_to(source, &statement(module, new), target)
+        (!new.is_empty() && leads_to(source, &statement(module, new), target))
             .then(|| (module.to_owned(), new.to_owned()))
     })?;
     let text = match alias {
@@ -83,34 +86,48 @@ fn statement(module: &str, names: &str) -> String {
     }
 }
 
-/// Some names stay in the statement. The others get statements of their own, above it.
+/// Some names stay in the statement. The others get statements of their own above it, and take
+/// their comments along.
 fn from_import(source: &Source<'_>, reference: &Reference, items: &[Item]) -> Vec<Edit> {
     let (text, module) = (source.text, reference.target_span().bytes());
     let start = text[..module.start].rfind("from").unwrap_or(module.start);
-    let before = &text[text[..start].rfind(['\n', '\r']).map_or(0, |end| end + 1)..start];
-    let separator = if before.trim().is_empty() { format!("\n{before}") } else { "; ".into() };
+    let before = &text[line_start(text, start)..start];
+    let starts_its_line = before.trim().is_empty();
+    let separator = if starts_its_line { format!("\n{before}") } else { "; ".into() };
+    let comment =
+        |item: &Item| own_line(text, item).filter(|_| starts_its_line).map_or("", |it| it.1);
     let statements = |items: &[&Item]| {
-        let groups = items.chunk_by(|a, b| a.module == b.module);
-        let join =
-            |group: &[&Item]| group.iter().map(|it| &*it.text).collect::<Vec<_>>().join(", ");
-        groups
-            .map(|group| statement(&group[0].module, &join(group)))
-            .collect::<Vec<_>>()
-            .join(&separator)
+        let groups = items.chunk_by(|a, b| {
+            a.module == b.module && comment(a).is_empty() && comment(b).is_empty()
+        });
+        let written = groups.map(|group| {
+            let names: Vec<_> = group.iter().map(|it| &*it.text).collect();
+            statement(&group[0].module, &names.join(", ")) + comment(group[0])
+        });
+        written.collect::<Vec<_>>().join(&separator)
     };
-
     let staying = items
         .iter()
         .find(|it| it.module == reference.target())
         .or_else(|| items.iter().find(|it| !it.module.is_empty()));
     let Some(kept) = staying.map(|it| &it.module) else {
         let end = items.last().map_or(module.end, |it| it.bytes.end);
-        let closing = text[module.end..end].contains('(').then(|| text[end..].find(')')).flatten();
-        return vec![(
-            (start..closing.map_or(end, |at| end + at + 1)).into(),
-            statements(&Vec::from_iter(items)),
-        )];
+        let code_after = |line: &str| line.split('#').next().and_then(|code| code.find(')'));
+        let mut lines = text[end..]
+            .split_inclusive('\n')
+            .scan(end, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
+        let closing = text[module.end..end]
+            .contains('(')
+            .then(|| lines.find_map(|(at, line)| Some(at + code_after(line)? + 1)));
+        let whole = start..closing.flatten().unwrap_or(end);
+        let comments =
+            text[whole.clone()].lines().filter_map(|line| Some(&line[line.find('#')?..]));
+        let loose = comments
+            .filter(|it| starts_its_line && items.iter().all(|item| comment(item).trim() != *it));
+        let loose: String = loose.map(|it| format!("{it}{separator}")).collect();
+        return vec![(whole.into(), loose + &statements(&Vec::from_iter(items)))];
     };
+
     let mut edits = vec![(module.into(), kept.clone())];
     let leaving: Vec<_> = items.iter().filter(|it| it.module != *kept).collect();
     if !leaving.is_empty() {
@@ -118,15 +135,36 @@ fn from_import(source: &Source<'_>, reference: &Reference, items: &[Item]) -> Ve
     }
     let last_kept = items.iter().rposition(|it| it.module == *kept).unwrap_or(0);
     for (place, item) in items.iter().enumerate() {
-        edits.push(match item.module == *kept {
-            true => (item.bytes.clone().into(), item.text.clone()),
-            false if place < last_kept => {
-                ((item.bytes.start..items[place + 1].bytes.start).into(), String::new())
+        let after = text[item.bytes.end..].trim_start_matches([' ', '\t']);
+        let with_comma = after
+            .strip_prefix(',')
+            .map(|rest| text.len() - rest.trim_start_matches([' ', '\t']).len());
+        let gone = match own_line(text, item) {
+            _ if item.module == *kept => {
+                edits.push((item.bytes.clone().into(), item.text.clone()));
+                continue;
             }
-            false => ((items[place - 1].bytes.end..item.bytes.end).into(), String::new()),
-        });
+            Some((line, _)) => line,
+            None if place > last_kept
+                && !text[items[place - 1].bytes.end..item.bytes.start].contains('\n') =>
+            {
+                items[place - 1].bytes.end..item.bytes.end
+            }
+            None => item.bytes.start..with_comma.unwrap_or(item.bytes.end),
+        };
+        edits.push((gone.into(), String::new()));
     }
     edits
+}
+
+/// The line that a name has to itself, and the comment at its end with the space before that.
+fn own_line<'t>(text: &'t str, item: &Item) -> Option<(Bytes<usize>, &'t str)> {
+    let line = line_start(text, item.bytes.start)..next_line(text, item.bytes.end);
+    let after = text[item.bytes.end..line.end].trim_end().trim_start_matches(',');
+    let is_alone = text[line.start..item.bytes.start].trim().is_empty()
+        && !text[..line.start].trim_end().ends_with('\\')
+        && (after.is_empty() || after.trim_start().starts_with('#'));
+    is_alone.then_some((line, after))
 }
 
 fn plain_import(
@@ -179,12 +217,25 @@ fn plain_import(
     let mut edits: Vec<_> = own.map(|&(span, _)| (span, new.clone())).collect();
 
     // The statement also bound the top-level package, which other code may rely on.
-    let is_other_use = |&(span, name): &(aeromd_core::Span, &str)| {
-        is_below(name, top)
+    let is_other_use = |span: &&aeromd_core::Span| {
+        &source.text[span.bytes()] == top
             && !plain.iter().any(|it| it.contains('.') && starts_with(span.start, it))
     };
-    let needs_top = !is_below(&new, top) && !plain.contains(&top) && uses.iter().any(is_other_use);
-    edits.push((span, if needs_top { format!("{top}, {new}") } else { new }));
+    let other_uses = syntax
+        .variables
+        .iter()
+        .filter(is_other_use)
+        .filter(|_| !is_below(&new, top) && !plain.contains(&top));
+    let mut other_uses = other_uses.peekable();
+    let top_folder = module_path(target)?.ancestors().nth(old.matches('.').count())?;
+    match new.strip_suffix(&old[top.len()..]).filter(|_| source.mover.moves.takes(&top_folder)) {
+        Some(moved_top) => {
+            edits.extend(other_uses.map(|&span| (span, moved_top.to_owned())));
+            edits.push((span, new.clone()));
+        }
+        None if other_uses.peek().is_some() => edits.push((span, format!("{top}, {new}"))),
+        None => edits.push((span, new)),
+    }
     Some(edits)
 }
 

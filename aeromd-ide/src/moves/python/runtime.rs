@@ -5,15 +5,12 @@ use aeromd_graph::{Snapshot, Target};
 use aeromd_parse::{Notation, Reference};
 
 use super::alias_name;
+use super::names::module_path;
 use crate::mentions::word_at;
 use crate::moves::Mover;
-use crate::moves::python_names::module_path;
 
 /// The `__init__.py` that binds a module's name to something else, as `from .glob import glob` does.
-pub(in crate::moves) fn hiding_package(
-    snapshot: &Snapshot,
-    module: &WorkspacePath,
-) -> Option<WorkspacePath> {
+pub(crate) fn hiding_package(snapshot: &Snapshot, module: &WorkspacePath) -> Option<WorkspacePath> {
     let (file, module) = (module, module_path(module)?);
     let init = module.join("../__init__.py")?;
     let hides = |import: &Reference| {

@@ -35,7 +35,12 @@ impl Reader<'_, '_> {
 
     fn declare(&mut self, name: Node<'_>, kind: Kind, node: Node<'_>) -> DeclId {
         let id = self.out.declare(self.out.at.scope, name, kind, node);
+        let owner = self.out.file[self.out.at.scope].owner.map(|it| self.out.file[it].kind);
         let (declaration, modifiers) = (&mut self.out.file[id], node.child("modifiers"));
+        let is_public = modifiers.is_some_and(|it| it.has("public"))
+            || owner == Some(Kind::Interface)
+            || matches!(node.kind(), "enum_constant" | "formal_parameter");
+        declaration.set(Flag::Internal, !is_public);
         declaration.doc = doc_of(node).map(Node::span);
         declaration.set(Flag::Apart, kind == Kind::Field);
         declaration.set(Flag::Private, modifiers.is_some_and(|it| it.has("private")));

@@ -141,8 +141,18 @@ impl Reader<'_, '_> {
     fn subscript(&mut self, node: Node<'_>) -> ExprId {
         let (object, index) = (self.maybe(node.field("object")), node.field("index"));
         self.maybe(index);
+        self.quoted_member(object, index);
         let literal = index.filter(|it| matches!(it.kind(), "string" | "number"));
         self.out.lookup(object, literal.map_or(ELEMENT, unquoted))
+    }
+
+    /// The use of a member in `cart["total"]`.
+    pub(super) fn quoted_member(&mut self, value: ExprId, key: Option<Node<'_>>) {
+        let name = key.filter(|it| it.kind() == "string").and_then(Node::first);
+        if let Some(name) = name.filter(|it| Some(it.text()) == key.map(unquoted)) {
+            self.taken(value, name);
+            self.out.amend(|found| found.is_tentative = true);
+        }
     }
 
     fn cast(

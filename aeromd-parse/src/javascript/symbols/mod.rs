@@ -13,7 +13,10 @@ pub(super) fn lower(root: Node<'_>, dialect: Dialect, out: &mut Builder<'_>) {
     let mut reader = Reader { out, is_typed: dialect != Dialect::JavaScript };
     reader.start_module(root, dialect);
     reader.children(root);
-    root.descendants().filter(|it| it.is_comment()).for_each(|it| reader.doc_links(it));
+    for comment in root.descendants().filter(|it| it.is_comment()) {
+        reader.doc_links(comment);
+        reader.doc_types(comment);
+    }
 }
 
 struct Reader<'a, 'b> {
@@ -212,6 +215,30 @@ impl Reader<'_, '_> {
     fn unknown(&mut self, node: Option<Node<'_>>) -> ExprId {
         self.maybe(node);
         ExprId::UNKNOWN
+    }
+
+    /// The names in the types of JSDoc's tags, as in `@param {Cart[]} carts`.
+    fn doc_types(&mut self, comment: Node<'_>) {
+        let (text, is_part) = (comment.text(), |c: char| c.is_alphanumeric() || "_$.".contains(c));
+        let mut at = 0;
+        for tag in text.split_inclusive('@') {
+            let opened = tag.trim_start_matches(char::is_alphabetic).strip_prefix(" {");
+            let written =
+                opened.filter(|_| at > 0).and_then(|it| Some((it.len(), it.split_once('}')?.0)));
+            if let Some((left, written)) = written {
+                let mut start = at + tag.len() - left;
+                for piece in written.split_inclusive(|c| !is_part(c)) {
+                    let name = piece.trim_end_matches(|c| !is_part(c));
+                    let is_type =
+                        name.starts_with(char::is_uppercase) && !piece.ends_with([':', '"', '\'']);
+                    if is_type {
+                        self.out.doc_link(comment, (start, name.trim_end_matches('.')), None, ".");
+                    }
+                    start += piece.len();
+                }
+            }
+            at += tag.len();
+        }
     }
 
     /// The `{@link Cart.add}` tags of a comment.

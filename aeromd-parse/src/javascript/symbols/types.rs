@@ -79,6 +79,8 @@ impl Reader<'_, '_> {
             "lookup_type" => {
                 let (of, key) = (self.inner_type(node.first()), node.children().nth(1));
                 self.inner_type(key);
+                let value = self.out.add(Expr::Typed(of));
+                self.quoted_member(value, key.and_then(Node::first));
                 match key {
                     Some(key) if key.kind() == "literal_type" => self.out.lookup(of, unquoted(key)),
                     Some(key) if key.kind() == "predefined_type" => self.out.lookup(of, ELEMENT),
@@ -106,6 +108,7 @@ impl Reader<'_, '_> {
                 ExprId::UNKNOWN
             }
             "type_predicate" => {
+                self.maybe(node.field("name"));
                 let shown = self.inner_type(node.field("type"));
                 self.out.standard(GUARD, &[shown])
             }

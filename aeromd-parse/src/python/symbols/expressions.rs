@@ -22,6 +22,9 @@ impl Reader<'_, '_> {
             "subscript" => self.subscript(node, UseKind::Read),
             "assignment" => self.assignment(node),
             "augmented_assignment" => {
+                if let Some((left, right)) = node.field("left").zip(node.field("right")) {
+                    self.quoted_names(left.text(), right);
+                }
                 self.maybe(node.field("right"));
                 node.field("left").map_or(ExprId::UNKNOWN, |it| self.reference(it, UseKind::Write))
             }

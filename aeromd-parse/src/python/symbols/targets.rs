@@ -12,6 +12,7 @@ impl Reader<'_, '_> {
         };
         let written = node.field("type");
         if let Some(right) = right.filter(|_| left.kind() == "identifier") {
+            self.quoted_names(left.text(), right);
             if written.and_then(Node::first).is_some_and(|it| last_name(it) == "TypeAlias") {
                 self.annotation(written);
                 let id = self.declare(left, Kind::TypeAlias, node);
@@ -36,6 +37,34 @@ impl Reader<'_, '_> {
             self.out.file[id].annotation = self.out.file[id].annotation.or(annotation);
         }
         value.unwrap_or_default()
+    }
+
+    /// The strings of a value that name a declaration: in `__all__` and `__slots__`, and the first
+    /// argument in `T = TypeVar("T")`.
+    pub(super) fn quoted_names(&mut self, target: &str, value: Node<'_>) {
+        #[rustfmt::skip]
+        const TOLD_THEIR_NAME: &[&str] = &[
+            "Enum", "IntEnum", "NamedTuple", "NewType", "ParamSpec", "TypeAliasType", "TypeVar",
+            "TypeVarTuple", "TypedDict", "namedtuple",
+        ];
+        let strings = |node| Node::descendants(node).filter(|it| it.kind() == "string_content");
+        let names: Vec<_> = match (target, value.field("arguments")) {
+            ("__all__" | "__slots__", _) => strings(value).collect(),
+            (_, Some(list)) if TOLD_THEIR_NAME.contains(&last_name(value)) => {
+                strings(list).take(1).filter(|it| it.text() == target).collect()
+            }
+            _ => return,
+        };
+        for name in names {
+            let named = match self.out.at.class.filter(|_| target == "__slots__") {
+                Some(class) => {
+                    let instance = self.out.add(Expr::This(class));
+                    self.out.member(instance, name.text())
+                }
+                None => self.out.named(name.text(), u32::MAX),
+            };
+            self.out.used(name, named, UseKind::Mention);
+        }
     }
 
     /// Gives a target its value at the end of `whole`. It returns the variable, if there is one.

@@ -91,6 +91,8 @@ impl Reader<'_, '_> {
                 declaration.doc.get_or_insert(above.span()).start = above.span().start;
             }
         }
+        let visibility = node.child("visibility_modifier").map_or("pub", Node::text);
+        declaration.set(Flag::Internal, !matches!(visibility, "pub" | "pub(crate)"));
         declaration.set(Flag::Apart, matches!(kind, Kind::Field | Kind::Namespace));
         declaration.set(Flag::Private, !node.has("visibility_modifier") && kind != Kind::Variant);
         id

@@ -1,5 +1,7 @@
 //! The arguments of macros. They are not expanded, but most are ordinary code.
 
+use std::ops::Range;
+
 use super::Reader;
 use crate::Dialect;
 use crate::symbols::{ExprId, Fragment, Node, Space, UseKind};
@@ -17,6 +19,7 @@ impl Reader<'_, '_> {
         self.path(path, UseKind::Call);
         self.out.amend(|found| found.space = Space::Macro);
 
+        self.captures(name, arguments);
         self.macro_depth += 1;
         let has_names =
             arguments.descendants().any(|it| it.kind() == "identifier" || it.kind() == "self");
@@ -27,6 +30,25 @@ impl Reader<'_, '_> {
             "format" => self.out.standard("String", &[]),
             "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NOTHING,
             _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// The variables that a format string names: `{total}` and `{:width$}`.
+    fn captures(&mut self, macro_name: &str, arguments: Node<'_>) {
+        let Some(place) = format_string_place(macro_name) else { return };
+        let mut commas = 0;
+        let argument = arguments.tokens().skip(1).filter(|it| !it.is_comment()).find(|token| {
+            commas += usize::from(token.kind() == ",");
+            commas == place && token.kind() != ","
+        });
+        let Some(string) = argument.filter(|it| it.kind().ends_with("string_literal")) else {
+            return;
+        };
+        for bytes in captured_names(string.text()) {
+            let (name, span) = (&string.text()[bytes.clone()], string.span_of(bytes));
+            let variable = self.out.named(name, span.start);
+            self.out.used_at(name, span, variable, UseKind::Read);
+            self.out.amend(|found| found.is_tentative = true);
         }
     }
 
@@ -119,4 +141,37 @@ impl Reader<'_, '_> {
         }
         self.out.ascend();
     }
+}
+
+/// Which argument of a well-known macro is its format string.
+fn format_string_place(macro_name: &str) -> Option<usize> {
+    match macro_name.trim_start_matches("debug_") {
+        "format" | "format_args" | "print" | "println" | "eprint" | "eprintln" | "panic"
+        | "todo" | "unreachable" | "unimplemented" | "anyhow" | "bail" | "eyre" | "trace"
+        | "debug" | "info" | "warn" | "error" => Some(0),
+        "write" | "writeln" | "assert" | "ensure" => Some(1),
+        "assert_eq" | "assert_ne" => Some(2),
+        _ => None,
+    }
+}
+
+fn captured_names(format: &str) -> Vec<Range<usize>> {
+    let (mut names, mut at) = (Vec::new(), 0);
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    while let Some(open) = format[at..].find('{').map(|found| at + found + 1) {
+        if format[open..].starts_with('{') || format[..open].ends_with("\\u{") {
+            at = format.ceil_char_boundary(open + 1);
+            continue;
+        }
+        let Some((inside, _)) = format[open..].split_once('}') else { break };
+        names.push(open..open + inside.find(|c| !is_word(c)).unwrap_or(inside.len()));
+        for (dollar, _) in inside.match_indices('$') {
+            let start = inside[..dollar].trim_end_matches(is_word).len();
+            let zeros = inside[start..].bytes().take_while(|&it| it == b'0').count();
+            names.push(open + start + zeros..open + dollar);
+        }
+        at = open + inside.len();
+    }
+    names.retain(|it| format[it.clone()].starts_with(|c: char| c.is_alphabetic() || c == '_'));
+    names
 }

@@ -159,7 +159,7 @@ fn every_request_is_answered_in_the_editors_columns() {
             .map(|(old, new)| json!({"oldUri": editor.uri(old), "newUri": editor.uri(new)}));
         let repaired = editor.ask("workspace/willRenameFiles", json!({"files": files})).unwrap();
         let texts = ["a.md", "app.ts"].map(|path| repaired["changes"][path][0]["newText"].clone());
-        assert_eq!(texts, ["😀 [[c#Part]]", "import './x/lib'"]);
+        assert_eq!(texts, ["c", "./x/lib"]);
 
         assert_eq!(editor.ask("shutdown", Value::Null), Ok(Value::Null));
         editor.tell("exit", Value::Null);

@@ -5,6 +5,7 @@ mod agent;
 mod changes;
 #[cfg(feature = "http")]
 mod codemap;
+mod edits;
 #[cfg(feature = "http")]
 #[path = "../../../../aeromd-github/tests/github/fake.rs"]
 mod fake;

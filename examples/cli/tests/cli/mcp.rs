@@ -164,6 +164,22 @@ fn two_servers_do_not_write_over_one_another() {
 }
 
 #[test]
+fn a_plan_is_applied_by_its_id_and_whole_though_the_client_hangs_up() {
+    let repository = Repository::new(&[("a.md", "")]);
+    (0..200).for_each(|number| repository.write(&format!("{number}.md"), "[a](a.md)"));
+    let mut client = Client::start(&repository);
+    let planned = client.call("aeromd_plan_move", &json!({"from": "a.md", "to": "b.md"}));
+    let input = json!({"id": planned["structuredContent"]["data"]["id"].as_str().unwrap()});
+    let call = json!({"name": "aeromd_apply_edit_plan", "arguments": input});
+    client.send(json!({"id": 2, "method": "tools/call", "params": call}));
+    let has_begun = |_| std::fs::read(repository.0.path().join("0.md")).unwrap() == b"[a](b.md)";
+    let pauses = std::iter::repeat_with(|| std::thread::sleep(std::time::Duration::from_millis(1)));
+    assert!(pauses.take(600_000).any(has_begun));
+    client.hang_up();
+    assert_eq!(repository.run(&["check"]).code, Some(0));
+}
+
+#[test]
 fn a_cancelled_call_stops_working() {
     // Hard links make a scan that would go on for minutes, out of one file.
     let repository = Repository::new(&[("a.md", ""), ("0.txt", &"x/a.md ".repeat(10_000))]);
@@ -189,7 +205,8 @@ fn a_cancelled_call_stops_working() {
 
 /// Whether a tool lacks something in this small repository, and so shows how errors travel.
 fn fails(tool: &str) -> bool {
-    let lacking = ["apply", "refactor", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
+    let lacking =
+        ["edit_plan", "refactor", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
     let is_lacking =
         lacking.iter().chain(&["codemap", "changes", "stale"]).any(|part| tool.contains(part));
     is_lacking && !["work_inspect", "suggest", "verify", "list"].iter().any(|it| tool.contains(it))
@@ -218,6 +235,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_plan_symbol_edit": {"path": "a.md", "symbol": "Alpha", "text": "# Beta"},
         "aeromd_plan_rename": {"path": "c.py", "position": position, "newName": "run"},
         "aeromd_plan_move": {"from": "b.md", "to": "d.md"}, "aeromd_apply_edit_plan": {"plan": {}},
+        "aeromd_undo_edit_plan": {},
         "aeromd_resolve_review_rules": {}, "aeromd_prepare_review": {"changes": [file]}, "aeromd_finish_review": {},
         "aeromd_review_draft": {"action": "show", "path": "a.aeroreview.json"}, "aeromd_submit_review": {"path": "a.aeroreview.json"},
         "aeromd_get_changes": {}, "aeromd_get_change_impact": {"targets": ["go"]}, "aeromd_get_stale_documents": {},

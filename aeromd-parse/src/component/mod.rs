@@ -1,8 +1,11 @@
 //! Finds the scripts of a Vue, Svelte or Astro component.
 
+mod template;
+
 use std::ops::Range;
 
 use crate::markdown::html::Tag;
+use crate::symbols::Builder;
 use crate::syntax::{Region, Syntax};
 use crate::{Dialect, frontmatter};
 
@@ -35,6 +38,10 @@ impl Syntax for Component {
             };
         }
         regions
+    }
+
+    fn lower_markup(&self, text: &str, dialect: Dialect, out: &mut Builder<'_>) {
+        template::lower(text, dialect, out);
     }
 }
 

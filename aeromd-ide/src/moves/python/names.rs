@@ -10,7 +10,7 @@ const KEYWORDS: &[&str] = &[
     "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
 ];
 
-pub(crate) fn is_identifier(name: &str) -> bool {
+fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')
         && !KEYWORDS.contains(&name)
@@ -31,7 +31,7 @@ pub(super) fn dotted(module: &WorkspacePath, base: &WorkspacePath) -> Option<Str
 }
 
 /// A file's or folder's name from above its outermost package.
-pub(super) fn in_package(snapshot: &Snapshot, path: &WorkspacePath) -> Option<String> {
+pub(crate) fn in_package(snapshot: &Snapshot, path: &WorkspacePath) -> Option<String> {
     let module = module_path(path)
         .filter(|_| path.name().ends_with(".py") || snapshot.is_python_package(path))?;
     dotted(&module, &module.ancestors().skip(1).find(|folder| !snapshot.is_python_package(folder))?)

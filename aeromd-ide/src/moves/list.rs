@@ -1,0 +1,108 @@
+//! The moves of one plan.
+
+use aeromd_core::{LanguageInfo, WorkspacePath};
+use aeromd_graph::{Error, Snapshot};
+
+/// The endings of a module's file, each with that of a file that belongs to it.
+const COMPANIONS: &[(&str, &str)] = &[
+    (".py", ".pyi"),
+    (".js", ".d.ts"),
+    (".jsx", ".d.ts"),
+    (".mjs", ".d.mts"),
+    (".cjs", ".d.cts"),
+    (".css", ".css.d.ts"),
+    (".rs", ""),
+    ("", ".rs"),
+];
+
+/// Old and new paths, of which none lies below another.
+#[derive(Clone, Debug)]
+pub(crate) struct Moves(Vec<(WorkspacePath, WorkspacePath)>);
+
+impl Moves {
+    pub(crate) fn new(moves: Vec<(WorkspacePath, WorkspacePath)>) -> Self {
+        Self(moves)
+    }
+
+    pub(super) fn parse(
+        snapshot: &Snapshot,
+        moves: &[(impl AsRef<str>, impl AsRef<str>)],
+    ) -> Result<Self, Error> {
+        let parsed = moves.iter().map(|(from, to)| Ok((snapshot.path(from)?, snapshot.path(to)?)));
+        parsed.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &(WorkspacePath, WorkspacePath)> {
+        self.0.iter()
+    }
+
+    pub(super) fn title(&self) -> String {
+        match &self.0[..] {
+            [(from, to)] => format!("Move `{from}` to `{to}`"),
+            all => format!("Move {} paths", all.len()),
+        }
+    }
+
+    /// Where a path is afterwards.
+    pub(crate) fn moved(&self, path: &WorkspacePath) -> WorkspacePath {
+        let moved = self.0.iter().find_map(|(from, to)| to.join(path.below(from)?));
+        moved.unwrap_or_else(|| path.clone())
+    }
+
+    pub(super) fn takes(&self, path: &WorkspacePath) -> bool {
+        self.0.iter().any(|(from, _)| path.below(from).is_some())
+    }
+
+    /// The files that move, by their old paths.
+    pub(crate) fn files(&self, snapshot: &Snapshot) -> Vec<WorkspacePath> {
+        let mut files = if self.0.is_empty() { Vec::new() } else { snapshot.files() };
+        files.retain(|it| self.takes(it));
+        files
+    }
+
+    /// The words by which other files can name what moves.
+    pub(crate) fn stems(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|(from, _)| {
+            let (folder, name) = from.split();
+            let own = name.split('.').find(|it| !it.is_empty());
+            let folder = folder.rsplit(['/', ':']).next().filter(|_| LanguageInfo::is_entry(name));
+            own.into_iter().chain(folder).filter(|it| !it.is_empty())
+        })
+    }
+
+    /// Adds what must stay beside a module: its stub, its declarations, or the folder of its children.
+    pub(super) fn with_companions(mut self, snapshot: &Snapshot) -> Self {
+        let files = snapshot.files();
+        let has_rust = |folder: &WorkspacePath| {
+            files.iter().any(|it| it.below(folder).is_some() && it.name().ends_with(".rs"))
+        };
+        for (from, to) in self.0.clone() {
+            for &(own, other) in COMPANIONS {
+                let beside = |path: &WorkspacePath| {
+                    path.parent()?.join(&format!("{}{other}", path.name().strip_suffix(own)?))
+                };
+                let Some((old, new)) = beside(&from).zip(beside(&to)) else { continue };
+                let belongs = match (own, other) {
+                    (".rs", _) => {
+                        has_rust(&old)
+                            && to.name() != "mod.rs"
+                            && to.below(&old).is_none()
+                            && is_module(snapshot, &from)
+                    }
+                    ("", _) => has_rust(&from) && is_module(snapshot, &old),
+                    _ => files.binary_search(&old).is_ok(),
+                };
+                let is_apart = self
+                    .0
+                    .iter()
+                    .all(|(it, _)| it.below(&old).is_none() && old.below(it).is_none());
+                self.0.extend((belongs && is_apart).then_some((old, new)));
+            }
+        }
+        self
+    }
+}
+
+fn is_module(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
+    super::rust::Declaration::of(snapshot, file).is_some()
+}

@@ -1,0 +1,58 @@
+use aeromd_core::{Task, WorkspacePath};
+use aeromd_graph::{Change, Error, Snapshot};
+use aeromd_symbols::SymbolGraph;
+
+use super::Moves;
+use crate::{Concern, Draft, IdeError, Mention, PlanError, Preview};
+
+/// Plans the repairs of [moves](crate::plan_moves) that were already made, as by `git mv` or a file
+/// manager. A reference that has been mended since is left alone.
+pub fn plan_repairs(
+    snapshot: &Snapshot,
+    moves: &[(impl AsRef<str>, impl AsRef<str>)],
+    task: &Task,
+) -> Result<Preview, IdeError> {
+    let made = Moves::parse(snapshot, moves)?;
+    for (from, to) in made.iter() {
+        if !snapshot.exists(to) {
+            return Err(Error::NotFound(to.clone()).into());
+        } else if snapshot.exists(from) {
+            return Err(PlanError::Exists(from.clone()).into());
+        }
+    }
+    let past =
+        snapshot.with_changes(made.iter().map(|(from, to)| Change::rename(to, from)), task)?;
+    let whole = super::plan(&SymbolGraph::new(&past), made.clone(), task)?;
+
+    let now = |path: &WorkspacePath| made.moved(path);
+    let mut draft = Draft::default();
+    for file in &whole.plan.edits {
+        let path = now(&past.path(&file.path)?);
+        let links = snapshot.references(&path).map(|it| it.items).unwrap_or_default();
+        let was_known = |range| {
+            let links = past.references(&file.path).map(|it| it.items).unwrap_or_default();
+            links.iter().any(|it| it.range == range && it.resolution.target().is_some())
+        };
+        for edit in &file.edits {
+            let mut around = links
+                .iter()
+                .filter(|it| it.range.start <= edit.range.start && edit.range.end <= it.range.end);
+            if !around.any(|it| it.resolution.target().is_some() && !was_known(it.range)) {
+                draft.edit(&path, edit.range, &edit.new_text);
+            }
+        }
+    }
+    for companion in whole.plan.moves.iter().skip(made.iter().count()) {
+        draft.rename(past.path(&companion.from)?, past.path(&companion.to)?);
+    }
+    for created in &whole.plan.creations {
+        draft.create(past.path(&created.path)?, &created.text);
+    }
+    draft
+        .concerns
+        .extend(whole.concerns.into_iter().map(|it| Concern { path: now(&it.path), ..it }));
+    draft
+        .mentions
+        .extend(whole.mentions.into_iter().map(|it| Mention { path: now(&it.path), ..it }));
+    draft.unproved(snapshot, &format!("Repair after: {}", made.title()), task)
+}

@@ -1,0 +1,205 @@
+//! Respells the links and imports that the moves would break.
+
+use std::ops::Range as Bytes;
+
+use aeromd_core::{Language, Span, WorkspacePath};
+use aeromd_graph::{Resolution, Target, encode_path};
+use aeromd_parse::{Facts, Notation, Reference};
+
+use super::{Mover, Repairs, python};
+use crate::IdeError;
+
+pub(super) type Edit = (Span, String);
+
+/// One file whose references are being repaired.
+pub(super) struct Source<'a> {
+    pub(super) mover: Mover<'a>,
+    /// Its path before the move, and after.
+    pub(super) old: &'a WorkspacePath,
+    pub(super) new: WorkspacePath,
+    pub(super) text: &'a str,
+}
+
+pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeError> {
+    for file in mover.before.files() {
+        mover.task.check()?;
+        let Ok(facts) = mover.before.facts(&file) else { continue };
+        let unused = unused_definitions(mover, &file, facts);
+        let broken = facts.references().iter().chain(&unused).filter_map(|reference| {
+            let targets = mover.before.resolve(&file, reference);
+            (!still_holds(mover, &file, reference, &targets)).then_some((reference, targets))
+        });
+        let broken: Vec<_> = broken.collect();
+        if broken.is_empty() {
+            continue;
+        }
+        let text = mover.before.read(&file)?;
+        let source = Source { mover, old: &file, new: mover.moved(&file), text: text.as_str() };
+        for (reference, targets) in broken {
+            let edits = match reference.notation() {
+                Notation::PythonModule => python::repair(&source, facts, reference, &targets),
+                _ => source
+                    .respell(reference, &targets)
+                    .or_else(|| source.rebase(reference, &targets))
+                    .map(|it| vec![it]),
+            };
+            if edits.is_none()
+                && targets
+                    .iter()
+                    .any(|it| python::runtime::needs_new_root(mover, &file, reference, it))
+            {
+                let message = format!(
+                    "`{}` will need another folder on Python's path; mend it",
+                    reference.target()
+                );
+                repairs.leave(&file, reference.range(), message);
+            }
+            for (span, new) in edits.into_iter().flatten() {
+                repairs.edits.add(&file, span.bytes(), new);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The graph knows a link definition only through its uses, so each is given one.
+fn unused_definitions(mover: Mover<'_>, file: &WorkspacePath, facts: &Facts) -> Vec<Reference> {
+    let is_markdown = matches!(Language::of(file.name()), Some(Language::Markdown | Language::Mdx));
+    let Some(source) = is_markdown.then(|| mover.before.read(file).ok()).flatten() else {
+        return Vec::new();
+    };
+    let text = source.as_str();
+    let labels = text
+        .split(['\n', '\r'])
+        .filter_map(|it| Some(it.trim_start().strip_prefix('[')?.split_once("]:")?.0));
+    let uses: String = labels.map(|label| format!("\n\n[{label}]")).collect();
+    if uses.is_empty() {
+        return Vec::new();
+    }
+    let is_used = |it: &Reference| {
+        facts.references().iter().any(|known| known.target_span() == it.target_span())
+    };
+    let all = mover.before.scan(file, &format!("{text}{uses}"));
+    let added = all.references().iter().filter(|it| it.span().bytes().start >= text.len());
+    added.filter(|it| it.target_span().bytes().end <= text.len() && !is_used(it)).cloned().collect()
+}
+
+/// Whether a reference means after the move what it meant before.
+fn still_holds(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    reference: &Reference,
+    before: &[Target],
+) -> bool {
+    // Nothing tells where such a path should lead but its own spelling.
+    if before.iter().all(|it| it.resolution.target().is_none()) && is_relative(reference) {
+        return rebased(mover, file, reference).is_none();
+    }
+    // Code that only looked like a path is no reference, whatever it comes to name.
+    before.is_empty() || leads_alike(mover, file, reference, before)
+}
+
+fn leads_alike(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    reference: &Reference,
+    before: &[Target],
+) -> bool {
+    let after = mover.after.resolve(&mover.moved(file), reference);
+    let is_kept = |old: &Target| {
+        after
+            .iter()
+            .any(|new| old.name == new.name && agrees(mover, &old.resolution, &new.resolution))
+            && !python::runtime::needs_new_root(mover, file, reference, old)
+    };
+    before.len() == after.len() && before.iter().all(is_kept)
+}
+
+fn agrees(mover: Mover<'_>, old: &Resolution, new: &Resolution) -> bool {
+    match (old, new) {
+        (
+            Resolution::Resolved { path, inexact, .. },
+            Resolution::Resolved { path: now, inexact: is_inexact, .. },
+        ) => mover.moved(path) == *now && is_inexact <= inexact,
+        (Resolution::Resolved { .. }, _) => false,
+        (Resolution::Missing | Resolution::Ambiguous { .. }, _) => true,
+        _ => old == new,
+    }
+}
+
+/// Whether a reference is written as a path from its own file's folder.
+fn is_relative(reference: &Reference) -> bool {
+    let written = reference.target();
+    match reference.notation() {
+        Notation::Specifier | Notation::ScriptGlob => {
+            written.starts_with("./") || written.starts_with("../")
+        }
+        Notation::Url
+        | Notation::WikiDefinition
+        | Notation::FilePath
+        | Notation::ScriptPath
+        | Notation::RustFile => {
+            !written.is_empty()
+                && !written.starts_with(['/', '#', '?', '@', '~', '{', '$', '<', '%'])
+                && !written.contains(':')
+        }
+        _ => false,
+    }
+}
+
+/// The path in a relative reference from its file's new folder, if that is another. It may lead
+/// above the root, as `../../issues` does.
+fn rebased(mover: Mover<'_>, file: &WorkspacePath, reference: &Reference) -> Option<String> {
+    let written = reference.target().split(['#', '?']).next().filter(|_| is_relative(reference))?;
+    let (old, new) = (file.parent()?, mover.moved(file).parent()?);
+    let path = match old.join(written) {
+        Some(target) if new.join(written) == Some(mover.moved(&target)) => return None,
+        Some(target) => mover.moved(&target).relative_to(&new)?,
+        None => {
+            let (up, rest) = (old.ancestors().count() - 1, written.trim_start_matches("./"));
+            let beyond = rest.strip_prefix(&"../".repeat(up))?;
+            "../".repeat(new.ancestors().count() - 1) + beyond
+        }
+    };
+    let needs_dot = written.starts_with("./")
+        || matches!(reference.notation(), Notation::Specifier | Notation::ScriptGlob);
+    let dot = if path.is_empty() || (needs_dot && !path.starts_with("..")) { "./" } else { "" };
+    let slash =
+        if written.ends_with('/') && !path.is_empty() && !path.ends_with('/') { "/" } else { "" };
+    Some(format!("{dot}{path}{slash}")).filter(|it| it != written)
+}
+
+impl Source<'_> {
+    /// The likeliest spelling that leads where the reference led. A query and a fragment stay.
+    fn respell(&self, reference: &Reference, before: &[Target]) -> Option<Edit> {
+        let Resolution::Resolved { path: old, rule, .. } = &before.first()?.resolution else {
+            return None;
+        };
+        let (place, new) = ((&self.new, self.text), self.mover.moved(old));
+        let (span, spellings) = self.mover.after.spellings(place, reference, (old, *rule), &new)?;
+        let leads_there = |spelling: &String| {
+            leads_alike(self.mover, self.old, &reference.respelled(spelling), before)
+        };
+        Some((span, spellings.into_iter().find(leads_there)?))
+    }
+
+    /// The same path from the file's new folder, for a pattern and for what leads to no known file.
+    fn rebase(&self, reference: &Reference, before: &[Target]) -> Option<Edit> {
+        let path = rebased(self.mover, self.old, reference)?;
+        let is_known = before.iter().any(|it| it.resolution.target().is_some());
+        if is_known && !leads_alike(self.mover, self.old, &reference.respelled(&path), before) {
+            return None;
+        }
+        let whole: Bytes<usize> = reference.target_span().bytes();
+        let written = self.text.get(whole.clone())?.split(['#', '?']).next()?;
+        // What the author wrote stays as it is, with its escapes.
+        let kept =
+            path.split('/').rev().zip(written.split('/').rev()).take_while(|(a, b)| a == b).count();
+        let is_url = matches!(reference.notation(), Notation::Url | Notation::WikiDefinition);
+        let count = path.split('/').count();
+        let parts = path.split('/').enumerate().map(|(place, part)| {
+            if is_url && place + kept < count { encode_path(part) } else { part.into() }
+        });
+        Some(((whole.start..whole.start + written.len()).into(), Vec::from_iter(parts).join("/")))
+    }
+}

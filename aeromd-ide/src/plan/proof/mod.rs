@@ -1,0 +1,65 @@
+//! Lays a plan over its workspace, and finds what no longer leads where it did.
+
+mod access;
+mod references;
+mod shift;
+mod uses;
+
+use aeromd_core::{Range, Task, WorkspacePath};
+use aeromd_graph::Snapshot;
+use aeromd_symbols::SymbolGraph;
+use shift::Shift;
+
+use super::EditPlan;
+use crate::{Concern, ConcernCode, IdeError};
+
+/// What a plan sets out to keep.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Promise {
+    /// The meaning of what it does not edit.
+    KeepsTheRest,
+    /// The meaning of what it respells too, as a rename or a move does.
+    KeepsAll,
+}
+
+struct Proof<'a> {
+    plan: &'a EditPlan,
+    before: &'a SymbolGraph,
+    after: SymbolGraph,
+    shift: Shift,
+    promise: Promise,
+    task: &'a Task,
+}
+
+/// Each concern has its place before the plan.
+pub(super) fn broken(
+    plan: &EditPlan,
+    before: &SymbolGraph,
+    after: &Snapshot,
+    promise: Promise,
+    task: &Task,
+) -> Result<Vec<Concern>, IdeError> {
+    let shift = Shift::new(plan, before.snapshot())?;
+    let proof = Proof { plan, before, after: before.at(after), shift, promise, task };
+    let mut found = Vec::new();
+    for file in before.snapshot().files() {
+        task.check()?;
+        found.extend(proof.broken_references(&file));
+    }
+    // One broken import explains all the uses that go through it.
+    let mut uses = proof.broken_uses()?;
+    uses.retain(|it| {
+        it.code != ConcernCode::Unrepaired || found.iter().all(|known| known.path != it.path)
+    });
+    found.append(&mut uses);
+    Ok(found)
+}
+
+fn concern(
+    code: ConcernCode,
+    path: &WorkspacePath,
+    range: impl Into<Option<Range>>,
+    message: String,
+) -> Concern {
+    Concern::new(code, path, range, message).noticed_by("aeromd-proof")
+}

@@ -1,0 +1,249 @@
+//! The tokens that may or may not mean a family.
+
+use std::collections::BTreeSet;
+
+use aeromd_core::{Language, LanguageInfo};
+use aeromd_parse::UseKind;
+use aeromd_parse::symbols::{Expr, Flag, Kind, Use};
+
+use super::family::Search;
+use super::occurrences::{Occurrence, Role};
+use super::{Access, Half, Standing, Token};
+use crate::Certainty;
+use crate::infer::Outside;
+use crate::languages::Extensions;
+use crate::world::{Decl, FileId};
+
+impl Search<'_> {
+    pub(super) fn doubts(&self) -> Vec<Token> {
+        let mut doubts = Vec::new();
+        for all in self.by_token() {
+            let is_shorthand = all.iter().any(|it| it.is_key) && all.iter().any(|it| !it.is_key);
+            let halves = all.chunk_by(|a, b| a.is_key == b.is_key);
+            for half in halves
+                .filter(|half| !half.iter().any(|it| self.holds(it)) && self.is_in_doubt(half))
+            {
+                let which = match half[0].is_key {
+                    _ if !is_shorthand => Half::Whole,
+                    true => Half::Key,
+                    false => Half::Value,
+                };
+                doubts.push(Token { half: which, ..self.token(half[0].file, half[0].range) });
+            }
+        }
+        doubts
+    }
+
+    fn is_in_doubt(&self, half: &[Occurrence]) -> bool {
+        let declared = half.iter().filter_map(Self::declared_by);
+        if let Some(other) = declared.into_iter().find(|&it| self.standing(it) == Standing::Member)
+        {
+            return self.members.iter().any(|&own| self.could_stand_for(own, other));
+        }
+        half.iter().any(|occurrence| {
+            let Role::Uses(found, binding) = &occurrence.role else { return false };
+            let is_keyword =
+                self.world.symbols(occurrence.file, self.task).keyword_callee(found).is_some();
+            // A function from outside can pass its keywords on.
+            let is_unknown = binding.is_open
+                || binding.certainty == Some(Certainty::Unresolved)
+                || (is_keyword && binding.targets.is_empty())
+                || (binding.targets.is_empty()
+                    && self.is_named_like_its_module(occurrence.file, found));
+            is_unknown
+                && !occurrence.is_mention()
+                && (occurrence.is_key || occurrence.namers.is_empty())
+                && self.members.iter().any(|&it| self.could_mean(occurrence.file, found, it))
+        })
+    }
+
+    /// Whether a use takes the name from a module that seems to be outside, and is called as the
+    /// family's is. A search path that is set at run time can make them one.
+    fn is_named_like_its_module(&self, file: FileId, found: &Use) -> bool {
+        let symbols = self.world.symbols(file, self.task);
+        let Expr::Member { receiver, .. } = symbols[found.expression] else { return false };
+        let (Expr::Module(module) | Expr::Name { name: module, .. }) = symbols[receiver] else {
+            return false;
+        };
+        let is_its_module = |&decl: &Decl| {
+            let path = &self.world.file(decl.file).path;
+            let mut names =
+                path.relative().rsplit('/').skip(usize::from(LanguageInfo::is_entry(path.name())));
+            let name = names.next().and_then(|it| it.split('.').next());
+            self.standing(decl) == Standing::Top
+                && name == symbols[module].rsplit(['.', '/']).next()
+        };
+        self.rules.naming.is_dynamic && self.members.iter().any(is_its_module)
+    }
+
+    /// Whether a use of unknown meaning has the form and the place to mean a declaration.
+    fn could_mean(&self, file: FileId, found: &Use, decl: Decl) -> bool {
+        let (symbols, declaration) = (self.world.symbols(file, self.task), self.declaration(decl));
+        let expression = &symbols[found.expression];
+        let is_bare = matches!(expression, Expr::Name { .. });
+        let is_keyword = symbols.keyword_callee(found).is_some();
+        let is_after_a_value = !is_bare && !matches!(expression, Expr::Path { .. });
+        let is_within = |range: aeromd_core::Range| {
+            is_bare
+                && file == decl.file
+                && range.start <= found.range.start
+                && found.range.end <= range.end
+        };
+        match self.standing(decl) {
+            Standing::Local(range) => is_within(range),
+            Standing::Keyword(range) => {
+                is_within(range) || (is_keyword && self.could_be_passed(file, found, decl))
+            }
+            _ if !self.is_visible(decl, file) => false,
+            Standing::Top if is_keyword || (found.is_tentative && found.kind == UseKind::Write) => {
+                false
+            }
+            Standing::Top => !is_after_a_value || self.rules.naming.is_dynamic,
+            Standing::Member if is_keyword => self.takes_keywords(decl),
+            Standing::Member if is_bare => {
+                let is_component = matches!(
+                    Language::of(self.world.file(file).path.name()),
+                    Some(Language::Vue | Language::Svelte)
+                );
+                is_component
+                    || declaration.kind == Kind::Variant
+                    || (self.is_in_classes() && declaration.kind != Kind::Function)
+            }
+            Standing::Member
+                if self.is_in_classes() || self.rules.extensions == Extensions::Anywhere =>
+            {
+                let is_field = matches!(expression, Expr::Field { .. } | Expr::Payload { .. });
+                found.kind == UseKind::Import
+                    || is_field == (declaration.kind == Kind::Field)
+                    || declaration.kind.has_instances()
+            }
+            Standing::Member => true,
+        }
+    }
+
+    /// A dataclass, or a model from a library, takes the fields of its body by name.
+    fn takes_keywords(&self, field: Decl) -> bool {
+        let is_built = |class: Decl| {
+            let declaration = self.declaration(class);
+            declaration.span.start < declaration.signature.start
+                || self.binder(class).inherits_from_outside(class, self.name) != Outside::NoSuchBase
+        };
+        let declaration = self.declaration(field);
+        declaration.kind == Kind::Field
+            && declaration.visible_from != u32::MAX
+            && self.types.iter().any(|&it| is_built(it))
+    }
+
+    /// Whether a keyword that fills no known parameter could end up in this one.
+    fn could_be_passed(&self, file: FileId, found: &Use, parameter: Decl) -> bool {
+        let symbols = self.world.symbols(file, self.task);
+        let callee = symbols.keyword_callee(found).and_then(|it| symbols[it].name());
+        let names_it = |it: Decl| callee.is_some_and(|callee| symbols[callee] == self.name_of(it));
+        self.callables(parameter).any(names_it) || self.is_forwarded()
+    }
+
+    /// The function whose parameter can be given by name and, of a constructor, its class.
+    fn callables(&self, parameter: Decl) -> impl Iterator<Item = Decl> {
+        let symbols = self.world.symbols(parameter.file, self.task);
+        let has_name = ![Flag::Receiver, Flag::Rest].iter().any(|&it| symbols[parameter.id].is(it))
+            && matches!(self.standing(parameter), Standing::Keyword(_));
+        let function = symbols[symbols[parameter.id].scope]
+            .function
+            .filter(|_| has_name)
+            .map(|id| parameter.beside(id));
+        let class = function
+            .filter(|&it| self.rules.constructor == Some(self.name_of(it)))
+            .and_then(|it| self.owner(it));
+        function.into_iter().chain(class)
+    }
+
+    /// Whether one of the family's functions is called with `**keywords`, or is handed on as a value.
+    pub(super) fn is_forwarded(&self) -> bool {
+        let forwards = |callable: Decl| {
+            let declaration = self.declaration(callable);
+            let name = self.name_of(callable);
+            let is_handed_on = name.is_empty()
+                || name == "__call__"
+                || declaration.span.start < declaration.signature.start;
+            let in_file = |file| {
+                let symbols = self.world.symbols(file, self.task);
+                self.world.occurrences(file, name, self.task).iter().any(|it| {
+                    let Role::Uses(found, binding) = &it.role else { return false };
+                    let spreads = found.call.is_some_and(|call| match &symbols[call] {
+                        Expr::Call { arguments, .. } => {
+                            arguments.iter().any(|&it| symbols[it] == Expr::Spread)
+                        }
+                        _ => false,
+                    });
+                    let could_be = binding.targets.contains(&callable)
+                        || binding.certainty == Some(Certainty::Unresolved);
+                    could_be && (spreads || found.kind == UseKind::Read)
+                })
+            };
+            is_handed_on || self.world.holders(name, self.task).into_iter().any(in_file)
+        };
+        *self
+            .forwarded
+            .get_or_init(|| self.members.iter().flat_map(|&it| self.callables(it)).any(forwards))
+    }
+
+    fn is_visible(&self, decl: Decl, from: FileId) -> bool {
+        let (home, user) = (&self.world.file(decl.file).path, &self.world.file(from).path);
+        match self.world.access(decl, UseKind::Read, self.task) {
+            _ if home == user => true,
+            Access::Private if self.is_in_classes() => false,
+            Access::Private if self.is_in_packages() => home.parent() == user.parent(),
+            Access::Private => home.parent().is_some_and(|it| user.below(&it).is_some()),
+            _ => true,
+        }
+    }
+
+    /// Whether a value with one member may be taken for a value with another. That takes a
+    /// language where no one need declare it, and types that have more in common or nothing else.
+    fn could_stand_for(&self, own: Decl, other: Decl) -> bool {
+        let Some((ours, theirs)) = self.owner(own).zip(self.owner(other)) else { return false };
+        if self.standing(own) != Standing::Member
+            || !(self.is_structural(ours) || self.is_structural(theirs))
+        {
+            return false;
+        }
+        let is_settled = |object: Decl| {
+            let mut binder = self.binder(object);
+            self.is_object(other) && binder.is_wanted_outside(object)
+        };
+        let (ours_has, theirs_has) = (self.other_names(ours), self.other_names(theirs));
+        !is_settled(theirs)
+            && (ours_has.is_empty() || theirs_has.is_empty() || !ours_has.is_disjoint(&theirs_has))
+    }
+
+    fn is_structural(&self, ty: Decl) -> bool {
+        let (symbols, declaration) = (self.world.symbols(ty.file, self.task), self.declaration(ty));
+        let is_protocol = |&base: &_| {
+            let base = if let Expr::Apply { base, .. } = symbols[base] { base } else { base };
+            symbols[base].name().is_some_and(|it| symbols[it] == "Protocol")
+        };
+        match declaration.kind {
+            Kind::Shape => true,
+            Kind::Interface => self.rules.merges_declarations,
+            _ => self.rules.naming.is_dynamic && declaration.bases.iter().any(is_protocol),
+        }
+    }
+
+    /// Whether a member is that of an object that is written in place, and not of a type.
+    pub(super) fn is_object(&self, member: Decl) -> bool {
+        let declaration = self.declaration(member);
+        self.world.symbols(member.file, self.task).is_in_shape(member.id)
+            && declaration.value.is_some()
+    }
+
+    /// The other members of a type, with those that it inherits.
+    fn other_names(&self, ty: Decl) -> BTreeSet<&str> {
+        let holders = self.binder(ty).patiently(|it| it.supertypes(ty)).into_iter().chain([ty]);
+        let names = holders.flat_map(|holder| {
+            let symbols = self.world.symbols(holder.file, self.task);
+            let members = symbols[holder.id].members.into_iter().flat_map(|it| symbols.members(it));
+            members.map(|&id| &*symbols[symbols[id].name])
+        });
+        names.filter(|&it| it != self.name).collect()
+    }
+}

@@ -1,0 +1,374 @@
+//! The declarations that must keep one name, and the tokens that spell it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+use aeromd_core::{Interrupted, Position, Range, Task, WorkspacePath};
+use aeromd_parse::Dialect;
+use aeromd_parse::symbols::{Declaration, Flag, Kind};
+
+use super::occurrences::{Occurrence, Role};
+use super::{Declared, Half, Hazard, Standing, Token};
+use crate::infer::Binder;
+use crate::languages::{Extensions, Lookup, Rules, is_among};
+use crate::world::{Decl, FileId, World};
+use crate::{Subject, SymbolError, SymbolGraph};
+
+/// A symbol with its overloads, overrides, implementations and stubs.
+#[derive(Debug)]
+pub struct Family {
+    pub name: String,
+    /// The one that was asked about comes first.
+    pub declarations: Vec<Declared>,
+    /// Where code and pages declare or use it.
+    pub tokens: Vec<Token>,
+    /// Code spans that name it. They count only where they stand in a comment.
+    pub spans: Vec<Token>,
+    /// What may or may not mean it.
+    pub doubts: Vec<Token>,
+    /// Every token of the name that was bound, whatever it means.
+    pub accounted: BTreeSet<(WorkspacePath, Range)>,
+    /// What could go wrong with a new name.
+    pub hazards: Vec<(Token, Hazard)>,
+    /// Whether a module is a value in its language, and a string can name a member.
+    pub is_dynamic: bool,
+    /// Whether it is a parameter that the key of a dictionary could fill.
+    pub is_forwarded: bool,
+}
+
+/// A family while it is gathered.
+pub(super) struct Search<'a> {
+    pub(super) world: &'a World,
+    pub(super) task: &'a Task,
+    pub(super) name: &'a str,
+    pub(super) rules: &'static Rules,
+    pub(super) members: BTreeSet<Decl>,
+    /// By file and position.
+    pub(super) occurrences: Vec<Occurrence>,
+    /// The types that have one of the members, as their own or from a base.
+    pub(super) types: BTreeSet<Decl>,
+    pub(super) forwarded: OnceLock<bool>,
+}
+
+impl SymbolGraph {
+    /// The family of a symbol, and if there is a new name, what stands in its way.
+    #[doc(hidden)]
+    pub fn family(
+        &self,
+        subject: Subject<'_>,
+        new_name: Option<&str>,
+        task: &Task,
+    ) -> Result<Family, SymbolError> {
+        let world = &*self.world;
+        let first = match world.place_of(subject)?.filter(|it| !world.is_page(it.0)) {
+            Some((file, position)) => world.namer_at(file, position, task),
+            None => world.only(subject, task)?.first().copied(),
+        };
+        task.check()?;
+        let first = first.ok_or_else(|| SymbolError::NotFound(subject.to_string()))?;
+        let symbols = world.symbols(first.file, task);
+        let mut search = Search {
+            world,
+            task,
+            name: &symbols[symbols[first.id].name],
+            rules: world.rules(first.file),
+            members: BTreeSet::from([first]),
+            occurrences: Vec::new(),
+            types: BTreeSet::new(),
+            forwarded: OnceLock::new(),
+        };
+        search.gather(&[first.file])?;
+        if !search.is_local() {
+            let mut files = world.holders(search.name, task);
+            files.retain(|&it| !world.is_page(it) && world.rules(it).family == search.rules.family);
+            search.gather(&files)?;
+        }
+        let family = search.finish(first, new_name);
+        task.check()?;
+        Ok(family)
+    }
+
+    /// Whether a word can be a name in the language of a file.
+    #[doc(hidden)]
+    pub fn is_identifier(&self, path: &WorkspacePath, word: &str) -> bool {
+        self.world.find(path).is_some_and(|file| {
+            let naming = &self.world.rules(file).naming;
+            word.starts_with(|c: char| !c.is_numeric())
+                && word
+                    .chars()
+                    .all(|c| c.is_alphabetic() || c.is_ascii_digit() || naming.marks.contains(c))
+                && !is_among(naming.keywords, word)
+        })
+    }
+}
+
+impl World {
+    fn namer_at(&self, file: FileId, position: Position, task: &Task) -> Option<Decl> {
+        let symbols = self.symbols(file, task);
+        let holds = |range: Range| range.start <= position && position <= range.end;
+        let declared = symbols.declarations().filter(|(_, it)| !it.is(Flag::Implied));
+        let declared = declared.map(|(_, it)| (it.name_range, it.name));
+        let mut tokens = declared.chain(symbols.uses.iter().map(|it| (it.range, it.name)));
+        let (range, name) = tokens.find(|&(range, _)| holds(range))?;
+        let occurrences = self.occurrences(file, &symbols[name], task);
+        occurrences.iter().filter(|it| it.range == range).find_map(|it| it.namers.first().copied())
+    }
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn declaration(&self, decl: Decl) -> &'a Declaration {
+        &self.world.symbols(decl.file, self.task)[decl.id]
+    }
+
+    pub(super) fn owner(&self, decl: Decl) -> Option<Decl> {
+        let symbols = self.world.symbols(decl.file, self.task);
+        Some(decl.beside(symbols[symbols[decl.id].scope].owner?))
+    }
+
+    pub(super) fn binder(&self, near: Decl) -> Binder<'a> {
+        Binder::new(self.world, near.file, self.task)
+    }
+
+    pub(super) fn standing(&self, decl: Decl) -> Standing {
+        self.world.standing(decl, self.task)
+    }
+
+    pub(super) fn is_local(&self) -> bool {
+        self.members.iter().all(|&it| matches!(self.standing(it), Standing::Local(_)))
+    }
+
+    /// Whether an occurrence has the family's name.
+    pub(super) fn holds(&self, occurrence: &Occurrence) -> bool {
+        let mut namers = occurrence.namers.iter().map(|it| self.members.contains(it));
+        match occurrence.is_mention() {
+            true => namers.len() > 0 && namers.all(|it| it),
+            false => namers.any(|it| it),
+        }
+    }
+
+    pub(super) fn token(&self, file: FileId, range: Range) -> Token {
+        Token { path: self.world.file(file).path.clone(), range, half: Half::Whole }
+    }
+
+    /// The occurrences of each token.
+    pub(super) fn by_token(&self) -> impl Iterator<Item = &[Occurrence]> {
+        self.occurrences.chunk_by(|a, b| (a.file, a.range) == (b.file, b.range))
+    }
+
+    /// Adds all that is tied to the members in these files.
+    fn gather(&mut self, files: &[FileId]) -> Result<(), Interrupted> {
+        let (world, name, task) = (self.world, self.name, self.task);
+        let found = world.each(files, task, |file| world.occurrences(file, name, task))?;
+        self.occurrences = found.into_iter().flatten().collect();
+        let mut ties = self.ties()?;
+        loop {
+            while let Some(place) =
+                ties.iter().position(|tie| tie.iter().any(|it| self.members.contains(it)))
+            {
+                self.members.extend(ties.swap_remove(place));
+            }
+            // A class can inherit the member from one base, and implement another base with it.
+            let heirs = self.new_types()?;
+            if heirs.is_empty() {
+                return Ok(());
+            }
+            if self.rules.extensions == Extensions::Beside {
+                let own = self.members.first().map(|&it| self.declaration(it).is(Flag::Apart));
+                for &heir in &heirs {
+                    let mut tie = self.binder(heir).members_named(heir, name);
+                    tie.retain(|&it| Some(self.declaration(it).is(Flag::Apart)) == own);
+                    ties.push(tie);
+                }
+            }
+            self.types.extend(heirs);
+        }
+    }
+
+    fn new_types(&self) -> Result<BTreeSet<Decl>, Interrupted> {
+        let mut found = BTreeSet::new();
+        for &member in &self.members {
+            let Some(ty) = self.binder(member).type_of_member(member) else { continue };
+            let is_inherited = self.declaration(ty).kind.has_instances()
+                && !self.declaration(ty).is(Flag::Implied)
+                && self.rules.extensions != Extensions::Anywhere;
+            if !self.types.contains(&ty) && found.insert(ty) && is_inherited {
+                found.extend(self.world.heirs(ty, self.task)?);
+            }
+        }
+        Ok(&found - &self.types)
+    }
+
+    /// Groups of declarations, none of which can have a new name without the others.
+    fn ties(&self) -> Result<Vec<Vec<Decl>>, Interrupted> {
+        let mut ties = BTreeSet::new();
+        for half in self.by_token().flat_map(|all| all.chunk_by(|a, b| a.is_key == b.is_key)) {
+            let in_code = half.iter().filter(|it| !it.is_mention());
+            ties.insert(Vec::from_iter(in_code.flat_map(|it| it.namers.iter().copied())));
+        }
+        let mut stubs = BTreeMap::<_, Vec<Decl>>::new();
+        let mut files: Vec<_> = self.occurrences.iter().map(|it| it.file).collect();
+        files.dedup();
+        let related = self.world.each(&files, self.task, |file| {
+            let mut binder = Binder::new(self.world, file, self.task);
+            Vec::from_iter(self.declared_in(file).map(|it| (it, self.related(&mut binder, it))))
+        })?;
+        for (decl, related) in related.into_iter().flatten() {
+            ties.insert(related.into_iter().chain([decl]).collect());
+            if !matches!(self.standing(decl), Standing::Local(_)) {
+                let path = &self.world.file(decl.file).path;
+                let qualified = self.world.symbols(decl.file, self.task).qualified_name(decl.id);
+                let module = (path.split().0, path.name().split('.').next());
+                stubs.entry((module, qualified)).or_default().push(decl);
+            }
+        }
+        let is_stub = |it: &Decl| {
+            let dialect = Dialect::of(self.world.file(it.file).path.name());
+            matches!(dialect, Some(Dialect::PythonStub | Dialect::Declarations))
+        };
+        ties.extend(
+            stubs.into_values().filter(|it| it.iter().any(is_stub) && !it.iter().all(is_stub)),
+        );
+        Ok(ties.into_iter().filter(|it| it.len() > 1).collect())
+    }
+
+    /// The declarations of the name in a file, without those that only pass it on.
+    pub(super) fn declared_in(&self, file: FileId) -> impl Iterator<Item = Decl> + use<'a> {
+        let symbols = self.world.symbols(file, self.task);
+        let name = symbols.name(self.name);
+        let is_own = move |&(id, it): &(_, &Declaration)| match it.kind {
+            _ if Some(it.name) != name => false,
+            Kind::Alias => symbols.is_new_name(id),
+            kind => kind != Kind::Extension,
+        };
+        symbols.declarations().filter(is_own).map(move |(id, _)| Decl { file, id })
+    }
+
+    fn related(&self, binder: &mut Binder<'a>, decl: Decl) -> Vec<Decl> {
+        let (symbols, own) = (self.world.symbols(decl.file, self.task), self.declaration(decl));
+        if own.is(Flag::Implied) {
+            // Go calls an embedded field after its type.
+            let inside = self.occurrences.iter().filter(|it| {
+                it.file == decl.file
+                    && own.range.start <= it.range.start
+                    && it.range.end <= own.range.end
+            });
+            return inside
+                .filter(|_| own.kind == Kind::Field)
+                .take(1)
+                .flat_map(|it| it.namers.clone())
+                .collect();
+        }
+        let mut related = self.world.parts(decl, self.task);
+        // The alternatives of one pattern each declare its variables.
+        let beside = symbols.declared(own.scope, own.name).iter();
+        let is_alternative = |&&id: &&_| {
+            let other: &Declaration = &symbols[id];
+            own.is(Flag::Shadows)
+                && other.is(Flag::Shadows)
+                && other.visible_from == own.visible_from
+        };
+        related.extend(beside.filter(is_alternative).map(|&id| decl.beside(id)));
+        match (self.standing(decl), symbols[own.scope].function) {
+            (Standing::Member, _) => {
+                let overridden = binder.patiently(|it| it.overridden(decl)).into_iter();
+                let is_alike = |&it: &Decl| {
+                    let other = self.declaration(it);
+                    other.is(Flag::Apart) == own.is(Flag::Apart)
+                        && self.standing(it) == Standing::Member
+                };
+                related.extend(overridden.filter(is_alike));
+            }
+            (Standing::Keyword(_), Some(function)) => {
+                related.extend(self.same_parameters(binder, decl.beside(function)));
+            }
+            _ => {}
+        }
+        related.retain(|&it| self.name_of(it) == self.name);
+        related
+    }
+
+    pub(super) fn name_of(&self, decl: Decl) -> &'a str {
+        &self.world.symbols(decl.file, self.task)[self.declaration(decl).name]
+    }
+
+    /// The parameters of a function's overloads, and of what it overrides.
+    fn same_parameters(&self, binder: &mut Binder<'a>, function: Decl) -> Vec<Decl> {
+        let mut functions = self.world.parts(function, self.task);
+        if self.rules.constructor != Some(self.name_of(function)) {
+            functions.extend(binder.patiently(|it| it.overridden(function)));
+        }
+        let parameters =
+            |it: Decl| self.declaration(it).parameters.iter().map(move |&id| it.beside(id));
+        let is_named = |&it: &Decl| !self.declaration(it).is(Flag::Receiver);
+        functions.into_iter().flat_map(parameters).filter(is_named).collect()
+    }
+
+    fn finish(self, first: Decl, new_name: Option<&str>) -> Family {
+        let mut tokens = Vec::new();
+        for all in self.by_token() {
+            let is_shorthand = all.iter().any(|it| it.is_key) && all.iter().any(|it| !it.is_key);
+            let has = |is_key: bool| all.iter().any(|it| it.is_key == is_key && self.holds(it));
+            let half = match (has(true), has(false)) {
+                (false, false) => continue,
+                (true, false) if is_shorthand => Half::Key,
+                (false, true) if is_shorthand => Half::Value,
+                _ => Half::Whole,
+            };
+            tokens.push(Token { half, ..self.token(all[0].file, all[0].range) });
+        }
+        let (in_pages, spans) = self.mentions();
+        tokens.extend(in_pages);
+        let others = self.members.iter().copied().filter(|&it| it != first);
+        let place = |it: &Occurrence| (self.world.file(it.file).path.clone(), it.range);
+        Family {
+            name: self.name.into(),
+            declarations: [first].into_iter().chain(others).map(|it| self.declared(it)).collect(),
+            tokens,
+            spans,
+            doubts: self.doubts(),
+            accounted: self.occurrences.iter().map(place).collect(),
+            hazards: self.hazards(new_name),
+            is_dynamic: self.rules.naming.is_dynamic,
+            is_forwarded: self.is_forwarded(),
+        }
+    }
+
+    fn declared(&self, decl: Decl) -> Declared {
+        let (symbols, own) = (self.world.symbols(decl.file, self.task), self.declaration(decl));
+        let documented = match own.kind {
+            Kind::Parameter | Kind::TypeParameter => {
+                let takes_it = |it: &&Declaration| {
+                    it.doc.is_some()
+                        && (it.parameters.contains(&decl.id)
+                            || it.type_parameters.contains(&decl.id))
+                };
+                symbols.declarations().map(|(_, it)| it).find(takes_it)
+            }
+            _ => Some(own),
+        };
+        Declared {
+            path: self.world.file(decl.file).path.clone(),
+            kind: symbols.symbol_kind(decl.id),
+            name_range: own.name_range,
+            doc: documented.and_then(|it| it.doc),
+            standing: self.standing(decl),
+            module: self.world.module_file(&mut self.binder(decl), decl, self.task),
+        }
+    }
+
+    pub(super) fn is_in_packages(&self) -> bool {
+        self.rules.lookup == Lookup::Packages
+    }
+
+    pub(super) fn is_in_classes(&self) -> bool {
+        self.rules.lookup == Lookup::Classes
+    }
+
+    /// The declaration that an occurrence makes, if it makes one.
+    pub(super) fn declared_by(occurrence: &Occurrence) -> Option<Decl> {
+        match occurrence.role {
+            Role::Declares(id) => Some(Decl { file: occurrence.file, id }),
+            Role::Uses(..) => None,
+        }
+    }
+}

@@ -1,0 +1,400 @@
+//! The ways in which a new name could change what a program does, other than through a use.
+
+use aeromd_core::{LineIndex, Range};
+use aeromd_parse::UseKind;
+use aeromd_parse::symbols::{Expr, Flag, Kind, ScopeId};
+
+use super::family::Search;
+use super::occurrences::Role;
+use super::{Standing, Token};
+use crate::infer::Outside;
+use crate::languages::{Extensions, is_among};
+use crate::world::{Decl, FileId};
+
+/// What stands in the way of a rename. The message follows the name of its symbol.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Hazard {
+    #[error("is a name that the language or its tools look for; leave it")]
+    Reserved,
+    #[error("implements something outside the workspace, which keeps its name; leave it")]
+    ImplementsOutside,
+    #[error("is filled in by its name, by a test runner; leave it")]
+    FilledByName,
+    #[error("is the name of a module; move its file instead")]
+    Module,
+    #[error("cannot become `{0}`, which is declared here; choose another name")]
+    Collision(String),
+    #[error("could not be used here as `{0}`, which is not exported; choose a name that is")]
+    Hidden(String),
+    #[error("may override or implement something outside the workspace; check its type's bases")]
+    MayOverride,
+    #[error("may be called by code from outside, which is given its object; check what that needs")]
+    HandedOutside,
+    #[error("may be known to `{0}` by its name; check what that makes of it")]
+    Registered(String),
+    #[error("is a key of an object with no written type; check what reads the object")]
+    Untyped,
+    #[error("is found by how its name starts; check that it will still be run")]
+    Undiscovered,
+    #[error("can also mean something else here; check this use")]
+    Shared,
+    #[error("is in a module that reaches its own names at run time; check how it does")]
+    OpenModule,
+}
+
+impl Hazard {
+    /// Whether the rename would certainly do harm.
+    pub fn is_certain(&self) -> bool {
+        use Hazard::{Collision, FilledByName, Hidden, ImplementsOutside, Module, Reserved};
+        matches!(
+            self,
+            Reserved | ImplementsOutside | FilledByName | Module | Collision(_) | Hidden(_)
+        )
+    }
+}
+
+impl Search<'_> {
+    pub(super) fn hazards(&self, new_name: Option<&str>) -> Vec<(Token, Hazard)> {
+        let mut found = Vec::new();
+        for &decl in self.members.iter().filter(|&&it| !self.declaration(it).is(Flag::Implied)) {
+            let preamble = self.preamble(decl);
+            let hazard = self
+                .reserved(decl, &preamble, new_name)
+                .or_else(|| self.outside(decl, &preamble))
+                .or_else(|| self.handed_outside(decl))
+                .or_else(|| self.registered(decl, &preamble));
+            found.extend(hazard.map(|it| (self.token_of(decl), it)));
+        }
+        for all in self.by_token().filter(|all| all.iter().any(|it| self.holds(it))) {
+            for occurrence in all.iter().filter(|it| !it.is_mention()) {
+                let Role::Uses(used, binding) = &occurrence.role else { continue };
+                let expression = &self.world.symbols(occurrence.file, self.task)[used.expression];
+                let hazard = match expression {
+                    Expr::Fixture { .. } if binding.targets.is_empty() => Hazard::FilledByName,
+                    _ if !binding.targets.is_empty()
+                        && self.holds(occurrence)
+                        && (binding.leaves || binding.is_open) =>
+                    {
+                        Hazard::Shared
+                    }
+                    _ => continue,
+                };
+                found.push((self.token(occurrence.file, occurrence.range), hazard));
+            }
+        }
+        if let Some(new_name) = new_name {
+            let collisions = self.collisions(new_name).into_iter();
+            found.extend(
+                collisions.map(|it| (self.token_of(it), Hazard::Collision(new_name.into()))),
+            );
+            let hidden = self.hidden_use(new_name).map(|(file, range)| self.token(file, range));
+            found.extend(hidden.map(|it| (it, Hazard::Hidden(new_name.into()))));
+        }
+        found.sort();
+        found.dedup();
+        found
+    }
+
+    fn token_of(&self, decl: Decl) -> Token {
+        self.token(decl.file, self.declaration(decl).name_range)
+    }
+
+    /// What stands before a declaration's name: its attributes and modifiers.
+    fn preamble(&self, decl: Decl) -> String {
+        let (declaration, source) = (self.declaration(decl), self.world.read(decl.file));
+        let text = source.as_ref().map_or("", |it| it.as_str());
+        let name = LineIndex::new(text).offset(declaration.name_range.start).unwrap_or_default();
+        let before = text.get(declaration.span.bytes().start..name as usize).unwrap_or_default();
+        before
+            .lines()
+            .filter(|it| !it.trim_start().starts_with("//"))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    fn reserved(&self, decl: Decl, preamble: &str, new_name: Option<&str>) -> Option<Hazard> {
+        let (naming, declaration) = (&self.rules.naming, self.declaration(decl));
+        let symbols = self.world.symbols(decl.file, self.task);
+        let is_function = declaration.kind == Kind::Function;
+        let special = match self.standing(decl) {
+            Standing::Top => naming.entries,
+            Standing::Member if is_function || self.is_in_classes() => naming.special_members,
+            Standing::Member => "",
+            _ if self.name == "self" && !naming.names_arguments => return Some(Hazard::Reserved),
+            _ => "",
+        };
+        let is_special = |name: &str| {
+            is_among(special, name)
+                || (name.len() > 4 && name.starts_with("__") && name.ends_with("__"))
+        };
+        // `import tax` gives a name that it does not choose.
+        let is_module = declaration.kind == Kind::Alias
+            && matches!(declaration.value.map(|it| &symbols[it]), Some(Expr::Module(it)) if *it == declaration.name)
+            && !self.rules.merges_declarations;
+        let loses_prefix = naming.test_prefixes.split_whitespace().any(|prefix| {
+            self.name.starts_with(prefix) && new_name.is_some_and(|it| !it.starts_with(prefix))
+        });
+        let is_run =
+            (is_function || declaration.kind == Kind::Class) && !preamble.contains("@Test");
+        if is_special(self.name) || new_name.is_some_and(is_special) {
+            Some(Hazard::Reserved)
+        } else if is_module {
+            Some(Hazard::Module)
+        } else {
+            (loses_prefix && is_run).then_some(Hazard::Undiscovered)
+        }
+    }
+
+    fn outside(&self, decl: Decl, preamble: &str) -> Option<Hazard> {
+        let (declaration, owner) = (self.declaration(decl), self.owner(decl)?);
+        let mut binder = self.binder(decl);
+        let overrides_ours = !binder.patiently(|it| it.overridden(decl)).is_empty();
+        let says_so = preamble
+            .split(|c: char| !c.is_alphanumeric())
+            .any(|it| it.eq_ignore_ascii_case("override"));
+        let is_in_an_impl = self.declaration(owner).kind == Kind::Extension
+            && !self.declaration(owner).bases.is_empty();
+        if !overrides_ours && (says_so || is_in_an_impl || self.is_called_on_super(owner)) {
+            return Some(Hazard::ImplementsOutside);
+        }
+        if self.is_object(decl) {
+            let is_typed = self.members.iter().any(|&it| !self.is_object(it));
+            return match binder.is_wanted_outside(owner) {
+                true => Some(Hazard::ImplementsOutside),
+                false => (!is_typed).then_some(Hazard::Untyped),
+            };
+        }
+        if self.is_in_packages() {
+            // Any package can have an interface that an exported method is there for.
+            let is_exported = declaration.kind == Kind::Function && !declaration.is(Flag::Private);
+            return (is_exported && !self.is_used()).then_some(Hazard::MayOverride);
+        }
+        let can_override = match self.is_in_classes() {
+            true => {
+                declaration.kind == Kind::Function
+                    && !declaration.is(Flag::Private)
+                    && self.name_of(owner) != self.name
+            }
+            false => {
+                self.rules.extensions == Extensions::Beside
+                    && !self.name.starts_with('#')
+                    && !preamble.contains("private ")
+            }
+        };
+        if !can_override || self.standing(decl) != Standing::Member {
+            return None;
+        }
+        let inherits_it = |ty: &&Decl| **ty == owner || binder.supertypes(**ty).contains(&owner);
+        let types: Vec<_> = self.types.iter().filter(inherits_it).collect();
+        match types.into_iter().map(|&it| binder.inherits_from_outside(it, self.name)).max()? {
+            Outside::NoSuchBase => None,
+            Outside::Certainly => Some(Hazard::ImplementsOutside),
+            _ if is_among(self.rules.naming.hooks, self.name) => Some(Hazard::ImplementsOutside),
+            Outside::Unlikely => None,
+            // An author who marks overrides would have marked this one.
+            Outside::Perhaps if self.has_text(decl.file, "@Override") && !says_so => None,
+            Outside::Perhaps => Some(Hazard::MayOverride),
+        }
+    }
+
+    fn is_used(&self) -> bool {
+        self.occurrences.iter().any(|it| matches!(it.role, Role::Uses(..)) && self.holds(it))
+    }
+
+    /// Where any object with the right methods will do, a library can call one that nothing here
+    /// does, or one with a name that libraries agree on.
+    fn handed_outside(&self, decl: Decl) -> Option<Hazard> {
+        const USUAL: &str = "acquire close decode default dump dumps emit encode end fileno fit flush format get \
+            handle handleEvent items keys load loads next parse predict read readline release render run seek \
+            send serialize set tell transform values write";
+        let is_method =
+            self.declaration(decl).kind == Kind::Function && !self.name.starts_with(['_', '#']);
+        let class = self.owner(decl).filter(|&it| self.declaration(it).kind == Kind::Class)?;
+        (self.rules.naming.is_dynamic
+            && is_method
+            && (is_among(USUAL, self.name) || !self.is_used()))
+        .then_some(())?;
+        let mut files = self.world.holders(self.name_of(class), self.task).into_iter();
+        files
+            .any(|file| self.binder(decl).hands_outside(file, class))
+            .then_some(Hazard::HandedOutside)
+    }
+
+    fn has_text(&self, file: FileId, text: &str) -> bool {
+        self.world.read(file).is_some_and(|it| it.as_str().contains(text))
+    }
+
+    /// Whether a class hands the name on to a base that is not in the workspace.
+    fn is_called_on_super(&self, class: Decl) -> bool {
+        let symbols = self.world.symbols(class.file, self.task);
+        self.occurrences.iter().filter(|it| it.file == class.file).any(|it| {
+            let Role::Uses(found, binding) = &it.role else { return false };
+            let Expr::Member { receiver, .. } = symbols[found.expression] else { return false };
+            symbols[receiver] == Expr::Super(class.id) && binding.leaves
+        })
+    }
+
+    /// Whether something other than a use can know a declaration by its name.
+    fn registered(&self, decl: Decl, preamble: &str) -> Option<Hazard> {
+        let (declaration, standing) = (self.declaration(decl), self.standing(decl));
+        let symbols = self.world.symbols(decl.file, self.task);
+        if self.is_in_packages() {
+            let is_exported = declaration.kind == Kind::Field && !declaration.is(Flag::Private);
+            let encoders =
+                ["encoding/json", "encoding/xml", "encoding/gob", "text/template", "html/template"];
+            let encoder = encoders
+                .into_iter()
+                .find(|it| is_exported && self.has_text(decl.file, &format!("\"{it}\"")));
+            return encoder.map(|it| Hazard::Registered(it.into()));
+        }
+        if self.rules.naming.names_arguments {
+            let reads_locals = |function: Range| {
+                symbols.uses.iter().any(|it| {
+                    symbols[it.name] == "locals"
+                        && function.start <= it.range.start
+                        && it.range.end <= function.end
+                })
+            };
+            match standing {
+                Standing::Top
+                    if symbols[ScopeId::TOP].is_open
+                        && symbols.name("globals").or(symbols.name("exec")).is_some() =>
+                {
+                    return Some(Hazard::OpenModule);
+                }
+                Standing::Local(range) | Standing::Keyword(range) if reads_locals(range) => {
+                    return Some(Hazard::Registered("locals()".into()));
+                }
+                _ => {}
+            }
+        }
+        // A derive reads the names of the fields and variants below it.
+        let mut holders = std::iter::successors(self.owner(decl), |&it| self.owner(it));
+        let is_derived_from = matches!(declaration.kind, Kind::Field | Kind::Variant)
+            && self.rules.extensions == Extensions::Anywhere;
+        let above = if is_derived_from {
+            holders.by_ref().map(|it| self.preamble(it)).collect()
+        } else {
+            String::new()
+        };
+        let own = if declaration.kind.has_instances() { "" } else { preamble };
+        let is_active = |it: &&str| {
+            !is_among(self.rules.naming.inert_attributes, it) && !self.is_a_wrapper(it, decl)
+        };
+        attributes(own)
+            .chain(attributes(&above))
+            .find(is_active)
+            .map(|it| Hazard::Registered(it.into()))
+    }
+
+    /// Whether a decorator is a function of the workspace that can be taken only to wrap another.
+    fn is_a_wrapper(&self, decorator: &str, decorated: Decl) -> bool {
+        let all = self.world.declared(decorator, self.task);
+        let is_plain = |&it: &Decl| {
+            self.declaration(it).kind == Kind::Function
+                && self.standing(it) == Standing::Top
+                && (self.standing(decorated) == Standing::Member
+                    || !self.has_text(it.file, ".__name__"))
+        };
+        self.rules.naming.names_arguments && !all.is_empty() && all.iter().all(is_plain)
+    }
+
+    /// The declarations that have the new name where the family would have it too.
+    fn collisions(&self, new_name: &str) -> Vec<Decl> {
+        let renamed = self.occurrences.iter().filter(|it| self.holds(it));
+        let mut found = Vec::new();
+        for own in renamed.filter_map(Self::declared_by) {
+            let (symbols, declaration) =
+                (self.world.symbols(own.file, self.task), self.declaration(own));
+            let name = symbols.name(new_name);
+            let nested = |inner, outer| symbols.outwards(inner).any(|it| it == outer);
+            let is_in_the_way =
+                |other: &aeromd_parse::symbols::Declaration| match self.standing(own) {
+                    // Java lets no local variable hide another.
+                    Standing::Local(_) if self.is_in_classes() => {
+                        symbols[other.scope].function.is_some()
+                            && symbols[other.scope].owner.is_none()
+                            && (nested(other.scope, declaration.scope)
+                                || nested(declaration.scope, other.scope))
+                    }
+                    _ => other.scope == declaration.scope && self.could_clash(own, other.kind),
+                };
+            let others =
+                symbols.declarations().filter(|(_, it)| Some(it.name) == name && is_in_the_way(it));
+            found.extend(others.map(|(id, _)| own.beside(id)));
+            if self.standing(own) == Standing::Top
+                && (self.is_in_packages() || self.is_in_classes())
+            {
+                let folder = self.world.file(own.file).path.parent();
+                let is_beside = |it: &Decl| {
+                    self.world.file(it.file).path.parent() == folder
+                        && self.standing(*it) == Standing::Top
+                };
+                found.extend(
+                    self.world.declared(new_name, self.task).iter().copied().filter(is_beside),
+                );
+            }
+        }
+        for &ty in &self.types {
+            let mut members = self.binder(ty).members_named(ty, new_name);
+            members.retain(|&other| {
+                self.members.iter().any(|&own| self.could_clash(own, self.declaration(other).kind))
+            });
+            found.extend(members);
+        }
+        found
+    }
+
+    /// Some languages keep fields and methods apart.
+    fn could_clash(&self, own: Decl, other: Kind) -> bool {
+        let own = self.declaration(own);
+        let keeps_apart = self.rules.has_spaces && !self.rules.merges_declarations;
+        other != Kind::Extension
+            && (!keeps_apart || (own.kind == Kind::Field) == (other == Kind::Field))
+    }
+
+    /// A use from which the spelling of the new name would hide the symbol.
+    fn hidden_use(&self, new_name: &str) -> Option<(FileId, Range)> {
+        let uses = self.occurrences.iter().filter(|it| self.holds(it) && !it.is_mention());
+        let folder = |file| self.world.file(file).path.parent();
+        let mut hidden = uses.filter(|it| {
+            let Role::Uses(found, _) = &it.role else { return false };
+            let symbols = self.world.symbols(it.file, self.task);
+            if self.is_in_packages() {
+                let is_outside = it.namers.iter().any(|home| {
+                    folder(home.file) != folder(it.file)
+                        || self.package(home.file) != self.package(it.file)
+                });
+                return is_outside && !new_name.starts_with(char::is_uppercase);
+            }
+            // `import *` leaves out a name that starts with an underscore.
+            let is_globbed = matches!(symbols[found.expression], Expr::Name { .. })
+                && found.kind != UseKind::Import
+                && symbols.declarations().all(|(_, it)| it.name != found.name);
+            is_globbed && self.rules.submodule.is_some() && new_name.starts_with('_')
+        });
+        hidden.next().map(|it| (it.file, it.range))
+    }
+
+    fn package(&self, file: FileId) -> Option<&str> {
+        let facts = self.world.snapshot.facts(&self.world.file(file).path).ok()?;
+        let clause =
+            facts.references().iter().find(|it| it.notation() == aeromd_parse::Notation::GoPackage);
+        clause.map(|it| it.target())
+    }
+}
+
+/// The last names of the decorators, annotations, attributes and derives in a preamble.
+fn attributes(preamble: &str) -> impl Iterator<Item = &str> {
+    fn last_name(text: &str) -> &str {
+        let path =
+            text.trim_start().split(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).next();
+        path.and_then(|it| it.rsplit(['.', ':']).next()).unwrap_or_default()
+    }
+    let marked = preamble.split(['@']).skip(1).chain(preamble.split("#[").skip(1));
+    let derived = preamble
+        .split("derive(")
+        .skip(1)
+        .flat_map(|it| it.split(')').next().unwrap_or_default().split(','));
+    marked.chain(derived).map(last_name).filter(|it| !it.is_empty() && *it != "derive")
+}

@@ -1,0 +1,247 @@
+//! What `aeromd-ide` needs to make and to prove an edit: every token of a name, local ones too,
+//! with what it means.
+
+mod doubts;
+mod family;
+mod hazards;
+mod mentions;
+mod occurrences;
+
+use aeromd_core::{Interrupted, Position, Range, Skipped, Span, Task, WorkspacePath};
+use aeromd_parse::symbols::{Flag, Kind, Use};
+use aeromd_parse::{SymbolKind, UseKind};
+pub use family::Family;
+pub use hazards::Hazard;
+
+use crate::infer::Binder;
+use crate::world::{Decl, FileId, World};
+use crate::{Certainty, Symbol, SymbolError, SymbolGraph};
+
+/// One token of a name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Token {
+    pub path: WorkspacePath,
+    pub range: Range,
+    pub half: Half,
+}
+
+/// What is meant of a token that can be both a key and a value, as in `{ total }`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Half {
+    Whole,
+    Key,
+    Value,
+}
+
+/// One declaration of a [`Family`].
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub path: WorkspacePath,
+    pub kind: SymbolKind,
+    pub name_range: Range,
+    /// The doc comment that speaks of it: its own, or a parameter's function's.
+    pub doc: Option<Span>,
+    pub standing: Standing,
+    /// The file of a module that has one to itself.
+    pub module: Option<WorkspacePath>,
+}
+
+/// How a declaration is reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Only by its bare name, within this stretch of its file.
+    Local(Range),
+    /// The same, or as the keyword of an argument.
+    Keyword(Range),
+    Member,
+    Top,
+}
+
+/// A use with what it means.
+#[derive(Clone, Debug)]
+pub struct Meant {
+    pub name: String,
+    pub range: Range,
+    pub kind: UseKind,
+    /// There is none for a module or a package that no one declares.
+    pub certainty: Option<Certainty>,
+    pub targets: Vec<Target>,
+    /// What gives those the name that the use has: themselves, or an alias.
+    pub namers: Vec<Target>,
+}
+
+/// A declaration that a use means.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target {
+    pub path: WorkspacePath,
+    /// Its name. A module that is a whole file has none.
+    pub range: Option<Range>,
+    /// The file that says who may use it, and what that says.
+    pub access: (WorkspacePath, Access),
+}
+
+/// Who may use a declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Access {
+    Public,
+    /// Its Java package, or the Rust module above its own.
+    Internal,
+    /// Its Java class, its Go package or its Rust module.
+    Private,
+}
+
+impl SymbolGraph {
+    /// The place that a name gives, or else that of the one symbol that it fits.
+    #[doc(hidden)]
+    pub fn place(&self, name: &str, task: &Task) -> Result<(WorkspacePath, Position), SymbolError> {
+        let world = &*self.world;
+        if let Some((file, position)) = world.place_of(name.into())? {
+            return Ok((world.file(file).path.clone(), position));
+        }
+        let parts = world.only(name.into(), task);
+        // A Java class shares its name with its constructors.
+        if let Err(SymbolError::Ambiguous { choices, .. }) = &parts
+            && let Some(class) = class_among(choices)
+        {
+            return Ok((class.path.clone(), class.selection_range.start));
+        }
+        let symbol = world.symbol(parts?[0], task);
+        Ok((symbol.path, symbol.selection_range.start))
+    }
+
+    /// The files of code that may hold a word.
+    #[doc(hidden)]
+    pub fn holders(&self, word: &str, task: &Task) -> Vec<WorkspacePath> {
+        let holders = self.world.holders(word, task).into_iter();
+        holders
+            .filter(|&it| !self.world.is_page(it))
+            .map(|it| self.world.file(it).path.clone())
+            .collect()
+    }
+
+    /// For each file, its uses of the names that `is_wanted` accepts, in order.
+    #[doc(hidden)]
+    pub fn meanings(
+        &self,
+        paths: &[WorkspacePath],
+        is_wanted: impl Fn(&WorkspacePath, &str) -> bool + Sync,
+        task: &Task,
+    ) -> Result<Vec<Vec<Meant>>, Interrupted> {
+        let world = &*self.world;
+        let in_file = |path: &WorkspacePath| {
+            let Some(file) = world.find(path) else { return Vec::new() };
+            let (symbols, mut binder) = (world.symbols(file, task), Binder::new(world, file, task));
+            let wanted = symbols.uses.iter().filter(|it| is_wanted(path, &symbols[it.name]));
+            let wanted = wanted.take_while(|_| task.check().is_ok());
+            wanted.map(|it| world.meant(&mut binder, file, it, task)).collect()
+        };
+        let found = world.snapshot.threads().run(task, "symbols", paths, in_file)?;
+        task.check().map(|()| found)
+    }
+
+    /// The names that a file declares or imports, but for those that no other file can use.
+    #[doc(hidden)]
+    pub fn shared_names(&self, path: &WorkspacePath, task: &Task) -> Vec<String> {
+        let Some(file) = self.world.find(path) else { return Vec::new() };
+        let symbols = self.world.symbols(file, task);
+        let is_shared =
+            |id| !matches!(self.world.standing(Decl { file, id }, task), Standing::Local(_));
+        let shared = symbols.declarations().filter(|&(id, _)| is_shared(id));
+        shared.map(|(_, it)| symbols[it.name].to_string()).collect()
+    }
+
+    /// Why a file of code is not wholly understood.
+    #[doc(hidden)]
+    pub fn gap(&self, path: &WorkspacePath, task: &Task) -> Option<Skipped> {
+        let file = self.world.find(path)?;
+        self.world.symbols(file, task);
+        self.world.gap(file)
+    }
+}
+
+/// The first of some symbols, if the others are its members of the same name.
+fn class_among(choices: &[Symbol]) -> Option<&Symbol> {
+    let (class, rest) = choices.split_first()?;
+    let constructor = format!("{}.{}", class.id, class.name);
+    rest.iter().all(|it| it.id.starts_with(&constructor)).then_some(class)
+}
+
+impl World {
+    fn meant(&self, binder: &mut Binder<'_>, file: FileId, found: &Use, task: &Task) -> Meant {
+        let binding = binder.bind(file, found);
+        let mut targets = |all: &[Decl]| {
+            let target = |&decl: &Decl| {
+                let (home, module) =
+                    (&self.file(decl.file).path, self.module_file(binder, decl, task));
+                let range = self.symbols(decl.file, task)[decl.id].name_range;
+                Target {
+                    range: module.is_none().then_some(range),
+                    path: module.unwrap_or_else(|| home.clone()),
+                    access: (home.clone(), self.access(decl, found.kind, task)),
+                }
+            };
+            all.iter().map(target).collect()
+        };
+        Meant {
+            name: self.symbols(file, task)[found.name].to_string(),
+            range: found.range,
+            kind: found.kind,
+            certainty: binding.certainty,
+            targets: targets(&binding.targets),
+            namers: targets(&binding.namers),
+        }
+    }
+
+    fn module_file(
+        &self,
+        binder: &mut Binder<'_>,
+        decl: Decl,
+        task: &Task,
+    ) -> Option<WorkspacePath> {
+        let declaration = &self.symbols(decl.file, task)[decl.id];
+        let value = declaration.value.filter(|_| declaration.kind == Kind::Namespace)?;
+        let file = binder.patiently(|it| it.module_file(decl.file, value))?;
+        Some(self.file(file).path.clone())
+    }
+
+    /// To make or extend a class, one needs its constructors too.
+    fn access(&self, decl: Decl, kind: UseKind, task: &Task) -> Access {
+        let symbols = self.symbols(decl.file, task);
+        let declaration = &symbols[decl.id];
+        let owner = symbols[declaration.scope].owner.map(|it| &symbols[it]);
+        let is_of_a_trait = owner.is_some_and(|it| match it.kind {
+            Kind::Extension => !it.bases.is_empty(),
+            kind => matches!(kind, Kind::Trait | Kind::Variant),
+        });
+        let mut members =
+            declaration.members.iter().flat_map(|&it| symbols.members(it)).map(|&it| &symbols[it]);
+        let needs_an_internal = members.any(|it| {
+            let is_needed = kind == UseKind::Extends
+                || (kind == UseKind::Construction && it.name == declaration.name);
+            is_needed && it.kind == Kind::Function && it.is(Flag::Internal) && !it.is(Flag::Private)
+        });
+        if is_of_a_trait || declaration.kind == Kind::Macro {
+            Access::Public
+        } else if declaration.is(Flag::Private) {
+            Access::Private
+        } else if declaration.is(Flag::Internal) || needs_an_internal {
+            Access::Internal
+        } else {
+            Access::Public
+        }
+    }
+
+    fn standing(&self, decl: Decl, task: &Task) -> Standing {
+        let symbols = self.symbols(decl.file, task);
+        let (declaration, scope) = (&symbols[decl.id], &symbols[symbols[decl.id].scope]);
+        let around = scope.function.or(declaration.parent.filter(|_| scope.parent.is_some()));
+        let is_keyword =
+            declaration.kind == Kind::Parameter && self.rules(decl.file).naming.names_arguments;
+        match (scope.owner.map(|it| symbols[it].kind), around) {
+            (Some(Kind::Namespace), _) | (None, None) => Standing::Top,
+            (Some(_), _) => Standing::Member,
+            (None, Some(around)) if is_keyword => Standing::Keyword(symbols[around].range),
+            (None, Some(around)) => Standing::Local(symbols[around].range),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! `aeromd rename` and `aeromd mv`, which show a plan and can write it.
+
+pub(crate) mod journal;
+
+use std::process::ExitCode;
+
+use aeromd::ide::{self, Concern, Include, Navigator, Preview};
+use aeromd::{ApprovalRequest, DiskWriter, Snapshot, Task, WorkspacePath};
+use clap::Args;
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::output::{self, Format, counted};
+use crate::progress::Bar;
+use crate::standpoint::Standpoint;
+use crate::workspace;
+
+#[derive(Args)]
+pub(crate) struct RenameOptions {
+    /// A name such as `Cart.add`, an id, or the `PATH:LINE:COLUMN` of a name or a heading
+    name: String,
+    new_name: String,
+    /// Also rename the unconfirmed sites: all, or those in this file or on this line
+    #[arg(long, value_name = "PATH[:LINE]", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    include: Vec<String>,
+    #[command(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Args)]
+pub(crate) struct MoveOptions {
+    /// Files or folders. If they have moved already, only the repairs are made
+    #[arg(required = true)]
+    from: Vec<String>,
+    /// The new path, or a folder to move them into
+    to: String,
+    #[command(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Args)]
+pub(crate) struct Outcome {
+    /// Change the files, and do not only show the diff
+    #[arg(long)]
+    write: bool,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(crate) fn rename(
+    workspace: &workspace::Options,
+    options: &RenameOptions,
+) -> Result<ExitCode, Failure> {
+    let (snapshot, standpoint) = workspace.project()?;
+    let (navigator, bar) = (Navigator::default(), Bar::new());
+    let is_a_place = options.name.rsplit(':').take(2).all(|it| it.parse::<u32>().is_ok());
+    let name =
+        if is_a_place { from_the_root(&standpoint, &options.name) } else { options.name.clone() };
+    let at = navigator.place_of(&snapshot, &name, bar.task())?;
+    let plan =
+        |include| navigator.plan_rename_including(&at, &options.new_name, &include, bar.task());
+
+    let mut preview = plan(Include::None)?;
+    if !options.include.is_empty() {
+        let is_wanted = |path: &WorkspacePath, line: u32| {
+            let names = [
+                String::new(),
+                standpoint.shown(path),
+                format!("{}:{}", standpoint.shown(path), line + 1),
+            ];
+            options.include.iter().any(|it| names.contains(it))
+        };
+        let wanted = preview.unconfirmed.iter().filter_map(|it| match &it.document {
+            ide::Document::Path(path) if is_wanted(path, it.range.start.line) => {
+                Some((path.clone(), it.range.start))
+            }
+            _ => None,
+        });
+        preview = plan(Include::At(wanted.collect()))?;
+    }
+    drop(bar);
+    options.outcome.conclude(&snapshot, &standpoint, &preview)
+}
+
+pub(crate) fn relocate(
+    workspace: &workspace::Options,
+    options: &MoveOptions,
+) -> Result<ExitCode, Failure> {
+    let (snapshot, standpoint) = workspace.project()?;
+    let to = snapshot.path(from_the_root(&standpoint, &options.to))?;
+    let is_folder = snapshot.folders().contains(&to);
+    let mut moves = Vec::new();
+    for typed in &options.from {
+        let from = snapshot.path(from_the_root(&standpoint, typed))?;
+        let inside = to.join(from.name()).unwrap_or_else(|| to.clone());
+        let goes_inside = options.from.len() > 1
+            || (snapshot.exists(&from) && (is_folder || options.to.ends_with('/')))
+            || (is_folder && snapshot.exists(&inside));
+        moves.push((from, if goes_inside { inside } else { to.clone() }));
+    }
+    let are_made = moves.iter().all(|(from, to)| !snapshot.exists(from) && snapshot.exists(to));
+    let plan = if are_made { ide::plan_repairs } else { ide::plan_moves };
+    let preview = plan(&snapshot, &moves, Bar::new().task())?;
+    options.outcome.conclude(&snapshot, &standpoint, &preview)
+}
+
+fn from_the_root(standpoint: &Standpoint, typed: &str) -> String {
+    let folder = standpoint.0.as_ref().filter(|_| !std::path::Path::new(typed).is_absolute());
+    folder.map_or(typed.into(), |folder| format!("{folder}/{typed}"))
+}
+
+impl Outcome {
+    fn conclude(
+        &self,
+        snapshot: &Snapshot,
+        standpoint: &Standpoint,
+        preview: &Preview,
+    ) -> Result<ExitCode, Failure> {
+        let write = || {
+            let (writer, agreed) =
+                (DiskWriter::new(snapshot.roots()), |_: &ApprovalRequest<'_>| true);
+            journal::for_writing(snapshot).apply(
+                &preview.plan,
+                snapshot,
+                &writer,
+                &agreed,
+                &Task::default(),
+            )
+        };
+        let applied = self.write.then(write).transpose()?;
+        if let Format::Json = self.format {
+            output::print_json(&json!({
+                "plan": preview.plan, "diff": preview.diff, "complete": preview.is_complete(),
+                "concerns": preview.concerns, "unconfirmed": preview.unconfirmed,
+                "mentions": preview.mentions, "applied": applied,
+            }))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        print_diff(&preview.diff)?;
+        print_what_is_left(preview, standpoint);
+        let files = counted(
+            preview.diff.lines().filter(|it| it.starts_with("diff --git ")).count(),
+            "file",
+        );
+        let left = match preview.concerns.len() {
+            0 => "complete".into(),
+            count => format!("incomplete: {} to look at", counted(count, "place")),
+        };
+        output::note(match applied {
+            Some(_) => format!("changed {files}; {left}; `aeromd undo` takes it back"),
+            None => format!("would change {files}; {left}; add `--write` to do it"),
+        });
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// A terminal is spared the control characters of the files, and a pipe gets what `git apply` reads.
+fn print_diff(diff: &str) -> std::io::Result<()> {
+    if !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+        return output::print(|out| out.write_all(diff.as_bytes()));
+    }
+    let shown = |line: &str| Vec::from_iter(line.split('\t').map(output::printable)).join("\t");
+    output::print(|out| diff.lines().try_for_each(|line| writeln!(out, "{}", shown(line))))
+}
+
+fn print_what_is_left(preview: &Preview, standpoint: &Standpoint) {
+    const MENTIONS_SHOWN: usize = 10;
+    let place = |path, range: Option<aeromd::Range>| {
+        let at = range.map(|it| format!(":{}:{}", it.start.line + 1, it.start.character + 1));
+        standpoint.shown(path) + &at.unwrap_or_default()
+    };
+    for Concern { path, range, message, .. } in &preview.concerns {
+        output::note(format_args!("{}: warning: {message}", place(path, *range)));
+    }
+    for mention in preview.mentions.iter().take(MENTIONS_SHOWN) {
+        output::note(format_args!(
+            "{}: note: still says `{}`",
+            place(&mention.path, Some(mention.range)),
+            mention.text
+        ));
+    }
+    if preview.mentions.len() > MENTIONS_SHOWN {
+        output::note(format_args!(
+            "note: and {} more; `--format json` lists them all",
+            preview.mentions.len() - MENTIONS_SHOWN
+        ));
+    }
+}
