@@ -79,7 +79,7 @@ class Trial:
         command = [str(host()), "symbols", "--format", "json"]
         listing, files = subprocess.check_output(command, cwd=self.folder), set(self.files())
         symbols = [it for it in json.loads(listing)["symbols"] if it["path"] in files]
-        shared = {it["name"] for it in symbols}
+        shared = {it["name"] for it in symbols} | {"self"}
         symbols = [it for it in symbols if it["kind"] != "impl"]
         self.dice.shuffle(symbols)
 

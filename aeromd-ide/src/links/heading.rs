@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
-use aeromd_core::{LineIndex, Range, Task, WorkspacePath};
+use aeromd_core::{
+    LineIndex, Range, Scope, SkipReason, Skipped, Task, UnreadFormat, WorkspacePath,
+};
+use aeromd_graph::Snapshot;
 use aeromd_parse::{Anchor, AnchorKind, Anchors};
 use aeromd_symbols::SymbolGraph;
 
@@ -111,14 +114,37 @@ pub fn plan_heading_rename(at: &Place, new_text: &str, task: &Task) -> Result<Pr
         task.check()?;
         renaming.repair(snapshot, source, &mut draft)?;
     }
-    let coverage = snapshot.coverage_about([&heading.path]);
+    let coverage = snapshot.coverage();
     let gaps = coverage
         .skipped()
         .filter(|gap| super::is_markdown(gap.path.name()) || gap.reason.is_budget());
-    draft.concerns.extend(gaps.map(|gap| {
+    let unread = unread_links(snapshot, &heading, task)?;
+    draft.concerns.extend(gaps.chain(&unread).map(|gap| {
         Concern::new(ConcernCode::IncompleteScope, &gap.path, None, &gap.message).noticed_by(SOURCE)
     }));
 
     let title = format!("Rename the heading `{}` to `{new_text}`", heading.text);
     draft.prove(&SymbolGraph::new(snapshot), &title, Promise::KeepsAll, task)
+}
+
+/// The files whose links are not read, and whose text could name a heading's anchor.
+fn unread_links(
+    snapshot: &Snapshot,
+    heading: &Heading,
+    task: &Task,
+) -> Result<Vec<Skipped>, IdeError> {
+    // Generators agree on the first letters of an anchor, and on little else.
+    let id = snapshot.facts(&heading.path)?.anchors().all()[heading.place].id();
+    let start = id.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
+    let fragment = format!("#{}", start.to_ascii_lowercase());
+    let unread = snapshot.select(&Scope::default(), task)?.retain(|path| {
+        let format = UnreadFormat::of(path.name()).filter(|_| snapshot.facts(path).is_err());
+        format.is_some_and(|it| it.could_refer_to(heading.path.name()))
+    });
+    let found = unread.scan(task, |path, text| {
+        let message = "its format is not read, and it could link to the heading; look at it";
+        let matters = text.as_str().to_ascii_lowercase().contains(&fragment);
+        Ok(matters.then(|| Skipped::new(path.clone(), SkipReason::Unread, message)))
+    })?;
+    Ok(found.items.into_iter().chain(found.coverage.analysis.skipped.iter().cloned()).collect())
 }

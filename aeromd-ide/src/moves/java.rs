@@ -166,6 +166,7 @@ fn add_imports(
     let users = types
         .iter()
         .flat_map(|name| mover.graph.holders(name, mover.task))
+        .cloned()
         .chain(packages.keys().cloned());
     let users = Vec::from_iter(users.filter(|it| clause(it).is_some()).collect::<BTreeSet<_>>());
     let is_wanted = |file: &WorkspacePath, name: &str| {

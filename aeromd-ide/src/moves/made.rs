@@ -1,9 +1,9 @@
 use aeromd_core::{Task, WorkspacePath};
-use aeromd_graph::{Change, Error, Snapshot};
+use aeromd_graph::{Change, Error, Resolution, Snapshot};
 use aeromd_symbols::SymbolGraph;
 
 use super::Moves;
-use crate::{Concern, Draft, IdeError, Mention, PlanError, Preview};
+use crate::{Concern, Draft, IdeError, Mention, PlanError, Preview, TextEdit};
 
 /// Plans the repairs of [moves](crate::plan_moves) that were already made, as by `git mv` or a file
 /// manager. A reference that has been mended since is left alone.
@@ -27,19 +27,13 @@ pub fn plan_repairs(
     let now = |path: &WorkspacePath| made.moved(path);
     let mut draft = Draft::default();
     for file in &whole.plan.edits {
-        let path = now(&past.path(&file.path)?);
-        let links = snapshot.references(&path).map(|it| it.items).unwrap_or_default();
-        let was_known = |range| {
-            let links = past.references(&file.path).map(|it| it.items).unwrap_or_default();
-            links.iter().any(|it| it.range == range && it.resolution.target().is_some())
+        let old = past.path(&file.path)?;
+        let path = now(&old);
+        let is_mended = |edit: &TextEdit| {
+            leads_somewhere(snapshot, &path, edit) && !leads_somewhere(&past, &old, edit)
         };
-        for edit in &file.edits {
-            let mut around = links
-                .iter()
-                .filter(|it| it.range.start <= edit.range.start && edit.range.end <= it.range.end);
-            if !around.any(|it| it.resolution.target().is_some() && !was_known(it.range)) {
-                draft.edit(&path, edit.range, &edit.new_text);
-            }
+        for edit in file.edits.iter().filter(|it| !is_mended(it)) {
+            draft.edit(&path, edit.range, &edit.new_text);
         }
     }
     for companion in whole.plan.moves.iter().skip(made.iter().count()) {
@@ -55,4 +49,15 @@ pub fn plan_repairs(
         .mentions
         .extend(whole.mentions.into_iter().map(|it| Mention { path: now(&it.path), ..it }));
     draft.unproved(snapshot, &format!("Repair after: {}", made.title()), task)
+}
+
+/// Whether what an edit would replace is a reference that holds, or a path to something.
+fn leads_somewhere(snapshot: &Snapshot, file: &WorkspacePath, edit: &TextEdit) -> bool {
+    let links = snapshot.references(file).map(|it| it.items).unwrap_or_default();
+    let mut around = links
+        .iter()
+        .filter(|it| it.range.start <= edit.range.start && edit.range.end <= it.range.end);
+    let target = file.parent().and_then(|folder| folder.join(&edit.old_text));
+    around.any(|it| !matches!(it.resolution, Resolution::Missing | Resolution::Outside))
+        || target.is_some_and(|it| snapshot.exists(&it))
 }

@@ -63,8 +63,7 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
     for (from, to) in moves.iter() {
         repairs.draft.rename(from.clone(), to.clone());
     }
-    // What cannot be moved is refused before any work is done.
-    repairs.draft.clone().unproved(before, &title, task)?;
+
     let renames = || moves.iter().map(|(from, to)| Change::rename(from, to));
 
     let bare = before.with_changes(renames(), task)?;
@@ -75,8 +74,10 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
     python::strings::repair(mover, &mut repairs)?;
     paths::repair(mover, &mut repairs)?;
 
-    let configured =
-        before.with_changes(repairs.edits.changes(before)?.into_iter().chain(renames()), task)?;
+    let configured = match repairs.edits.changes(before)? {
+        none if none.is_empty() => bare.clone(),
+        edits => before.with_changes(edits.into_iter().chain(renames()), task)?,
+    };
     let mover = Mover { after: &configured, ..mover };
     references::repair(mover, &mut repairs)?;
     python::attributes::repair(mover, &mut repairs)?;

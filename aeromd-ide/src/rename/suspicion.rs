@@ -8,7 +8,7 @@ use aeromd_parse::symbols::Passage;
 use aeromd_symbols::edits::{Family, Standing};
 
 use crate::mentions::{is_word, occurrences};
-use crate::moves::in_package;
+use crate::moves::{in_package, package_clause};
 use crate::text::Text;
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -17,7 +17,7 @@ pub(super) struct Suspect<'a> {
     pub(super) family: &'a Family,
     /// The first of the languages that can use it.
     language: Option<Language>,
-    /// The dotted name of its Python module, if that is in a package.
+    /// The dotted name of its Java package, or of its Python module if that is in a package.
     module: Option<String>,
 }
 
@@ -25,7 +25,12 @@ impl<'a> Suspect<'a> {
     pub(super) fn new(snapshot: &Snapshot, family: &'a Family) -> Self {
         let home = &family.declarations[0].path;
         let language = LanguageInfo::of(home.name()).map(|it| it.family);
-        Self { family, language, module: in_package(snapshot, home).filter(|it| it.contains('.')) }
+        let package = || package_clause(snapshot, home).map(|it| it.target().to_owned());
+        Self {
+            family,
+            language,
+            module: in_package(snapshot, home).or_else(package).filter(|it| it.contains('.')),
+        }
     }
 
     pub(super) fn home(&self) -> &WorkspacePath {
@@ -72,7 +77,9 @@ impl<'a> Suspect<'a> {
             return self.is_shared() && self.could_be_used_from_outside(text, bytes);
         }
         match text.passage(bytes.start) {
-            (Passage::Name, _) => self.is_in_reach(text, bytes),
+            (Passage::Name, _) => {
+                self.is_in_reach(text, bytes) && !is_in_built_in_attribute(text.around(bytes))
+            }
             (Passage::Markup, _) => {
                 self.is_in_reach(text, bytes) && !text.path.name().ends_with(".ipynb")
             }
@@ -151,7 +158,7 @@ impl<'a> Suspect<'a> {
     }
 
     fn could_be_used_from_outside(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
-        let before = text.around(bytes).0;
+        let (before, after) = text.around(bytes);
         match LanguageInfo::of(text.path.name()) {
             Some(info)
                 if info.language == Language::Mdx
@@ -167,7 +174,9 @@ impl<'a> Suspect<'a> {
             Some(info) if info.nature != Nature::Arrangement => false,
             _ => {
                 let format = UnreadFormat::of(text.path.name());
-                let is_prose = text.path.name().ends_with(".html") && !before.contains("import");
+                let is_prose = text.path.name().ends_with(".html")
+                    && !before.contains("import")
+                    && !after.starts_with('(');
                 self.is_qualified(before)
                     || (self.stands(Standing::Member) && is_in_template(before))
                     || (!is_prose && format.is_some_and(|it| it.could_refer_to(self.home().name())))
@@ -178,6 +187,24 @@ impl<'a> Suspect<'a> {
     /// The name in another form: as `"visit_" + kind` makes it, or as a template's `my-dial`.
     pub(super) fn other_spellings(&self, text: &Text<'_>) -> Vec<Bytes<usize>> {
         let (name, mut found) = (&*self.family.name, Vec::new());
+        if self.language == Some(Language::Go)
+            && self.is_shared()
+            && text.path.name().ends_with("_test.go")
+        {
+            // `go vet` wants an example to be called after something that exists.
+            let examples = text
+                .text
+                .match_indices("\nfunc Example")
+                .map(|(at, opener)| at + 1..at + opener.len());
+            let is_of_it = |it: &Bytes<usize>| {
+                text.around(it)
+                    .1
+                    .split('(')
+                    .next()
+                    .is_some_and(|rest| rest.split('_').any(|it| it == name))
+            };
+            found.extend(examples.filter(is_of_it));
+        }
         if !self.family.is_dynamic || !self.is_shared() || !self.is_akin(text.path) {
             return found;
         }
@@ -220,6 +247,15 @@ impl<'a> Suspect<'a> {
     }
 }
 
+/// Whether a word is a condition, a lint or the name of an attribute, as in `#[cfg(test)]`.
+fn is_in_built_in_attribute((before, after): (&str, &str)) -> bool {
+    let Some(inside) = before.trim_start().strip_prefix("#[").filter(|it| !it.contains(']')) else {
+        return false;
+    };
+    ["cfg(", "allow(", "expect("].iter().any(|it| inside.starts_with(it))
+        || (inside.is_empty() && after.starts_with(']'))
+}
+
 /// Whether a line so far ends in a dot inside `{{ ... }}` or `{% ... %}`.
 fn is_in_template(before: &str) -> bool {
     let open = before.rsplit('}').next().unwrap_or_default();
@@ -237,7 +273,9 @@ fn is_in_example(text: &Text<'_>, bytes: &Bytes<usize>, comment_start: usize) ->
         true => text.text[..bytes.start].lines().rev().take_while(is_doc).collect(),
         false => text.text[comment_start..bytes.start].lines().rev().collect(),
     };
+    let is_run = |tag: &str| {
+        ["", "rust", "no_run", "should_panic"].contains(&tag) || tag.starts_with("edition")
+    };
     let fences: Vec<_> = above.iter().filter_map(|it| Some(it.split_once("```")?.1)).collect();
-    fences.len() % 2 == 1
-        && !["text", "ignore", "toml", "sh", "json"].iter().any(|it| fences[0].contains(it))
+    fences.len() % 2 == 1 && fences[0].split([',', ' ']).all(is_run)
 }

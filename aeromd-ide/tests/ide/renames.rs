@@ -156,6 +156,7 @@ A(§=1).§
 
 #[test]
 fn rust_fields_patterns_and_format_strings_follow() {
+    renames(("go", "run"), "--- src/lib.rs\nfn §() { check(§(), str![[r#\"a\"#]].raw()); }\n");
     renames(
         ("heat", "warmth"),
         "--- src/lib.rs
@@ -203,6 +204,8 @@ See `§.fire()`.
 
 #[test]
 fn what_may_be_a_use_is_listed_and_can_be_included() {
+    let example = "--- a.go\npackage a\nfunc «Fire→Bake»() {}\n--- a_test.go\npackage a\nfunc ExampleFire() {}\n";
+    leaves(("Fire", "Bake"), example, &["a_test.go:2"]);
     let sketch = "--- a.py\nclass A:\n    def «fire→bake»(self): ...\ndef f(x):\n    x.§()\n    getattr(x, '§')\n";
     let (kept, included) = (sketch.replace('§', "fire"), sketch.replace('§', "«fire→bake»"));
     leaves(("fire", "bake"), &kept, &["a.py:4", "a.py:5"]);
@@ -227,6 +230,10 @@ fn no_plan_is_complete_while_something_could_need_the_old_name() {
         ("a.py\ndef §(): ...\n--- pyproject.toml\nx = 'a:go'", "pyproject.toml:1"),
         ("a.py\nimport ext\nclass A(ext.B):\n    def §(self): ...", "a.py:3"),
         ("a.py\nimport ext\nclass A:\n    def §(self): ...\next.use(A())", "a.py:3"),
+        ("app/page.ts\nexport const § = 1", "app/page.ts:1"),
+        ("a.js\nfunction §() {}\n--- a.html\n<b onclick=\"go()\">", "a.html:1"),
+        ("a.py\nclass A:\n    def §(self): ...\nclass B(base()):\n    def go(self): ...", "a.py:4"),
+        ("src/lib.rs\nstruct A { §: u8 }\nfn f(a: ext::State<A>) { a.go; }", "src/lib.rs:2"),
         ("a.ts\ninterface A { §(): void }\nclass B { go() {} }", "a.ts:2"),
         ("a.ts\ntype A = { §: 1 }\ntype B = Pick<A, 'go'>", "a.ts:2"),
         ("a.ts\nconst options = { §: 1 }", "a.ts:1"),
@@ -278,6 +285,15 @@ fn a_name_that_would_do_harm_is_refused_with_its_place() {
         assert!(matches!(result, Err(IdeError::InvalidName(_))), "{name}");
     }
     renames(("go", "Go"), "--- a.py\ndef §(): ...\n§()\n");
+}
+
+#[test]
+fn a_page_whose_links_are_not_read_matters_if_it_could_name_the_heading() {
+    for (link, complete) in [("a.html#other", true), ("a.html#firing", false)] {
+        let sketch = format!("--- a.md\n# Firing\n--- b.html\n<a href=\"{link}\">\n");
+        let preview = plan(&sketch, ("Firing", "Baking"), &Include::None).unwrap();
+        assert_eq!(preview.concerns.is_empty(), complete, "{:?}", preview.concerns);
+    }
 }
 
 #[test]

@@ -44,6 +44,21 @@ run: node «lib/a→src/b».js
 }
 
 #[test]
+fn an_address_that_is_no_link_is_listed() {
+    leaves(
+        &[("docs/api", "docs/reference")],
+        "--- docs/«api→reference»/a.md
+--- docs/.vitepress/config.ts
+export default { themeConfig: { sidebar: {
+  '/api/': [{ link: '/«api→reference»/a' }],
+  '/guide/': [],
+} } }
+",
+        &["docs/.vitepress/config.ts:2"],
+    );
+}
+
+#[test]
 fn a_path_from_a_files_own_folder_follows() {
     repairs(
         "a.js",

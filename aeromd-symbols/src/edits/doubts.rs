@@ -38,7 +38,10 @@ impl Search<'_> {
         let declared = half.iter().filter_map(Self::declared_by);
         if let Some(other) = declared.into_iter().find(|&it| self.standing(it) == Standing::Member)
         {
-            return self.members.iter().any(|&own| self.could_stand_for(own, other));
+            return self
+                .members
+                .iter()
+                .any(|&own| self.could_stand_for(own, other) || self.could_override(own, other));
         }
         half.iter().any(|occurrence| {
             let Role::Uses(found, binding) = &occurrence.role else { return false };
@@ -48,6 +51,7 @@ impl Search<'_> {
             let is_unknown = binding.is_open
                 || binding.certainty == Some(Certainty::Unresolved)
                 || (is_keyword && binding.targets.is_empty())
+                || (binding.targets.is_empty() && self.may_be_wrapped(occurrence.file, found))
                 || (binding.targets.is_empty()
                     && self.is_named_like_its_module(occurrence.file, found));
             is_unknown
@@ -55,6 +59,33 @@ impl Search<'_> {
                 && (occurrence.is_key || occurrence.namers.is_empty())
                 && self.members.iter().any(|&it| self.could_mean(occurrence.file, found, it))
         })
+    }
+
+    /// Whether a member's type has a base that is not known, and so could be the type of another.
+    fn could_override(&self, own: Decl, other: Decl) -> bool {
+        let Some((ours, theirs)) = self.owner(own).zip(self.owner(other)) else { return false };
+        let is_alike =
+            self.declaration(own).is(Flag::Apart) == self.declaration(other).is(Flag::Apart);
+        let inherits =
+            !matches!(self.declaration(theirs).kind, Kind::Shape | Kind::Struct | Kind::Enum);
+        let is_a_base =
+            matches!(self.declaration(ours).kind, Kind::Class | Kind::Interface | Kind::Trait);
+        is_alike && inherits && is_a_base && self.binder(theirs).has_unknown_base(theirs)
+    }
+
+    /// A type from outside can hand on the members of its argument, as `State<App>` does.
+    fn may_be_wrapped(&self, file: FileId, found: &Use) -> bool {
+        let is_an_argument = |text: &str, &ty: &Decl| {
+            let name = self.name_of(ty);
+            !name.is_empty() && [">", "]"].iter().any(|end| text.contains(&format!("{name}{end}")))
+        };
+        !self.is_in_classes()
+            && !self.is_in_packages()
+            && self.types.first().is_some_and(|&ty| self.binder(ty).is_on_an_external(file, found))
+            && self
+                .world
+                .read(file)
+                .is_some_and(|it| self.types.iter().any(|ty| is_an_argument(it.as_str(), ty)))
     }
 
     /// Whether a use takes the name from a module that seems to be outside, and is called as the

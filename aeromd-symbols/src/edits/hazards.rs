@@ -34,6 +34,8 @@ pub enum Hazard {
     Registered(String),
     #[error("is a key of an object with no written type; check what reads the object")]
     Untyped,
+    #[error("is in a file that a framework may load for its names; check what loads it")]
+    Loaded,
     #[error("is found by how its name starts; check that it will still be run")]
     Undiscovered,
     #[error("can also mean something else here; check this use")]
@@ -62,6 +64,7 @@ impl Search<'_> {
                 .reserved(decl, &preamble, new_name)
                 .or_else(|| self.outside(decl, &preamble))
                 .or_else(|| self.handed_outside(decl))
+                .or_else(|| self.loaded_by_convention(decl))
                 .or_else(|| self.registered(decl, &preamble));
             found.extend(hazard.map(|it| (self.token_of(decl), it)));
         }
@@ -136,7 +139,10 @@ impl Search<'_> {
         });
         let is_run =
             (is_function || declaration.kind == Kind::Class) && !preamble.contains("@Test");
-        if is_special(self.name) || new_name.is_some_and(is_special) {
+        // `@Role("admin")` fills `value` without naming it.
+        let is_implicit = self.name == "value"
+            && self.owner(decl).is_some_and(|it| self.preamble(it).contains("@interface"));
+        if is_special(self.name) || new_name.is_some_and(is_special) || is_implicit {
             Some(Hazard::Reserved)
         } else if is_module {
             Some(Hazard::Module)
@@ -192,9 +198,30 @@ impl Search<'_> {
             _ if is_among(self.rules.naming.hooks, self.name) => Some(Hazard::ImplementsOutside),
             Outside::Unlikely => None,
             // An author who marks overrides would have marked this one.
-            Outside::Perhaps if self.has_text(decl.file, "@Override") && !says_so => None,
+            Outside::Perhaps
+                if self.has_text(decl.file, "@Override") && (!says_so || overrides_ours) =>
+            {
+                None
+            }
             Outside::Perhaps => Some(Hazard::MayOverride),
         }
+    }
+
+    /// A route or a file of settings is imported by nothing, and read by the names that it exports.
+    fn loaded_by_convention(&self, decl: Decl) -> Option<Hazard> {
+        const PLACES: &str = "api app asgi commands conf config middleware migrations pages routes settings urls wsgi";
+        let (path, symbols) =
+            (&self.world.file(decl.file).path, self.world.symbols(decl.file, self.task));
+        let is_exported =
+            !symbols.declared(symbols.exports, self.declaration(decl).name).is_empty();
+        let is_placed = path.relative().split(['/', '.']).any(|it| is_among(PLACES, it));
+        (self.rules.naming.is_dynamic
+            && self.standing(decl) == Standing::Top
+            && is_exported
+            && is_placed)
+            .then_some(())?;
+        let links = self.world.snapshot.backlinks(path).ok()?.items;
+        (!self.is_used() && links.iter().all(|it| !it.kind.loads_code())).then_some(Hazard::Loaded)
     }
 
     fn is_used(&self) -> bool {

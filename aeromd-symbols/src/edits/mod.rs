@@ -109,16 +109,6 @@ impl SymbolGraph {
         Ok((symbol.path, symbol.selection_range.start))
     }
 
-    /// The files of code that may hold a word.
-    #[doc(hidden)]
-    pub fn holders(&self, word: &str, task: &Task) -> Vec<WorkspacePath> {
-        let holders = self.world.holders(word, task).into_iter();
-        holders
-            .filter(|&it| !self.world.is_page(it))
-            .map(|it| self.world.file(it).path.clone())
-            .collect()
-    }
-
     /// For each file, its uses of the names that `is_wanted` accepts, in order.
     #[doc(hidden)]
     pub fn meanings(

@@ -1,8 +1,8 @@
 //! What a type has from its bases, as far as the names of its members go.
 
-use aeromd_parse::symbols::{Kind, Space};
+use aeromd_parse::symbols::{Expr, Kind, Space, Use};
 
-use super::types::Type;
+use super::types::{Ty, Type};
 use super::{Binder, Mode};
 use crate::languages::is_among;
 use crate::world::{Decl, FileId};
@@ -58,6 +58,21 @@ impl<'a> Binder<'a> {
             _ => Outside::Perhaps,
         });
         verdicts.max().unwrap_or(Outside::NoSuchBase)
+    }
+
+    pub(crate) fn has_unknown_base(&mut self, ty: Decl) -> bool {
+        self.patiently(|it| it.lineage(ty)).contains(&Ty::UNKNOWN)
+    }
+
+    /// Whether a use is of a member of an instance of a type from outside.
+    pub(crate) fn is_on_an_external(&mut self, file: FileId, found: &Use) -> bool {
+        let (Expr::Member { receiver, .. } | Expr::Field { receiver, .. }) =
+            self.file(file)[found.expression]
+        else {
+            return false;
+        };
+        let receiver = self.patiently(|it| it.evaluate(file, receiver, Mode::Value));
+        self.choices(receiver).iter().any(|&it| matches!(self.shape(it), Type::External(_)))
     }
 
     /// The type that a member belongs to, also if an extension adds it.

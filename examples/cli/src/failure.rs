@@ -22,6 +22,7 @@ pub(crate) enum Failure {
     Change(#[from] aeromd::changes::ChangeError),
     #[error("cannot add to `{0}`: {1}; run this without `--write`, and paste what it prints")]
     Setup(&'static str, String),
+    #[error(transparent)]
     Edit(#[from] aeromd::ide::IdeError),
     #[error("a SCIP index holds every symbol; leave out the name, or choose another format")]
     PartOfAnIndex,

@@ -2,6 +2,7 @@
 //!
 //! One is repaired where it is known what it starts from. Any other that goes stale is listed.
 
+mod addresses;
 mod anchored;
 
 use std::collections::BTreeSet;
@@ -10,6 +11,7 @@ use std::ops::Range as Bytes;
 use aeromd_core::{Language, LanguageInfo, Scope, WorkspacePath};
 use aeromd_parse::symbols::Passage;
 
+use self::addresses::Addresses;
 use super::{Mover, Repairs};
 use crate::mentions::occurrences;
 use crate::text::{Edits, Text};
@@ -38,6 +40,7 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeE
     let search = Search {
         mover,
         modules: without_ending.collect(),
+        addresses: Addresses::new(mover),
         known: files.iter().cloned().chain(mover.before.folders()).collect(),
         edits: &repairs.edits,
     };
@@ -84,6 +87,7 @@ struct Search<'a> {
     known: BTreeSet<WorkspacePath>,
     /// The files without their extensions.
     modules: BTreeSet<WorkspacePath>,
+    addresses: Addresses,
     edits: &'a Edits,
 }
 
@@ -115,6 +119,12 @@ impl Search<'_> {
         for (bytes, finding) in anchored::find(self, text) {
             if !taken.overlap(text.path, &bytes) {
                 found.extend(finding);
+                taken.add(text.path, bytes, "");
+            }
+        }
+        for bytes in self.addresses.stale(text) {
+            if !taken.overlap(text.path, &bytes) {
+                found.push(Finding::Stale(text.mention(&bytes)));
                 taken.add(text.path, bytes, "");
             }
         }

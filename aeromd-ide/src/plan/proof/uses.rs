@@ -17,7 +17,10 @@ impl Proof<'_> {
         let mut files = whole.clone();
         files.extend(self.shift.edited().cloned());
         for name in names.intersection(&self.shared_names()?) {
-            files.extend(self.before.holders(name, self.task));
+            let holders = self.before.holders(name, self.task).into_iter();
+            files.extend(
+                holders.filter(|it| !aeromd_core::LanguageInfo::is_page(it.name())).cloned(),
+            );
         }
         files.retain(|file| self.plan.deletions.iter().all(|it| *file != *it.path));
         let files = Vec::from_iter(files);
