@@ -2,6 +2,7 @@
 
 use aeromd_core::{LanguageInfo, WorkspacePath};
 use aeromd_graph::Snapshot;
+use aeromd_parse::AnchorKind;
 
 use crate::excerpt::excerpt;
 
@@ -20,27 +21,24 @@ pub(super) fn of(snapshot: &Snapshot, folder: Option<&WorkspacePath>) -> Option<
     let text = snapshot.read(&readme).ok()?.into_string().replace('\r', "");
 
     let anchors = snapshot.facts(&readme).ok()?.anchors().all();
-    let title = anchors.iter().map(|it| it.text().trim()).find(|it| !it.is_empty());
+    let title = anchors.iter().find(|it| matches!(it.kind(), AnchorKind::Heading(_)));
+    let title = title.filter(|it| it.range().start.line < 10).map(|it| it.text().trim());
     let paragraphs = text.split("\n\n").map(|paragraph| {
+        let paragraph = without(paragraph, "<", '>');
         let is_prose = |line: &&str| {
-            line.trim_start_matches(['*', '_', '`', '>', ' ']).starts_with(char::is_alphabetic)
-                && Some(line.trim()) != title
+            line.trim_start_matches(['*', '_', '`', '>', ' ']).starts_with(char::is_alphabetic) && Some(*line) != title
         };
-        without_addresses(
-            &Vec::from_iter(paragraph.lines().filter(is_prose).map(str::trim)).join(" "),
-        )
+        let prose = Vec::from_iter(paragraph.lines().map(str::trim).filter(is_prose)).join(" ");
+        without(&prose, "](", ')').replace('[', "").split_whitespace().collect::<Vec<_>>().join(" ")
     });
     let first = paragraphs.take(20).find(|it| it.split_whitespace().count() >= FEWEST_WORDS);
     let about = Vec::from_iter(title.into_iter().chain(first.as_deref())).join(": ");
     (!about.is_empty()).then(|| excerpt(&about, 0, LONGEST))
 }
 
-/// `[text](address)` becomes `text`.
-fn without_addresses(paragraph: &str) -> String {
-    let mut pieces = paragraph.split("](");
+/// A text without its stretches from `open` to `close`, such as tags and the addresses of links.
+fn without(text: &str, open: &str, close: char) -> String {
+    let mut pieces = text.split(open);
     let first = pieces.next().into_iter();
-    first
-        .chain(pieces.map(|it| it.split_once(')').map_or(it, |it| it.1)))
-        .collect::<String>()
-        .replace('[', "")
+    Vec::from_iter(first.chain(pieces.map(|it| it.split_once(close).map_or(it, |it| it.1)))).join(" ")
 }

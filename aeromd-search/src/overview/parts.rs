@@ -92,7 +92,7 @@ pub(super) fn of(
     parts
 }
 
-/// Programs first, and then the files that stand for a whole package.
+/// Programs, then the files that stand for a whole package, and then scripts.
 pub(super) fn entry_points(code: &[&WorkspacePath], all: &[&WorkspacePath]) -> Vec<WorkspacePath> {
     let packages = packages(all);
     let entries: BTreeSet<_> = code
@@ -102,8 +102,7 @@ pub(super) fn entry_points(code: &[&WorkspacePath], all: &[&WorkspacePath]) -> V
         .collect();
     let rank = |file: &WorkspacePath| {
         let (folder, stem) = (file.parent()?, file.name().split('.').next()?);
-        let is_program = matches!(stem, "main" | "__main__" | "Main" | "cli" | "manage")
-            || folder.name() == "bin";
+        let is_program = matches!(stem, "main" | "__main__" | "Main" | "cli" | "manage");
         let is_near_top =
             folder.ancestors().take(3).any(|it| packages.contains_key(&it) || it.is_root());
         let is_outermost = folder
@@ -112,7 +111,8 @@ pub(super) fn entry_points(code: &[&WorkspacePath], all: &[&WorkspacePath]) -> V
             .all(|it| !entries.contains(&it) || packages.contains_key(&it));
         let is_library =
             LanguageInfo::is_entry(file.name()) && stem != "mod" && is_near_top && is_outermost;
-        (is_program || is_library).then(|| (!is_program, file.ancestors().count(), file.clone()))
+        let kind = [is_program, is_library, folder.name() == "bin"].iter().position(|&it| it)?;
+Some((kind, file.ancestors().count(), file.clone()))
     };
     BTreeSet::from_iter(code.iter().filter_map(|it| rank(it))).into_iter().map(|it| it.2).collect()
 }
