@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_parse::{SymbolKind, escape_mermaid};
+use aeromd_core::{Position, Range, Task};
+use aeromd_parse::{SymbolKind, UseKind, escape_mermaid};
+use aeromd_symbols::SymbolGraph;
 use serde::Serialize;
 
 use crate::cited::{self, Files};
 use crate::{Codemap, Edge, Location, Standing, Step, Trace, prose};
 
-/// A Mermaid flowchart with a node for each trace. A dotted line joins a trace to its parent.
+/// A Mermaid flowchart with a node for each trace. A dotted line joins a trace to its parent, and a
+/// thick arrow is one that the symbol graph confirms.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -19,10 +22,55 @@ pub struct Flowchart {
     pub nodes: BTreeMap<String, Location>,
 }
 
+/// So that a map at its limits is still checked quickly.
+const LOOKED_AT: usize = 4;
+
+/// The ends of a trace's edges whose lines are in, or hold, a symbol that its own lines certainly use.
+pub(crate) fn confirmed(
+    graph: &SymbolGraph,
+    map: &Codemap,
+    from: &Trace,
+    task: &Task,
+) -> Vec<String> {
+    let ends =
+        map.edges.iter().filter(|it| it.from == from.id && it.to != from.id && from.is_verified());
+    let ends: Vec<_> = ends
+        .filter_map(|edge| map.traces.iter().find(|it| it.id == edge.to && it.is_verified()))
+        .collect();
+    let used = from.locations.iter().take(if ends.is_empty() { 0 } else { LOOKED_AT }).flat_map(
+        |location| {
+            let range = Range {
+                start: Position::new(location.start_line - 1, 0),
+                end: Position::new(location.end_line, 0),
+            };
+            cited::path_of(graph.snapshot(), &location.file)
+                .map(|path| graph.used_in(&path, range, task))
+                .unwrap_or_default()
+        },
+    );
+    // To name a class is not to reach each of its methods.
+    let used: Vec<_> = used.collect();
+    let reaches = |location: &Location| {
+        used.iter().any(|(kind, symbol)| {
+            let declared = symbol.selection_range.start.line + 1;
+            let last = if *kind == UseKind::Call { symbol.range.end.line + 1 } else { declared };
+            cited::path_of(graph.snapshot(), &location.file).is_ok_and(|it| it == symbol.path)
+                && location.start_line <= last
+                && declared <= location.end_line
+        })
+    };
+    ends.into_iter()
+        .filter(|it| it.locations.iter().take(LOOKED_AT).any(reaches))
+        .map(|it| it.id.clone())
+        .collect()
+}
+
+pub(crate) fn is_confirmed(steps: &[Step], edge: &Edge) -> bool {
+    steps.iter().any(|step| step.id == edge.from && step.confirmed.contains(&edge.to))
+}
+
 /// Whether both traces are verified, and the code shows a way from the first to the second.
 pub(crate) fn is_supported(files: &mut Files<'_>, map: &Codemap, edge: &Edge) -> bool {
-    /// So that a map at its limits is still checked quickly.
-    const LOOKED_AT: usize = 4;
     let trace =
         |id: &String| map.traces.iter().find(|it| it.id == *id).filter(|it| it.is_verified());
     let Some((from, to)) = trace(&edge.from).zip(trace(&edge.to)) else { return false };
@@ -95,7 +143,8 @@ pub(crate) fn draw(map: &Codemap, steps: &[Step], edges: &[Edge]) -> Flowchart {
         } else {
             format!("|\"{}\"|", label(&words.join(", ")))
         };
-        chart.content += &format!("  {} -->{words} {}\n", node(&edge.from), node(&edge.to));
+        let arrow = if is_confirmed(steps, edge) { "==>" } else { "-->" };
+        chart.content += &format!("  {} {arrow}{words} {}\n", node(&edge.from), node(&edge.to));
     }
     chart
 }

@@ -9,6 +9,22 @@ use crate::reply::CUT;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CodemapError {
+    /// No chain of calls is known between two symbols.
+    #[error(
+        "no chain of calls is known from `{from}` to `{to}`, and {unresolved} calls on the way are unresolved; try them the other way round"
+    )]
+    #[non_exhaustive]
+    NoPath {
+        /// Where it was to start.
+        from: String,
+        /// Where it was to end.
+        to: String,
+        /// How many calls could hide one.
+        unresolved: usize,
+    },
+    /// A name fits no symbol, or several.
+    #[error(transparent)]
+    Symbol(aeromd_symbols::SymbolError),
     /// A query, a question or an answer is blank or too long.
     #[error("the {0} must be between 1 and {LONGEST_TEXT} bytes; reword it")]
     Text(&'static str),
@@ -79,5 +95,14 @@ impl CodemapError {
 
     pub(crate) fn is_cancellation(&self) -> bool {
         self.interrupted() == Some(Interrupted::Cancelled)
+    }
+}
+
+impl From<aeromd_symbols::SymbolError> for CodemapError {
+    fn from(error: aeromd_symbols::SymbolError) -> Self {
+        match error {
+            aeromd_symbols::SymbolError::Workspace(error) => error.into(),
+            other => Self::Symbol(other),
+        }
     }
 }

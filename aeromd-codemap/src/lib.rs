@@ -22,9 +22,11 @@
 //! ```
 
 mod anchors;
+mod calls;
 mod cited;
 mod compare;
 mod diagram;
+mod drift;
 mod error;
 mod format;
 mod generate;
@@ -40,8 +42,10 @@ mod suggest;
 mod tree;
 mod verify;
 
+pub use calls::{map_call_path, map_calls};
 pub use compare::{Comparison, Match, Side, compare};
 pub use diagram::Flowchart;
+pub use drift::Drift;
 pub use error::CodemapError;
 pub use format::{
     Codemap, Confidence, Diagram, Edge, Evidence, FORMAT_VERSION, Location, LogEntry, Mode,

@@ -1,7 +1,7 @@
 use aeromd_parse::escape_markdown;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::{Check, Location, Report, Standing, Step, Trace, prose};
+use crate::{Check, Drift, Location, Report, Standing, Step, Trace, prose};
 
 impl Report {
     /// The map as a Markdown page. `base` goes before the path of each link: it is empty for a page
@@ -19,7 +19,7 @@ impl Report {
         let mut blocks = vec![
             format!("# {}", escape_markdown(&map.query)),
             format!(
-                "{} of {} traces verified, {} stale. Written by {}.",
+                "{} of {} traces verified, {} stale. Written by {}. Verified means that the lines are real, not that a summary is true.",
                 self.count(Standing::Verified),
                 self.steps.len(),
                 self.count(Standing::Stale),
@@ -44,6 +44,7 @@ impl Report {
             let places =
                 trace.locations.iter().zip(&step.checks).map(|(it, check)| place(base, it, check));
             blocks.push(places.collect::<Vec<_>>().join("\n"));
+            blocks.extend(step.drift.iter().map(|it| drift(base, it)));
         }
         blocks.push(format!("## Diagram\n\n```mermaid\n{}```", self.diagram.content));
         blocks.retain(|block| !block.is_empty());
@@ -65,6 +66,18 @@ fn caveat(step: &Step, trace: &Trace) -> Option<String> {
             )
         }
     })
+}
+
+fn drift(base: &str, Drift { symbol, new_symbol, now, diff }: &Drift) -> String {
+    let fate = match now {
+        Some(now) => {
+            let name = new_symbol.clone().unwrap_or_else(|| now.to_string());
+            format!("is now [{}]({})", escape_markdown(&name), link(base, now))
+        }
+        None => "is gone".into(),
+    };
+    // No line can close a fence, since each starts with a sign.
+    format!("{} {fate}:\n\n```diff\n{diff}```", escape_markdown(symbol))
 }
 
 fn place(base: &str, location: &Location, check: &Check) -> String {

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use crate::anchors::Anchor;
-use crate::{Codemap, Edge, Flowchart, Location, Trace};
+use crate::{Codemap, Drift, Edge, Flowchart, Location, Trace};
 
 /// A map as it stands against one snapshot. Only verification makes one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -72,6 +72,12 @@ pub struct Step {
     pub standing: Standing,
     /// One for each location.
     pub checks: Vec<Check>,
+    /// The ids of the traces whose symbols its lines use, as the symbol graph confirms, among those that it has an edge to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub confirmed: Vec<String>,
+    /// What became of its stale lines, where history tells.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub drift: Vec<Drift>,
     #[serde(skip)]
     pub(crate) place: usize,
 }
@@ -82,7 +88,7 @@ pub struct Step {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Standing {
-    /// They exist, and say what they said when the map was saved.
+    /// They exist, and say what they said when the map was saved. Its summary may still be wrong.
     Verified,
     /// They have changed since.
     Stale,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use aeromd_core::{Task, WorkspacePath};
 use aeromd_graph::Snapshot;
+use aeromd_symbols::SymbolGraph;
 
 use crate::anchors::{Anchor, Content, Hashes};
 use crate::cited::{self, File, Files};
@@ -56,16 +57,19 @@ pub(crate) fn against(
         let checks: Vec<_> = trace.locations.iter_mut().map(|it| checker.check(it)).collect();
         let standing = checks.iter().map(Check::standing).max().unwrap_or(Standing::Unverified);
         trace.confidence = Some(confidence(&mut checker.files, trace, standing));
-        steps.push(Step { id: trace.id.clone(), label, parent, standing, checks, place });
+        let (id, confirmed, drift) = (trace.id.clone(), Vec::new(), Vec::new());
+        steps.push(Step { id, label, parent, standing, checks, confirmed, drift, place });
     }
 
     warnings.extend(unknown_ids(&map));
     warnings.extend(steps.is_empty().then(|| "the map has no traces".into()));
-    let (supported_edges, unsupported): (Vec<_>, _) = map
-        .edges
-        .iter()
-        .cloned()
-        .partition(|it| diagram::is_supported(&mut checker.files, &map, it));
+    let graph = SymbolGraph::new(snapshot);
+    for step in &mut steps {
+        step.confirmed = diagram::confirmed(&graph, &map, &map.traces[step.place], task);
+    }
+    let (supported_edges, unsupported): (Vec<_>, _) = map.edges.iter().cloned().partition(|it| {
+        diagram::is_confirmed(&steps, it) || diagram::is_supported(&mut checker.files, &map, it)
+    });
     let undrawn = |it: crate::Edge| {
         format!("no arrow is drawn from `{}` to `{}`, since their lines show none", it.from, it.to)
     };

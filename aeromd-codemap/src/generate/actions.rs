@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::error::Error;
 
 use aeromd_core::{LineRange, Scope, WorkspacePath};
-use aeromd_search::{Query, Searcher, TextQuery, search_text};
+use aeromd_search::{PackQuery, Query, Searcher, TextQuery, search_text};
+use aeromd_symbols::{Site, Sites, SymbolGraph};
 use serde::{Deserialize, Serialize};
 
 use crate::cited::{self, Files, listed, spelled};
 
 pub(super) const INSTRUCTIONS: &str = r#"You research a repository to answer a question about its code. Reply with one of these JSON objects and nothing else, and you will be shown the result:
+{"action": "context", "query": "words or names"} shows the lines that fit best
+{"action": "callers", "symbol": "Cart.add"} lists the calls of a function, and "callees" those that it makes
 {"action": "search", "query": "words"} ranks files by topic
 {"action": "grep", "pattern": "regex", "glob": "optional"} finds lines
 {"action": "find", "glob": "*.py"} finds files by name
@@ -23,6 +26,15 @@ Turns are few. Read every line that you will want to cite, then say done."#;
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
 pub(super) enum Action {
+    Context {
+        query: String,
+    },
+    Callers {
+        symbol: String,
+    },
+    Callees {
+        symbol: String,
+    },
     Search {
         query: String,
     },
@@ -58,6 +70,7 @@ pub(super) enum Action {
 
 pub(super) struct Explorer<'a> {
     pub(super) files: Files<'a>,
+    pub(super) graph: SymbolGraph,
     pub(super) searcher: &'a Searcher,
     /// About the most that one action shows, in bytes.
     pub(super) limit: usize,
@@ -68,6 +81,12 @@ impl Explorer<'_> {
     pub(super) fn run(&mut self, action: &Action) -> Result<String, Box<dyn Error>> {
         let (snapshot, task) = (self.files.snapshot, self.files.task);
         let lines = match action {
+            Action::Context { query } => {
+                let query = PackQuery::new(query).scope(scope(None)?).tokens(self.limit / 4);
+                return Ok(self.searcher.pack(&self.graph, &query, task)?.to_string());
+            }
+            Action::Callers { symbol } => calls(&self.graph.callers(symbol.as_str(), 1, task)?),
+            Action::Callees { symbol } => calls(&self.graph.callees(symbol.as_str(), 1, task)?),
             Action::Search { query } => {
                 let ranking =
                     self.searcher.search(snapshot, &Query::new(query).max_results(6), task)?;
@@ -129,6 +148,15 @@ impl Explorer<'_> {
         };
         Ok(listed(lines, self.limit))
     }
+}
+
+fn calls(found: &Sites) -> Vec<String> {
+    let call = |site: &Site| {
+        let (caller, callee) = (site.within.as_deref(), site.targets.first().map(|it| &**it));
+        let [caller, callee] = [caller, callee].map(|it| it.unwrap_or("its file"));
+        format!("{}:{}: {caller} calls {callee}", spelled(&site.path), site.range.start.line + 1)
+    };
+    found.sites.iter().map(call).collect()
 }
 
 /// Earlier maps are no evidence.

@@ -37,13 +37,14 @@ impl Mapper {
         let room = self.limits.context_bytes / 4 * 3;
         let mut explorer = Explorer {
             files: Files::new(snapshot, task),
+            graph: snapshot.into(),
             searcher: &self.searcher,
             limit: room / 6,
         };
 
         let hubs = snapshot.hubs(&Scope::default(), 6, &whole.silent())?.items;
         let hubs: Vec<_> = hubs.iter().map(|it| cited::spelled(&it.id)).collect();
-        let matches = findings.record(&mut explorer, &Action::Search { query: query.into() });
+        let matches = findings.record(&mut explorer, &Action::Context { query: query.into() });
         let opening = format!(
             "Question: {query}\n\nMuch-imported files, as a hint only: {}\n\n{matches}",
             hubs.join(", ")

@@ -26,7 +26,8 @@ pub(super) fn of(snapshot: &Snapshot, folder: Option<&WorkspacePath>) -> Option<
     let paragraphs = text.split("\n\n").map(|paragraph| {
         let paragraph = without(paragraph, "<", '>');
         let is_prose = |line: &&str| {
-            line.trim_start_matches(['*', '_', '`', '>', ' ']).starts_with(char::is_alphabetic) && Some(*line) != title
+            line.trim_start_matches(['*', '_', '`', '>', ' ']).starts_with(char::is_alphabetic)
+                && Some(*line) != title
         };
         let prose = Vec::from_iter(paragraph.lines().map(str::trim).filter(is_prose)).join(" ");
         without(&prose, "](", ')').replace('[', "").split_whitespace().collect::<Vec<_>>().join(" ")
@@ -40,5 +41,6 @@ pub(super) fn of(snapshot: &Snapshot, folder: Option<&WorkspacePath>) -> Option<
 fn without(text: &str, open: &str, close: char) -> String {
     let mut pieces = text.split(open);
     let first = pieces.next().into_iter();
-    Vec::from_iter(first.chain(pieces.map(|it| it.split_once(close).map_or(it, |it| it.1)))).join(" ")
+    Vec::from_iter(first.chain(pieces.map(|it| it.split_once(close).map_or(it, |it| it.1))))
+        .join(" ")
 }

@@ -112,7 +112,7 @@ pub(super) fn entry_points(code: &[&WorkspacePath], all: &[&WorkspacePath]) -> V
         let is_library =
             LanguageInfo::is_entry(file.name()) && stem != "mod" && is_near_top && is_outermost;
         let kind = [is_program, is_library, folder.name() == "bin"].iter().position(|&it| it)?;
-Some((kind, file.ancestors().count(), file.clone()))
+        Some((kind, file.ancestors().count(), file.clone()))
     };
     BTreeSet::from_iter(code.iter().filter_map(|it| rank(it))).into_iter().map(|it| it.2).collect()
 }

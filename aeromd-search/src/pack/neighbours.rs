@@ -33,7 +33,7 @@ pub(super) fn of(
     let mut found = Vec::new();
     for start in excerpts.iter().filter_map(symbol_of).take(STARTS) {
         let name = name_of(&start);
-        let mut used = graph.used_by(&start, task);
+        let mut used = graph.used_in(&start.path, start.range, task);
         used.retain(|(_, it)| {
             *it != start && !matches!(it.kind, SymbolKind::Variable | SymbolKind::Property)
         });

@@ -157,7 +157,7 @@ impl Index {
         let signs = [
             (3.2, self.body.scores(&asked.joined)),
             (4.0, self.path.scores(&[&asked.identifiers[..], &asked.plain_names].concat())),
-            (0.6, self.title.scores(&asked.stems)),
+            (0.3, self.title.scores(&asked.stems)),
             (1.0, self.names.scores(&asked.terms)),
             (2.4, self.names.scores(&asked.joined)),
             (11.5, self.names.scores(&asked.identifiers)),
@@ -177,7 +177,7 @@ impl Index {
                 + GOOD_PASSAGE * best[..3].iter().sum::<f32>();
             scores[at] += signs.iter().map(|(weight, sign)| weight * sign[at]).sum::<f32>();
             // A file that lacks some of the words is seldom the answer, however well the rest fit.
-            scores[at] *= 0.45 + 0.55 * presence[at] / fullest;
+            scores[at] *= 0.65 + 0.35 * presence[at] / fullest;
             own.push((scores[at], file));
         }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Coverage, Interrupted, Task, WorkspacePath};
+use aeromd_core::{Coverage, Interrupted, Range, Task, WorkspacePath};
 use aeromd_parse::UseKind;
 use aeromd_parse::symbols::{FileSymbols, Kind, Use};
 
@@ -78,11 +78,16 @@ impl SymbolGraph {
             .collect())
     }
 
-    /// The symbols that a declaration certainly uses, each once and with its first use.
-    pub fn used_by(&self, symbol: &Symbol, task: &Task) -> Vec<(UseKind, Symbol)> {
+    /// The symbols that a stretch of a file certainly uses, each once and with its first use.
+    pub fn used_in(
+        &self,
+        path: &WorkspacePath,
+        range: Range,
+        task: &Task,
+    ) -> Vec<(UseKind, Symbol)> {
         let world = &*self.world;
-        let Some(file) = world.find(&symbol.path) else { return Vec::new() };
-        let is_inside = |it: &Use| (symbol.range.start..symbol.range.end).contains(&it.range.start);
+        let Some(file) = world.find(path) else { return Vec::new() };
+        let is_inside = |it: &Use| (range.start..range.end).contains(&it.range.start);
         let (uses, mut seen) = (
             world.bind(&mut Binder::new(world, file, task), file, task, is_inside),
             BTreeSet::new(),

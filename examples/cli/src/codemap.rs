@@ -35,6 +35,20 @@ enum Command {
         #[arg(required = true)]
         query: Vec<String>,
     },
+    /// Map the calls from a symbol, with no model
+    Trace {
+        /// A name such as `App.run`, or an id
+        symbol: String,
+        /// Map only a shortest chain of calls to this symbol
+        #[arg(long, value_name = "NAME")]
+        to: Option<String>,
+        /// How many calls to follow
+        #[arg(long, value_name = "COUNT", default_value_t = 2, conflicts_with = "to")]
+        depth: u32,
+        /// Save it, too
+        #[arg(long)]
+        save: bool,
+    },
     /// Check the map on standard input; exit 1 unless every trace is verified
     Verify {
         /// Save it, too
@@ -84,6 +98,13 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
                 needed()?.generate(&snapshot, &query.join(" "), progress::Bar::new().task())?;
             print(&save(&snapshot, report)?, options.format)?;
         }
+        Command::Trace { symbol, to, depth, save: is_saved } => {
+            let report = match to {
+                Some(to) => codemap::map_call_path(&(&snapshot).into(), symbol, to, &task)?,
+                None => codemap::map_calls(&(&snapshot).into(), symbol, *depth, &task)?,
+            };
+            print(&if *is_saved { save(&snapshot, report)? } else { report }, options.format)?;
+        }
         Command::Verify { save: is_saved } => {
             let map: Codemap = serde_json::from_value(tools::read_input("-")?)
                 .map_err(|it| CodemapError::Invalid(format!("is malformed: {it}")))?;
@@ -101,12 +122,15 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             listing.unreadable.iter().for_each(|it| output::note(format_args!("warning: {it}")));
             print_lines(listing.maps.iter().map(|it| {
                 format!(
-                    "{}  {}/{} verified, {} stale  {}",
+                    "{}  {}/{} cite real lines, {} stale  {}",
                     it.id, it.verified, it.traces, it.stale, it.query
                 )
             }))?;
         }
-        Command::Show { id } => return print(&library.get(id, &task)?, options.format),
+        Command::Show { id } => {
+            let report = library.get(id, &task)?.with_drift(&snapshot, &GitCommand, &task);
+            return print(&report, options.format);
+        }
         Command::Delete { id } => library.delete(id, &writer)?,
         Command::Ask { id, question } => {
             let answer =

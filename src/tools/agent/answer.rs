@@ -85,6 +85,13 @@ impl Context {
         )
     }
 
+    /// The declarations of one symbol, of which there is at least one.
+    pub(super) fn symbol(&self, name: &str) -> Result<Vec<Symbol>, ToolError> {
+        // Of the questions about one symbol, this costs least.
+        let parts = self.about(name, |name| self.graph().callees(name, 0, self.task()))?.symbols;
+        if parts.is_empty() { Err(self.miss(name)) } else { Ok(parts) }
+    }
+
     /// Asks about a symbol. Of several that fit, one in the project's own code beats those in tests and fixtures.
     pub(super) fn about<T>(
         &self,

@@ -144,10 +144,8 @@ fn section(context: &Context, target: &str) -> Option<(WorkspacePath, LineRange)
 }
 
 fn declaration(context: &Context, name: &str) -> Result<(WorkspacePath, LineRange), ToolError> {
-    let graph = context.graph();
-    // Of the questions about one symbol, this costs least.
-    let parts = context.about(name, |name| graph.callees(name, 0, context.task()))?.symbols;
-    let (first, last) = parts.first().zip(parts.last()).ok_or_else(|| context.miss(name))?;
+    let parts = context.symbol(name)?;
+    let (first, last) = (&parts[0], &parts[parts.len() - 1]);
     Ok((
         first.path.clone(),
         LineRange { start_line: first.range.start.line + 1, end_line: last.range.end.line + 1 },

@@ -57,12 +57,8 @@ impl Tool for Refs {
                 answer::coverage(&found.coverage)
             ));
         }
-        let end = self
-            .to
-            .as_deref()
-            .map(|to| context.about(to, |it| graph.callees(it, 0, task)))
-            .transpose()?;
-        let end = end.as_ref().and_then(|it| it.symbols.first());
+        let end = self.to.as_deref().map(|to| context.symbol(to)).transpose()?;
+        let end = end.as_ref().and_then(|it| it.first());
         let mut found = context.about(&self.target, |name| match (end, self.kind) {
             (Some(end), _) => graph.call_path(name, end, depth.unwrap_or(8), task),
             (_, Question::Uses) if depth.is_none() => graph.references(name, task),

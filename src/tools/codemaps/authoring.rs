@@ -80,6 +80,36 @@ impl Tool for GenerateCodemap {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub(super) struct TraceCodemap {
+    /// The entry point, such as `App.run`.
+    symbol: String,
+    /// Another symbol, to map only a shortest chain of calls to it.
+    to: Option<String>,
+    /// How many calls to follow.
+    #[serde(default)]
+    depth: Bounded<1, 2, 12>,
+}
+
+impl Tool for TraceCodemap {
+    const NAME: &str = "aeromd_trace_codemap";
+    const TITLE: &str = "Map calls";
+    const AREA: Area = Area::Codemaps;
+    const DESCRIPTION: &str = "\
+        Makes a codemap of the calls from a symbol, or between two, with doc comments as \
+        summaries. It needs no model, and saves nothing.";
+    type Output = VerifiedMap;
+
+    fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
+        let (graph, task) = (context.navigator.symbols(context.snapshot()), context.task());
+        Ok(context.report(match &self.to {
+            Some(to) => codemap::map_call_path(&graph, &self.symbol, to, task)?,
+            None => codemap::map_calls(&graph, &self.symbol, self.depth.0 as u32, task)?,
+        }))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct VerifyCodemap {
     /// `{query, overview, traces: [{id, title, summary, locations: [{file, start_line, end_line}],
     /// children}], edges: [{from, to, label}]}`. Lines count from one, and the overview cites `[t1]`.

@@ -71,6 +71,10 @@ impl Tool for GetCodemap {
 
     fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
         let report = context.library().get(&self.id, context.task())?;
+        let explain = |report: crate::codemap::Report, git| {
+            report.with_drift(context.snapshot(), git, context.task())
+        };
+        let report = context.git.as_deref().into_iter().fold(report, explain);
         let markdown = self.markdown.then(|| report.to_markdown(""));
         Ok(VerifiedMap { markdown, ..context.report(report) })
     }

@@ -13,6 +13,7 @@ use crate::http::TransportError;
 pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<authoring::SuggestCodemaps>();
     registry.add_built_in::<authoring::GenerateCodemap>();
+    registry.add_built_in::<authoring::TraceCodemap>();
     registry.add_built_in::<authoring::VerifyCodemap>();
     registry.add_built_in::<authoring::SaveCodemap>();
     registry.add_built_in::<library::ListCodemaps>();
@@ -28,7 +29,7 @@ pub(super) fn add_to(registry: &mut super::Registry) {
 struct VerifiedMap {
     #[serde(flatten)]
     report: Report,
-    /// How many traces have each standing.
+    /// How many traces have each standing. Verified means real lines, and not a true summary.
     verified: usize,
     stale: usize,
     unverified: usize,
@@ -83,7 +84,8 @@ impl From<CodemapError> for ToolError {
         let code = match error {
             CodemapError::Workspace(error) => return error.into(),
             CodemapError::Model(error) => return error.into(),
-            CodemapError::NotFound(_) => ErrorCode::NotFound,
+            CodemapError::Symbol(error) => return error.into(),
+            CodemapError::NotFound(_) | CodemapError::NoPath { .. } => ErrorCode::NotFound,
             CodemapError::Damaged { .. } => ErrorCode::InvalidDocument,
             CodemapError::Store(_) => ErrorCode::WriteFailed,
             CodemapError::Reply(_) => ErrorCode::ProviderError,

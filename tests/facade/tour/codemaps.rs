@@ -27,6 +27,7 @@ fn map() -> Value {
 
 pub(super) fn codemaps(tour: &mut Tour) {
     tour.call("suggest_codemaps", json!({}));
+    tour.call("trace_codemap", json!({"symbol": "total"}));
     let plain = tour.call("save_codemap", json!({"codemap": map()}))["codemap"]["id"].take();
     tour.call("quiz_codemap", json!({"id": plain}));
 

@@ -220,3 +220,32 @@ fn hotspots_leave_out_generated_files_and_survive_a_missing_text() {
     let report = repository.answer(&["hotspots"]);
     assert_eq!((&report["files"][0]["commits"], &report["complete"]), (&json!(2), &json!(false)));
 }
+
+#[test]
+fn a_map_of_calls_needs_no_model_and_follows_a_renamed_symbol() {
+    let app = "from tax import rate\ndef main():\n    \"\"\"Starts it.\n\n    More.\"\"\"\n    total()\ndef total():\n    return rate()\n";
+    let repository =
+        Repository::checkout(&[("app.py", app), ("tax.py", "def rate():\n    return 1\n")]);
+    let map = repository.answer(&["codemap", "trace", "main", "--save"]);
+    let summaries = map["codemap"]["traces"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["summary"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(summaries), ["Starts it.", "`def total()`", "`def rate()`"]);
+    assert!(map["diagram"]["content"].as_str().unwrap().ends_with("  t1 ==> t2\n  t2 ==> t3\n"));
+    assert_eq!(
+        repository.answer(&["codemap", "trace", "main", "--to", "rate"])["steps"],
+        map["steps"]
+    );
+    assert!(
+        repository
+            .run(&["codemap", "trace", "rate", "--to", "main"])
+            .stderr
+            .contains("no chain of calls")
+    );
+
+    repository.write("tax.py", "\n\ndef vat():\n    return 1\n");
+    let shown = repository.run(&["codemap", "show", map["codemap"]["id"].as_str().unwrap()]).stdout;
+    assert!(shown.contains("tax.py\\#rate is now [tax.py\\#vat](tax.py#L3-L4):\n\n```diff\n-def rate():\n+def vat():\n```"), "{shown}");
+}

@@ -209,7 +209,10 @@ fn fails(tool: &str) -> bool {
         ["edit_plan", "refactor", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
     let is_lacking =
         lacking.iter().chain(&["codemap", "changes", "stale"]).any(|part| tool.contains(part));
-    is_lacking && !["work_inspect", "suggest", "verify", "list"].iter().any(|it| tool.contains(it))
+    is_lacking
+        && !["work_inspect", "suggest", "trace", "verify", "list"]
+            .iter()
+            .any(|it| tool.contains(it))
 }
 
 /// Runs one of the scripts in `tests/clients`, which lists the tools and calls each.
@@ -246,6 +249,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
     for (name, input) in [
         ("suggest_codemaps", &json!({})),
         ("generate_codemap", &json!({"query": "a"})),
+        ("trace_codemap", &json!({"symbol": "go"})),
         ("verify_codemap", &map),
         ("save_codemap", &json!({"codemap": {}})),
         ("list_codemaps", &json!({})),
