@@ -180,7 +180,7 @@ fn only_arrows_that_the_code_shows_are_drawn() {
     map.edges = vec![Edge::new("t1", "t2"), Edge::new("t1", "end"), Edge::new("t2", "t9")];
     let report = checked(map);
     let expected = "flowchart TD\n  t1[\"1#58; The Total<br>cart.py#58;3-5\"]\n  t2[\"1a#58; Tax<br>tax.py#58;2-3\"]\n  \
-        n2[\"2#58; #34;#93;#59; click<br>lone.py#58;2\"]\n  t1 --> t2\n";
+        n2[\"2#58; #34;#93;#59; click<br>lone.py#58;2\"]\n  t1 ==> t2\n";
     assert_eq!(report.diagram().content, expected);
     assert_eq!(report.diagram().nodes["n2"], Location::new("lone.py", 2, 2));
     assert_eq!(report.warnings().len(), 2);

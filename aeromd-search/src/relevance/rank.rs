@@ -152,13 +152,12 @@ impl Index {
     /// Each file's score by its number, or zero if it has no word of the query.
     fn file_scores(&self, snapshot: &Snapshot, asked: &Asked, passages: &[f32]) -> Vec<f32> {
         let mut scores = self.body.scores(&asked.terms);
-        let path = self.path.scores(&asked.terms);
+        let [path, names] = [&self.path, &self.names].map(|it| it.scores(&asked.terms));
         // The weights were fitted to public questions, and to commits with the files that they change.
         let signs = [
             (3.2, self.body.scores(&asked.joined)),
             (4.0, self.path.scores(&[&asked.identifiers[..], &asked.plain_names].concat())),
             (0.3, self.title.scores(&asked.stems)),
-            (1.0, self.names.scores(&asked.terms)),
             (2.4, self.names.scores(&asked.joined)),
             (11.5, self.names.scores(&asked.identifiers)),
             (1.3, self.names.scores(&asked.plain_names)),
@@ -176,6 +175,8 @@ impl Index {
                 + BEST_PASSAGE * best[3]
                 + GOOD_PASSAGE * best[..3].iter().sum::<f32>();
             scores[at] += signs.iter().map(|(weight, sign)| weight * sign[at]).sum::<f32>();
+            // A heading says what a page is about, as a path does for code.
+            scores[at] += names[at] * if file.role == Role::Document { 3.0 } else { 1.0 };
             // A file that lacks some of the words is seldom the answer, however well the rest fit.
             scores[at] *= 0.65 + 0.35 * presence[at] / fullest;
             own.push((scores[at], file));

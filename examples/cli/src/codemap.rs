@@ -119,10 +119,11 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         }
         Command::List => {
             let listing = library.list(&task)?;
+            output::note("verified means that the lines are real, not that a summary is true");
             listing.unreadable.iter().for_each(|it| output::note(format_args!("warning: {it}")));
             print_lines(listing.maps.iter().map(|it| {
                 format!(
-                    "{}  {}/{} cite real lines, {} stale  {}",
+                    "{}  {}/{} verified, {} stale  {}",
                     it.id, it.verified, it.traces, it.stale, it.query
                 )
             }))?;

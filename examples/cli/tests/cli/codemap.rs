@@ -190,7 +190,7 @@ fn research_and_synthesis_end_in_a_verified_graded_map() {
             data["codemap"]["diagram"]["content"]
                 .as_str()
                 .unwrap()
-                .ends_with("t1 -->|\"calls\"| t2\n")
+                .ends_with("t1 ==>|\"calls\"| t2\n")
         );
         assert_eq!(
             (data["codemap"]["log"].as_array().unwrap().len(), &data["warnings"]),
