@@ -1,10 +1,11 @@
-//! The readers of declarations and uses, and the binding of what they find.
+//! The readers of declarations and uses, the binding of what they find, and the impact of a cut.
 #![no_main]
 
+use aeromd::changes::Changes;
 use aeromd::symbols::SymbolGraph;
 use aeromd::{LineIndex, Scope, Task, Workspace};
 
-const NAMES: [&str; 6] = ["a.py", "a.js", "a.ts", "a.tsx", "lib.rs", "a.md"];
+const NAMES: [&str; 8] = ["a.py", "a.js", "a.ts", "a.tsx", "lib.rs", "a.go", "A.java", "a.md"];
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let snapshot = Workspace::from_files(NAMES.map(|name| (name, text))).unwrap().snapshot();
@@ -22,4 +23,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         graph.implementations(symbol, &task).ok();
     }
     graph.missing_names(&Scope::default(), &task).unwrap();
+
+    let rest = &text[text.floor_char_boundary(text.len() / 3)..];
+    let later = Workspace::from_files(NAMES.map(|name| (name, rest))).unwrap().snapshot();
+    let changes = Changes::between(&snapshot, graph.at(&later), &task).unwrap();
+    changes.diff().to_markdown();
+    changes.impact(&Default::default(), &task).unwrap();
 });
