@@ -16,15 +16,32 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-KINDS = {"function", "method", "class", "struct", "interface", "enum", "trait", "type", "variable", "property"}
+KINDS = {
+    "function",
+    "method",
+    "class",
+    "struct",
+    "interface",
+    "enum",
+    "trait",
+    "type",
+    "variable",
+    "property",
+}
 
 
 def git(root: Path, *words: str) -> str:
-    return subprocess.run(["git", *words], cwd=root, capture_output=True, check=True, text=True).stdout
+    return subprocess.run(
+        ["git", *words], cwd=root, capture_output=True, check=True, text=True
+    ).stdout
 
 
 def ask(binary: Path, root: Path, *words: str) -> Any:
-    return json.loads(subprocess.run([binary, "-C", root, *words, "--format", "json"], capture_output=True, check=True).stdout)
+    return json.loads(
+        subprocess.run(
+            [binary, "-C", root, *words, "--format", "json"], capture_output=True, check=True
+        ).stdout
+    )
 
 
 def remove(root: Path, symbol: Any, deletes: bool) -> None:
@@ -52,13 +69,28 @@ def removals(binary: Path, root: Path, count: int) -> None:
 
     def outside(symbol: Any) -> set[tuple[str, int]]:
         own = range(symbol["range"]["start"]["line"], symbol["range"]["end"]["line"] + 1)
-        return {(path, line) for path, line in uses[symbol["id"]] if path != symbol["path"] or line not in own}
+        return {
+            (path, line)
+            for path, line in uses[symbol["id"]]
+            if path != symbol["path"] or line not in own
+        }
 
-    used = [it for it in inventory["symbols"] if it["kind"] in KINDS and names[it["path"], it["name"]] == 1 and outside(it)]
+    used = [
+        it
+        for it in inventory["symbols"]
+        if it["kind"] in KINDS and names[it["path"], it["name"]] == 1 and outside(it)
+    ]
     totals: Counter[str] = Counter()
     for number, symbol in enumerate(random.Random(1).sample(used, count)):
-        remove(root, symbol, deletes=number % 2 == 1 and symbol["kind"] in {"function", "method", "class"})
-        broken = {(it["path"], it["range"]["start"]["line"]): it["severity"] for it in ask(binary, root, "impact")["broken"]}
+        remove(
+            root,
+            symbol,
+            deletes=number % 2 == 1 and symbol["kind"] in {"function", "method", "class"},
+        )
+        broken = {
+            (it["path"], it["range"]["start"]["line"]): it["severity"]
+            for it in ask(binary, root, "impact")["broken"]
+        }
         git(root, "checkout", "--", ".")
         totals.update(broken.get(place, "missed") for place in outside(symbol))
         missed = sorted(outside(symbol) - broken.keys())
@@ -73,7 +105,9 @@ def history(binary: Path, root: Path, count: int) -> None:
     for commit in commits:
         git(root, "checkout", "--force", commit)
         for problem in ask(binary, root, "impact", "--since", "HEAD^")["broken"]:
-            print(f"{commit[:9]} {problem['path']}:{problem['range']['start']['line'] + 1} {problem['code']}: {problem['message']}")
+            print(
+                f"{commit[:9]} {problem['path']}:{problem['range']['start']['line'] + 1} {problem['code']}: {problem['message']}"
+            )
     print(f"{len(commits)} commits")
 
 
@@ -81,4 +115,6 @@ if __name__ == "__main__":
     trial, usual = {"removals": (removals, 20), "history": (history, 100)}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as scratch:
         git(Path(scratch), "clone", "--shared", str(Path(sys.argv[3]).resolve()), ".")
-        trial(Path(sys.argv[2]).resolve(), Path(scratch), int(sys.argv[4]) if sys.argv[4:] else usual)
+        trial(
+            Path(sys.argv[2]).resolve(), Path(scratch), int(sys.argv[4]) if sys.argv[4:] else usual
+        )

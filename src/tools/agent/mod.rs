@@ -2,6 +2,7 @@
 
 mod answer;
 mod changes;
+mod edits;
 mod explore;
 mod read;
 mod refs;
@@ -27,6 +28,10 @@ impl Registry {
         registry.add_built_in::<refs::Refs>();
         registry.add_built_in::<changes::Impact>();
         registry.add_built_in::<changes::Check>();
+        registry.add_built_in::<edits::Rename>();
+        registry.add_built_in::<edits::Move>();
+        registry.add_built_in::<edits::Edit>();
+        registry.add_built_in::<edits::Apply>();
         registry
     }
 }

@@ -104,6 +104,27 @@ fn a_large_file_comes_by_parts() {
 }
 
 #[test]
+fn a_plan_shows_its_doubts_and_is_applied_by_its_id() {
+    let repository = shop();
+    let mut client =
+        crate::mcp::Client::connect(repository.command(&["mcp", "--profile", "agent"]));
+    let mut text =
+        |tool, input| client.call(tool, &input)["content"][0]["text"].as_str().unwrap().to_owned();
+    let doubtful = text("rename", json!({"symbol": "get_rate", "to": "rate"}));
+    assert!(
+        doubtful.contains("? shop/cart.py:4\n") && doubtful.contains(": incomplete"),
+        "{doubtful}"
+    );
+
+    let planned = text("rename", json!({"symbol": "Band", "to": "Range"}));
+    assert!(planned.contains("-class Band:\n+class Range:\n"), "{planned}");
+    let id = planned.rsplit("plan ").next().unwrap().split(':').next().unwrap();
+    assert!(text("apply", json!({"id": id})).starts_with("changed "));
+    assert!(text("impact", json!({})).contains(" 0 broken, "));
+    assert!(text("read", json!({"target": "Range"})).contains("1|class Range:"));
+}
+
+#[test]
 fn setup_keeps_what_a_file_has() {
     let repository = Repository::new(&[
         (".mcp.json", "\u{feff}{\"mcpServers\": {\"other\": {}}}"),
@@ -133,6 +154,8 @@ fn both_official_clients_drive_the_profile() {
     let calls = json!({
         "overview": {}, "context": {"query": "rate"}, "search": {"query": "rate"}, "read": {"target": "total"},
         "refs": {"target": "Band"}, "impact": {"targets": ["Band"]}, "check": {},
+        "rename": {"symbol": "total", "to": "sum_up"}, "move": {"from": "shop/tax.py", "to": "shop/vat.py"},
+        "edit": {"symbol": "total", "text": "def total(): ..."}, "apply": {"id": "unknown"},
     });
     let clients =
         [("python3", "python_client.py", &["auto"][..]), ("node", "typescript-client.mjs", &[])];
