@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""How well `aeromd impact` finds what is broken: breakage.py removals|history BINARY CHECKOUT [COUNT].
+"""What `aeromd impact` finds broken: breakage.py removals|history BINARY CHECKOUT [COUNT].
 
-removals  Renames or deletes one used declaration at a time, and prints each exact use that is not reported.
+removals  Renames or deletes one used declaration at a time, and prints the uses that are missed.
 history   Prints all that is called broken by each of the latest commits, to be read.
 
 It works in a scratch clone.
@@ -16,6 +16,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
+Json = dict[str, Any]
 KINDS = {
     "function",
     "method",
@@ -36,15 +37,12 @@ def git(root: Path, *words: str) -> str:
     ).stdout
 
 
-def ask(binary: Path, root: Path, *words: str) -> Any:
-    return json.loads(
-        subprocess.run(
-            [binary, "-C", root, *words, "--format", "json"], capture_output=True, check=True
-        ).stdout
-    )
+def ask(binary: Path, root: Path, *words: str) -> Json:
+    command = [str(binary), "-C", str(root), *words, "--format", "json"]
+    return dict(json.loads(subprocess.run(command, capture_output=True, check=True).stdout))
 
 
-def remove(root: Path, symbol: Any, deletes: bool) -> None:
+def remove(root: Path, symbol: Json, deletes: bool) -> None:
     """Changes nothing else, and moves no line."""
     path = root / symbol["path"]
     lines = path.read_text().split("\n")
@@ -67,7 +65,7 @@ def removals(binary: Path, root: Path, count: int) -> None:
     # A name that is declared twice in one file may mean its twin afterwards.
     names = Counter((symbol["path"], symbol["name"]) for symbol in inventory["symbols"])
 
-    def outside(symbol: Any) -> set[tuple[str, int]]:
+    def outside(symbol: Json) -> set[tuple[str, int]]:
         own = range(symbol["range"]["start"]["line"], symbol["range"]["end"]["line"] + 1)
         return {
             (path, line)
@@ -103,11 +101,14 @@ def removals(binary: Path, root: Path, count: int) -> None:
 def history(binary: Path, root: Path, count: int) -> None:
     commits = git(root, "rev-list", "--no-merges", f"--max-count={count}", "HEAD").split()
     for commit in commits:
-        git(root, "checkout", "--force", commit)
+        try:
+            git(root, "checkout", "--force", commit)
+        except subprocess.CalledProcessError as error:
+            print(f"{commit[:9]} is passed over: {error.stderr.strip()}")
+            continue
         for problem in ask(binary, root, "impact", "--since", "HEAD^")["broken"]:
-            print(
-                f"{commit[:9]} {problem['path']}:{problem['range']['start']['line'] + 1} {problem['code']}: {problem['message']}"
-            )
+            place = f"{problem['path']}:{problem['range']['start']['line'] + 1}"
+            print(f"{commit[:9]} {place} {problem['code']}: {problem['message']}")
     print(f"{len(commits)} commits")
 
 

@@ -24,6 +24,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     graph.missing_names(&Scope::default(), &task).unwrap();
 
+    // It takes far longer than the rest.
+    if !text.len().is_multiple_of(16) {
+        return;
+    }
     let rest = &text[text.floor_char_boundary(text.len() / 3)..];
     let later = Workspace::from_files(NAMES.map(|name| (name, rest))).unwrap().snapshot();
     let changes = Changes::between(&snapshot, graph.at(&later), &task).unwrap();

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, PAGE};
-use crate::ide::{Include, Placement, Preview, Selector, plan_moves, plan_symbol_edit};
+use crate::ide::{Document, Include, Placement, Preview, Selector, plan_moves, plan_symbol_edit};
 use crate::tools::input::Choice;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
 
@@ -14,10 +14,12 @@ const DOUBTS_SHOWN: usize = 12;
 fn previewed(context: &Context, preview: &Preview) -> String {
     context.plans.keep(&preview.plan);
     let concerns = preview.concerns.iter().map(|it| answer::line(format_args!("! {it}")));
-    let unconfirmed = preview
-        .unconfirmed
-        .iter()
-        .map(|it| answer::line(format_args!("? {}:{}", it.path, it.range.start.line + 1)));
+    let unconfirmed = preview.unconfirmed.iter().filter_map(|it| match &it.document {
+        Document::Path(path) => {
+            Some(answer::line(format_args!("? {path}:{}", it.range.start.line + 1)))
+        }
+        Document::Uri(_) => None,
+    });
     let doubts: Vec<_> = concerns.chain(unconfirmed).collect();
     let mut text = doubts[..doubts.len().min(DOUBTS_SHOWN)].concat();
 

@@ -19,7 +19,7 @@ async def drive(mode: str, calls: dict[str, Any], command: list[str]) -> dict[st
     return {
         "tools": [tool.name for tool in listed.tools],
         "envelopes": {name: result.structured_content for name, result in results.items()},
-        "texts": {name: getattr(result.content[0], "text", None) for name, result in results.items()},
+        "texts": {name: getattr(it.content[0], "text", None) for name, it in results.items()},
     }
 
 
