@@ -6,8 +6,8 @@ use aeromd_parse::Reference;
 use crate::index::Question;
 use crate::resolve::{Outcome, Probe};
 
-/// What shows that a package makes modules of its own when it runs.
-const TRICKS: &[&str] = &["sys.modules[", "__path__", "declare_namespace", "meta_path"];
+/// What shows that a package finds modules by its own means when it runs.
+const TRICKS: &[&str] = &["__path__", "declare_namespace", "meta_path"];
 /// What shows that a project compiles modules.
 const BUILDERS: &[&str] = &["Cargo.toml", "CMakeLists.txt", "meson.build"];
 
@@ -40,11 +40,23 @@ pub(super) fn module(
         || folder
             .join(&format!("{name}/__init__.py"))
             .is_some_and(|it| probe.would_be_ignored(&it))
-        || holder
-            .and_then(|it| probe.text(&it)?.ok())
-            .is_some_and(|text| TRICKS.iter().any(|it| text.contains(it)))
+        || holder.and_then(|it| probe.text(&it)?.ok()).is_some_and(|text| makes_modules(&text))
         || is_built(probe, &folder, name);
     if is_made { Outcome::Unchecked } else { Outcome::Missing }
+}
+
+/// Reading `sys.modules` makes none.
+fn makes_modules(text: &str) -> bool {
+    let is_written = |rest: &str| {
+        let line = rest.lines().next().unwrap_or_default();
+        let is_assigned = |after: &str| after.starts_with('=') && !after.starts_with("==");
+        let is_open = line.starts_with('[') && !line.contains(']');
+        is_open
+            || line.starts_with(".setdefault(")
+            || line.starts_with(".update(")
+            || line.split(']').skip(1).any(|after| is_assigned(after.trim_start()))
+    };
+    TRICKS.iter().any(|it| text.contains(it)) || text.split("sys.modules").skip(1).any(is_written)
 }
 
 /// Whether a source in another language is beside it, or a build file names it.

@@ -167,6 +167,10 @@ cases! {
         ]
         => ["k/__init__.py: unchecked", "k/__init__.py: unchecked"];
 
+    a_module_that_only_reads_the_loaded_modules_makes_none:
+        ["k/__init__.py" = "import k.a.gone", "k/a.py" = "m = sys.modules[name]\nsys.modules[n] == m"]
+        => ["k/__init__.py: missing"];
+
     a_bundle_requires_its_own_parts:
         ["a.js" = "({1:[function(require,module,exports){ require('./part') },{}]})"]
         => [];
