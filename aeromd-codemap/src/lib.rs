@@ -38,6 +38,7 @@ mod prose;
 mod quiz;
 mod reply;
 mod report;
+mod schema;
 mod suggest;
 mod tree;
 mod verify;

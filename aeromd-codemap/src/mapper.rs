@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::cited::Files;
 use crate::error::checked;
 use crate::reply::CUT;
-use crate::{CodemapError, Model, Prompt, Report, prose};
+use crate::{CodemapError, Model, Prompt, Report, prose, schema};
 
 /// What one call of a [`Mapper`] may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,8 +113,9 @@ impl Mapper {
             task.report("grade", done, Some(total));
             let lines = files.excerpts(&trace.locations, self.limits.context_bytes / 2);
             let message = format!("Lines:\n{lines}\nClaim: {}\n{}", trace.title, trace.summary);
-            let score =
-                self.ask_for::<Graded>(&system, message, task).and_then(|Graded { score }| {
+            let score = self
+                .ask_for::<Graded>(self.prompt(&system, message).fitting(schema::score()), task)
+                .and_then(|Graded { score }| {
                     let fault = || {
                         CodemapError::Reply(format!(
                             "has the score {score}, which is not from 0 to 1"
@@ -192,11 +193,9 @@ impl Mapper {
     /// Asks for one JSON value, and once more if the reply is not that.
     pub(crate) fn ask_for<T: DeserializeOwned>(
         &self,
-        system: &str,
-        message: String,
+        mut prompt: Prompt,
         task: &Task,
     ) -> Result<T, CodemapError> {
-        let mut prompt = self.prompt(system, message);
         let reply = self.model.complete(&prompt, task)?;
         reply.json().or_else(|fault| {
             prompt.respond(&reply, 1000, format!("Your reply {fault}. Reply with the JSON alone."));

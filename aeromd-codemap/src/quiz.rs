@@ -111,7 +111,7 @@ impl Mapper {
                 asked.summary,
                 checked("answer", answer)?
             );
-            self.ask_for(&system, message, task)?
+            self.ask_for(self.prompt(&system, message), task)?
         };
         let score = match recall {
             Recall::Recalled => 1.0,

@@ -85,7 +85,7 @@ impl Mapper {
             )
         };
         let Reworded { queries } =
-            self.ask_for(&system, suggestions.iter().map(line).collect(), task)?;
+            self.ask_for(self.prompt(&system, suggestions.iter().map(line).collect()), task)?;
         if queries.len() != suggestions.len()
             || queries.iter().any(|it| !(10..=300).contains(&it.trim().len()))
         {

@@ -9,6 +9,7 @@ use aeromd_symbols::{Site, Sites, SymbolGraph};
 use serde::{Deserialize, Serialize};
 
 use crate::cited::{self, Files, listed, spelled};
+use crate::{Location, schema};
 
 pub(super) const INSTRUCTIONS: &str = r#"You research a repository to answer a question about its code. Reply with one of these JSON objects and nothing else, and you will be shown the result:
 {"action": "context", "query": "words or names"} shows the lines that fit best
@@ -68,22 +69,59 @@ pub(super) enum Action {
     Done,
 }
 
+pub(super) fn schema() -> String {
+    let action = |names: &[&str], fields: &[(&str, String)]| {
+        schema::object(&[&[("action", schema::choice(names))], fields].concat())
+    };
+    let text = |name| (name, schema::text(200));
+    schema::any_of(&[
+        action(&["context", "search"], &[text("query")]),
+        action(&["callers", "callees"], &[text("symbol")]),
+        action(&["grep"], &[text("pattern")]),
+        action(&["grep"], &[text("pattern"), text("glob")]),
+        action(&["find"], &[text("glob")]),
+        action(&["list", "outline", "graph"], &[text("path")]),
+        action(
+            &["read"],
+            &[text("path"), ("start_line", schema::line()), ("end_line", schema::line())],
+        ),
+        action(&["done"], &[]),
+    ])
+}
+
 pub(super) struct Explorer<'a> {
     pub(super) files: Files<'a>,
     pub(super) graph: SymbolGraph,
     pub(super) searcher: &'a Searcher,
     /// About the most that one action shows, in bytes.
     pub(super) limit: usize,
+    /// The stretches whose text the model has seen, and the declarations in them.
+    pub(super) shown: Vec<Location>,
 }
 
 impl Explorer<'_> {
+    fn show(&mut self, path: &str, lines: LineRange) {
+        let whole = Location::new(path, lines.start_line, lines.end_line);
+        let declared = self.files.symbols_at(&whole).into_iter().map(|it| cited::lines_of(&it));
+        let inside = declared
+            .filter(|it| lines.start_line <= it.start_line && it.end_line <= lines.end_line);
+        for stretch in std::iter::once(lines).chain(inside) {
+            let location = Location::new(path, stretch.start_line, stretch.end_line);
+            if stretch.start_line <= stretch.end_line && !self.shown.contains(&location) {
+                self.shown.push(location);
+            }
+        }
+    }
+
     /// An error here is only ever told to the model.
     pub(super) fn run(&mut self, action: &Action) -> Result<String, Box<dyn Error>> {
         let (snapshot, task) = (self.files.snapshot, self.files.task);
         let lines = match action {
             Action::Context { query } => {
                 let query = PackQuery::new(query).scope(scope(None)?).tokens(self.limit / 4);
-                return Ok(self.searcher.pack(&self.graph, &query, task)?.to_string());
+                let pack = self.searcher.pack(&self.graph, &query, task)?;
+                pack.excerpts.iter().for_each(|it| self.show(spelled(&it.path), it.lines));
+                return Ok(pack.to_string());
             }
             Action::Callers { symbol } => calls(&self.graph.callers(symbol.as_str(), 1, task)?),
             Action::Callees { symbol } => calls(&self.graph.callees(symbol.as_str(), 1, task)?),
@@ -142,7 +180,14 @@ impl Explorer<'_> {
                     start_line: start_line.unwrap_or(1),
                     end_line: end_line.unwrap_or(u32::MAX),
                 };
-                return Ok(self.files.get(path)?.numbered(lines, self.limit));
+                let file = self.files.get(path)?;
+                let text = file.numbered(lines, self.limit);
+                let mut numbers = text.lines().filter_map(|it| it.split_once(':')?.0.parse().ok());
+                if let Some(start_line) = numbers.next() {
+                    let end_line = numbers.next_back().unwrap_or(start_line);
+                    self.show(spelled(&file.path), LineRange { start_line, end_line });
+                }
+                return Ok(text);
             }
             Action::Done => Vec::new(),
         };

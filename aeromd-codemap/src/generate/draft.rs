@@ -5,13 +5,35 @@ use std::collections::HashSet;
 use serde::Deserialize;
 
 use crate::tree::{Tree, check_size};
-use crate::{Codemap, CodemapError, Edge, Location, Trace};
+use crate::{Codemap, CodemapError, Edge, Location, Trace, schema};
 
 pub(super) const INSTRUCTIONS: &str = r#"You write a codemap: the steps by which some code does something, each tied to its lines. Reply with one JSON object and nothing else:
 {"overview": "A short plain answer that cites steps, as in [t1].",
- "traces": [{"id": "t1", "title": "A few words that name the function", "summary": "What these lines do.", "locations": [{"file": "path/from/root", "start_line": 1, "end_line": 9}], "children": ["t2"]}],
+ "traces": [{"id": "t1", "title": "A few words that name the function", "summary": "What these lines do.", "locations": ["path/from/root:1-9"], "children": ["t2"]}],
  "edges": [{"from": "t1", "to": "t2", "label": "calls"}]}
 Write 3 to 12 traces, in the order of the flow. The list is flat, and `children` holds the ids of sub-steps. Cite only files and line numbers that you were shown, and say only what those lines show. Add an edge only where one step's lines lead to the other's. Maths goes between dollar signs."#;
+
+/// A map whose every location is one of `choices`, if there are any. Each step's lines come before
+/// what is said of them, and the steps before the answer.
+pub(super) fn schema(choices: &[String]) -> String {
+    const MOST_TRACES: usize = 12;
+    let most = if choices.is_empty() { MOST_TRACES } else { choices.len().min(MOST_TRACES) };
+    let id = || schema::choice((1..=most).map(|it| format!("t{it}")));
+    let location = if choices.is_empty() { schema::text(200) } else { schema::choice(choices) };
+    let trace = schema::object(&[
+        ("id", id()),
+        ("locations", schema::list(&location, 1, 3)),
+        ("title", schema::text(80)),
+        ("summary", schema::text(400)),
+        ("children", schema::list(&id(), 0, most - 1)),
+    ]);
+    let edge = schema::object(&[("from", id()), ("to", id()), ("label", schema::text(30))]);
+    schema::object(&[
+        ("traces", schema::list(&trace, most.min(3), most)),
+        ("edges", schema::list(&edge, 0, 2 * (most - 1))),
+        ("overview", schema::text(600)),
+    ])
+}
 
 #[derive(Deserialize)]
 pub(super) struct Draft {
@@ -32,12 +54,32 @@ struct DraftTrace {
 }
 
 #[derive(Deserialize)]
-struct DraftLocation {
-    file: String,
-    #[serde(alias = "startLine", alias = "line")]
-    start_line: u32,
-    #[serde(alias = "endLine")]
-    end_line: Option<u32>,
+#[serde(untagged, expecting = "a location such as \"src/a.py:3-9\"")]
+enum DraftLocation {
+    Written(String),
+    InFields {
+        file: String,
+        #[serde(alias = "startLine", alias = "line")]
+        start_line: u32,
+        #[serde(alias = "endLine")]
+        end_line: Option<u32>,
+    },
+}
+
+impl From<DraftLocation> for Location {
+    /// One with no lines gets line 0, which verification refuses.
+    fn from(draft: DraftLocation) -> Self {
+        match draft {
+            DraftLocation::InFields { file, start_line, end_line } => {
+                Self::new(&file, start_line, end_line.unwrap_or(start_line))
+            }
+            DraftLocation::Written(text) => {
+                let (file, lines) = text.rsplit_once(':').unwrap_or((&text, ""));
+                let (start, end) = lines.split_once('-').unwrap_or((lines, lines));
+                Self::new(file, start.trim().parse().unwrap_or(0), end.trim().parse().unwrap_or(0))
+            }
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -83,9 +125,7 @@ impl Draft {
 impl From<DraftTrace> for Trace {
     fn from(draft: DraftTrace) -> Self {
         let DraftTrace { id, title, summary, motivation, details, locations, children } = draft;
-        let locations = locations.into_iter().flatten();
-        let locations = locations
-            .map(|it| Location::new(&it.file, it.start_line, it.end_line.unwrap_or(it.start_line)));
+        let locations = locations.into_iter().flatten().map(Location::from);
         let children = children.unwrap_or_default();
         Self {
             motivation,

@@ -13,6 +13,9 @@ use crate::error::checked;
 use crate::mapper::CAUTION;
 use crate::{Check, Codemap, CodemapError, Mapper, Reply, Report, verify};
 
+/// OpenAI limits the size of an enum, and a long one is slow for a local model.
+const MOST_CHOICES: usize = 100;
+
 impl Mapper {
     /// Researches a query, writes a map of the answer, and verifies and [grades](Self::grade) it.
     /// The map is not saved.
@@ -63,9 +66,14 @@ impl Mapper {
         findings: &Findings,
         task: &Task,
     ) -> Result<Report, CodemapError> {
-        let message =
-            format!("What you found:\n{}\nWrite the map that answers: {query}", findings.notes);
-        let mut prompt = self.prompt(&format!("{} {CAUTION}", draft::INSTRUCTIONS), message);
+        let choices =
+            Vec::from_iter(findings.shown.iter().take(MOST_CHOICES).map(ToString::to_string));
+        let (notes, listed) = (&findings.notes, choices.join(" "));
+        let message = format!(
+            "What you found:\n{notes}\nLocations to choose from: {listed}\n\nWrite the map that answers: {query}"
+        );
+        let system = format!("{} {CAUTION}", draft::INSTRUCTIONS);
+        let mut prompt = self.prompt(&system, message).fitting(draft::schema(&choices));
         let read = |reply: &Reply| {
             let draft: Draft = reply.json().map_err(CodemapError::Reply)?;
             let (map, faults) = draft.into_map(query)?;

@@ -6,7 +6,7 @@ use aeromd_graph::Snapshot;
 use super::actions::{self, Action, Explorer};
 use crate::cited::{self, Files};
 use crate::mapper::CAUTION;
-use crate::{CodemapError, LogEntry, Mapper, Reply};
+use crate::{CodemapError, Location, LogEntry, Mapper, Reply};
 
 /// A model that cannot write an action this many times running will not learn to.
 const MOST_STRIKES: usize = 2;
@@ -18,6 +18,8 @@ pub(super) struct Findings {
     pub(super) log: Vec<LogEntry>,
     /// Those that the model chose, by which a later call can find the same again.
     pub(super) actions: Vec<Action>,
+    /// The stretches that a map can cite.
+    pub(super) shown: Vec<Location>,
     /// Why research stopped before the model was done.
     pub(super) ending: Option<String>,
 }
@@ -40,6 +42,7 @@ impl Mapper {
             graph: snapshot.into(),
             searcher: &self.searcher,
             limit: room / 6,
+            shown: Vec::new(),
         };
 
         let hubs = snapshot.hubs(&Scope::default(), 6, &whole.silent())?.items;
@@ -52,7 +55,7 @@ impl Mapper {
         findings.actions.clear();
         // A server that drops the start of a long conversation still keeps this.
         let system = format!("{} {CAUTION}\nQuestion: {query}", actions::INSTRUCTIONS);
-        let mut prompt = self.prompt(&system, opening);
+        let mut prompt = self.prompt(&system, opening).fitting(actions::schema());
         for action in earlier {
             if prompt.bytes() + explorer.limit <= room {
                 let reply = Reply::new(serde_json::json!(action).to_string(), false);
@@ -123,6 +126,7 @@ impl Findings {
                     if shown.is_empty() { "Nothing was found.\n" } else { &shown }
                 );
                 self.notes.extend([&note, "\n"]);
+                self.shown.clone_from(&explorer.shown);
                 self.log.push(entry);
                 self.actions.push(action.clone());
                 note

@@ -148,6 +148,18 @@ impl Model for ChatModel {
             task.check()?;
             let error = match result {
                 Ok(reply) => return Ok(Reply { text: self.without_key(&reply.text), ..reply }),
+                // Whether a schema is taken differs from model to model.
+                Err(ModelError::Status { status: 400 | 422, message })
+                    if prompt
+                        .schema
+                        .as_deref()
+                        .is_some_and(|it| endpoint.schema_field(it).is_some())
+                        && ["schema", "format", "grammar", "json"]
+                            .iter()
+                            .any(|it| message.to_lowercase().contains(it)) =>
+                {
+                    return self.complete(&Prompt { schema: None, ..prompt.clone() }, task);
+                }
                 Err(error) => error,
             };
             let longest = task.time_left().map_or(LONGEST_WAIT, |left| left.min(LONGEST_WAIT));

@@ -33,13 +33,17 @@ pub struct Prompt {
     /// About the most that the conversation and its reply will take, for a model whose context
     /// must be sized. It is the same in all of a [`Mapper`](crate::Mapper)'s prompts.
     pub context_tokens: u32,
+    /// The text of the JSON Schema that the reply should fit, for a model that can be held to one.
+    /// Its properties are in the order in which to write them.
+    pub schema: Option<String>,
 }
 
 impl Prompt {
     /// A conversation of one message.
     pub fn new(system: &str, message: impl Into<String>, max_tokens: u32) -> Self {
         let messages = vec![Message { speaker: Speaker::User, text: message.into() }];
-        let prompt = Self { system: system.into(), messages, max_tokens, context_tokens: 0 };
+        let prompt =
+            Self { system: system.into(), messages, max_tokens, context_tokens: 0, schema: None };
         let bytes = prompt.bytes();
         prompt.growing_to(bytes)
     }
@@ -48,6 +52,10 @@ impl Prompt {
     pub(crate) fn growing_to(self, bytes: usize) -> Self {
         let tokens = u32::try_from(bytes.div_ceil(3)).unwrap_or(u32::MAX);
         Self { context_tokens: tokens.saturating_add(self.max_tokens), ..self }
+    }
+
+    pub(crate) fn fitting(self, schema: String) -> Self {
+        Self { schema: Some(schema), ..self }
     }
 
     /// Adds the model's reply, cut to `limit` bytes, and the answer to it.

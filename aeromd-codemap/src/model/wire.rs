@@ -62,13 +62,33 @@ impl Endpoint {
                 json!({"model": model, "max_tokens": max_tokens, "messages": messages})
             }
         };
-        let request = Request::post_json(&self.url, body.to_string());
+        let mut body = body.to_string();
+        if let Some(field) = prompt.schema.as_deref().and_then(|it| self.schema_field(it)) {
+            body.insert_str(1, &format!("{field},"));
+        }
+        let request = Request::post_json(&self.url, body);
         if self.protocol == Protocol::Anthropic {
             let request = request.header("anthropic-version", "2023-06-01");
             key.iter().fold(request, |it, &key| it.header("x-api-key", key))
         } else {
             key.iter().fold(request, |it, key| it.header("authorization", format!("Bearer {key}")))
         }
+    }
+
+    /// The member of a request that holds the reply to a schema, where the service has one.
+    pub(super) fn schema_field(&self, schema: &str) -> Option<String> {
+        let is_an_object = serde_json::from_str::<Value>(schema).ok()?["type"] == "object";
+        let is_offered = match self.backend {
+            Backend::Ollama => true,
+            Backend::OpenAi | Backend::Groq | Backend::NvidiaNim => is_an_object,
+            Backend::Anthropic | Backend::Cellm => false,
+        };
+        is_offered.then(|| match self.protocol {
+            Protocol::Ollama => format!(r#""format":{schema}"#),
+            _ => format!(
+                r#""response_format":{{"type":"json_schema","json_schema":{{"name":"reply","strict":true,"schema":{schema}}}}}"#
+            ),
+        })
     }
 
     pub(super) fn reply(&self, body: &[u8]) -> Result<Reply, ModelError> {

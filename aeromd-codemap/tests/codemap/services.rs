@@ -81,3 +81,48 @@ fn overload_and_limits_by_the_minute_are_waited_out() {
         assert_eq!((result.is_ok(), service.now().as_secs()), (is_answered, seconds), "{status}");
     }
 }
+
+fn saying(json: &Value) -> Response {
+    reply(200, None, &json!({"choices": [{"message": {"content": json.to_string()}}]}))
+}
+
+#[test]
+fn a_map_is_asked_for_by_a_schema_that_offers_only_lines_that_were_shown() {
+    let trace =
+        json!({"id": "t1", "locations": ["a.py:2-3"], "title": "total", "summary": "Sums."});
+    let said =
+        [json!({"action": "read", "path": "a.py", "start_line": 2}), json!({"action": "done"})];
+    let said = said.into_iter().chain([json!({"traces": [trace]}), json!({"score": 1})]);
+    let (model, service) = connect(Backend::OpenAi, said.map(|it| saying(&it)).collect());
+    let files = [("a.py", "import os\ndef total():\n    pass\nx = 1\n"), ("unseen.py", "y = 1\n")];
+    let snapshot = aeromd_graph::Workspace::from_files(files).unwrap().snapshot();
+    let report = Mapper::new(Arc::new(model), service.clone())
+        .generate(&snapshot, "Why?", &Task::default())
+        .unwrap();
+    assert!(report.codemap().traces[0].is_verified());
+
+    let asked = service.asked.lock().unwrap();
+    assert_eq!(
+        asked[0].1["response_format"],
+        Value::Null,
+        "OpenAI takes no choice of objects at the top"
+    );
+    let trace =
+        &asked[2].1["response_format"]["json_schema"]["schema"]["properties"]["traces"]["items"];
+    assert_eq!(trace["properties"]["locations"]["items"]["enum"], json!(["a.py:2-4", "a.py:2-3"]));
+}
+
+#[test]
+fn a_model_that_takes_no_schema_is_asked_without_one() {
+    let refusal =
+        json!({"error": {"message": "This model does not support response format `json_schema`"}});
+    let (model, service) =
+        connect(Backend::Groq, vec![reply(400, None, &refusal), saying(&json!({}))]);
+    let mut prompt = Prompt::new("", "Well?", 10);
+    prompt.schema = Some(r#"{"type": "object"}"#.into());
+    assert_eq!(model.complete(&prompt, &Task::default()).unwrap().text, "{}");
+    let has_schema = Vec::from_iter(
+        service.asked.lock().unwrap().iter().map(|it| it.1["response_format"].is_object()),
+    );
+    assert_eq!(has_schema, [true, false]);
+}

@@ -1,4 +1,4 @@
-"""Downloads SmolLM2-135M-Instruct and writes it as the GGUF file that llama.cpp loads."""
+"""Downloads SmolLM2 in a size such as 135M, and writes it as the GGUF file that llama.cpp loads."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ from huggingface_hub import snapshot_download
 
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 
-folder = Path(snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=FILES))
+folder = Path(snapshot_download(f"HuggingFaceTB/SmolLM2-{sys.argv[2]}-Instruct", allow_patterns=FILES))
 config, tokenizer, chat = (json.loads((folder / name).read_text()) for name in FILES[:3])
 heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
 

@@ -3,12 +3,14 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use serde_json::json;
+
 use super::Running;
 use crate::Repository;
 
 #[test]
 #[ignore = "needs `llama-server`, and a model file in `AEROMD_TEST_GGUF`"]
-fn a_small_real_model_gives_a_sound_map_or_a_clear_error() {
+fn a_small_real_model_gives_a_map_that_verifies() {
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut server = Command::new("llama-server");
     server.args(["--model", &std::env::var("AEROMD_TEST_GGUF").unwrap(), "--seed", "1"]);
@@ -40,19 +42,13 @@ fn a_small_real_model_gives_a_sound_map_or_a_clear_error() {
         &format!("http://{address}"),
     ];
     let envelope = repository.run(&[&call[..], &model].concat()).json();
-    let Some(traces) = envelope["data"]["codemap"]["traces"].as_array() else {
-        assert!(
-            envelope["error"]["message"].as_str().unwrap().starts_with("the model's reply"),
-            "{envelope}"
+    let traces = envelope["data"]["codemap"]["traces"].as_array().filter(|it| !it.is_empty());
+    assert!(traces.is_some(), "{envelope}");
+    for trace in traces.unwrap() {
+        assert_eq!(
+            trace["locations"][0],
+            json!({"file": "cart.py", "start_line": 1, "end_line": 2})
         );
-        return assert!(!repository.0.path().join(".roots").exists());
-    };
-    for trace in traces {
-        let locations = trace["locations"].as_array().unwrap();
-        let exist = locations.iter().all(|it| {
-            let [start, end] = ["start_line", "end_line"].map(|name| it[name].as_u64().unwrap());
-            it["file"] == "cart.py" && 1 <= start && start <= end && end <= 2
-        });
-        assert_eq!(trace["confidence"]["location_verified"], exist && !locations.is_empty());
+        assert_eq!(trace["confidence"]["location_verified"], true);
     }
 }
