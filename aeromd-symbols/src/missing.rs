@@ -3,10 +3,10 @@
 //! Parsing every file would make a check ten times as slow. So a glance at the lines of a module
 //! clears most imports, and only the rest are bound.
 
-use aeromd_core::{Range, Scope, Task};
+use aeromd_core::{Range, Scope, Task, WorkspacePath};
 use aeromd_graph::{CheckOptions, CheckReport, Evidence, Problem, ProblemCode, Resolution, Rule};
 use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, Form, Kind, PageName, Space, Use};
-use aeromd_parse::{Binding, Dialect, ReferenceKind, UseKind};
+use aeromd_parse::{Binding, Dialect, Notation, Reference, ReferenceKind, UseKind};
 use rustc_hash::FxHashSet;
 
 use crate::infer::Binder;
@@ -50,6 +50,9 @@ impl SymbolGraph {
                 return world.missing_in_page(file, &links, task);
             }
             let mut binder = Binder::new(world, file, task);
+            if world.rules(file).lookup == Lookup::Classes {
+                return world.missing_in_classes(&mut binder, file, task);
+            }
             let is_suspect = |&&(module, name): &&_| {
                 !plainly_has(&links, module, name) && {
                     let meaning = binder.patiently(|it| it.exported(module, name, Space::Any));
@@ -81,16 +84,19 @@ fn plainly_has(links: &[Links<'_>], module: FileId, name: &str) -> bool {
     false
 }
 
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
 /// The name that an unindented line declares and exports, if it plainly does.
 fn declared_by<'t>(line: &'t str, rules: &Rules) -> Option<&'t str> {
     let (keywords, openers) = rules.declaring_words;
-    let is_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let mut words = line.split(' ').peekable();
     let first = *words
         .peek()
-        .filter(|it| it.starts_with(is_name) && (openers.is_empty() || openers.contains(it)))?;
+        .filter(|it| it.starts_with(is_in_name) && (openers.is_empty() || openers.contains(it)))?;
     let word = words.find(|it| !keywords.contains(it))?;
-    let (name, rest) = word.split_at(word.find(|c| !is_name(c)).unwrap_or(word.len()));
+    let (name, rest) = word.split_at(word.find(|c| !is_in_name(c)).unwrap_or(word.len()));
     let is_assigned = !rules.has_spaces
         && (rest.starts_with([':', '=']) || (rest.is_empty() && words.next() == Some("=")));
     (keywords.contains(&first) || is_assigned).then_some(name)
@@ -191,22 +197,58 @@ impl World {
             let module = binder.patiently(|it| it.module_file(file, holder))?;
             let is_absent =
                 binder.patiently(|it| it.meaning(file, found.expression, Space::Any)).is_absent();
-            (is_absent && !self.can_come_from_elsewhere(file, module, name, task)).then(|| {
-                let module = &self.file(module).path;
-                let message = format!(
-                    "`{name}` is not in `{}`; import a name that it has",
-                    module.relative()
-                );
-                Problem::at(
-                    &self.file(file).path,
-                    found.range,
-                    ProblemCode::MissingName,
-                    message,
-                    name.to_string(),
-                )
-            })
+            (is_absent && !self.can_come_from_elsewhere(file, module, name, task))
+                .then(|| self.not_in(module, name, &self.file(file).path, found.range))
         };
         imports.filter(|it| paths.contains(&it.expression)).filter_map(problem).collect()
+    }
+
+    /// The imports of a member or a nested type that its class lacks. Only a name that the class's
+    /// file does not spell is bound.
+    fn missing_in_classes<'w>(
+        &'w self,
+        binder: &mut Binder<'w>,
+        file: FileId,
+        task: &Task,
+    ) -> Vec<Problem> {
+        let path = &self.file(file).path;
+        let references = self.snapshot.facts(path).map_or(&[][..], |it| it.references());
+        let names_a_member = |import: &&Reference| {
+            let outer = import.target().rsplit('.').nth(1).unwrap_or_default();
+            import.notation() == Notation::JavaImport
+                && outer.starts_with(char::is_uppercase)
+                && !import.target().ends_with('*')
+        };
+        let problem = |import: &Reference| {
+            let name = import.target().rsplit('.').next()?;
+            let targets = self.snapshot.resolve(path, import);
+            let [class] = &targets[..] else { return None };
+            let class = self.find(class.resolution.target()?)?;
+            let words = |text: &str| Some(text.split(|c| !is_in_name(c)).map(Into::into).collect());
+            let glance = |text: &str| Some(Glance { imports: Vec::new(), declared: words(text)? });
+            let spelled = &self.derived(class, |it| &it.glance, glance)?.declared;
+            // Lombok writes members that no text has.
+            if spelled.contains(name) || spelled.contains("lombok") {
+                return None;
+            }
+            let symbols = self.symbols(file, task);
+            let is_it = |it: &&Use| {
+                it.kind == UseKind::Import
+                    && it.range.end.line == import.range().end.line
+                    && &*symbols[it.name] == name
+            };
+            let found = symbols.uses.iter().find(is_it)?;
+            let is_absent =
+                binder.patiently(|it| it.meaning(file, found.expression, Space::Any)).is_absent();
+            is_absent.then(|| self.not_in(class, name, path, found.range))
+        };
+        references.iter().filter(names_a_member).filter_map(problem).collect()
+    }
+
+    fn not_in(&self, module: FileId, name: &str, file: &WorkspacePath, range: Range) -> Problem {
+        let module = self.file(module).path.relative();
+        let message = format!("`{name}` is not in `{module}`; import a name that it has");
+        Problem::at(file, range, ProblemCode::MissingName, message, name.into())
     }
 
     /// Whether an import can have a name that the text of its module does not give.

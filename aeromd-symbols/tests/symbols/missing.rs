@@ -124,3 +124,31 @@ fn a_member_is_sought_in_the_class_whose_directive_is_open() {
         [("kiln/__init__.py", "class Oven:\n    heat = 1"), ("kiln/parts.py", ""), ("a.rst", page)];
     check(&files, &["a.rst gone"]);
 }
+
+#[test]
+fn java_members_that_are_gone() {
+    let imports = [
+        "Oven.heat",
+        "Oven.gone",
+        "Oven.inherited",
+        "Oven.Lost",
+        "Mode.values",
+        "Open.unknown",
+        "Made.builder",
+    ];
+    let imports = String::from_iter(imports.map(|it| format!("import static k.{it};\n")));
+    check(
+        &[
+            ("k/Base.java", "package k; public class Base { public static int inherited; }"),
+            (
+                "k/Oven.java",
+                "package k; public class Oven extends Base { public static void heat() {} }",
+            ),
+            ("k/Mode.java", "package k; public enum Mode { ON }"),
+            ("k/Open.java", "package k; public class Open extends org.other.Thing {}"),
+            ("k/Made.java", "package k; @lombok.Builder public class Made {}"),
+            ("u/User.java", &format!("package u;\n{imports}import k.Oven.Door;\nclass User {{}}")),
+        ],
+        &["u/User.java gone", "u/User.java Lost", "u/User.java Door"],
+    );
+}
