@@ -17,6 +17,8 @@ pub struct WorkspacePath {
     root: u32,
     /// Length of the `0:` prefix. The text alone cannot tell: `10:30.md` is a legal name.
     prefix: u8,
+    /// The length of the name, unless that is `u16::MAX` or more.
+    name: u16,
 }
 
 /// Why a text is not a [`WorkspacePath`].
@@ -44,7 +46,7 @@ impl WorkspacePath {
     /// The folder of root number `index`, in a workspace of `root_count` roots.
     pub fn of_root(index: usize, root_count: usize) -> Self {
         let text = if root_count > 1 { format!("{index}:") } else { String::new() };
-        Self { prefix: text.len() as u8, root: index as u32, text: text.into() }
+        Self { prefix: text.len() as u8, root: index as u32, text: text.into(), name: 0 }
     }
 
     /// Reads an id in a workspace of `root_count` roots. `.` and `..` segments are folded.
@@ -75,27 +77,32 @@ impl WorkspacePath {
     }
 
     /// The path below its root, without the root's number.
+    #[inline]
     pub fn relative(&self) -> &str {
         &self.text[usize::from(self.prefix)..]
     }
 
     /// Whether this is a root folder.
+    #[inline]
     pub fn is_root(&self) -> bool {
         self.relative().is_empty()
     }
 
     /// The last segment, which is empty for a root.
+    #[inline]
     pub fn name(&self) -> &str {
         self.split().1
     }
 
     /// The id of the containing folder, and the name, without allocating.
+    #[inline]
     pub fn split(&self) -> (&str, &str) {
-        // Names are short, so a plain loop beats a search.
-        match self.text.bytes().rposition(|byte| byte == b'/') {
-            Some(slash) => (&self.text[..slash], &self.text[slash + 1..]),
-            None => self.text.split_at(usize::from(self.prefix)),
-        }
+        let name = match self.name {
+            u16::MAX => name_length(&self.text, self.prefix),
+            known => known.into(),
+        };
+        let (before, name) = self.text.split_at(self.text.len() - name);
+        (before.strip_suffix('/').unwrap_or(before), name)
     }
 
     /// The containing folder, unless this is a root.
@@ -133,7 +140,7 @@ impl WorkspacePath {
         let prefix = usize::from(self.prefix);
         let mut text = String::with_capacity(self.text.len() + relative.len() + 1);
         text.push_str(&self.text);
-        for segment in relative.split('/') {
+        for segment in relative.split(['/']) {
             match segment {
                 "" | "." => {}
                 ".." if text.len() == prefix => return None,
@@ -170,8 +177,14 @@ impl WorkspacePath {
     }
 
     fn with_text(&self, text: &str) -> Self {
-        Self { text: text.into(), root: self.root, prefix: self.prefix }
+        let name = u16::try_from(name_length(text, self.prefix)).unwrap_or(u16::MAX);
+        Self { text: text.into(), root: self.root, prefix: self.prefix, name }
     }
+}
+
+/// Names are short, so a plain loop beats a search.
+fn name_length(text: &str, prefix: u8) -> usize {
+    text.bytes().rev().position(|byte| byte == b'/').unwrap_or(text.len() - usize::from(prefix))
 }
 
 impl PartialEq for WorkspacePath {

@@ -1,5 +1,5 @@
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use crate::{Interrupted, Task};
@@ -21,49 +21,37 @@ impl Threads {
         Self(if cfg!(feature = "threads") { count.max(1) } else { 1 })
     }
 
-    /// What is left while another job has a thread.
-    pub fn less_one(self) -> Self {
-        Self::at_most(self.0 - 1)
-    }
-
     /// Maps `items` in order.
     pub fn map<T: Sync, R: Send>(self, items: &[T], each: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut done = Vec::new();
-            loop {
-                let number = next.fetch_add(1, Ordering::Relaxed);
-                let Some(batch) = items.chunks(BATCH).nth(number) else { return done };
-                done.push((number, batch.iter().map(&each).collect::<Vec<_>>()));
-            }
-        };
-        let mut batches = thread::scope(|scope| {
-            // If the system has no thread to spare, the others take its share.
-            let helpers: Vec<_> = (1..self.0.min(items.len().div_ceil(BATCH)))
-                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
-                .collect();
-            let mut batches = work();
-            for helper in helpers {
-                batches.extend(helper.join().unwrap_or_else(|p| std::panic::resume_unwind(p)));
-            }
-            batches
+        let batches: Vec<_> = items.chunks(BATCH).map(|_| Mutex::new(Vec::new())).collect();
+        self.share(batches.len(), &|number| {
+            let done = items[number * BATCH..].iter().take(BATCH).map(&each).collect();
+            *batches[number].lock().unwrap_or_else(PoisonError::into_inner) = done;
         });
-        batches.sort_unstable_by_key(|&(number, _)| number);
         let mut results = Vec::with_capacity(items.len());
-        results.extend(batches.into_iter().flat_map(|(_, batch)| batch));
+        for batch in batches {
+            results.append(&mut batch.into_inner().unwrap_or_else(PoisonError::into_inner));
+        }
         results
     }
 
-    /// Does two jobs, side by side if `size` items are worth a thread.
-    pub fn join(self, size: usize, first: impl FnOnce() + Send, second: impl FnOnce()) {
-        let first = Mutex::new(Some(first));
-        let run_first = || first.lock().ok().and_then(|mut job| job.take()).map(|job| job());
+    /// Does the jobs with the numbers below `count`. It is not generic, so that starting threads is
+    /// compiled once, and not for each caller.
+    fn share(self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            numbers.take_while(|&number| number < count).for_each(job);
+        };
         thread::scope(|scope| {
-            if self.0 > 1 && size > BATCH {
-                thread::Builder::new().spawn_scoped(scope, run_first).ok();
+            // If the system has no thread to spare, the others take its share.
+            let helpers: Vec<_> = (1..self.0.min(count))
+                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+                .collect();
+            work();
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
-            second();
-            run_first();
         });
     }
 

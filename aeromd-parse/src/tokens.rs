@@ -51,10 +51,8 @@ impl<'a> Tokens<'a> {
     pub(crate) fn new(text: &'a str, lexicon: &'static Lexicon, found: &mut Collector) -> Self {
         let entries = Vec::with_capacity(text.len() / 6);
         let mut tokens = Self { text, lexicon, entries, directives: Vec::new() };
-        tokens.read(found);
-        if tokens.pair_brackets(false).is_some()
-            && let Some(unmatched) = tokens.pair_brackets(true)
-        {
+        let is_balanced = tokens.read(found);
+        if !is_balanced && let Some(unmatched) = tokens.pair_broken_brackets() {
             found.flaw(Flaw::Bracket, tokens.span(unmatched).start);
         }
         tokens
@@ -128,12 +126,13 @@ impl<'a> Tokens<'a> {
                 && self.lexicon.openers.contains(&word))
     }
 
-    fn read(&mut self, found: &mut Collector) {
+    /// Returns whether every bracket has found its partner.
+    fn read(&mut self, found: &mut Collector) -> bool {
         let (text, bytes) = (self.text, self.text.as_bytes());
         let (fence, has_escapes) = self.lexicon.long_string;
         // What has no closer once has none later, so no search is made twice.
         let (mut comments_close, mut strings_close) = (true, true);
-        let mut start = 0;
+        let (mut start, mut open, mut is_balanced) = (0, Vec::<(u32, u8)>::new(), true);
         while let Some(&byte) = bytes.get(start) {
             let mut unclosed = |flaw| {
                 found.flaw(flaw, start);
@@ -141,7 +140,21 @@ impl<'a> Tokens<'a> {
             };
             let (token, end) = match byte {
                 b'\n' | b'\r' => (self.ends_statement().then_some(Token::LineEnd), start + 1),
-                ..=b' ' => (None, start + 1),
+                ..=b' ' => (None, skip_while(bytes, start + 1, |it| matches!(it, b' ' | b'\t'))),
+                b'(' | b'[' | b'{' => {
+                    // In ASCII a closer is one or two after its opener.
+                    open.push((self.len() as u32, byte + 1 + u8::from(byte != b'(')));
+                    (Some(Token::Symbol(byte)), start + 1)
+                }
+                b')' | b']' | b'}' => {
+                    match open.pop().filter(|&(_, closer)| closer == byte) {
+                        Some((opener, _)) => {
+                            self.entries[opener as usize].close = self.len() as u32
+                        }
+                        None => is_balanced = false,
+                    }
+                    (Some(Token::Symbol(byte)), start + 1)
+                }
                 b'0'..=b'9' => {
                     let end = skip_while(bytes, start, |it| it == b'.' || is_name_byte(it));
                     (Some(Token::Number), end)
@@ -178,6 +191,7 @@ impl<'a> Tokens<'a> {
             }
             start = end;
         }
+        is_balanced && open.is_empty()
     }
 
     fn line_comment(&mut self, start: usize) -> usize {
@@ -197,14 +211,14 @@ impl<'a> Tokens<'a> {
             }
     }
 
-    /// Returns the first bracket with no partner. In code that `is_broken`, a declaration closes
-    /// all that is open, so that it is not taken for a part of the one before.
-    fn pair_brackets(&mut self, is_broken: bool) -> Option<usize> {
+    /// Returns the first bracket with no partner. A declaration closes all that is open, so that it
+    /// is not taken for a part of the one before.
+    fn pair_broken_brackets(&mut self) -> Option<usize> {
         let (mut open, mut unmatched) = (Vec::<usize>::new(), None);
         for place in 0..=self.len() {
             let token = self.at(place);
             let is_closer = matches!(token, Token::Symbol(b')' | b']' | b'}'));
-            if is_closer || token == Token::End || (is_broken && self.is_opener(place)) {
+            if is_closer || token == Token::End || self.is_opener(place) {
                 let is_weak = matches!(token, Token::Symbol(b')' | b']'));
                 let mut is_paired = !is_closer;
                 while let Some(last) = open.pop_if(|it| !is_weak || self.closes(place, *it)) {

@@ -97,7 +97,9 @@ impl Files for DiskFiles {
             return Err(not_regular());
         }
         let limit = (limit as u64).saturating_add(1);
-        let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
+        // To stop at the known length saves the call that would find the end.
+        let limit = if metadata.len() == 0 { limit } else { metadata.len().min(limit) };
+        let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize);
         file.take(limit).read_to_end(&mut bytes)?;
         Ok(Content::new(bytes, stamp_of(&metadata)))
     }

@@ -24,6 +24,10 @@ impl FileId {
     pub(crate) const MIN: Self = Self(0);
     pub(crate) const MAX: Self = Self(u32::MAX);
 
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..=u32::MAX).map(Self)
+    }
+
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
@@ -95,7 +99,9 @@ impl Index {
 
     /// The record with exactly this id text.
     pub(crate) fn find(&self, path: &str) -> Option<(FileId, &Record)> {
-        self.sifted(self.key(Question::Stem(stem(path))), |it| it.path() == path).next()
+        // A first build asks for every path before any is filed.
+        let key = (!self.records.is_new()).then(|| self.key(Question::Stem(stem(path))))?;
+        self.sifted(key, |it| it.path() == path).next()
     }
 
     /// The records that answer a question, in no meaningful order.

@@ -32,6 +32,10 @@ impl<T: Clone> Slots<T> {
         self.chunks.get(id.index() / CHUNK)?[id.index() % CHUNK].as_ref()
     }
 
+    pub(super) fn is_new(&self) -> bool {
+        self.used == 0
+    }
+
     pub(super) fn get_mut(&mut self, id: FileId) -> Option<&mut T> {
         self.slot(id).as_mut()
     }

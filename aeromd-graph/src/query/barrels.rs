@@ -1,6 +1,6 @@
 //! Follows imported names through the files that only pass them on.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -19,7 +19,26 @@ pub(super) struct Imports<'a> {
     by_file: BTreeMap<&'a WorkspacePath, Vec<Import<'a>>>,
     outlines: RefCell<FxHashMap<WorkspacePath, Option<Rc<Declarations>>>>,
     origins: RefCell<FxHashMap<(&'a WorkspacePath, String), Option<&'a WorkspacePath>>>,
+    barrels: RefCell<FxHashMap<&'a WorkspacePath, Rc<Barrel<'a>>>>,
     pub(super) coverage: Coverage,
+}
+
+/// What a file passes on, by name, so that a look-up does not cost as much as the file is long.
+#[derive(Default)]
+struct Barrel<'a> {
+    /// The place among its imports of the first that passes on each name.
+    named: FxHashMap<String, usize>,
+    /// The files that it passes on whole.
+    stars: Vec<&'a WorkspacePath>,
+    sources: OnceCell<Sources>,
+}
+
+/// Which of a barrel's stars can give a name, by their places.
+#[derive(Default)]
+struct Sources {
+    by_name: FxHashMap<String, Vec<usize>>,
+    /// Those with stars of their own can give any.
+    open: Vec<usize>,
 }
 
 /// One name that a file takes from another, or the whole of it.
@@ -46,13 +65,14 @@ impl<'a> Imports<'a> {
         })?;
         let mut coverage = snapshot.coverage();
         coverage.analysis = coverage.analysis.skipping(read.coverage.analysis.skipped);
-        let (outlines, origins) = Default::default();
+        let (outlines, origins, barrels) = Default::default();
         Ok(Self {
             snapshot,
             task,
             by_file: read.items.into_iter().collect(),
             outlines,
             origins,
+            barrels,
             coverage,
         })
     }
@@ -86,27 +106,63 @@ impl<'a> Imports<'a> {
                 continue;
             }
             last_named = is_named.then_some(file).or(last_named);
-            let passing = |local: &str| {
-                let passed = self.passed_on_by(file).filter(|(_, it)| it.local() == local);
-                passed.collect::<Vec<_>>()
-            };
-            match (passing(name).first(), passing("*")) {
-                (Some((import, it)), _) if import.is_module || it.name() == "*" => {
+            let barrel = self.barrel(file);
+            let import =
+                barrel.named.get(name).and_then(|&place| self.by_file.get(file)?.get(place));
+            match import.and_then(|it| Some((it, it.binding.as_ref()?))) {
+                Some((import, binding)) if import.is_module || binding.name() == "*" => {
                     return Some(import.target);
                 }
-                (Some((import, it)), _) => waiting = vec![(import.target, it.name(), true)],
-                (None, stars) if is_named && stars.is_empty() => return Some(file),
-                (None, stars) => {
+                Some((import, binding)) => waiting = vec![(import.target, binding.name(), true)],
+                None if is_named && barrel.stars.is_empty() => return Some(file),
+                None => {
                     match self.declarations(file).and_then(|it| it.names.get(name).copied()) {
                         Some(true) => return Some(file),
                         Some(false) => unmarked = Some(file),
                         None => {}
                     }
-                    waiting.extend(stars.iter().map(|(it, _)| (it.target, name, false)));
+                    let Sources { by_name, open } =
+                        barrel.sources.get_or_init(|| self.sources(&barrel));
+                    let mut places =
+                        [by_name.get(name).map_or(&[][..], Vec::as_slice), open].concat();
+                    places.sort_unstable();
+                    waiting.extend(places.into_iter().map(|it| (barrel.stars[it], name, false)));
                 }
             }
         }
         unmarked.or(last_named)
+    }
+
+    fn barrel(&self, file: &'a WorkspacePath) -> Rc<Barrel<'a>> {
+        let read = || {
+            let mut barrel = Barrel::default();
+            for (place, import) in self.by_file.get(file).into_iter().flatten().enumerate() {
+                match import.binding.as_ref().filter(|_| import.is_passed_on).map(Binding::local) {
+                    Some("*") => barrel.stars.push(import.target),
+                    Some(name) => drop(barrel.named.entry(name.into()).or_insert(place)),
+                    None => {}
+                }
+            }
+            Rc::new(barrel)
+        };
+        self.barrels.borrow_mut().entry(file).or_insert_with(read).clone()
+    }
+
+    fn sources(&self, barrel: &Barrel<'a>) -> Sources {
+        let mut sources = Sources::default();
+        for (place, &star) in barrel.stars.iter().enumerate() {
+            let (inner, declared) = (self.barrel(star), self.declarations(star));
+            sources.open.extend((!inner.stars.is_empty()).then_some(place));
+            for name in declared
+                .iter()
+                .flat_map(|it| it.names.keys())
+                .map(|it| &**it)
+                .chain(inner.named.keys().map(String::as_str))
+            {
+                sources.by_name.entry(name.into()).or_default().push(place);
+            }
+        }
+        sources
     }
 
     fn passed_on_by(&self, file: &WorkspacePath) -> impl Iterator<Item = (&Import<'a>, &Binding)> {

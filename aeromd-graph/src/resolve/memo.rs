@@ -18,6 +18,8 @@ struct Tables {
     values: FxHashMap<Key, Vec<Remembered>>,
     /// A key that was asked, and the key of a value that was derived from the answer.
     inputs: BTreeSet<(Key, Key)>,
+    /// More such pairs, which need no order until something changes.
+    unsorted: Vec<(Key, Key)>,
 }
 
 struct Remembered {
@@ -47,17 +49,24 @@ impl Memo {
         (key, subject): (Key, &str),
         value: Arc<dyn Any + Send + Sync>,
         gaps: Vec<Skipped>,
-        inputs: &[Key],
+        mut inputs: Vec<Key>,
     ) {
+        inputs.sort_unstable();
+        inputs.dedup();
         let mut tables = self.tables();
         let values = tables.values.entry(key).or_insert_with(|| Vec::with_capacity(1));
         values.push(Remembered { subject: subject.into(), value, gaps });
-        tables.inputs.extend(inputs.iter().map(|&input| (input, key)));
+        tables.unsorted.extend(inputs.iter().map(|&input| (input, key)));
     }
 
     /// Forgets all that was derived from the `fired` keys, and fires the keys of that too.
     pub(crate) fn invalidate(&self, fired: &mut Vec<Key>) {
-        let Tables { values, inputs } = &mut *self.tables();
+        let Tables { values, inputs, unsorted } = &mut *self.tables();
+        match std::mem::take(unsorted) {
+            // Collecting builds the tree in bulk.
+            all if inputs.is_empty() => *inputs = all.into_iter().collect(),
+            more => inputs.extend(more),
+        }
         let mut next = 0;
         while let Some(&key) = fired.get(next).filter(|_| !inputs.is_empty()) {
             for (_, derived) in inputs.extract_if((key, Key::MIN)..=(key, Key::MAX), |_| true) {

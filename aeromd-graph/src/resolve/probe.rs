@@ -207,7 +207,7 @@ impl<'a> Probe<'a> {
         let value = Arc::new(derive(&mut inner));
         let gaps = inner.take_gaps();
         self.gaps.extend_from_slice(&gaps);
-        self.memo.insert((key, subject), value.clone(), gaps, &inner.asked);
+        self.memo.insert((key, subject), value.clone(), gaps, inner.asked);
         value
     }
 }

@@ -88,7 +88,7 @@ impl Ledger {
         fired.sort_unstable();
         fired.dedup();
         self.memo.invalidate(&mut fired);
-        stale.extend(fired.into_iter().flat_map(|key| self.watchers.of(key)));
+        fired.into_iter().for_each(|key| stale.extend(self.watchers.of(key)));
         stale.sort_unstable();
         stale.dedup();
         self.resolve_files(index, &stale, sources, setup);
@@ -130,8 +130,8 @@ impl Ledger {
             .flatten()
             .map(|(id, node, asked)| ((id, node), (id, asked)))
             .unzip();
-        let file_nodes = || index.set_nodes(nodes, setup.walker.threads.less_one());
-        setup.walker.threads.join(files.len(), || self.watchers.replace(questions), file_nodes);
+        self.watchers.replace(questions);
+        index.set_nodes(nodes, setup.walker.threads);
     }
 }
 

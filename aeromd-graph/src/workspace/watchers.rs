@@ -6,7 +6,8 @@ use crate::index::{FileId, Key};
 /// snapshots do not share it.
 #[derive(Default)]
 pub(super) struct Watchers {
-    by_key: BTreeSet<(u32, FileId)>,
+    /// It is made at the first change, which a command that asks once never comes to.
+    by_key: Option<BTreeSet<(u32, FileId)>>,
     by_file: Vec<Questions>,
 }
 
@@ -24,33 +25,28 @@ impl Questions {
 }
 
 impl Watchers {
-    pub(super) fn of(&self, key: Key) -> impl Iterator<Item = FileId> {
-        self.by_key
-            .range((key.short(), FileId::MIN)..=(key.short(), FileId::MAX))
-            .map(|&(_, id)| id)
+    pub(super) fn of(&mut self, key: Key) -> impl Iterator<Item = FileId> {
+        let by_key = self.by_key.get_or_insert_with(|| {
+            let files = self.by_file.iter().zip(FileId::all());
+            files.flat_map(|(asked, id)| asked.0.iter().map(move |&key| (key, id))).collect()
+        });
+        by_key.range((key.short(), FileId::MIN)..=(key.short(), FileId::MAX)).map(|&(_, id)| id)
     }
 
     pub(super) fn replace(&mut self, files: Vec<(FileId, Questions)>) {
-        let mut added = Vec::new();
         for (id, new) in files {
             if self.by_file.len() <= id.index() {
                 self.by_file.resize(id.index() + 1, Questions::default());
             }
             let old = &mut self.by_file[id.index()];
-            for &key in old.0.iter().filter(|key| new.0.binary_search(key).is_err()) {
-                self.by_key.remove(&(key, id));
+            if let Some(by_key) = &mut self.by_key {
+                for &key in old.0.iter().filter(|key| new.0.binary_search(key).is_err()) {
+                    by_key.remove(&(key, id));
+                }
+                let added = new.0.iter().filter(|key| old.0.binary_search(key).is_err());
+                by_key.extend(added.map(|&key| (key, id)));
             }
-            added.extend(
-                new.0.iter().filter(|key| old.0.binary_search(key).is_err()).map(|&key| (key, id)),
-            );
             *old = new;
-        }
-        // Collecting what is sorted builds the tree in bulk, which a first build needs.
-        if self.by_key.is_empty() {
-            added.sort_unstable();
-            self.by_key = added.into_iter().collect();
-        } else {
-            self.by_key.extend(added);
         }
     }
 }

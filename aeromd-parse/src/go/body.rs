@@ -33,9 +33,11 @@ impl Scanner<'_, '_> {
     }
 
     fn used(&mut self, place: usize) {
-        let Some(name) = self.name(place) else { return };
+        let Word(name) = self.tokens.at(place) else { return };
+        // Most names are members or locals, so those are told first.
         if self.tokens.before(place, 1) == Symbol(b'.')
             || self.hidden.get(name).is_some_and(|&count| count > 0)
+            || self.name(place).is_none()
         {
             return;
         }
