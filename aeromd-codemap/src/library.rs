@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 
+use aeromd_core::stored;
 use aeromd_core::{Clock, EntryKind, Task, WorkspacePath, Writer};
 use aeromd_graph::Snapshot;
 use serde::Serialize;
@@ -224,15 +225,15 @@ impl<'a> Library<'a> {
             return Err(damaged(file, gap.message));
         }
         let invalid =
-            |error| damaged(file, format_args!("is damaged: {error}; restore or delete it"));
-        let version = serde_json::from_str::<Versioned>(text.as_str()).map_err(invalid)?.version;
+            |error| damaged(file, format_args!("is damaged: {error}; mend, restore or delete it"));
+        let version = stored::from_text::<Versioned>(text.as_str()).map_err(invalid)?.version;
         if !is_known(&version) {
             return Err(damaged(
                 file,
                 format_args!("has the unknown format version {version}; upgrade AeroMD"),
             ));
         }
-        serde_json::from_str(text.as_str()).map(Some).map_err(invalid)
+        stored::from_text(text.as_str()).map(Some).map_err(invalid)
     }
 
     fn file(self, folder: &str, id: &str) -> Result<WorkspacePath, CodemapError> {

@@ -30,6 +30,8 @@ mod saved;
 mod scope;
 mod sources;
 mod store;
+#[doc(hidden)]
+pub mod stored;
 mod task;
 mod text;
 mod threads;
@@ -48,7 +50,7 @@ pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, Stamp};
 pub use git::Git;
 #[cfg(feature = "git")]
 pub use git::GitCommand;
-pub use language::{Language, LanguageInfo, Nature, UnreadFormat, is_binary_format};
+pub use language::{Language, LanguageInfo, Nature, UnreadFormat, is_attachment, is_binary_format};
 pub use path::{PathError, WorkspacePath};
 pub use position::{LineIndex, LineRange, Position, Range, Span};
 pub use provider::ProviderError;

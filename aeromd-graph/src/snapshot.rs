@@ -106,6 +106,12 @@ impl Snapshot {
         self.setup().sites.listed()
     }
 
+    /// The site or vault that reads a file.
+    pub fn site_of(&self, file: &WorkspacePath) -> Option<Site> {
+        let site = self.setup().sites.of(file)?;
+        Some(Site { generator: site.generator, root: site.root().clone() })
+    }
+
     /// What a text would say if it were the file at `path`, as the site around that reads it.
     pub fn scan(&self, path: &WorkspacePath, text: &str) -> Facts {
         let scan = |dialect: Dialect| {

@@ -47,6 +47,17 @@ pub enum IdeError {
         /// The position.
         position: Position,
     },
+    /// A page has no heading, id or block of this name.
+    #[error("`{path}` has no heading `{name}`; {}", if known.is_empty() { "it has none at all".into() } else { format!("choose one of: {}", known.join(", ")) })]
+    #[non_exhaustive]
+    UnknownHeading {
+        /// The page.
+        path: WorkspacePath,
+        /// The name.
+        name: String,
+        /// Some of the ids that it has.
+        known: Vec<String>,
+    },
     /// A heading's new text would make it something else.
     #[error("`{0}` cannot be this heading's text; give one line of plain words")]
     InvalidHeading(String),

@@ -24,6 +24,7 @@ mod buffers;
 mod columns;
 mod concern;
 mod error;
+mod fixes;
 mod links;
 #[cfg(feature = "lsp")]
 mod lsp;
@@ -31,6 +32,8 @@ mod mentions;
 mod moves;
 mod navigator;
 mod plan;
+#[doc(hidden)]
+pub mod protocol;
 mod provider;
 #[cfg(feature = "python")]
 mod python;
@@ -44,9 +47,11 @@ pub use buffers::{BufferEdit, Buffers};
 pub use columns::{Columns, PositionEncoding};
 pub use concern::{Category, Concern, ConcernCode};
 pub use error::IdeError;
+pub use fixes::{QuickFix, plan_fixes, quick_fixes};
 pub use links::{
-    Completion, Completions, Heading, Hover, LinkStyle, backlinks_at, complete, heading_at, hover,
-    link_text, plan_heading_rename, reference_at,
+    Backlink, Completion, CompletionKind, Completions, Heading, Hover, LinkStyle, Renamed,
+    backlinks, backlinks_at, complete, heading_at, hover, hover_on_symbol, link_text,
+    plan_heading_rename, plan_rename_in_page, reference_at, renamed_at, tag_at,
 };
 #[cfg(feature = "lsp")]
 pub use lsp::LanguageServer;

@@ -29,6 +29,7 @@ mod mentions;
 mod notebook;
 mod outline;
 mod python;
+mod readable;
 mod reference;
 mod rst;
 mod rust;
@@ -39,6 +40,7 @@ pub mod symbols;
 mod syntax;
 mod tokens;
 mod tree;
+mod urls;
 mod walk;
 
 use aeromd_core::FrontmatterLimits;
@@ -55,6 +57,8 @@ pub use markdown::plain_text;
 pub use mentions::mentions;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, full_outline, outline};
 pub use python::PythonSyntax;
+#[doc(hidden)]
+pub use readable::{body_start, fenced, readable};
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 #[doc(hidden)]
 pub use site::Generator;

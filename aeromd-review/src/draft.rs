@@ -1,6 +1,7 @@
 //! A review on its way to being published. This JSON is a stored format.
 
 use aeromd_core::LineRange;
+use aeromd_core::stored;
 use aeromd_graph::Snapshot;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -157,11 +158,12 @@ impl Draft {
 
     /// Reads a draft's text.
     pub fn parse(text: &str) -> Result<Self, ReviewError> {
-        let damaged = |error: serde_json::Error| ReviewError::Damaged(error.to_string());
-        match serde_json::from_str::<Value>(text).map_err(damaged)?["version"].as_u64() {
-            Some(FORMAT_VERSION) => serde_json::from_str(text).map_err(damaged),
+        match stored::from_text::<Value>(text).map_err(ReviewError::Damaged)?["version"].as_u64() {
+            Some(FORMAT_VERSION) => stored::from_text(text).map_err(ReviewError::Damaged),
             Some(newer) if newer > FORMAT_VERSION => Err(ReviewError::Newer(newer)),
-            _ => Err(ReviewError::Damaged("it has no version".into())),
+            _ => {
+                Err(ReviewError::Damaged("its `version` must be a whole number, such as 1".into()))
+            }
         }
     }
 

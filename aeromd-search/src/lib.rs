@@ -45,6 +45,7 @@ pub use error::SearchError;
 #[doc(hidden)]
 pub use excerpt::one_line;
 pub use metadata::{MetadataMatch, MetadataQuery, search_metadata};
+pub use nearest::nearest_paths;
 pub use overview::{CentralSymbol, Overview, Part, overview};
 pub use pack::{Excerpt, Pack, PackQuery};
 pub use query::{Mode, Query, UnknownMode};

@@ -1,6 +1,7 @@
 //! What may have been meant by a path or a name that is not there.
 
 use aeromd_core::Task;
+use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
 
 use crate::{Query, Searcher};
@@ -10,19 +11,18 @@ const FILES_PARSED: usize = 12;
 const LEAST_LIKENESS: f64 = 0.8;
 const LONGEST_NAME: usize = 256;
 
+/// Up to five files whose paths are spelled most like `missing`, nearest first.
+pub fn nearest_paths(snapshot: &Snapshot, missing: &str) -> Vec<String> {
+    let missing = &missing[..missing.floor_char_boundary(LONGEST_NAME)];
+    nearest(missing, files_like(snapshot, missing))
+}
+
 impl Searcher {
-    /// Up to five paths and ids of symbols that are spelled most like `missing`, nearest first.
+    /// The same with the ids of symbols among them.
     pub fn nearest_names(&self, graph: &SymbolGraph, missing: &str, task: &Task) -> Vec<String> {
         let (snapshot, missing) =
             (graph.snapshot(), &missing[..missing.floor_char_boundary(LONGEST_NAME)]);
-        let likeness = |typed: &str, known: &str| {
-            strsim::jaro_winkler(&typed.to_lowercase(), &known.to_lowercase())
-        };
-        let name = missing.rsplit('/').next().unwrap_or(missing);
-        let files =
-            snapshot.files().into_iter().map(|it| (likeness(name, it.name()), it.to_string()));
-
-        let word = name.rsplit(['.', ':', '#']).next().unwrap_or(name);
+        let word = missing.rsplit(['/', '.', ':', '#']).next().unwrap_or(missing);
         let hits = self
             .search(snapshot, &Query::new(missing).max_results(FILES_PARSED), task)
             .map(|it| it.hits);
@@ -32,13 +32,24 @@ impl Searcher {
             .filter_map(|it| graph.declarations(&it.id, task))
             .flat_map(|it| it.1);
         let symbols = symbols.map(|it| (likeness(word, &it.name), it.id.to_string()));
-
-        let near = files.chain(symbols).filter(|it| it.0 >= LEAST_LIKENESS);
-        // Among namesakes, the rest of what was typed decides.
-        let mut near: Vec<_> = near
-            .map(|(last, id)| (last + strsim::sorensen_dice(missing, &id) / 10.0, id))
-            .collect();
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
-        near.into_iter().take(SHOWN).map(|it| it.1).collect()
+        nearest(missing, files_like(snapshot, missing).chain(symbols))
     }
+}
+
+fn likeness(typed: &str, known: &str) -> f64 {
+    strsim::jaro_winkler(&typed.to_lowercase(), &known.to_lowercase())
+}
+
+fn files_like(snapshot: &Snapshot, missing: &str) -> impl Iterator<Item = (f64, String)> {
+    let name = missing.rsplit('/').next().unwrap_or(missing);
+    snapshot.files().into_iter().map(move |it| (likeness(name, it.name()), it.to_string()))
+}
+
+fn nearest(missing: &str, known: impl Iterator<Item = (f64, String)>) -> Vec<String> {
+    let near = known.filter(|it| it.0 >= LEAST_LIKENESS);
+    // Among namesakes, the rest of what was typed decides.
+    let mut near: Vec<_> =
+        near.map(|(last, id)| (last + strsim::sorensen_dice(missing, &id) / 10.0, id)).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.into_iter().take(SHOWN).map(|it| it.1).collect()
 }

@@ -43,6 +43,27 @@ pub(super) struct Bounded<const MIN: usize, const DEFAULT: usize, const MAX: usi
 /// The usual count of results.
 pub(super) type MaxResults = Bounded<1, 100, 500>;
 
+/// How many entries of each list to pass over, for the next page.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Offset(Bounded<0, 0, 1_000_000_000>);
+
+impl Offset {
+    pub(super) fn get(self) -> usize {
+        self.0.0
+    }
+}
+
+impl JsonSchema for Offset {
+    fn schema_name() -> Cow<'static, str> {
+        "Offset".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": "integer", "minimum": 0, "description": "Entries to skip, for the next page."})
+    }
+}
+
 /// A line number or a depth: anything from 1 on.
 pub(super) type Ordinal = Bounded<1, 1, 1_000_000_000>;
 

@@ -8,12 +8,14 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Context;
+use super::input::Offset;
 use crate::{Cap, ResponseLimits};
 
-/// The first entries of a list, as many as fit a [`Cap`].
+/// Some entries of a list, as many as fit a [`Cap`].
 pub(super) struct Page<T> {
     pub(super) items: Vec<T>,
     pub(super) total: usize,
+    offset: usize,
 }
 
 impl<T: Serialize> Page<T> {
@@ -21,13 +23,27 @@ impl<T: Serialize> Page<T> {
         items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         cap: Cap,
     ) -> Self {
-        let items = items.into_iter();
-        let (total, mut room) = (items.len(), Room::new(cap.bytes));
-        Self { items: items.take(cap.entries).take_while(|item| room.take(item)).collect(), total }
+        Self::at(Offset::default(), items, cap)
     }
 
+    pub(super) fn at(
+        offset: Offset,
+        items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+        cap: Cap,
+    ) -> Self {
+        let (items, offset) = (items.into_iter(), offset.get());
+        let (total, mut room) = (items.len(), Room::new(cap.bytes));
+        let items = items.skip(offset).take(cap.entries).take_while(|item| room.take(item));
+        Self { items: items.collect(), total, offset }
+    }
+
+    /// Whether entries follow these.
     pub(super) fn is_truncated(&self) -> bool {
-        self.items.len() < self.total
+        self.end() < self.total
+    }
+
+    pub(super) fn end(&self) -> usize {
+        self.offset + self.items.len()
     }
 }
 

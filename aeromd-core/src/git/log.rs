@@ -84,6 +84,34 @@ impl<G: GitHandle> Repository<G> {
         Ok(log)
     }
 
+    /// The id of each of the latest commits, with the files that it adds, changes, moves and deletes.
+    #[doc(hidden)]
+    pub fn latest_changes(
+        &self,
+        limit: usize,
+    ) -> Result<Vec<(String, Vec<ChangedPath>)>, GitError> {
+        let limit = format!("--max-count={limit}");
+        let list = |renames| {
+            let mut command = vec!["log", "--name-status", renames, "--format=/%H", &limit];
+            command.extend(["--no-merges", "--date-order", "--no-notes"]);
+            command.extend(COMPARISON.into_iter().chain(["HEAD", "--"]));
+            self.text(&command)
+        };
+        let listed = match list("--find-renames") {
+            Err(error) if error.may_be_for_a_text() => list(EXACT_RENAMES),
+            other => other,
+        }?;
+        let (mut commits, mut fields) = (Vec::<(String, Vec<_>)>::new(), listed.split('\0'));
+        while let Some(field) = fields.next().map(|it| it.trim_start_matches('\n')) {
+            match (field.strip_prefix('/'), commits.last_mut()) {
+                (Some(id), _) => commits.push((id.into(), Vec::new())),
+                (None, Some((_, files))) => files.extend(ChangedPath::parse(field, &mut fields)),
+                (None, None) => {}
+            }
+        }
+        Ok(commits)
+    }
+
     /// All the files of each commit that changed one of `paths`, latest first. It looks at the
     /// latest `depth` commits, and reads no text.
     #[doc(hidden)]

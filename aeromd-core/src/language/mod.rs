@@ -7,7 +7,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 pub use table::{LanguageInfo, Nature};
-pub use unread::{UnreadFormat, is_binary_format};
+pub use unread::{UnreadFormat, is_attachment, is_binary_format};
 
 /// A language whose files are graph nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -84,17 +84,29 @@ impl UnreadFormat {
 /// text scans pass over it without calling that a gap.
 #[doc(hidden)]
 pub fn is_binary_format(name: &str) -> bool {
-    extension(name).is_some_and(|written| {
-        BINARY_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(written))
-    })
+    has_extension(name, MEDIA_EXTENSIONS) || has_extension(name, OTHER_BINARY_EXTENSIONS)
+}
+
+/// Whether a name is that of a picture, a recording or a document that is there to be linked to.
+#[doc(hidden)]
+pub fn is_attachment(name: &str) -> bool {
+    has_extension(name, MEDIA_EXTENSIONS) || has_extension(name, &["svg"])
+}
+
+fn has_extension(name: &str, known: &[&str]) -> bool {
+    extension(name).is_some_and(|written| known.iter().any(|it| it.eq_ignore_ascii_case(written)))
 }
 
 #[rustfmt::skip]
-const BINARY_EXTENSIONS: &[&str] = &[
+const MEDIA_EXTENSIONS: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "webp", "avif", "bmp", "ico", "icns", "tif", "tiff", "heic", "psd",
     "mp3", "mp4", "m4a", "mov", "avi", "mkv", "webm", "wav", "ogg", "flac",
-    "woff", "woff2", "ttf", "otf", "eot",
     "pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp", "epub",
+];
+
+#[rustfmt::skip]
+const OTHER_BINARY_EXTENSIONS: &[&str] = &[
+    "woff", "woff2", "ttf", "otf", "eot",
     "zip", "gz", "tgz", "bz2", "xz", "lzma", "zst", "br", "7z", "rar", "tar", "jar", "whl", "egg", "vsix",
     "so", "dylib", "dll", "exe", "o", "a", "lib", "class", "wasm", "node", "pyc", "pyo", "pyd", "bin",
     "mo", "db", "sqlite", "sqlite3", "parquet", "npy", "npz", "pkl", "h5", "onnx", "safetensors", "gguf",

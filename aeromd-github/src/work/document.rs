@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use aeromd_core::stored;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -28,10 +29,10 @@ pub struct Document {
 pub(super) struct Stored(pub(super) Capture, pub(super) Value);
 
 impl TryFrom<Value> for Stored {
-    type Error = serde_json::Error;
+    type Error = String;
 
     fn try_from(json: Value) -> Result<Self, Self::Error> {
-        Ok(Self(Capture::deserialize(&json)?, json))
+        Ok(Self(stored::from_json(&json)?, json))
     }
 }
 
@@ -54,15 +55,15 @@ impl Document {
         struct Versioned {
             version: u64,
         }
-        let damaged = |error: serde_json::Error| WorkError::Damaged(error.to_string());
-        match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
+        match stored::from_text::<Versioned>(text).map_err(WorkError::Damaged)?.version {
             FORMAT_VERSION => {}
             0 => return Err(WorkError::Damaged("there is no version 0".into())),
             newer => return Err(WorkError::Newer(newer)),
         }
         // A fault in a flattened field is placed at the end of the text. Read alone, it has its line.
-        let placed = |error| damaged(serde_json::from_str::<Parts>(text).err().unwrap_or(error));
-        let document: Self = serde_json::from_str(text).map_err(placed)?;
+        let placed =
+            |fault| WorkError::Damaged(stored::from_text::<Parts>(text).err().unwrap_or(fault));
+        let document: Self = stored::from_text(text).map_err(placed)?;
         document.parts.check().map(|()| document)
     }
 

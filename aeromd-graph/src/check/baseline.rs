@@ -44,8 +44,8 @@ pub enum BaselineError {
     #[error("it has version {0}, and this release reads version {VERSION}; upgrade AeroMD")]
     Newer(u32),
     /// This line, counted from one, is not what a baseline holds there.
-    #[error("line {0} is damaged; mend it, or write the baseline again")]
-    Damaged(usize),
+    #[error("line {0} is damaged: {1}; mend it, or write the baseline again")]
+    Damaged(usize, String),
     /// This line, counted from one, was left by a merge.
     #[error("line {0} marks a merge conflict; keep the lines of both sides, and remove the marks")]
     Conflict(usize),
@@ -102,14 +102,22 @@ impl FromStr for Baseline {
         match header.strip_prefix(HEADER).and_then(|it| it.trim().parse().ok()) {
             Some(VERSION) => {}
             Some(version) if version > VERSION => return Err(BaselineError::Newer(version)),
-            _ => return Err(BaselineError::Damaged(number)),
+            _ => {
+                return Err(BaselineError::Damaged(
+                    number,
+                    format!("it should be `{} {VERSION}`", HEADER.trim()),
+                ));
+            }
         }
         let mut baseline = Self::default();
         for (number, line) in lines {
             if line.starts_with("<<<<<<<") {
                 return Err(BaselineError::Conflict(number));
             }
-            baseline.add(serde_json::from_str(line).map_err(|_| BaselineError::Damaged(number))?);
+            baseline.add(
+                aeromd_core::stored::from_text(line)
+                    .map_err(|it| BaselineError::Damaged(number, it))?,
+            );
         }
         Ok(baseline)
     }

@@ -5,7 +5,7 @@ pub(crate) mod includes;
 mod layers;
 mod problem;
 mod references;
-mod suggest;
+pub(crate) mod suggest;
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ pub(crate) use references::Checker;
 use serde::Serialize;
 
 use crate::index::Record;
-use crate::{Cycle, Error, Site, Snapshot};
+use crate::{Cycle, Error, Rule, Site, Snapshot};
 
 /// What a [`check`](Snapshot::check) reports, and what makes it fail.
 #[derive(Clone, Debug, Default)]
@@ -151,6 +151,43 @@ impl Snapshot {
         let (_, record) = self.file(path.as_ref())?;
         let problems = Checker::new(self, &CheckOptions::default()).file(record.path());
         Ok(Found::new(problems, self.coverage_of(record)))
+    }
+
+    /// Problems in groups that one repair would mend, such as all the links to one missing file. The
+    /// groups keep the order of their first problems.
+    pub fn by_cause<'a>(&self, problems: &'a [Problem]) -> Vec<Vec<&'a Problem>> {
+        let (mut places, mut groups) = (BTreeMap::new(), Vec::<Vec<_>>::new());
+        for problem in problems {
+            let sought = || {
+                let reference =
+                    self.reference_of(problem).filter(|_| problem.code == ProblemCode::Missing)?;
+                Some(match self.sought(&problem.path, reference)? {
+                    (path, Rule::UniqueName) => path.name().to_lowercase(),
+                    (path, _) => format!("/{path}"),
+                })
+            };
+            let cause = (
+                problem.code,
+                problem.severity,
+                sought().unwrap_or_else(|| problem.message.clone()),
+            );
+            let place = *places.entry(cause).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(problem);
+        }
+        groups
+    }
+
+    /// The reference that a problem is about, if it is about a whole one.
+    #[doc(hidden)]
+    pub fn reference_of(&self, problem: &Problem) -> Option<&aeromd_parse::Reference> {
+        let references = self.facts(&problem.path).ok()?.references();
+        let from_there =
+            &references[references.partition_point(|it| it.range().start < problem.range.start)..];
+        from_there
+            .iter()
+            .take_while(|it| it.range().start == problem.range.start)
+            .find(|it| it.range() == problem.range)
     }
 
     fn orphan_problems(&self) -> impl Iterator<Item = Problem> {

@@ -135,9 +135,10 @@ impl<'a> Checker<'a> {
                 if inexact {
                     let reader = rule.generator().map_or("GitHub".into(), |it| it.to_string());
                     let exact = match (rule.generator(), &self.suggester) {
-                        (Some(_), Some(it)) => {
-                            it.spelled(source.path(), reference, (target, rule), target)
-                        }
+                        (Some(_), Some(_)) => self
+                            .snapshot
+                            .spelled((source.path(), ""), reference, (target, rule), target)
+                            .map(|it| it.1),
                         _ => exact_link(source.path(), target),
                     };
                     report(

@@ -7,7 +7,7 @@ use aeromd_parse::{AnchorKind, Anchors, Notation, Reference, slug};
 
 use crate::index::{Question, Record, fold, stem};
 use crate::resolve::{Origin, Sought, named_anchor, resolver_of};
-use crate::{Resolution, Rule, Snapshot};
+use crate::{Rule, Snapshot};
 
 /// How many names one check may compare, so that thousands of broken links in a huge workspace
 /// stay quick. Past it, problems come without suggestions.
@@ -40,36 +40,9 @@ impl<'a> Suggester<'a> {
             text,
         )?;
         let likely = self.likely(source, &sought)?;
-        // The style of a reference is told from the file that it named, had that been of this kind.
-        let extension = likely.name().rsplit_once('.').map_or("", |(_, extension)| extension);
-        let old = sought
-            .path
-            .parent()?
-            .join(&format!("{}.{extension}", without_extension(sought.path.name())))?;
-        let old = if sought.path.name().ends_with(&format!(".{extension}")) {
-            &sought.path
-        } else {
-            &old
-        };
-        Some(
-            self.spelled(source, reference, (old, sought.rule), likely)
-                .unwrap_or_else(|| likely.to_string()),
-        )
-    }
-
-    /// A spelling of `target` that leads there exactly, as like the reference as can be.
-    pub(super) fn spelled(
-        &self,
-        source: &WorkspacePath,
-        reference: &Reference,
-        old: (&WorkspacePath, Rule),
-        target: &WorkspacePath,
-    ) -> Option<String> {
-        let (_, spellings) = self.snapshot.spellings((source, ""), reference, old, target)?;
-        spellings.into_iter().find(|spelling| {
-            let found = self.snapshot.resolve(source, &reference.respelled(spelling).without_names());
-            found.iter().any(|it| matches!(&it.resolution, Resolution::Resolved { path, inexact: false, .. } if path == target))
-        })
+        let spelled =
+            snapshot.spelled((source, ""), reference, (&sought.path, sought.rule), likely);
+        Some(spelled.map_or_else(|| likely.to_string(), |it| it.1))
     }
 
     /// A file of the same name elsewhere, else one with a similar name. Of several, the one whose
@@ -156,7 +129,7 @@ fn spend(left: &mut usize, comparisons: usize) -> Option<()> {
     Some(())
 }
 
-fn without_extension(name: &str) -> &str {
+pub(crate) fn without_extension(name: &str) -> &str {
     name.rsplit_once('.')
         .filter(|_| Language::of(name).is_some())
         .map_or(stem(name), |(base, _)| base)

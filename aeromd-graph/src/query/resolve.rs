@@ -2,6 +2,7 @@ use aeromd_core::{Span, WorkspacePath};
 use aeromd_parse::Reference;
 
 use crate::Snapshot;
+use crate::check::suggest::without_extension;
 use crate::resolve::{Origin, Resolution, Respelling, Rule, resolve, resolver_of};
 
 /// Where a reference, or one name of a Python `from` import, leads.
@@ -47,6 +48,30 @@ impl Snapshot {
         let request = Respelling { origin, reference, raw, is_bracketed, old, rule, new };
         let span = (bytes.start..bytes.start + raw.len()).into();
         Some((span, resolver.spell(&mut self.probe(), &request)))
+    }
+
+    /// The first of the [`spellings`](Self::spellings) that leads to `new` exactly. `old` can lack
+    /// its extension, as what a broken reference seeks often does.
+    #[doc(hidden)]
+    pub fn spelled(
+        &self,
+        (source, text): (&WorkspacePath, &str),
+        reference: &Reference,
+        (old, rule): (&WorkspacePath, Rule),
+        new: &WorkspacePath,
+    ) -> Option<(Span, String)> {
+        // The style of a reference is told from the file that it named, had that been of this kind.
+        let extension = new.name().rfind('.').map_or("", |dot| &new.name()[dot..]);
+        let alike = || old.parent()?.join(&format!("{}{extension}", without_extension(old.name())));
+        let old = if old.name().ends_with(extension) { old.clone() } else { alike()? };
+        let (span, spellings) = self.spellings((source, text), reference, (&old, rule), new)?;
+        let is_exact = |target: &Target| matches!(&target.resolution, Resolution::Resolved { path, inexact: false, .. } if path == new);
+        let leads_there = |spelling: &String| {
+            self.resolve(source, &reference.respelled(spelling).without_names())
+                .iter()
+                .any(is_exact)
+        };
+        Some((span, spellings.into_iter().find(leads_there)?))
     }
 
     /// Where a reference in `source` expects its file, whether or not that is discovered.

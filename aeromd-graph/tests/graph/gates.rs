@@ -110,9 +110,16 @@ fn the_stored_baseline_opens_and_is_written_the_same() {
 #[test]
 fn a_baseline_that_cannot_be_trusted_is_refused() {
     for (text, error) in [
-        ("", BaselineError::Damaged(1)),
+        ("", BaselineError::Damaged(1, "it should be `aeromd-baseline 1`".into())),
         ("aeromd-baseline 2\n", BaselineError::Newer(2)),
-        ("aeromd-baseline 1\n\n[\"a.md\",\"miss", BaselineError::Damaged(3)),
+        (
+            "aeromd-baseline 1\n\n[\"a.md\",\"miss",
+            BaselineError::Damaged(
+                3,
+                "in `[1]`, it is not valid JSON: EOF while parsing a string at line 1 column 13"
+                    .into(),
+            ),
+        ),
         ("aeromd-baseline 1\n<<<<<<< HEAD\n", BaselineError::Conflict(2)),
     ] {
         assert_eq!(text.parse::<Baseline>(), Err(error));

@@ -11,6 +11,7 @@ mod discovery;
 mod exports;
 mod gates;
 mod hubs;
+mod lists;
 mod packages;
 mod properties;
 mod queries;

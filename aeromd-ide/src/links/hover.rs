@@ -1,12 +1,14 @@
-use aeromd_core::{LineIndex, Range, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, LineIndex, Range, Task, WorkspacePath};
 use aeromd_graph::{Resolution, Snapshot};
-use aeromd_parse::{AnchorKind, escape_markdown};
+use aeromd_parse::{AnchorKind, Dialect, body_start, escape_markdown, fenced, readable};
+use aeromd_symbols::SymbolGraph;
 
 use super::reference_at;
 use crate::{IdeError, Place};
 
 const MOST_LINES: usize = 16;
 const LONGEST_LINE: usize = 200;
+const MOST_PROSE: usize = 2000;
 
 /// A preview of a reference's target.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +16,7 @@ const LONGEST_LINE: usize = 200;
 pub struct Hover {
     /// The reference.
     pub range: Range,
-    /// The target's path, and its first lines in a code fence, so that none of them is rendered.
+    /// The target's path and its first lines. It holds no link, picture or HTML.
     pub markdown: String,
 }
 
@@ -42,7 +44,9 @@ fn excerpt(snapshot: &Snapshot, path: &WorkspacePath, anchor: Option<Range>) -> 
     let line = |number| index.line_span(number).map_or("", |span| &text.as_str()[span.bytes()]);
     let anchors = snapshot.facts(path).map_or(&[][..], |facts| facts.anchors().all());
     let mut from_there = anchors.iter().skip_while(|it| Some(it.range()) != anchor);
-    let start = anchor.map_or(0, |it| it.start.line);
+    let dialect = Dialect::of(path.name()).filter(|_| LanguageInfo::is_page(path.name()));
+    let body = dialect.map_or(0, |_| body_start(text.as_str()));
+    let start = anchor.map_or(index.position(body as u32).line, |it| it.start.line);
     let lines = match from_there.next().map(|it| it.kind()) {
         Some(AnchorKind::Heading(level)) => {
             let next = from_there
@@ -56,14 +60,47 @@ fn excerpt(snapshot: &Snapshot, path: &WorkspacePath, anchor: Option<Range>) -> 
         }
         _ => start..index.line_count(),
     };
-    let shown: Vec<_> = lines
-        .take(MOST_LINES)
-        .map(line)
-        .map(|it| &it[..it.floor_char_boundary(LONGEST_LINE)])
-        .collect();
-    let shown = shown.join("\n");
-    let fence = "`".repeat(shown.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    let language = aeromd_core::Language::of(path.name()).map_or("", |it| it.as_str());
-    (!shown.trim().is_empty())
-        .then(|| format!("\n\n{fence}{language}\n{}\n{fence}", shown.trim_end()))
+    let stretch = index.line_span(lines.start)?.bytes().start.max(body)
+        ..index.line_span(lines.end).map_or(text.as_str().len(), |it| it.bytes().start);
+    let (mut shown, mut count, mut bytes) = (String::new(), 0, 0);
+    let most_bytes = if dialect.is_some() { MOST_PROSE } else { LONGEST_LINE };
+    for line in text.as_str().get(stretch)?.lines() {
+        if count == MOST_LINES || bytes > MOST_PROSE {
+            break;
+        }
+        shown += &line[..line.floor_char_boundary(most_bytes)];
+        shown.push('\n');
+        (count, bytes) = (count + usize::from(!line.trim().is_empty()), shown.len());
+    }
+    let language = Language::of(path.name()).map_or("", Language::as_str);
+    let shown = match dialect {
+        Some(dialect) => readable(&shown, dialect),
+        None if shown.trim().is_empty() => return None,
+        None => fenced(language, &shown),
+    };
+    (!shown.is_empty()).then(|| format!("\n\n{shown}"))
+}
+
+/// Shows the signature and the doc comment of the symbol that is named at a place, as by a code span.
+pub fn hover_on_symbol(
+    graph: &SymbolGraph,
+    at: &Place,
+    task: &Task,
+) -> Result<Option<Hover>, IdeError> {
+    let found = graph.definition(&at.path, at.position, task)?;
+    let Some((site, symbol)) = found.sites.first().zip(found.symbols.first()) else {
+        return Ok(None);
+    };
+    let description = graph.describe(symbol, task)?;
+    let code = Vec::from_iter(
+        description
+            .doc
+            .iter()
+            .chain([&description.signature])
+            .flat_map(|it| it.lines().take(MOST_LINES)),
+    );
+    let language = Language::of(symbol.path.name()).map_or("", Language::as_str);
+    let markdown =
+        format!("{}\n\n{}", escape_markdown(&symbol.id), fenced(language, &code.join("\n")));
+    Ok(Some(Hover { range: site.range, markdown }))
 }

@@ -1,18 +1,22 @@
 //! What an editor asks about links and imports. The graph answers, so no provider is needed.
 
+mod backlinks;
 mod completion;
-mod half_link;
 mod heading;
 mod hover;
+mod renamed;
 mod renaming;
-mod spelling;
+pub(crate) mod spelling;
 
 use aeromd_core::{Found, Language, LanguageInfo, Position, Range};
 use aeromd_graph::Evidence;
 use aeromd_parse::{Anchor, AnchorKind};
-pub use completion::{Completion, Completions, complete};
+pub use backlinks::{Backlink, backlinks, tag_at};
+pub use completion::{Completion, CompletionKind, Completions, complete};
 pub use heading::{Heading, heading_at, plan_heading_rename};
-pub use hover::{Hover, hover};
+pub use hover::{Hover, hover, hover_on_symbol};
+pub use renamed::{Renamed, plan_rename_in_page, renamed_at};
+pub(crate) use renaming::fragment_of;
 pub use spelling::{LinkStyle, link_text};
 
 use crate::{IdeError, Place};

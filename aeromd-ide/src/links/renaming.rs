@@ -98,7 +98,7 @@ impl Renaming<'_> {
 }
 
 /// Where a link's fragment is written, and whether that is inside `[[...]]`.
-fn fragment_of(text: &str, link: &Reference) -> Option<(Bytes<usize>, bool)> {
+pub(crate) fn fragment_of(text: &str, link: &Reference) -> Option<(Bytes<usize>, bool)> {
     let mut written = link.target_span().bytes();
     let mut is_wiki = link.notation() == Notation::WikiName;
     if link.notation() == Notation::WikiDefinition && !text[written.clone()].contains('#') {

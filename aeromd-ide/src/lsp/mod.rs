@@ -16,8 +16,8 @@ use aeromd_parse::Symbol;
 use connection::Connection;
 use process::Process;
 use serde_json::{Value, json};
-use wire::WorkspaceEdit;
 
+use crate::protocol::WorkspaceEdit;
 use crate::{Diagnostics, Draft, IdeError, LanguageProvider, Located, Place, Refactor};
 
 /// A server without a project file knows only the open files and what they import.

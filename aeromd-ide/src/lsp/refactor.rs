@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::connection::Connection;
-use super::wire::{self, WorkspaceEdit};
+use super::wire;
+use crate::protocol::WorkspaceEdit;
 use crate::{IdeError, Place, Refactor};
 
 /// A command can do anything, so only this one is run: it answers with an edit to apply.

@@ -1,14 +1,14 @@
-//! The protocol's shapes, as far as they are used, and their meaning in a workspace.
+//! What the protocol's messages mean in a workspace.
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{LanguageInfo, Position, ProviderError, Range, WorkspacePath};
+use aeromd_core::{LanguageInfo, Position, ProviderError, WorkspacePath};
 use aeromd_graph::{Severity, Snapshot};
-use aeromd_parse::{Symbol, SymbolKind};
-use serde::Deserialize;
+use aeromd_parse::Symbol;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::protocol::{self, FileOperation, Identifier, Operation, TextEdit, WorkspaceEdit};
 use crate::{Diagnostic, Document, Draft, IdeError, Location};
 
 pub(super) fn uri(snapshot: &Snapshot, path: &WorkspacePath) -> String {
@@ -73,14 +73,7 @@ pub(super) fn locations(
     snapshot: &Snapshot,
     answer: Value,
 ) -> Result<Vec<Location>, ProviderError> {
-    #[derive(Deserialize)]
-    struct Wire {
-        #[serde(alias = "targetUri")]
-        uri: String,
-        #[serde(alias = "targetSelectionRange")]
-        range: Range,
-    }
-    let location = |Wire { uri, range }| {
+    let location = |protocol::Location { uri, range }| {
         let path = snapshot.path(&uri).ok().filter(|_| uri.starts_with("file:"));
         Location { document: path.map_or(Document::Uri(uri), Document::Path), range }
     };
@@ -88,22 +81,10 @@ pub(super) fn locations(
 }
 
 pub(super) fn diagnostics(answer: Value) -> Result<Vec<Diagnostic>, ProviderError> {
-    #[derive(Deserialize)]
-    struct Wire {
-        range: Range,
-        severity: Option<u8>,
-        code: Option<Value>,
-        message: String,
-    }
-    let diagnostic = |Wire { range, severity, code, message }| {
-        let severity = match severity {
-            None | Some(1) => Severity::Error,
-            Some(2) => Severity::Warning,
-            Some(_) => Severity::Note,
-        };
+    let diagnostic = |protocol::Diagnostic { range, severity, code, message, .. }| {
         Diagnostic::new(
             range,
-            severity,
+            severity.map_or(Severity::Error, |it| it.0),
             code.map(|it| it.as_str().map_or_else(|| it.to_string(), String::from)),
             message,
         )
@@ -113,89 +94,47 @@ pub(super) fn diagnostics(answer: Value) -> Result<Vec<Diagnostic>, ProviderErro
 
 /// A flat answer, which has no ranges of names, gives nothing.
 pub(super) fn symbols(answer: Value) -> Vec<Symbol> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Wire {
-        name: String,
-        kind: u8,
-        range: Range,
-        selection_range: Range,
-        children: Option<Vec<Wire>>,
-    }
     let (mut symbols, mut waiting) = (Vec::new(), Vec::new());
-    let mut next = (None, list::<Wire>(answer).ok());
+    let mut next = (None, list::<protocol::DocumentSymbol>(answer).ok());
     loop {
         let (parent, children) = next;
         let mut children = children.unwrap_or_default();
         children.sort_by_key(|it| it.range);
         waiting.extend(children.into_iter().rev().map(|child| (parent, child)));
-        let Some((parent, it)) = waiting.pop() else { return symbols };
-        let kind = match it.kind {
-            1..=4 => SymbolKind::Namespace,
-            5 => SymbolKind::Class,
-            23 => SymbolKind::Struct,
-            6 | 9 => SymbolKind::Method,
-            7 | 8 | 22 => SymbolKind::Property,
-            10 => SymbolKind::Enum,
-            11 => SymbolKind::Interface,
-            12 => SymbolKind::Function,
-            15 => SymbolKind::Heading,
-            26 => SymbolKind::Type,
-            _ => SymbolKind::Variable,
-        };
-        next = (Some(symbols.len()), it.children);
-        symbols.push(Symbol::new(it.name, kind, it.range, it.selection_range, parent));
+        let Some((parent, symbol)) = waiting.pop() else { return symbols };
+        next = (Some(symbols.len()), symbol.children);
+        symbols.push(Symbol::new(
+            symbol.name,
+            symbol.kind.0,
+            symbol.range,
+            symbol.selection_range,
+            parent,
+        ));
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct WorkspaceEdit {
-    changes: Option<BTreeMap<String, Vec<TextEdit>>>,
-    document_changes: Option<Vec<Operation>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct TextEdit {
-    range: Range,
-    new_text: String,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, rename_all_fields = "camelCase")]
-enum Operation {
-    Edit { text_document: Named, edits: Vec<TextEdit> },
-    Rename { old_uri: String, new_uri: String },
-    CreateOrDelete { kind: String, uri: String },
-}
-
-#[derive(Deserialize)]
-struct Named {
-    uri: String,
 }
 
 impl WorkspaceEdit {
     /// The protocol's operations follow one another, where a plan's edits all come first.
     pub(super) fn into_draft(self, snapshot: &Snapshot) -> Result<Draft, IdeError> {
-        let plain = self
-            .changes
-            .into_iter()
-            .flatten()
-            .map(|(uri, edits)| Operation::Edit { text_document: Named { uri }, edits });
+        let plain = self.changes.into_iter().flatten().map(|(uri, edits)| Operation::Edit {
+            text_document: Identifier { uri, version: None },
+            edits,
+        });
         let (mut draft, mut old_names, mut edited) =
             (Draft::default(), BTreeMap::new(), Vec::new());
         for operation in self.document_changes.unwrap_or_else(|| plain.collect()) {
             match operation {
-                Operation::Rename { old_uri, new_uri } => {
+                Operation::OnFile(FileOperation::Rename { old_uri, new_uri }) => {
                     draft.rename(snapshot.path(&old_uri)?, snapshot.path(&new_uri)?);
                     old_names.insert(new_uri, old_uri);
                 }
-                Operation::CreateOrDelete { kind, uri } if kind == "delete" => {
+                Operation::OnFile(FileOperation::Delete { uri }) => {
                     draft.delete(snapshot.path(uri)?)
                 }
-                Operation::CreateOrDelete { uri, .. } => draft.create(snapshot.path(uri)?, ""),
-                Operation::Edit { text_document: Named { uri }, edits } => {
+                Operation::OnFile(FileOperation::Create { uri }) => {
+                    draft.create(snapshot.path(uri)?, "")
+                }
+                Operation::Edit { text_document: Identifier { uri, .. }, edits } => {
                     let path = snapshot.path(old_names.get(&uri).unwrap_or(&uri))?;
                     let is_new = !snapshot.exists(&path);
                     if edited.contains(&path)

@@ -36,6 +36,10 @@ impl Draft {
         self.edits.contains_key(file)
     }
 
+    pub(crate) fn has_edits(&self) -> bool {
+        !self.edits.is_empty()
+    }
+
     /// Moves a file or folder, after the edits.
     pub fn rename(&mut self, from: WorkspacePath, to: WorkspacePath) {
         self.moves.push((from, to));

@@ -191,12 +191,11 @@ impl EditPlan {
     }
 
     /// Reads a plan that was stored or sent as JSON.
+    #[expect(clippy::needless_pass_by_value, reason = "the signature is released")]
     pub fn from_json(json: serde_json::Value) -> Result<Self, PlanError> {
         match json["version"].as_u64() {
             Some(version) if version > FORMAT_VERSION.into() => Err(PlanError::Newer(version)),
-            _ => {
-                serde_json::from_value(json).map_err(|error| PlanError::Damaged(error.to_string()))
-            }
+            _ => aeromd_core::stored::from_json(&json).map_err(PlanError::Damaged),
         }
     }
 

@@ -53,16 +53,82 @@ fn backlinks_are_those_of_the_heading_or_else_the_file() {
 }
 
 #[test]
-fn a_hover_fences_its_section_and_lists_candidates() {
+fn a_hover_shows_its_section_and_lists_candidates() {
     let snapshot = open(VAULT);
     let shown = |text| hover(&place(&snapshot, "home.md", text)).unwrap().unwrap().markdown;
-    assert_eq!(
-        shown("Linux"),
-        "docs/guide.md\n\n````markdown\n## Linux\nRun ```it```.\n### Deep\n````"
-    );
-    assert_eq!(shown("^b1"), "docs/guide.md\n\n```markdown\nA block\nof text ^b1\n```");
+    assert_eq!(shown("Linux"), "docs/guide.md\n\n**Linux**\n\nRun `it`.\n\n**Deep**");
+    assert_eq!(shown("^b1"), "docs/guide.md\n\nA block of text");
     assert_eq!(shown("twin"), "Could mean any of 2 files:\n\n- a/twin.md\n- b/twin.md");
     assert_eq!(shown("x.png"), "x.png");
+}
+
+#[test]
+fn a_hover_has_no_frontmatter_and_no_raw_syntax() {
+    for (name, page, expected) in [
+        (
+            "b.md",
+            "---\ntitle: x\n---\n# Top {#id}\n%% a\ncomment %%\nSee [[c#d|this]], ![a picture](https://x.example/p.png) and <b>a</b>_b.\n\n\
+             > [!tip] Mind\n\n!!! note\n\n    - one\n    - [x] two\n\n```sh\n::: kept\n```",
+            "**Top**\n\nSee this, a picture and a\\_b.\n\nMind\n\n- one\n- ☑ two\n\n```sh\n::: kept\n```",
+        ),
+        (
+            "b.mdx",
+            "import X from './x'\n\n# Top\n\n:::note\n<X>\n\nWords\n\n</X>\n:::",
+            "**Top**\n\nWords",
+        ),
+        (
+            "b.rst",
+            ".. _top:\n\nTop\n===\n\nCall :func:`~run` or ``go``, as `here <https://x.example>`_.",
+            "**Top**\n\nCall run or `go`, as here.",
+        ),
+    ] {
+        let snapshot = open(&[("a.md", &format!("[x]({name})")), (name, page)]);
+        let shown = hover(&place(&snapshot, "a.md", "x")).unwrap().unwrap().markdown;
+        assert_eq!(shown, format!("{name}\n\n{expected}"));
+    }
+}
+
+#[test]
+fn backlinks_are_listed_by_file_folder_heading_or_tag() {
+    let snapshot = open(&[
+        (".obsidian/app.json", "{}"),
+        ("a.md", "  [x](d/b.md#set-up) #draft/old\n[[b]] [y](C%23%20notes.md) #drafty"),
+        ("C# notes.md", "#Draft"),
+        ("d/b.md", "## Set up\n[[c]]"),
+        ("d/c.md", ""),
+    ]);
+    let found = |subject| aeromd_ide::backlinks(&snapshot, subject, &Task::default());
+    let places = |subject| {
+        let links = found(subject).unwrap().items;
+        Vec::from_iter(links.iter().map(|it| format!("{}:{}", it.source, it.range.start.line + 1)))
+            .join(" ")
+    };
+    let subjects = ["d/b.md", "d", "d/b.md#Set up", "d/b.md#set-up", "C# notes.md", "#draft"];
+    assert_eq!(
+        subjects.map(places),
+        ["a.md:1 a.md:2", "a.md:1 a.md:2", "a.md:1", "a.md:1", "a.md:2", "C# notes.md:1 a.md:1"]
+    );
+    assert_eq!(found("d/c.md").unwrap().items[0].line, "[[c]]");
+    assert_eq!(
+        found("d/b.md#set").unwrap_err().to_string(),
+        "`d/b.md` has no heading `set`; choose one of: set-up"
+    );
+}
+
+#[test]
+fn a_rename_on_a_link_moves_its_file() {
+    let snapshot = open(&[("a.md", "[[b]] [x](d/b.md#top)"), ("d/b.md", "# Top")]);
+    let name =
+        |text| aeromd_ide::renamed_at(&place(&snapshot, "a.md", text)).unwrap().unwrap().name;
+    assert_eq!([name("[[b"), name("[x")], ["b", "Top"]);
+    let rename = |name| {
+        aeromd_ide::plan_rename_in_page(&place(&snapshot, "a.md", "[[b"), name, &Task::default())
+    };
+    assert_eq!(
+        text(&after(&snapshot, &rename("v1.2 notes").unwrap()), "a.md"),
+        "[[v1.2 notes]] [x](d/v1.2%20notes.md#top)"
+    );
+    assert!(rename(" ").is_err() && rename("../../out").is_err() && rename("../a").is_err());
 }
 
 #[test]
@@ -114,6 +180,50 @@ fn half_typed_links_are_finished() {
         let texts: Vec<_> =
             completed(&snapshot, "n/new.md", typed).into_iter().map(|it| it.1).collect();
         assert_eq!(texts, expected, "{typed}");
+    }
+}
+
+#[test]
+fn aliases_and_tags_are_finished_with_the_exact_match_first() {
+    let snapshot = open(&[
+        (".obsidian/app.json", "{}"),
+        ("Cartography.md", "---\naliases: [Maps]\ntags: [plans]\n---\n#plans #replan"),
+        ("deep/down/Cart.md", "#plans #plan"),
+    ]);
+    for (typed, expected) in [
+        ("[[cart‸", &["[[Cart]]", "[[Cartography]]"][..]),
+        ("[[maps‸", &["[[Cartography|Maps]]"]),
+        ("[[maps‸|x]]", &[]),
+        ("é #plan‸ x", &["é #plan x", "é #plans x", "é #replan x"]),
+        ("---\ntags:\n  - rep‸\n---\n", &["---\ntags:\n  - replan\n---\n"]),
+        ("#‸", &[]),
+        ("`#pl‸`", &[]),
+        ("plan‸", &[]),
+    ] {
+        let texts =
+            Vec::from_iter(completed(&snapshot, "new.md", typed).into_iter().map(|it| it.1));
+        assert_eq!(texts, expected, "{typed}");
+    }
+}
+
+#[test]
+fn a_site_is_finished_with_its_own_routes_names_and_labels() {
+    let snapshot = open(&[
+        ("web/docusaurus.config.js", "module.exports = {presets: ['classic']}"),
+        ("web/docs/01-install.mdx", "---\nslug: /setting-up\n---\n# Linux"),
+        ("manual/conf.py", "project = 'x'\nextensions = []"),
+        ("manual/index.rst", ""),
+        ("manual/api/cart.rst", ".. _cart-totals:\n\nTotals\n======\n"),
+    ]);
+    for (path, typed, expected) in [
+        ("web/docs/new.mdx", "[x](/docs/sett‸", "[x](/docs/setting-up)"),
+        ("web/docs/new.mdx", "[x](/docs/setting-up#l‸)", "[x](/docs/setting-up#linux)"),
+        ("manual/new.rst", "See :doc:`car‸", "See :doc:`api/cart`"),
+        ("manual/new.rst", "See :doc:`it </api/c‸>`.", "See :doc:`it </api/cart>`."),
+        ("manual/new.rst", "See :ref:`cart‸`", "See :ref:`cart-totals`"),
+    ] {
+        let first = completed(&snapshot, path, typed).into_iter().next().map(|it| it.1);
+        assert_eq!(first.as_deref(), Some(expected), "{typed}");
     }
 }
 

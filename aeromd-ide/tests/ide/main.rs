@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod apply;
+mod fixes;
 mod journal;
 mod links;
 #[cfg(all(feature = "lsp", unix))]

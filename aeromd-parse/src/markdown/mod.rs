@@ -31,7 +31,7 @@ pub(crate) use syntax::Markdown;
 
 /// Wiki-links, frontmatter and maths are left off: we read them ourselves, because pulldown-cmark
 /// takes `[[1]](x.md)` for a wiki-link and any ruled-off block for frontmatter.
-const DIALECT: Options = Options::ENABLE_TABLES
+pub(crate) const DIALECT: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS);
@@ -118,6 +118,8 @@ fn scan_body(text: &str, body: usize, dialect: Dialect, found: &mut Collector) {
         .collect();
     let links = undefined.into_iter().filter_map(|start| undefined_link(text, start));
     found.references.extend(links.filter(|link| !labels.contains(&*link.target().to_lowercase())));
+
+    crate::urls::add_bare(text, &prose, found);
 
     let maths = maths::find(&source, &prose);
     found.references.retain(|reference| !covers(&maths, reference.span().start as usize));

@@ -7,6 +7,15 @@ use crate::facts::Collector;
 use crate::{Notation, Reference, ReferenceKind};
 
 pub(super) fn scan(text: &str, paragraph: Range<usize>, found: &mut Collector) {
+    if found.flavor.has_bare_urls {
+        let parts = text[paragraph.clone()].split_inclusive('`').filter(|it| *it != "`");
+        let place = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+        let skipped = usize::from(text[paragraph.clone()].starts_with('`'));
+        let prose = parts.skip(skipped).step_by(2).map(|it| place(it)..place(it) + it.len());
+        let mut bare = found.for_region();
+        crate::urls::add_bare(text, &Vec::from_iter(prose), &mut bare);
+        found.references.append(&mut bare.references);
+    }
     let (text, mut at) = (&text[..paragraph.end], paragraph.start);
     while let Some(open) = text[at..].find('`').map(|found| at + found) {
         let mark = if text[open..].starts_with("``") { "``" } else { "`" };
@@ -76,4 +85,24 @@ pub(super) fn plain(title: &str) -> String {
             _ => part.replace('*', ""),
         };
     title.split('`').map(without_role).collect()
+}
+
+/// A line in which each role and hyperlink is only its words. Literals stay, as Markdown reads them too.
+pub(crate) fn without_roles(line: &str) -> String {
+    let words = |(place, part): (usize, &str)| match place % 2 {
+        1 => part.split(" <").next().unwrap_or(part).trim_start_matches('~').to_owned(),
+        _ => {
+            let part = if place > 0 { part.trim_start_matches('_') } else { part };
+            let name = part
+                .rsplit([' ', '('])
+                .next()
+                .filter(|it| it.starts_with(':') && it.ends_with(':'));
+            part[..part.len() - name.map_or(0, str::len)].to_owned()
+        }
+    };
+    let outside = |(place, part): (usize, &str)| match place % 2 {
+        1 => part.to_owned(),
+        _ => part.split('`').enumerate().map(words).collect(),
+    };
+    Vec::from_iter(line.split("``").enumerate().map(outside)).join("``")
 }

@@ -17,6 +17,8 @@ use crate::site::Slugs;
 use crate::syntax::{Region, Syntax};
 use crate::{Anchor, AnchorKind, OutlineError, SymbolKind};
 
+pub(crate) use inline::without_roles;
+
 pub(crate) struct ReStructuredText;
 
 impl Syntax for ReStructuredText {
@@ -174,6 +176,8 @@ impl<'a> Scanner<'a> {
                     span,
                 ));
             }
+            let line_end = self.lines[at].content.end;
+            inline::scan(self.text, line_end - rest.len()..line_end, self.found);
             return at + 1;
         }
         let named = rest

@@ -1,7 +1,10 @@
 use std::io;
 use std::process::ExitCode;
 
-use crate::output;
+use aeromd::ide::IdeError;
+use aeromd::symbols::SymbolError;
+
+use crate::{output, workspace};
 
 /// Why a command could not run.
 #[derive(Debug, thiserror::Error)]
@@ -58,8 +61,31 @@ pub(crate) enum Failure {
 
 impl Failure {
     /// Exit code 1 is kept for a command that ran and found fault.
-    pub(crate) fn report(self) -> ExitCode {
+    pub(crate) fn report(self, workspace: &workspace::Options) -> ExitCode {
         output::note(format_args!("error: {self}"));
+        if let Some(missing) = self.missing_path()
+            && let Ok((snapshot, standpoint)) = workspace.project()
+        {
+            let nearest = aeromd::search::nearest_paths(&snapshot, missing);
+            let shown = nearest.iter().take(3).filter_map(|it| snapshot.path(it).ok());
+            let shown: Vec<_> = shown.map(|it| format!("`{}`", standpoint.shown(&it))).collect();
+            if !shown.is_empty() {
+                output::note(format_args!("help: did you mean {}?", shown.join(" or ")));
+            }
+        }
         ExitCode::from(2)
+    }
+
+    fn missing_path(&self) -> Option<&str> {
+        let error = match self {
+            Self::NoMatch(typed) => return Some(typed),
+            Self::Workspace(error)
+            | Self::Edit(IdeError::Workspace(error))
+            | Self::Symbol(SymbolError::Workspace(error))
+            | Self::Search(aeromd::search::SearchError::Workspace(error))
+            | Self::Change(aeromd::changes::ChangeError::Workspace(error)) => error,
+            _ => return None,
+        };
+        if let aeromd::Error::NotFound(path) = error { Some(path.as_str()) } else { None }
     }
 }

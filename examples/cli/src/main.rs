@@ -9,9 +9,11 @@ mod edits;
 mod failure;
 mod github;
 mod graph;
+mod help;
 mod host;
 mod hotspots;
 mod language_server;
+mod lists;
 mod live;
 mod lsp;
 mod mcp;
@@ -34,7 +36,7 @@ mod workspace;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 use failure::Failure;
 
 /// Indexing makes many small allocations, which the system's allocator is slow at.
@@ -48,7 +50,7 @@ struct Cli {
     #[command(flatten)]
     workspace: workspace::Options,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -57,6 +59,16 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
+    /// List what links to a file, a folder, a heading or a tag, with each line
+    Backlinks(lists::BacklinkOptions),
+    /// List the pages that no link or navigation reaches
+    Orphans(lists::Options),
+    /// List the pictures and attachments that nothing uses
+    Unused(lists::Options),
+    /// List the tags, with how many pages have each
+    Tags(lists::Options),
+    /// List the web addresses in pages, each with its place
+    Urls(lists::Options),
     /// Show the files, symbols and edges that changed
     Diff(changes::diff::Options),
     /// Show what a change breaks, what depends on it, and which tests to run
@@ -105,43 +117,52 @@ enum Command {
     Tool(tools::CallOptions),
     /// Serve the tools over MCP, on standard input and output
     Mcp(mcp::Options),
-    /// Serve links and imports to an editor, as a language server on standard input and output
-    Lsp {
-        /// Accepted because some editors add it
-        #[arg(long, hide = true)]
-        stdio: bool,
-    },
+    /// Serve an editor as a language server, on standard input and output
+    Lsp(lsp::Options),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let Cli { workspace, command } = Cli::parse();
-    let result = match command {
-        Command::Graph(options) => graph::run(&workspace, &options),
-        Command::Check(options) => check::run(&workspace, &options),
-        Command::Diff(options) => changes::diff::run(&workspace, &options),
-        Command::Impact(options) => changes::impact::run(&workspace, &options),
-        Command::Stale(options) => changes::stale::run(&workspace, &options),
-        Command::View(options) => view::run(&workspace, &options),
-        Command::Overview(options) => briefing::overview(&workspace, &options),
-        Command::Context(options) => briefing::context(&workspace, &options),
-        Command::Setup(options) => setup::run(&workspace, &options),
-        Command::Search(options) => search::run(&workspace, &options),
-        Command::Symbols(options) => symbols::list(&workspace, &options),
-        Command::Refs(options) => symbols::references(&workspace, &options),
-        Command::Rename(options) => edits::rename(&workspace, &options),
-        Command::Mv(options) => edits::relocate(&workspace, &options),
-        Command::Undo(outcome) => edits::journal::undo(&workspace, &outcome),
-        Command::Finish(outcome) => edits::journal::finish(&workspace, &outcome),
-        Command::Semantic(command) => semantic::run(&workspace, &command),
-        Command::Hotspots(options) => hotspots::run(&workspace, &options),
-        Command::Work(options) => work::run(&workspace, &options),
-        Command::Review(command) => review::run(&workspace, &command),
-        Command::Codemap(options) => codemap::run(&workspace, &options),
+    let parsed = Cli::from_arg_matches(&help::command().get_matches());
+    let Cli { workspace, command } = parsed.unwrap_or_else(|error| error.exit());
+    let result = command.map_or_else(|| help::welcome(&workspace), |it| run(&workspace, it));
+    result.unwrap_or_else(|failure| failure.report(&workspace))
+}
+
+fn run(workspace: &workspace::Options, command: Command) -> Result<ExitCode, Failure> {
+    match command {
+        Command::Backlinks(options) => lists::backlinks(workspace, &options),
+        Command::Orphans(options) => lists::orphans(workspace, &options),
+        Command::Unused(options) => lists::unused(workspace, &options),
+        Command::Tags(options) => lists::tags(workspace, &options),
+        Command::Urls(options) => lists::urls(workspace, &options),
+        Command::Graph(options) => graph::run(workspace, &options),
+        Command::Check(options) => check::run(workspace, &options),
+        Command::Diff(options) => changes::diff::run(workspace, &options),
+        Command::Impact(options) => changes::impact::run(workspace, &options),
+        Command::Stale(options) => changes::stale::run(workspace, &options),
+        Command::View(options) => view::run(workspace, &options),
+        Command::Overview(options) => briefing::overview(workspace, &options),
+        Command::Context(options) => briefing::context(workspace, &options),
+        Command::Setup(options) => setup::run(workspace, &options),
+        Command::Search(options) => search::run(workspace, &options),
+        Command::Symbols(options) => symbols::list(workspace, &options),
+        Command::Refs(options) => symbols::references(workspace, &options),
+        Command::Rename(options) => edits::rename(workspace, &options),
+        Command::Mv(options) => edits::relocate(workspace, &options),
+        Command::Undo(outcome) => edits::journal::undo(workspace, &outcome),
+        Command::Finish(outcome) => edits::journal::finish(workspace, &outcome),
+        Command::Semantic(command) => semantic::run(workspace, &command),
+        Command::Hotspots(options) => hotspots::run(workspace, &options),
+        Command::Work(options) => work::run(workspace, &options),
+        Command::Review(command) => review::run(workspace, &command),
+        Command::Codemap(options) => codemap::run(workspace, &options),
         Command::Skills { folder } => skills::install(&folder),
         Command::Tools(filter) => tools::list(&filter),
-        Command::Tool(options) => tools::call(&workspace, &options),
-        Command::Mcp(options) => mcp::run(&workspace, &options),
-        Command::Lsp { .. } => lsp::run(&workspace),
-    };
-    result.unwrap_or_else(|failure: Failure| failure.report())
+        Command::Tool(options) => tools::call(workspace, &options),
+        Command::Mcp(options) => mcp::run(workspace, &options),
+        Command::Lsp(options) => lsp::run(workspace, &options),
+        Command::Completions { shell } => help::completions(shell),
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use aeromd::{Coverage, Site};
 use serde::Serialize;
@@ -20,6 +21,11 @@ pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io:
     buffered(|out| write(out))
 }
 
+/// The colours are left out for a pipe, and for those who set `NO_COLOR`.
+pub(crate) fn print_coloured(text: &str) -> io::Result<()> {
+    unless_closed(anstream::stdout().write_all(text.as_bytes()))
+}
+
 /// JSON comes in many small writes, which are only quick to a buffer of a known type.
 pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
     buffered(|out| {
@@ -32,10 +38,24 @@ fn buffered(
     write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+    unless_closed(write(&mut out).and_then(|()| out.flush()))
+}
+
+fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
         result => result,
     }
+}
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Whether the reader of the results has gone.
+pub(crate) fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
 }
 
 pub(crate) fn note(message: impl Display) {
@@ -78,8 +98,11 @@ pub(crate) fn warn_of_gaps(coverage: &Coverage, standpoint: &Standpoint) {
 
 /// File names and link text must not move the cursor or start a line of their own.
 pub(crate) fn printable(text: impl Display) -> String {
-    let mut safe = String::new();
-    for c in text.to_string().chars() {
+    let (text, mut safe) = (text.to_string(), String::new());
+    if !text.contains(char::is_control) {
+        return text;
+    }
+    for c in text.chars() {
         if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
     safe

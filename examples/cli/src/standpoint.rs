@@ -3,10 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use aeromd::{Config, Problem, Snapshot, WorkspacePath};
+use aeromd::{Config, Problem, Scope, Snapshot, WorkspacePath};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::failure::Failure;
 use crate::output;
 
 /// The folder that paths are taken and printed from.
@@ -30,6 +31,40 @@ impl Standpoint {
         let is_glob = pattern.contains(['*', '?', '[', '{']);
         let depth = if is_glob && !pattern.contains('/') { "**/" } else { "" };
         folder.join(&format!("{depth}{pattern}")).map_or(typed.into(), |it| format!("{sign}./{it}"))
+    }
+
+    /// A path that the user typed, from the root. It need not exist.
+    pub(crate) fn path(&self, typed: &str) -> String {
+        let folder = self.0.as_ref().filter(|_| !Path::new(typed).is_absolute());
+        folder.map_or(typed.into(), |folder| format!("{folder}/{typed}"))
+    }
+
+    /// Paths and globs that the user typed, as patterns from the root.
+    pub(crate) fn patterns(&self, snapshot: &Snapshot, typed: &[String]) -> Vec<String> {
+        let pattern = |path: &String| match snapshot.path(path) {
+            Ok(id) if Path::new(path).is_absolute() => format!("./{id}"),
+            _ => self.pattern(path),
+        };
+        let mut patterns: Vec<_> = typed.iter().map(pattern).collect();
+        if patterns.iter().all(|pattern| pattern.starts_with('!')) {
+            patterns.extend(self.0.iter().map(|folder| format!("./{folder}")));
+        }
+        patterns
+    }
+
+    /// The files that those name. A mistyped path would give an empty answer, so it is refused.
+    pub(crate) fn scope(&self, snapshot: &Snapshot, typed: &[String]) -> Result<Scope, Failure> {
+        let (patterns, files) = (
+            self.patterns(snapshot, typed),
+            if typed.is_empty() { Vec::new() } else { snapshot.files() },
+        );
+        for (pattern, typed) in patterns.iter().zip(typed).filter(|(it, _)| !it.starts_with('!')) {
+            let scope = Scope::new([pattern])?;
+            if !files.iter().any(|file| scope.contains(file)) {
+                return Err(Failure::NoMatch(typed.clone()));
+            }
+        }
+        Ok(Scope::new(patterns)?)
     }
 
     /// A file or a folder that the user typed, from the root. Anything else stays as it is.
@@ -61,6 +96,12 @@ impl Standpoint {
             match value.as_str().filter(|_| is_path).and_then(|it| WorkspacePath::parse(it, 1).ok())
             {
                 Some(path) => *value = self.shown(&path).into(),
+                None if name == "namedIn" => {
+                    let paths = value.as_array().into_iter().flatten().filter_map(Value::as_str);
+                    *value = paths
+                        .filter_map(|it| Some(self.shown(&WorkspacePath::parse(it, 1).ok()?)))
+                        .collect();
+                }
                 None => self.respell(value),
             }
         }

@@ -77,7 +77,7 @@ impl Options {
     }
 
     /// With no `-C`, the project around the current folder, unless that project leaves the folder out.
-    pub(crate) fn project(&self) -> Result<(Snapshot, Standpoint), Failure> {
+    pub(crate) fn open_project(&self) -> Result<(Workspace, Standpoint), Failure> {
         let here = std::env::current_dir().ok().filter(|_| self.roots.is_empty());
         if let Some((top, below)) = here.and_then(|here| project_around(&here))
             && let Some(folder) =
@@ -85,12 +85,16 @@ impl Options {
         {
             let standpoint = Standpoint(Some(folder.clone()));
             let scope = self.scope.iter().map(|pattern| standpoint.pattern(pattern)).collect();
-            let snapshot = Self { roots: vec![top], scope, ..self.clone() }.snapshot()?;
-            if snapshot.folders().contains(&folder) {
-                return Ok((snapshot, standpoint));
+            let workspace = Self { roots: vec![top], scope, ..self.clone() }.builder()?.open()?;
+            if workspace.snapshot().folders().contains(&folder) {
+                return Ok((workspace, standpoint));
             }
         }
-        Ok((self.snapshot()?, Standpoint(None)))
+        Ok((self.builder()?.open()?, Standpoint(None)))
+    }
+
+    pub(crate) fn project(&self) -> Result<(Snapshot, Standpoint), Failure> {
+        self.open_project().map(|(workspace, standpoint)| (last_snapshot(workspace), standpoint))
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot, Failure> {
@@ -100,10 +104,13 @@ impl Options {
 
 /// The workspace, for a command that asks once and exits.
 pub(crate) fn open_once(builder: WorkspaceBuilder) -> Result<Snapshot, Failure> {
-    let workspace = builder.open()?;
+    Ok(last_snapshot(builder.open()?))
+}
+
+fn last_snapshot(workspace: Workspace) -> Snapshot {
     let snapshot = workspace.snapshot();
     // The system reclaims it faster than freeing it piece by piece would.
     std::mem::forget(workspace);
     crate::edits::journal::warn_if_unfinished(&snapshot);
-    Ok(snapshot)
+    snapshot
 }

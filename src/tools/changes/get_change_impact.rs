@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::changes::{Affected, Changed};
 use crate::tools::coverage::Covered;
-use crate::tools::input::Bounded;
+use crate::tools::input::{Bounded, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{Cap, Problem};
@@ -22,6 +22,8 @@ pub(super) struct GetChangeImpact {
     /// For each list.
     #[serde(default)]
     max_results: Bounded<1, 20, 500>,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -70,9 +72,10 @@ impl Tool for GetChangeImpact {
             symbols.truncate(SYMBOLS_SHOWN);
         }
         let cap = Cap { entries: self.max_results.0, bytes: context.limits().list_bytes / 5 };
-        let (changed, broken) = (Page::of(impact.changed, cap), Page::of(impact.broken, cap));
+        let (changed, broken) =
+            (Page::at(self.offset, impact.changed, cap), Page::at(self.offset, impact.broken, cap));
         let [code, tests, documents] =
-            [impact.code, impact.tests, impact.documents].map(|it| Page::of(it, cap));
+            [impact.code, impact.tests, impact.documents].map(|it| Page::at(self.offset, it, cap));
         truncated |= changed.is_truncated() || broken.is_truncated();
         Ok(Consequences {
             truncated: truncated || [&code, &tests, &documents].into_iter().any(Page::is_truncated),

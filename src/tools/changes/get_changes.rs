@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::Cap;
 use crate::changes::{EdgeChange, FileChange, SymbolChange};
 use crate::tools::coverage::Covered;
-use crate::tools::input::MaxResults;
+use crate::tools::input::{MaxResults, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -18,6 +18,8 @@ pub(super) struct GetChanges {
     /// For each of files, symbols and edges.
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -49,8 +51,11 @@ impl Tool for GetChanges {
         let diff =
             context.changes(self.base.as_deref().unwrap_or("HEAD"), self.head.as_deref())?.diff();
         let cap = Cap { entries: self.max_results.0, bytes: context.limits().list_bytes / 3 };
-        let (files, symbols, edges) =
-            (Page::of(diff.files, cap), Page::of(diff.symbols, cap), Page::of(diff.edges, cap));
+        let (files, symbols, edges) = (
+            Page::at(self.offset, diff.files, cap),
+            Page::at(self.offset, diff.symbols, cap),
+            Page::at(self.offset, diff.edges, cap),
+        );
         Ok(Differences {
             truncated: files.is_truncated() || symbols.is_truncated() || edges.is_truncated(),
             files: files.items,

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::changes::StaleSection;
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Bounded, Glob};
+use crate::tools::input::{Bounded, Glob, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -14,6 +14,8 @@ pub(super) struct GetStaleDocuments {
     glob: Glob,
     #[serde(default)]
     max_results: Bounded<1, 10, 500>,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -40,7 +42,7 @@ impl Tool for GetStaleDocuments {
 
     fn run(self, context: &Context) -> Result<StaleDocuments, ToolError> {
         let found = context.stale(&self.glob.0)?;
-        let page = Page::of(found.items, context.list_cap(self.max_results.0));
+        let page = Page::at(self.offset, found.items, context.list_cap(self.max_results.0));
         Ok(StaleDocuments {
             total_sections: page.total,
             truncated: page.is_truncated(),

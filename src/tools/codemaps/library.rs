@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::VerifiedMap;
 use crate::codemap::Summary;
-use crate::tools::input::MaxResults;
+use crate::tools::input::{MaxResults, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
 
@@ -14,6 +14,8 @@ use crate::tools::{Area, Context, Effect, Tool, ToolError};
 pub(super) struct ListCodemaps {
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -40,7 +42,7 @@ impl Tool for ListCodemaps {
 
     fn run(self, context: &Context) -> Result<SavedMaps, ToolError> {
         let listing = context.library().list(context.task())?;
-        let maps = Page::of(listing.maps, context.list_cap(self.max_results.0));
+        let maps = Page::at(self.offset, listing.maps, context.list_cap(self.max_results.0));
         let unreadable = Page::of(listing.unreadable, context.limits().diagnostics);
         Ok(SavedMaps {
             total_codemaps: maps.total,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::git::{GitError, Repository};
 use crate::github::Timestamp;
 use crate::github::hotspots::{self, Options, Report};
-use crate::tools::input::{Bounded, Glob};
+use crate::tools::input::{Bounded, Glob, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
 use crate::{Cap, ProviderError};
@@ -30,6 +30,8 @@ pub(super) struct AnalyzeHotspots {
     generated: bool,
     #[serde(default)]
     max_results: Bounded<1, 20, 500>,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -60,15 +62,15 @@ impl Tool for AnalyzeHotspots {
         let mut options = Options::default();
         options.revision = self.revision.unwrap_or(options.revision);
         (options.since, options.scope, options.root, options.max_results) =
-            (self.since, self.glob.0, self.root, self.max_results.0);
+            (self.since, self.glob.0, self.root, self.offset.get() + self.max_results.0);
         options.with_generated = self.generated;
         let report = context.hotspots(&options)?;
         let mut report = if self.detail { report } else { report.brief() };
-        let cap = Cap { entries: options.max_results, bytes: context.limits().graph_bytes };
-        report.files = Page::of(report.files, cap).items;
+        let cap = Cap { entries: self.max_results.0, bytes: context.limits().graph_bytes };
+        report.files = Page::at(self.offset, report.files, cap).items;
         Ok(Hotspots {
             formula: FORMULA,
-            truncated: report.files.len() < report.total_files,
+            truncated: self.offset.get() + report.files.len() < report.total_files,
             report,
         })
     }

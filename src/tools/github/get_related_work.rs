@@ -5,7 +5,7 @@ use super::Fetch;
 use super::provenance::Provenance;
 use crate::WorkspacePath;
 use crate::github::{ItemFilter, ItemId, Relation, State, Touch, UnmatchedFile, WorkGraph};
-use crate::tools::input::{Choice, MaxResults};
+use crate::tools::input::{Choice, MaxResults, Offset};
 use crate::tools::output::{Detached, Page};
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
 
@@ -23,6 +23,8 @@ pub(super) struct GetRelatedWork {
     refresh: bool,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -121,7 +123,8 @@ impl Tool for GetRelatedWork {
             return Err(failure);
         }
         let touches = work.touching(std::slice::from_ref(&path));
-        let pull_requests = Page::of(
+        let pull_requests = Page::at(
+            self.offset,
             touches.iter().map(|it| entry(&work, it)),
             context.list_cap(self.max_results.0),
         );

@@ -12,7 +12,7 @@ use super::work_view::{ExportedWork, InspectedWork, WorkView};
 use crate::ContentVersion;
 use crate::github::work::{Document, Parts, Removal};
 use crate::github::{Capture, ItemFilter, ItemId, Repository};
-use crate::tools::input::{Choice, MaxResults};
+use crate::tools::input::{Choice, MaxResults, Offset};
 use crate::tools::output::{Detached, Page};
 use crate::tools::{Area, Context, Effect, Registry, Tool, ToolError};
 
@@ -99,6 +99,8 @@ struct Inspect {
     item: Option<ItemId>,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 impl Inspect {
@@ -114,7 +116,7 @@ impl Inspect {
             }
             (None, Shown::Cards) => {
                 let cards = document.cards(repositories).into_iter().map(Detached::new);
-                let page = Page::of(cards, context.list_cap(self.max_results.0));
+                let page = Page::at(self.offset, cards, context.list_cap(self.max_results.0));
                 let truncated = page.is_truncated();
                 WorkView::Cards { cards: page.items, total_cards: page.total, truncated }
             }

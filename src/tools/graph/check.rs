@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Choice, Glob, MaxResults};
+use crate::tools::input::{Choice, Glob, MaxResults, Offset};
 use crate::tools::output::{LONGEST_TEXT, Page, clipped};
 use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{CheckOptions, Problem, ProblemCode, Severity};
@@ -27,6 +27,8 @@ pub(super) struct Check {
     since: Option<String>,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -84,7 +86,7 @@ impl Tool for Check {
             *counts.entry(problem.code).or_insert(0) += 1;
             problem.message = clipped(&problem.message, LONGEST_TEXT).into();
         }
-        let page = Page::of(report.problems, context.list_cap(self.max_results.0));
+        let page = Page::at(self.offset, report.problems, context.list_cap(self.max_results.0));
         Ok(Checked {
             passed: report.passed,
             total_problems: page.total,

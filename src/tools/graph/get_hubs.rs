@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Hub;
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Bounded, Glob};
+use crate::tools::input::{Bounded, Glob, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -14,6 +14,8 @@ pub(super) struct GetHubs {
     glob: Glob,
     #[serde(default)]
     max_results: Bounded<1, 6, 500>,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -39,8 +41,9 @@ impl Tool for GetHubs {
 
     fn run(self, context: &Context) -> Result<Hubs, ToolError> {
         let count = self.max_results.0;
-        let hubs = context.snapshot().hubs(&self.glob.0, count + 1, context.task())?;
-        let page = Page::of(hubs.items, context.list_cap(count));
+        let hubs =
+            context.snapshot().hubs(&self.glob.0, self.offset.get() + count + 1, context.task())?;
+        let page = Page::at(self.offset, hubs.items, context.list_cap(count));
         Ok(Hubs {
             truncated: page.is_truncated(),
             hubs: page.items,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::github::{ItemFilter, ItemId, Timestamp};
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Choice, MaxResults, Ordinal, following};
+use crate::tools::input::{Choice, MaxResults, Offset, Ordinal, following};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Fetch, Tool, ToolError};
 use crate::{Cap, Reached, ReferenceKind, WorkspacePath};
@@ -27,6 +27,8 @@ pub(super) struct GetImpact {
     /// For each of code, tests and documents.
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -113,7 +115,7 @@ impl Tool for GetImpact {
             .collect();
         let cap = Cap { entries: self.max_results.0, bytes: context.limits().list_bytes / 3 };
         let [code, tests, documents] =
-            [impact.code, impact.tests, impact.documents].map(|it| Page::of(it, cap));
+            [impact.code, impact.tests, impact.documents].map(|it| Page::at(self.offset, it, cap));
         let unknown = Page::of(impact.unknown, context.limits().diagnostics);
         Ok(Dependents {
             truncated: [&code, &tests, &documents].into_iter().any(Page::is_truncated)

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Bounded, Choice, MaxResults, following};
+use crate::tools::input::{Bounded, Choice, MaxResults, Offset, following};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{Direction, Edge, Neighborhood, Reached, ReferenceKind, WorkspacePath};
@@ -26,6 +26,8 @@ pub(super) struct GetNeighborhood {
     kinds: Vec<Choice<ReferenceKind>>,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -57,8 +59,8 @@ impl Tool for GetNeighborhood {
         let (snapshot, path) = context.file(&self.path)?;
         let traversal = following(&self.kinds).direction(self.direction.0).depth(self.depth.0);
         let Neighborhood { reached, graph, .. } = snapshot.neighborhood(&path, traversal)?;
-        let nodes = Page::of(reached, context.list_cap(self.max_results.0));
-        let shown = nodes.items.iter().map(|node| &node.id);
+        let nodes = Page::at(self.offset, reached, context.list_cap(self.max_results.0));
+        let shown = nodes.items.iter().map(|node| &node.id).chain([&path]);
         let mut edges = edges_among(&graph.edges, shown);
         // If edges are cut, the file's own should be the last to go.
         edges.sort_by_key(|edge| edge.source != path && edge.target != path);

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::Task;
 use crate::symbols::{Site, Sites, Symbol, SymbolError, SymbolGraph};
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Bounded, MaxResults};
+use crate::tools::input::{Bounded, MaxResults, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
 
@@ -26,6 +26,8 @@ pub(super) struct GetCallers {
     #[serde(default)]
     max_results: MaxResults,
     #[serde(default)]
+    offset: Offset,
+    #[serde(default)]
     timeout_ms: TimeoutMs,
 }
 
@@ -40,6 +42,8 @@ pub(super) struct GetCallees {
     depth: Option<Depth>,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
     #[serde(default)]
     timeout_ms: TimeoutMs,
 }
@@ -64,14 +68,15 @@ pub(super) struct Calls {
 
 fn answer(
     context: &Context,
-    (count, timeout): (MaxResults, TimeoutMs),
+    (offset, count, timeout): (Offset, MaxResults, TimeoutMs),
     question: impl FnOnce(&SymbolGraph, &Task) -> Result<Sites, SymbolError>,
 ) -> Result<Calls, ToolError> {
     let graph = context.navigator.symbols(context.snapshot());
     let found = question(&graph, &context.task_within(timeout.duration()))?;
     let cap = context.list_cap(count.0);
     let symbols = Page::of(found.symbols, context.limits().diagnostics);
-    let (calls, unresolved) = (Page::of(found.sites, cap), Page::of(found.unresolved, cap));
+    let (calls, unresolved) =
+        (Page::at(offset, found.sites, cap), Page::at(offset, found.unresolved, cap));
     Ok(Calls {
         truncated: symbols.is_truncated() || calls.is_truncated() || unresolved.is_truncated(),
         symbols: symbols.items,
@@ -94,7 +99,7 @@ impl Tool for GetCallers {
     type Output = Calls;
 
     fn run(self, context: &Context) -> Result<Calls, ToolError> {
-        answer(context, (self.max_results, self.timeout_ms), |graph, task| {
+        answer(context, (self.offset, self.max_results, self.timeout_ms), |graph, task| {
             graph.callers(self.symbol.as_str(), self.depth.0 as u32, task)
         })
     }
@@ -111,11 +116,12 @@ impl Tool for GetCallees {
 
     fn run(self, context: &Context) -> Result<Calls, ToolError> {
         let (symbol, depth) = (self.symbol.as_str(), self.depth.map(|it| it.0 as u32));
-        answer(context, (self.max_results, self.timeout_ms), |graph, task| {
-            match self.to.as_deref() {
-                Some(to) => graph.call_path(symbol, to, depth.unwrap_or(8), task),
-                None => graph.callees(symbol, depth.unwrap_or(1), task),
-            }
+        answer(context, (self.offset, self.max_results, self.timeout_ms), |graph, task| match self
+            .to
+            .as_deref()
+        {
+            Some(to) => graph.call_path(symbol, to, depth.unwrap_or(8), task),
+            None => graph.callees(symbol, depth.unwrap_or(1), task),
         })
     }
 }

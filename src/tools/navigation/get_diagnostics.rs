@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::WorkspacePath;
 use crate::ide::Diagnostic;
-use crate::tools::input::{MaxResults, TimeoutMs};
+use crate::tools::input::{MaxResults, Offset, TimeoutMs};
 use crate::tools::output::{Page, cut};
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -15,6 +15,8 @@ pub(super) struct GetDiagnostics {
     path: String,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
     #[serde(default)]
     timeout_ms: TimeoutMs,
 }
@@ -69,8 +71,11 @@ impl Tool for GetDiagnostics {
         let task = context.task_within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
         let found = context.navigator.diagnostics(&snapshot, &path, &task)?;
-        let page =
-            Page::of(found.items.into_iter().map(entry), context.list_cap(self.max_results.0));
+        let page = Page::at(
+            self.offset,
+            found.items.into_iter().map(entry),
+            context.list_cap(self.max_results.0),
+        );
         Ok(FileDiagnostics {
             provider: context.navigator.provider(&path)?.name().into(),
             path,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{ConcernSummary, Detail, Yield};
 use crate::Task;
 use crate::ide::{IdeError, Located, Location, Navigator, Place};
-use crate::tools::input::{At, MaxResults, TimeoutMs};
+use crate::tools::input::{At, MaxResults, Offset, TimeoutMs};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -19,6 +19,8 @@ struct Input {
     position: At,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
     #[serde(default)]
     timeout_ms: TimeoutMs,
     #[serde(default)]
@@ -56,8 +58,10 @@ impl Input {
             &task,
         )?;
         let cap = context.list_cap(self.max_results.0);
-        let (locations, unconfirmed) =
-            (Page::of(found.locations, cap), Page::of(found.unconfirmed, cap));
+        let (locations, unconfirmed) = (
+            Page::at(self.offset, found.locations, cap),
+            Page::at(self.offset, found.unconfirmed, cap),
+        );
         let unread = snapshot.coverage().analysis.unread;
         Ok(Sites {
             provider: context.navigator.locator(&path)?.name().into(),

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::tools::coverage::{Covered, DiscoverySummary};
-use crate::tools::input::{Glob, MaxResults};
+use crate::tools::input::{Glob, MaxResults, Offset};
 use crate::tools::output::Page;
 use crate::tools::reference::Reference;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -18,6 +18,8 @@ pub(super) struct GetBacklinks {
     glob: Glob,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -51,7 +53,7 @@ impl Tool for GetBacklinks {
         let sources = context.snapshot().select(&self.glob.0, context.task())?;
         let found = sources.backlinks_with_mentions(&path, context.task())?;
         let cap = Cap { entries: self.max_results.0, ..context.limits().references };
-        let page = Page::of(found.items.into_iter().map(Reference::from), cap);
+        let page = Page::at(self.offset, found.items.into_iter().map(Reference::from), cap);
         Ok(Backlinks {
             path,
             total_references: page.total,

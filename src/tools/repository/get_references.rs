@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::tools::coverage::Covered;
-use crate::tools::input::Bounded;
+use crate::tools::input::{Bounded, Offset};
 use crate::tools::output::Page;
 use crate::tools::reference::Reference;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -16,6 +16,8 @@ pub(super) struct GetReferences {
     path: String,
     #[serde(default)]
     max_results: Bounded<1, 200, 500>,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -46,7 +48,7 @@ impl Tool for GetReferences {
         let found = snapshot.references_with_mentions(&path)?;
         let limit = context.limits().references;
         let cap = Cap { entries: limit.entries.min(self.max_results.0), ..limit };
-        let page = Page::of(found.items.into_iter().map(Reference::from), cap);
+        let page = Page::at(self.offset, found.items.into_iter().map(Reference::from), cap);
         Ok(References {
             path,
             total_references: page.total,

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::WorkspacePath;
 use crate::tools::coverage::DiscoverySummary;
-use crate::tools::input::{Bounded, Glob};
+use crate::tools::input::{Bounded, Glob, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -14,9 +14,8 @@ pub(super) struct ListFiles {
     glob: Glob,
     #[serde(default)]
     max_results: Bounded<1, 200, 2000>,
-    /// Files to pass over first, for the next page.
     #[serde(default)]
-    offset: usize,
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -43,8 +42,11 @@ impl Tool for ListFiles {
 
     fn run(self, context: &Context) -> Result<FileList, ToolError> {
         let selection = context.snapshot().select(&self.glob.0, context.task())?;
-        let rest = selection.files().get(self.offset..).unwrap_or_default();
-        let page = Page::of(rest.iter().cloned(), context.list_cap(self.max_results.0));
+        let page = Page::at(
+            self.offset,
+            selection.files().iter().cloned(),
+            context.list_cap(self.max_results.0),
+        );
         Ok(FileList {
             total_files: selection.files().len(),
             truncated: page.is_truncated(),

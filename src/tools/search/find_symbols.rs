@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::search::{SymbolMatch, SymbolQuery, find_symbols};
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Bounded, Choice, Glob, MaxResults};
+use crate::tools::input::{Bounded, Choice, Glob, MaxResults, Offset};
 use crate::tools::output::{LONGEST_TEXT, Page, clipped};
 use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{Language, WorkspacePath};
@@ -21,6 +21,8 @@ pub(super) struct FindSymbols {
     max_files: Bounded<1, 100, 500>,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -56,8 +58,11 @@ impl Tool for FindSymbols {
             .scope(self.glob.0)
             .max_files(self.max_files.0);
         let found = find_symbols(context.snapshot(), &query, context.task())?;
-        let page =
-            Page::of(found.symbols.into_iter().map(entry), context.list_cap(self.max_results.0));
+        let page = Page::at(
+            self.offset,
+            found.symbols.into_iter().map(entry),
+            context.list_cap(self.max_results.0),
+        );
         let recovered: Vec<_> =
             found.files.iter().filter(|it| it.parse_recovery).map(|it| it.path.clone()).collect();
         let recovered = Page::of(recovered, context.limits().diagnostics);

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::search::{Hit, Mode, Passage, Query, SemanticCoverage};
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Bounded, Choice, Glob};
+use crate::tools::input::{Bounded, Choice, Glob, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{Language, WorkspacePath};
@@ -23,6 +23,8 @@ pub(super) struct Search {
     glob: Glob,
     #[serde(default)]
     max_results: Bounded<1, 10, 500>,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -82,7 +84,7 @@ impl Tool for Search {
         let query = Query::new(self.query)
             .mode(self.mode.0)
             .scope(self.glob.0)
-            .max_results(self.max_results.0);
+            .max_results(self.offset.get() + self.max_results.0);
         let ranking = context.searcher.search(context.snapshot(), &query, context.task())?;
         let entry = |hit: &Hit| RankedFile {
             id: hit.id.clone(),
@@ -93,10 +95,14 @@ impl Tool for Search {
                 text: hit.excerpt(context.snapshot(), &query.text, EXCERPT).ok(),
             }),
         };
-        let page = Page::of(ranking.hits.iter().map(entry), context.list_cap(query.max_results));
+        let page = Page::at(
+            self.offset,
+            ranking.hits.iter().map(entry),
+            context.list_cap(self.max_results.0),
+        );
         Ok(RankedFiles {
             total_results: ranking.total,
-            truncated: page.items.len() < ranking.total,
+            truncated: page.end() < ranking.total,
             results: page.items,
             mode: ranking.mode,
             requested_mode: query.mode,

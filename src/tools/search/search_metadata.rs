@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::search::{MetadataMatch, MetadataQuery, search_metadata};
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Glob, MaxResults};
+use crate::tools::input::{Glob, MaxResults, Offset};
 use crate::tools::output::{Room, json_bytes};
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -23,6 +23,8 @@ pub(super) struct SearchMetadata {
     glob: Glob,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -84,7 +86,8 @@ impl Tool for SearchMetadata {
         let limits = context.limits();
         let (mut matches, mut room) = (Vec::new(), Room::new(limits.metadata_matches_bytes));
         let (total, mut omissions) = (found.items.len(), OmittedMatches::default());
-        for item in found.items {
+        let rest = total.saturating_sub(self.offset.get());
+        for item in found.items.into_iter().skip(self.offset.get()) {
             if json_bytes(&item.value) > limits.metadata_bytes {
                 omissions.value_bytes += 1;
             } else if matches.len() == self.max_results.0 {
@@ -97,9 +100,9 @@ impl Tool for SearchMetadata {
         }
         Ok(MetadataMatches {
             total_matches: total,
-            omitted_matches: total - matches.len(),
+            omitted_matches: rest - matches.len(),
             omissions,
-            truncated: matches.len() < total,
+            truncated: matches.len() < rest,
             matches,
             coverage: context.coverage(&found.coverage),
         })

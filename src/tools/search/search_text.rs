@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::search::{TextMatch, TextQuery, search_text};
 use crate::tools::coverage::Covered;
-use crate::tools::input::{Bounded, Glob, MaxResults};
+use crate::tools::input::{Bounded, Glob, MaxResults, Offset};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -26,6 +26,8 @@ pub(super) struct SearchText {
     glob: Glob,
     #[serde(default)]
     max_results: MaxResults,
+    #[serde(default)]
+    offset: Offset,
 }
 
 #[derive(Serialize)]
@@ -60,13 +62,13 @@ impl Tool for SearchText {
             .whole_word(self.whole_word)
             .context_lines(self.context_lines.0 as u32)
             .scope(self.glob.0)
-            .max_results(self.max_results.0);
+            .max_results(self.offset.get() + self.max_results.0);
         let found = search_text(context.snapshot(), &query, context.task())?;
-        let page = Page::of(found.matches, context.list_cap(self.max_results.0));
+        let page = Page::at(self.offset, found.matches, context.list_cap(self.max_results.0));
         Ok(MatchingLines {
             total_matches: found.total_matches,
             total_files: found.total_files,
-            truncated: page.items.len() < found.total_matches,
+            truncated: page.end() < found.total_matches,
             matches: page.items,
             coverage: context.coverage(&found.coverage),
         })

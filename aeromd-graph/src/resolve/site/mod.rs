@@ -8,7 +8,7 @@ mod reader;
 mod routes;
 mod spell;
 
-use aeromd_core::{Language, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, WorkspacePath};
 use aeromd_parse::site::Flavor;
 use aeromd_parse::{Facts, Generator};
 pub(crate) use find::Sites;
@@ -173,7 +173,7 @@ impl SiteMap {
         })
     }
 
-    pub(super) fn root(&self) -> &WorkspacePath {
+    pub(crate) fn root(&self) -> &WorkspacePath {
         &self.contents[0].folder
     }
 
@@ -185,6 +185,29 @@ impl SiteMap {
     /// Whether `[[name]]` is meant as a link here, by itself or through a common plugin.
     pub(super) fn has_wiki_links(&self) -> bool {
         matches!(self.generator, Generator::Obsidian | Generator::MkDocs | Generator::Jekyll)
+    }
+
+    /// Whether readers come to a page with no link: a home page, an error page or the navigation.
+    pub(crate) fn starts_at(&self, page: &WorkspacePath) -> bool {
+        let is_home = LanguageInfo::is_entry(page.name().trim_start_matches('_'));
+        let is_at_the_top =
+            self.content_of(page).is_some_and(|it| page.parent().as_ref() == Some(&it.folder));
+        self.is_navigation(page) || (is_at_the_top && (is_home || page.name().starts_with("404.")))
+    }
+
+    /// The page that a translation stands in for.
+    pub(crate) fn original_of(&self, page: &WorkspacePath) -> Option<WorkspacePath> {
+        let content = self.content_of(page)?;
+        self.contents.get(content.fallback?)?.folder.join(page.below(&content.folder)?)
+    }
+
+    /// Whether the build can put a page in a menu or a list of its own accord.
+    pub(crate) fn lists_pages(&self, has_navigation: bool) -> bool {
+        match self.generator {
+            Generator::Obsidian | Generator::Sphinx | Generator::MdBook => false,
+            Generator::MkDocs | Generator::VitePress => !has_navigation,
+            _ => true,
+        }
     }
 
     fn router(&self) -> &'static dyn Router {

@@ -1,5 +1,7 @@
+mod full;
 mod print;
 mod scope;
+mod watch;
 
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -8,14 +10,16 @@ use std::process::ExitCode;
 use aeromd::changes::Changes;
 use aeromd::symbols::SymbolGraph;
 use aeromd::{
-    Baseline, CheckOptions, CheckReport, GitCommand, ProblemCode, Severity, SourceText, Task,
+    Baseline, CheckOptions, CheckReport, GitCommand, ProblemCode, Scope, Severity, Snapshot,
+    SourceText, Task, ide,
 };
 use clap::Args;
 use print::Format;
 
 use crate::failure::Failure;
 use crate::output::{self, counted};
-use crate::workspace;
+use crate::standpoint::Standpoint;
+use crate::{edits, workspace};
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -41,6 +45,15 @@ pub(crate) struct Options {
     /// List every present problem in this file, for `--baseline`
     #[arg(long, value_name = "FILE", group = "known", conflicts_with = "format")]
     write_baseline: Option<PathBuf>,
+    /// Make the repairs that are certain, and report what is left
+    #[arg(long, group = "action")]
+    fix: bool,
+    /// Show those repairs and change nothing; exit 1 if there are any
+    #[arg(long, conflicts_with_all = ["format", "write_baseline", "watch"])]
+    diff: bool,
+    /// Stay running, and report again after each change
+    #[arg(long, group = "action", conflicts_with = "write_baseline")]
+    watch: bool,
 }
 
 fn severity_setting(
@@ -51,34 +64,120 @@ fn severity_setting(
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
-    let mut check = CheckOptions::default().strict(options.strict);
-    for &(code, severity) in &options.severity {
-        check = check.severity(code, severity);
+    if options.watch {
+        return watch::run(workspace, options);
     }
-    if let Some(file) = &options.baseline {
-        check = check.baseline(read_baseline(file)?);
-    }
-    let task = Task::default();
-    let past =
-        options.since.as_ref().map(|it| snapshot.past(&GitCommand, it, &task)).transpose()?;
-    check = check.scope(scope::scope(&snapshot, past.clone(), &standpoint, &options.paths)?);
-    check = standpoint.0.iter().cloned().fold(check, CheckOptions::seen_from);
-
-    // The system reclaims these faster than freeing them would.
-    let report = match &past {
-        Some(past) => {
-            ManuallyDrop::new(Changes::since(past, &snapshot, &task)?).check(&check, &task)?
-        }
-        None => ManuallyDrop::new(SymbolGraph::new(&snapshot)).check(&check, &task)?,
+    let (mut snapshot, standpoint) = workspace.project()?;
+    // The system reclaims a symbol graph faster than freeing it would.
+    let check = |snapshot: &Snapshot| {
+        options.check(&ManuallyDrop::new(SymbolGraph::new(snapshot)), &standpoint)
     };
+    let (mut report, scope) = check(&snapshot)?;
+    if options.fix || options.diff {
+        let task = Task::default();
+        let fixes = ide::plan_fixes(&snapshot, &report.problems, &scope, Some(&GitCommand), &task)?;
+        let (places, files) = fixes
+            .iter()
+            .flat_map(|it| &it.plan.edits)
+            .fold((0, 0), |sum, it| (sum.0 + it.edits.len(), sum.1 + 1));
+        let repairs = format!("{} in {}", counted(places, "repair"), counted(files, "file"));
+        match fixes {
+            None if options.diff => {
+                output::note("no repair is certain; `aeromd check` lists the problems");
+                return Ok(ExitCode::SUCCESS);
+            }
+            None => output::note("no repair is certain"),
+            Some(fixes) if options.diff => {
+                edits::print_diff(&fixes.diff)?;
+                output::note(format_args!("would make {repairs}; `aeromd check --fix` makes them"));
+                return Ok(ExitCode::FAILURE);
+            }
+            Some(fixes) => {
+                let after = snapshot.with_changes(fixes.plan.changes(&snapshot, &task)?, &task)?;
+                edits::write(&snapshot, &fixes)?;
+                output::note(format_args!("made {repairs}; `aeromd undo` takes them back"));
+                snapshot = after;
+                report = check(&snapshot)?.0;
+            }
+        }
+    }
     match &options.write_baseline {
         Some(file) => write_baseline(file, &report)?,
-        None => print::print(&report, options.format, &snapshot, &standpoint)?,
+        None => options.print(&report, &snapshot, &standpoint)?,
     }
-    output::warn_of_gaps(&report.coverage, &standpoint);
     let passed = report.passed || options.write_baseline.is_some();
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+impl Options {
+    /// The report, and the files that it is about.
+    fn check(
+        &self,
+        graph: &SymbolGraph,
+        standpoint: &Standpoint,
+    ) -> Result<(CheckReport, Scope), Failure> {
+        let (snapshot, task) = (graph.snapshot(), Task::default());
+        let mut check = CheckOptions::default().strict(self.strict);
+        for &(code, severity) in &self.severity {
+            check = check.severity(code, severity);
+        }
+        if let Some(file) = &self.baseline {
+            check = check.baseline(read_baseline(file)?);
+        }
+        let past =
+            self.since.as_ref().map(|it| snapshot.past(&GitCommand, it, &task)).transpose()?;
+        let scope = scope::scope(snapshot, past.clone(), standpoint, &self.paths)?;
+        check =
+            standpoint.0.iter().cloned().fold(check.scope(scope.clone()), CheckOptions::seen_from);
+        let report = match &past {
+            Some(past) if self.watch => {
+                Changes::since(past, snapshot, &task)?.check(&check, &task)?
+            }
+            Some(past) => {
+                ManuallyDrop::new(Changes::since(past, snapshot, &task)?).check(&check, &task)?
+            }
+            None => graph.check(&check, &task)?,
+        };
+        Ok((report, scope))
+    }
+
+    fn print(
+        &self,
+        report: &CheckReport,
+        snapshot: &Snapshot,
+        standpoint: &Standpoint,
+    ) -> std::io::Result<()> {
+        if !self.format.is_full() {
+            print::print(report, self.format, snapshot, standpoint)?;
+            output::warn_of_gaps(&report.coverage, standpoint);
+            return Ok(());
+        }
+        full::print(&report.problems, snapshot, standpoint)?;
+        output::warn_of_gaps(&report.coverage, standpoint);
+        output::note(print::totals(report));
+        output::note(self.advice(report, snapshot));
+        Ok(())
+    }
+
+    /// What to do next. Git is not asked, so `--fix` can find more than this counts.
+    fn advice(&self, report: &CheckReport, snapshot: &Snapshot) -> String {
+        const MANY: usize = 20;
+        let certain =
+            ide::plan_fixes(snapshot, &report.problems, &Scope::default(), None, &Task::default());
+        let repairs: usize =
+            certain.iter().flatten().flat_map(|it| &it.plan.edits).map(|it| it.edits.len()).sum();
+        let errors = report.count(Severity::Error);
+        match () {
+            () if repairs > 0 => format!("`aeromd check --fix` makes {}; `--diff` shows them first.", counted(repairs, "certain repair")),
+            () if report.passed => "Nothing here fails the check.".into(),
+            () if errors == 0 => "`--strict` fails on the gaps above; mend them, or exclude those files in `aeromd.toml`.".into(),
+            () if errors > MANY && self.baseline.is_none() && self.since.is_none() => {
+                "To accept these and fail only on new ones, run `aeromd check --write-baseline .aeromd-baseline`.".into()
+            }
+            () if self.fix => "Mend the errors, or silence one with an `aeromd-ignore` comment on its line.".into(),
+            () => "`aeromd check --fix` repairs what Git saw move. Mend the rest, or silence one with an `aeromd-ignore` comment.".into(),
+        }
+    }
 }
 
 fn read_baseline(file: &Path) -> Result<Baseline, Failure> {
@@ -92,6 +191,9 @@ fn read_baseline(file: &Path) -> Result<Baseline, Failure> {
 fn write_baseline(file: &Path, report: &CheckReport) -> Result<(), Failure> {
     std::fs::write(file, Baseline::from_iter(&report.problems).to_string())?;
     let problems = counted(report.problems.len(), "problem");
-    output::note(format_args!("listed {problems} in {}", file.display()));
+    let file = file.display();
+    output::note(format_args!(
+        "listed {problems} in {file}; commit it, and run `aeromd check --baseline {file}`"
+    ));
     Ok(())
 }

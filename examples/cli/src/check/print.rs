@@ -1,6 +1,6 @@
 //! The formats of a check's report.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use aeromd::git::Repository;
 use aeromd::{CheckReport, GitCommand, Problem, Severity, Snapshot, Task, WorkspacePath};
@@ -10,13 +10,24 @@ use crate::standpoint::Standpoint;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(super) enum Format {
+    /// `full` on a terminal, and else `concise`
     #[default]
     Text,
+    /// Each cause once, with its source line
+    Full,
+    /// One line for each problem
+    Concise,
     Json,
     /// Annotations for GitHub Actions
     Github,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+}
+
+impl Format {
+    pub(super) fn is_full(self) -> bool {
+        matches!(self, Self::Full) || (matches!(self, Self::Text) && io::stdout().is_terminal())
+    }
 }
 
 pub(super) fn print(
@@ -28,7 +39,9 @@ pub(super) fn print(
     match format {
         Format::Json => standpoint.print_json(report),
         Format::Sarif => output::print_json(&report.to_sarif(from_the_top(snapshot))),
-        Format::Text => print_lines(report, |problem| standpoint.problem(problem)),
+        Format::Text | Format::Full | Format::Concise => {
+            print_lines(report, |problem| standpoint.problem(problem))
+        }
         Format::Github => {
             let place = from_the_top(snapshot);
             print_lines(report, |problem| annotation(problem, &place(&problem.path)))
@@ -60,7 +73,11 @@ fn annotation(problem: &Problem, path: &str) -> String {
 fn print_lines(report: &CheckReport, line: impl Fn(&Problem) -> String) -> io::Result<()> {
     let mut lines = report.problems.iter().map(line);
     output::print(|out| lines.try_for_each(|line| writeln!(out, "{}", printable(line))))?;
+    output::note(totals(report));
+    Ok(())
+}
 
+pub(super) fn totals(report: &CheckReport) -> String {
     let totals = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(report.count(severity), severity.as_str()));
     let others =
@@ -71,6 +88,5 @@ fn print_lines(report: &CheckReport, line: impl Fn(&Problem) -> String) -> io::R
         (!report.sites.is_empty()).then(|| format!("sites: {}", output::sites(&report.sites)));
     let unread = output::unread(&report.coverage).map(|it| format!("not read: {it}"));
     let parts = [Some(Vec::from_iter(counts).join(", ")), sites, unread];
-    output::note(Vec::from_iter(parts.into_iter().flatten()).join("; "));
-    Ok(())
+    Vec::from_iter(parts.into_iter().flatten()).join("; ")
 }

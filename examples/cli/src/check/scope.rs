@@ -1,7 +1,5 @@
 //! Which files a check reports on.
 
-use std::path::Path;
-
 use aeromd::{Error, GitCommand, Past, Scope, Snapshot, Task};
 
 use crate::failure::Failure;
@@ -23,11 +21,7 @@ pub(super) fn scope(
             "warning: there is no file to check; see `-C`, `--scope` and the ignore files",
         );
     }
-    let as_id = |path: &String| match snapshot.path(path) {
-        Ok(id) if Path::new(path).is_absolute() => id.to_string(),
-        _ => standpoint.pattern(path),
-    };
-    let mut patterns: Vec<_> = paths.iter().map(as_id).collect();
+    let mut patterns = standpoint.patterns(snapshot, paths);
     let files = snapshot.files();
     for (pattern, typed) in patterns.iter().zip(paths).filter(|(it, _)| !it.starts_with('!')) {
         let scope = Scope::new([pattern])?;
@@ -43,9 +37,7 @@ pub(super) fn scope(
             return Err(Failure::NoMatch(typed.clone()));
         }
     }
-    if patterns.iter().all(|pattern| pattern.starts_with('!')) {
-        patterns.extend(standpoint.0.iter().map(|folder| format!("./{folder}")));
-    } else if let Some(past) = past {
+    if let Some(past) = past.filter(|_| paths.iter().any(|path| !path.starts_with('!'))) {
         let named = Scope::new(&patterns)?;
         let changed = past.changed.iter().filter(|file| named.contains(file));
         let links =

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use aeromd::ide::{self, Concern, Include, Navigator, Preview};
 use aeromd::{ApprovalRequest, DiskWriter, Snapshot, Task, WorkspacePath};
 use clap::Args;
+use clap::builder::styling::{AnsiColor, Style};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -55,8 +56,7 @@ pub(crate) fn rename(
     let (snapshot, standpoint) = workspace.project()?;
     let (navigator, bar) = (Navigator::default(), Bar::new());
     let is_a_place = options.name.rsplit(':').take(2).all(|it| it.parse::<u32>().is_ok());
-    let name =
-        if is_a_place { from_the_root(&standpoint, &options.name) } else { options.name.clone() };
+    let name = if is_a_place { standpoint.path(&options.name) } else { options.name.clone() };
     let at = navigator.place_of(&snapshot, &name, bar.task())?;
     let plan =
         |include| navigator.plan_rename_including(&at, &options.new_name, &include, bar.task());
@@ -88,11 +88,11 @@ pub(crate) fn relocate(
     options: &MoveOptions,
 ) -> Result<ExitCode, Failure> {
     let (snapshot, standpoint) = workspace.project()?;
-    let to = snapshot.path(from_the_root(&standpoint, &options.to))?;
+    let to = snapshot.path(standpoint.path(&options.to))?;
     let is_folder = snapshot.folders().contains(&to);
     let mut moves = Vec::new();
     for typed in &options.from {
-        let from = snapshot.path(from_the_root(&standpoint, typed))?;
+        let from = snapshot.path(standpoint.path(typed))?;
         let inside = to.join(from.name()).unwrap_or_else(|| to.clone());
         let goes_inside = options.from.len() > 1
             || (snapshot.exists(&from) && (is_folder || options.to.ends_with('/')))
@@ -105,11 +105,6 @@ pub(crate) fn relocate(
     options.outcome.conclude(&snapshot, &standpoint, &preview)
 }
 
-fn from_the_root(standpoint: &Standpoint, typed: &str) -> String {
-    let folder = standpoint.0.as_ref().filter(|_| !std::path::Path::new(typed).is_absolute());
-    folder.map_or(typed.into(), |folder| format!("{folder}/{typed}"))
-}
-
 impl Outcome {
     fn conclude(
         &self,
@@ -117,18 +112,7 @@ impl Outcome {
         standpoint: &Standpoint,
         preview: &Preview,
     ) -> Result<ExitCode, Failure> {
-        let write = || {
-            let (writer, agreed) =
-                (DiskWriter::new(snapshot.roots()), |_: &ApprovalRequest<'_>| true);
-            journal::for_writing(snapshot).apply(
-                &preview.plan,
-                snapshot,
-                &writer,
-                &agreed,
-                &Task::default(),
-            )
-        };
-        let applied = self.write.then(write).transpose()?;
+        let applied = self.write.then(|| write(snapshot, preview)).transpose()?;
         if let Format::Json = self.format {
             output::print_json(&json!({
                 "plan": preview.plan, "diff": preview.diff, "complete": preview.is_complete(),
@@ -155,13 +139,34 @@ impl Outcome {
     }
 }
 
+pub(crate) fn write(snapshot: &Snapshot, preview: &Preview) -> Result<ide::Applied, ide::IdeError> {
+    let (writer, agreed) = (DiskWriter::new(snapshot.roots()), |_: &ApprovalRequest<'_>| true);
+    journal::for_writing(snapshot).apply(
+        &preview.plan,
+        snapshot,
+        &writer,
+        &agreed,
+        &Task::default(),
+    )
+}
+
 /// A terminal is spared the control characters of the files, and a pipe gets what `git apply` reads.
-fn print_diff(diff: &str) -> std::io::Result<()> {
+pub(crate) fn print_diff(diff: &str) -> std::io::Result<()> {
     if !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
         return output::print(|out| out.write_all(diff.as_bytes()));
     }
     let shown = |line: &str| Vec::from_iter(line.split('\t').map(output::printable)).join("\t");
-    output::print(|out| diff.lines().try_for_each(|line| writeln!(out, "{}", shown(line))))
+    let coloured = |line: &str| {
+        let colour = match line.as_bytes() {
+            [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', ..] => Style::new().bold(),
+            [b'+', ..] => AnsiColor::Green.on_default(),
+            [b'-', ..] => AnsiColor::Red.on_default(),
+            [b'@', ..] => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        format!("{colour}{}{colour:#}\n", shown(line))
+    };
+    output::print_coloured(&String::from_iter(diff.lines().map(coloured)))
 }
 
 fn print_what_is_left(preview: &Preview, standpoint: &Standpoint) {

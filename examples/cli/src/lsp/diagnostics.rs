@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use aeromd::ide::Columns;
-use aeromd::{Severity, WorkspacePath};
+use aeromd::ide::protocol::{Diagnostic, Level};
+use aeromd::{Problem, WorkspacePath};
 use serde_json::json;
 
 use super::wire::Fault;
@@ -28,10 +29,7 @@ impl Server {
             }
             let problems = snapshot.problems(&path).map_or(Vec::new(), |found| found.items);
             // A file that has changed again cannot be read, and its next delta is on the way.
-            let diagnostics = problems.iter().filter_map(|it| {
-                let (range, severity) = (columns.range(&path, it.range).ok()?, if it.severity == Severity::Error { 1 } else { 2 });
-                Some(json!({"range": range, "severity": severity, "code": it.code, "source": "aeromd", "message": it.message}))
-            });
+            let diagnostics = problems.iter().filter_map(|it| diagnostic(&mut columns, it));
             let mut params = json!({"uri": uri, "diagnostics": Vec::from_iter(diagnostics)});
             if let Some(version) = version {
                 params["version"] = version.into();
@@ -41,4 +39,14 @@ impl Server {
         }
         Ok(())
     }
+}
+
+pub(super) fn diagnostic(columns: &mut Columns<'_>, problem: &Problem) -> Option<Diagnostic> {
+    Some(Diagnostic {
+        range: columns.range(&problem.path, problem.range).ok()?,
+        severity: Some(Level(problem.severity)),
+        code: Some(problem.code.as_str().into()),
+        source: Some("aeromd".into()),
+        message: problem.message.clone(),
+    })
 }

@@ -1,8 +1,11 @@
 //! `aeromd lsp`: a language server. It only translates; every answer is one call of the library.
 
 mod diagnostics;
+mod edits;
 mod frames;
+mod links;
 mod requests;
+mod symbols;
 mod wire;
 
 use std::collections::BTreeSet;
@@ -10,7 +13,9 @@ use std::io;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 
+use aeromd::ide::protocol::Identifier;
 use aeromd::ide::{Buffers, PositionEncoding};
+use aeromd::symbols::SymbolIndex;
 use aeromd::{Change, Config, Delta, Root, Task, Watcher, Workspace};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
@@ -18,6 +23,16 @@ use wire::{Fault, params};
 
 use crate::failure::Failure;
 use crate::{output, workspace};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Also give definitions, references and renames in code, for a language with no other server
+    #[arg(long)]
+    code: bool,
+    /// Accepted because some editors add it
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
 
 enum Event {
     Message(io::Result<Option<Vec<u8>>>),
@@ -31,11 +46,16 @@ struct Server {
     encoding: PositionEncoding,
     /// Whether the editor takes edits that name the version of their buffer.
     takes_versions: bool,
+    /// Whether it takes edits that create and rename files.
+    takes_file_operations: bool,
+    /// Whether names in code are ours to answer for.
+    serves_code: bool,
+    symbols: SymbolIndex,
     /// The URIs that the editor shows problems for.
     published: BTreeSet<String>,
 }
 
-pub(crate) fn run(options: &workspace::Options) -> Result<ExitCode, Failure> {
+pub(crate) fn run(options: &workspace::Options, own: &Options) -> Result<ExitCode, Failure> {
     let (sender, events) = mpsc::channel();
     let reader = sender.clone();
     std::thread::spawn(move || {
@@ -68,7 +88,7 @@ pub(crate) fn run(options: &workspace::Options) -> Result<ExitCode, Failure> {
                     _ if is_shut_down => {
                         Err(Fault::Protocol(ErrorCode::InvalidRequest, "the server is shut down"))
                     }
-                    ("initialize", None) => Server::start(options, params, sender.clone())
+                    ("initialize", None) => Server::start(options, own, params, sender.clone())
                         .map(|it| server.insert(it).capabilities()),
                     (_, None) => Err(Fault::Protocol(
                         ErrorCode::ServerNotInitialized,
@@ -90,10 +110,12 @@ pub(crate) fn run(options: &workspace::Options) -> Result<ExitCode, Failure> {
 impl Server {
     fn start(
         options: &workspace::Options,
+        own: &Options,
         input: Value,
         events: Sender<Event>,
     ) -> Result<Self, Fault> {
-        let wire::Initialize { root_uri, workspace_folders, capabilities } = params(input)?;
+        let wire::Initialize { root_uri, workspace_folders, capabilities, initialization_options } =
+            params(input)?;
         let folders = workspace_folders
             .filter(|it| !it.is_empty())
             .map(|all| all.into_iter().map(|it| it.uri).collect());
@@ -108,13 +130,19 @@ impl Server {
                 == Some("utf-8");
         let encoding = if is_utf8 { PositionEncoding::Utf8 } else { PositionEncoding::Utf16 };
         let watcher = Watcher::default().on_change(move || drop(events.send(Event::FilesChanged)));
-        let takes_versions = capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true;
+        let edits = &capabilities["workspace"]["workspaceEdit"];
+        let takes = |kind: &str| {
+            edits["resourceOperations"].as_array().is_some_and(|it| it.contains(&kind.into()))
+        };
         Ok(Self {
             workspace,
             watcher,
             buffers: Buffers::new(encoding),
             encoding,
-            takes_versions,
+            takes_versions: edits["documentChanges"] == true,
+            takes_file_operations: takes("create") && takes("rename"),
+            serves_code: own.code || initialization_options["code"] == true,
+            symbols: SymbolIndex::default(),
             published: BTreeSet::new(),
         })
     }
@@ -129,7 +157,9 @@ impl Server {
                 "definitionProvider": true,
                 "referencesProvider": true,
                 "hoverProvider": true,
-                "completionProvider": {"triggerCharacters": ["[", "(", "#", "/"]},
+                "completionProvider": {"triggerCharacters": ["[", "(", "#", "/", "`"]},
+                "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+                "callHierarchyProvider": true,
                 "documentLinkProvider": {},
                 "documentSymbolProvider": true,
                 "workspaceSymbolProvider": true,
@@ -160,14 +190,13 @@ impl Server {
             "workspace/didChangeWatchedFiles" => {
                 let (wire::Watched { changes }, snapshot) = (params(input)?, workspace.snapshot());
                 let inside =
-                    changes.iter().filter_map(|it| snapshot.path(it.uri.file().ok()?).ok());
+                    changes.iter().filter_map(|it| snapshot.path(wire::file(&it.uri).ok()?).ok());
                 workspace.apply_all(inside.map(Change::reload), &task)?
             }
             "workspace/didChangeWorkspaceFolders" => {
                 let (wire::Folders { event }, snapshot) = (params(input)?, workspace.snapshot());
-                let open = |folders: Vec<wire::Named>| {
-                    folders.into_iter().map(|it| Root::disk_at(&it.uri))
-                };
+                let open =
+                    |folders: Vec<Identifier>| folders.into_iter().map(|it| Root::disk_at(&it.uri));
                 let removed: Vec<_> =
                     event.removed.iter().filter_map(|it| snapshot.path(&*it.uri).ok()).collect();
                 let kept = snapshot
@@ -191,7 +220,7 @@ impl Server {
     fn follow_buffer(&mut self, method: &str, input: wire::Synced) -> Result<(), Fault> {
         let (buffers, workspace, document) =
             (&mut self.buffers, &mut self.workspace, input.text_document);
-        let path = workspace.snapshot().path(document.uri.file()?)?;
+        let path = workspace.snapshot().path(wire::file(&document.uri)?)?;
         let known = buffers.version(&workspace.snapshot(), &path);
         let delta = match (method, document.version.or(known), document.text.or(input.text)) {
             ("textDocument/didChange", Some(version), _) => {

@@ -1,8 +1,8 @@
-//! The parts of the protocol's messages that this server reads, and its failures.
+//! The parameters that this server reads, and its failures.
 
+use aeromd::ide::protocol::Identifier;
 use aeromd::ide::{BufferEdit, IdeError};
-use aeromd::parse::SymbolKind;
-use aeromd::{Error, PathError, Position};
+use aeromd::{Error, PathError, Position, Range};
 use lsp_server::{ErrorCode, ResponseError};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -14,40 +14,20 @@ pub(super) fn params<T: DeserializeOwned>(params: Value) -> Result<T, Fault> {
     Ok(serde_json::from_value(params)?)
 }
 
-#[derive(Deserialize)]
-pub(super) struct Uri(String);
-
-impl Uri {
-    /// The library would take `untitled:1` for a file's name.
-    pub(super) fn file(&self) -> Result<&str, Error> {
-        if self.0.starts_with("file:/") {
-            Ok(&self.0)
-        } else {
-            Err(PathError::Outside(self.0.clone()).into())
-        }
-    }
-}
-
-impl std::ops::Deref for Uri {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-#[derive(Deserialize)]
-pub(super) struct Named {
-    pub(super) uri: Uri,
+/// The library would take `untitled:1` for a file's name.
+pub(super) fn file(uri: &str) -> Result<&str, Error> {
+    if uri.starts_with("file:/") { Ok(uri) } else { Err(PathError::Outside(uri.into()).into()) }
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Initialize {
-    pub(super) root_uri: Option<Uri>,
-    pub(super) workspace_folders: Option<Vec<Named>>,
+    pub(super) root_uri: Option<String>,
+    pub(super) workspace_folders: Option<Vec<Identifier>>,
     #[serde(default)]
     pub(super) capabilities: Value,
+    #[serde(default)]
+    pub(super) initialization_options: Value,
 }
 
 #[derive(Deserialize)]
@@ -61,7 +41,7 @@ pub(super) struct Synced {
 
 #[derive(Deserialize)]
 pub(super) struct Document {
-    pub(super) uri: Uri,
+    pub(super) uri: String,
     pub(super) version: Option<i32>,
     pub(super) text: Option<String>,
 }
@@ -70,11 +50,15 @@ pub(super) struct Document {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Question {
-    pub(super) text_document: Named,
+    pub(super) text_document: Identifier,
     #[serde(default)]
     pub(super) position: Position,
     #[serde(default)]
     pub(super) new_name: String,
+    #[serde(default)]
+    pub(super) range: Range,
+    #[serde(default)]
+    pub(super) context: Value,
 }
 
 #[derive(Deserialize)]
@@ -84,7 +68,7 @@ pub(super) struct Search {
 
 #[derive(Deserialize)]
 pub(super) struct Watched {
-    pub(super) changes: Vec<Named>,
+    pub(super) changes: Vec<Identifier>,
 }
 
 #[derive(Deserialize)]
@@ -94,8 +78,8 @@ pub(super) struct Folders {
 
 #[derive(Deserialize)]
 pub(super) struct FolderChange {
-    pub(super) added: Vec<Named>,
-    pub(super) removed: Vec<Named>,
+    pub(super) added: Vec<Identifier>,
+    pub(super) removed: Vec<Identifier>,
 }
 
 #[derive(Deserialize)]
@@ -106,25 +90,19 @@ pub(super) struct Renames {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Rename {
-    pub(super) old_uri: Uri,
-    pub(super) new_uri: Uri,
+    pub(super) old_uri: String,
+    pub(super) new_uri: String,
 }
 
-pub(super) fn symbol_kind(kind: SymbolKind) -> u8 {
-    match kind {
-        SymbolKind::Namespace => 3,
-        SymbolKind::Class | SymbolKind::Impl => 5,
-        SymbolKind::Method => 6,
-        SymbolKind::Property => 7,
-        SymbolKind::Enum => 10,
-        SymbolKind::Interface | SymbolKind::Trait => 11,
-        SymbolKind::Function | SymbolKind::Macro => 12,
-        SymbolKind::Heading => 15,
-        SymbolKind::Variant => 22,
-        SymbolKind::Struct => 23,
-        SymbolKind::Type => 26,
-        _ => 13,
-    }
+/// An item of a call hierarchy, as it comes back. Its data is the symbol's id.
+#[derive(Deserialize)]
+pub(super) struct Calls {
+    pub(super) item: Item,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Item {
+    pub(super) data: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -135,6 +113,10 @@ pub(super) enum Fault {
     Params(#[from] serde_json::Error),
     #[error("cannot open a workspace folder: {0}; open one on this machine")]
     Folder(#[from] std::io::Error),
+    #[error(
+        "this would create or rename a file, which the editor does not offer; use `aeromd mv` or `aeromd rename`"
+    )]
+    FileOperation,
     #[error(transparent)]
     Ide(#[from] IdeError),
     #[error(transparent)]
@@ -143,6 +125,12 @@ pub(super) enum Fault {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
+        Self::Ide(error.into())
+    }
+}
+
+impl From<aeromd::symbols::SymbolError> for Fault {
+    fn from(error: aeromd::symbols::SymbolError) -> Self {
         Self::Ide(error.into())
     }
 }

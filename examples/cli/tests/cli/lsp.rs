@@ -12,12 +12,17 @@ struct Editor {
     output: BufReader<ChildStdout>,
     /// The parameters of each notification that has come.
     heard: Vec<Value>,
+    pop_ups: usize,
 }
 
 impl Editor {
     fn start(files: &[(&str, &str)], capabilities: &Value) -> Self {
+        Self::start_with(&["lsp"], files, capabilities)
+    }
+
+    fn start_with(arguments: &[&str], files: &[(&str, &str)], capabilities: &Value) -> Self {
         let repository = Repository::new(files);
-        let mut command = repository.command(&["lsp"]);
+        let mut command = repository.command(arguments);
         let elsewhere = repository.0.path().join("elsewhere");
         std::fs::create_dir(&elsewhere).unwrap();
         let mut server = command
@@ -27,7 +32,7 @@ impl Editor {
             .spawn()
             .unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self { repository, server, output, heard: Vec::new() };
+        let mut editor = Self { repository, server, output, heard: Vec::new(), pop_ups: 0 };
         assert_eq!(editor.ask("shutdown", Value::Null), Err(-32002));
         editor
             .ask("initialize", json!({"rootUri": editor.uri(""), "capabilities": capabilities}))
@@ -71,7 +76,10 @@ impl Editor {
                 Message::Response(it) => {
                     return it.response_result.map(|it| short(self, it)).map_err(|it| it.code);
                 }
-                Message::Notification(it) => self.heard.push(short(self, it.params)),
+                Message::Notification(notice) => {
+                    self.pop_ups += usize::from(notice.method == "window/showMessage");
+                    self.heard.push(short(self, notice.params));
+                }
                 Message::Request(it) => unreachable!("the server asks nothing, but sent {it:?}"),
             }
         }
@@ -274,4 +282,123 @@ fn a_message_that_cannot_be_parsed_costs_only_itself() {
         assert_eq!((&reply["id"], &reply["error"]["code"]), (&id, &json!(code)), "{reply}");
     }
     assert_eq!(editor.ask_at("references", "b.md", 0, 0), backlinks);
+}
+
+fn taking_file_operations() -> Value {
+    json!({"workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create", "rename"]}}})
+}
+
+#[test]
+fn quick_fixes_and_renames_create_and_move_files_where_the_editor_can() {
+    let files = [("a.md", "[[Refnuds]] [[Refunds]]"), ("Refunds.md", "")];
+    for (capabilities, count) in [(taking_file_operations(), 3), (json!({}), 2)] {
+        let mut editor = Editor::start(&files, &capabilities);
+        let asked = json!({"textDocument": {"uri": editor.uri("a.md")}, "range": range(0, 0, 0), "context": {}});
+        let actions = editor.ask("textDocument/codeAction", asked).unwrap();
+        assert_eq!(
+            (actions.as_array().unwrap().len(), &actions[0]["isPreferred"]),
+            (count, &json!(true))
+        );
+        let renamed = editor.ask_at("rename", "a.md", 0, 15);
+        if count == 2 {
+            assert_eq!(renamed, Err(-32803));
+            continue;
+        }
+        assert_eq!(
+            actions[1]["edit"]["documentChanges"][0],
+            json!({"kind": "create", "uri": "Refnuds.md"})
+        );
+        let steps = &renamed.unwrap()["documentChanges"];
+        assert_eq!(steps[0]["edits"][0]["newText"], "New");
+        assert_eq!(steps[1], json!({"kind": "rename", "oldUri": "Refunds.md", "newUri": "New.md"}));
+    }
+}
+
+const SHOP: &[(&str, &str)] = &[
+    ("guide.md", "Call `add_item` first."),
+    ("cart.py", "def add_item(x):\n    \"Adds.\"\n"),
+    ("shop.py", "from cart import add_item\ndef buy():\n    add_item(1)\n"),
+];
+
+#[test]
+fn prose_and_code_lead_to_one_another() {
+    let mut editor = Editor::start(SHOP, &json!({}));
+    let (declared, mentioned) = (
+        json!([{"uri": "cart.py", "range": range(0, 4, 12)}]),
+        json!([{"uri": "guide.md", "range": range(0, 6, 14)}]),
+    );
+    assert_eq!(editor.ask_at("definition", "guide.md", 0, 8), Ok(declared));
+    assert_eq!(editor.ask_at("references", "cart.py", 0, 5), Ok(mentioned));
+    assert!(
+        editor.ask_at("hover", "guide.md", 0, 8).unwrap()["contents"]["value"]
+            .as_str()
+            .unwrap()
+            .contains("def add_item(x)")
+    );
+    for method in ["definition", "prepareRename", "rename"] {
+        assert_eq!(
+            editor.ask_at(method, "shop.py", 2, 5),
+            Ok(Value::Null),
+            "{method} is another server's"
+        );
+    }
+
+    let item = editor.ask_at("prepareCallHierarchy", "shop.py", 2, 5).unwrap()[0].take();
+    let caller =
+        editor.ask("callHierarchy/incomingCalls", json!({"item": item})).unwrap()[0].take();
+    assert_eq!(
+        (&caller["from"]["name"], &caller["fromRanges"]),
+        (&json!("buy"), &json!([range(2, 4, 12)]))
+    );
+    assert_eq!(
+        editor.ask("callHierarchy/outgoingCalls", json!({"item": caller["from"]})).unwrap()[0]["to"],
+        item
+    );
+}
+
+#[test]
+fn code_is_served_for_those_who_ask() {
+    let mut editor = Editor::start_with(&["lsp", "--code"], SHOP, &json!({}));
+    assert_eq!(editor.ask_at("definition", "shop.py", 2, 5).unwrap()[0]["uri"], "cart.py");
+    assert_eq!(editor.ask_at("references", "shop.py", 2, 5).unwrap().as_array().unwrap().len(), 3);
+    assert_eq!(
+        editor.ask_at("prepareRename", "cart.py", 0, 5),
+        Ok(json!({"range": range(0, 4, 12), "placeholder": "add_item"}))
+    );
+    let changes = editor.ask_at("rename", "shop.py", 2, 5).unwrap()["changes"].take();
+    assert_eq!(
+        Vec::from_iter(changes.as_object().unwrap().keys()),
+        ["cart.py", "guide.md", "shop.py"]
+    );
+}
+
+#[test]
+fn a_yaml_file_that_is_none_of_ours_raises_no_pop_up() {
+    let files = [
+        ("a.md", "[[b]]"),
+        ("b.md", "# B"),
+        ("ci.yml", "steps: [b, {"),
+        ("pnpm-workspace.yaml", "{{ template"),
+        (".gitignore", "out"),
+    ];
+    let mut editor = Editor::start(&files, &taking_file_operations());
+    editor.repository.write("out/x.yml", "");
+    editor.open("ci.yml", files[2].1);
+    for method in [
+        "definition",
+        "references",
+        "hover",
+        "completion",
+        "documentLink",
+        "documentSymbol",
+        "codeAction",
+        "prepareRename",
+    ] {
+        assert!(editor.ask_at(method, "ci.yml", 0, 1).is_ok(), "{method}");
+    }
+    for (old, new) in [("b.md", "c.md"), ("ci.yml", "cd.yml"), ("out/x.yml", "out/y.yml")] {
+        let files = json!([{"oldUri": editor.uri(old), "newUri": editor.uri(new)}]);
+        assert!(editor.ask("workspace/willRenameFiles", json!({"files": files})).is_ok(), "{old}");
+    }
+    assert_eq!(editor.pop_ups, 0, "{:?}", editor.heard);
 }

@@ -22,6 +22,7 @@ mod slow;
 mod symbols;
 mod tools;
 mod view;
+mod writers;
 
 use std::process::Command;
 

@@ -92,3 +92,35 @@ fn neovim_follows_checks_completes_and_renames() {
         "é [[guide#Installing it]] [how](docs/guide.md#installing-it)",
     );
 }
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later"]
+fn neovim_fixes_completes_a_tag_renames_a_file_and_jumps_to_code() {
+    let repository = Repository::new(&[
+        ("home.md", "[[Refnuds]]\n[[Returns]]\nCall `add_item` first.\n"),
+        ("Refunds.md", "#billing\n"),
+        ("shop/cart.py", "import os\ndef add_item(): ...\n"),
+        (".obsidian/app.json", "{}"),
+    ]);
+    let editor = Neovim::open(&repository, "home.md");
+    editor.wait_until("luaeval('#vim.diagnostic.get(0)')", "2");
+    let fix = |title: &str| {
+        editor.press(&format!(":lua vim.lsp.buf.code_action({{apply = true, filter = function(it) return it.title:find('^{title}') end}})<CR>"));
+    };
+    editor.press("gg0");
+    fix("Change");
+    editor.wait_until("getline(1)", "[[Refunds]]");
+    editor.press("2G0");
+    fix("Create");
+    editor.wait_until("getbufline('Returns.md', 1)[0]", "# Returns");
+
+    editor.press("Go#bil<C-x><C-o>");
+    editor.wait_until("getline('$')", "#billing");
+
+    editor.press("<Esc>gg0:lua vim.lsp.buf.rename('Money back')<CR>");
+    editor.wait_until("getline(1)", "[[Money back]]");
+    editor.wait_until("filereadable('Money back.md') .. filereadable('Refunds.md')", "10");
+
+    editor.press("3G0f_<C-]>");
+    editor.wait_until("expand('%:.') .. ':' .. line('.')", "shop/cart.py:2");
+}

@@ -1,0 +1,105 @@
+//! Finds the heading that a fragment which names nothing must mean.
+
+use std::collections::BTreeMap;
+
+use aeromd_core::{Task, WorkspacePath};
+use aeromd_graph::Snapshot;
+use aeromd_parse::{Anchor, AnchorKind, Anchors, Facts, slug};
+use percent_encoding::percent_decode_str;
+
+use super::Chosen;
+use super::history::History;
+use crate::IdeError;
+use crate::links::{fragment_of, spelling};
+use crate::text::Edits;
+
+/// `after` has the same references as `before`, with their paths repaired.
+pub(super) fn repair(
+    (before, after): (&Snapshot, &Snapshot),
+    lacking: &Chosen,
+    history: &History<'_>,
+    edits: &mut Edits,
+    task: &Task,
+) -> Result<(), IdeError> {
+    let mut earlier = BTreeMap::<WorkspacePath, Vec<(String, Facts)>>::new();
+    for (file, places) in lacking.iter().filter(|it| !it.1.is_empty()) {
+        let (text, written, links) =
+            (before.read(file)?, before.facts(file)?.references(), after.facts(file)?.references());
+        for &place in places.iter().filter(|_| written.len() == links.len()) {
+            task.check()?;
+            let found = after.resolve(file, &links[place]).pop();
+            let Some(page) = found.as_ref().and_then(|it| it.resolution.target()) else { continue };
+            let Some((bytes, is_wiki)) = fragment_of(text.as_str(), &written[place]) else {
+                continue;
+            };
+            let Ok(anchors) = after.facts(page).map(Facts::anchors) else { continue };
+            let name = percent_decode_str(&text.as_str()[bytes.clone()]).decode_utf8_lossy();
+
+            let versions = || {
+                let texts = history.earlier_texts(page, after.budgets().file_bytes);
+                Vec::from_iter(
+                    texts.map(|it| (it.as_str().to_owned(), after.scan(page, it.as_str()))),
+                )
+            };
+            let meant = by_letters(anchors, &name).or_else(|| {
+                let versions = earlier.entry(page.clone()).or_insert_with(versions);
+                let (old_text, old, heading) = versions.iter().find_map(|(text, it)| {
+                    Some((text, it.anchors(), it.anchors().by_wiki_name(&name)?))
+                })?;
+                successor((old_text, old), heading, (after.read(page).ok()?.as_str(), anchors))
+            });
+            if let Some(spelled) = meant.and_then(|it| spelling::fragment(anchors, it, is_wiki)) {
+                edits.add(file, bytes, spelled);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn the_only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// The one heading that differs from a name only in case and punctuation.
+fn by_letters<'a>(anchors: &'a Anchors, name: &str) -> Option<&'a Anchor> {
+    let words = |text: &str| {
+        let spaced = slug(&text.replace(['_', '.', '/'], "-"));
+        // Digits stay apart, since `1.11` is not `11.1`.
+        let is_digit = |c: char| c.is_ascii_digit();
+        spaced.split('-').fold(String::new(), |mut joined, word| {
+            joined
+                .extend((joined.ends_with(is_digit) && word.starts_with(is_digit)).then_some('-'));
+            joined + word
+        })
+    };
+    let wanted = Some(words(name)).filter(|it| !it.is_empty() && !name.starts_with('^'))?;
+    let headings = anchors.all().iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_)));
+    the_only(headings.filter(|it| words(it.id()) == wanted || words(it.text()) == wanted))
+}
+
+/// What a heading has become: the one with its text, or else the one new heading that its first line
+/// now follows. A section that was replaced has none.
+fn successor<'a>(
+    (old_text, old): (&str, &Anchors),
+    heading: &Anchor,
+    (text, new): (&str, &'a Anchors),
+) -> Option<&'a Anchor> {
+    let first_line = |text: &str, heading: &Anchor| {
+        text[heading.span().bytes().end..]
+            .lines()
+            .map(str::trim)
+            .find(|it| !it.is_empty())
+            .map(String::from)
+    };
+    let headings = new.all().iter().filter(|it| {
+        matches!((it.kind(), heading.kind()), (AnchorKind::Heading(_), AnchorKind::Heading(_)))
+    });
+    let body = first_line(old_text, heading);
+    let has_its_body = |other: &&Anchor| body.is_some() && first_line(text, other) == body;
+    let is_new = |other: &&Anchor| {
+        other.text() == heading.text() || old.all().iter().all(|it| it.text() != other.text())
+    };
+    let is_unique = the_only(old.all().iter().filter(|it| it.text() == heading.text())).is_some();
+    the_only(headings.clone().filter(|it| is_unique && it.text() == heading.text()))
+        .or_else(|| the_only(headings.filter(has_its_body).filter(is_new)))
+}

@@ -1,0 +1,77 @@
+//! Problems as a person at a terminal reads them: each cause once, with its source line.
+
+use std::io;
+
+use aeromd::{LineIndex, Problem, Severity, Snapshot};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+use crate::output::{self, printable};
+use crate::standpoint::Standpoint;
+
+const PLACES_SHOWN: usize = 5;
+/// The bytes of a long line that are shown after a problem's start.
+const REACH: usize = 400;
+
+/// The gravest come last, next to the prompt.
+pub(super) fn print(
+    problems: &[Problem],
+    snapshot: &Snapshot,
+    standpoint: &Standpoint,
+) -> io::Result<()> {
+    let mut groups = snapshot.by_cause(problems);
+    groups.sort_by_key(|group| group.first().map(|it| it.severity));
+    let rendered = groups.iter().filter_map(|group| render(group, snapshot, standpoint));
+    output::print_coloured(&String::from_iter(rendered.map(|it| it + "\n\n")))
+}
+
+fn render(group: &[&Problem], snapshot: &Snapshot, standpoint: &Standpoint) -> Option<String> {
+    let (first, others) = group.split_first()?;
+    let level = match first.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        _ => Level::NOTE,
+    };
+    let hint = first.suggestion.as_ref().and_then(|_| first.message.rsplit_once("; "));
+    let title = printable(hint.map_or(&*first.message, |it| it.0));
+    let title = level.primary_title(title).id(first.code.as_str());
+    let place = |problem: &Problem| {
+        let start = problem.range.start;
+        printable(format_args!(
+            "{}:{}:{}",
+            standpoint.shown(&problem.path),
+            start.line + 1,
+            start.character + 1
+        ))
+    };
+    let path = printable(standpoint.shown(&first.path));
+    let mut shown = match source_line(first, snapshot) {
+        Some((line, marked)) => {
+            let marker = AnnotationKind::Primary.span(marked).label(hint.map(|it| printable(it.1)));
+            let number = first.range.start.line as usize + 1;
+            title.element(Snippet::source(line).path(path).line_start(number).annotation(marker))
+        }
+        None => title.element(Origin::path(path)),
+    };
+    if !others.is_empty() {
+        let mut places: Vec<_> = others.iter().take(PLACES_SHOWN).map(|it| place(it)).collect();
+        let more = others.len() - places.len();
+        places
+            .extend((more > 0).then(|| format!("and {more} more, which `--format concise` lists")));
+        shown = shown.element(Level::NOTE.with_name("also").message(places.join("\n")));
+    }
+    Some(Renderer::styled().render(&[shown]))
+}
+
+/// The line that a problem starts on, and the problem's bytes in it.
+fn source_line(problem: &Problem, snapshot: &Snapshot) -> Option<(String, std::ops::Range<usize>)> {
+    let source =
+        snapshot.read(&problem.path).ok().filter(|_| problem.range.start != problem.range.end)?;
+    let (text, lines) = (source.as_str(), LineIndex::new(source.as_str()));
+    let (line, marked) =
+        (lines.line_span(problem.range.start.line)?.bytes(), lines.span(problem.range)?.bytes());
+    let end = text.floor_char_boundary(marked.start + REACH).min(line.end);
+    Some((
+        text[line.start..end].into(),
+        marked.start - line.start..marked.end.min(end) - line.start,
+    ))
+}

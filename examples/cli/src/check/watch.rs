@@ -1,0 +1,48 @@
+//! `aeromd check --watch`.
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use aeromd::symbols::SymbolIndex;
+use aeromd::{Task, Watcher};
+
+use super::Options;
+use crate::failure::Failure;
+use crate::{output, workspace};
+
+/// A watcher that has run out of watches wakes no one.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// An editor's save and a checkout are many writes.
+const PAUSE: Duration = Duration::from_millis(50);
+
+pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
+    let (mut workspace, standpoint) = workspace.open_project()?;
+    let (wake, woken) = mpsc::channel();
+    let mut watcher = Watcher::default().on_change(move || wake.send(()).unwrap_or_default());
+    let (symbols, mut last) = (SymbolIndex::default(), None);
+    let mut has_news = true;
+    loop {
+        has_news |= !watcher.sync(&mut workspace, &Task::default())?.is_empty();
+        let snapshot = workspace.snapshot();
+        match has_news.then(|| options.check(&symbols.graph(&snapshot), &standpoint)) {
+            Some(Ok((report, _))) if last.as_ref() != Some(&report.problems) => {
+                if std::io::stdout().is_terminal() {
+                    output::print_coloured("\x1b[H\x1b[2J")?;
+                }
+                options.print(&report, &snapshot, &standpoint)?;
+                if output::is_closed() {
+                    return Ok(ExitCode::SUCCESS);
+                }
+                output::note("Watching for changes; Ctrl-C ends it.");
+                last = Some(report.problems);
+            }
+            Some(Err(failure)) if last.is_none() => return Err(failure),
+            Some(Err(failure)) => output::note(format_args!("error: {failure}")),
+            _ => {}
+        }
+        has_news = woken.recv_timeout(LONGEST_WAIT).is_ok();
+        std::thread::sleep(PAUSE);
+    }
+}
