@@ -70,6 +70,11 @@ def edges(aeromd: Path, corpus: Corpus, oracle: str, expected: set[Edge]) -> Non
     def why_only_ours(edge: Edge) -> str | None:
         if kinds[edge] == {"jsdoc"}:
             return "JSDoc imports"
+        if (
+            kinds[edge] == {"type-import"}
+            and "<reference" in (corpus.fetch() / edge[0]).read_text()
+        ):
+            return "`/// <reference path>`, which the oracle's script does not follow"
         if edge[0].endswith(".md"):
             return "links in Markdown"
         return None if edge[0].startswith(f"{corpus.keep or corpus.name}/") else "from outside"

@@ -15,6 +15,7 @@ import corpora
 from corpora import Corpus
 from lsp import Server, Site, site_of
 from measure import Command, compare, host, output, row
+from soak import Client
 
 SAMPLED = 30
 
@@ -23,6 +24,7 @@ def run(rounds: int) -> None:
     django = corpora.PYTHON[0]
     with configured(django) as root:
         speed(root, rounds)
+        after_an_edit(root)
     for corpus in (corpora.FLASK, django):
         with configured(corpus) as root:
             agreement(corpus.name, root)
@@ -68,6 +70,24 @@ def speed(root: Path, rounds: int) -> None:
     print(f"\n{'Cold references':18}{'aeromd':>8}{'pyright':>9}{'ratio':>7}")
     print(row("CPU seconds", cost.cpu_seconds, theirs.cpu_seconds))
     print(row("peak GB", cost.peak_megabytes / 1024, theirs.peak_megabytes / 1024))
+
+
+def after_an_edit(root: Path) -> None:
+    """A running server is asked twice, and in between a file that uses the name is edited."""
+    path, line, character = next(
+        it for name, _, it in declarations(root) if name == "cached_property"
+    )
+    asked = {"path": path, "position": {"line": line, "character": character}, "timeoutMs": 30_000}
+    client, seconds = Client(root, "python"), []
+    client.call("get_index_status", {})
+    for _ in range(2):
+        start = time.perf_counter()
+        client.call("get_symbol_references", asked)
+        seconds.append(time.perf_counter() - start)
+        with (root / "django/db/models/query.py").open("a") as file:
+            file.write("\nedited = cached_property\n")
+    client.process.kill()
+    print(row("second, first", seconds[1], seconds[0]))
 
 
 def declarations(root: Path) -> Iterator[tuple[str, str, Site]]:

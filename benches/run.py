@@ -4,6 +4,7 @@
 import argparse
 
 import graph
+import growth
 import history
 import hostile
 import layout
@@ -17,6 +18,7 @@ import vault
 SUITES = {
     "editor": vault.run_editor,
     "graph": graph.run,
+    "growth": growth.run,
     "history": history.run,
     "hostile": hostile.run,
     "layout": layout.run,

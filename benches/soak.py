@@ -17,8 +17,8 @@ Json = dict[str, Any]
 
 
 class Client:
-    def __init__(self, folder: Path) -> None:
-        pipe, command = subprocess.PIPE, [str(host()), "mcp"]
+    def __init__(self, folder: Path, features: str = "") -> None:
+        pipe, command = subprocess.PIPE, [str(host(features)), "mcp"]
         self.process = subprocess.Popen(
             command, cwd=folder, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
         )

@@ -89,6 +89,10 @@ pub use watch::Watcher;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(all(doctest, feature = "watch"))]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/adapters.md")]
 struct AdapterGuide;

@@ -50,7 +50,11 @@ jobs:
       - run: tar -czf aeromd.tar.gz LICENSE-* -C target/release "aeromd$ENDING"
         env:
           ENDING: ${{ runner.os == 'Windows' && '.exe' || '' }}
+      - run: pipx run maturin build --release --out ../../wheels
+        working-directory: examples/cli
       - uses: actions/upload-artifact@v7
         with:
           name: aeromd-${{ runner.os }}-${{ runner.arch }}
-          path: aeromd.tar.gz
+          path: |
+            aeromd.tar.gz
+            wheels/*.whl

@@ -41,6 +41,17 @@ impl Snapshot {
         self.coverage_with(gaps)
     }
 
+    /// The same for a list of files, of which no one is the subject.
+    pub(super) fn coverage_about_list(&self, files: &[WorkspacePath]) -> Coverage {
+        let could_refer = |(format, _): &(UnreadFormat, _)| {
+            files.iter().any(|it| format.could_refer_to(it.name()))
+        };
+        let formats = self.index().counts.unread().filter(could_refer);
+        self.coverage_with(
+            files.first().and_then(|first| unread_gap(first.root(), "any of these", formats)),
+        )
+    }
+
     /// The same for an answer about what one file refers to.
     pub(crate) fn coverage_of(&self, source: &Record) -> Coverage {
         self.coverage_with(unread_itself(source))
@@ -61,13 +72,23 @@ pub(super) fn unread_around(
     subject: &Record,
     unread: impl Iterator<Item = (UnreadFormat, usize)>,
 ) -> Option<Skipped> {
-    let bearing = unread.filter(|&(format, _)| bears_on(format, subject));
-    let named: Vec<_> = bearing.map(|(it, files)| format!("{files} .{}", it.extension)).collect();
-    let message = format!(
-        "files that are not read could refer to it ({}); search their text",
-        named.join(", ")
-    );
-    (!named.is_empty()).then(|| Skipped::new(subject.path().clone(), SkipReason::Unread, message))
+    unread_gap(
+        subject.path().clone(),
+        "it",
+        unread.filter(|&(format, _)| bears_on(format, subject)),
+    )
+}
+
+fn unread_gap(
+    path: WorkspacePath,
+    subject: &str,
+    formats: impl Iterator<Item = (UnreadFormat, usize)>,
+) -> Option<Skipped> {
+    let named =
+        Vec::from_iter(formats.map(|(it, files)| format!("{files} .{}", it.extension))).join(", ");
+    let message =
+        format!("files that are not read could refer to {subject} ({named}); search their text");
+    (!named.is_empty()).then(|| Skipped::new(path, SkipReason::Unread, message))
 }
 
 pub(super) fn unread_itself(source: &Record) -> Option<Skipped> {

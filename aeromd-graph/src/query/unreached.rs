@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::index::{FileId, Record};
-use crate::resolve::Outcome;
+use crate::resolve::{Outcome, mention};
 use crate::{Aside, Error, Snapshot};
 
 /// A file that no link, picture, include or navigation entry leads to.
@@ -84,7 +84,7 @@ impl Snapshot {
                 && !original().is_some_and(|it| is_reached(&it))
                 && Aside::of(path).is_none_or(|it| it == Aside::Example)
         });
-        let (mut namers, coverage) = (self.namers(&files, task)?, self.coverage_about(&files));
+        let (mut namers, coverage) = (self.namers(&files, task)?, self.coverage_about_list(&files));
         let unreached = |path| Unreached {
             named_in: namers.remove(&path).unwrap_or_default(),
             listed_by: None,
@@ -147,9 +147,19 @@ impl Snapshot {
                 if around.is_none_or(|it| it.end < end)
                     && !text[end..].starts_with(char::is_alphanumeric)
                 {
-                    named.extend(
-                        namesakes.iter().filter(|&&it| it != source && could_name(&written, it)),
-                    );
+                    // The exact path of one file names none of its namesakes.
+                    let path =
+                        &written[written.trim_end_matches(|c| is_in_word(c) || c == '/').len()..];
+                    let exact = source
+                        .parent()
+                        .and_then(|folder| mention(&mut self.probe(), &folder, path));
+                    let exact =
+                        exact.and_then(|it| self.index().get(it.target()?)).map(Record::path);
+                    let namesakes = namesakes
+                        .iter()
+                        .copied()
+                        .filter(|&it| exact.is_none_or(|exact| exact == it));
+                    named.extend(namesakes.filter(|&it| it != source && could_name(&written, it)));
                 }
             }
             Ok(Vec::from_iter(

@@ -32,11 +32,12 @@ fn a_page_is_an_orphan_whatever_it_links_to_itself() {
         ("a.md", ""),
         ("lost.md", "[a](a.md) [me](lost.md)"),
         ("named.md", ""),
+        ("x/named.md", ""),
         ("x/twin.md", ""),
         ("y/twin.md", ""),
         ("tests/fixtures/page.md", ""),
     ];
-    assert_eq!(orphans(&files), ["lost.md", "named.md ? README.md"]);
+    assert_eq!(orphans(&files), ["lost.md", "named.md ? README.md", "x/named.md"]);
 }
 
 #[test]

@@ -7,10 +7,12 @@ use aeromd_core::{ProviderError, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_parse::Notation;
 use ruff_db::diagnostic::Diagnostic;
-use ruff_db::files::{File, Files};
+use ruff_db::file_revision::FileRevision;
+use ruff_db::files::{File, Files, system_path_to_file};
 use ruff_db::system::{System, SystemPathBuf};
 use ruff_db::vendored::VendoredFileSystem;
 use ruff_python_ast::PythonVersion;
+use salsa::Setter;
 use ty_module_resolver::{FallibleStrategy, SearchPathSettings};
 use ty_python_core::ProgramFile;
 use ty_python_core::platform::PythonPlatform;
@@ -20,6 +22,7 @@ use ty_python_semantic::{
     AnalysisSettings, Program, PythonVersionWithSource, default_lint_registry,
 };
 
+use super::is_python;
 use super::system::{SnapshotSystem, mounted};
 
 #[salsa::db]
@@ -28,6 +31,9 @@ pub(super) struct Database {
     storage: salsa::Storage<Self>,
     files: Files,
     pub(super) system: SnapshotSystem,
+    source_roots: Vec<SystemPathBuf>,
+    /// How many changed texts it has been told of.
+    edits: u64,
     settings: Arc<(ProgramSettings, RuleSelection, AnalysisSettings)>,
 }
 
@@ -37,7 +43,8 @@ impl Database {
             ProviderError::Failed(format!("Python analysis could not start: {cause}"))
         };
         let system = SnapshotSystem::new(snapshot).map_err(|error| failed(&error))?;
-        let search_paths = SearchPathSettings::new(source_roots(snapshot))
+        let source_roots = source_roots(snapshot);
+        let search_paths = SearchPathSettings::new(source_roots.clone())
             .to_search_paths(&system, ty_vendored::file_system(), &FallibleStrategy)
             .map_err(|error| failed(&error))?;
         let python_version =
@@ -50,7 +57,32 @@ impl Database {
             AnalysisSettings::default(),
         ));
         let storage = salsa::Storage::new(Some(Box::new(super::worker::on_event)));
-        Ok(Self { storage, files: Files::default(), system, settings })
+        Ok(Self { storage, files: Files::default(), system, source_roots, edits: 0, settings })
+    }
+
+    /// The same database for another snapshot, if only the texts of its files differ.
+    pub(super) fn updated(mut self, snapshot: &Snapshot) -> Option<Self> {
+        let (old, delta) = (&self.system.snapshot, snapshot.changes_since(&self.system.snapshot));
+        let mut come_or_gone =
+            delta.added_nodes.iter().map(|it| &it.id).chain(&delta.removed_nodes);
+        // A changed manifest shows as a changed edge.
+        let has_other_edges =
+            delta.added_edges.iter().chain(&delta.removed_edges).any(|it| is_python(&it.source));
+        let is_alike = self.system.withheld().is_empty()
+            && !come_or_gone.any(is_python)
+            && old.roots().map(|it| it.name()).eq(snapshot.roots().map(|it| it.name()))
+            && (!has_other_edges || source_roots(snapshot) == self.source_roots);
+        if !is_alike {
+            return None;
+        }
+        self.system.snapshot = snapshot.clone();
+        for changed in delta.changed_nodes.iter().filter(|it| is_python(it)) {
+            let file = system_path_to_file(&self, mounted(snapshot, changed)).ok()?;
+            self.edits += 1;
+            let revision = FileRevision::from(self.edits);
+            file.set_revision(&mut self).to(revision);
+        }
+        Some(self)
     }
 
     pub(super) fn id(&self, file: File) -> Option<&WorkspacePath> {

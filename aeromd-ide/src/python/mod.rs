@@ -28,10 +28,10 @@ use crate::{Diagnostics, Draft, IdeError, Include, LanguageProvider, Located, Pl
 /// Type-aware navigation and diagnostics for Python. It needs no Python installed, and sees the
 /// workspace and the standard library, but no installed package.
 ///
-/// What it has worked out is kept until a Python file changes.
+/// What it has worked out is kept across edits, until a Python file comes or goes.
 #[derive(Default)]
 pub struct BundledPython {
-    spare: Arc<Mutex<Option<(Snapshot, Database)>>>,
+    spare: Arc<Mutex<Option<Database>>>,
     workers: Workers,
 }
 
@@ -45,10 +45,8 @@ impl BundledPython {
         let (spare, snapshot, own_task) = (self.spare.clone(), snapshot.clone(), task.clone());
         self.workers.run(task, move || {
             let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
-            let kept = spare().take().filter(|(old, db)| {
-                db.system.withheld().is_empty() && has_same_python(old, &snapshot)
-            });
-            let mut db = kept.map_or_else(|| Database::new(&snapshot), |(_, db)| Ok(db))?;
+            let kept = spare().take().and_then(|db| db.updated(&snapshot));
+            let mut db = kept.map_or_else(|| Database::new(&snapshot), Ok)?;
             let session = Session::new(&db, &snapshot, &own_task);
             let answer = worker::catch(|| work(&session)).map_err(|halt| match halt {
                 Halt::Abandoned => Interrupted::Cancelled.into(),
@@ -58,7 +56,7 @@ impl BundledPython {
             if answer.is_err() {
                 db.synthetic_write(Durability::LOW);
             }
-            *spare() = Some((snapshot, db));
+            *spare() = Some(db);
             answer?
         })?
     }
@@ -70,20 +68,6 @@ fn too_deep(file: Option<WorkspacePath>) -> ProviderError {
         "a name in {place} rests on a chain of definitions that is too long to follow; annotate \
          some of them with their types, or ignore the file"
     ))
-}
-
-/// A changed manifest shows as a changed edge.
-fn has_same_python(old: &Snapshot, new: &Snapshot) -> bool {
-    let delta = new.changes_since(old);
-    let edges = delta.added_edges.iter().chain(&delta.removed_edges).map(|edge| &edge.source);
-    let nodes = delta
-        .added_nodes
-        .iter()
-        .map(|node| &node.id)
-        .chain(&delta.removed_nodes)
-        .chain(&delta.changed_nodes);
-    !nodes.chain(edges).any(is_python)
-        && old.roots().map(|it| it.name()).eq(new.roots().map(|it| it.name()))
 }
 
 fn is_python(path: &WorkspacePath) -> bool {

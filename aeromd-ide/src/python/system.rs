@@ -18,7 +18,7 @@ use super::gauge;
 
 #[derive(Clone, Debug)]
 pub(super) struct SnapshotSystem {
-    snapshot: Snapshot,
+    pub(super) snapshot: Snapshot,
     /// The tree of folders and files, all empty.
     tree: InMemorySystem,
     ids: Arc<BTreeMap<SystemPathBuf, WorkspacePath>>,

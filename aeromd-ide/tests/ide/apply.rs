@@ -147,10 +147,11 @@ fn a_plan_stays_within_what_discovery_finds() {
     ]);
     let elsewhere = tempfile::tempdir().unwrap();
     #[cfg(unix)]
-    {
-        std::os::unix::fs::symlink(elsewhere.path(), folder.path().join("link")).unwrap();
-        refused.extend([("b.md", "link/b.md"), ("link", "c")]);
-    }
+    use std::os::unix::fs::symlink;
+    #[cfg(windows)]
+    use std::os::windows::fs::symlink_dir as symlink;
+    symlink(elsewhere.path(), folder.path().join("link")).unwrap();
+    refused.extend([("b.md", "link/b.md"), ("link", "c")]);
     workspace.refresh(&Task::default()).unwrap();
     for (from, to) in refused {
         assert!(

@@ -296,3 +296,30 @@ fn a_module_that_is_not_there_is_the_reason_for_no_definition() {
         .unwrap();
     assert_eq!(Vec::from_iter(found.concerns.iter().map(|it| it.code)), [Code::UnresolvedImport]);
 }
+
+#[test]
+fn a_provider_that_follows_edits_answers_as_a_new_one_does() {
+    let (mut workspace, kept) =
+        (Workspace::from_files(SHOP.iter().copied()).unwrap(), Navigator::default());
+    let mut counts = Vec::new();
+    for (path, text) in [
+        ("README.md", ""),
+        ("tests/test_it.py", "from shop.cart import Cart\nCart().total()\nCart().total()\n"),
+        ("src/shop/tax.py", "from .cart import Till as Made\n"),
+        ("tests/test_it.py", "from shop.tax import Made\nMade().total()\n"),
+        ("src/shop/tax.py", "from .cart import Cart as Made\n"),
+        ("tests/new.py", "from shop.cart import Cart\nCart().total()\n"),
+    ] {
+        workspace.apply(Change::write(path, text)).unwrap();
+        let (snapshot, task) = (workspace.snapshot(), Task::default());
+        let found = kept.references(&place(&snapshot, "src/shop/cart.py", "total"), &task).unwrap();
+        let fresh = references(&snapshot, "src/shop/cart.py", "total");
+        assert_eq!(
+            (&found.locations, &found.unconfirmed),
+            (&fresh.locations, &fresh.unconfirmed),
+            "{text}"
+        );
+        counts.push(found.locations.len());
+    }
+    assert!(counts[3] < counts[4] && counts[4] < counts[5], "{counts:?}");
+}

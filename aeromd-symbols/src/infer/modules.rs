@@ -127,12 +127,21 @@ impl<'a> Binder<'a> {
         if globs.is_empty() {
             return Meaning::default();
         }
+        let is_indexed = self.rules(file).lookup == Lookup::Modules
+            && scope == self.file(file).exports
+            && !matches!(name, DEFAULT | WHOLE);
         let search = |binder: &mut Self| {
             let mut all = Meaning::default();
-            if !binder.can_afford(globs.len()) {
+            let places = if globs.len() > 1 && is_indexed {
+                binder.asked.insert(Question::Givers(file, name.into()));
+                binder.world.givers(file, name, binder.task)
+            } else {
+                Vec::from_iter(0..globs.len())
+            };
+            if !binder.can_afford(places.len()) {
                 return Meaning::unknown();
             }
-            for &glob in globs {
+            for glob in places.into_iter().filter_map(|it| globs.get(it).copied()) {
                 all.add(binder.through_glob(file, glob, name, space));
             }
             // The language refuses or overrules a name that two globs give, so one that is found counts.

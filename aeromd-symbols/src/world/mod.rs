@@ -1,5 +1,6 @@
 //! The files of one snapshot, each read and parsed when it is first needed.
 
+mod globs;
 mod names;
 
 use std::hash::{BuildHasher, Hash};
@@ -69,6 +70,7 @@ pub(crate) enum Question {
     Text(FileId),
     Module(FileId, Arc<str>),
     Declared(Arc<str>),
+    Givers(FileId, Arc<str>),
 }
 
 pub(crate) struct File {
@@ -87,6 +89,7 @@ pub(crate) struct World {
     /// A hash of their paths. While it stays the same, so does what a [`FileId`] means.
     pub(crate) layout: u64,
     declared: Mutex<FxHashMap<Box<str>, Arc<[Decl]>>>,
+    givers: Mutex<FxHashMap<FileId, Arc<globs::Givers>>>,
     /// Whether `declared` has every name.
     is_indexed: OnceLock<()>,
 }
@@ -122,6 +125,7 @@ impl World {
             files,
             layout,
             declared: Mutex::default(),
+            givers: Mutex::default(),
             is_indexed: OnceLock::new(),
         }
     }
@@ -300,6 +304,7 @@ impl World {
             Question::Text(file) if self.is_prelude(*file) => 0,
             Question::Text(file) => hash(self.file(*file).text.version),
             Question::Module(file, spelling) => hash(self.module(*file, spelling).1),
+            Question::Givers(file, name) => hash(self.givers(*file, name, task)),
             Question::Declared(name) => {
                 let place = |it: &Decl| (it.file, self.symbols(it.file, task)[it.id].ordinal);
                 hash(Vec::from_iter(self.declared(name, task).iter().map(place)))

@@ -168,12 +168,12 @@ fn second_step(
     is_mostly_prose: bool,
 ) -> (String, &'static str) {
     let graph = snapshot.graph();
-    let mut linked = graph.most_linked(usize::MAX).into_iter().map(|it| &it.0.id);
-    let page = linked
-        .find(|it| is_mostly_prose && Role::of(it) == Role::Document)
-        .map(|it| printable(standpoint.shown(it)));
+    let linked = graph.most_linked(usize::MAX).into_iter().map(|it| &it.0.id);
+    let pages = linked.filter(|it| is_mostly_prose && Role::of(it) == Role::Document).take(20);
+    let page = pages.map(|it| printable(standpoint.shown(it))).find(|it| it.len() <= 40);
     match page.as_deref().and_then(|it| shlex::try_quote(it).ok()) {
-        Some(page) => (format!("backlinks {page}"), "See what links to the most linked page"),
+        Some(page) => (format!("backlinks {page}"), "See what links to a much linked page"),
+        None if is_mostly_prose => ("orphans".into(), "List the pages that nothing links to"),
         None => ("overview".into(), "See its parts and most used symbols"),
     }
 }

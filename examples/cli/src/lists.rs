@@ -164,6 +164,6 @@ fn list<T: Serialize>(
             notes.iter().for_each(output::note);
         }
     }
-    output::warn_of_gaps(&found.coverage, standpoint);
+    output::warn_of_first_gaps(1, &found.coverage, standpoint);
     Ok(ExitCode::SUCCESS)
 }

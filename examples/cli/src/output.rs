@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use aeromd::{Coverage, Site};
+use aeromd::{Coverage, Site, SkipReason};
 use serde::Serialize;
 
 use crate::standpoint::Standpoint;
@@ -84,15 +84,27 @@ pub(crate) fn warn_if_incomplete(coverage: &Coverage) {
 }
 
 pub(crate) fn warn_of_gaps(coverage: &Coverage, standpoint: &Standpoint) {
-    const SHOWN: usize = 10;
-    let total = coverage.skipped().count();
-    for skipped in coverage.skipped().take(SHOWN) {
-        let path = Some(standpoint.shown(&skipped.path)).filter(|it| !it.is_empty());
-        let (path, message) = (path.as_deref().unwrap_or("."), &skipped.message);
-        note(format_args!("warning: coverage is incomplete: {path}: {message}"));
+    warn_of_first_gaps(10, coverage, standpoint);
+}
+
+/// Unread formats come first, since they alone bear on this very answer.
+pub(crate) fn warn_of_first_gaps(count: usize, coverage: &Coverage, standpoint: &Standpoint) {
+    let mut gaps = Vec::from_iter(coverage.skipped());
+    gaps.sort_by_key(|gap| gap.reason != SkipReason::Unread);
+    for gap in gaps.iter().take(count) {
+        let path = if gap.path.is_root() && gap.reason == SkipReason::Unread {
+            String::new()
+        } else {
+            Some(standpoint.shown(&gap.path)).filter(|it| !it.is_empty()).unwrap_or(".".into())
+                + ": "
+        };
+        note(format_args!("warning: coverage is incomplete: {path}{}", gap.message));
     }
-    if total > SHOWN {
-        note(format_args!("warning: and {} more; `--format json` lists them all", total - SHOWN));
+    if gaps.len() > count {
+        note(format_args!(
+            "warning: and {} more; `--format json` lists them all",
+            gaps.len() - count
+        ));
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) struct Options {
     /// A root of the workspace; repeat it for several [default: the current folder]
     #[arg(short = 'C', value_name = "DIR", global = true)]
     roots: Vec<PathBuf>,
-    /// How many files to discover
+    /// How many files to discover: 250,000, or for an editor 2,000
     #[arg(long, value_enum, default_value_t, global = true)]
     budget: Budget,
     /// Discover only the files that match; `!GLOB` leaves files out
@@ -31,10 +31,8 @@ pub(crate) struct Options {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Budget {
-    /// 250,000 files
     #[default]
     Default,
-    /// 2,000 files
     Editor,
 }
 

@@ -95,7 +95,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             Some(fixes) => {
                 let after = snapshot.with_changes(fixes.plan.changes(&snapshot, &task)?, &task)?;
                 edits::write(&snapshot, &fixes)?;
-                output::note(format_args!("made {repairs}; `aeromd undo` takes them back"));
+                output::note(format_args!("made {repairs}; `aeromd undo --write` takes them back"));
                 snapshot = after;
                 report = check(&snapshot)?.0;
             }

@@ -132,7 +132,7 @@ impl Outcome {
             count => format!("incomplete: {} to look at", counted(count, "place")),
         };
         output::note(match applied {
-            Some(_) => format!("changed {files}; {left}; `aeromd undo` takes it back"),
+            Some(_) => format!("changed {files}; {left}; `aeromd undo --write` takes it back"),
             None => format!("would change {files}; {left}; add `--write` to do it"),
         });
         Ok(ExitCode::SUCCESS)

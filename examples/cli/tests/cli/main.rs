@@ -14,6 +14,7 @@ mod gates;
 mod github;
 mod graph;
 mod lsp;
+mod manual;
 mod mcp;
 #[cfg(feature = "http")]
 mod review;

@@ -10,7 +10,9 @@ from huggingface_hub import snapshot_download
 
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 
-folder = Path(snapshot_download(f"HuggingFaceTB/SmolLM2-{sys.argv[2]}-Instruct", allow_patterns=FILES))
+folder = Path(
+    snapshot_download(f"HuggingFaceTB/SmolLM2-{sys.argv[2]}-Instruct", allow_patterns=FILES)
+)
 config, tokenizer, chat = (json.loads((folder / name).read_text()) for name in FILES[:3])
 heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
 

@@ -1,4 +1,4 @@
-//! A headless Neovim, set up as the adapter guide says and driven by keystrokes.
+//! A headless Neovim, set up as the manual says and driven by keystrokes.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -14,7 +14,7 @@ struct Neovim {
 
 impl Neovim {
     fn open(repository: &Repository, file: &str) -> Self {
-        let guide = include_str!("../../../../../docs/adapters.md");
+        let guide = include_str!("../../../../../docs/editors.md");
         let settings = guide.split("```lua").nth(1).unwrap().split("```").next().unwrap();
         let home = Repository::new(&[(
             "init.lua",
