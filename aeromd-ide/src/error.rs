@@ -73,6 +73,15 @@ pub enum IdeError {
         /// Those, or else what the file has.
         candidates: Vec<String>,
     },
+    /// A text to replace is not there, or is there more than once.
+    #[error("the old text {}", if lines.is_empty() { format!("is not at that place in `{path}`; copy it exactly") } else { format!("is on the lines {lines:?} of `{path}`; give its line, or more of it") })]
+    #[non_exhaustive]
+    Replacement {
+        /// The file.
+        path: WorkspacePath,
+        /// The first lines that it starts on, counted from one.
+        lines: Vec<u32>,
+    },
     /// The new text would break its file.
     #[error("the new text leaves a syntax error on line {0}; give whole statements")]
     Syntax(u32),

@@ -38,6 +38,7 @@ mod provider;
 #[cfg(feature = "python")]
 mod python;
 mod rename;
+mod replacement;
 mod symbol_edit;
 mod symbol_provider;
 mod symbols;
@@ -68,5 +69,6 @@ pub use provider::{
 #[cfg(feature = "python")]
 pub use python::BundledPython;
 pub use rename::{Include, plan_rename};
+pub use replacement::{Replacement, plan_replacements};
 pub use symbol_edit::{Placement, Selector, plan_symbol_edit};
 pub use symbols::{WorkspaceSymbol, workspace_symbols};

@@ -25,8 +25,7 @@ pub(crate) fn admit(
         });
         if !is_ruled_out {
             let message = format!(
-                "is the first unread file that could fit; this search does not read `.{extension}` \
-                 files, so search their text"
+                "could fit, but this search does not read `.{extension}` files; search their text"
             );
             return Ok(analysis.skipping([Skipped::new(
                 path.clone(),

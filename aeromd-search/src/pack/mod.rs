@@ -111,7 +111,10 @@ impl Searcher {
 
         let mut shelf = Shelf::new(graph, &query.scope, query.tokens * BYTES_IN_A_TOKEN, task);
         shelf.add_within(40, clues::frames(snapshot, whole));
-        shelf.add_within(25, clues::named(graph, text, &ranking, task));
+        // A list of names asks for those before anything else.
+        let named = clues::named(graph, text, &ranking, task);
+        let is_a_list = named.len() > 1 && named.len() * 2 >= text.split_whitespace().count();
+        shelf.add_within(if is_a_list { 100 } else { 25 }, named);
         let (best, rest) = fitting.split_at(fitting.len().min(3));
         shelf.add_within(100, best.iter().cloned());
         shelf.add_within(15, neighbours::of(graph, shelf.excerpts(), text, &ranking, task));

@@ -59,6 +59,11 @@ impl SymbolGraph {
             let Some(caller) = call.caller().map(|it| world.parts(it, task)[0]) else {
                 return false;
             };
+            // A function also makes the calls of those that it declares.
+            let whole = world.symbols(from[0].file, task)[from[0].id].range;
+            let is_inside = call.file == from[0].file
+                && (whole.start..whole.end).contains(&call.found.range.start);
+            let caller = if is_inside { from[0] } else { caller };
             steps.entry(caller).or_insert_with(|| (call.clone(), callee));
             caller == from[0]
         })?;

@@ -170,3 +170,12 @@ fn scip_has_each_definition_and_each_exact_use() {
         (1, 1, 3)
     );
 }
+
+#[test]
+fn a_chain_can_start_in_a_function_that_is_declared_inside() {
+    let source = "function send() {}\nfunction post() { send() }\nfunction link() { return { fetch() { post() } } }";
+    let found = crate::graph(&[("a.ts", source)])
+        .call_path("link", "send", 8, &Default::default())
+        .unwrap();
+    assert_eq!(Vec::from_iter(found.sites.iter().map(|it| it.range.start.line)), [2, 1]);
+}

@@ -7,7 +7,7 @@ use crate::symbols::{Symbol, SymbolError, SymbolGraph};
 use crate::tools::input::Bounded;
 use crate::tools::output::clipped;
 use crate::tools::{Context, ErrorCode, ToolError};
-use crate::{Aside, Coverage, Role, WorkspacePath};
+use crate::{Aside, Coverage, Role, SkipReason, WorkspacePath};
 
 /// The most bytes of one page. The rest of 8 KB is for what stands around it.
 pub(super) const PAGE: usize = 7200;
@@ -43,8 +43,21 @@ pub(super) fn page<T>(entries: &[T], skip: Skip, mut write: impl FnMut(&T) -> St
     text
 }
 
+/// It ends every answer, so it only says what is lacking.
 pub(super) fn coverage(coverage: &Coverage) -> String {
-    clipped(&one_line(&coverage.to_string()), 200).into()
+    let (unread, others): (Vec<_>, Vec<_>) =
+        coverage.skipped().partition(|it| it.reason == SkipReason::Unread);
+    let formats = coverage.analysis.unread.iter().take(4).map(|it| format!(".{} ", it.extension));
+    let unread =
+        (!unread.is_empty()).then(|| format!("{}files are not read", String::from_iter(formats)));
+    let more =
+        others.len().checked_sub(2).map(|it| format!(" and {} more", it + 1)).unwrap_or_default();
+    let skipped =
+        others.first().map(|it| format!("skipped {}{more}", clipped(it.path.as_str(), 100)));
+    match Vec::from_iter(unread.into_iter().chain(skipped)).join(", ") {
+        lacking if lacking.is_empty() => "coverage is complete".into(),
+        lacking => one_line(&format!("incomplete: {lacking}")),
+    }
 }
 
 /// The project's own code comes first, then its tests and pages, and then what is put aside.

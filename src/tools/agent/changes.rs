@@ -12,8 +12,8 @@ use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
 use crate::{CheckOptions, Problem, Severity};
 
 /// How many files of each kind come before the rest of any.
-const FIRST: usize = 6;
-const SYMBOLS_SHOWN: usize = 3;
+const FIRST: usize = 3;
+const SYMBOLS_SHOWN: usize = 5;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -72,7 +72,7 @@ impl Tool for Impact {
     }
 }
 
-fn problem(Problem { path, range, severity, message, .. }: &Problem) -> String {
+pub(super) fn problem(Problem { path, range, severity, message, .. }: &Problem) -> String {
     answer::line(format_args!("{path}:{} {severity}: {message}", range.start.line + 1))
 }
 
@@ -80,7 +80,14 @@ fn affected(kind: &str, file: &Affected) -> String {
     let line = file.line.map(|it| format!(":{it}")).unwrap_or_default();
     let symbols: String =
         file.symbols.iter().take(SYMBOLS_SHOWN).map(|id| format!(" {}", name_in(id))).collect();
-    answer::line(format_args!("{kind} {}{line}{symbols} ({})", file.path, file.reason))
+    let more =
+        file.symbols.len().checked_sub(SYMBOLS_SHOWN + 1).map(|it| format!(" and {} more", it + 1));
+    answer::line(format_args!(
+        "{kind} {}{line}{symbols}{} ({})",
+        file.path,
+        more.unwrap_or_default(),
+        file.reason
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]

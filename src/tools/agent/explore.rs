@@ -11,7 +11,7 @@ use crate::tools::input::{Bounded, Glob};
 use crate::tools::{Area, Context, Tool, ToolError};
 
 /// The line of coverage takes at most this many tokens of a budget.
-const COVERAGE: usize = 50;
+const COVERAGE: usize = 45;
 const MOST_MATCHES: usize = 5000;
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,9 +48,9 @@ impl Tool for Overview {
 pub(super) struct Gather {
     /// A question, an issue's text, a stack trace or some names.
     query: String,
-    /// 1500 by default.
+    /// 500 by default.
     #[serde(default)]
-    tokens: Bounded<0, 1500, 1_000_000_000>,
+    tokens: Bounded<0, 500, 1_000_000_000>,
     #[serde(default)]
     glob: Glob,
 }
@@ -59,7 +59,7 @@ impl Tool for Gather {
     const NAME: &str = "context";
     const TITLE: &str = "Context";
     const AREA: Area = Area::Search;
-    const DESCRIPTION: &str = "The lines to read for a task, best first, with their callers, tests and docs. Use it before searching or reading.";
+    const DESCRIPTION: &str = "The lines to read for a task, best first, for when you know no name or text to look for. Give a long issue more `tokens`.";
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {

@@ -5,7 +5,7 @@ use super::answer::{self, Skip, name_in};
 use crate::symbols::{Certainty, Site, Symbol, UseKind};
 use crate::tools::input::Bounded;
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{LineIndex, WorkspacePath};
+use crate::{LineIndex, Role, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -73,14 +73,29 @@ impl Tool for Refs {
             Question::Implementations => found.sites.clear(),
             // Most of these lead to libraries, and `read` shows them all.
             Question::Callees => found.unresolved.clear(),
-            _ if end.is_none() => {
-                found.sites.sort_by_cached_key(|it| (it.depth, answer::precedence(&it.path)))
+            _ if end.is_none() => found.sites.sort_by_cached_key(|it| {
+                (it.depth, is_in_a_test(it), answer::precedence(&it.path))
+            }),
+            _ if found.sites.is_empty() => {
+                let advice = "no chain of direct calls was found; one may pass through a callback, so try `callees`";
+                return Ok(format!("{advice}; {}", answer::coverage(&found.coverage)));
             }
             _ => {}
         }
         let declarations = found.symbols.iter().map(|it| declared(context, it));
-        let sites = found.sites.iter().chain(&found.unresolved).map(|it| used(it, shows_targets));
-        let mut entries: Vec<_> = declarations.chain(sites).collect();
+        let mut entries: Vec<_> = declarations.collect();
+        let runs =
+            found.sites.chunk_by(|a, b| a.path == b.path && is_in_a_test(a) && is_in_a_test(b));
+        for (first, rest) in runs.map(|it| it.split_at(it.len().min(TESTS_SHOWN))) {
+            entries.extend(first.iter().map(|it| used(it, shows_targets)));
+            let numbers = |sites: &[Site]| {
+                String::from_iter(sites.iter().map(|it| format!(" {}", it.range.start.line + 1)))
+            };
+            entries.extend(rest.chunks(50).map(|it| {
+                answer::line(format_args!("and in its tests on the lines{}", numbers(it)))
+            }));
+        }
+        entries.extend(found.unresolved.iter().map(|it| used(it, shows_targets)));
         entries.dedup();
         let totals = match self.kind {
             Question::Implementations => format!("{} implementations", found.symbols.len()),
@@ -95,6 +110,14 @@ impl Tool for Refs {
             answer::coverage(&found.coverage)
         ))
     }
+}
+
+/// Of the uses in one file of tests, the rest are given by line alone.
+const TESTS_SHOWN: usize = 3;
+
+fn is_in_a_test(site: &Site) -> bool {
+    Role::of(&site.path) == Role::Test
+        || site.within.as_ref().is_some_and(|id| name_in(id).starts_with("tests."))
 }
 
 fn source_line(context: &Context, path: &WorkspacePath, line: u32) -> String {

@@ -34,6 +34,7 @@ impl ToolError {
                     it.with(name, value)
                 })
             }
+            IdeError::Replacement { .. } => Self::invalid("old", error),
             _ => Self::new(ErrorCode::Internal, error),
         }
     }

@@ -117,11 +117,31 @@ fn a_plan_shows_its_doubts_and_is_applied_by_its_id() {
     );
 
     let planned = text("rename", json!({"symbol": "Band", "to": "Range"}));
-    assert!(planned.contains("-class Band:\n+class Range:\n"), "{planned}");
+    assert!(planned.contains("shop/tax.py\n1|class Range:\n"), "{planned}");
     let id = planned.rsplit("plan ").next().unwrap().split(':').next().unwrap();
     assert!(text("apply", json!({"id": id})).starts_with("changed "));
     assert!(text("impact", json!({})).contains(" 0 broken, "));
     assert!(text("read", json!({"target": "Range"})).contains("1|class Range:"));
+}
+
+#[test]
+fn an_edit_of_a_few_words_says_which_calls_it_would_break() {
+    let repository = shop();
+    let signature = json!({"at": "shop/tax.py", "old": "(self)", "new": "(self, year)"});
+    let alone = call(&repository, "edit", &json!({"replace": [signature]}));
+    assert!(
+        alone.starts_with("would break shop/cart.py:3 error: `get_rate` now needs `year`"),
+        "{alone}"
+    );
+
+    let caller = |at| json!({"at": at, "old": "get_rate()", "new": "get_rate(2026)"});
+    let unclear = call(&repository, "edit", &json!({"replace": [caller("shop/cart.py")]}));
+    assert!(unclear.contains("is on the lines [3, 4] of `shop/cart.py`"), "{unclear}");
+    let gone = json!({"at": "guide.md", "old": "[gone](gone.md)\n", "new": ""});
+    let whole =
+        call(&repository, "edit", &json!({"replace": [signature, caller("shop/cart.py:3"), gone]}));
+    let expected = "guide.md\n1 lines removed before 5\nshop/cart.py\n3|Band().get_rate(2026)\nshop/tax.py\n2|def get_rate(self, year):\nplan ";
+    assert!(whole.starts_with(expected) && whole.contains(": complete"), "{whole}");
 }
 
 #[test]
