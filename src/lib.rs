@@ -72,8 +72,8 @@ pub use aeromd_graph::{
     Aside, Baseline, BaselineError, Change, CheckOptions, CheckReport, Config, ConfigError, Cycle,
     Delta, Direction, Edge, Error, Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle,
     Neighborhood, Node, Past, Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection,
-    Severity, Site, Snapshot, TagUse, Tagged, Target, Traversal, UnknownName, Unreached, Workspace,
-    WorkspaceBuilder, petgraph, view,
+    Severity, Site, Snapshot, TagUse, TagUses, Target, Traversal, UnknownName, Unreached,
+    Workspace, WorkspaceBuilder, petgraph, view,
 };
 pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;

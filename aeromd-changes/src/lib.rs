@@ -24,6 +24,7 @@ mod changes;
 mod diff;
 mod error;
 mod impact;
+mod judge;
 mod markdown;
 mod stale;
 

@@ -1,7 +1,7 @@
 //! Maps that the symbol graph writes, with no model.
 
 use aeromd_core::Task;
-use aeromd_symbols::{Certainty, Site, Symbol, SymbolGraph, SymbolId};
+use aeromd_symbols::{Certainty, Symbol, SymbolGraph, SymbolId, UseSite};
 
 use crate::cited::spelled;
 use crate::{Codemap, CodemapError, Edge, Location, Mode, ModelInfo, Report, Trace, verify};
@@ -64,7 +64,7 @@ fn drawn(
     graph: &SymbolGraph,
     query: &str,
     start: &Symbol,
-    calls: &[Site],
+    calls: &[UseSite],
     task: &Task,
 ) -> Result<Report, CodemapError> {
     let mut map = Codemap::new(query, vec![step(graph, start, 0, task)]);

@@ -50,7 +50,7 @@ pub use past::Past;
 pub use petgraph;
 pub use query::{
     Aside, Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node,
-    Reached, Role, TagUse, Tagged, Target, Traversal, Unreached,
+    Reached, Role, TagUse, TagUses, Target, Traversal, Unreached,
 };
 pub use resolve::site::Site;
 pub use resolve::{Resolution, Rule, encode_path};

@@ -61,6 +61,9 @@ pub enum IdeError {
     /// A heading's new text would make it something else.
     #[error("`{0}` cannot be this heading's text; give one line of plain words")]
     InvalidHeading(String),
+    /// A file cannot have this name.
+    #[error("`{0}` cannot be this file's name; give one that keeps it in the workspace")]
+    InvalidFileName(String),
     /// A name is no identifier.
     #[error("`{0}` is not a valid name here; choose another identifier that is no keyword")]
     InvalidName(String),

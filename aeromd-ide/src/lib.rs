@@ -50,14 +50,14 @@ pub use concern::{Category, Concern, ConcernCode};
 pub use error::IdeError;
 pub use fixes::{QuickFix, plan_fixes, quick_fixes};
 pub use links::{
-    Backlink, Completion, CompletionKind, Completions, Heading, Hover, LinkStyle, Renamed,
+    Backlink, Completion, CompletionKind, Completions, Heading, Hover, LinkStyle, RenameTarget,
     backlinks, backlinks_at, complete, heading_at, hover, hover_on_symbol, link_text,
     plan_heading_rename, plan_rename_in_page, reference_at, renamed_at, tag_at,
 };
 #[cfg(feature = "lsp")]
 pub use lsp::LanguageServer;
 pub use mentions::Mention;
-pub use moves::{plan_move, plan_moves, plan_repairs};
+pub use moves::{plan_made_moves, plan_move, plan_moves};
 pub use navigator::Navigator;
 pub use plan::{
     Applied, Creation, Deletion, Draft, EditPlan, FileEdit, Journal, Move, PlanError, PlanShelf,

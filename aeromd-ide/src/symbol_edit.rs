@@ -114,7 +114,7 @@ pub fn plan_symbol_edit(
     if placement == Placement::Delete && is_code {
         list_possible_uses(
             &graph,
-            Subject::At(&path, symbol.selection_range.start),
+            (&text, symbol.selection_range.start),
             &edits,
             &mut draft,
             task,
@@ -141,22 +141,17 @@ pub fn plan_symbol_edit(
 /// What could still need a symbol that is deleted, besides the uses that the proof finds.
 fn list_possible_uses(
     graph: &SymbolGraph,
-    subject: Subject<'_>,
+    (text, name): (&Text<'_>, Position),
     edits: &Edits,
     draft: &mut Draft,
     task: &Task,
 ) -> Result<(), IdeError> {
-    let family = match graph.family(subject, None, task) {
+    let family = match graph.family(Subject::At(text.path, name), None, task) {
         Err(aeromd_symbols::SymbolError::NotFound(_)) => return Ok(()),
         family => family?,
     };
     let left = leftovers::find(graph, &family, edits, task)?;
-    let is_deleted = |path, range| {
-        let source = graph.snapshot().read(path);
-        source.is_ok_and(|it| {
-            edits.overlap(path, &Text::new(graph.snapshot(), path, it.as_str(), task).bytes(range))
-        })
-    };
+    let is_deleted = |path: &_, range| path == text.path && edits.overlap(path, &text.bytes(range));
     for token in
         left.certain.iter().chain(&left.doubts).filter(|it| !is_deleted(&it.path, it.range))
     {

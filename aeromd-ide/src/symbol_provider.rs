@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aeromd_core::{SkipReason, Task};
 use aeromd_symbols::{
-    Certainty, Site, Sites, Subject, Symbol, SymbolError, SymbolGraph, SymbolIndex, UseKind,
+    Certainty, Sites, Subject, Symbol, SymbolError, SymbolGraph, SymbolIndex, UseKind, UseSite,
 };
 
 use crate::{Concern, ConcernCode, Document, IdeError, LanguageProvider, Located, Location, Place};
@@ -112,7 +112,7 @@ impl SymbolProvider {
             answer.locations.iter().chain(&answer.unconfirmed).map(start).collect();
         // Providers differ on whether a use under another name is one.
         let width = own.symbols.first().map_or(0, |it| it.name.encode_utf16().count() as u32);
-        let is_expected = |site: &&Site| {
+        let is_expected = |site: &&UseSite| {
             is_plain(site)
                 && site.kind != UseKind::Mention
                 && site.range.end.character - site.range.start.character == width
@@ -138,7 +138,7 @@ fn subject(at: &Place) -> Subject<'_> {
 }
 
 /// Whether a site is known to name the symbol itself.
-fn is_plain(site: &Site) -> bool {
+fn is_plain(site: &UseSite) -> bool {
     site.certainty == Certainty::Exact && site.through.is_none()
 }
 
@@ -146,6 +146,6 @@ fn declared_at(symbol: &Symbol) -> Location {
     Location::new(Document::Path(symbol.path.clone()), symbol.selection_range)
 }
 
-fn used_at(site: &Site) -> Location {
+fn used_at(site: &UseSite) -> Location {
     Location::new(Document::Path(site.path.clone()), site.range)
 }

@@ -31,6 +31,7 @@ impl Facts {
     }
 
     /// The `aeromd-ignore` comments: those for the whole file, and then the rest by their lines.
+    #[doc(hidden)]
     pub fn ignores(&self) -> &[Ignore] {
         &self.ignores
     }

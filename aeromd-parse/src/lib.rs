@@ -51,6 +51,7 @@ pub use dialect::Dialect;
 use facts::Collector;
 pub use facts::{Facts, SyntaxIssue, Tag};
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
+#[doc(hidden)]
 pub use ignore::Ignore;
 pub use markdown::escape::{escape_for_github, escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
@@ -60,9 +61,10 @@ pub use python::PythonSyntax;
 #[doc(hidden)]
 pub use readable::{body_start, fenced, readable};
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
-#[doc(hidden)]
 pub use site::Generator;
 pub use symbols::UseKind;
+#[doc(hidden)]
+pub use urls::address_starts;
 
 /// Reads the references and anchors of a text, in time proportional to its length.
 ///

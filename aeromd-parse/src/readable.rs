@@ -19,10 +19,10 @@ pub fn fenced(language: &str, code: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}", code.trim_end())
 }
 
-/// The words, lists and code of some lines of a page, as plain Markdown. It holds no link, picture
-/// or HTML, so showing it fetches and runs nothing.
-pub fn readable(text: &str, dialect: Dialect) -> String {
-    let source = without_directives(text, dialect);
+/// The words, lists and code of some lines of a page, as plain Markdown. It holds no picture or HTML,
+/// so showing it fetches and runs nothing.
+pub fn readable(text: &str, dialect: Dialect, generator: Option<crate::Generator>) -> String {
+    let source = without_directives(text, dialect, generator == Some(crate::Generator::Obsidian));
     let (mut shown, mut prose) = (String::new(), String::new());
     let (mut numbers, mut code) = (Vec::<Option<u64>>::new(), None::<(String, String)>);
     for event in Parser::new_ext(&source, DIALECT) {
@@ -79,7 +79,7 @@ pub fn readable(text: &str, dialect: Dialect) -> String {
 }
 
 /// Drops the lines that only speak to a generator, and gives reStructuredText Markdown's headings.
-fn without_directives(text: &str, dialect: Dialect) -> String {
+fn without_directives(text: &str, dialect: Dialect, is_in_a_vault: bool) -> String {
     const OPENERS: &[&str] =
         &[":::", "///", "!!!", "???", "=== ", "--8<--", "{!", "{*", "{%", "{{<", "{/*"];
     let is_rst = dialect == Dialect::ReStructuredText;
@@ -111,6 +111,8 @@ fn without_directives(text: &str, dialect: Dialect) -> String {
             kept.push(String::new());
         } else if is_rst {
             kept.push(crate::rst::without_roles(line));
+        } else if !is_in_a_vault {
+            kept.push(line.into());
         } else {
             let mut visible = String::new();
             for (place, part) in line.split("%%").enumerate() {

@@ -16,12 +16,10 @@ pub(crate) fn add_bare(text: &str, prose: &[Range<usize>], found: &mut Collector
     taken.sort_by_key(|it| it.start);
     for stretch in prose {
         let mut end = 0;
-        for start in memmem::find_iter(text[stretch.clone()].as_bytes(), "http") {
-            let start = stretch.start + start;
+        for start in address_starts(&text[stretch.clone()]).map(|it| stretch.start + it) {
             let before = taken[..taken.partition_point(|it| it.start <= start)].last();
-            let is_free = end <= start && before.is_none_or(|it| it.end <= start);
-            if let Some(address) = is_free.then(|| address_at(&text[start..stretch.end])).flatten()
-            {
+            if end <= start && before.is_none_or(|it| it.end <= start) {
+                let address = address_at(&text[start..stretch.end]);
                 end = start + address.len();
                 let link = Reference::written(ReferenceKind::Link, Notation::Url, text, start..end);
                 found.references.push(link);
@@ -30,18 +28,29 @@ pub(crate) fn add_bare(text: &str, prose: &[Range<usize>], found: &mut Collector
     }
 }
 
+/// Where a word starts with `http://` or `https://`, in any case, and a host follows.
+pub fn address_starts(text: &str) -> impl Iterator<Item = usize> {
+    memmem::find_iter(text.as_bytes(), "://").filter_map(|colon| {
+        let before = text[..colon].trim_end_matches(|c: char| c.is_ascii_alphanumeric());
+        let is_web =
+            ["http", "https"].iter().any(|it| it.eq_ignore_ascii_case(&text[before.len()..colon]));
+        (is_web && text[colon + 3..].starts_with(char::is_alphanumeric)).then_some(before.len())
+    })
+}
+
 /// Punctuation at the end belongs to the sentence, as does a bracket that the address did not open.
-fn address_at(text: &str) -> Option<&str> {
-    let host = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"))?;
-    let ends = |c: char| c.is_whitespace() || "<>\"`|]，。、）".contains(c);
-    let mut address =
-        text.split(ends).next().filter(|_| host.starts_with(char::is_alphanumeric))?;
-    let mut unopened = address.matches(')').count().saturating_sub(address.matches('(').count());
-    loop {
-        address = address.trim_end_matches(['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'']);
-        match address.strip_suffix(')').filter(|_| unopened > 0) {
-            Some(shorter) => (address, unopened) = (shorter, unopened - 1),
-            None => return Some(address),
+fn address_at(text: &str) -> &str {
+    let (mut round, mut square) = (0_usize, 0_usize);
+    let ends = |c: char| {
+        let depth = if matches!(c, '(' | ')') { &mut round } else { &mut square };
+        match c {
+            '(' | '[' => *depth += 1,
+            ')' | ']' if *depth == 0 => return true,
+            ')' | ']' => *depth -= 1,
+            _ => {}
         }
-    }
+        c.is_whitespace() || "<>\"`|，。、）".contains(c)
+    };
+    let address = text.split(ends).next().unwrap_or(text);
+    address.trim_end_matches(['.', ',', ':', ';', '!', '?', '*', '_', '~', '\'', '\\'])
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use aeromd_core::{ContentVersion, Task};
 use aeromd_graph::{Aside, Role};
-use aeromd_symbols::{Site, SymbolGraph, SymbolId, UseKind};
+use aeromd_symbols::{SymbolGraph, SymbolId, UseKind, UseSite};
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
@@ -154,7 +154,7 @@ impl Reader<'_> {
         }
         let Ok(mut found) = self.graph.references(symbol, self.task) else { return };
         found.sites.retain(|it| !matches!(it.kind, UseKind::Import | UseKind::Mention));
-        let caller = |site: &Site| Caller {
+        let caller = |site: &UseSite| Caller {
             path: site.path.to_string(),
             line: site.range.start.line + 1,
             text: site.line.clone().unwrap_or_default(),

@@ -1,6 +1,6 @@
 //! What may have been meant by a path or a name that is not there.
 
-use aeromd_core::Task;
+use aeromd_core::{Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
 
@@ -12,9 +12,12 @@ const LEAST_LIKENESS: f64 = 0.8;
 const LONGEST_NAME: usize = 256;
 
 /// Up to five files whose paths are spelled most like `missing`, nearest first.
-pub fn nearest_paths(snapshot: &Snapshot, missing: &str) -> Vec<String> {
+pub fn nearest_paths(snapshot: &Snapshot, missing: &str) -> Vec<WorkspacePath> {
     let missing = &missing[..missing.floor_char_boundary(LONGEST_NAME)];
     nearest(missing, files_like(snapshot, missing))
+        .iter()
+        .filter_map(|it| snapshot.path(it).ok())
+        .collect()
 }
 
 impl Searcher {

@@ -81,7 +81,7 @@ pub enum Certainty {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "UseSite"))]
 #[non_exhaustive]
-pub struct Site {
+pub struct UseSite {
     /// Its file.
     pub path: WorkspacePath,
     /// The name's own token.
@@ -113,9 +113,9 @@ pub struct Sites {
     /// The symbol's declarations. Overloads are several.
     pub symbols: Vec<Symbol>,
     /// The uses, nearest first and then by path and position.
-    pub sites: Vec<Site>,
+    pub sites: Vec<UseSite>,
     /// The uses that might belong among them, but whose meaning is not known.
-    pub unresolved: Vec<Site>,
+    pub unresolved: Vec<UseSite>,
     /// What was read.
     #[serde(flatten)]
     pub coverage: Coverage,
@@ -128,7 +128,7 @@ pub struct Inventory {
     /// By path and position.
     pub symbols: Vec<Symbol>,
     /// By path and position. Uses of local variables and of whole modules are left out.
-    pub uses: Vec<Site>,
+    pub uses: Vec<UseSite>,
     /// What was read.
     #[serde(flatten)]
     pub coverage: Coverage,

@@ -36,6 +36,6 @@ mod text;
 mod world;
 
 pub use aeromd_parse::{SymbolKind, UseKind};
-pub use answer::{Certainty, Description, Inventory, Site, Sites, Symbol, SymbolId};
+pub use answer::{Certainty, Description, Inventory, Sites, Symbol, SymbolId, UseSite};
 pub use error::SymbolError;
 pub use graph::{Subject, SymbolGraph, SymbolIndex};

@@ -6,7 +6,7 @@ use aeromd_core::{Coverage, LanguageInfo, LineRange, Nature, Range, Scope, Task,
 use aeromd_graph::{Aside, Snapshot};
 use aeromd_parse::symbols::{Form, page_names};
 use aeromd_parse::{AnchorKind, ReferenceKind};
-use aeromd_symbols::{Site, Symbol, SymbolGraph, SymbolId, SymbolKind};
+use aeromd_symbols::{Symbol, SymbolGraph, SymbolId, SymbolKind, UseSite};
 
 use super::CauseKind;
 use crate::ChangeError;
@@ -79,7 +79,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn page(&self, page: &WorkspacePath, mentions: &[Site]) -> Vec<Section> {
+    fn page(&self, page: &WorkspacePath, mentions: &[UseSite]) -> Vec<Section> {
         let snapshot = self.graph.snapshot();
         let (mut sections, text) = (outline(snapshot, page), snapshot.read(page));
         let names = text.map(|it| page_names(it.as_str())).unwrap_or_default();
@@ -105,7 +105,7 @@ impl Reader<'_> {
         sections
     }
 
-    fn mentioned(&self, mention: &Site) -> Option<Dependency> {
+    fn mentioned(&self, mention: &UseSite) -> Option<Dependency> {
         let symbol = self.symbols.get(mention.targets.first()?)?;
         let parsed = self.graph.parsed(&symbol.path, self.task)?;
         let declaration = parsed

@@ -5,7 +5,7 @@ use std::error::Error;
 
 use aeromd_core::{LineRange, Scope, WorkspacePath};
 use aeromd_search::{PackQuery, Query, Searcher, TextQuery, search_text};
-use aeromd_symbols::{Site, Sites, SymbolGraph};
+use aeromd_symbols::{Sites, SymbolGraph, UseSite};
 use serde::{Deserialize, Serialize};
 
 use crate::cited::{self, Files, listed, spelled};
@@ -196,7 +196,7 @@ impl Explorer<'_> {
 }
 
 fn calls(found: &Sites) -> Vec<String> {
-    let call = |site: &Site| {
+    let call = |site: &UseSite| {
         let (caller, callee) = (site.within.as_deref(), site.targets.first().map(|it| &**it));
         let [caller, callee] = [caller, callee].map(|it| it.unwrap_or("its file"));
         format!("{}:{}: {caller} calls {callee}", spelled(&site.path), site.range.start.line + 1)

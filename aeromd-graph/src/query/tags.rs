@@ -8,7 +8,7 @@ use crate::Snapshot;
 /// A tag, and where it is used.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Tagged {
+pub struct TagUses {
     /// Its name without `#`, as it is first spelled.
     pub name: String,
     /// By path and position.
@@ -25,7 +25,7 @@ pub struct TagUse {
     pub range: Range,
 }
 
-impl Tagged {
+impl TagUses {
     /// How many pages have it.
     pub fn pages(&self) -> usize {
         self.uses.chunk_by(|a, b| a.path == b.path).count()
@@ -35,14 +35,14 @@ impl Tagged {
 impl Snapshot {
     /// The tags in a scope, the one on most pages first. They are the `tags` of frontmatter, and in a
     /// vault also each `#tag`. Letter case does not tell two apart.
-    pub fn tags(&self, scope: &Scope) -> Found<Tagged> {
+    pub fn tags(&self, scope: &Scope) -> Found<TagUses> {
         let mut tags = BTreeMap::new();
         for path in
             self.paths(|it| it.node.as_ref().is_some_and(|it| !it.parsed.facts.tags().is_empty()))
         {
             let facts = self.facts(&path).ok().filter(|_| scope.contains(&path));
             for tag in facts.iter().flat_map(|it| it.tags()) {
-                let new = || Tagged { name: tag.name().into(), uses: Vec::new() };
+                let new = || TagUses { name: tag.name().into(), uses: Vec::new() };
                 let tagged = tags.entry(tag.name().to_lowercase()).or_insert_with(new);
                 tagged.uses.push(TagUse { path: path.clone(), range: tag.range() });
             }

@@ -1,7 +1,6 @@
 use aeromd_core::{Found, Language, LanguageInfo, Nature, Scope, Task, WorkspacePath};
 use aeromd_parse::site::Flavor;
-use aeromd_parse::{Dialect, Facts, Reference, ReferenceKind};
-use memchr::memmem;
+use aeromd_parse::{Dialect, Facts, Reference, ReferenceKind, address_starts};
 
 use crate::{Error, Evidence, Resolution, Snapshot};
 
@@ -36,15 +35,16 @@ impl Snapshot {
 
     /// A page is scanned again only if it has an address that no link accounts for.
     fn with_bare_urls(&self, path: &WorkspacePath, text: &str, facts: &Facts) -> Option<Facts> {
+        let links = facts.references().iter().filter(|it| it.kind() != ReferenceKind::Mention);
         let mut targets: Vec<_> =
-            facts.references().iter().map(|it| it.target_span().bytes()).collect();
+            links.flat_map(|it| [it.span().bytes(), it.target_span().bytes()]).collect();
         targets.sort_by_key(|it| it.start);
+        targets.dedup_by(|inner, outer| inner.end <= outer.end);
         let is_bare = |at: usize| {
             let before = targets[..targets.partition_point(|it| it.start <= at)].last();
-            before.is_none_or(|it| it.end <= at) && is_on_the_web(&text[at..])
+            before.is_none_or(|it| it.end <= at)
         };
-        let dialect = Dialect::of(path.name())
-            .filter(|_| memmem::find_iter(text.as_bytes(), "http").any(is_bare))?;
+        let dialect = Dialect::of(path.name()).filter(|_| address_starts(text).any(is_bare))?;
         let flavor =
             Flavor { has_bare_urls: true, ..self.setup().sites.flavor(path, dialect.language()) };
         Some(flavor.scan(text, dialect, self.budgets().frontmatter))

@@ -36,8 +36,13 @@ fn a_page_is_an_orphan_whatever_it_links_to_itself() {
         ("x/twin.md", ""),
         ("y/twin.md", ""),
         ("tests/fixtures/page.md", ""),
+        ("2024-01-01.md", ""),
+        ("笔记.md", ""),
     ];
-    assert_eq!(orphans(&files), ["lost.md", "named.md ? README.md", "x/named.md"]);
+    assert_eq!(
+        orphans(&files),
+        ["2024-01-01.md", "lost.md", "named.md ? README.md", "x/named.md", "笔记.md"]
+    );
 }
 
 #[test]
@@ -63,8 +68,12 @@ fn an_attachment_that_a_style_sheet_names_is_in_doubt() {
         ("three/shot.png", "\0"),
     ]);
     let found = snapshot.unused_attachments(&Scope::default(), &Task::default()).unwrap();
-    let expected =
-        ["img/back.svg ? style.css", "img/my cover.PNG ? a.md", "img/spare.png", "three/shot.png"];
+    let expected = [
+        "img/back.svg ? style.css",
+        "img/my cover.PNG ? a.md",
+        "img/spare.png ? style.css",
+        "three/shot.png",
+    ];
     assert_eq!(described(&found.items), expected);
     assert!(!found.coverage.is_complete(), "a style sheet can build a name from parts");
 }
@@ -94,6 +103,7 @@ fn addresses_are_found_in_links_and_bare_but_not_in_code() {
             "b.rst",
             "See `it <https://e.example>`_, ``https://code.example`` or https://f.example.\n\n.. _g: https://g.example\n",
         ),
+        ("c.md", "HTTPS://h.example/?a[0]=1, [see https://i.example] xhttp://no.example http://"),
         ("c.py", "# https://code.example"),
     ]);
     let found = snapshot.urls(&Scope::default(), &Task::default()).unwrap().items;
@@ -105,6 +115,8 @@ fn addresses_are_found_in_links_and_bare_but_not_in_code() {
         "https://e.example",
         "https://f.example",
         "https://g.example",
+        "HTTPS://h.example/?a[0]=1",
+        "https://i.example",
     ];
     assert_eq!(Vec::from_iter(found.iter().map(|it| &*it.text)), expected);
 }

@@ -60,10 +60,11 @@ fn the_only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// The one heading that differs from a name only in case and punctuation.
+/// The one heading that differs from a name only in case and punctuation. `C++` is not `C`.
 fn by_letters<'a>(anchors: &'a Anchors, name: &str) -> Option<&'a Anchor> {
     let words = |text: &str| {
-        let spaced = slug(&text.replace(['_', '.', '/'], "-"));
+        let spaced =
+            slug(&text.replace(['_', '.', '/'], "-").replace('+', "plus").replace('#', "sharp"));
         // Digits stay apart, since `1.11` is not `11.1`.
         let is_digit = |c: char| c.is_ascii_digit();
         spaced.split('-').fold(String::new(), |mut joined, word| {
@@ -74,7 +75,9 @@ fn by_letters<'a>(anchors: &'a Anchors, name: &str) -> Option<&'a Anchor> {
     };
     let wanted = Some(words(name)).filter(|it| !it.is_empty() && !name.starts_with('^'))?;
     let headings = anchors.all().iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_)));
-    the_only(headings.filter(|it| words(it.id()) == wanted || words(it.text()) == wanted))
+    the_only(headings.filter(|it| {
+        words(it.text()) == wanted || (words(it.id()) == wanted && !it.text().contains(['+', '#']))
+    }))
 }
 
 /// What a heading has become: the one with its text, or else the one new heading that its first line
@@ -84,17 +87,20 @@ fn successor<'a>(
     heading: &Anchor,
     (text, new): (&str, &'a Anchors),
 ) -> Option<&'a Anchor> {
+    // A fence, a directive or a tag starts many sections alike.
+    const OPENERS: [char; 9] = ['`', '~', ':', '!', '?', '<', '{', '/', '.'];
     let first_line = |text: &str, heading: &Anchor| {
         text[heading.span().bytes().end..]
             .lines()
             .map(str::trim)
-            .find(|it| !it.is_empty())
+            .find(|line| !line.starts_with(OPENERS) && line.contains(char::is_alphanumeric))
             .map(String::from)
     };
     let headings = new.all().iter().filter(|it| {
         matches!((it.kind(), heading.kind()), (AnchorKind::Heading(_), AnchorKind::Heading(_)))
     });
-    let body = first_line(old_text, heading);
+    let body = first_line(old_text, heading)
+        .filter(|body| the_only(old_text.lines().filter(|it| it.trim() == body)).is_some());
     let has_its_body = |other: &&Anchor| body.is_some() && first_line(text, other) == body;
     let is_new = |other: &&Anchor| {
         other.text() == heading.text() || old.all().iter().all(|it| it.text() != other.text())

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::git::{ChangeKind, ChangedPath, GitError, Repository};
-use aeromd_core::{Files, Git, SourceText, Task, WorkspacePath};
+use aeromd_core::{Files, Git, LanguageInfo, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 
 const COMMITS_READ: usize = 300;
@@ -45,10 +45,22 @@ impl<'a> History<'a> {
                 Err(GitError::Provider(aeromd_core::ProviderError::Unavailable(_))) => continue,
                 other => other?,
             };
-            let just_moved = history.go_back("HEAD", &top, &uncommitted);
+            let limit = snapshot.budgets().file_bytes;
+            let text_at = |revision: &str, path: &str| {
+                SourceText::decode(&checkout.files(revision).ok()?.read(path, limit).ok()?.bytes)
+                    .ok()
+            };
+            let committed = checkout.files("HEAD").ok();
+            let texts = |old: &str, new: &str| {
+                let old = SourceText::decode(&committed.as_ref()?.read(old, limit).ok()?.bytes);
+                old.ok().zip(snapshot.read(top.join(new)?).ok())
+            };
+            let just_moved = history.go_back("HEAD", &top, &uncommitted, texts);
             history.just_moved.extend(just_moved);
             for (commit, changes) in commits {
-                history.go_back(&format!("{commit}^"), &top, &changes);
+                let before = format!("{commit}^");
+                let texts = |old: &str, new: &str| text_at(&before, old).zip(text_at(&commit, new));
+                history.go_back(&before, &top, &changes, texts);
             }
             history.checkouts.insert(top.root_index(), checkout);
         }
@@ -62,6 +74,7 @@ impl<'a> History<'a> {
         before: &str,
         top: &WorkspacePath,
         changes: &[ChangedPath],
+        texts: impl Fn(&str, &str) -> Option<(SourceText, SourceText)>,
     ) -> Vec<(WorkspacePath, WorkspacePath)> {
         // A file that is untracked or was rewritten shows as deleted and added, under one name.
         let mut by_name = BTreeMap::<&str, [Vec<&str>; 2]>::new();
@@ -71,9 +84,13 @@ impl<'a> History<'a> {
             sides[usize::from(change.kind == ChangeKind::Added)].push(&change.path);
         }
         let mut steps = Vec::new();
-        for [deleted, added] in by_name.values() {
+        for (name, [deleted, added]) in by_name {
+            let is_one_file = |old, new| match texts(old, new) {
+                Some((old, new)) => are_alike(old.as_str(), new.as_str()),
+                None => !LanguageInfo::is_entry(name),
+            };
             match (&deleted[..], &added[..]) {
-                (&[old], &[new]) => steps.push((old, new)),
+                (&[old], &[new]) if is_one_file(old, new) => steps.push((old, new)),
                 _ => self.deleted.extend(deleted.iter().filter_map(|it| top.join(it))),
             }
         }
@@ -86,6 +103,11 @@ impl<'a> History<'a> {
         for (old, new) in
             steps.into_iter().filter_map(|(old, new)| top.join(old).zip(top.join(new)))
         {
+            // Whatever is at that path now is another file.
+            if self.deleted.contains(&new) {
+                self.deleted.insert(old);
+                continue;
+            }
             let now = self.moved.get(&new).unwrap_or(&new).clone();
             self.versions.entry(now.clone()).or_default().push((before.into(), old.clone()));
             if old != new && !self.deleted.contains(&old) {
@@ -119,4 +141,15 @@ impl<'a> History<'a> {
             SourceText::decode(&files.read(path.relative(), limit).ok()?.bytes).ok()
         })
     }
+}
+
+/// Whether two texts share a third of their words.
+fn are_alike(old: &str, new: &str) -> bool {
+    let words = |text| {
+        BTreeSet::from_iter(
+            str::split(text, |c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()),
+        )
+    };
+    let (old, new): (BTreeSet<&str>, _) = (words(old), words(new));
+    3 * old.intersection(&new).count() >= old.len().max(new.len())
 }

@@ -26,7 +26,7 @@ pub(super) fn repair(
     edits: &mut Edits,
     task: &Task,
 ) -> Result<Chosen, IdeError> {
-    let mut examined = astray.clone();
+    let (mut examined, mut untouched) = (astray.clone(), BTreeSet::new());
     for file in history.just_moved.keys().filter(|it| scope.contains(it)) {
         let last = history.earlier_texts(file, snapshot.budgets().file_bytes).next();
         if let Ok(facts) = snapshot.facts(file)
@@ -34,19 +34,22 @@ pub(super) fn repair(
             && last.as_str().lines().eq(now.as_str().lines())
         {
             examined.entry(file.clone()).or_default().extend(0..facts.references().len());
+            untouched.insert(file);
         }
     }
     let past = with_old_paths(snapshot, &examined, history, task)?;
-    let seeker = Seeker { snapshot, past, history, by_name: OnceCell::new() };
+    let seeker = Seeker { snapshot, past, history, untouched, by_name: OnceCell::new() };
     let mut repaired = Chosen::new();
     for (file, places) in examined.iter().filter(|it| !it.1.is_empty()) {
         task.check()?;
         let (text, references) = (snapshot.read(file)?, snapshot.facts(file)?.references());
         for &place in places.iter().filter(|&&it| is_a_path(&references[it])) {
             let reference = &references[place];
-            let respelled = seeker.meaning(file, reference).and_then(|((old, rule), new)| {
-                snapshot.spelled((file, text.as_str()), reference, (&old, rule), &new)
-            });
+            let is_reported = astray.get(file).is_some_and(|it| it.contains(&place));
+            let respelled =
+                seeker.meaning(file, reference, is_reported).and_then(|((old, rule), new)| {
+                    snapshot.spelled((file, text.as_str()), reference, (&old, rule), &new)
+                });
             if let Some((span, spelling)) = respelled {
                 edits.add(file, span.bytes(), spelling);
                 repaired.entry(file.clone()).or_default().insert(place);
@@ -111,9 +114,10 @@ fn with_old_paths(
             || examined.contains_key(new)
     };
     let is_free = |old: &WorkspacePath| {
-        old.ancestors()
-            .skip(1)
-            .all(|it| snapshot.sources().kind(&it) != Some(aeromd_core::EntryKind::File))
+        old.ancestors().skip(1).all(|folder| {
+            snapshot.sources().kind(&folder) != Some(aeromd_core::EntryKind::File)
+                && !history.moved.contains_key(&folder)
+        })
     };
     let copies = history.moved.iter().filter(|(old, new)| is_named(old, *new) && is_free(old)).map(
         |(old, new)| {
@@ -134,18 +138,32 @@ struct Seeker<'a> {
     snapshot: &'a Snapshot,
     past: Snapshot,
     history: &'a History<'a>,
+    /// The files that have moved since the last commit, with their text unchanged.
+    untouched: BTreeSet<&'a WorkspacePath>,
     by_name: OnceCell<BTreeMap<String, Vec<WorkspacePath>>>,
 }
 
 impl Seeker<'_> {
-    fn meaning(&self, file: &WorkspacePath, reference: &Reference) -> Option<Meaning> {
+    fn meaning(
+        &self,
+        file: &WorkspacePath,
+        reference: &Reference,
+        is_reported: bool,
+    ) -> Option<Meaning> {
         let now = self.snapshot.resolve(file, reference).pop()?.resolution;
         match (&self.by_history(file, reference)[..], now) {
             ([_, _, ..], _) => None,
+            // Its problem was silenced.
+            (
+                _,
+                Resolution::Missing
+                | Resolution::Ambiguous { .. }
+                | Resolution::Resolved { inexact: true, .. },
+            ) if !is_reported => None,
             ([(_, new)], Resolution::Resolved { path, inexact: false, .. }) if *new == path => None,
             // A link that works was made for where its file is now, unless the file has only just moved.
             ([_], Resolution::Resolved { inexact: false, .. })
-                if !self.history.just_moved.contains_key(file) =>
+                if !self.untouched.contains(file) =>
             {
                 None
             }

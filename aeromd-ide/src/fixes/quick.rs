@@ -154,7 +154,8 @@ impl Offers<'_> {
         let (text, code) = (self.text.text, self.problem.code);
         let at = self.text.bytes(self.problem.range).start;
         let (start, (_, rest)) = (line_start(text, at), self.text.around(&(at..at)));
-        let (end, indent) = (at + rest.trim_end().len(), indentation(&text[start..]));
+        let (end, indent) =
+            (at + rest.trim_end().trim_end_matches('\\').len(), indentation(&text[start..]));
         let (place, comment) = match Dialect::of(self.text.path.name())? {
             Dialect::Markdown => (end, format!(" <!-- aeromd-ignore: {code} -->")),
             Dialect::Mdx if !text[start..].starts_with("import ") => {

@@ -61,19 +61,19 @@ pub fn heading_at(at: &Place) -> Result<Option<Heading>, IdeError> {
 fn inner_text(text: &str, whole: Bytes<usize>) -> Bytes<usize> {
     let written = &text[whole.clone()];
     if let Some((above, _underline)) = written.rsplit_once(['\n', '\r']) {
-        return whole.start..whole.start + above.trim_end().len();
+        return whole.start..whole.start + without_id(above).trim_end().len();
     }
     let opened = written.trim_start().trim_start_matches('#');
     let unclosed =
         Some(opened.trim_end_matches('#')).filter(|it| it.ends_with([' ', '\t'])).unwrap_or(opened);
     let start = whole.end - opened.trim_start().len();
-    // An explicit id is no part of the text, and stays.
-    let title = unclosed
-        .trim()
-        .strip_suffix('}')
-        .and_then(|it| it.rsplit_once('{'))
-        .filter(|(_, id)| id.contains('#'));
-    start..start + title.map_or(unclosed, |(title, _)| title).trim().len()
+    start..start + without_id(unclosed).trim().len()
+}
+
+/// An explicit id is no part of a heading's text, and stays.
+fn without_id(written: &str) -> &str {
+    let parts = written.trim_end().strip_suffix('}').and_then(|it| it.rsplit_once('{'));
+    parts.filter(|(_, id)| id.contains('#')).map_or(written, |(title, _)| title)
 }
 
 /// Plans a new text for the [heading at a place](heading_at). Each link keeps its author's style,

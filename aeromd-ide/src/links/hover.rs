@@ -16,7 +16,7 @@ const MOST_PROSE: usize = 2000;
 pub struct Hover {
     /// The reference.
     pub range: Range,
-    /// The target's path and its first lines. It holds no link, picture or HTML.
+    /// The target's path and its first lines. Showing it fetches and runs nothing.
     pub markdown: String,
 }
 
@@ -74,7 +74,7 @@ fn excerpt(snapshot: &Snapshot, path: &WorkspacePath, anchor: Option<Range>) -> 
     }
     let language = Language::of(path.name()).map_or("", Language::as_str);
     let shown = match dialect {
-        Some(dialect) => readable(&shown, dialect),
+        Some(dialect) => readable(&shown, dialect, snapshot.site_of(path).map(|it| it.generator)),
         None if shown.trim().is_empty() => return None,
         None => fenced(language, &shown),
     };

@@ -15,7 +15,7 @@ pub use backlinks::{Backlink, backlinks, tag_at};
 pub use completion::{Completion, CompletionKind, Completions, complete};
 pub use heading::{Heading, heading_at, plan_heading_rename};
 pub use hover::{Hover, hover, hover_on_symbol};
-pub use renamed::{Renamed, plan_rename_in_page, renamed_at};
+pub use renamed::{RenameTarget, plan_rename_in_page, renamed_at};
 pub(crate) use renaming::fragment_of;
 pub use spelling::{LinkStyle, link_text};
 

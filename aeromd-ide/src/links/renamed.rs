@@ -1,7 +1,6 @@
 //! What a rename in a page is about: a heading, or the file that a link leads to.
 
 use aeromd_core::{LanguageInfo, Range, Task, WorkspacePath};
-use aeromd_graph::Error;
 
 use super::{heading_at, plan_heading_rename, reference_at};
 use crate::{IdeError, Place, Preview};
@@ -9,7 +8,7 @@ use crate::{IdeError, Place, Preview};
 /// What an editor shows before it asks for a new name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Renamed {
+pub struct RenameTarget {
     /// The heading or the link, in the file of the place.
     pub range: Range,
     /// The heading's text or the file's name. A page's name comes without its extension.
@@ -17,15 +16,15 @@ pub struct Renamed {
 }
 
 /// What [`plan_rename_in_page`] would rename, if anything.
-pub fn renamed_at(at: &Place) -> Result<Option<Renamed>, IdeError> {
+pub fn renamed_at(at: &Place) -> Result<Option<RenameTarget>, IdeError> {
     if let Some((range, file)) = linked_file(at)? {
         let stem = file.name().rsplit_once('.').filter(|_| LanguageInfo::is_page(file.name()));
-        return Ok(Some(Renamed { range, name: stem.map_or(file.name(), |it| it.0).into() }));
+        return Ok(Some(RenameTarget { range, name: stem.map_or(file.name(), |it| it.0).into() }));
     }
     let Some(heading) = heading_at(at)? else { return Ok(None) };
     let is_here = heading.path == at.path && heading.range.start.line == at.position.line;
     let link = reference_at(at)?.filter(|_| !is_here);
-    Ok(Some(Renamed { range: link.map_or(heading.range, |it| it.range), name: heading.text }))
+    Ok(Some(RenameTarget { range: link.map_or(heading.range, |it| it.range), name: heading.text }))
 }
 
 /// Plans a new name for the file that the link at a place leads to, or else [for a
@@ -39,14 +38,15 @@ pub fn plan_rename_in_page(at: &Place, new_name: &str, task: &Task) -> Result<Pr
     let is_a_name =
         !new_name.is_empty() && !new_name.ends_with('/') && !new_name.contains(char::is_control);
     let to = file.parent().and_then(|folder| folder.join(&name)).filter(|_| is_a_name);
-    let to = to.ok_or_else(|| Error::Path(aeromd_core::PathError::Outside(new_name.into())))?;
+    let to = to.ok_or_else(|| IdeError::InvalidFileName(new_name.into()))?;
     crate::plan_move(&at.snapshot, &file, &to, task)
 }
 
 /// The link at a place in a page, if it leads to a whole file.
 fn linked_file(at: &Place) -> Result<Option<(Range, WorkspacePath)>, IdeError> {
-    let link =
-        reference_at(at)?.filter(|it| it.anchor.is_none() && LanguageInfo::is_page(at.path.name()));
+    let link = reference_at(at)?.filter(|it| {
+        it.anchor.is_none() && !it.text.contains('#') && LanguageInfo::is_page(at.path.name())
+    });
     let is_file = |path: &&WorkspacePath| at.snapshot.references(path).is_ok();
     Ok(link.and_then(|it| Some((it.range, it.resolution.target().filter(is_file)?.clone()))))
 }

@@ -7,7 +7,7 @@ use crate::{Concern, Draft, IdeError, Mention, PlanError, Preview, TextEdit};
 
 /// Plans the repairs of [moves](crate::plan_moves) that were already made, as by `git mv` or a file
 /// manager. A reference that has been mended since is left alone.
-pub fn plan_repairs(
+pub fn plan_made_moves(
     snapshot: &Snapshot,
     moves: &[(impl AsRef<str>, impl AsRef<str>)],
     task: &Task,
@@ -48,6 +48,12 @@ pub fn plan_repairs(
     draft
         .mentions
         .extend(whole.mentions.into_iter().map(|it| Mention { path: now(&it.path), ..it }));
+    if !draft.has_edits()
+        && whole.plan.moves.len() == made.iter().count()
+        && !draft.concerns.is_empty()
+    {
+        return Err(IdeError::Refused { blockers: draft.concerns });
+    }
     draft.unproved(snapshot, &format!("Repair after: {}", made.title()), task)
 }
 

@@ -19,7 +19,7 @@ use aeromd_graph::{Change, Snapshot};
 use aeromd_parse::{Notation, Reference};
 use aeromd_symbols::SymbolGraph;
 pub(crate) use list::Moves;
-pub use made::plan_repairs;
+pub use made::plan_made_moves;
 pub(crate) use python::names::in_package;
 #[cfg(feature = "python")]
 pub(crate) use python::names::module_path;

@@ -49,6 +49,7 @@ fn nothing_is_guessed() {
         &[("a.md", "[x](./setup.md)"), ("tests/fixtures/setup.md", "")],
         &[("a.md", "[x](./setup.md)"), ("b/setup.py", "")],
         &[("a.md", "[x](b.md#Set_Up) [y](b.md#v111)"), ("b.md", "# Set up\n# Setup\n# v1.1.2")],
+        &[("a.md", "[[b#C++ use]]"), ("b.md", "# C# use!")],
         &[("k/__init__.py", "import k.util"), ("k/sub/__init__.py", ""), ("k/sub/util.py", "")],
         &[("a.md", "[x](./setup.md) <!-- aeromd-ignore -->"), ("b/setup.md", "")],
     ] {
@@ -96,6 +97,7 @@ fn a_broken_link_is_offered_its_suggestion_a_new_page_and_an_ignore() {
 #[test]
 fn an_ignore_is_a_comment_of_the_files_own_language() {
     for (path, source, expected) in [
+        ("a.md", "[x](g.png)\\\ny", "[x](g.png) <!-- aeromd-ignore: missing -->\\\ny"),
         ("a.ts", "  import './gone'", "  // aeromd-ignore: missing\n  import './gone'"),
         (
             "k/a.py",

@@ -63,11 +63,18 @@ fn a_hover_shows_its_section_and_lists_candidates() {
 }
 
 #[test]
+fn a_hover_hides_comments_between_percent_signs_only_in_a_vault() {
+    let files = [("a.md", "[[b]]"), ("b.md", "A %% b\nc %% d"), (".obsidian/app.json", "{}")];
+    let shown = |files| hover(&place(&open(files), "a.md", "[[b")).unwrap().unwrap().markdown;
+    assert!(shown(&files).ends_with("A d") && shown(&files[..2]).ends_with("A %% b c %% d"));
+}
+
+#[test]
 fn a_hover_has_no_frontmatter_and_no_raw_syntax() {
     for (name, page, expected) in [
         (
             "b.md",
-            "---\ntitle: x\n---\n# Top {#id}\n%% a\ncomment %%\nSee [[c#d|this]], ![a picture](https://x.example/p.png) and <b>a</b>_b.\n\n\
+            "---\ntitle: x\n---\n# Top {#id}\nSee [[c#d|this]], ![a picture](https://x.example/p.png) and <b>a</b>_b.\n\n\
              > [!tip] Mind\n\n!!! note\n\n    - one\n    - [x] two\n\n```sh\n::: kept\n```",
             "**Top**\n\nSee this, a picture and a\\_b.\n\nMind\n\n- one\n- ☑ two\n\n```sh\n::: kept\n```",
         ),
@@ -117,7 +124,9 @@ fn backlinks_are_listed_by_file_folder_heading_or_tag() {
 
 #[test]
 fn a_rename_on_a_link_moves_its_file() {
-    let snapshot = open(&[("a.md", "[[b]] [x](d/b.md#top)"), ("d/b.md", "# Top")]);
+    let snapshot =
+        open(&[("a.md", "[[b]] [x](d/b.md#top)"), ("c.md", "[[b#gone]]"), ("d/b.md", "# Top")]);
+    assert_eq!(aeromd_ide::renamed_at(&place(&snapshot, "c.md", "[[b")).unwrap(), None);
     let name =
         |text| aeromd_ide::renamed_at(&place(&snapshot, "a.md", text)).unwrap().unwrap().name;
     assert_eq!([name("[[b"), name("[x")], ["b", "Top"]);
@@ -279,6 +288,7 @@ fn a_heading_rename_keeps_each_links_style() {
     let expected = "---\nup: '[[a#dont-go-é]]'\n---\n[[a#Don't go é|s]] ![[a#dont-go-é]] [[a#Top#Don't go é]] [[a#Top]] `[[a#Set up]]`\r\n\
                     [x](a.md?q#user-content-dont-go-é:~:text=a) [y][d] [z][d] <a href=\"a.md#dont-go-é\">\r\n\r\n[d]: a.md#dont-go-é";
     assert_eq!(b, expected);
+    assert_eq!(renamed("Old {#id}\n===\n", "", "Old", "New").0, "New {#id}\n===\n");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use aeromd_core::Task;
 use aeromd_graph::Change;
-use aeromd_ide::{plan_moves, plan_repairs};
+use aeromd_ide::{plan_made_moves, plan_moves};
 
 use crate::Sketch;
 
@@ -246,15 +246,15 @@ fn several_moves_are_one_plan() {
 fn moves_that_were_made_are_repaired() {
     let (moves, task) = ([("a.md", "x/a.md"), ("b.md", "y/c.md")], Task::default());
     let mut sketch = Sketch::new(TWO_PAGES);
-    assert!(plan_repairs(&sketch.before, &moves, &task).is_err());
+    assert!(plan_made_moves(&sketch.before, &moves, &task).is_err());
     sketch.before = sketch
         .before
         .with_changes(moves.map(|(from, to)| Change::rename(from, to)), &task)
         .unwrap();
-    let preview = plan_repairs(&sketch.before, &moves, &task).unwrap();
+    let preview = plan_made_moves(&sketch.before, &moves, &task).unwrap();
     assert!(sketch.check(&preview).is_empty() && preview.plan.moves.is_empty());
 
     // With nothing left to mend, the links that lead somewhere must not be moved again.
     let mended = crate::after(&sketch.before, &preview);
-    assert!(plan_repairs(&mended, &moves, &task).is_err());
+    assert!(plan_made_moves(&mended, &moves, &task).is_err());
 }

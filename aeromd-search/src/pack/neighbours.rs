@@ -2,7 +2,7 @@
 
 use aeromd_core::{LineRange, Task};
 use aeromd_graph::{Aside, Role};
-use aeromd_symbols::{Site, Symbol, SymbolGraph, SymbolKind, UseKind};
+use aeromd_symbols::{Symbol, SymbolGraph, SymbolKind, UseKind, UseSite};
 
 use super::clues::{MOST_HOLDERS, declaration};
 use super::shelf::name_of;
@@ -51,7 +51,7 @@ pub(super) fn of(
         found.extend(used.next());
 
         let users = users(graph, &start, task);
-        let place = |site: &&Site| {
+        let place = |site: &&UseSite| {
             ranking.hits.iter().position(|it| it.id == site.path).unwrap_or(usize::MAX)
         };
         for (role, verb) in
@@ -77,10 +77,10 @@ pub(super) fn of(
     found
 }
 
-fn users(graph: &SymbolGraph, symbol: &Symbol, task: &Task) -> Vec<Site> {
+fn users(graph: &SymbolGraph, symbol: &Symbol, task: &Task) -> Vec<UseSite> {
     let is_affordable = graph.holders(&symbol.name, task).len() <= MOST_HOLDERS;
     let found = is_affordable.then(|| graph.references(symbol, task).ok()).flatten();
-    let is_telling = |site: &Site| {
+    let is_telling = |site: &UseSite| {
         site.kind != UseKind::Import
             && site.within.as_ref() != Some(&symbol.id)
             && Aside::of(&site.path).is_none()

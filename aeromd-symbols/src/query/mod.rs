@@ -10,7 +10,7 @@ use aeromd_core::{Coverage, Found, LineIndex, Scope, Task};
 
 use crate::bound::BoundUse;
 use crate::world::{Decl, FileId, World};
-use crate::{Inventory, Site, Sites, Symbol, SymbolError, SymbolGraph, SymbolId, text};
+use crate::{Inventory, Sites, Symbol, SymbolError, SymbolGraph, SymbolId, UseSite, text};
 
 /// The most bytes of a source line that a site shows.
 const LONGEST_LINE: usize = 200;
@@ -78,8 +78,8 @@ impl World {
         }
     }
 
-    fn site(&self, file: FileId, found: &BoundUse, task: &Task) -> Site {
-        Site {
+    fn site(&self, file: FileId, found: &BoundUse, task: &Task) -> UseSite {
+        UseSite {
             path: self.file(file).path.clone(),
             range: found.range,
             kind: found.kind,
@@ -93,7 +93,7 @@ impl World {
     }
 
     /// Sites with their source lines, nearest first and then by place.
-    fn sites(&self, mut found: Vec<Reached>, task: &Task) -> Vec<Site> {
+    fn sites(&self, mut found: Vec<Reached>, task: &Task) -> Vec<UseSite> {
         found.sort_by_key(|it| (it.file, it.found.range.start, it.depth, it.through));
         found.dedup_by_key(|it| (it.file, it.found.range.start));
         let mut sites = Vec::with_capacity(found.len());
@@ -114,7 +114,7 @@ impl World {
                         let line = text[start..span.bytes().end].trim();
                         line[..line.floor_char_boundary(LONGEST_LINE)].into()
                     });
-                Site {
+                UseSite {
                     line,
                     through: through.map(|it| self.id(it, task)),
                     depth: *depth,

@@ -14,7 +14,7 @@ use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
 
 impl SymbolGraph {
     /// Every use of a symbol, in code and in pages. Among them are the uses that reach it
-    /// [`through`](crate::Site::through) what it overrides, or through the class that it constructs.
+    /// [`through`](crate::UseSite::through) what it overrides, or through the class that it constructs.
     pub fn references<'a>(
         &self,
         subject: impl Into<Subject<'a>>,

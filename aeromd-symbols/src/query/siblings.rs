@@ -8,7 +8,7 @@ use aeromd_parse::symbols::{FileSymbols, Kind, Use};
 
 use crate::infer::Binder;
 use crate::world::Decl;
-use crate::{Certainty, Site, Symbol, SymbolGraph};
+use crate::{Certainty, Symbol, SymbolGraph, UseSite};
 
 #[doc(hidden)]
 impl SymbolGraph {
@@ -23,7 +23,7 @@ impl SymbolGraph {
         &self,
         pages: &[WorkspacePath],
         task: &Task,
-    ) -> Result<Vec<Vec<Site>>, Interrupted> {
+    ) -> Result<Vec<Vec<UseSite>>, Interrupted> {
         let world = &*self.world;
         world.index_all(task)?;
         let sites = |file| {

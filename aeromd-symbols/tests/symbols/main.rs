@@ -16,7 +16,7 @@ mod rust;
 
 use aeromd_core::{LineIndex, Scope, Task};
 use aeromd_graph::Workspace;
-use aeromd_symbols::{Certainty, Inventory, Site, SymbolGraph};
+use aeromd_symbols::{Certainty, Inventory, SymbolGraph, UseSite};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -41,7 +41,7 @@ fn unmark(marked: &str) -> (String, Vec<(u32, &str)>) {
     (text, marks)
 }
 
-fn meaning(site: Option<&Site>, with_paths: bool) -> String {
+fn meaning(site: Option<&UseSite>, with_paths: bool) -> String {
     let Some(site) = site else { return "none".into() };
     let names =
         site.targets.iter().map(|id| if with_paths { id } else { id.split_once('#').unwrap().1 });

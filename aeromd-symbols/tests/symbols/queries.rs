@@ -1,5 +1,5 @@
 use aeromd_core::Task;
-use aeromd_symbols::{Site, Sites, SymbolError, SymbolGraph};
+use aeromd_symbols::{Sites, SymbolError, SymbolGraph, UseSite};
 
 use crate::{graph, inventory};
 
@@ -21,8 +21,8 @@ fn sessions() -> SymbolGraph {
     ])
 }
 
-fn shown(sites: &[Site]) -> Vec<String> {
-    let show = |it: &Site| {
+fn shown(sites: &[UseSite]) -> Vec<String> {
+    let show = |it: &UseSite| {
         let through = it.through.as_ref().map(|id| format!(" through {id}")).unwrap_or_default();
         format!("{}:{} {}{through}", it.path, it.range.start.line + 1, it.kind.as_str())
     };

@@ -67,7 +67,7 @@ impl Failure {
             && let Ok((snapshot, standpoint)) = workspace.project()
         {
             let nearest = aeromd::search::nearest_paths(&snapshot, missing);
-            let shown = nearest.iter().take(3).filter_map(|it| snapshot.path(it).ok());
+            let shown = nearest.into_iter().take(3);
             let shown: Vec<_> = shown.map(|it| format!("`{}`", standpoint.shown(&it))).collect();
             if !shown.is_empty() {
                 output::note(format_args!("help: did you mean {}?", shown.join(" or ")));

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use aeromd::Scope;
-use aeromd::symbols::{Certainty, Site, Sites, Symbol, SymbolGraph};
+use aeromd::symbols::{Certainty, Sites, Symbol, SymbolGraph, UseSite};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
@@ -150,7 +150,7 @@ fn write_symbol(out: &mut dyn Write, symbol: &Symbol) -> io::Result<()> {
     writeln!(out, "{}", printable(line))
 }
 
-fn write_site(out: &mut dyn Write, site: &Site, shows_targets: bool) -> io::Result<()> {
+fn write_site(out: &mut dyn Write, site: &UseSite, shows_targets: bool) -> io::Result<()> {
     let at = site.range.start;
     let mut heading =
         format!("{}:{}:{}: {}", site.path, at.line + 1, at.character + 1, site.kind.as_str());

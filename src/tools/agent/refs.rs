@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, Skip, name_in};
-use crate::symbols::{Certainty, Site, Symbol, UseKind};
+use crate::symbols::{Certainty, Symbol, UseKind, UseSite};
 use crate::tools::input::Bounded;
 use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{LineIndex, Role, WorkspacePath};
@@ -88,7 +88,7 @@ impl Tool for Refs {
             found.sites.chunk_by(|a, b| a.path == b.path && is_in_a_test(a) && is_in_a_test(b));
         for (first, rest) in runs.map(|it| it.split_at(it.len().min(TESTS_SHOWN))) {
             entries.extend(first.iter().map(|it| used(it, shows_targets)));
-            let numbers = |sites: &[Site]| {
+            let numbers = |sites: &[UseSite]| {
                 String::from_iter(sites.iter().map(|it| format!(" {}", it.range.start.line + 1)))
             };
             entries.extend(rest.chunks(50).map(|it| {
@@ -115,7 +115,7 @@ impl Tool for Refs {
 /// Of the uses in one file of tests, the rest are given by line alone.
 const TESTS_SHOWN: usize = 3;
 
-fn is_in_a_test(site: &Site) -> bool {
+fn is_in_a_test(site: &UseSite) -> bool {
     Role::of(&site.path) == Role::Test
         || site.within.as_ref().is_some_and(|id| name_in(id).starts_with("tests."))
 }
@@ -135,7 +135,7 @@ fn declared(context: &Context, symbol: &Symbol) -> String {
     )
 }
 
-fn used(site: &Site, shows_target: bool) -> String {
+fn used(site: &UseSite, shows_target: bool) -> String {
     let target = site.targets.first().filter(|_| shows_target).map(|id| format!("-> {id}"));
     let through = site
         .through

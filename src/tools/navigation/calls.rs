@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::Task;
-use crate::symbols::{Site, Sites, Symbol, SymbolError, SymbolGraph};
+use crate::symbols::{Sites, Symbol, SymbolError, SymbolGraph, UseSite};
 use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, MaxResults, Offset};
 use crate::tools::output::Page;
@@ -55,10 +55,10 @@ pub(super) struct Calls {
     /// The declarations of what was asked about.
     symbols: Vec<Symbol>,
     /// The calls, nearest first.
-    calls: Vec<Site>,
+    calls: Vec<UseSite>,
     total_calls: usize,
     /// Calls that might belong among them, but whose target is not known.
-    unresolved: Vec<Site>,
+    unresolved: Vec<UseSite>,
     total_unresolved: usize,
     /// Whether a list was cut.
     truncated: bool,

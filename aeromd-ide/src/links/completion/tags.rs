@@ -3,7 +3,7 @@
 use std::ops::Range as Bytes;
 
 use aeromd_core::{Position, Scope};
-use aeromd_graph::{TagUse, Tagged};
+use aeromd_graph::{TagUse, TagUses};
 
 use super::{Completion, CompletionKind, fit};
 use crate::Place;
@@ -28,7 +28,7 @@ pub(super) fn complete(at: &Place, text: &str) -> Option<(Bytes<usize>, Vec<Comp
 
     let wanted = text[start..cursor].to_lowercase();
     let is_elsewhere = |tag: &TagUse| tag.path != at.path || tag.range.start != here;
-    let rank = |Tagged { name, uses, .. }: Tagged| {
+    let rank = |TagUses { name, uses, .. }: TagUses| {
         let first = uses.into_iter().find(is_elsewhere)?;
         let can_stand = !before.ends_with('#') || !name.contains(char::is_whitespace);
         let fit = fit(&name.to_lowercase(), &wanted).filter(|_| can_stand)?;

@@ -128,6 +128,7 @@ impl Search<'_> {
                 taken.add(text.path, bytes, "");
             }
         }
+        let base_url = setting(text.text, "\"baseUrl\"");
         let whole_paths =
             moves.iter().map(|(from, _)| from.relative()).filter(|it| it.contains(['.', '/']));
         let whole_paths =
@@ -141,7 +142,7 @@ impl Search<'_> {
             let finding = if is_whole {
                 Some(Finding::Mention(text.mention(&bytes)))
             } else {
-                self.judge(text, &bytes)
+                self.judge(text, &bytes, base_url)
             };
             if let Some(finding) = finding {
                 found.push(finding);
@@ -151,7 +152,12 @@ impl Search<'_> {
         found
     }
 
-    fn judge(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> Option<Finding> {
+    fn judge(
+        &self,
+        text: &Text<'_>,
+        bytes: &Bytes<usize>,
+        base_url: Option<&str>,
+    ) -> Option<Finding> {
         let (written, moves) = (&text.text[bytes.clone()], self.mover.moves);
         if !moves.takes(text.path) && !moves.stems().any(|it| written.contains(it)) {
             return None;
@@ -160,7 +166,8 @@ impl Search<'_> {
         let is_path = (written.contains(['.', '/'])
             && (is_setting || written.contains(char::is_alphanumeric)))
             || (is_setting && is_value_of_a_path(text.text, bytes.start));
-        let Reading { base, target, exists } = self.read(text, written).filter(|_| is_path)?;
+        let Reading { base, target, exists } =
+            is_path.then(|| self.read(text, written, base_url))??;
         let respelled = self.respelled(written, &base, &target)?;
         let is_code = LanguageInfo::of(text.path.name())
             .is_some_and(|it| it.nature == aeromd_core::Nature::Code);
@@ -185,16 +192,14 @@ impl Search<'_> {
     }
 
     /// A path starts from its file's folder, or else from that of its package or from the root.
-    fn read(&self, text: &Text<'_>, written: &str) -> Option<Reading> {
+    fn read(&self, text: &Text<'_>, written: &str, base_url: Option<&str>) -> Option<Reading> {
         let folder = text.path.parent()?;
         let is_explicit = matches!(written.split('/').next(), Some("." | ".."));
         let has_manifest = |folder: &WorkspacePath| {
             let names = Language::ALL.iter().flat_map(|it| it.info().manifests);
             names.filter_map(|it| folder.join(it)).any(|it| self.known.contains(&it))
         };
-        let base_url = setting(text.text, "\"baseUrl\"")
-            .filter(|it| *it != written)
-            .and_then(|it| folder.join(it));
+        let base_url = base_url.filter(|it| *it != written).and_then(|it| folder.join(it));
         // Saved codemaps and workflows name files from the root.
         let is_about_the_root = text.path.relative().starts_with('.');
         let further =

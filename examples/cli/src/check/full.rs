@@ -9,7 +9,7 @@ use crate::output::{self, printable};
 use crate::standpoint::Standpoint;
 
 const PLACES_SHOWN: usize = 5;
-/// The bytes of a long line that are shown after a problem's start.
+/// The bytes of a long line that are shown on each side of a problem's start.
 const REACH: usize = 400;
 
 /// The gravest come last, next to the prompt.
@@ -19,12 +19,24 @@ pub(super) fn print(
     standpoint: &Standpoint,
 ) -> io::Result<()> {
     let mut groups = snapshot.by_cause(problems);
-    groups.sort_by_key(|group| group.first().map(|it| it.severity));
-    let rendered = groups.iter().filter_map(|group| render(group, snapshot, standpoint));
-    output::print_coloured(&String::from_iter(rendered.map(|it| it + "\n\n")))
+    groups.sort_by_key(|group| group.first().map(|it| (it.severity, &it.path)));
+    let mut rendered = Vec::new();
+    for of_a_file in
+        groups.chunk_by(|a, b| a.first().map(|it| &it.path) == b.first().map(|it| &it.path))
+    {
+        let source = of_a_file.iter().flatten().next().and_then(|it| snapshot.read(&it.path).ok());
+        let text = source.as_ref().map_or("", |it| it.as_str());
+        let lines = LineIndex::new(text);
+        rendered.extend(of_a_file.iter().filter_map(|it| render(it, (text, &lines), standpoint)));
+    }
+    output::print_coloured(&String::from_iter(rendered.into_iter().map(|it| it + "\n\n")))
 }
 
-fn render(group: &[&Problem], snapshot: &Snapshot, standpoint: &Standpoint) -> Option<String> {
+fn render(
+    group: &[&Problem],
+    source: (&str, &LineIndex<'_>),
+    standpoint: &Standpoint,
+) -> Option<String> {
     let (first, others) = group.split_first()?;
     let level = match first.severity {
         Severity::Error => Level::ERROR,
@@ -44,7 +56,7 @@ fn render(group: &[&Problem], snapshot: &Snapshot, standpoint: &Standpoint) -> O
         ))
     };
     let path = printable(standpoint.shown(&first.path));
-    let mut shown = match source_line(first, snapshot) {
+    let mut shown = match source_line(first, source) {
         Some((line, marked)) => {
             let marker = AnnotationKind::Primary.span(marked).label(hint.map(|it| printable(it.1)));
             let number = first.range.start.line as usize + 1;
@@ -63,15 +75,18 @@ fn render(group: &[&Problem], snapshot: &Snapshot, standpoint: &Standpoint) -> O
 }
 
 /// The line that a problem starts on, and the problem's bytes in it.
-fn source_line(problem: &Problem, snapshot: &Snapshot) -> Option<(String, std::ops::Range<usize>)> {
-    let source =
-        snapshot.read(&problem.path).ok().filter(|_| problem.range.start != problem.range.end)?;
-    let (text, lines) = (source.as_str(), LineIndex::new(source.as_str()));
+fn source_line(
+    problem: &Problem,
+    (text, lines): (&str, &LineIndex<'_>),
+) -> Option<(String, std::ops::Range<usize>)> {
+    if problem.range.start == problem.range.end {
+        return None;
+    }
     let (line, marked) =
         (lines.line_span(problem.range.start.line)?.bytes(), lines.span(problem.range)?.bytes());
     let end = text.floor_char_boundary(marked.start + REACH).min(line.end);
-    Some((
-        text[line.start..end].into(),
-        marked.start - line.start..marked.end.min(end) - line.start,
-    ))
+    let start = text.ceil_char_boundary(marked.start.saturating_sub(REACH)).max(line.start);
+    // The renderer makes only ASCII's controls harmless. The stand-in is as many bytes long.
+    let shown = text[start..end].replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿");
+    Some((shown, marked.start - start..marked.end.min(end) - start))
 }

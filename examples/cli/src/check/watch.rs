@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use aeromd::symbols::SymbolIndex;
-use aeromd::{Task, Watcher};
+use aeromd::{CheckReport, Task, Watcher};
 
 use super::Options;
 use crate::failure::Failure;
@@ -27,7 +27,9 @@ pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         has_news |= !watcher.sync(&mut workspace, &Task::default())?.is_empty();
         let snapshot = workspace.snapshot();
         match has_news.then(|| options.check(&symbols.graph(&snapshot), &standpoint)) {
-            Some(Ok((report, _))) if last.as_ref() != Some(&report.problems) => {
+            Some(Ok((report, _)))
+                if last.as_ref().is_none_or(|last| !say_the_same(last, &report)) =>
+            {
                 if std::io::stdout().is_terminal() {
                     output::print_coloured("\x1b[H\x1b[2J")?;
                 }
@@ -36,7 +38,7 @@ pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
                     return Ok(ExitCode::SUCCESS);
                 }
                 output::note("Watching for changes; Ctrl-C ends it.");
-                last = Some(report.problems);
+                last = Some(report);
             }
             Some(Err(failure)) if last.is_none() => return Err(failure),
             Some(Err(failure)) => output::note(format_args!("error: {failure}")),
@@ -45,4 +47,9 @@ pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         has_news = woken.recv_timeout(LONGEST_WAIT).is_ok();
         std::thread::sleep(PAUSE);
     }
+}
+
+fn say_the_same(a: &CheckReport, b: &CheckReport) -> bool {
+    (a.passed, &a.problems) == (b.passed, &b.problems)
+        && a.coverage.skipped().eq(b.coverage.skipped())
 }

@@ -100,7 +100,7 @@ pub(crate) fn relocate(
         moves.push((from, if goes_inside { inside } else { to.clone() }));
     }
     let are_made = moves.iter().all(|(from, to)| !snapshot.exists(from) && snapshot.exists(to));
-    let plan = if are_made { ide::plan_repairs } else { ide::plan_moves };
+    let plan = if are_made { ide::plan_made_moves } else { ide::plan_moves };
     let preview = plan(&snapshot, &moves, Bar::new().task())?;
     options.outcome.conclude(&snapshot, &standpoint, &preview)
 }

@@ -49,7 +49,9 @@ impl Server {
             "textDocument/documentSymbol" => |call, at, _| call.outline(&at.path),
             "textDocument/codeAction" => |call, at, asked| call.quick_fixes(&at.path, asked.range),
             "textDocument/prepareRename" => |call, at, _| call.prepare_rename(at),
-            "textDocument/rename" => |call, at, asked| call.rename(at, &asked.new_name),
+            "textDocument/rename" => |call, at, asked| {
+                call.rename(at, &asked.new_name).map_err(|it| Fault::Refusal(it.into()))
+            },
             _ => {
                 return Err(Fault::Protocol(
                     ErrorCode::MethodNotFound,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use aeromd::ide::protocol::{DocumentSymbol, Kind};
 use aeromd::ide::{self, IdeError, Navigator, Place};
-use aeromd::symbols::{Site, Symbol, SymbolId};
+use aeromd::symbols::{Symbol, SymbolId, UseSite};
 use aeromd::{LanguageInfo, WorkspacePath};
 use serde_json::{Value, json};
 
@@ -81,7 +81,10 @@ impl Call<'_> {
             .sites
             .iter()
             .for_each(|it| callers.entry((&it.path, &it.within)).or_default().push(it));
-        let entry = |((path, caller), sites): ((&WorkspacePath, &Option<SymbolId>), Vec<&Site>)| {
+        let entry = |((path, caller), sites): (
+            (&WorkspacePath, &Option<SymbolId>),
+            Vec<&UseSite>,
+        )| {
             let place = self.location(path, sites[0].range)?;
             let from = match caller.as_ref().and_then(|it| self.declaration(it)) {
                 Some(symbol) => self.item(&symbol)?,
@@ -116,7 +119,7 @@ impl Call<'_> {
         self.graph().find(id, &self.task).ok()?.items.into_iter().find(|it| it.id == *id)
     }
 
-    fn ranges(&mut self, sites: &[&Site]) -> Answer {
+    fn ranges(&mut self, sites: &[&UseSite]) -> Answer {
         sites.iter().map(|it| Ok(json!(self.columns.range(&it.path, it.range)?))).collect()
     }
 

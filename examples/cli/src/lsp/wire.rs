@@ -119,6 +119,9 @@ pub(super) enum Fault {
     FileOperation,
     #[error(transparent)]
     Ide(#[from] IdeError),
+    /// A request for a change, whose failure the user must see.
+    #[error(transparent)]
+    Refusal(Box<Self>),
     #[error(transparent)]
     Host(#[from] Failure),
 }

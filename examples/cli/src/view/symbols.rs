@@ -110,7 +110,7 @@ fn uses(
 
 /// How often each name is used with no known meaning.
 fn unresolved_names(snapshot: &Snapshot, inventory: &Inventory) -> HashMap<String, usize> {
-    let is_unresolved = |site: &&aeromd::symbols::Site| site.certainty == Certainty::Unresolved;
+    let is_unresolved = |site: &&aeromd::symbols::UseSite| site.certainty == Certainty::Unresolved;
     let sites: Vec<_> = inventory.uses.iter().filter(is_unresolved).collect();
     let mut counts = HashMap::new();
     for in_file in sites.chunk_by(|a, b| a.path == b.path) {

@@ -144,18 +144,43 @@ fn fix_follows_what_git_saw_whether_or_not_it_is_committed() {
 
 #[test]
 fn fix_mends_a_link_that_a_move_has_silently_turned_elsewhere() {
-    let page = "[here](README.md) [top](../README.md)\n";
+    let page = "[here](README.md#no) [top](../README.md)\n[x](x.md) <!-- aeromd-ignore -->\n";
     let repository = Repository::checkout(&[
         ("README.md", ""),
         ("a/README.md", "A"),
+        ("a/x.md", ""),
         ("a/page.md", page),
         ("a/b/README.md", "B"),
     ]);
     repository.git(&["mv", "a/page.md", "a/b/"]);
     for _ in 0..2 {
-        assert_eq!(repository.run(&["check", "--fix"]).code, Some(0));
-        assert_eq!(repository.text("a/b/page.md"), "[here](../README.md) [top](../../README.md)\n");
+        repository.run(&["check", "--fix"]);
+        let expected =
+            "[here](../README.md#no) [top](../../README.md)\n[x](x.md) <!-- aeromd-ignore -->\n";
+        assert_eq!(repository.text("a/b/page.md"), expected);
     }
+}
+
+#[test]
+fn fix_takes_no_other_file_or_section_for_one_that_is_gone() {
+    let page = "[a](old/index.md) [b](first.md) [c](code.md#old)\n";
+    let repository = Repository::checkout(&[
+        ("README.md", page),
+        ("old/index.md", "# Billing\n"),
+        ("first.md", "# First\n"),
+        ("code.md", "# Old\n\n```sh\nstop\n```\n"),
+    ]);
+    for step in [&["mv", "first.md", "second.md"][..], &["rm", "second.md"]] {
+        repository.git(step);
+        repository.git(&["commit", "-am", "Step"]);
+    }
+    repository.write("second.md", "# Another\n");
+    repository.write("code.md", "# New\n\n```sh\nstart\n```\n");
+    repository.git(&["rm", "old/index.md"]);
+    repository.write("new/index.md", "# Travel\n");
+
+    assert_eq!(repository.run(&["check", "--fix"]).code, Some(1));
+    assert_eq!(repository.text("README.md"), page);
 }
 
 #[test]
