@@ -89,12 +89,12 @@ impl Changes {
             .iter()
             .filter(|it| it.edit == Some(Edit::Signature) || it.status != Status::Modified);
         // A constructor is called by the name of its class, which also takes its fields.
-        let callable = reshaped.flat_map(|it| {
-            let mut names = qualified_name(&it.symbol).rsplit('.');
+        let callable = reshaped.flat_map(|change| {
+            let mut names = qualified_name(&change.symbol).rsplit('.');
             let (name, holder) = (names.next(), names.next());
-            let is_new = it.status == Status::Added;
+            let is_new = change.status == Status::Added;
             let constructs = |_: &&str| {
-                name.is_some_and(|it| CONSTRUCTORS.contains(&it)) || it.status == Status::Removed
+                name.is_some_and(|it| CONSTRUCTORS.contains(&it)) || change.status == Status::Removed
             };
             name.filter(|_| !is_new).into_iter().chain(holder.filter(constructs))
         });

@@ -113,8 +113,8 @@ impl Changes {
 
     /// The paths of the base that the head has not.
     pub(crate) fn departed(&self) -> impl Iterator<Item = &WorkspacePath> {
-        self.files().filter_map(|it| {
-            it.previous_path.as_ref().or((it.status == Status::Removed).then_some(&it.path))
+        self.files().filter_map(|change| {
+            change.previous_path.as_ref().or((change.status == Status::Removed).then_some(&change.path))
         })
     }
 

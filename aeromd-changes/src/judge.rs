@@ -37,8 +37,8 @@ impl<'a> Judge<'a> {
             }
             for part in file.before.parts.iter().filter(|it| names.contains(&it.symbol.name)) {
                 let holder = part.holder.map(|it| &file.before.parts[it]);
-                let opening = holder.and_then(|it| {
-                    file.before.text_of(it).lines().find(|it| it.starts_with("impl"))
+                let opening = holder.and_then(|part| {
+                    file.before.text_of(part).lines().find(|it| it.starts_with("impl"))
                 });
                 let text = file.before.text_of(part);
                 let calls_base = ["super().", "super."]

@@ -71,8 +71,8 @@ fn drawn(
     map.model = ModelInfo::new("aeromd", "the symbol graph", Mode::Local);
     let (mut symbols, mut is_cut) = (vec![start.clone()], false);
     for call in calls {
-        let holds = |it: &Symbol| {
-            it.path == call.path && (it.range.start..it.range.end).contains(&call.range.start)
+        let holds = |symbol: &Symbol| {
+            symbol.path == call.path && (symbol.range.start..symbol.range.end).contains(&call.range.start)
         };
         // A call of a base's method, or of a class, goes on in what it was followed to.
         let within = || call.within.as_ref().and_then(|id| graph.find(id, task).ok()?.items.pop());

@@ -79,8 +79,8 @@ impl<'a> Files<'a> {
     /// The cited lines with their numbers, for a model, in about `limit` bytes.
     pub(crate) fn excerpts(&mut self, locations: &[Location], limit: usize) -> String {
         let share = limit / locations.len().max(1);
-        let excerpt = |it: &Location| {
-            Some(format!("{it}\n{}", self.get(&it.file).ok()?.numbered(it.lines(), share)))
+        let excerpt = |location: &Location| {
+            Some(format!("{location}\n{}", self.get(&location.file).ok()?.numbered(location.lines(), share)))
         };
         locations.iter().filter_map(excerpt).collect()
     }

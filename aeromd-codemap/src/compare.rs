@@ -117,10 +117,10 @@ fn overlap(left: &[&Trace], right: &[&Trace]) -> f64 {
 fn line_count<'a>(traces: impl Iterator<Item = &'a &'a Trace>) -> u64 {
     let in_order: BTreeSet<_> = traces.flat_map(|it| &it.locations).collect();
     let mut reached = BTreeMap::new();
-    let new_lines = in_order.into_iter().map(|it| {
-        let last = reached.entry(&it.file).or_insert(0);
-        let count = it.end_line.saturating_sub(it.start_line.saturating_sub(1).max(*last));
-        *last = it.end_line.max(*last);
+    let new_lines = in_order.into_iter().map(|location| {
+        let last = reached.entry(&location.file).or_insert(0);
+        let count = location.end_line.saturating_sub(location.start_line.saturating_sub(1).max(*last));
+        *last = location.end_line.max(*last);
         u64::from(count)
     });
     new_lines.sum()

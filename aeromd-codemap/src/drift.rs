@@ -68,11 +68,11 @@ fn around(
     task: &Task,
 ) -> Option<Symbol> {
     let symbols = graph.declarations(path, task)?.1;
-    let holds = |it: &&Symbol| {
-        it.range.start.line < location.start_line && location.end_line <= it.range.end.line + 1
+    let holds = |symbol: &&Symbol| {
+        symbol.range.start.line < location.start_line && location.end_line <= symbol.range.end.line + 1
     };
-    let is_inside = |it: &&Symbol| {
-        (location.start_line..=location.end_line).contains(&(it.range.start.line + 1))
+    let is_inside = |symbol: &&Symbol| {
+        (location.start_line..=location.end_line).contains(&(symbol.range.start.line + 1))
     };
     symbols.iter().rfind(holds).or(symbols.iter().find(is_inside)).cloned()
 }
@@ -90,8 +90,8 @@ fn drift(
         || changes.symbol_graph().find(&old.id, task).ok()?.items.pop().filter(|_| !is_gone);
     let new = change.map(|it| it.symbol.clone()).or_else(unmoved);
 
-    let place = |it: &Symbol| {
-        Location::new(spelled(&it.path), it.range.start.line + 1, it.range.end.line + 1)
+    let place = |symbol: &Symbol| {
+        Location::new(spelled(&symbol.path), symbol.range.start.line + 1, symbol.range.end.line + 1)
     };
     let text = |files: &mut Files<'_>, location: &Location| {
         let file = files.get(&location.file).ok()?;

@@ -44,10 +44,10 @@ pub fn suggest(
 fn largest_symbols(files: &mut Files<'_>, hub: &Hub) -> Vec<String> {
     const SHOWN: usize = 5;
     let Ok(file) = files.get(hub.id.as_str()) else { return Vec::new() };
-    let is_offered = |it: &&aeromd_parse::Symbol| {
-        it.parent.is_none()
-            && !it.name.starts_with('_')
-            && !matches!(it.kind, SymbolKind::Namespace | SymbolKind::Interface)
+    let is_offered = |symbol: &&aeromd_parse::Symbol| {
+        symbol.parent.is_none()
+            && !symbol.name.starts_with('_')
+            && !matches!(symbol.kind, SymbolKind::Namespace | SymbolKind::Interface)
     };
     let mut symbols: Vec<_> = files.symbols(&file).iter().filter(is_offered).collect();
     symbols.sort_by_key(|it| std::cmp::Reverse(it.range.end.line - it.range.start.line));
@@ -76,12 +76,12 @@ impl Mapper {
              question about a flow through it that a new developer should have traced. Reply with only \
              {{\"queries\": [\"...\"]}}."
         );
-        let line = |it: &Suggestion| {
+        let line = |suggestion: &Suggestion| {
             format!(
                 "{}, imported by {} files, declares {}\n",
-                it.hub.id,
-                it.hub.importers,
-                it.symbols.join(", ")
+                suggestion.hub.id,
+                suggestion.hub.importers,
+                suggestion.symbols.join(", ")
             )
         };
         let Reworded { queries } =

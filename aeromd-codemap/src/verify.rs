@@ -67,11 +67,11 @@ pub(crate) fn against(
     for step in &mut steps {
         step.confirmed = diagram::confirmed(&graph, &map, &map.traces[step.place], task);
     }
-    let (supported_edges, unsupported): (Vec<_>, _) = map.edges.iter().cloned().partition(|it| {
-        diagram::is_confirmed(&steps, it) || diagram::is_supported(&mut checker.files, &map, it)
+    let (supported_edges, unsupported): (Vec<_>, _) = map.edges.iter().cloned().partition(|edge| {
+        diagram::is_confirmed(&steps, edge) || diagram::is_supported(&mut checker.files, &map, edge)
     });
-    let undrawn = |it: crate::Edge| {
-        format!("no arrow is drawn from `{}` to `{}`, since their lines show none", it.from, it.to)
+    let undrawn = |edge: crate::Edge| {
+        format!("no arrow is drawn from `{}` to `{}`, since their lines show none", edge.from, edge.to)
     };
     warnings.extend(unsupported.into_iter().map(undrawn));
     task.check()?;

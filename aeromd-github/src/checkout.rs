@@ -75,9 +75,9 @@ fn preferred(
     remotes.iter().filter(|it| it.address.contains(':')).find_map(|remote| {
         let written: Repository = remote.address.parse().ok()?;
         // `gh` stores `base`, or the name of a repository that is no remote.
-        let resolved = |it: Repository| {
+        let resolved = |repository: Repository| {
             let named = remote.gh_resolved.as_ref().filter(|name| *name != "base");
-            Some(named.and_then(|name| it.sibling(name)).unwrap_or(it)).filter(&is_known)
+            Some(named.and_then(|name| repository.sibling(name)).unwrap_or(repository)).filter(&is_known)
         };
         resolved(written.clone()).or_else(|| {
             let alias = ssh_host(&remote.address).filter(|_| written.host() != PUBLIC_HOST)?;

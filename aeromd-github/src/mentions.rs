@@ -24,9 +24,9 @@ pub(crate) fn in_text(text: &str, repository: &Repository) -> Vec<Link> {
 
 fn item(word: &str, repository: &Repository) -> Option<ItemId> {
     if word.starts_with("https://") {
-        return word.parse().ok().filter(|it: &ItemId| {
-            it.repository.host() == repository.host()
-                && !word.contains(&format!("{}#", it.repository.name()))
+        return word.parse().ok().filter(|item: &ItemId| {
+            item.repository.host() == repository.host()
+                && !word.contains(&format!("{}#", item.repository.name()))
         });
     }
     let (name, number) = word

@@ -202,24 +202,24 @@ impl<'a> Target<'a> {
     }
 
     fn find(&self, reviews: &[Review], marker: &str, payload: &Payload) -> Option<String> {
-        let is_ours = |it: &&Review| {
-            let is_by_us = self.is_mine(it.user.as_ref()) != Some(false);
+        let is_ours = |review: &&Review| {
+            let is_by_us = self.is_mine(review.user.as_ref()) != Some(false);
             is_by_us
-                && it.body.trim_end().ends_with(marker)
-                && it.state != "PENDING"
-                && it.commit_id.as_ref() == Some(&payload.commit)
+                && review.body.trim_end().ends_with(marker)
+                && review.state != "PENDING"
+                && review.commit_id.as_ref() == Some(&payload.commit)
         };
         reviews.iter().find(is_ours).map(|it| it.html_url.clone())
     }
 
     fn check(&mut self, payload: &Payload, reviews: &[Review]) -> Result<(), PublishError> {
         let (author, hunks) = (self.pull(&payload.commit)?.user, self.hunks()?);
-        let is_in_diff = |it: &aeromd_review::Comment| {
+        let is_in_diff = |comment: &aeromd_review::Comment| {
             hunks
-                .get(&it.path)
+                .get(&comment.path)
                 .into_iter()
                 .flatten()
-                .any(|hunk| hunk.start_line <= it.start_line && it.end_line <= hunk.end_line)
+                .any(|hunk| hunk.start_line <= comment.start_line && comment.end_line <= hunk.end_line)
         };
         let mut bodies = payload.comments.iter().map(|it| &it.body).chain([&payload.body]);
         let faults = [
@@ -267,8 +267,8 @@ impl<'a> Target<'a> {
         };
         let files = self.all::<File>("files")?.into_iter();
         Ok(files
-            .map(|it| {
-                (it.filename, it.patch.unwrap_or_default().lines().filter_map(hunk).collect())
+            .map(|file| {
+                (file.filename, file.patch.unwrap_or_default().lines().filter_map(hunk).collect())
             })
             .collect())
     }
@@ -291,12 +291,12 @@ impl<'a> Target<'a> {
     }
 
     fn post(&mut self, payload: &Payload) -> Result<String, ApiError> {
-        let comments = payload.comments.iter().map(|it| {
+        let comments = payload.comments.iter().map(|written| {
             let mut comment =
-                json!({"path": it.path, "body": it.body, "line": it.end_line, "side": "RIGHT"});
-            if it.start_line < it.end_line {
+                json!({"path": written.path, "body": written.body, "line": written.end_line, "side": "RIGHT"});
+            if written.start_line < written.end_line {
                 (comment["start_line"], comment["start_side"]) =
-                    (it.start_line.into(), "RIGHT".into());
+                    (written.start_line.into(), "RIGHT".into());
             }
             comment
         });

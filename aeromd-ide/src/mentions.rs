@@ -37,9 +37,9 @@ pub(crate) fn occurrences<'a>(
     name: &'a str,
 ) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
     let found = text.match_indices(name).map(move |(start, _)| start..start + name.len());
-    found.filter(move |it| {
-        let ends_apart = !name.ends_with(is_word) || !text[it.end..].starts_with(is_word);
-        !name.is_empty() && !text[..it.start].ends_with(is_word) && ends_apart
+    found.filter(move |bytes| {
+        let ends_apart = !name.ends_with(is_word) || !text[bytes.end..].starts_with(is_word);
+        !name.is_empty() && !text[..bytes.start].ends_with(is_word) && ends_apart
     })
 }
 

@@ -54,7 +54,7 @@ pub fn plan_symbol_edit(
     let path = snapshot.path(path)?;
     let source = snapshot.read(&path)?;
     let text = Text::new(snapshot, &path, source.as_str(), task);
-    let is_offered = |it: &Dialect| match it.language() {
+    let is_offered = |dialect: &Dialect| match dialect.language() {
         Language::Notebook => false,
         language => {
             language.info().nature == Nature::Code
@@ -107,8 +107,8 @@ pub fn plan_symbol_edit(
     let parent = symbol.parent.and_then(|it| before.symbols.get(it)).map(|it| text.bytes(it.range));
     let empties_a_block = dialect.language() == Language::Python
         && new.is_empty()
-        && parent.is_some_and(|it| {
-            it.end <= bytes.end && text.text[..bytes.start].trim_end().ends_with(':')
+        && parent.is_some_and(|holder| {
+            holder.end <= bytes.end && text.text[..bytes.start].trim_end().ends_with(':')
         });
     edits.add(&path, bytes, if empties_a_block { format!("{indent}pass\n") } else { new });
     if placement == Placement::Delete && is_code {
@@ -160,8 +160,8 @@ fn list_possible_uses(
     let hazards =
         family.hazards.iter().map(|(token, hazard)| (&token.path, token.range, hazard.to_string()));
     let relatives = family.declarations.iter().filter(|it| !is_deleted(&it.path, it.name_range));
-    let relatives = relatives.map(|it| {
-        (&it.path, it.name_range, "is declared here too; check that this needs none".into())
+    let relatives = relatives.map(|relative| {
+        (&relative.path, relative.name_range, "is declared here too; check that this needs none".into())
     });
     draft.concerns.extend(hazards.chain(relatives).map(|(path, range, message)| {
         Concern::new(ConcernCode::DynamicUse, path, range, format!("`{}` {message}", family.name))
@@ -225,8 +225,8 @@ fn select<'a>(
     };
     let fitting = match selector {
         Selector::At(position) => {
-            let holds = |it: &&Symbol| {
-                Some(it.section_range.unwrap_or(it.range))
+            let holds = |symbol: &&Symbol| {
+                Some(symbol.section_range.unwrap_or(symbol.range))
                     .is_some_and(|it| (it.start..=it.end).contains(&position))
             };
             Vec::from_iter(symbols.iter().rfind(holds))

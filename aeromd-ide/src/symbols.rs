@@ -38,12 +38,12 @@ pub fn workspace_symbols(
         // No name is as long as a query that is refused.
         Err(_) => (Vec::new(), snapshot.coverage()),
     };
-    let symbols = found.into_iter().take(count).map(|it| WorkspaceSymbol {
-        name: it.name,
-        kind: it.kind,
-        container: it.container,
-        path: it.path,
-        selection_range: it.selection_range,
+    let symbols = found.into_iter().take(count).map(|symbol| WorkspaceSymbol {
+        name: symbol.name,
+        kind: symbol.kind,
+        container: symbol.container,
+        path: symbol.path,
+        selection_range: symbol.selection_range,
     });
     Ok(Found::new(symbols.collect(), coverage))
 }
@@ -51,13 +51,13 @@ pub fn workspace_symbols(
 fn first_headings(snapshot: &Snapshot, count: usize) -> Vec<WorkspaceSymbol> {
     let headings = snapshot.files().into_iter().flat_map(|path| {
         let anchors = snapshot.facts(&path).map_or(&[][..], |facts| facts.anchors().all());
-        anchors.iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_))).map(move |it| {
+        anchors.iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_))).map(move |heading| {
             WorkspaceSymbol {
-                name: it.text().into(),
+                name: heading.text().into(),
                 kind: SymbolKind::Heading,
                 container: None,
                 path: path.clone(),
-                selection_range: it.range(),
+                selection_range: heading.range(),
             }
         })
     });

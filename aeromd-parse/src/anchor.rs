@@ -153,10 +153,10 @@ impl Anchors {
             for name in rest.split('#').map(str::trim) {
                 let (section, id) = (self.section_of(path.last()?)?, slug(name));
                 let by_slug = || {
-                    section.iter().find(|it| {
-                        it.id == name
-                            || (it.id.starts_with(&id) && slug(&it.text) == id)
-                            || has_same_words(&it.text, name)
+                    section.iter().find(|anchor| {
+                        anchor.id == name
+                            || (anchor.id.starts_with(&id) && slug(&anchor.text) == id)
+                            || has_same_words(&anchor.text, name)
                     })
                 };
                 path.push(section.iter().find(|it| it.text == name).or_else(by_slug)?);

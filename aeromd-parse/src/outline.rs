@@ -191,11 +191,11 @@ fn read(
     if let Some(syntax) = code.first().map(|region| region.dialect.syntax()) {
         let file = FileSymbols::read(text, dialect, limits, task)?;
         declared.extend(file.declarations().filter(|&(id, _)| is_listed(syntax, &file, id)).map(
-            |(id, it)| Declared {
-                name: file[it.name].to_string(),
+            |(id, declaration)| Declared {
+                name: file[declaration.name].to_string(),
                 kind: file.symbol_kind(id),
-                span: it.span,
-                name_span: lines.span(it.name_range).unwrap_or(it.span),
+                span: declaration.span,
+                name_span: lines.span(declaration.name_range).unwrap_or(declaration.span),
                 section: None,
             },
         ));
@@ -204,11 +204,11 @@ fn read(
     for region in prose {
         let (found, error) = region.dialect.syntax().symbols(&region, limits, task)?;
         recovered_at = recovered_at.or(error.map(|span| lines.range(region.in_file(span))));
-        declared.extend(found.into_iter().map(|it| Declared {
-            span: region.in_file(it.span),
-            name_span: region.in_file(it.name_span),
-            section: it.section.map(|section| region.in_file(section)),
-            ..it
+        declared.extend(found.into_iter().map(|inner| Declared {
+            span: region.in_file(inner.span),
+            name_span: region.in_file(inner.name_span),
+            section: inner.section.map(|section| region.in_file(section)),
+            ..inner
         }));
     }
     declared.sort_by_key(|it| (it.span.start, it.name_span.start));

@@ -131,8 +131,8 @@ impl Context {
         }
         let mut files = changes
             .into_iter()
-            .map(|it| {
-                freeze(snapshot, it, &omissions, if by_hunks { usize::MAX } else { LONGEST_TEXT })
+            .map(|change| {
+                freeze(snapshot, change, &omissions, if by_hunks { usize::MAX } else { LONGEST_TEXT })
             })
             .collect::<Result<Vec<_>, _>>()?;
         files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -146,9 +146,9 @@ impl Context {
         for entry in &guidance {
             let id = snapshot.path(&entry.path)?;
             let changed = files.iter().find(|it| id == *it.path);
-            if changed.is_some_and(|it| {
-                it.previous_path.is_some()
-                    || it.base_text.as_ref().is_none_or(|base| !has_same_lines(base, &entry.text))
+            if changed.is_some_and(|change| {
+                change.previous_path.is_some()
+                    || change.base_text.as_ref().is_none_or(|base| !has_same_lines(base, &entry.text))
             }) {
                 return Err(invalid(
                     "guidance",

@@ -250,11 +250,11 @@ impl Draft {
             })
         };
         let (inline, elsewhere): (Vec<_>, Vec<_>) = self.findings.iter().partition(is_in_diff);
-        let comment = |it: &Finding| Comment {
-            path: format!("{}{}", self.prefix, it.path),
-            start_line: it.start_line,
-            end_line: it.lines().end_line,
-            body: it.statement(),
+        let comment = |finding: &Finding| Comment {
+            path: format!("{}{}", self.prefix, finding.path),
+            start_line: finding.start_line,
+            end_line: finding.lines().end_line,
+            body: finding.statement(),
         };
         let sections: String = elsewhere.into_iter().map(Finding::section).collect();
         Payload {

@@ -59,11 +59,11 @@ impl Report {
         let mut page = format!("# Review: {verdict}\n\n");
         page.extend(self.findings.iter().map(Finding::section));
         if !self.checks.is_empty() {
-            let checks = self.checks.iter().map(|it| {
+            let checks = self.checks.iter().map(|check| {
                 format!(
                     "- {}: {}\n",
-                    prose(&it.name),
-                    json!(it.status).as_str().unwrap_or_default()
+                    prose(&check.name),
+                    json!(check.status).as_str().unwrap_or_default()
                 )
             });
             page += &format!("## Checks, as attested\n\n{}\n", checks.collect::<String>());

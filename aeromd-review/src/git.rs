@@ -159,8 +159,8 @@ impl Input {
         }
         input.inventory_complete =
             !input.changes.is_empty() && input.omissions.len() <= MOST_OMISSIONS;
-        input.omissions.sort_by_key(|it| {
-            !input.changes.iter().any(|change| change.previous_path.as_ref() == Some(&it.path))
+        input.omissions.sort_by_key(|omission| {
+            !input.changes.iter().any(|change| change.previous_path.as_ref() == Some(&omission.path))
         });
         input.omissions.truncate(MOST_OMISSIONS);
         Ok(Self { base: Some(base), ..input })

@@ -55,10 +55,10 @@ impl Reach {
             .into_iter()
             .filter(|it| it.severity == Severity::Error || it.code == ProblemCode::RemovedName);
         let mut broken: Vec<_> = grave
-            .map(|it| Broken {
-                path: it.path.to_string(),
-                line: it.range.start.line + 1,
-                message: it.message,
+            .map(|problem| Broken {
+                path: problem.path.to_string(),
+                line: problem.range.start.line + 1,
+                message: problem.message,
             })
             .collect();
         broken.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));

@@ -278,11 +278,11 @@ impl Context {
             .into_iter()
             .filter(|&name| ran().all(|it| it.name != *name))
             .map(|name| format!("the check `{name}` was not run"));
-        let omitted = self.omissions.iter().map(|it| {
+        let omitted = self.omissions.iter().map(|omission| {
             format!(
                 "`{}` was not reviewed: {}",
-                it.path,
-                serde_json::json!(it.reason).as_str().unwrap_or_default()
+                omission.path,
+                serde_json::json!(omission.reason).as_str().unwrap_or_default()
             )
         });
         // A change from one such byte to another does not show in the texts.

@@ -148,11 +148,11 @@ pub fn resolve_rules(
         let folder = path.rfind('/').map_or("", |end| &path[..=end]);
         let is_scoped = !scope.is_everything() || !folder.is_empty();
         if !is_scoped
-            || file.is_some_and(|it| {
+            || file.is_some_and(|path| {
                 if scope.is_everything() {
-                    it.as_str().starts_with(folder)
+                    path.as_str().starts_with(folder)
                 } else {
-                    scope.contains(it)
+                    scope.contains(path)
                 }
             })
         {

@@ -60,9 +60,9 @@ impl World {
             let certainty = binding.certainty.filter(|_| {
                 !found.is_tentative || found.kind == UseKind::Import || !binding.targets.is_empty()
             })?;
-            let is_class = |it: &Decl| {
+            let is_class = |decl: &Decl| {
                 matches!(
-                    self.symbols(it.file, task)[it.id].kind,
+                    self.symbols(decl.file, task)[decl.id].kind,
                     Kind::Class | Kind::Struct | Kind::Variant
                 )
             };

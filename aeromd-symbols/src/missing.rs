@@ -185,8 +185,8 @@ impl World {
         let imports =
             symbols.uses.iter().filter(|it| it.kind == UseKind::Import && !it.is_tentative);
         // In `use a::b::C`, what is gone can be `b`. Binding any other import would parse its module.
-        let is_suspect = |it: &ExprId| {
-            symbols[*it].name().is_some_and(|name| suspects.contains(&*symbols[name]))
+        let is_suspect = |expression: &ExprId| {
+            symbols[*expression].name().is_some_and(|name| suspects.contains(&*symbols[name]))
         };
         let ends = imports.clone().map(|it| it.expression).filter(is_suspect);
         let paths: FxHashSet<_> =
@@ -232,10 +232,10 @@ impl World {
                 return None;
             }
             let symbols = self.symbols(file, task);
-            let is_it = |it: &&Use| {
-                it.kind == UseKind::Import
-                    && it.range.end.line == import.range().end.line
-                    && &*symbols[it.name] == name
+            let is_it = |found: &&Use| {
+                found.kind == UseKind::Import
+                    && found.range.end.line == import.range().end.line
+                    && &*symbols[found.name] == name
             };
             let found = symbols.uses.iter().find(is_it)?;
             let is_absent =

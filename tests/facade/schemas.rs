@@ -52,8 +52,8 @@ impl Validator<'_> {
                     let mut pairs = rules.iter().cycle().zip(items);
                     pairs.try_for_each(|(rule, item)| self.check(rule, item)).map(|()| true)?
                 }
-                "required" => fields.is_none_or(|it| {
-                    rules.iter().all(|name| it.contains_key(name.as_str().unwrap()))
+                "required" => fields.is_none_or(|present| {
+                    rules.iter().all(|name| present.contains_key(name.as_str().unwrap()))
                 }),
                 "type" => rules.iter().any(|name| has_type(value, name.as_str().unwrap())),
                 "const" | "enum" => rules.contains(value),

@@ -116,9 +116,9 @@ impl Shape {
     fn name(&mut self, parsed: &FileSymbols) {
         let named =
             parsed.declarations().filter(|(_, it)| it.ordinal.is_some() || it.kind == Kind::Alias);
-        self.names.extend(named.map(|(id, it)| {
-            let mark = if it.scope == parsed.exports { "export " } else { "" };
-            (format!("{mark}{}", parsed.qualified_name(id)), parsed[it.name].to_string())
+        self.names.extend(named.map(|(id, declaration)| {
+            let mark = if declaration.scope == parsed.exports { "export " } else { "" };
+            (format!("{mark}{}", parsed.qualified_name(id)), parsed[declaration.name].to_string())
         }));
     }
 

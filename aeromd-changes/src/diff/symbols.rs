@@ -52,19 +52,19 @@ pub(crate) fn symbols(revised: &[Revised]) -> Vec<SymbolChange> {
     pairing.pair(Choice::InOrder, |_, it| Some((it.file, it.name().0)));
     // Those that moved, with or without an edit.
     pairing.pair(Choice::IfAlone, |_, it| Some((it.name(), it.content())));
-    pairing.pair(Choice::IfAlone, |_, it| {
-        Some((it.name(), it.signature())).filter(|_| it.holder.is_none())
+    pairing.pair(Choice::IfAlone, |_, entry| {
+        Some((entry.name(), entry.signature())).filter(|_| entry.holder.is_none())
     });
     // Those that were renamed, and the members of all these.
     while pairing.pair(Choice::InOrder, |all, it| Some((all.holder_now(it)?, &it.part.symbol.name)))
-        || pairing.pair(Choice::IfAlone, |all, it| {
-            Some((it.file, all.holder_now(it), it.part.symbol.kind, it.content()))
+        || pairing.pair(Choice::IfAlone, |all, entry| {
+            Some((entry.file, all.holder_now(entry), entry.part.symbol.kind, entry.content()))
         })
     {}
     // Members that went to another type.
-    pairing.pair(Choice::IfAlone, |_, it| {
-        Some((&it.part.symbol.name, it.content()))
-            .filter(|_| it.part.symbol.kind == SymbolKind::Method)
+    pairing.pair(Choice::IfAlone, |_, entry| {
+        Some((&entry.part.symbol.name, entry.content()))
+            .filter(|_| entry.part.symbol.kind == SymbolKind::Method)
     });
 
     let mut changes: Vec<_> =
@@ -140,8 +140,8 @@ impl<'a> Pairing<'a> {
         let edit = old.part.digests.edit(&entry.part.digests);
         let is_in_place = (old.file, old.name().0) == (entry.file, entry.name().0)
             || (entry.holder.is_some() && self.holder_now(old) == self.holder_now(entry));
-        let holder_was_renamed = entry.holder.is_some_and(|it| {
-            self.entries[it].part.symbol.name == entry.part.symbol.name && is_in_place
+        let holder_was_renamed = entry.holder.is_some_and(|holder| {
+            self.entries[holder].part.symbol.name == entry.part.symbol.name && is_in_place
         });
         match &old.part.symbol {
             _ if !is_in_head => None,

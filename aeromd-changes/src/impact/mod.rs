@@ -125,9 +125,9 @@ impl Changes {
         coverage.analysis = coverage.analysis.skipping(gaps);
 
         let listed: BTreeSet<_> = tests.iter().map(|it| &it.path).collect();
-        let is_other = |it: &Affected| {
-            let is_test = listed.contains(&it.path) && Role::of(&it.path) == Role::Test;
-            !is_test && (it.line.is_some() || !subject.files.contains_key(&it.path))
+        let is_other = |affected: &Affected| {
+            let is_test = listed.contains(&affected.path) && Role::of(&affected.path) == Role::Test;
+            !is_test && (affected.line.is_some() || !subject.files.contains_key(&affected.path))
         };
         let (documents, code) = reach
             .nearest_first()

@@ -131,8 +131,8 @@ pub fn stale(
     let checkouts = snapshot.roots().map(open).collect::<Result<Vec<_>, GitError>>()?;
     let (mut sections, mut coverage) = sections::read(graph, scope, task)?;
     let (removals, mut gaps) = removed::find(graph, &checkouts, &sections, task)?;
-    sections.retain(|it| {
-        !it.dependencies.is_empty() || it.unknown.iter().any(|it| removals.contains_key(&it.0))
+    sections.retain(|section| {
+        !section.dependencies.is_empty() || section.unknown.iter().any(|it| removals.contains_key(&it.0))
     });
 
     let paths =

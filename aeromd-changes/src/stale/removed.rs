@@ -60,8 +60,8 @@ pub(super) fn find(
             Ok(_) => None,
             Err(error) => Some(format!("in vain: {error}")),
         };
-        gaps.extend(trouble.map(|it| {
-            Skipped::new(top, SkipReason::ScanBudget, format!("removed names were sought {it}"))
+        gaps.extend(trouble.map(|how| {
+            Skipped::new(top, SkipReason::ScanBudget, format!("removed names were sought {how}"))
         }));
 
         for (word, (commit, file)) in

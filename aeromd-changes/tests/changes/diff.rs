@@ -12,12 +12,12 @@ fn lines(diff: &Diff) -> Vec<String> {
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(" ")
     };
-    let files = diff.files.iter().map(|it| {
+    let files = diff.files.iter().map(|change| {
         line(
-            it.status.to_string(),
-            it.path.as_str(),
-            it.previous_path.as_ref().map(|it| it.as_str()),
-            it.edit,
+            change.status.to_string(),
+            change.path.as_str(),
+            change.previous_path.as_ref().map(|it| it.as_str()),
+            change.edit,
         )
     });
     let symbols = diff

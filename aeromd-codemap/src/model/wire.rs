@@ -41,8 +41,8 @@ impl Endpoint {
 
     pub(super) fn request(&self, model: &str, key: Option<&str>, prompt: &Prompt) -> Request {
         let system = json!({"role": "system", "content": prompt.system});
-        let turns = prompt.messages.iter().map(|it| {
-            json!({"role": if it.speaker == Speaker::User { "user" } else { "assistant" }, "content": it.text})
+        let turns = prompt.messages.iter().map(|message| {
+            json!({"role": if message.speaker == Speaker::User { "user" } else { "assistant" }, "content": message.text})
         });
         let messages: Vec<_> = std::iter::once(system).chain(turns).collect();
         let Prompt { max_tokens, context_tokens, .. } = prompt;

@@ -48,8 +48,8 @@ fn connect(backend: Backend, replies: Vec<Response>) -> (ChatModel, Arc<Service>
 #[test]
 fn ollama_is_told_one_size_of_context_for_a_whole_generation() {
     let said = [json!({"action": "done"}), json!(super::good())];
-    let said = said.into_iter().chain(vec![json!({"score": 1}); 3]).map(|it| {
-        let message = json!({"role": "assistant", "content": it.to_string()});
+    let said = said.into_iter().chain(vec![json!({"score": 1}); 3]).map(|content| {
+        let message = json!({"role": "assistant", "content": content.to_string()});
         reply(200, None, &json!({"message": message, "done": true, "done_reason": "stop"}))
     });
     let (model, service) = connect(Backend::Ollama, said.collect());

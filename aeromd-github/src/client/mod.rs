@@ -94,8 +94,8 @@ pub(crate) struct Reply {
 impl Reply {
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, ApiError> {
         // serde's own message could quote the reply.
-        serde_json::from_slice(&self.body).map_err(|it| {
-            ApiError::Malformed(format!("it is cut or has another shape at byte {}", it.column()))
+        serde_json::from_slice(&self.body).map_err(|error| {
+            ApiError::Malformed(format!("it is cut or has another shape at byte {}", error.column()))
         })
     }
 }

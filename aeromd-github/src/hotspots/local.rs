@@ -25,8 +25,8 @@ pub(super) fn history(
             format!("only the latest {} commits were read; give `since`", options.max_commits)
         }),
     ];
-    let commits = log.commits.into_iter().filter(|it| !it.changes.is_empty()).map(|it| {
-        (Commit { id: it.id, time: Timestamp(it.time), summary: it.summary }, it.changes)
+    let commits = log.commits.into_iter().filter(|it| !it.changes.is_empty()).map(|commit| {
+        (Commit { id: commit.id, time: Timestamp(commit.time), summary: commit.summary }, commit.changes)
     });
     let files = repository.paths(&revision)?.into_iter().map(|path| (path.clone(), path));
     Ok(History {

@@ -85,14 +85,14 @@ pub(super) fn history(
         notes.extend(has_more.then(|| {
             format!("only the first {} files of commit {} were read", files.len(), listed.sha)
         }));
-        let changes = files.into_iter().filter_map(|it| {
+        let changes = files.into_iter().filter_map(|changed| {
             let renamed_from =
-                it.previous_path.and_then(|old| Some(old.strip_prefix(prefix)?.into()));
+                changed.previous_path.and_then(|old| Some(old.strip_prefix(prefix)?.into()));
             Some(FileChange {
-                path: it.path.strip_prefix(prefix)?.into(),
+                path: changed.path.strip_prefix(prefix)?.into(),
                 renamed_from,
-                additions: it.additions,
-                deletions: it.deletions,
+                additions: changed.additions,
+                deletions: changed.deletions,
             })
         });
         let time = listed.commit.committer.and_then(|it| it.date).unwrap_or(Timestamp(0));

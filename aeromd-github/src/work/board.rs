@@ -138,8 +138,8 @@ impl Document {
             .parts
             .links
             .iter()
-            .filter(|it| {
-                ids.contains(&it.from) || it.to.parse().is_ok_and(|to: ItemId| ids.contains(&to))
+            .filter(|link| {
+                ids.contains(&link.from) || link.to.parse().is_ok_and(|to: ItemId| ids.contains(&to))
             })
             .collect();
         Ok(Context { item, pull_requests, tickets: tickets.into_iter().collect(), links })
@@ -177,9 +177,9 @@ impl Document {
             for other in &capture.items {
                 let incoming = other.links.iter().filter(|it| it.item == id);
                 related.extend(
-                    incoming.map(|it| Link {
+                    incoming.map(|link| Link {
                         item: capture.repository.item(other.number),
-                        ..it.clone()
+                        ..link.clone()
                     }),
                 );
             }
@@ -203,8 +203,8 @@ impl Document {
     }
 
     fn tickets(&self, id: &ItemId) -> Vec<Ticket> {
-        let texts = self.item(id).into_iter().flat_map(|it| {
-            [&it.title, &it.body].into_iter().chain(it.commits.iter().map(|it| &it.summary))
+        let texts = self.item(id).into_iter().flat_map(|item| {
+            [&item.title, &item.body].into_iter().chain(item.commits.iter().map(|it| &it.summary))
         });
         let words = texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '-'));
         let tickets = words.filter_map(|word| {

@@ -52,8 +52,8 @@ pub(super) struct Import<'a> {
 
 impl<'a> Imports<'a> {
     pub(super) fn read(snapshot: &'a Snapshot, task: &'a Task) -> Result<Self, Error> {
-        let is_code = |it: &Record| {
-            it.node.as_ref().is_some_and(|it| it.language.info().nature == Nature::Code)
+        let is_code = |record: &Record| {
+            record.node.as_ref().is_some_and(|it| it.language.info().nature == Nature::Code)
         };
         let code = snapshot.select_files(snapshot.paths(is_code));
         let read = code.scan(task, |path, text| {

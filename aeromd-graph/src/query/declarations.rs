@@ -42,16 +42,16 @@ impl Declarations {
             .iter()
             .map(|&id| &file[id])
             .filter(|it| it.kind != Kind::Alias);
-        let names = top.map(|it| {
+        let names = top.map(|declaration| {
             let is_exported =
-                !it.is(Flag::Private) && !file.declared(file.exports, it.name).is_empty();
-            (file[it.name].to_string(), is_exported)
+                !declaration.is(Flag::Private) && !file.declared(file.exports, declaration.name).is_empty();
+            (file[declaration.name].to_string(), is_exported)
         });
         Some(Self {
             names: names.collect(),
-            has_code: running.iter().any(|it| {
-                matches!(it.kind, Kind::Class | Kind::Function | Kind::Macro)
-                    || it.is(Flag::Callable)
+            has_code: running.iter().any(|declaration| {
+                matches!(declaration.kind, Kind::Class | Kind::Function | Kind::Macro)
+                    || declaration.is(Flag::Callable)
             }),
             has_values: running.iter().any(|it| it.kind == Kind::Variable)
                 || file.name(WHOLE).is_some(),

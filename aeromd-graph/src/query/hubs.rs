@@ -63,18 +63,18 @@ impl Snapshot {
             }
         }
 
-        let is_candidate = |(id, it): &(&WorkspacePath, Importers<'_>)| {
-            it.all.len() >= 2 && it.staying.len() * 2 >= it.direct.len() && is_wanted(id)
+        let is_candidate = |(id, importers): &(&WorkspacePath, Importers<'_>)| {
+            importers.all.len() >= 2 && importers.staying.len() * 2 >= importers.direct.len() && is_wanted(id)
         };
         let mut ranked: Vec<_> = by_file.into_iter().filter(is_candidate).collect();
         ranked.sort_by_cached_key(|(id, importers)| {
             (Aside::of(id).is_some(), Reverse(importers.all.len()))
         });
         let with_behaviour = ranked.into_iter().filter(|(id, _)| has_behaviour(&imports, id));
-        let hubs = with_behaviour.take(count).map(|(id, it)| Hub {
+        let hubs = with_behaviour.take(count).map(|(id, importers)| Hub {
             id: id.clone(),
-            importers: it.all.len(),
-            direct_importers: it.direct.len(),
+            importers: importers.all.len(),
+            direct_importers: importers.direct.len(),
         });
         let hubs = hubs.collect();
         task.check()?;

@@ -22,9 +22,9 @@ impl Snapshot {
         let mut probe = self.probe();
         let links = resolve(&mut probe, source, std::slice::from_ref(reference)).all.into_iter();
         links
-            .map(|it| Target {
-                name: it.name.map(|it| it as usize),
-                resolution: it.outcome.describe(self.index()),
+            .map(|link| Target {
+                name: link.name.map(|it| it as usize),
+                resolution: link.outcome.describe(self.index()),
             })
             .collect()
     }

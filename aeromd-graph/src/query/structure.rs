@@ -31,8 +31,8 @@ impl Snapshot {
         let topology = &Topology::new(self, Reference::loads_at_start);
         let path = |node: NodeIndex| &topology.graph[node].id;
         // Unlike Tarjan's, petgraph's Kosaraju does not recurse, so a long chain cannot overflow.
-        let mut groups = kosaraju_scc(&EdgeFiltered::from_fn(&topology.graph, |it| {
-            topology.graph[it.source()].kind.info().loads_in_order
+        let mut groups = kosaraju_scc(&EdgeFiltered::from_fn(&topology.graph, |edge| {
+            topology.graph[edge.source()].kind.info().loads_in_order
         }));
         groups.retain(|group| group.len() > 1);
         groups.iter_mut().for_each(|group| group.sort_unstable());

@@ -117,8 +117,8 @@ fn includes<'a>(index: &'a Index, record: Option<&Record>) -> Vec<(&'a Workspace
     let links =
         record.into_iter().flat_map(Record::links).filter(|(reference, _)| is_include(reference));
     links
-        .filter_map(|(it, link)| {
-            Some((index.get(link.outcome.target()?)?.path(), it.includes_whole()))
+        .filter_map(|(reference, link)| {
+            Some((index.get(link.outcome.target()?)?.path(), reference.includes_whole()))
         })
         .collect()
 }

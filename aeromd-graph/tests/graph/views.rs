@@ -78,8 +78,8 @@ proptest! {
         let (layout, graph) = (Layout::new(&view, Arrangement::Hierarchical), DiGraph::<(), ()>::from_edges(edge_list(&view)));
         for &(source, target) in view.ends() {
             let [from, to] = [source, target].map(|node| layout.points()[node]);
-            let holds_both = |guide: &Guide| matches!(*guide, Guide::Cycle { at, size, .. } if [from, to].iter().all(|it| {
-                (at.x..at.x + size.x).contains(&it.x) && (at.y..at.y + size.y).contains(&it.y)
+            let holds_both = |guide: &Guide| matches!(*guide, Guide::Cycle { at, size, .. } if [from, to].iter().all(|point| {
+                (at.x..at.x + size.x).contains(&point.x) && (at.y..at.y + size.y).contains(&point.y)
             }));
             let is_in_cycle = has_path_connecting(&graph, NodeIndex::new(target), NodeIndex::new(source), None);
             prop_assert_eq!(layout.guides().iter().any(holds_both), is_in_cycle);

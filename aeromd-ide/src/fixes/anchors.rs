@@ -43,8 +43,8 @@ pub(super) fn repair(
             };
             let meant = by_letters(anchors, &name).or_else(|| {
                 let versions = earlier.entry(page.clone()).or_insert_with(versions);
-                let (old_text, old, heading) = versions.iter().find_map(|(text, it)| {
-                    Some((text, it.anchors(), it.anchors().by_wiki_name(&name)?))
+                let (old_text, old, heading) = versions.iter().find_map(|(text, facts)| {
+                    Some((text, facts.anchors(), facts.anchors().by_wiki_name(&name)?))
                 })?;
                 successor((old_text, old), heading, (after.read(page).ok()?.as_str(), anchors))
             });
@@ -75,8 +75,8 @@ fn by_letters<'a>(anchors: &'a Anchors, name: &str) -> Option<&'a Anchor> {
     };
     let wanted = Some(words(name)).filter(|it| !it.is_empty() && !name.starts_with('^'))?;
     let headings = anchors.all().iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_)));
-    the_only(headings.filter(|it| {
-        words(it.text()) == wanted || (words(it.id()) == wanted && !it.text().contains(['+', '#']))
+    the_only(headings.filter(|heading| {
+        words(heading.text()) == wanted || (words(heading.id()) == wanted && !heading.text().contains(['+', '#']))
     }))
 }
 
@@ -96,8 +96,8 @@ fn successor<'a>(
             .find(|line| !line.starts_with(OPENERS) && line.contains(char::is_alphanumeric))
             .map(String::from)
     };
-    let headings = new.all().iter().filter(|it| {
-        matches!((it.kind(), heading.kind()), (AnchorKind::Heading(_), AnchorKind::Heading(_)))
+    let headings = new.all().iter().filter(|anchor| {
+        matches!((anchor.kind(), heading.kind()), (AnchorKind::Heading(_), AnchorKind::Heading(_)))
     });
     let body = first_line(old_text, heading)
         .filter(|body| the_only(old_text.lines().filter(|it| it.trim() == body)).is_some());

@@ -58,10 +58,10 @@ pub fn plan_fixes(
     if !repaired.is_empty() {
         lacking = chosen(&after, &after.check(&CheckOptions::default()).problems, &[MissingAnchor]);
         for (file, places) in &mut lacking {
-            places.retain(|it| {
+            places.retain(|place| {
                 [&astray, &repaired]
                     .iter()
-                    .any(|all| all.get(file).is_some_and(|own| own.contains(it)))
+                    .any(|all| all.get(file).is_some_and(|own| own.contains(place)))
             });
         }
     }

@@ -37,8 +37,8 @@ pub fn quick_fixes(
     let (text, problems) =
         (Text::new(snapshot, &path, source.as_str(), task), snapshot.problems(&path)?.items);
     let count = |all: &[Problem], code| all.iter().filter(|it| it.code == code).count();
-    let is_there = |it: &&Problem| {
-        it.range.start.line <= lines.end.line && lines.start.line <= it.range.end.line
+    let is_there = |problem: &&Problem| {
+        problem.range.start.line <= lines.end.line && lines.start.line <= problem.range.end.line
     };
     let mut fixes = Vec::new();
     for problem in problems.iter().filter(is_there).take(MOST_PROBLEMS) {

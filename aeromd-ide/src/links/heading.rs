@@ -33,8 +33,8 @@ pub struct Heading {
 /// The heading on a place's line, or the one that the link there leads to.
 pub fn heading_at(at: &Place) -> Result<Option<Heading>, IdeError> {
     let is_heading = |it: &Anchor| matches!(it.kind(), AnchorKind::Heading(_));
-    let is_here = |it: &Anchor| {
-        is_heading(it) && (it.range().start.line..=it.range().end.line).contains(&at.position.line)
+    let is_here = |anchor: &Anchor| {
+        is_heading(anchor) && (anchor.range().start.line..=anchor.range().end.line).contains(&at.position.line)
     };
     let linked = || {
         let link = reference_at(at).ok()??;

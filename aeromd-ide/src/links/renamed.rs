@@ -44,8 +44,8 @@ pub fn plan_rename_in_page(at: &Place, new_name: &str, task: &Task) -> Result<Pr
 
 /// The link at a place in a page, if it leads to a whole file.
 fn linked_file(at: &Place) -> Result<Option<(Range, WorkspacePath)>, IdeError> {
-    let link = reference_at(at)?.filter(|it| {
-        it.anchor.is_none() && !it.text.contains('#') && LanguageInfo::is_page(at.path.name())
+    let link = reference_at(at)?.filter(|reference| {
+        reference.anchor.is_none() && !reference.text.contains('#') && LanguageInfo::is_page(at.path.name())
     });
     let is_file = |path: &&WorkspacePath| at.snapshot.references(path).is_ok();
     Ok(link.and_then(|it| Some((it.range, it.resolution.target().filter(is_file)?.clone()))))

@@ -39,8 +39,8 @@ impl Renaming<'_> {
     ) -> Result<(), IdeError> {
         let text = snapshot.read(source)?;
         let (text, lines) = (text.as_str(), LineIndex::new(text.as_str()));
-        let is_in_heading = |it: &Bytes<usize>| {
-            *source == self.heading.path && self.heading.bytes.contains(&it.start)
+        let is_in_heading = |bytes: &Bytes<usize>| {
+            *source == self.heading.path && self.heading.bytes.contains(&bytes.start)
         };
         let leads_there = |link: &&Reference| {
             let is_it = |it: &Target| it.resolution.target() == Some(&self.heading.path);

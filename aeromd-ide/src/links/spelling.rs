@@ -77,8 +77,8 @@ impl<'a> Speller<'a> {
                 spellings
             }
         };
-        spellings.into_iter().find(|it| {
-            self.target(it, style).is_some_and(|(path, is_exact)| path == *to && is_exact)
+        spellings.into_iter().find(|spelling| {
+            self.target(spelling, style).is_some_and(|(path, is_exact)| path == *to && is_exact)
         })
     }
 

@@ -173,14 +173,14 @@ impl LanguageProvider for LanguageServer {
             }
             let (started, was_published) =
                 (Instant::now(), connection.published.contains_key(file));
-            let has_any = |it: &Connection| {
-                it.published
+            let has_any = |connection: &Connection| {
+                connection.published
                     .get(file)
                     .and_then(Value::as_array)
                     .is_some_and(|list| !list.is_empty())
             };
-            connection.listen_until(task, |it| {
-                has_any(it) || started.elapsed() > PATIENCE / if was_published { 25 } else { 1 }
+            connection.listen_until(task, |connection| {
+                has_any(connection) || started.elapsed() > PATIENCE / if was_published { 25 } else { 1 }
             })?;
             Ok(Diagnostics::new(
                 wire::diagnostics(connection.published.get(file).cloned().unwrap_or_default())?,
@@ -196,8 +196,8 @@ impl LanguageProvider for LanguageServer {
         task: &Task,
     ) -> Result<Vec<Symbol>, IdeError> {
         let params = json!({"textDocument": {"uri": wire::uri(snapshot, file)}});
-        self.with(snapshot, file, task, |it| {
-            Ok(wire::symbols(it.request("textDocument/documentSymbol", &params, task)?))
+        self.with(snapshot, file, task, |connection| {
+            Ok(wire::symbols(connection.request("textDocument/documentSymbol", &params, task)?))
         })
     }
 

@@ -69,8 +69,8 @@ fn new_package(mover: Mover<'_>, file: &WorkspacePath, old: &str) -> Option<Stri
     let (folder, new) = (file.parent()?, mover.moved(file).parent()?);
     let top = folder.ancestors().nth(old.split('.').filter(|it| !it.is_empty()).count())?;
     (folder.below(&top)? == old.replace('.', "/")).then_some(())?;
-    let is_top = |it: &WorkspacePath| {
-        it.name() == "java" && it.ancestors().nth(2).is_some_and(|it| it.name() == "src")
+    let is_top = |folder: &WorkspacePath| {
+        folder.name() == "java" && folder.ancestors().nth(2).is_some_and(|it| it.name() == "src")
     };
     let new_top =
         new.ancestors().find(is_top).filter(|_| is_top(&top)).unwrap_or_else(|| mover.moved(&top));
@@ -193,11 +193,11 @@ fn add_imports(
                 continue;
             };
             // An import of a whole package may have been respelled to cover it.
-            let is_covered = imports.iter().any(|it| {
-                let is_respelled = repairs.edits.overlap(file, &it.span().bytes());
+            let is_covered = imports.iter().any(|import| {
+                let is_respelled = repairs.edits.overlap(file, &import.span().bytes());
                 let covered =
                     if is_respelled { clause(home).map(Reference::target) } else { Some(theirs) };
-                it.target().strip_suffix(".*") == covered
+                import.target().strip_suffix(".*") == covered
             });
             if is_at_the_top && has_moved && !is_qualified && !is_imported && !is_covered {
                 let moved = mover.moved(home);

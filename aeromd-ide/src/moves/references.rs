@@ -76,8 +76,8 @@ fn unused_definitions(mover: Mover<'_>, file: &WorkspacePath, facts: &Facts) -> 
     if uses.is_empty() {
         return Vec::new();
     }
-    let is_used = |it: &Reference| {
-        facts.references().iter().any(|known| known.target_span() == it.target_span())
+    let is_used = |reference: &Reference| {
+        facts.references().iter().any(|known| known.target_span() == reference.target_span())
     };
     let all = mover.before.scan(file, &format!("{text}{uses}"));
     let added = all.references().iter().filter(|it| it.span().bytes().start >= text.len());

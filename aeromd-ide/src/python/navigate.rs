@@ -18,10 +18,10 @@ impl<'db> Session<'db> {
     pub(super) fn definitions(&self, at: &Place) -> Result<Located, IdeError> {
         let meanings = self.symbol(at)?.map(|symbol| symbol.meanings).unwrap_or_default();
         // Source is more use than the stub beside it.
-        let sources = meanings.iter().flat_map(|it| {
-            map_stub_definition(self.db, it, None)
+        let sources = meanings.iter().flat_map(|meaning| {
+            map_stub_definition(self.db, meaning, None)
                 .filter(|it| !it.is_empty())
-                .unwrap_or(vec![it.clone()])
+                .unwrap_or(vec![meaning.clone()])
         });
         let locations: Vec<_> = sources.map(|it| self.declared_at(&it)).collect();
         let mut concerns = self.withheld();

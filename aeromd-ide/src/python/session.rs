@@ -211,8 +211,8 @@ impl<'db> Session<'db> {
         let Some(import) = self.import_at(&module.id, site.range) else { return false };
         let is_its_module = |meaning: &ResolvedDefinition<'db>| {
             let file = self.db.id(meaning.focus_range(self.db).file()).and_then(module_path);
-            file.is_some_and(|it| {
-                format!("/{}", it.relative())
+            file.is_some_and(|module| {
+                format!("/{}", module.relative())
                     .ends_with(&format!("/{}", import.target().replace('.', "/")))
             })
         };
@@ -234,9 +234,9 @@ impl<'db> Session<'db> {
 
     /// Whether the import statement at `range` names a package that is not in the workspace.
     fn is_third_party(&self, file: &WorkspacePath, range: TextRange) -> bool {
-        self.import_at(file, range).is_some_and(|it| {
+        self.import_at(file, range).is_some_and(|import| {
             self.snapshot
-                .resolve(file, it)
+                .resolve(file, import)
                 .iter()
                 .all(|target| target.resolution == Resolution::External)
         })

@@ -94,9 +94,9 @@ fn in_text(suspect: &Suspect<'_>, text: &Text<'_>, edits: &Edits) -> Leftovers {
 /// A name can follow an escaped line break, and the `$` of a Svelte store or a nested Java class.
 fn spellings<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Bytes<usize>> + 't {
     let is_letter = |c: char| is_word(c) && c != '$';
-    text.match_indices(name).map(move |(start, _)| start..start + name.len()).filter(move |it| {
-        let before = &text[..it.start];
+    text.match_indices(name).map(move |(start, _)| start..start + name.len()).filter(move |bytes| {
+        let before = &text[..bytes.start];
         (!before.ends_with(is_letter) || before.ends_with("\\n") || name.starts_with('#'))
-            && !text[it.end..].starts_with(is_letter)
+            && !text[bytes.end..].starts_with(is_letter)
     })
 }

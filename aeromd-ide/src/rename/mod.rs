@@ -142,10 +142,10 @@ impl<'a> Renaming<'a> {
         edits.add_to(&mut draft, self.graph.snapshot())?;
         // A Java class at the top has a file of its name.
         let old_file = format!("{}.java", self.family.name);
-        let is_class = |it: &&aeromd_symbols::edits::Declared| {
-            it.standing == Standing::Top
-                && it.kind != SymbolKind::Type
-                && it.path.name() == old_file
+        let is_class = |declared: &&aeromd_symbols::edits::Declared| {
+            declared.standing == Standing::Top
+                && declared.kind != SymbolKind::Type
+                && declared.path.name() == old_file
         };
         for class in self.family.declarations.iter().filter(is_class) {
             let to = class.path.join(&format!("../{}.java", self.new_name));

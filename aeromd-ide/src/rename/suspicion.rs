@@ -55,9 +55,9 @@ impl<'a> Suspect<'a> {
 
     /// Whether a bare name there could be the symbol.
     pub(super) fn is_in_reach(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
-        self.family.declarations.iter().any(|it| match it.standing {
+        self.family.declarations.iter().any(|declared| match declared.standing {
             Standing::Local(range) | Standing::Keyword(range) => {
-                it.path == *text.path && text.bytes(range).contains(&bytes.start)
+                declared.path == *text.path && text.bytes(range).contains(&bytes.start)
             }
             Standing::Member | Standing::Top => true,
         })
@@ -196,8 +196,8 @@ impl<'a> Suspect<'a> {
                 .text
                 .match_indices("\nfunc Example")
                 .map(|(at, opener)| at + 1..at + opener.len());
-            let is_of_it = |it: &Bytes<usize>| {
-                text.around(it)
+            let is_of_it = |found: &Bytes<usize>| {
+                text.around(found)
                     .1
                     .split('(')
                     .next()
@@ -208,8 +208,8 @@ impl<'a> Suspect<'a> {
         if !self.family.is_dynamic || !self.is_shared() || !self.is_akin(text.path) {
             return found;
         }
-        let is_open = |it: &Bytes<usize>| {
-            let (before, after) = text.around(it);
+        let is_open = |found: &Bytes<usize>| {
+            let (before, after) = text.around(found);
             before.ends_with(QUOTES)
                 && (after.starts_with(['{', '%', '$'])
                     || after.starts_with(QUOTES) && after[1..].trim_start().starts_with('+'))
@@ -224,9 +224,9 @@ impl<'a> Suspect<'a> {
         let imports_it = |line: &str| {
             line.split_once("import ").is_some_and(|it| occurrences(it.1, module).next().is_some())
         };
-        let is_computed = |it: &Bytes<usize>| {
+        let is_computed = |found: &Bytes<usize>| {
             self.stands(Standing::Top)
-                && !text.text[it.end..].starts_with(QUOTES)
+                && !text.text[found.end..].starts_with(QUOTES)
                 && text.text.lines().any(imports_it)
         };
         found.extend(occurrences(text.text, &format!("getattr({module}, ")).filter(is_computed));
@@ -237,9 +237,9 @@ impl<'a> Suspect<'a> {
         let dashed = String::from_iter(dashed);
         let dashed = dashed.trim_start_matches('-');
         if dashed != name && text.path.name().ends_with(".vue") {
-            let is_in_tag = |it: &Bytes<usize>| {
-                (dashed.contains('-') || text.text[..it.start].ends_with('<'))
-                    && text.passage(it.start).0 == Passage::Markup
+            let is_in_tag = |found: &Bytes<usize>| {
+                (dashed.contains('-') || text.text[..found.start].ends_with('<'))
+                    && text.passage(found.start).0 == Passage::Markup
             };
             found.extend(occurrences(text.text, dashed).filter(is_in_tag));
         }

@@ -64,11 +64,11 @@ fn offered(files: Files<'_>) -> Vec<String> {
     let fixes = quick_fixes(&snapshot, files[0].0, lines, &Task::default()).unwrap();
     fixes
         .iter()
-        .map(|it| {
+        .map(|fix| {
             format!(
                 "{}: {}",
-                it.preview.plan.title,
-                text(&after(&snapshot, &it.preview), files[0].0)
+                fix.preview.plan.title,
+                text(&after(&snapshot, &fix.preview), files[0].0)
             )
         })
         .collect()

@@ -158,10 +158,10 @@ fn completed(snapshot: &Snapshot, path: &str, typed: &str) -> Vec<(Completion, S
     let lines = LineIndex::new(&source);
     let found =
         complete(&Place::new(&snapshot, path, lines.position(cursor)).unwrap(), 50).unwrap();
-    let apply = |it: Completion| {
+    let apply = |completion: Completion| {
         let mut text = source.clone();
-        text.replace_range(lines.span(found.range).unwrap().bytes(), &it.text);
-        (it, text)
+        text.replace_range(lines.span(found.range).unwrap().bytes(), &completion.text);
+        (completion, text)
     };
     found.items.clone().into_iter().map(apply).collect()
 }

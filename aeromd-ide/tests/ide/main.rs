@@ -58,8 +58,8 @@ fn text(snapshot: &Snapshot, path: &str) -> String {
 
 /// `a.py:1 b.py:3`, counting lines from one.
 fn lines(locations: &[Location]) -> String {
-    let line = |it: &Location| match &it.document {
-        Document::Path(path) => format!("{path}:{}", it.range.start.line + 1),
+    let line = |location: &Location| match &location.document {
+        Document::Path(path) => format!("{path}:{}", location.range.start.line + 1),
         Document::Uri(uri) => uri.clone(),
     };
     locations.iter().map(line).collect::<Vec<_>>().join(" ")

@@ -76,14 +76,14 @@ impl Scanner<'_, '_> {
         let rest = whole.start + 1..whole.end;
         match self.tokens.at(whole.start) {
             Word("break" | "continue" | "goto") => {}
-            Word("var" | "const") => self.specs(rest, |it, spec| {
-                let names = it.names(spec.clone());
-                it.expression(names.end..spec.end);
-                names.for_each(|place| it.declare(place));
+            Word("var" | "const") => self.specs(rest, |scanner, spec| {
+                let names = scanner.names(spec.clone());
+                scanner.expression(names.end..spec.end);
+                names.for_each(|place| scanner.declare(place));
             }),
-            Word("type") => self.specs(rest, |it, spec| {
-                it.declare(spec.start);
-                it.type_spec(spec);
+            Word("type") => self.specs(rest, |scanner, spec| {
+                scanner.declare(spec.start);
+                scanner.type_spec(spec);
             }),
             Symbol(b'{') => self.scoped(|it| it.block(it.tokens.inside(whole.start))),
             _ => self.simple(whole),

@@ -79,15 +79,15 @@ impl<'a> Scanner<'a, '_> {
             }
             Word("import") if rest.is_empty() => self.import(rest),
             Word("import") => self.specs(rest, Self::import),
-            Word("var" | "const") => self.specs(rest, |it, spec| {
-                let names = it.names(spec.clone());
-                it.declared.extend(names.clone().step_by(2));
-                it.expression(names.end..spec.end);
+            Word("var" | "const") => self.specs(rest, |scanner, spec| {
+                let names = scanner.names(spec.clone());
+                scanner.declared.extend(names.clone().step_by(2));
+                scanner.expression(names.end..spec.end);
             }),
-            Word("type") => self.specs(rest, |it, spec| {
-                it.declared.push(spec.start);
-                it.refer(ReferenceKind::Module, Notation::GoType, spec.start);
-                it.type_spec(spec);
+            Word("type") => self.specs(rest, |scanner, spec| {
+                scanner.declared.push(spec.start);
+                scanner.refer(ReferenceKind::Module, Notation::GoType, spec.start);
+                scanner.type_spec(spec);
             }),
             Word("func") => self.function(rest),
             _ => self.expression(whole),

@@ -62,10 +62,10 @@ impl Scanner<'_> {
         };
         let (left_out, wanted): (Vec<_>, Vec<_>) =
             std::iter::from_fn(next).take(most).partition(|it| self.bytes[it.start + 1] == b'!');
-        let name = |it: &Range<usize>| {
+        let name = |quoted: &Range<usize>| {
             ImportedName::new(
-                &self.source.text[it.start + 2..it.end - 1],
-                (it.start + 2..it.end - 1).into(),
+                &self.source.text[quoted.start + 2..quoted.end - 1],
+                (quoted.start + 2..quoted.end - 1).into(),
             )
         };
         let names: Vec<_> = left_out.iter().map(name).collect();

@@ -104,8 +104,8 @@ impl<'a> Page<'a> {
                 self.generates_ids(&text[rest], content);
             }
         }
-        let is_call = |it: &Range<usize>| {
-            text[it.clone()]
+        let is_call = |inner: &Range<usize>| {
+            text[inner.clone()]
                 .split(' ')
                 .next()
                 .is_some_and(|it| it.trim_end_matches(':').contains(':') && !it.contains('/'))

@@ -94,9 +94,9 @@ pub(super) fn marks<'a>(
     prose: &'a [Range<usize>],
     mark: &'a str,
 ) -> impl Iterator<Item = usize> {
-    prose.iter().flat_map(move |it| {
-        memchr::memchr_iter(mark.as_bytes()[0], &text.as_bytes()[it.clone()])
-            .map(|at| it.start + at)
+    prose.iter().flat_map(move |run| {
+        memchr::memchr_iter(mark.as_bytes()[0], &text.as_bytes()[run.clone()])
+            .map(|at| run.start + at)
     })
 }
 

@@ -76,7 +76,7 @@ fn catches_a_failed_import(line: &str) -> bool {
     let mut words = line.split(|c: char| !c.is_alphanumeric());
     let is_open = |rest: &str| rest.trim_start().starts_with(':') || rest.trim() == "(";
     line.strip_prefix("except").is_some_and(is_open)
-        || words.any(|it| {
-            matches!(it, "ImportError" | "ModuleNotFoundError" | "Exception" | "BaseException")
+        || words.any(|word| {
+            matches!(word, "ImportError" | "ModuleNotFoundError" | "Exception" | "BaseException")
         })
 }

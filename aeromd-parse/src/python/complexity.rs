@@ -49,9 +49,9 @@ fn cases(statement: Node<'_>, text: &str) -> u32 {
             .named_children(&mut clause.walk())
             .filter(|it| it.kind() == "case_pattern")
             .collect();
-        let is_name = |it: &str| {
-            it.starts_with(|c: char| !c.is_numeric())
-                && it.chars().all(|c| c.is_alphanumeric() || c == '_')
+        let is_name = |word: &str| {
+            word.starts_with(|c: char| !c.is_numeric())
+                && word.chars().all(|c| c.is_alphanumeric() || c == '_')
         };
         matches!(patterns[..], [only] if text.get(only.byte_range()).is_some_and(|it| is_name(it) && !matches!(it, "None" | "True" | "False")))
     };

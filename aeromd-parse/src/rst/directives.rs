@@ -28,8 +28,8 @@ pub(crate) fn directive(
     let (options, entries): (Vec<_>, Vec<_>) =
         body.filter(|it| !it.is_empty()).partition(|it| text[it.clone()].starts_with(':'));
     let option = |name: &str| {
-        options.iter().find_map(|it| {
-            Some((text[it.clone()][1..].strip_prefix(name)?.strip_prefix(':')?.trim(), it.clone()))
+        options.iter().find_map(|line| {
+            Some((text[line.clone()][1..].strip_prefix(name)?.strip_prefix(':')?.trim(), line.clone()))
         })
     };
     if let Some((label, span)) = option("name").or_else(|| option("label")) {
@@ -65,8 +65,8 @@ pub(crate) fn directive(
                 .filter(|it| is_page(&text[it.clone()]));
             found
                 .references
-                .extend(pages.map(|it| {
-                    Reference::written(ReferenceKind::Nav, Notation::PageName, text, it)
+                .extend(pages.map(|page| {
+                    Reference::written(ReferenceKind::Nav, Notation::PageName, text, page)
                 }));
         }
         _ if name.starts_with("auto") || name.contains(':') => {

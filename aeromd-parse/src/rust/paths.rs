@@ -126,8 +126,8 @@ impl<'a> Path<'a> {
 pub(super) fn expand(paths: &mut Vec<Path<'_>>) {
     let bound: FxHashMap<_, _> = paths
         .iter()
-        .filter_map(|it| {
-            Some((it.local.filter(|&name| name != it.segments[0])?, it.segments.clone()))
+        .filter_map(|path| {
+            Some((path.local.filter(|&name| name != path.segments[0])?, path.segments.clone()))
         })
         .collect();
     paths.retain_mut(|path| {

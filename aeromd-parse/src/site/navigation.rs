@@ -32,8 +32,8 @@ impl Syntax for Navigation {
                 entries.extend(yaml_value(text, span));
             }
         }
-        let is_page = |it: &Range<usize>| {
-            let entry = &text[it.clone()];
+        let is_page = |span: &Range<usize>| {
+            let entry = &text[span.clone()];
             !entry.starts_with(['/', '!', '[', '{', '&', '|', '>'])
                 && !entry.contains(['*', ':'])
                 && !entry.contains("...")

@@ -7,10 +7,10 @@ use crate::scan;
 fn targets(text: &str, dialect: Dialect) -> Vec<&str> {
     let facts = scan(text, dialect);
     assert_eq!(facts.syntax_issue(), None);
-    let written = |it: &aeromd_parse::Reference| {
-        assert_eq!(LineIndex::new(text).span(it.range()), Some(it.span()));
-        assert_eq!(&text[it.target_span().bytes()], it.target());
-        &text[it.target_span().bytes()]
+    let written = |reference: &aeromd_parse::Reference| {
+        assert_eq!(LineIndex::new(text).span(reference.range()), Some(reference.span()));
+        assert_eq!(&text[reference.target_span().bytes()], reference.target());
+        &text[reference.target_span().bytes()]
     };
     facts.references().iter().map(written).collect()
 }

@@ -12,8 +12,8 @@ const FEWEST_WORDS: usize = 6;
 
 pub(super) fn of(snapshot: &Snapshot, folder: Option<&WorkspacePath>) -> Option<String> {
     let folder = folder.cloned().or_else(|| snapshot.sources().root_paths().next())?;
-    let is_readme = |it: &WorkspacePath| {
-        it.name().to_lowercase().starts_with("readme.") && LanguageInfo::is_page(it.name())
+    let is_readme = |file: &WorkspacePath| {
+        file.name().to_lowercase().starts_with("readme.") && LanguageInfo::is_page(file.name())
     };
     let names =
         snapshot.sources().list(&folder).ok()?.into_iter().filter_map(|it| folder.join(&it.name));

@@ -25,8 +25,8 @@ pub(super) fn of(
 ) -> Vec<Candidate> {
     let symbol_of = |excerpt: &Excerpt| {
         let symbols = graph.declarations(&excerpt.path, task)?.1;
-        symbols.into_iter().find(|it| {
-            Some(name_of(it)) == excerpt.symbol.as_deref() && it.kind != SymbolKind::Impl
+        symbols.into_iter().find(|symbol| {
+            Some(name_of(symbol)) == excerpt.symbol.as_deref() && symbol.kind != SymbolKind::Impl
         })
     };
     let mut shared = shared_words(query);
@@ -34,8 +34,8 @@ pub(super) fn of(
     for start in excerpts.iter().filter_map(symbol_of).take(STARTS) {
         let name = name_of(&start);
         let mut used = graph.used_in(&start.path, start.range, task);
-        used.retain(|(_, it)| {
-            *it != start && !matches!(it.kind, SymbolKind::Variable | SymbolKind::Property)
+        used.retain(|(_, used)| {
+            *used != start && !matches!(used.kind, SymbolKind::Variable | SymbolKind::Property)
         });
         // What shares no word with the query is left to be asked for.
         let mut used: Vec<_> = used

@@ -143,10 +143,10 @@ impl<'a> Shelf<'a> {
             return true;
         }
         // Excerpts that it meets or nearly meets become one, in the place of the first.
-        let meets = |it: &Excerpt| {
-            it.path == *path
-                && it.lines.start_line <= lines.end_line + 2
-                && lines.start_line <= it.lines.end_line + 2
+        let meets = |excerpt: &Excerpt| {
+            excerpt.path == *path
+                && excerpt.lines.start_line <= lines.end_line + 2
+                && lines.start_line <= excerpt.lines.end_line + 2
         };
         let met: Vec<_> =
             (0..self.excerpts.len()).filter(|&it| meets(&self.excerpts[it])).collect();
@@ -187,10 +187,10 @@ impl<'a> Shelf<'a> {
         let (mut named, mut room) =
             (Vec::<Excerpt>::new(), (budget - spent).saturating_sub(LEFT_OUT.len()));
         for missed in left_out {
-            let holds = |it: &Excerpt| {
-                it.path == missed.path
-                    && it.lines.start_line <= missed.lines.start_line
-                    && missed.lines.end_line <= it.lines.end_line
+            let holds = |excerpt: &Excerpt| {
+                excerpt.path == missed.path
+                    && excerpt.lines.start_line <= missed.lines.start_line
+                    && missed.lines.end_line <= excerpt.lines.end_line
             };
             let left = room.checked_sub(missed.place().len() + 1);
             if let Some(left) = left.filter(|_| {

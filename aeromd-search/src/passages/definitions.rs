@@ -86,8 +86,8 @@ fn python(code: &str, _depth: usize) -> Option<&str> {
 }
 
 fn rust(code: &str, _depth: usize) -> Option<&str> {
-    let is_qualifier = |it: &str| {
-        it.starts_with("pub(") || matches!(it, "pub" | "async" | "unsafe" | "extern" | "\"C\"")
+    let is_qualifier = |word: &str| {
+        word.starts_with("pub(") || matches!(word, "pub" | "async" | "unsafe" | "extern" | "\"C\"")
     };
     if let Some(header) = code.strip_prefix("unsafe ").unwrap_or(code).strip_prefix("impl") {
         return extended_type(header);

@@ -198,8 +198,8 @@ impl Search<'_> {
                 || declaration.span.start < declaration.signature.start;
             let in_file = |file| {
                 let symbols = self.world.symbols(file, self.task);
-                self.world.occurrences(file, name, self.task).iter().any(|it| {
-                    let Role::Uses(found, binding) = &it.role else { return false };
+                self.world.occurrences(file, name, self.task).iter().any(|occurrence| {
+                    let Role::Uses(found, binding) = &occurrence.role else { return false };
                     let spreads = found.call.is_some_and(|call| match &symbols[call] {
                         Expr::Call { arguments, .. } => {
                             arguments.iter().any(|&it| symbols[it] == Expr::Spread)

@@ -221,8 +221,8 @@ impl<'a> Search<'a> {
                 stubs.entry((module, qualified)).or_default().push(decl);
             }
         }
-        let is_stub = |it: &Decl| {
-            let dialect = Dialect::of(self.world.file(it.file).path.name());
+        let is_stub = |decl: &Decl| {
+            let dialect = Dialect::of(self.world.file(decl.file).path.name());
             matches!(dialect, Some(Dialect::PythonStub | Dialect::Declarations))
         };
         ties.extend(
@@ -235,8 +235,8 @@ impl<'a> Search<'a> {
     pub(super) fn declared_in(&self, file: FileId) -> impl Iterator<Item = Decl> + use<'a> {
         let symbols = self.world.symbols(file, self.task);
         let name = symbols.name(self.name);
-        let is_own = move |&(id, it): &(_, &Declaration)| match it.kind {
-            _ if Some(it.name) != name => false,
+        let is_own = move |&(id, declaration): &(_, &Declaration)| match declaration.kind {
+            _ if Some(declaration.name) != name => false,
             Kind::Alias => symbols.is_new_name(id),
             kind => kind != Kind::Extension,
         };
@@ -247,10 +247,10 @@ impl<'a> Search<'a> {
         let (symbols, own) = (self.world.symbols(decl.file, self.task), self.declaration(decl));
         if own.is(Flag::Implied) {
             // Go calls an embedded field after its type.
-            let inside = self.occurrences.iter().filter(|it| {
-                it.file == decl.file
-                    && own.range.start <= it.range.start
-                    && it.range.end <= own.range.end
+            let inside = self.occurrences.iter().filter(|occurrence| {
+                occurrence.file == decl.file
+                    && own.range.start <= occurrence.range.start
+                    && occurrence.range.end <= own.range.end
             });
             return inside
                 .filter(|_| own.kind == Kind::Field)
@@ -271,10 +271,10 @@ impl<'a> Search<'a> {
         match (self.standing(decl), symbols[own.scope].function) {
             (Standing::Member, _) => {
                 let overridden = binder.patiently(|it| it.overridden(decl)).into_iter();
-                let is_alike = |&it: &Decl| {
-                    let other = self.declaration(it);
+                let is_alike = |&overridden: &Decl| {
+                    let other = self.declaration(overridden);
                     other.is(Flag::Apart) == own.is(Flag::Apart)
-                        && self.standing(it) == Standing::Member
+                        && self.standing(overridden) == Standing::Member
                 };
                 related.extend(overridden.filter(is_alike));
             }
@@ -337,10 +337,10 @@ impl<'a> Search<'a> {
         let (symbols, own) = (self.world.symbols(decl.file, self.task), self.declaration(decl));
         let documented = match own.kind {
             Kind::Parameter | Kind::TypeParameter => {
-                let takes_it = |it: &&Declaration| {
-                    it.doc.is_some()
-                        && (it.parameters.contains(&decl.id)
-                            || it.type_parameters.contains(&decl.id))
+                let takes_it = |holder: &&Declaration| {
+                    holder.doc.is_some()
+                        && (holder.parameters.contains(&decl.id)
+                            || holder.type_parameters.contains(&decl.id))
                 };
                 symbols.declarations().map(|(_, it)| it).find(takes_it)
             }

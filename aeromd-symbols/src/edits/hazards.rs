@@ -254,8 +254,8 @@ impl Search<'_> {
     /// Whether a class hands the name on to a base that is not in the workspace.
     fn is_called_on_super(&self, class: Decl) -> bool {
         let symbols = self.world.symbols(class.file, self.task);
-        self.occurrences.iter().filter(|it| it.file == class.file).any(|it| {
-            let Role::Uses(found, binding) = &it.role else { return false };
+        self.occurrences.iter().filter(|it| it.file == class.file).any(|occurrence| {
+            let Role::Uses(found, binding) = &occurrence.role else { return false };
             let Expr::Member { receiver, .. } = symbols[found.expression] else { return false };
             symbols[receiver] == Expr::Super(class.id) && binding.leaves
         })
@@ -276,10 +276,10 @@ impl Search<'_> {
         }
         if self.rules.naming.names_arguments {
             let reads_locals = |function: Range| {
-                symbols.uses.iter().any(|it| {
-                    symbols[it.name] == "locals"
-                        && function.start <= it.range.start
-                        && it.range.end <= function.end
+                symbols.uses.iter().any(|found| {
+                    symbols[found.name] == "locals"
+                        && function.start <= found.range.start
+                        && found.range.end <= function.end
                 })
             };
             match standing {
@@ -305,8 +305,8 @@ impl Search<'_> {
             String::new()
         };
         let own = if declaration.kind.has_instances() { "" } else { preamble };
-        let is_active = |it: &&str| {
-            !is_among(self.rules.naming.inert_attributes, it) && !self.is_a_wrapper(it, decl)
+        let is_active = |attribute: &&str| {
+            !is_among(self.rules.naming.inert_attributes, attribute) && !self.is_a_wrapper(attribute, decl)
         };
         attributes(own)
             .chain(attributes(&above))
@@ -317,11 +317,11 @@ impl Search<'_> {
     /// Whether a decorator is a function of the workspace that can be taken only to wrap another.
     fn is_a_wrapper(&self, decorator: &str, decorated: Decl) -> bool {
         let all = self.world.declared(decorator, self.task);
-        let is_plain = |&it: &Decl| {
-            self.declaration(it).kind == Kind::Function
-                && self.standing(it) == Standing::Top
+        let is_plain = |&function: &Decl| {
+            self.declaration(function).kind == Kind::Function
+                && self.standing(function) == Standing::Top
                 && (self.standing(decorated) == Standing::Member
-                    || !self.has_text(it.file, ".__name__"))
+                    || !self.has_text(function.file, ".__name__"))
         };
         self.rules.naming.names_arguments && !all.is_empty() && all.iter().all(is_plain)
     }
@@ -353,9 +353,9 @@ impl Search<'_> {
                 && (self.is_in_packages() || self.is_in_classes())
             {
                 let folder = self.world.file(own.file).path.parent();
-                let is_beside = |it: &Decl| {
-                    self.world.file(it.file).path.parent() == folder
-                        && self.standing(*it) == Standing::Top
+                let is_beside = |other: &Decl| {
+                    self.world.file(other.file).path.parent() == folder
+                        && self.standing(*other) == Standing::Top
                 };
                 found.extend(
                     self.world.declared(new_name, self.task).iter().copied().filter(is_beside),
@@ -384,13 +384,13 @@ impl Search<'_> {
     fn hidden_use(&self, new_name: &str) -> Option<(FileId, Range)> {
         let uses = self.occurrences.iter().filter(|it| self.holds(it) && !it.is_mention());
         let folder = |file| self.world.file(file).path.parent();
-        let mut hidden = uses.filter(|it| {
-            let Role::Uses(found, _) = &it.role else { return false };
-            let symbols = self.world.symbols(it.file, self.task);
+        let mut hidden = uses.filter(|occurrence| {
+            let Role::Uses(found, _) = &occurrence.role else { return false };
+            let symbols = self.world.symbols(occurrence.file, self.task);
             if self.is_in_packages() {
-                let is_outside = it.namers.iter().any(|home| {
-                    folder(home.file) != folder(it.file)
-                        || self.package(home.file) != self.package(it.file)
+                let is_outside = occurrence.namers.iter().any(|home| {
+                    folder(home.file) != folder(occurrence.file)
+                        || self.package(home.file) != self.package(occurrence.file)
                 });
                 return is_outside && !new_name.starts_with(char::is_uppercase);
             }

@@ -199,16 +199,16 @@ impl World {
         let symbols = self.symbols(decl.file, task);
         let declaration = &symbols[decl.id];
         let owner = symbols[declaration.scope].owner.map(|it| &symbols[it]);
-        let is_of_a_trait = owner.is_some_and(|it| match it.kind {
-            Kind::Extension => !it.bases.is_empty(),
+        let is_of_a_trait = owner.is_some_and(|owner| match owner.kind {
+            Kind::Extension => !owner.bases.is_empty(),
             kind => matches!(kind, Kind::Trait | Kind::Variant),
         });
         let mut members =
             declaration.members.iter().flat_map(|&it| symbols.members(it)).map(|&it| &symbols[it]);
-        let needs_an_internal = members.any(|it| {
+        let needs_an_internal = members.any(|member| {
             let is_needed = kind == UseKind::Extends
-                || (kind == UseKind::Construction && it.name == declaration.name);
-            is_needed && it.kind == Kind::Function && it.is(Flag::Internal) && !it.is(Flag::Private)
+                || (kind == UseKind::Construction && member.name == declaration.name);
+            is_needed && member.kind == Kind::Function && member.is(Flag::Internal) && !member.is(Flag::Private)
         });
         if is_of_a_trait || declaration.kind == Kind::Macro {
             Access::Public

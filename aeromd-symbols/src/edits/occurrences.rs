@@ -39,9 +39,9 @@ impl World {
             let namers = match declaration.kind {
                 _ if declaration.is(Flag::Implied) => continue,
                 Kind::Extension => continue,
-                Kind::Alias if !symbols.is_new_name(id) => binder.patiently(|it| {
-                    let meaning = it.alias(Decl { file, id }, Space::Any);
-                    it.judge(&meaning).namers
+                Kind::Alias if !symbols.is_new_name(id) => binder.patiently(|binder| {
+                    let meaning = binder.alias(Decl { file, id }, Space::Any);
+                    binder.judge(&meaning).namers
                 }),
                 _ => vec![Decl { file, id }],
             };
@@ -49,8 +49,8 @@ impl World {
             all.push(Occurrence { file, range, is_key, namers, role: Role::Declares(id) });
         }
         // In `import total from "./sum"`, the token looks up another name than its own.
-        let is_wanted = |it: &&Use| {
-            it.name == name && symbols[it.expression].name().is_none_or(|it| it == name)
+        let is_wanted = |found: &&Use| {
+            found.name == name && symbols[found.expression].name().is_none_or(|it| it == name)
         };
         for found in symbols.uses.iter().filter(is_wanted) {
             let binding = binder.bind(file, found);

@@ -15,8 +15,8 @@ impl<'a> Binder<'a> {
         let declaration = self.declaration(function.decl);
         let mut parameters: Vec<_> =
             declaration.parameters.iter().map(|&id| function.decl.beside(id)).collect();
-        let is_bound = function.receiver.is_some_and(|it| {
-            declaration.is(Flag::Static) || !matches!(self.shape(it), Type::Class(_))
+        let is_bound = function.receiver.is_some_and(|receiver| {
+            declaration.is(Flag::Static) || !matches!(self.shape(receiver), Type::Class(_))
         });
         let first = parameters.first().map(|&it| self.declaration(it));
         let takes_receiver =
@@ -123,11 +123,11 @@ impl<'a> Binder<'a> {
             return true;
         }
         let (paired, (parameters, _)) = (self.pair(function, passed), self.parameters(function));
-        let is_missing = |&it: &Decl| {
-            let declaration = self.declaration(it);
+        let is_missing = |&parameter: &Decl| {
+            let declaration = self.declaration(parameter);
             !declaration.is(Flag::Optional)
                 && !declaration.is(Flag::Rest)
-                && !paired.contains(&Some(it))
+                && !paired.contains(&Some(parameter))
         };
         !parameters.iter().any(is_missing)
             && paired.iter().zip(passed.arguments).all(|(parameter, &argument)| {

@@ -20,8 +20,8 @@ impl Binder<'_> {
                 found.extend(self.types_declaring(interface, name));
             }
         }
-        found.retain(|&it| {
-            !self.is_structural(it) && self.patiently(|binder| binder.satisfies(it, interface))
+        found.retain(|&candidate| {
+            !self.is_structural(candidate) && self.patiently(|binder| binder.satisfies(candidate, interface))
         });
         found
     }
@@ -35,8 +35,8 @@ impl Binder<'_> {
                 found.extend(self.types_declaring(ty, name));
             }
         }
-        found.retain(|&it| {
-            self.is_structural(it) && self.patiently(|binder| binder.satisfies(ty, it))
+        found.retain(|&candidate| {
+            self.is_structural(candidate) && self.patiently(|binder| binder.satisfies(ty, candidate))
         });
         found
     }

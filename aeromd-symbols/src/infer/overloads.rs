@@ -178,8 +178,8 @@ impl<'a> Binder<'a> {
             None if is_implied => Fit::Loosely,
             Some(element) if given.len() + 1 >= wanted.len() => {
                 let is_array = given.len() == wanted.len()
-                    && given.last().is_some_and(|&it| {
-                        it == Ty::UNKNOWN || self.standard_name(it) == Some("__Array")
+                    && given.last().is_some_and(|&last| {
+                        last == Ty::UNKNOWN || self.standard_name(last) == Some("__Array")
                     });
                 wanted.resize(given.len() - usize::from(is_array), element);
                 if is_array { Fit::Perhaps } else { Fit::Loosely }

@@ -292,7 +292,7 @@ impl<'a> Binder<'a> {
             }
             _ => None,
         };
-        let is_inferred = |it: &Ty| match self.shape(*it) {
+        let is_inferred = |ty: &Ty| match self.shape(*ty) {
             Type::Parameter(decl) => !self.world.is_prelude(decl.file),
             shape => shape != Type::Unknown,
         };
@@ -300,9 +300,9 @@ impl<'a> Binder<'a> {
         let is_shape = matches!(self.shape(shown), Type::Instance(decl, _) if self.declaration(decl).kind == Kind::Shape);
         let (wanted, choices) = (self.choices(shown), self.choices(value));
         let mut fits = |choice: Ty| {
-            wanted.iter().any(|&it| match self.shape(it) {
+            wanted.iter().any(|&expected| match self.shape(expected) {
                 Type::Instance(decl, _) => self.as_instance_of(choice, decl).is_some(),
-                _ => it == choice,
+                _ => expected == choice,
             })
         };
         let kept: Vec<_> = choices.iter().copied().filter(|&it| fits(it) == holds).collect();

@@ -152,8 +152,8 @@ impl World {
                 .iter()
                 .any(|it| (symbols[it.id].range.start..symbols[it.id].range.end).contains(&at))
         };
-        let calls = self.bind(&mut Binder::new(self, file, task), file, task, |it| {
-            it.kind.is_call() && is_inside(it.range.start)
+        let calls = self.bind(&mut Binder::new(self, file, task), file, task, |found| {
+            found.kind.is_call() && is_inside(found.range.start)
         });
         let mut findings = Findings { searched: vec![file], ..Findings::default() };
         for found in calls {

@@ -162,9 +162,9 @@ impl World {
         }
         let declared = symbols.declarations().find(|(_, it)| holds(it.name_range));
         let targets = match declared {
-            Some((id, it)) if it.kind == Kind::Alias => binder.patiently(|it| {
-                let meaning = it.alias(Decl { file, id }, Space::Any);
-                it.judge(&meaning).targets
+            Some((id, it)) if it.kind == Kind::Alias => binder.patiently(|binder| {
+                let meaning = binder.alias(Decl { file, id }, Space::Any);
+                binder.judge(&meaning).targets
             }),
             other => Vec::from_iter(other.map(|(id, _)| Decl { file, id })),
         };

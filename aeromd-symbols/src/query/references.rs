@@ -115,8 +115,8 @@ impl World {
         let is_whole = name == DEFAULT || name == WHOLE;
         let names_it = |expression| match &symbols[expression] {
             Expr::Declared(id) => Some(symbols[*id].name) == wanted,
-            other => other.name().is_some_and(|it| {
-                Some(it) == wanted || (is_whole && [DEFAULT, WHOLE].contains(&&*symbols[it]))
+            other => other.name().is_some_and(|spelled| {
+                Some(spelled) == wanted || (is_whole && [DEFAULT, WHOLE].contains(&&*symbols[spelled]))
             }),
         };
         let mut aliases = Vec::new();
@@ -135,14 +135,14 @@ impl World {
             }
         }
         // A barrel can pass a default export on as its own.
-        let passes_on = |(_, it): (_, &Declaration)| {
-            it.kind == Kind::Alias && Some(it.name) == wanted && !it.is(Flag::Implied)
+        let passes_on = |(_, declaration): (_, &Declaration)| {
+            declaration.kind == Kind::Alias && Some(declaration.name) == wanted && !declaration.is(Flag::Implied)
         };
         aliases
             .extend((is_whole && symbols.declarations().any(passes_on)).then(|| lead(name, file)));
         (
-            self.bind(&mut binder, file, task, |it| {
-                Some(it.name) == wanted || (is_whole && names_it(it.expression))
+            self.bind(&mut binder, file, task, |found| {
+                Some(found.name) == wanted || (is_whole && names_it(found.expression))
             }),
             aliases,
         )

@@ -94,8 +94,8 @@ impl SymbolGraph {
         );
         let exact = uses.iter().filter(|it| it.certainty == Certainty::Exact);
         (exact.filter_map(|it| Some((it.kind, *it.targets.first()?))))
-            .filter(|&(_, it)| {
-                world.symbols(it.file, task)[it.id].ordinal.is_some() && seen.insert(it)
+            .filter(|&(_, decl)| {
+                world.symbols(decl.file, task)[decl.id].ordinal.is_some() && seen.insert(decl)
             })
             .map(|(kind, decl)| (kind, world.symbol(decl, task)))
             .collect()

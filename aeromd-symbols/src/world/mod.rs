@@ -271,8 +271,8 @@ impl World {
                 .find(resolution.target()?)
                 .filter(|&it| self.file(it).rules.is_some_and(|it| it.family == rules.family));
             // A path that names no module stops at the file that it is in. A query changes what a bundler loads.
-            target.filter(|&it| {
-                !(spelling.contains('?') || (it == file && spelling.starts_with("self::")))
+            target.filter(|&target| {
+                !(spelling.contains('?') || (target == file && spelling.starts_with("self::")))
             })
         };
         match &targets[..] {

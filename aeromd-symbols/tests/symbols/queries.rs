@@ -22,9 +22,9 @@ fn sessions() -> SymbolGraph {
 }
 
 fn shown(sites: &[UseSite]) -> Vec<String> {
-    let show = |it: &UseSite| {
-        let through = it.through.as_ref().map(|id| format!(" through {id}")).unwrap_or_default();
-        format!("{}:{} {}{through}", it.path, it.range.start.line + 1, it.kind.as_str())
+    let show = |site: &UseSite| {
+        let through = site.through.as_ref().map(|id| format!(" through {id}")).unwrap_or_default();
+        format!("{}:{} {}{through}", site.path, site.range.start.line + 1, site.kind.as_str())
     };
     sites.iter().map(show).collect()
 }

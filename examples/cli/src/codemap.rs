@@ -121,10 +121,10 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             let listing = library.list(&task)?;
             output::note("verified means that the lines are real, not that a summary is true");
             listing.unreadable.iter().for_each(|it| output::note(format_args!("warning: {it}")));
-            print_lines(listing.maps.iter().map(|it| {
+            print_lines(listing.maps.iter().map(|map| {
                 format!(
                     "{}  {}/{} verified, {} stale  {}",
-                    it.id, it.verified, it.traces, it.stale, it.query
+                    map.id, map.verified, map.traces, map.stale, map.query
                 )
             }))?;
         }

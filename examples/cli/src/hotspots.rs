@@ -65,8 +65,8 @@ fn write_table(out: &mut dyn Write, report: &Report) -> io::Result<()> {
                     as usize] += week.commits;
             }
             let tallest = bars.into_iter().max().unwrap_or(0).max(1);
-            String::from_iter(bars.map(|it| {
-                [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(it * 8).div_ceil(tallest)]
+            String::from_iter(bars.map(|height| {
+                [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(height * 8).div_ceil(tallest)]
             }))
         };
     writeln!(

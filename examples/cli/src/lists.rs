@@ -58,11 +58,11 @@ pub(crate) fn backlinks(
     let found = ide::backlinks(&snapshot, &subject, &Task::default())?;
     let files = found.items.chunk_by(|a, b| a.source == b.source).count();
     let total = format!("{} in {}", counted(found.items.len(), "backlink"), counted(files, "file"));
-    let line = |it: &ide::Backlink| {
+    let line = |backlink: &ide::Backlink| {
         Some(format!(
             "{}: {}",
-            place(&standpoint, &it.source, it.range),
-            it.line.replace('\t', " ")
+            place(&standpoint, &backlink.source, backlink.range),
+            backlink.line.replace('\t', " ")
         ))
     };
     list(&found, options.format, &standpoint, line, &[total])
@@ -135,11 +135,11 @@ pub(crate) fn urls(workspace: &workspace::Options, options: &Options) -> Result<
     let (snapshot, standpoint, scope) = options.open(workspace)?;
     let found = snapshot.urls(&scope, &Task::default())?;
     // A checker that reads these lines would end an address at a space.
-    let line = |it: &aeromd::Evidence| {
+    let line = |link: &aeromd::Evidence| {
         Some(format!(
             "{}: {}",
-            place(&standpoint, &it.source, it.range),
-            it.text.replace(' ', "%20")
+            place(&standpoint, &link.source, link.range),
+            link.text.replace(' ', "%20")
         ))
     };
     list(&found, options.format, &standpoint, line, &[counted(found.items.len(), "link")])

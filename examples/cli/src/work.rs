@@ -111,8 +111,8 @@ fn write_schedule(out: &mut dyn Write, schedule: &Schedule) -> io::Result<()> {
 
 fn warned(schedule: Schedule) -> Schedule {
     let list = |ids: &[ItemId]| ids.iter().map(ItemId::to_string).collect::<Vec<_>>().join(", ");
-    schedule.cycles.iter().for_each(|it| {
-        output::note(format_args!("warning: these block one another: {}", list(it)))
+    schedule.cycles.iter().for_each(|cycle| {
+        output::note(format_args!("warning: these block one another: {}", list(cycle)))
     });
     if !schedule.stuck.is_empty() {
         output::note(format_args!("warning: these wait for a cycle: {}", list(&schedule.stuck)));

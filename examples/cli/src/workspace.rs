@@ -69,8 +69,8 @@ impl Options {
 
     pub(crate) fn connect(&self, context: Context) -> Context {
         let named = self.repository.iter().cloned();
-        named.fold(github::connect(context), |it, (root, repository)| {
-            it.with_repository(root, repository)
+        named.fold(github::connect(context), |github, (root, repository)| {
+            github.with_repository(root, repository)
         })
     }
 

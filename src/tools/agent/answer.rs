@@ -72,9 +72,9 @@ pub(super) fn name_in(id: &str) -> &str {
 
 /// The innermost declaration of several lines around a line, counted from one.
 pub(super) fn holder(symbols: &[Symbol], line: u32) -> &str {
-    let holds = |it: &&Symbol| {
-        it.range.start.line < it.range.end.line
-            && (it.range.start.line..=it.range.end.line).contains(&(line - 1))
+    let holds = |symbol: &&Symbol| {
+        symbol.range.start.line < symbol.range.end.line
+            && (symbol.range.start.line..=symbol.range.end.line).contains(&(line - 1))
     };
     symbols.iter().rfind(holds).map_or("", |it| name_in(&it.id))
 }

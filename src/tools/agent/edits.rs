@@ -19,9 +19,9 @@ const DOUBTS_SHOWN: usize = 12;
 fn previewed(context: &Context, preview: &Preview, breakage: &str) -> String {
     context.plans.keep(&preview.plan);
     let concerns = preview.concerns.iter().map(|it| answer::line(format_args!("! {it}")));
-    let unconfirmed = preview.unconfirmed.iter().filter_map(|it| match &it.document {
+    let unconfirmed = preview.unconfirmed.iter().filter_map(|site| match &site.document {
         Document::Path(path) => {
-            Some(answer::line(format_args!("? {path}:{}", it.range.start.line + 1)))
+            Some(answer::line(format_args!("? {path}:{}", site.range.start.line + 1)))
         }
         Document::Uri(_) => None,
     });

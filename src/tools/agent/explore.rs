@@ -137,15 +137,15 @@ impl Tool for Search {
         )?;
         found.matches.sort_by_cached_key(|it| answer::precedence(&it.path));
         let mut declared = BTreeMap::new();
-        let lines = answer::page(&found.matches, self.skip, |it| {
+        let lines = answer::page(&found.matches, self.skip, |hit| {
             let symbols = declared
-                .entry(it.path.clone())
-                .or_insert_with(|| graph.declarations(&it.path, task).map(|it| it.1));
+                .entry(hit.path.clone())
+                .or_insert_with(|| graph.declarations(&hit.path, task).map(|it| it.1));
             answer::site(
-                &it.path,
-                it.line,
-                answer::holder(symbols.as_deref().unwrap_or_default(), it.line),
-                &it.text,
+                &hit.path,
+                hit.line,
+                answer::holder(symbols.as_deref().unwrap_or_default(), hit.line),
+                &hit.text,
             )
         });
         Ok(format!(

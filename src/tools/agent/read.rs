@@ -58,8 +58,8 @@ impl Tool for Read {
                 let all = folders.chain(snapshot.files().into_iter().map(|it| (it, "")));
                 let entries: Vec<_> =
                     all.filter(|it| it.0.parent().as_ref() == Some(&path)).collect();
-                Ok(answer::page(&entries, self.skip, |(it, mark)| {
-                    answer::line(format_args!("{it}{mark}"))
+                Ok(answer::page(&entries, self.skip, |(entry, mark)| {
+                    answer::line(format_args!("{entry}{mark}"))
                 }))
             }
             (Err(Error::NotFound(_)), _) => {
@@ -119,8 +119,8 @@ fn sections<'a>(
     path: &WorkspacePath,
 ) -> Vec<(u8, &'a crate::parse::Anchor, LineRange)> {
     let anchors = context.snapshot().facts(path).map_or(&[][..], |it| it.anchors().all());
-    let level = |it: &crate::parse::Anchor| {
-        if let AnchorKind::Heading(level) = it.kind() { Some(level) } else { None }
+    let level = |anchor: &crate::parse::Anchor| {
+        if let AnchorKind::Heading(level) = anchor.kind() { Some(level) } else { None }
     };
     let (mut sections, mut open) = (Vec::<(_, _, LineRange)>::new(), Vec::<(u8, usize)>::new());
     for (level, anchor) in anchors.iter().filter_map(|it| Some((level(it)?, it))) {

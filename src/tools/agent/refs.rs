@@ -43,12 +43,12 @@ impl Tool for Refs {
         let (graph, task, depth) =
             (context.graph(), context.task(), self.depth.map(|it| it.0 as u32));
         if let Ok(found) = context.snapshot().backlinks(&self.target) {
-            let lines = answer::page(&found.items, self.skip, |it| {
+            let lines = answer::page(&found.items, self.skip, |link| {
                 answer::site(
-                    &it.source,
-                    it.range.start.line + 1,
+                    &link.source,
+                    link.range.start.line + 1,
                     "",
-                    &source_line(context, &it.source, it.range.start.line),
+                    &source_line(context, &link.source, link.range.start.line),
                 )
             });
             return Ok(format!(
@@ -73,8 +73,8 @@ impl Tool for Refs {
             Question::Implementations => found.sites.clear(),
             // Most of these lead to libraries, and `read` shows them all.
             Question::Callees => found.unresolved.clear(),
-            _ if end.is_none() => found.sites.sort_by_cached_key(|it| {
-                (it.depth, is_in_a_test(it), answer::precedence(&it.path))
+            _ if end.is_none() => found.sites.sort_by_cached_key(|site| {
+                (site.depth, is_in_a_test(site), answer::precedence(&site.path))
             }),
             _ if found.sites.is_empty() => {
                 let advice = "no chain of direct calls was found; one may pass through a callback, so try `callees`";
@@ -91,8 +91,8 @@ impl Tool for Refs {
             let numbers = |sites: &[UseSite]| {
                 String::from_iter(sites.iter().map(|it| format!(" {}", it.range.start.line + 1)))
             };
-            entries.extend(rest.chunks(50).map(|it| {
-                answer::line(format_args!("and in its tests on the lines{}", numbers(it)))
+            entries.extend(rest.chunks(50).map(|chunk| {
+                answer::line(format_args!("and in its tests on the lines{}", numbers(chunk)))
             }));
         }
         entries.extend(found.unresolved.iter().map(|it| used(it, shows_targets)));

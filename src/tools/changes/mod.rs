@@ -85,8 +85,8 @@ impl Context {
     fn saved_codemaps(&self) -> impl Iterator<Item = (WorkspacePath, Report)> {
         let library = Library::new(self.snapshot());
         let maps = library.list(self.task()).map(|it| it.maps).unwrap_or_default();
-        maps.into_iter().filter_map(move |it| {
-            Some((library.path_of(&it.id).ok()?, library.get(&it.id, self.task()).ok()?))
+        maps.into_iter().filter_map(move |listed| {
+            Some((library.path_of(&listed.id).ok()?, library.get(&listed.id, self.task()).ok()?))
         })
     }
 }

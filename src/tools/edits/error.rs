@@ -30,8 +30,8 @@ impl ToolError {
             IdeError::Unsupported(_) => Self::new(ErrorCode::UnsupportedFile, error),
             IdeError::Refused { ref blockers } => {
                 let details = detail.blockers(blockers).into_iter();
-                details.fold(Self::new(ErrorCode::Refused, &error), |it, (name, value)| {
-                    it.with(name, value)
+                details.fold(Self::new(ErrorCode::Refused, &error), |error, (name, value)| {
+                    error.with(name, value)
                 })
             }
             IdeError::Replacement { .. } => Self::invalid("old", error),

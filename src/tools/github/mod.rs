@@ -45,9 +45,9 @@ impl Context {
     ) -> Result<(WorkGraph, Vec<ToolError>), ToolError> {
         let github = self.github()?;
         // Finding a token can start a program, which a look at the cache does not need.
-        let checkouts = self.checkouts(|it| match fetch {
-            Fetch::Never => github.cached(it, selection).is_some(),
-            Fetch::IfStale | Fetch::Always => github.knows(it),
+        let checkouts = self.checkouts(|checkout| match fetch {
+            Fetch::Never => github.cached(checkout, selection).is_some(),
+            Fetch::IfStale | Fetch::Always => github.knows(checkout),
         })?;
         let mut repositories: Vec<_> = checkouts.iter().map(|it| &it.repository).collect();
         repositories.sort_unstable();

@@ -20,8 +20,8 @@ pub(super) fn files(probe: &mut Probe<'_>, folder: &WorkspacePath, written: &str
         match probe.find(path) {
             Some((_, record)) if record.is_folder() => {
                 let is_hidden = |it: &str| it.split('/').any(|name| name.starts_with(['.', '_']));
-                let takes = |it: &WorkspacePath| {
-                    pattern != written || !it.below(path).is_some_and(is_hidden)
+                let takes = |file: &WorkspacePath| {
+                    pattern != written || !file.below(path).is_some_and(is_hidden)
                 };
                 let below = probe.files_below(path).into_iter().filter(|(_, it)| takes(it.path()));
                 found.extend(below.map(|(id, _)| Outcome::resolved(id, Rule::Pattern)));

@@ -37,8 +37,8 @@ impl Modules {
         let nearest =
             probe.remember(folder, |probe| {
                 let home = folder.ancestors().find(|it| probe.holds(it, "go.mod"));
-                Nearest(home.map_or_else(Arc::default, |it| {
-                    probe.remember(&it, |probe| Self::of(probe, &it))
+                Nearest(home.map_or_else(Arc::default, |home| {
+                    probe.remember(&home, |probe| Self::of(probe, &home))
                 }))
             });
         nearest.0.clone()
@@ -56,8 +56,8 @@ impl Modules {
         }
         let manifests: Vec<_> =
             members.iter().map(|it| (Manifest::read(probe, it, "go.mod"), it)).collect();
-        let named = manifests.iter().filter_map(|(it, folder)| {
-            Some((it.module.clone()?, Place::Folder((*folder).clone())))
+        let named = manifests.iter().filter_map(|(manifest, folder)| {
+            Some((manifest.module.clone()?, Place::Folder((*folder).clone())))
         });
         all.splice(..0, named);
         all.extend(manifests.iter().flat_map(|(it, folder)| it.replacements(probe, folder)));
@@ -67,8 +67,8 @@ impl Modules {
                 .flat_map(|(it, _)| &it.required)
                 .map(|it| (it.clone(), Place::Downloaded)),
         );
-        let is_standard = |it: &WorkspacePath| {
-            Manifest::read(probe, it, "go.mod").module.as_deref() == Some(STANDARD)
+        let is_standard = |folder: &WorkspacePath| {
+            Manifest::read(probe, folder, "go.mod").module.as_deref() == Some(STANDARD)
         };
         all.extend(home.ancestors().find(is_standard).map(|it| (String::new(), Place::Folder(it))));
         // The first word on a module counts.

@@ -50,9 +50,9 @@ impl Folder {
             }
             // Programs that generate a package's code often lie beside it.
             let mut packages = Vec::from_iter(by_name.into_values());
-            packages.sort_by_cached_key(|it| {
-                let is_apart = (it.name.ends_with("_test"), &*it.name == "main");
-                (is_apart, *it.name != *path.name(), Reverse(it.files.len()), it.name.clone())
+            packages.sort_by_cached_key(|package| {
+                let is_apart = (package.name.ends_with("_test"), &*package.name == "main");
+                (is_apart, *package.name != *path.name(), Reverse(package.files.len()), package.name.clone())
             });
             Self { path: path.clone(), id: probe.find(path).map(|(id, _)| id), packages }
         })

@@ -39,10 +39,10 @@ pub(super) fn import(probe: &mut Probe<'_>, file: &Source<'_>, target: &str) -> 
         return Outcome::External;
     }
 
-    let is_near = |it: &Module| {
+    let is_near = |module: &Module| {
         !is_known
-            || file.module.depends_on(it)
-            || holder.units.iter().any(|unit| unit.module.folder == it.folder)
+            || file.module.depends_on(module)
+            || holder.units.iter().any(|unit| unit.module.folder == module.folder)
     };
     let is_generated =
         file.module.can_generate(name) || all.iter().any(|it| is_near(it) && it.can_generate(name));
@@ -87,8 +87,8 @@ fn modules(probe: &mut Probe<'_>) -> Arc<Vec<Arc<Module>>> {
 /// file that is ignored, or one that could not be read.
 fn may_hold(probe: &mut Probe<'_>, folder: &WorkspacePath, name: &str) -> bool {
     let Some(file) = folder.join(&format!("{name}.java")) else { return false };
-    let is_unread = |it: &Record| {
-        let name = it.path().name();
+    let is_unread = |record: &Record| {
+        let name = record.path().name();
         name.contains(".java.")
             || (Language::of(name).is_none()
                 && UnreadFormat::of(name).is_some_and(|it| it.is_akin_to(Language::Java)))

@@ -51,8 +51,8 @@ impl Module {
         let nearest = probe.remember(folder, |probe| {
             let mut builds: Vec<_> = folder
                 .ancestors()
-                .filter(|it| {
-                    BUILD_FILES.iter().chain(OTHER_BUILDS).any(|name| probe.holds(it, name))
+                .filter(|above| {
+                    BUILD_FILES.iter().chain(OTHER_BUILDS).any(|name| probe.holds(above, name))
                 })
                 .collect();
             builds.reverse();

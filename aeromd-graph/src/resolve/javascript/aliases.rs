@@ -140,8 +140,8 @@ fn stated_in(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Vec<Alias> {
 /// A table of names, or Vite's list of `find` and `replacement`.
 fn listed(aliases: &Literal, folder: &WorkspacePath, takes_bare_paths: bool) -> Vec<Alias> {
     let target = |value: &Literal| {
-        let path = value.path().filter(|it| {
-            (takes_bare_paths || it.starts_with(['.', '/'])) && !it.contains("node_modules")
+        let path = value.path().filter(|path| {
+            (takes_bare_paths || path.starts_with(['.', '/'])) && !path.contains("node_modules")
         })?;
         // `require.resolve("name")` is a package.
         let is_package = matches!(&value.value, Value::Computed(name, parts) if name == "resolve" && parts.len() == 1 && !parts[0].text().is_some_and(|it| it.starts_with('.') || it.starts_with("src")));

@@ -44,9 +44,9 @@ pub(super) fn missing(
         };
         let mut found: Vec<_> = suffixes
             .iter()
-            .filter_map(|it| {
-                beside(probe, it, Rule::Platform)
-                    .or_else(|| beside(probe, &format!("/index{it}"), Rule::Platform))
+            .filter_map(|suffix| {
+                beside(probe, suffix, Rule::Platform)
+                    .or_else(|| beside(probe, &format!("/index{suffix}"), Rule::Platform))
             })
             .collect();
         if found.is_empty() {

@@ -121,9 +121,9 @@ fn front_page<'a>(probe: &mut Probe<'a>, folder: &WorkspacePath) -> Option<(File
             |it| Question::Stem(it),
             WorkspacePath::as_str,
         );
-        let pages = pages.into_iter().filter(|it| {
-            LanguageInfo::is_page(it.found.1.path().name())
-                && it.found.1.path().split().0 == folder.as_str()
+        let pages = pages.into_iter().filter(|page| {
+            LanguageInfo::is_page(page.found.1.path().name())
+                && page.found.1.path().split().0 == folder.as_str()
         });
         pages.min_by_key(|it| (it.rank, it.found.1.path())).map(|it| it.found)
     })

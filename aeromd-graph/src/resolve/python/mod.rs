@@ -123,8 +123,8 @@ impl<'a> Importer<'a> {
                         .and_then(|place| import.names.get(place as usize))
                         .map_or("", |it| it.as_str());
                     let base = self.folder.ancestors().nth(dots - 1);
-                    *outcome = base.map_or(Outcome::Missing, |it| {
-                        absent::module(probe, &it, &format!("{module}.{name}"), reference)
+                    *outcome = base.map_or(Outcome::Missing, |base| {
+                        absent::module(probe, &base, &format!("{module}.{name}"), reference)
                     });
                 }
                 targets

@@ -166,9 +166,9 @@ impl SiteMap {
 
     /// A file that is published as it is.
     fn published_file(&self, probe: &mut Probe<'_>, route: &str) -> Option<Outcome> {
-        let is_source = |it: &WorkspacePath| {
-            aeromd_core::LanguageInfo::is_page(it.name())
-                && self.statics.iter().all(|folder| it.below(folder).is_none())
+        let is_source = |file: &WorkspacePath| {
+            aeromd_core::LanguageInfo::is_page(file.name())
+                && self.statics.iter().all(|folder| file.below(folder).is_none())
         };
         let spellings = [route.into(), format!("{route}/index.html"), format!("{route}.html")];
         let mut places =

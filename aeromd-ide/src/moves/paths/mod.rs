@@ -106,9 +106,9 @@ impl Search<'_> {
             return Vec::new();
         }
         let references = self.mover.before.facts(text.path).map_or(&[][..], |it| it.references());
-        let references = references.iter().filter(|it| {
-            it.notation() != aeromd_parse::Notation::BarePath
-                || !self.mover.before.resolve(text.path, it).is_empty()
+        let references = references.iter().filter(|reference| {
+            reference.notation() != aeromd_parse::Notation::BarePath
+                || !self.mover.before.resolve(text.path, reference).is_empty()
         });
         let mut taken = Edits::default();
         references

@@ -50,10 +50,10 @@ fn repair_one(
             else {
                 continue;
             };
-            let is_imported = |it: &aeromd_parse::Reference| {
-                it.names().is_empty()
-                    && format!("{}.", it.target()).starts_with(&format!("{written}."))
-                    && alias_after(text, it.span().bytes().end).is_empty()
+            let is_imported = |import: &aeromd_parse::Reference| {
+                import.names().is_empty()
+                    && format!("{}.", import.target()).starts_with(&format!("{written}."))
+                    && alias_after(text, import.span().bytes().end).is_empty()
             };
             if package.join(&written[first.len()..].replace('.', "/")).as_ref() != Some(&old)
                 || facts.references().iter().any(is_imported)

@@ -277,8 +277,8 @@ pub(super) fn alias_after(text: &str, at: usize) -> &str {
         .trim_start_matches(is_gap)
         .strip_prefix("as")
         .filter(|rest| rest.starts_with(is_gap));
-    let rest = name.map(|it| {
-        it.trim_start_matches(is_gap).trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+    let rest = name.map(|after| {
+        after.trim_start_matches(is_gap).trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
     });
     rest.map_or("", |rest| &text[at..text.len() - rest.len()])
 }

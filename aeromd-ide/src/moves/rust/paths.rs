@@ -168,8 +168,8 @@ pub(super) fn repair_supers(
                 .count();
             let depth =
                 own.names.len() + blocks.iter().filter(|it| it.contains(&first.start)).count();
-            let kept = depth.checked_sub(count).filter(|&it| {
-                it < old.names.len() && text.passage(first.start).0 != Passage::String
+            let kept = depth.checked_sub(count).filter(|&kept| {
+                kept < old.names.len() && text.passage(first.start).0 != Passage::String
             });
             let Some(kept) = kept else { continue };
             let bytes = first.start..first.start + count * "super::".len();

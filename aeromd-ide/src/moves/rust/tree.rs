@@ -72,11 +72,11 @@ pub(super) fn owner_of(
 
 /// Whether other crates can name a module.
 pub(super) fn is_public(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
-    let chain = std::iter::successors(Declaration::of(snapshot, file), |it| {
-        Declaration::of(snapshot, &it.parent)
+    let chain = std::iter::successors(Declaration::of(snapshot, file), |declaration| {
+        Declaration::of(snapshot, &declaration.parent)
     });
-    chain.take(file.ancestors().count()).all(|it| {
-        let start = it.reference.span().bytes().start;
-        snapshot.read(&it.parent).is_ok_and(|text| text.as_str()[..start].ends_with("pub mod "))
+    chain.take(file.ancestors().count()).all(|declaration| {
+        let start = declaration.reference.span().bytes().start;
+        snapshot.read(&declaration.parent).is_ok_and(|text| text.as_str()[..start].ends_with("pub mod "))
     })
 }

@@ -24,10 +24,10 @@ impl Proof<'_> {
         let mut seen = BTreeSet::from_iter(was_forbidden.map(|it| &it.name));
         let moved = self.shift.moves.moved(file);
         let forbidden = new.iter().filter(|it| is_forbidden(self.after.snapshot(), &moved, it));
-        let concerns = forbidden.filter(|it| seen.insert(&it.name)).map(|it| {
+        let concerns = forbidden.filter(|it| seen.insert(&it.name)).map(|hidden| {
             let message =
-                format!("`{}` will not be visible from here; widen its visibility", it.name);
-            concern(ConcernCode::Unrepaired, file, self.shift.origin(file, it.range), message)
+                format!("`{}` will not be visible from here; widen its visibility", hidden.name);
+            concern(ConcernCode::Unrepaired, file, self.shift.origin(file, hidden.range), message)
         });
         concerns.collect()
     }

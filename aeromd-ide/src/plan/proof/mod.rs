@@ -48,8 +48,8 @@ pub(super) fn broken(
     }
     // One broken import explains all the uses that go through it.
     let mut uses = proof.broken_uses()?;
-    uses.retain(|it| {
-        it.code != ConcernCode::Unrepaired || found.iter().all(|known| known.path != it.path)
+    uses.retain(|broken| {
+        broken.code != ConcernCode::Unrepaired || found.iter().all(|known| known.path != broken.path)
     });
     found.append(&mut uses);
     Ok(found)

@@ -31,10 +31,10 @@ impl Proof<'_> {
 
         let is_missing = |it: &&Evidence| it.resolution == Resolution::Missing;
         let excused = old.iter().filter(is_missing).filter(|it| self.shift.touches(file, it.range));
-        let written = new.iter().filter(is_missing).filter_map(|it| {
+        let written = new.iter().filter(is_missing).filter_map(|evidence| {
             let message =
-                format!("the new text refers to `{}`, which does not exist; mend it", it.text);
-            Some((self.shift.author(file, it.range)?, message))
+                format!("the new text refers to `{}`, which does not exist; mend it", evidence.text);
+            Some((self.shift.author(file, evidence.range)?, message))
         });
         let all = broken.chain(written.skip(excused.count()));
         all.map(|(range, message)| concern(ConcernCode::Unrepaired, file, range, message)).collect()
@@ -53,8 +53,8 @@ impl Proof<'_> {
         if old.resolution.target().is_none() {
             let was_broken =
                 matches!(old.resolution, Resolution::Missing | Resolution::Ambiguous { .. });
-            let is_captured = |it: &Evidence| {
-                it.resolution.target().is_some() || it.resolution == Resolution::Missing
+            let is_captured = |evidence: &Evidence| {
+                evidence.resolution.target().is_some() || evidence.resolution == Resolution::Missing
             };
             return was_broken || there.peek().is_none() || !there.all(is_captured);
         }

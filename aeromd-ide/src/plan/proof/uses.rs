@@ -134,8 +134,8 @@ impl Proof<'_> {
         if there.iter().any(means_the_same) || (there.is_empty() && old.targets.is_empty()) {
             return None;
         }
-        let is_elsewhere = |it: &&Meant| {
-            matches!(it.certainty, Some(Certainty::Exact | Certainty::Candidates) | None)
+        let is_elsewhere = |meant: &&Meant| {
+            matches!(meant.certainty, Some(Certainty::Exact | Certainty::Candidates) | None)
         };
         let (code, message) = match there.iter().find(is_elsewhere) {
             Some(new) => (

@@ -42,11 +42,11 @@ impl Reader<'_, '_> {
             "_" => self.out.imply(scope, "", kind, node),
             _ => self.out.declare(scope, name, kind, node),
         };
-        let is_doc = |it: &Node<'_>| {
-            let (before, after) = it.surroundings();
+        let is_doc = |comment: &Node<'_>| {
+            let (before, after) = comment.surroundings();
             let gap = &after[..after.len() - after.trim_start().len()];
             let before = before.trim_end_matches([' ', '\t']);
-            it.is_comment()
+            comment.is_comment()
                 && gap.matches('\n').count() <= 1
                 && (before.is_empty() || before.ends_with('\n'))
         };

@@ -116,7 +116,7 @@ impl Reader<'_, '_> {
         let made = matches!(function.text(), "make" | "new").then(|| written.next()).flatten();
         let made = made.map(|it| self.written(it));
         let arguments: Vec<_> = written
-            .map(|it| match (self.read(it), it.kind()) {
+            .map(|argument| match (self.read(argument), argument.kind()) {
                 (_, "variadic_argument") => self.out.add(Expr::Spread),
                 (value, _) => value,
             })

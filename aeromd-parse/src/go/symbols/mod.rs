@@ -31,9 +31,9 @@ impl<'b> Walk<'b> for Reader<'_, 'b> {
     }
 
     fn read(&mut self, node: Node<'_>) -> ExprId {
-        self.nested(node, |it| match it.declaration(node) || it.statement(node) {
+        self.nested(node, |reader| match reader.declaration(node) || reader.statement(node) {
             true => ExprId::NOTHING,
-            false => it.expression(node),
+            false => reader.expression(node),
         })
     }
 }

@@ -126,8 +126,8 @@ impl Reader<'_, '_> {
         let is_nested = |it: &Node<'_>| it.kind() == node.kind();
         let nested: Vec<_> =
             std::iter::successors(Some(node), |it| it.first().filter(is_nested)).collect();
-        let parts = nested.into_iter().rev().flat_map(|it| {
-            it.children().skip(it.first().iter().filter(|it| is_nested(it)).count())
+        let parts = nested.into_iter().rev().flat_map(|part| {
+            part.children().skip(part.first().iter().filter(|it| is_nested(it)).count())
         });
         parts.map(|it| self.type_as(it, UseKind::Type)).collect()
     }
@@ -163,8 +163,8 @@ impl Reader<'_, '_> {
         key.map(|name| self.out.declare(self.out.at.scope, name, Kind::TypeParameter, clause));
         self.inner_type(clause.field("type"));
         let renamed = self.annotation(clause.field("alias"));
-        let is_copy = |it: &Node<'_>| {
-            it.kind() == "lookup_type" && it.last().map(Node::text) == key.map(Node::text)
+        let is_copy = |value: &Node<'_>| {
+            value.kind() == "lookup_type" && value.last().map(Node::text) == key.map(Node::text)
         };
         if let Some(copy) = value.first().filter(is_copy).filter(|_| renamed.is_none()) {
             return self.inner_type(copy.first());

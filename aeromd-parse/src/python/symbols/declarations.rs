@@ -64,12 +64,12 @@ impl Reader<'_, '_> {
     }
 
     fn class(&mut self, id: DeclId, node: Node<'_>) {
-        let base = |it: Node<'_>| match it.kind() {
+        let base = |argument: Node<'_>| match argument.kind() {
             "keyword_argument" => {
-                self.maybe(it.field("value"));
+                self.maybe(argument.field("value"));
                 None
             }
-            _ => Some(self.type_as(it, UseKind::Extends)),
+            _ => Some(self.type_as(argument, UseKind::Extends)),
         };
         let bases =
             node.field("superclasses").into_iter().flat_map(Node::children).filter_map(base);
@@ -98,8 +98,8 @@ impl Reader<'_, '_> {
         self.out.file[id].annotation = self.annotation(node.field("return_type"));
         let written = node.field("parameters").into_iter().flat_map(Node::children);
         let written: Vec<_> = written
-            .map(|it| {
-                (it, self.annotation(it.field("type")), it.field("value").map(|it| self.read(it)))
+            .map(|statement| {
+                (statement, self.annotation(statement.field("type")), statement.field("value").map(|it| self.read(it)))
             })
             .collect();
         self.out.enter_function(id);

@@ -190,8 +190,8 @@ impl Reader<'_, '_> {
 /// Whether a name is bare, or is taken from what looks like the `typing` module.
 pub(super) fn is_typing(name: Option<Node<'_>>) -> bool {
     let module = name.and_then(|it| it.field("object")).map(Node::text);
-    module.is_none_or(|it| {
-        matches!(it, "t" | "te" | "tp" | "abc" | "cabc" | "collections.abc")
-            || it.contains("typing")
+    module.is_none_or(|module| {
+        matches!(module, "t" | "te" | "tp" | "abc" | "cabc" | "collections.abc")
+            || module.contains("typing")
     })
 }

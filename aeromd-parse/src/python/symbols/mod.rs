@@ -112,8 +112,8 @@ impl Reader<'_, '_> {
     /// `try`, and `with`, which can swallow an error too.
     fn guarding(&mut self, node: Node<'_>) {
         let is_try = node.kind() == "try_statement";
-        let swallows = |it: Node<'_>| {
-            ["suppress", "raises", "Raises"].iter().any(|word| it.text().contains(word))
+        let swallows = |item: Node<'_>| {
+            ["suppress", "raises", "Raises"].iter().any(|word| item.text().contains(word))
         };
         let guards = node.has("except_clause") || node.child("with_clause").is_some_and(swallows);
         let was_guarded = self.is_guarded;

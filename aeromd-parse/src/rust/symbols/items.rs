@@ -173,8 +173,8 @@ impl Reader<'_, '_> {
     pub(super) fn function(&mut self, id: DeclId, node: Node<'_>) {
         self.out.enter_function(id);
         let written = node.field("parameters").into_iter().flat_map(Node::tokens);
-        let is_parameter = |it: &Node<'_>| {
-            !it.is_comment() && !matches!(it.kind(), "(" | ")" | "|" | "," | "attribute_item")
+        let is_parameter = |token: &Node<'_>| {
+            !token.is_comment() && !matches!(token.kind(), "(" | ")" | "|" | "," | "attribute_item")
         };
         self.out.file[id].parameters =
             written.filter(is_parameter).map(|it| self.parameter(it)).collect();

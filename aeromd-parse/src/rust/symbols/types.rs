@@ -9,9 +9,9 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn bounds(&mut self, list: Option<Node<'_>>, kind: UseKind) -> Vec<ExprId> {
-        let is_type = |it: &Node<'_>| {
+        let is_type = |child: &Node<'_>| {
             !matches!(
-                it.kind(),
+                child.kind(),
                 "lifetime" | "removed_trait_bound" | "use_bounds" | "attribute_item"
             )
         };

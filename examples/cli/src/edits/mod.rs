@@ -71,9 +71,9 @@ pub(crate) fn rename(
             ];
             options.include.iter().any(|it| names.contains(it))
         };
-        let wanted = preview.unconfirmed.iter().filter_map(|it| match &it.document {
-            ide::Document::Path(path) if is_wanted(path, it.range.start.line) => {
-                Some((path.clone(), it.range.start))
+        let wanted = preview.unconfirmed.iter().filter_map(|site| match &site.document {
+            ide::Document::Path(path) if is_wanted(path, site.range.start.line) => {
+                Some((path.clone(), site.range.start))
             }
             _ => None,
         });

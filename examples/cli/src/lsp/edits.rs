@@ -153,9 +153,9 @@ impl Call<'_> {
 
 /// A file of settings that could not be read is the same for every edit, and so goes to the log.
 fn warn_of_concerns(preview: &Preview) {
-    let bears_on_it = |it: &&ide::Concern| {
-        it.range.is_some()
-            || !it
+    let bears_on_it = |concern: &&ide::Concern| {
+        concern.range.is_some()
+            || !concern
                 .path
                 .name()
                 .rsplit('.')

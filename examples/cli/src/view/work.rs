@@ -55,8 +55,8 @@ pub(super) fn describe(work: &WorkGraph, tree: &Tree, parts: &mut [Part]) {
             let id = capture.repository.item(item.number);
             let Some(place) = tree.position(&id.to_string()) else { continue };
             let standing = format!("{:?}, as of {}", item.state, capture.fetched_at);
-            let links = work.links_of(&id).into_iter().map(|(holder, it)| {
-                format!("{holder} {} {}: {}", it.relation.as_str(), it.item, it.evidence)
+            let links = work.links_of(&id).into_iter().map(|(holder, link)| {
+                format!("{holder} {} {}: {}", link.relation.as_str(), link.item, link.evidence)
             });
             let unmatched = work
                 .unmatched_files()

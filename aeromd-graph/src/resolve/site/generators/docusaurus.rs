@@ -227,8 +227,8 @@ fn add_docs(
     let text = reader.text(&sidebars)?;
     let (script, _) =
         aeromd_parse::site::literals(&text, aeromd_parse::Dialect::of(sidebars.name())?).ok()?;
-    let is_index = |it: &&Literal| {
-        matches!(it.value, Value::Table(_)) && it.get("type").text() == Some("generated-index")
+    let is_index = |item: &&Literal| {
+        matches!(item.value, Value::Table(_)) && item.get("type").text() == Some("generated-index")
     };
     let slugs = script.all().into_iter().filter(is_index).filter_map(|it| it.get("slug").text());
     for slug in slugs {

@@ -56,8 +56,8 @@ impl Router for Sphinx {
         let mut extensions =
             modules.filter_map(|it| home.join(&it)).filter(|_| names(&["sys.path"]));
         habits.has_own_code = extensions.any(|file| {
-            reader.text(&file).is_some_and(|it| {
-                it.contains("def setup(") && it.contains("add_directive") && it.contains(".. _")
+            reader.text(&file).is_some_and(|source| {
+                source.contains("def setup(") && source.contains("add_directive") && source.contains(".. _")
             })
         });
         habits.labels_sections = names(&["autosectionlabel"]);
