@@ -13,6 +13,9 @@ use crate::{ChangeError, Changes, Edit, Status};
 impl Changes {
     /// The problems that the head has and the base has not. Besides those of any check, they are the
     /// uses of a name that is gone and the calls that no longer fit. A baseline in `options` is not used.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or the task is stopped.
     pub fn check(&self, options: &CheckOptions, task: &Task) -> Result<CheckReport, ChangeError> {
         let followed = |mut problem: Problem| {
             problem.path = self.followed(&problem.path).clone();
@@ -94,7 +97,8 @@ impl Changes {
             let (name, holder) = (names.next(), names.next());
             let is_new = change.status == Status::Added;
             let constructs = |_: &&str| {
-                name.is_some_and(|it| CONSTRUCTORS.contains(&it)) || change.status == Status::Removed
+                name.is_some_and(|it| CONSTRUCTORS.contains(&it))
+                    || change.status == Status::Removed
             };
             name.filter(|_| !is_new).into_iter().chain(holder.filter(constructs))
         });

@@ -22,6 +22,9 @@ impl Changes {
     /// Compares two snapshots, with no Git. It cannot see a change to the bytes of a binary file.
     ///
     /// The head is a snapshot, or a [`SymbolGraph`] whose work is then shared.
+    ///
+    /// # Errors
+    /// If a file or the history cannot be read, or the task is stopped.
     pub fn between(
         base: &Snapshot,
         head: impl Into<SymbolGraph>,
@@ -35,6 +38,9 @@ impl Changes {
     }
 
     /// Compares a [past](Snapshot::past) with the snapshot that it was found for.
+    ///
+    /// # Errors
+    /// If a file or the history cannot be read, or the task is stopped.
     pub fn since(
         past: &Past,
         head: impl Into<SymbolGraph>,
@@ -114,7 +120,10 @@ impl Changes {
     /// The paths of the base that the head has not.
     pub(crate) fn departed(&self) -> impl Iterator<Item = &WorkspacePath> {
         self.files().filter_map(|change| {
-            change.previous_path.as_ref().or((change.status == Status::Removed).then_some(&change.path))
+            change
+                .previous_path
+                .as_ref()
+                .or((change.status == Status::Removed).then_some(&change.path))
         })
     }
 

@@ -13,6 +13,9 @@ const LONGEST_SUMMARY: usize = 300;
 
 /// The calls that a [symbol](aeromd_symbols::Subject::Named) makes, to a depth and nearest first.
 /// Each summary is the start of a doc comment, or else a signature.
+///
+/// # Errors
+/// If no symbol fits or several do, or the task is stopped.
 pub fn map_calls(
     graph: &SymbolGraph,
     entry: &str,
@@ -33,6 +36,9 @@ pub fn map_calls(
 }
 
 /// A shortest chain of calls from one symbol to another.
+///
+/// # Errors
+/// If an end fits no symbol or several, or no chain is known.
 pub fn map_call_path(
     graph: &SymbolGraph,
     from: &str,
@@ -72,7 +78,8 @@ fn drawn(
     let (mut symbols, mut is_cut) = (vec![start.clone()], false);
     for call in calls {
         let holds = |symbol: &Symbol| {
-            symbol.path == call.path && (symbol.range.start..symbol.range.end).contains(&call.range.start)
+            symbol.path == call.path
+                && (symbol.range.start..symbol.range.end).contains(&call.range.start)
         };
         // A call of a base's method, or of a class, goes on in what it was followed to.
         let within = || call.within.as_ref().and_then(|id| graph.find(id, task).ok()?.items.pop());

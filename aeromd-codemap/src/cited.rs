@@ -80,7 +80,10 @@ impl<'a> Files<'a> {
     pub(crate) fn excerpts(&mut self, locations: &[Location], limit: usize) -> String {
         let share = limit / locations.len().max(1);
         let excerpt = |location: &Location| {
-            Some(format!("{location}\n{}", self.get(&location.file).ok()?.numbered(location.lines(), share)))
+            Some(format!(
+                "{location}\n{}",
+                self.get(&location.file).ok()?.numbered(location.lines(), share)
+            ))
         };
         locations.iter().filter_map(excerpt).collect()
     }

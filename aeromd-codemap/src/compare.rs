@@ -61,6 +61,9 @@ pub struct Match {
 }
 
 /// Compares two maps whose queries differ at most in letter case, spacing and punctuation.
+///
+/// # Errors
+/// If the queries differ by more.
 pub fn compare(left: &Report, right: &Report) -> Result<Comparison, CodemapError> {
     let [left_query, right_query] = [left, right].map(|it| &it.codemap.query);
     let letters = |query: &str| query.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
@@ -119,7 +122,8 @@ fn line_count<'a>(traces: impl Iterator<Item = &'a &'a Trace>) -> u64 {
     let mut reached = BTreeMap::new();
     let new_lines = in_order.into_iter().map(|location| {
         let last = reached.entry(&location.file).or_insert(0);
-        let count = location.end_line.saturating_sub(location.start_line.saturating_sub(1).max(*last));
+        let count =
+            location.end_line.saturating_sub(location.start_line.saturating_sub(1).max(*last));
         *last = location.end_line.max(*last);
         u64::from(count)
     });

@@ -69,7 +69,8 @@ fn around(
 ) -> Option<Symbol> {
     let symbols = graph.declarations(path, task)?.1;
     let holds = |symbol: &&Symbol| {
-        symbol.range.start.line < location.start_line && location.end_line <= symbol.range.end.line + 1
+        symbol.range.start.line < location.start_line
+            && location.end_line <= symbol.range.end.line + 1
     };
     let is_inside = |symbol: &&Symbol| {
         (location.start_line..=location.end_line).contains(&(symbol.range.start.line + 1))

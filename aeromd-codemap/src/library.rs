@@ -66,6 +66,9 @@ impl<'a> Library<'a> {
     }
 
     /// Verifies every map.
+    ///
+    /// # Errors
+    /// If the store cannot be listed, or the task is stopped.
     pub fn list(self, task: &Task) -> Result<Listing, CodemapError> {
         let (sources, folder) = (self.snapshot.sources(), self.path(MAPS)?);
         let entries = match sources.kind(&folder) {
@@ -88,6 +91,9 @@ impl<'a> Library<'a> {
 
     /// A map as it stands now: traces whose lines have changed are stale, and lines that only
     /// moved are followed. The file is not rewritten.
+    ///
+    /// # Errors
+    /// If no map has this id, or its file is damaged.
     pub fn get(self, id: &str, task: &Task) -> Result<Report, CodemapError> {
         let file = self.file(MAPS, id)?;
         let mut map: Codemap = self
@@ -119,6 +125,9 @@ impl<'a> Library<'a> {
 
     /// As [`verify`](crate::verify). If a map of the same id is saved, the locations that both
     /// have are also held to what they said then.
+    ///
+    /// # Errors
+    /// If the traces are no tree or are too many, or the task is stopped.
     pub fn verify(self, map: Codemap, task: &Task) -> Result<Report, CodemapError> {
         let (anchors, warning) = match self.anchors(&map.id) {
             Err(error @ CodemapError::Damaged { .. }) => (None, Some(unremembered(&error))),
@@ -132,6 +141,9 @@ impl<'a> Library<'a> {
 
     /// Saves a map under a new id, and returns it as saved: with our diagram, only the edges that
     /// the code supports, and no absolute path or excerpt.
+    ///
+    /// # Errors
+    /// If the map is invalid, or the store cannot be written.
     pub fn save(
         self,
         mut report: Report,
@@ -172,6 +184,9 @@ impl<'a> Library<'a> {
     }
 
     /// Deletes a map, even one that cannot be read.
+    ///
+    /// # Errors
+    /// If no map has this id, or the store cannot be written.
     pub fn delete(self, id: &str, writer: &dyn Writer) -> Result<(), CodemapError> {
         let remove = |folder| match writer.remove(&self.file(folder, id)?) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
@@ -183,6 +198,9 @@ impl<'a> Library<'a> {
     }
 
     /// Where a map is kept.
+    ///
+    /// # Errors
+    /// If no map can have this id.
     pub fn path_of(self, id: &str) -> Result<WorkspacePath, CodemapError> {
         self.file(MAPS, id)
     }

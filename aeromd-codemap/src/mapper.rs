@@ -91,6 +91,9 @@ impl Mapper {
 
     /// Grades each verified trace's summary against its lines, with one call for each. If the
     /// model fails or time runs out, the rest stay ungraded and the report has a warning.
+    ///
+    /// # Errors
+    /// If the map is invalid, or the task is cancelled.
     pub fn grade(
         &self,
         snapshot: &Snapshot,
@@ -143,6 +146,9 @@ impl Mapper {
     }
 
     /// Answers a question from a map's verified traces and the lines that they cite.
+    ///
+    /// # Errors
+    /// If the question is blank or too long, no trace is verified, or the model gives no usable reply.
     pub fn ask(
         &self,
         snapshot: &Snapshot,

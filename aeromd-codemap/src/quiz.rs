@@ -80,6 +80,9 @@ impl Report {
 
 impl Mapper {
     /// Grades an answer to the [question](Report::quiz) about a trace. A blank one is missed, with no call.
+    ///
+    /// # Errors
+    /// If the trace has no question, the answer is too long, or the model gives no usable reply.
     pub fn grade_answer(
         &self,
         snapshot: &Snapshot,

@@ -23,6 +23,9 @@ pub struct Suggestion {
 }
 
 /// One query for each of the first `count` [hubs](Snapshot::hubs) in `scope`. It needs no model.
+///
+/// # Errors
+/// If the task is stopped.
 pub fn suggest(
     snapshot: &Snapshot,
     scope: &Scope,
@@ -63,6 +66,9 @@ fn largest_symbols(files: &mut Files<'_>, hub: &Hub) -> Vec<String> {
 impl Mapper {
     /// Rewords suggestions as questions that a newcomer would ask. They keep their hubs, and after
     /// an error they are as they were.
+    ///
+    /// # Errors
+    /// If the model gives no usable reply.
     pub fn improve(&self, suggestions: &mut [Suggestion], task: &Task) -> Result<(), CodemapError> {
         #[derive(Deserialize)]
         struct Reworded {

@@ -19,6 +19,9 @@ use crate::{
 ///
 /// It refuses traces that share an id or are their own ancestors. For a map that has been saved,
 /// [`Library::verify`](crate::Library::verify) also finds what has changed since.
+///
+/// # Errors
+/// If the traces are no tree or are too many, or the task is stopped.
 pub fn verify(snapshot: &Snapshot, map: Codemap, task: &Task) -> Result<Report, CodemapError> {
     against(snapshot, as_claimed(map)?, &[], task)
 }
@@ -71,7 +74,10 @@ pub(crate) fn against(
         diagram::is_confirmed(&steps, edge) || diagram::is_supported(&mut checker.files, &map, edge)
     });
     let undrawn = |edge: crate::Edge| {
-        format!("no arrow is drawn from `{}` to `{}`, since their lines show none", edge.from, edge.to)
+        format!(
+            "no arrow is drawn from `{}` to `{}`, since their lines show none",
+            edge.from, edge.to
+        )
     };
     warnings.extend(unsupported.into_iter().map(undrawn));
     task.check()?;

@@ -50,6 +50,9 @@ impl WorkspacePath {
     }
 
     /// Reads an id in a workspace of `root_count` roots. `.` and `..` segments are folded.
+    ///
+    /// # Errors
+    /// If the id leaves its root, or does not name one of the roots.
     pub fn parse(text: &str, root_count: usize) -> Result<Self, PathError> {
         let (index, relative) = match root_count {
             0 => return Err(PathError::Rootless),

@@ -58,6 +58,9 @@ impl SavedError {
 impl<'a> SavedFile<'a> {
     /// Waits for the file's lock and reads it. The name must have `ending`, so that no other
     /// kind of file can be overwritten.
+    ///
+    /// # Errors
+    /// If the name has another ending, or the file cannot be locked or read.
     pub fn open(
         writer: &'a dyn Writer,
         path: &WorkspacePath,
@@ -67,6 +70,9 @@ impl<'a> SavedFile<'a> {
     }
 
     /// The same, but it waits only as long as `task` allows.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open), or if the task is stopped.
     pub fn open_within(
         writer: &'a dyn Writer,
         path: &WorkspacePath,
@@ -91,6 +97,9 @@ impl<'a> SavedFile<'a> {
     }
 
     /// The text.
+    ///
+    /// # Errors
+    /// If the file does not exist.
     pub fn text(&self) -> Result<&str, SavedError> {
         self.text
             .as_ref()
@@ -98,13 +107,19 @@ impl<'a> SavedFile<'a> {
             .ok_or_else(|| SavedError::Missing(self.path.clone()))
     }
 
-    /// Fails unless the file has this version, or, for `None`, does not exist.
+    /// Checks that the file has this version, or, for `None`, does not exist.
+    ///
+    /// # Errors
+    /// If the file is not as expected.
     pub fn expect(&self, version: Option<ContentVersion>) -> Result<(), SavedError> {
         let is_expected = self.text.as_ref().map(SourceText::version) == version;
         is_expected.then_some(()).ok_or_else(|| SavedError::Changed(self.path.clone()))
     }
 
     /// Replaces the text whole, unless it has changed since it was read, and returns its version.
+    ///
+    /// # Errors
+    /// If the file has changed, the text is too long, or the write fails.
     pub fn write(&mut self, text: &str) -> Result<ContentVersion, SavedError> {
         let failed = |error| SavedError::Read(self.path.clone(), error);
         if text.len() > LARGEST {

@@ -41,6 +41,9 @@ const MAX_GLOB_BRACES: usize = 32;
 
 impl Scope {
     /// The files that match some pattern and no `!` pattern.
+    ///
+    /// # Errors
+    /// If a pattern is no glob.
     pub fn new(patterns: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, GlobError> {
         let mut scope = Self::default();
         for pattern in patterns {

@@ -3,6 +3,9 @@
 use serde::de::DeserializeOwned;
 
 /// Reads a document's text. A fault names its field, its cause and its line.
+///
+/// # Errors
+/// A message that says what does not fit the format.
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     let mut json = serde_json::Deserializer::from_str(text);
     let document = serde_path_to_error::deserialize(&mut json).map_err(|it| described(&it))?;
@@ -10,6 +13,9 @@ pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 }
 
 /// The same for a document that is already JSON.
+///
+/// # Errors
+/// A message that says what does not fit the format.
 pub fn from_json<T: DeserializeOwned>(json: &serde_json::Value) -> Result<T, String> {
     serde_path_to_error::deserialize(json).map_err(|it| described(&it))
 }

@@ -89,7 +89,10 @@ impl Task {
         self.deadline.as_ref().map(|(clock, end)| end.saturating_sub(clock.now()))
     }
 
-    /// Fails if the call should stop.
+    /// Asks whether the call may go on.
+    ///
+    /// # Errors
+    /// If the task is cancelled, or past its deadline.
     pub fn check(&self) -> Result<(), Interrupted> {
         if self.cancel.is_cancelled() {
             return Err(Interrupted::Cancelled);
@@ -101,6 +104,9 @@ impl Task {
     }
 
     /// Locks a mutex, unless the call should stop while it waits. A poisoned mutex is locked too.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn lock<'a, T>(&self, mutex: &'a Mutex<T>) -> Result<MutexGuard<'a, T>, Interrupted> {
         self.wait_for(|| match mutex.try_lock() {
             Ok(guard) => Some(guard),

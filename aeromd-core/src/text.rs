@@ -88,6 +88,9 @@ pub struct SourceText {
 
 impl SourceText {
     /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
+    ///
+    /// # Errors
+    /// If the bytes are not text.
     pub fn decode(bytes: &[u8]) -> Result<Self, ReadError> {
         let (text, _, lossy) = encoding_rs::UTF_8.decode(bytes);
         match memchr::memchr(0, text.as_bytes()) {

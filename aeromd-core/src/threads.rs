@@ -56,6 +56,9 @@ impl Threads {
     }
 
     /// Maps `items` in order as one `stage` of `task`, which can stop it and hears its progress.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn run<T: Sync, R: Send>(
         self,
         task: &Task,

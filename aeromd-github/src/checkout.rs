@@ -28,7 +28,10 @@ impl Checkout {
     /// `gh repo set-default` chose, then `upstream`, `github` and `origin`. A host's own `overrides`,
     /// by root, come first.
     ///
-    /// A root need not be in a checkout, nor Git be installed. It fails if Git does not trust one.
+    /// A root need not be in a checkout, nor Git be installed.
+    ///
+    /// # Errors
+    /// If Git does not trust a checkout, or the task is stopped.
     pub fn detect(
         snapshot: &Snapshot,
         git: &dyn Git,
@@ -77,7 +80,8 @@ fn preferred(
         // `gh` stores `base`, or the name of a repository that is no remote.
         let resolved = |repository: Repository| {
             let named = remote.gh_resolved.as_ref().filter(|name| *name != "base");
-            Some(named.and_then(|name| repository.sibling(name)).unwrap_or(repository)).filter(&is_known)
+            Some(named.and_then(|name| repository.sibling(name)).unwrap_or(repository))
+                .filter(&is_known)
         };
         resolved(written.clone()).or_else(|| {
             let alias = ssh_host(&remote.address).filter(|_| written.host() != PUBLIC_HOST)?;

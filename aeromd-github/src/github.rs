@@ -62,6 +62,9 @@ impl GitHub {
     }
 
     /// The last capture if it is under five minutes old, or else a new one.
+    ///
+    /// # Errors
+    /// If the API refuses or cannot be reached, or the task is stopped.
     pub fn capture(
         &self,
         repository: &Repository,
@@ -76,6 +79,9 @@ impl GitHub {
     }
 
     /// A new capture, within 32 requests and 60 seconds. If that fails, the last one stays.
+    ///
+    /// # Errors
+    /// If the API refuses or cannot be reached, or the task is stopped.
     pub fn refresh(
         &self,
         repository: &Repository,

@@ -84,6 +84,9 @@ struct File {
 
 impl GitHub {
     /// The lines of each file of a pull request that can take a comment, if it is at `commit`.
+    ///
+    /// # Errors
+    /// If the pull request is at another commit, or the API refuses.
     pub fn hunks(
         &self,
         pull_request: &ItemId,
@@ -103,6 +106,10 @@ impl GitHub {
     ///
     /// Each attempt uses up the approval, so an uncertain one is never repeated unless the user
     /// approves again.
+    ///
+    /// # Errors
+    /// If the draft is not approved or no longer fits the pull request, its file cannot be used, or the
+    /// API refuses.
     pub fn publish(
         &self,
         file: &mut SavedFile<'_>,
@@ -215,11 +222,9 @@ impl<'a> Target<'a> {
     fn check(&mut self, payload: &Payload, reviews: &[Review]) -> Result<(), PublishError> {
         let (author, hunks) = (self.pull(&payload.commit)?.user, self.hunks()?);
         let is_in_diff = |comment: &aeromd_review::Comment| {
-            hunks
-                .get(&comment.path)
-                .into_iter()
-                .flatten()
-                .any(|hunk| hunk.start_line <= comment.start_line && comment.end_line <= hunk.end_line)
+            hunks.get(&comment.path).into_iter().flatten().any(|hunk| {
+                hunk.start_line <= comment.start_line && comment.end_line <= hunk.end_line
+            })
         };
         let mut bodies = payload.comments.iter().map(|it| &it.body).chain([&payload.body]);
         let faults = [

@@ -28,6 +28,9 @@ impl Snapshot {
     /// This workspace at the commit where `HEAD` branched off from a revision. Only the files that
     /// differ, on the disk or in an unsaved buffer, are read from Git and parsed. Before the first
     /// commit, `HEAD` is an empty workspace.
+    ///
+    /// # Errors
+    /// If the revision is unknown, Git cannot read it, or the task is stopped.
     pub fn past(&self, git: &dyn Git, revision: &str, task: &Task) -> Result<Past, Error> {
         self.going_back(git, None, task, |checkout| match checkout.merge_base(revision, "HEAD") {
             Err(GitError::UnknownRevision { .. }) if revision == "HEAD" => Ok(None),
@@ -36,6 +39,9 @@ impl Snapshot {
     }
 
     /// This workspace at exactly one commit, with no checkout.
+    ///
+    /// # Errors
+    /// If the revision is unknown, Git cannot read it, or the task is stopped.
     pub fn at(&self, git: &dyn Git, revision: &str, task: &Task) -> Result<Self, Error> {
         Ok(self.going_back(git, None, task, |it| it.commit(revision).map(Some))?.snapshot)
     }

@@ -19,6 +19,9 @@ pub struct Selection {
 impl Snapshot {
     /// The files in `scope`. If a budget cut discovery short, the scope is walked again with a
     /// budget of its own, so narrowing recovers files that the workspace as a whole could not hold.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn select(&self, scope: &Scope, task: &Task) -> Result<Selection, Error> {
         if scope.is_everything() || !self.index().is_cut_by_budget() {
             let files = self.paths(|record| record.is_file() && scope.contains(record.path()));
@@ -57,6 +60,9 @@ impl Snapshot {
     }
 
     /// This snapshot, or a wider one if a discovery budget is all that keeps `path` out of it.
+    ///
+    /// # Errors
+    /// If the path is invalid or excluded, or the task is stopped.
     pub fn including(&self, path: impl AsRef<str>, task: &Task) -> Result<Self, Error> {
         match self.file(path.as_ref()) {
             Err(Error::Excluded(path)) => Ok(self.select(&Scope::only(&path), task)?.snapshot),
@@ -122,6 +128,9 @@ impl Selection {
     ///
     /// Known binary formats are passed over, and reading stops at
     /// [`scan_bytes`](aeromd_core::Budgets::scan_bytes). The coverage says so.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn scan<T: Send, I: IntoIterator<Item = T>>(
         &self,
         task: &Task,

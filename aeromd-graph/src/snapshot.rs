@@ -55,6 +55,9 @@ impl Snapshot {
     }
 
     /// Checks an id, an absolute path or a `file:` URI, and gives the id. The file need not exist.
+    ///
+    /// # Errors
+    /// If the text names no place in a root.
     pub fn path(&self, id: impl AsRef<str>) -> Result<WorkspacePath, Error> {
         Ok(self.0.sources.path(id.as_ref())?)
     }
@@ -125,6 +128,9 @@ impl Snapshot {
     }
 
     /// What a node's own text says: its unresolved references and its anchors.
+    ///
+    /// # Errors
+    /// If the file is not discovered, or is no node.
     pub fn facts(&self, path: impl AsRef<str>) -> Result<&Facts, Error> {
         let (_, record) = self.file(path.as_ref())?;
         let node = record.node.as_ref().ok_or_else(|| Error::NotANode(record.path().clone()))?;
@@ -138,6 +144,9 @@ impl Snapshot {
 
     /// Reads a discovered file. A node that is no longer the text that this snapshot describes
     /// gives [`ReadError::Stale`].
+    ///
+    /// # Errors
+    /// If no discovered file has this path, or it cannot be read.
     pub fn read(&self, path: impl AsRef<str>) -> Result<SourceText, Error> {
         let path = self.file(path.as_ref())?.1.path();
         self.read_text(path).map_err(|source| Error::Read { path: path.clone(), source })

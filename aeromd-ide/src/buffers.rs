@@ -66,6 +66,9 @@ impl Buffers {
     }
 
     /// A file is open with this text, whatever it held before. It need not exist.
+    ///
+    /// # Errors
+    /// If the path is in no root, or is a folder.
     pub fn open(
         &mut self,
         workspace: &mut Workspace,
@@ -84,6 +87,9 @@ impl Buffers {
     }
 
     /// Applies edits in order, all or none. `version` must be higher than the last.
+    ///
+    /// # Errors
+    /// If the file is not open, the version is too low, or a range is not in the text.
     pub fn edit(
         &mut self,
         workspace: &mut Workspace,
@@ -122,6 +128,9 @@ impl Buffers {
     }
 
     /// The buffer is gone, so the root's file counts again.
+    ///
+    /// # Errors
+    /// If the file is not open.
     pub fn close(
         &mut self,
         workspace: &mut Workspace,
@@ -138,8 +147,10 @@ impl Buffers {
         self.open.get(&key(snapshot, path)).map(|it| it.version)
     }
 
-    /// Fails if an edit to a buffer was refused and its whole text has not come since. Ask before
-    /// you send the editor edits, whose ranges might not fit its text.
+    /// Ask before you send the editor edits, whose ranges might not fit its text.
+    ///
+    /// # Errors
+    /// If an edit to a buffer was refused, and its whole text has not come since.
     pub fn check_in_step(&self, snapshot: &Snapshot, path: &WorkspacePath) -> Result<(), IdeError> {
         let is_in_doubt = self.open.get(&key(snapshot, path)).is_some_and(|it| it.is_in_doubt);
         if is_in_doubt { Err(IdeError::OutOfStep(path.clone())) } else { Ok(()) }

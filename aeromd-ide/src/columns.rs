@@ -47,6 +47,9 @@ impl<'a> Columns<'a> {
     }
 
     /// The place that the editor means by a position.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has no such position.
     pub fn place(&mut self, path: impl AsRef<str>, position: Position) -> Result<Place, IdeError> {
         let (path, encoding) = (self.snapshot.path(path)?, self.encoding);
         let lines = self.lines(&path)?;
@@ -59,6 +62,9 @@ impl<'a> Columns<'a> {
     }
 
     /// One of our ranges, as the editor counts.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has no such position.
     pub fn range(&mut self, path: impl AsRef<str>, range: Range) -> Result<Range, IdeError> {
         if self.encoding == PositionEncoding::Utf16
             || (range.start.character, range.end.character) == (0, 0)

@@ -47,6 +47,9 @@ impl Navigator {
     }
 
     /// The provider for a file.
+    ///
+    /// # Errors
+    /// If the file is in no known language, or its language has no provider.
     pub fn provider(&self, file: &WorkspacePath) -> Result<&dyn LanguageProvider, IdeError> {
         let language = Language::of(file.name()).ok_or_else(|| Error::NotANode(file.clone()))?;
         let remedy = match language {
@@ -61,6 +64,9 @@ impl Navigator {
 
     /// What finds definitions, references and implementations in a file: its provider, or else the
     /// symbol graph.
+    ///
+    /// # Errors
+    /// If the file is in no known language.
     pub fn locator(&self, file: &WorkspacePath) -> Result<&dyn LanguageProvider, IdeError> {
         match self.provider(file) {
             Err(IdeError::Provider(_)) => Ok(&self.symbols),
@@ -74,6 +80,9 @@ impl Navigator {
     }
 
     /// The place of a symbol that is given by its id or name, or as `path:line:column`.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the file has no such position.
     pub fn place_of(
         &self,
         snapshot: &Snapshot,
@@ -85,12 +94,18 @@ impl Navigator {
     }
 
     /// Where the name at a place is declared.
+    ///
+    /// # Errors
+    /// If the file is in no known language, its provider fails, or the task is stopped.
     pub fn definitions(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
         in_time(task, || self.locator(&at.path)?.definitions(at, task)).map(ordered)
     }
 
     /// Where it is declared and used. A use that the symbol graph is sure of, and that a provider
     /// misses, is unconfirmed and makes the answer incomplete.
+    ///
+    /// # Errors
+    /// If the file is in no known language, its provider fails, or the task is stopped.
     pub fn references(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
         let mut found = in_time(task, || self.locator(&at.path)?.references(at, task))?;
         if self.provider(&at.path).is_ok() {
@@ -100,11 +115,17 @@ impl Navigator {
     }
 
     /// What implements or overrides it.
+    ///
+    /// # Errors
+    /// If the file is in no known language, its provider fails, or the task is stopped.
     pub fn implementations(&self, at: &Place, task: &Task) -> Result<Located, IdeError> {
         in_time(task, || self.locator(&at.path)?.implementations(at, task)).map(ordered)
     }
 
     /// The faults that the provider knows in a file.
+    ///
+    /// # Errors
+    /// If the file has no provider, or that fails.
     pub fn diagnostics(
         &self,
         snapshot: &Snapshot,
@@ -120,6 +141,9 @@ impl Navigator {
     }
 
     /// The provider's outline if it has one, or else the bundled parser's, and whose it is.
+    ///
+    /// # Errors
+    /// If the file cannot be read or parsed, or its provider fails.
     pub fn outline(
         &self,
         snapshot: &Snapshot,
@@ -146,6 +170,10 @@ impl Navigator {
     /// Plans a new name for the symbol at a place: by the provider that the host has set for its
     /// language, or else [on the symbol graph](crate::plan_rename). Any change to a file of that
     /// language makes the plan stale. In Markdown, it [renames a heading](crate::plan_heading_rename).
+    ///
+    /// # Errors
+    /// If no one symbol is meant, the name is invalid, or the rename could change what the program
+    /// does.
     pub fn plan_rename(
         &self,
         at: &Place,
@@ -156,6 +184,10 @@ impl Navigator {
     }
 
     /// The same, with some of the sites that it would list as unconfirmed.
+    ///
+    /// # Errors
+    /// If no one symbol is meant, the name is invalid, or the rename could change what the program
+    /// does.
     pub fn plan_rename_including(
         &self,
         at: &Place,
@@ -185,6 +217,9 @@ impl Navigator {
     }
 
     /// The refactors that apply from a place to `end`.
+    ///
+    /// # Errors
+    /// If the file has no provider, or that fails.
     pub fn refactors(
         &self,
         at: &Place,
@@ -196,6 +231,9 @@ impl Navigator {
     }
 
     /// Plans one of those, by its id.
+    ///
+    /// # Errors
+    /// If no refactor has this id there, or it could change what the program does.
     pub fn plan_refactor(
         &self,
         at: &Place,

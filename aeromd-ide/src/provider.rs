@@ -15,21 +15,33 @@ pub trait LanguageProvider: Send + Sync {
     fn name(&self) -> &str;
 
     /// Where the name at a place is declared.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn definitions(&self, _at: &Place, _task: &Task) -> Result<Located, IdeError> {
         Err(unsupported(self.name(), "definitions"))
     }
 
     /// Where it is declared and used.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn references(&self, _at: &Place, _task: &Task) -> Result<Located, IdeError> {
         Err(unsupported(self.name(), "references"))
     }
 
     /// What implements or overrides it.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn implementations(&self, _at: &Place, _task: &Task) -> Result<Located, IdeError> {
         Err(unsupported(self.name(), "implementations"))
     }
 
     /// The faults in a file.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn diagnostics(
         &self,
         _snapshot: &Snapshot,
@@ -40,6 +52,9 @@ pub trait LanguageProvider: Send + Sync {
     }
 
     /// A file's symbols, each after the one that holds it. With none, the bundled parser answers.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn outline(
         &self,
         _snapshot: &Snapshot,
@@ -56,11 +71,17 @@ pub trait LanguageProvider: Send + Sync {
     }
 
     /// The edits that give the symbol at a place a new name.
+    ///
+    /// # Errors
+    /// If the provider refuses the edit or cannot make it, or the task is stopped.
     fn rename(&self, _at: &Place, _new_name: &str, _task: &Task) -> Result<Draft, IdeError> {
         Err(unsupported(self.name(), "renaming"))
     }
 
     /// The refactors that apply from a place to `end`.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn refactors(
         &self,
         _at: &Place,
@@ -71,6 +92,9 @@ pub trait LanguageProvider: Send + Sync {
     }
 
     /// The edits of one of those, by its id.
+    ///
+    /// # Errors
+    /// If the provider refuses the edit or cannot make it, or the task is stopped.
     fn refactor(
         &self,
         _at: &Place,
@@ -105,6 +129,9 @@ pub struct Place {
 
 impl Place {
     /// Checks a position against the file's text.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has no such position.
     pub fn new(
         snapshot: &Snapshot,
         path: impl AsRef<str>,

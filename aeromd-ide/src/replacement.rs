@@ -28,6 +28,9 @@ impl Replacement {
 }
 
 /// Plans some replacements as one change. Each is sought in its file as that is now.
+///
+/// # Errors
+/// If a file cannot be read, or a text is not in it exactly once.
 pub fn plan_replacements(
     snapshot: &Snapshot,
     replacements: &[Replacement],

@@ -43,6 +43,9 @@ pub enum Placement {
 }
 
 /// Plans new text at a symbol. Code is indented to fit, and must leave the file parsing.
+///
+/// # Errors
+/// If no one symbol is meant, the file's kind has no such edit, or the edit would break the file.
 pub fn plan_symbol_edit(
     snapshot: &Snapshot,
     path: impl AsRef<str>,
@@ -161,7 +164,11 @@ fn list_possible_uses(
         family.hazards.iter().map(|(token, hazard)| (&token.path, token.range, hazard.to_string()));
     let relatives = family.declarations.iter().filter(|it| !is_deleted(&it.path, it.name_range));
     let relatives = relatives.map(|relative| {
-        (&relative.path, relative.name_range, "is declared here too; check that this needs none".into())
+        (
+            &relative.path,
+            relative.name_range,
+            "is declared here too; check that this needs none".into(),
+        )
     });
     draft.concerns.extend(hazards.chain(relatives).map(|(path, range, message)| {
         Concern::new(ConcernCode::DynamicUse, path, range, format!("`{}` {message}", family.name))

@@ -23,6 +23,9 @@ pub struct WorkspaceSymbol {
 
 /// Up to `count` headings and declarations whose names hold `query`, best first, from the hundred
 /// likeliest files. A blank query, with which a picker opens, gives the first headings.
+///
+/// # Errors
+/// If the query is too long, or the task is stopped.
 pub fn workspace_symbols(
     snapshot: &Snapshot,
     query: &str,
@@ -51,15 +54,15 @@ pub fn workspace_symbols(
 fn first_headings(snapshot: &Snapshot, count: usize) -> Vec<WorkspaceSymbol> {
     let headings = snapshot.files().into_iter().flat_map(|path| {
         let anchors = snapshot.facts(&path).map_or(&[][..], |facts| facts.anchors().all());
-        anchors.iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_))).map(move |heading| {
-            WorkspaceSymbol {
+        anchors.iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_))).map(
+            move |heading| WorkspaceSymbol {
                 name: heading.text().into(),
                 kind: SymbolKind::Heading,
                 container: None,
                 path: path.clone(),
                 selection_range: heading.range(),
-            }
-        })
+            },
+        )
     });
     headings.take(count).collect()
 }

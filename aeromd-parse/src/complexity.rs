@@ -28,6 +28,10 @@ pub struct Function {
 /// assert_eq!((&*found[0].name, found[0].complexity), ("sign", 3));
 /// # Ok::<(), aeromd_parse::OutlineError>(())
 /// ```
+///
+/// # Errors
+/// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
+/// stopped.
 pub fn functions(
     text: &str,
     dialect: Dialect,

@@ -154,6 +154,10 @@ pub(crate) struct Declared {
 /// assert_eq!((&*found.symbols[1].name, found.symbols[1].parent), ("add", Some(0)));
 /// # Ok::<(), aeromd_parse::OutlineError>(())
 /// ```
+///
+/// # Errors
+/// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
+/// stopped.
 pub fn outline(
     text: &str,
     dialect: Dialect,

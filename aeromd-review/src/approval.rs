@@ -9,6 +9,9 @@ use crate::Draft;
 impl Draft {
     /// Records that the user agreed to this very payload. Only a host calls this, after showing
     /// it, with a store that tools cannot write.
+    ///
+    /// # Errors
+    /// If the store fails.
     pub fn approve(&self, approvals: &dyn Store) -> io::Result<()> {
         approvals.write(&self.approval_name(), self.approval().as_bytes())
     }
@@ -21,6 +24,9 @@ impl Draft {
     }
 
     /// Forgets the approval, so that no copy of the draft can use it again.
+    ///
+    /// # Errors
+    /// If the store fails.
     pub fn withdraw_approval(&self, approvals: &dyn Store) -> io::Result<()> {
         approvals.remove(&self.approval_name())
     }

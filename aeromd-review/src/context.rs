@@ -84,11 +84,17 @@ pub struct RuleSet {
 
 impl Context {
     /// Reads the changed files from the workspace, and freezes them with the rest.
+    ///
+    /// # Errors
+    /// If the input is invalid or past a limit, or the task is stopped.
     pub fn prepare(snapshot: &Snapshot, input: Input, task: &Task) -> Result<Self, ReviewError> {
         Self::unsealed(snapshot, input, None, task)?.sealed()
     }
 
     /// The snapshot to [finish](Self::finish) against: the workspace, or its head from Git.
+    ///
+    /// # Errors
+    /// If Git cannot read the head.
     pub fn sources(
         &self,
         workspace: &Snapshot,
@@ -132,7 +138,12 @@ impl Context {
         let mut files = changes
             .into_iter()
             .map(|change| {
-                freeze(snapshot, change, &omissions, if by_hunks { usize::MAX } else { LONGEST_TEXT })
+                freeze(
+                    snapshot,
+                    change,
+                    &omissions,
+                    if by_hunks { usize::MAX } else { LONGEST_TEXT },
+                )
             })
             .collect::<Result<Vec<_>, _>>()?;
         files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -148,7 +159,10 @@ impl Context {
             let changed = files.iter().find(|it| id == *it.path);
             if changed.is_some_and(|change| {
                 change.previous_path.is_some()
-                    || change.base_text.as_ref().is_none_or(|base| !has_same_lines(base, &entry.text))
+                    || change
+                        .base_text
+                        .as_ref()
+                        .is_none_or(|base| !has_same_lines(base, &entry.text))
             }) {
                 return Err(invalid(
                     "guidance",

@@ -126,6 +126,9 @@ pub struct Comment {
 
 impl Draft {
     /// A draft of `report` for `target`, such as a pull request.
+    ///
+    /// # Errors
+    /// If the report is not as it was returned.
     pub fn new(report: Report, target: &str) -> Result<Self, ReviewError> {
         if report.seal != crate::fingerprint(&Report { seal: String::new(), ..report.clone() }) {
             return Err(ReviewError::Altered("report"));
@@ -157,6 +160,9 @@ impl Draft {
     }
 
     /// Reads a draft's text.
+    ///
+    /// # Errors
+    /// If it is damaged, or a later release wrote it.
     pub fn parse(text: &str) -> Result<Self, ReviewError> {
         match stored::from_text::<Value>(text).map_err(ReviewError::Damaged)?["version"].as_u64() {
             Some(FORMAT_VERSION) => stored::from_text(text).map_err(ReviewError::Damaged),
@@ -183,6 +189,9 @@ impl Draft {
     }
 
     /// Changes it, which voids its approval.
+    ///
+    /// # Errors
+    /// If the draft may have been sent, or the edit is invalid.
     pub fn edit(&mut self, edit: Edit) -> Result<(), ReviewError> {
         self.check_unsent()?;
         if let Some(place) =
@@ -208,12 +217,18 @@ impl Draft {
     }
 
     /// Takes the place of `old`, unless that may have been sent.
+    ///
+    /// # Errors
+    /// If `old` may have been sent.
     pub fn replacing(self, old: &Self) -> Result<Self, ReviewError> {
         old.check_unsent().map(|()| Self { revision: old.revision.wrapping_add(1), ..self })
     }
 
     /// Checks that the workspace still has the reviewed texts, and takes the forge's word for
     /// which lines are in the diff. `hunks` gets a path from the top of the repository.
+    ///
+    /// # Errors
+    /// If the draft may have been sent, or a reviewed file has changed.
     pub fn revalidate(
         &mut self,
         snapshot: &Snapshot,

@@ -41,6 +41,9 @@ fn only_root(snapshot: &Snapshot) -> Result<&Root, ReviewError> {
 impl Context {
     /// Freezes the change of a range, as [`Input::from_git`] reads it, and needs no checkout of its
     /// end. Of `request`, it takes `rules`, `required_checks` and `by_hunks`.
+    ///
+    /// # Errors
+    /// If Git cannot read the range, or the change is past a limit.
     pub fn of_range(
         workspace: &Snapshot,
         git: &dyn Git,
@@ -73,6 +76,9 @@ impl Input {
     ///
     /// Guidance is each `AGENTS.md` and `REVIEW.md` above a changed file, at the base. What does
     /// not fit the limits becomes an omission.
+    ///
+    /// # Errors
+    /// If Git cannot read the range, or the change is past a limit.
     pub fn from_git(
         snapshot: &Snapshot,
         git: &dyn Git,
@@ -160,7 +166,10 @@ impl Input {
         input.inventory_complete =
             !input.changes.is_empty() && input.omissions.len() <= MOST_OMISSIONS;
         input.omissions.sort_by_key(|omission| {
-            !input.changes.iter().any(|change| change.previous_path.as_ref() == Some(&omission.path))
+            !input
+                .changes
+                .iter()
+                .any(|change| change.previous_path.as_ref() == Some(&omission.path))
         });
         input.omissions.truncate(MOST_OMISSIONS);
         Ok(Self { base: Some(base), ..input })

@@ -157,6 +157,9 @@ impl Finding {
 
 impl Context {
     /// Checks that the context is whole and current, and that each finding is about its text.
+    ///
+    /// # Errors
+    /// If the context was altered, a file has changed, or a finding is invalid.
     pub fn finish(&self, snapshot: &Snapshot, results: Results) -> Result<Report, ReviewError> {
         let is_known = matches!(self.version, FORMAT_VERSION | CONTEXT_VERSION);
         if !is_known || self.fingerprint != self.expected_fingerprint() {

@@ -123,6 +123,9 @@ struct Frontmatter {
 /// 2. Guidance for the whole repository, in the order given.
 /// 3. Guidance whose scope holds the file, from the outermost folder in.
 /// 4. The request.
+///
+/// # Errors
+/// If a rule or a scope is invalid, or there are too many.
 pub fn resolve_rules(
     guidance: &[Guidance],
     request: &BTreeMap<String, Override>,

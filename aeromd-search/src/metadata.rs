@@ -98,6 +98,9 @@ pub struct MetadataMatch {
 
 /// Searches the frontmatter of every graph node, by path and key. A file whose frontmatter is
 /// invalid is a gap in the coverage, and so is an unread one that could fit.
+///
+/// # Errors
+/// If the query is empty or too long, or the task is stopped.
 pub fn search_metadata(
     snapshot: &Snapshot,
     query: &MetadataQuery,

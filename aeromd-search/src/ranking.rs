@@ -71,6 +71,9 @@ impl Hit {
     }
 
     /// Reads about `limit` bytes of the passage, around the longest word of `query` in it.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or has changed since the search.
     pub fn excerpt(&self, snapshot: &Snapshot, query: &str, limit: usize) -> Result<String, Error> {
         let Some(passage) = &self.passage else { return Ok(String::new()) };
         let source = snapshot.read(&self.id)?;

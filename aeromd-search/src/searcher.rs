@@ -22,6 +22,9 @@ pub trait SearchProvider: Send + Sync {
 
     /// The files that fit, in any order. Those that are no graph node or are out of scope are
     /// dropped, and of several hits in one file the best is kept.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn search(
         &self,
         snapshot: &Snapshot,
@@ -60,6 +63,9 @@ impl Searcher {
     }
 
     /// Ranks the graph's nodes. A file in an unread format that could fit is a gap in the coverage.
+    ///
+    /// # Errors
+    /// If the query is empty or too long, a model or provider fails, or the task is stopped.
     pub fn search(
         &self,
         snapshot: &Snapshot,
@@ -92,6 +98,9 @@ impl Searcher {
 
     /// Embeds up to `limit` passages that have no vector yet. What is done is kept, even if the
     /// task is stopped.
+    ///
+    /// # Errors
+    /// If the searcher has no model or that fails, or the task is stopped.
     pub fn embed(
         &self,
         snapshot: &Snapshot,
@@ -105,6 +114,9 @@ impl Searcher {
 
     /// Up to `limit` texts that have no vector yet, for a host that embeds them itself and calls
     /// [`Semantic::insert`].
+    ///
+    /// # Errors
+    /// If the searcher has no model or that fails, or the task is stopped.
     pub fn unembedded(
         &self,
         snapshot: &Snapshot,

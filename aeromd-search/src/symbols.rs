@@ -106,6 +106,9 @@ enum Fit {
 
 /// Searches the outlines of the files that hold the name. The file budget goes first to those
 /// that seem to declare it.
+///
+/// # Errors
+/// If the name is empty or too long, or the task is stopped.
 pub fn find_symbols(
     snapshot: &Snapshot,
     query: &SymbolQuery,

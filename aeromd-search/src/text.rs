@@ -111,6 +111,9 @@ pub struct TextMatch {
 }
 
 /// Searches every discovered text file, and unsaved buffers in place of their files.
+///
+/// # Errors
+/// If the query is empty, too long or no valid pattern, or the task is stopped.
 pub fn search_text(
     snapshot: &Snapshot,
     query: &TextQuery,

@@ -47,6 +47,9 @@ pub enum Misfit {
 impl SymbolGraph {
     /// The files of code that use one of `names`, to which the other names that imports and exports
     /// give them are added. The default exports that are meant are those of `modules`.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn spellers(
         &self,
         names: &mut BTreeSet<String>,

@@ -34,6 +34,9 @@ struct Links<'w> {
 impl SymbolGraph {
     /// The [check](aeromd_graph::Snapshot::check) of the file graph, with the problems of the code
     /// `missing-name`: an import, or a page's directive, of a name that its module does not have.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or the task is stopped.
     pub fn check(&self, options: &CheckOptions, task: &Task) -> Result<CheckReport, SymbolError> {
         let scope = options.scope_for(ProblemCode::MissingName);
         let names = scope.map(|scope| self.missing_names(scope, task)).transpose()?;
@@ -41,6 +44,9 @@ impl SymbolGraph {
     }
 
     /// The `missing-name` problems of the files in a scope, before any configuration applies.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn missing_names(&self, scope: &Scope, task: &Task) -> Result<Vec<Problem>, SymbolError> {
         let world = &*self.world;
         let all = Vec::from_iter(world.all());

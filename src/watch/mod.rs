@@ -72,6 +72,9 @@ impl Watcher {
     ///
     /// On Linux it waits for a sentinel on the watcher's own queue. Elsewhere, after an overflow,
     /// and if watches run out, it sweeps the sizes and times of all files.
+    ///
+    /// # Errors
+    /// If the changes cannot be applied, or the task is stopped.
     pub fn sync(&mut self, workspace: &mut Workspace, task: &Task) -> Result<Delta, Error> {
         let before = workspace.snapshot();
         if matches!(self.state, State::Unstarted) {

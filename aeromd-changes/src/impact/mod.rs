@@ -104,6 +104,9 @@ impl Affected {
 
 impl Changes {
     /// What the change breaks, and the code, tests and documents that depend on it.
+    ///
+    /// # Errors
+    /// If a target is no path and fits no symbol or several, or the task is stopped.
     pub fn impact(
         &self,
         options: &ImpactOptions<'_>,

@@ -117,6 +117,9 @@ impl StaleSection {
 /// or that mention a name which was removed. Those that are likeliest to be wrong come first.
 ///
 /// Changelogs and dated posts are left out. A change that only deletes lines is not seen.
+///
+/// # Errors
+/// If a file or the history cannot be read, or the task is stopped.
 pub fn stale(
     graph: &SymbolGraph,
     git: &dyn Git,
@@ -132,7 +135,8 @@ pub fn stale(
     let (mut sections, mut coverage) = sections::read(graph, scope, task)?;
     let (removals, mut gaps) = removed::find(graph, &checkouts, &sections, task)?;
     sections.retain(|section| {
-        !section.dependencies.is_empty() || section.unknown.iter().any(|it| removals.contains_key(&it.0))
+        !section.dependencies.is_empty()
+            || section.unknown.iter().any(|it| removals.contains_key(&it.0))
     });
 
     let paths =

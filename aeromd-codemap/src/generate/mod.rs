@@ -25,6 +25,9 @@ impl Mapper {
     /// and `grade`.
     ///
     /// If the service fails or time runs out, the next call with this query takes up the research.
+    ///
+    /// # Errors
+    /// If the query is blank or too long, the model gives no usable map, or the task is stopped.
     pub fn generate(
         &self,
         snapshot: &Snapshot,

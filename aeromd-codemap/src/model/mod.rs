@@ -17,6 +17,9 @@ pub trait Model: Send + Sync {
     fn info(&self) -> ModelInfo;
 
     /// The next message. It should retry what is worth retrying, and stop when `task` does.
+    ///
+    /// # Errors
+    /// A [`ModelError`] that tells whether trying again could help.
     fn complete(&self, prompt: &Prompt, task: &Task) -> Result<Reply, ModelError>;
 }
 

@@ -76,12 +76,18 @@ struct Walk {
 
 impl Walker {
     /// Walks every root.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn walk(&self, sources: &Sources, task: &Task) -> Result<Vec<Entry>, Interrupted> {
         let root = |path| Entry::new(path, Status::Folder(FolderRules::default()));
         self.walk_entries(sources, sources.root_paths().map(root), task)
     }
 
     /// Walks `start` and all below it, given the rules of the folder that holds it.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn walk_from(
         &self,
         sources: &Sources,

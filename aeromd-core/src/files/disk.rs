@@ -17,6 +17,9 @@ const SETTLING_TIME: Duration = Duration::from_secs(2);
 
 impl DiskFiles {
     /// Opens a folder. The folder itself may be reached through a link.
+    ///
+    /// # Errors
+    /// If the path is no folder, or cannot be reached.
     pub fn open(folder: impl AsRef<Path>) -> io::Result<Self> {
         let root = fs::canonicalize(folder)?;
         if root.is_dir() { Ok(Self { root }) } else { Err(io::ErrorKind::NotADirectory.into()) }

@@ -14,6 +14,9 @@ pub use memory::MemoryFiles;
 /// Symbolic links are reported and never followed.
 pub trait Files: Send + Sync {
     /// The entries of a folder, in any order.
+    ///
+    /// # Errors
+    /// If the folder is not there, or cannot be listed.
     fn list(&self, folder: &str) -> io::Result<Vec<FolderEntry>>;
 
     /// What is at `path`, if anything. A path that passes through a link is a link.
@@ -21,6 +24,9 @@ pub trait Files: Send + Sync {
 
     /// A regular file's bytes. Reading may stop after `limit + 1` bytes, which shows that it is
     /// too large. It must fail for a path that passes through a link.
+    ///
+    /// # Errors
+    /// If the file is not there, or cannot be read.
     fn read(&self, file: &str, limit: usize) -> io::Result<Content>;
 
     /// The file's current stamp. With `None`, a refresh reads the file to see if it changed.

@@ -46,6 +46,9 @@ impl<G: GitHandle> Repository<G> {
     ///
     /// No filter runs, so a file that has one counts as modified once it has been touched. Where a
     /// partial clone lacks the old text, a file that was renamed and edited is deleted and added.
+    ///
+    /// # Errors
+    /// If a revision is unknown, or Git fails.
     pub fn changes(&self, base: &str, head: Option<&str>) -> Result<Vec<ChangedPath>, GitError> {
         let (base, head) = (self.commit(base)?, head.map(|it| self.commit(it)).transpose()?);
         let diff = |reads_touched_files, renames| {

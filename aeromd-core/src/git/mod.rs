@@ -52,6 +52,9 @@ use crate::{ProviderError, Root, Task};
 pub trait Git: Send + Sync {
     /// Runs `git` with `arguments` in the root's folder, and returns its standard output. A
     /// failure carries what Git said.
+    ///
+    /// # Errors
+    /// If Git cannot be run or fails, or the task is stopped.
     fn run(
         &self,
         root: &Root,
@@ -61,18 +64,27 @@ pub trait Git: Send + Sync {
     ) -> Result<Vec<u8>, ProviderError>;
 
     /// The same for output that is text, without its last line break.
+    ///
+    /// # Errors
+    /// If Git cannot be run or fails, or the task is stopped.
     fn text(&self, root: &Root, arguments: &[&str], task: &Task) -> Result<String, ProviderError> {
         let output = self.run(root, arguments, &[], task)?;
         Ok(String::from_utf8_lossy(output.strip_suffix(b"\n").unwrap_or(&output)).into())
     }
 
     /// The full id of the commit that a revision names.
+    ///
+    /// # Errors
+    /// If it names no commit, or Git fails.
     fn commit(&self, root: &Root, revision: &str, task: &Task) -> Result<String, ProviderError> {
         Ok(Repository::open(self, root, task)?.commit(revision)?)
     }
 
     /// Starts `git` likewise, and leaves it running until the result is dropped. With the default,
     /// `None`, each object of a revision takes a [`run`](Self::run) of its own.
+    ///
+    /// # Errors
+    /// If Git cannot be started.
     fn start(&self, _root: &Root, _arguments: &[&str]) -> io::Result<Option<Box<dyn Pipe>>> {
         Ok(None)
     }

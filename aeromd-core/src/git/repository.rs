@@ -38,6 +38,9 @@ pub struct Remote {
 
 impl<G: GitHandle> Repository<G> {
     /// Finds the root's checkout. Every later question stops when `task` does.
+    ///
+    /// # Errors
+    /// If the root is in no checkout, Git does not trust it, or Git cannot be run.
     pub fn open(git: G, root: &Root, task: &Task) -> Result<Self, GitError> {
         let place =
             git.text(root, &["rev-parse", "--is-shallow-repository", "--show-prefix"], task);
@@ -72,6 +75,9 @@ impl<G: GitHandle> Repository<G> {
     }
 
     /// The full id of the commit that a revision names.
+    ///
+    /// # Errors
+    /// If it names no commit, or Git fails.
     pub fn commit(&self, revision: &str) -> Result<String, GitError> {
         let commit = format!("{revision}^{{commit}}");
         let unknown =
@@ -82,6 +88,9 @@ impl<G: GitHandle> Repository<G> {
     }
 
     /// The commit at which two revisions branched off.
+    ///
+    /// # Errors
+    /// If a revision is unknown, or the two share no history.
     pub fn merge_base(&self, first: &str, second: &str) -> Result<String, GitError> {
         let revisions = [first.into(), second.into()];
         self.answer(&["merge-base", &self.commit(first)?, &self.commit(second)?])?
@@ -89,6 +98,9 @@ impl<G: GitHandle> Repository<G> {
     }
 
     /// The tracked files that a sparse checkout keeps off the disk, in order.
+    ///
+    /// # Errors
+    /// If Git fails.
     pub fn sparse_files(&self) -> Result<Vec<String>, GitError> {
         if !self.is_sparse {
             return Ok(Vec::new());

@@ -35,6 +35,9 @@ struct Entry {
 
 impl<G: GitHandle> Repository<G> {
     /// The root's files at a revision. They can be read after the task has ended.
+    ///
+    /// # Errors
+    /// If a revision is unknown, or Git fails.
     pub fn files(&self, revision: &str) -> Result<RevisionFiles<G>, GitError> {
         Ok(RevisionFiles {
             commit: self.commit(revision)?,

@@ -16,6 +16,9 @@ pub use client::HttpClient;
 /// and where its credentials may go. A reply is `Ok` whatever its status.
 pub trait Transport: Send + Sync {
     /// Sends `request`, and returns when the reply's headers have arrived.
+    ///
+    /// # Errors
+    /// If no reply comes. A status of any number is a reply.
     fn send(&self, request: &Request) -> Result<Response, TransportError>;
 }
 
@@ -93,6 +96,9 @@ impl Response {
     }
 
     /// Reads a body of at most `limit` bytes.
+    ///
+    /// # Errors
+    /// If the body is longer, or breaks off.
     pub fn read(&mut self, limit: usize) -> Result<Vec<u8>, TransportError> {
         let mut bytes = Vec::new();
         self.body.by_ref().take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;

@@ -78,6 +78,9 @@ impl Sources {
 
     /// Reads an id, or an absolute path or `file:` URI that lies in a root with a location. In
     /// roots on Windows, an id may be written with backslashes.
+    ///
+    /// # Errors
+    /// If the text names no place in a root.
     pub fn path(&self, text: &str) -> Result<WorkspacePath, PathError> {
         match location::parse(text) {
             Some(location) => {
@@ -114,6 +117,9 @@ impl Sources {
     }
 
     /// The entries of a folder, in any order.
+    ///
+    /// # Errors
+    /// If the folder is not there, or cannot be listed.
     pub fn list(&self, folder: &WorkspacePath) -> io::Result<Vec<FolderEntry>> {
         self.overlay(folder).ok_or(io::ErrorKind::NotFound)?.list(folder.relative())
     }
@@ -141,6 +147,9 @@ impl Sources {
     }
 
     /// Reads a file of at most `limit` bytes.
+    ///
+    /// # Errors
+    /// If the file is not there, is longer, or is not text.
     pub fn read(
         &self,
         file: &WorkspacePath,
@@ -155,6 +164,9 @@ impl Sources {
     }
 
     /// Lays `text` over a file, which need not exist.
+    ///
+    /// # Errors
+    /// If the path is a folder, or a file is in the place of a folder above it.
     pub fn write(&mut self, file: &WorkspacePath, text: Arc<str>) -> Result<(), OverlayError> {
         if self.kind(file) == Some(EntryKind::Folder) {
             return Err(OverlayError::IsFolder(file.clone()));
@@ -167,12 +179,19 @@ impl Sources {
     }
 
     /// Hides a file or folder.
+    ///
+    /// # Errors
+    /// If the path is a root.
     pub fn delete(&mut self, path: &WorkspacePath) -> Result<(), OverlayError> {
         self.overlay_mut(path)?.hide(path.relative());
         Ok(())
     }
 
     /// Shows a file or folder under a new name, whether or not the root has moved it already.
+    ///
+    /// # Errors
+    /// If there is nothing to rename, or the new name is inside the old one, below a file or in another
+    /// root.
     pub fn rename(&mut self, from: &WorkspacePath, to: &WorkspacePath) -> Result<(), OverlayError> {
         if from == to {
             return Ok(());

@@ -19,6 +19,9 @@ impl Root {
     }
 
     /// A folder on the disk, under its own name and at its own location.
+    ///
+    /// # Errors
+    /// If the path is no folder, or cannot be reached.
     #[cfg(feature = "disk")]
     pub fn disk(folder: impl AsRef<std::path::Path>) -> std::io::Result<Self> {
         let files = crate::DiskFiles::open(folder)?;
@@ -29,6 +32,9 @@ impl Root {
 
     /// The folder at a `file:` URI or an absolute path. Unlike [`disk`](Self::disk), it keeps the
     /// way there as written, links and all, so that it agrees with an editor's URIs.
+    ///
+    /// # Errors
+    /// If the text is no absolute path or `file:` URI, or no folder is there.
     #[cfg(feature = "disk")]
     pub fn disk_at(uri: &str) -> std::io::Result<Self> {
         let folder = location::parse(uri).ok_or(std::io::ErrorKind::InvalidFilename)?;

@@ -13,15 +13,27 @@ pub use disk::DiskStore;
 /// Names are made of ASCII letters, digits, `-`, `_` and `.`.
 pub trait Store: Send + Sync {
     /// Every name, in any order.
+    ///
+    /// # Errors
+    /// If the store fails.
     fn names(&self) -> io::Result<Vec<String>>;
 
     /// The bytes under a name, if there are any.
+    ///
+    /// # Errors
+    /// If the store fails.
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>>;
 
     /// Replaces the bytes under a name. A reader sees the old ones or the new, never a mixture.
+    ///
+    /// # Errors
+    /// If the store fails.
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()>;
 
     /// Forgets a name, if it is there.
+    ///
+    /// # Errors
+    /// If the store fails.
     fn remove(&self, name: &str) -> io::Result<()>;
 }
 

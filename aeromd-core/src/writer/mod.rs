@@ -20,65 +20,107 @@ pub(crate) const STAGED: &str = ".aeromd-staged-";
 /// folders that it needs, and refuses a path that passes through a link.
 pub trait Writer: Send + Sync {
     /// Replaces the bytes of a file, and keeps its permissions.
+    ///
+    /// # Errors
+    /// If the file system refuses.
     fn replace(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()>;
 
-    /// Makes a file. It fails if anything is there.
+    /// Makes a file.
+    ///
+    /// # Errors
+    /// If something is there, or the file system refuses.
     fn create(&self, file: &WorkspacePath, bytes: &[u8]) -> io::Result<()>;
 
-    /// Moves a file or a folder. It fails if anything is at `to`.
+    /// Moves a file or a folder.
+    ///
+    /// # Errors
+    /// If something is at `to`, or the file system refuses.
     fn rename(&self, from: &WorkspacePath, to: &WorkspacePath) -> io::Result<()>;
 
     /// A file's bytes as they are now, discovered or not. Reading may stop after `limit + 1`.
+    ///
+    /// # Errors
+    /// If the file is not there, or cannot be read.
     fn read(&self, file: &WorkspacePath, limit: usize) -> io::Result<Vec<u8>>;
 
     /// Waits until no one else, in any process, holds the file's lock, and holds it until the
     /// result is dropped. The file need not exist.
+    ///
+    /// # Errors
+    /// If a lock cannot be made.
     fn lock(&self, file: &WorkspacePath) -> io::Result<Box<dyn Send>>;
 
     /// Deletes a file.
+    ///
+    /// # Errors
+    /// If the file system refuses.
     fn remove(&self, file: &WorkspacePath) -> io::Result<()>;
 
     /// Takes the file's lock, or gives `None` if someone holds it. The default waits in
     /// [`lock`](Self::lock), where no deadline can reach it.
+    ///
+    /// # Errors
+    /// If a lock cannot be made.
     fn try_lock(&self, file: &WorkspacePath) -> io::Result<Option<Box<dyn Send>>> {
         self.lock(file).map(Some)
     }
 
     /// Takes the locks of all these roots, or gives `None` if someone holds one. A plan is written
     /// under them. The default locks the name `.aeromd-lock` in each.
+    ///
+    /// # Errors
+    /// If a lock cannot be made.
     fn try_lock_roots(&self, roots: &[WorkspacePath]) -> io::Result<Option<Box<dyn Send>>> {
         let files = roots.iter().filter_map(|root| root.join(FOLDER_LOCK));
         let locks: io::Result<Option<Vec<_>>> = files.map(|file| self.try_lock(&file)).collect();
         Ok(locks?.map(|all| Box::new(all) as _))
     }
 
-    /// Fails if it can be told beforehand that a file cannot be replaced.
+    /// Looks for what would stop a file from being replaced.
+    ///
+    /// # Errors
+    /// If that can be told beforehand.
     fn check_replace(&self, _file: &WorkspacePath) -> io::Result<()> {
         Ok(())
     }
 
-    /// Fails if it can be told beforehand that a name cannot be made, or taken away.
+    /// Looks for what would stop a name from being made, or taken away.
+    ///
+    /// # Errors
+    /// If that can be told beforehand.
     fn check_name(&self, _path: &WorkspacePath) -> io::Result<()> {
         Ok(())
     }
 
     /// Removes what a call that was killed has left in a folder.
+    ///
+    /// # Errors
+    /// If the file system refuses.
     fn sweep(&self, _folder: &WorkspacePath) -> io::Result<()> {
         Ok(())
     }
 
-    /// Removes a folder that a call made, and fails if anything is in it.
+    /// Removes a folder that a call made.
+    ///
+    /// # Errors
+    /// If the folder is not empty, or the file system refuses.
     fn remove_folder(&self, _folder: &WorkspacePath) -> io::Result<()> {
         Ok(())
     }
 
     /// Whether a file exists, and has this text now.
+    ///
+    /// # Errors
+    /// If the file is there and cannot be read.
     fn holds(&self, file: &WorkspacePath, text: &SourceText) -> io::Result<bool> {
         is_text(|limit| self.read(file, limit), text)
     }
 
     /// Replaces a file if it still [holds](Self::holds) `old`, and says whether it did. The look
     /// should come as close to the replacing as it can.
+    ///
+    /// # Errors
+    /// If the file cannot be read or replaced.
     fn replace_unchanged(
         &self,
         file: &WorkspacePath,

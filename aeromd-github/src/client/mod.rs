@@ -95,7 +95,10 @@ impl Reply {
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, ApiError> {
         // serde's own message could quote the reply.
         serde_json::from_slice(&self.body).map_err(|error| {
-            ApiError::Malformed(format!("it is cut or has another shape at byte {}", error.column()))
+            ApiError::Malformed(format!(
+                "it is cut or has another shape at byte {}",
+                error.column()
+            ))
         })
     }
 }

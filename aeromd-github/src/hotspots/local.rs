@@ -26,7 +26,10 @@ pub(super) fn history(
         }),
     ];
     let commits = log.commits.into_iter().filter(|it| !it.changes.is_empty()).map(|commit| {
-        (Commit { id: commit.id, time: Timestamp(commit.time), summary: commit.summary }, commit.changes)
+        (
+            Commit { id: commit.id, time: Timestamp(commit.time), summary: commit.summary },
+            commit.changes,
+        )
     });
     let files = repository.paths(&revision)?.into_iter().map(|path| (path.clone(), path));
     Ok(History {

@@ -207,6 +207,9 @@ struct History {
 }
 
 /// Reads a root's own history.
+///
+/// # Errors
+/// If there is no such root, or Git cannot read its history.
 pub fn from_git(
     snapshot: &Snapshot,
     git: &dyn Git,
@@ -225,6 +228,9 @@ pub fn from_git(
 
 /// Reads history from the API, where there is no checkout. Each commit takes a request, so it
 /// covers the latest 70 or so.
+///
+/// # Errors
+/// If the API refuses or cannot be reached, or the task is stopped.
 pub fn from_api(
     snapshot: &Snapshot,
     github: &GitHub,

@@ -126,6 +126,9 @@ impl Document {
     }
 
     /// From an issue to its pull requests, their commits and files, and tickets and links.
+    ///
+    /// # Errors
+    /// If no capture holds the item.
     pub fn context(&self, id: &ItemId) -> Result<Context<'_>, WorkError> {
         let item =
             self.card(id.clone(), self.item(id).ok_or_else(|| WorkError::UnknownItem(id.clone()))?);
@@ -139,13 +142,17 @@ impl Document {
             .links
             .iter()
             .filter(|link| {
-                ids.contains(&link.from) || link.to.parse().is_ok_and(|to: ItemId| ids.contains(&to))
+                ids.contains(&link.from)
+                    || link.to.parse().is_ok_and(|to: ItemId| ids.contains(&to))
             })
             .collect();
         Ok(Context { item, pull_requests, tickets: tickets.into_iter().collect(), links })
     }
 
     /// A captured pull request.
+    ///
+    /// # Errors
+    /// If no capture holds the item.
     pub fn review_target(&self, id: &ItemId) -> Result<ReviewTarget<'_>, WorkError> {
         let item = self
             .item(id)
@@ -176,12 +183,10 @@ impl Document {
         for capture in self.captures() {
             for other in &capture.items {
                 let incoming = other.links.iter().filter(|it| it.item == id);
-                related.extend(
-                    incoming.map(|link| Link {
-                        item: capture.repository.item(other.number),
-                        ..link.clone()
-                    }),
-                );
+                related.extend(incoming.map(|link| Link {
+                    item: capture.repository.item(other.number),
+                    ..link.clone()
+                }));
             }
         }
         related.sort();

@@ -50,6 +50,9 @@ impl Default for Document {
 
 impl Document {
     /// Reads and checks a document's text.
+    ///
+    /// # Errors
+    /// If it is damaged, or a later release wrote it.
     pub fn parse(text: &str) -> Result<Self, WorkError> {
         #[derive(Deserialize)]
         struct Versioned {

@@ -54,6 +54,9 @@ fn merge<T>(
 
 impl Document {
     /// Takes out `remove`, and then adds `set`, whose entries replace those of the same name.
+    ///
+    /// # Errors
+    /// If the result would be no valid document.
     pub fn update(&mut self, set: Parts, remove: &Removal) -> Result<(), WorkError> {
         if let Some(unknown) = set.other.keys().next() {
             let known = "title, repositories, groups, ticketPrefixes, links, estimates or schedule";
@@ -96,6 +99,9 @@ impl Document {
     }
 
     /// The repositories of a group, or all of them.
+    ///
+    /// # Errors
+    /// If there is no such group.
     pub fn repositories_in(&self, group: Option<&str>) -> Result<&[Repository], WorkError> {
         let Some(name) = group else { return Ok(&self.parts.repositories) };
         let found = self.parts.groups.iter().find(|it| it.name == name);
@@ -105,6 +111,9 @@ impl Document {
     }
 
     /// Stores a capture that someone else fetched, unless the stored one is newer.
+    ///
+    /// # Errors
+    /// If the document does not list the repository, or the capture is invalid.
     pub fn import(&mut self, capture: Capture) -> Result<(), WorkError> {
         let repository = capture.repository.clone();
         if !self.parts.repositories.contains(&repository) {
@@ -124,6 +133,9 @@ impl Document {
 
     /// Fetches up to ten of the repositories. It returns those that failed, which keep their
     /// snapshots.
+    ///
+    /// # Errors
+    /// If there are too many, or the document does not list one of them.
     pub fn refresh(
         &mut self,
         github: &GitHub,

@@ -147,6 +147,9 @@ impl Snapshot {
 
     /// The problems of one file's references, at their configured severities. Cycles, orphans and
     /// unused ignores belong to the whole graph, so only [`check`](Self::check) reports them.
+    ///
+    /// # Errors
+    /// If no discovered file has this path.
     pub fn problems(&self, path: impl AsRef<str>) -> Result<Found<Problem>, Error> {
         let (_, record) = self.file(path.as_ref())?;
         let problems = Checker::new(self, &CheckOptions::default()).file(record.path());

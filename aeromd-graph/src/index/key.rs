@@ -7,7 +7,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::spelling::fold;
 use super::{FileId, Record};
-use crate::resolve::python::package_holder;
 
 /// One question about the workspace. When its answer may have changed, its [`Key`] fires and
 /// everything that asked is resolved again.
@@ -159,4 +158,10 @@ pub(crate) fn stem(path: &str) -> &str {
         Some((_, false)) => base,
         None => path,
     }
+}
+
+/// The folder that holds the Python package which a file makes, if it makes one.
+fn package_holder(file: &WorkspacePath) -> Option<WorkspacePath> {
+    let name = file.name();
+    (name.starts_with("__init__.") && stem(name) == "__init__").then(|| file.ancestors().nth(2))?
 }

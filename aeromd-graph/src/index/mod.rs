@@ -1,6 +1,7 @@
 //! The facts about every discovered file, in a form that is cheap to clone and to change.
 
 mod key;
+mod outcome;
 mod record;
 mod shared;
 mod spelling;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 use aeromd_core::discovery::Entry;
 use aeromd_core::{Budgets, Threads, UnreadFormat, WorkspacePath};
 pub(crate) use key::{Key, Question, last_segments, stem};
+pub(crate) use outcome::{Link, Links, Outcome};
+pub use outcome::{Resolution, Rule};
 pub(crate) use record::{Node, Parsed, Record};
 use shared::{Buckets, Slots};
 pub use spelling::caseless;

@@ -8,8 +8,7 @@ use aeromd_core::{
 use aeromd_parse::site::Flavor;
 use aeromd_parse::{Dialect, Facts, Reference};
 
-use super::FileId;
-use crate::resolve::{Link, Links};
+use super::{FileId, Link, Links};
 
 /// All that is known about one file or folder.
 #[derive(Clone)]

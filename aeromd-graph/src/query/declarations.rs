@@ -43,8 +43,8 @@ impl Declarations {
             .map(|&id| &file[id])
             .filter(|it| it.kind != Kind::Alias);
         let names = top.map(|declaration| {
-            let is_exported =
-                !declaration.is(Flag::Private) && !file.declared(file.exports, declaration.name).is_empty();
+            let is_exported = !declaration.is(Flag::Private)
+                && !file.declared(file.exports, declaration.name).is_empty();
             (file[declaration.name].to_string(), is_exported)
         });
         Some(Self {

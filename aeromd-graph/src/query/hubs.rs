@@ -38,6 +38,9 @@ impl Snapshot {
     /// An import of a name that a barrel passes on also counts for the file behind the barrel.
     /// Left out are files that declare only types, and barrels: those that declare nothing, or
     /// that most of their importers only pass through. What is [put aside](Aside) comes last.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn hubs(&self, scope: &Scope, count: usize, task: &Task) -> Result<Found<Hub>, Error> {
         self.hubs_among(|path| scope.contains(path), count, task)
     }
@@ -64,7 +67,9 @@ impl Snapshot {
         }
 
         let is_candidate = |(id, importers): &(&WorkspacePath, Importers<'_>)| {
-            importers.all.len() >= 2 && importers.staying.len() * 2 >= importers.direct.len() && is_wanted(id)
+            importers.all.len() >= 2
+                && importers.staying.len() * 2 >= importers.direct.len()
+                && is_wanted(id)
         };
         let mut ranked: Vec<_> = by_file.into_iter().filter(is_candidate).collect();
         ranked.sort_by_cached_key(|(id, importers)| {
@@ -84,6 +89,9 @@ impl Snapshot {
     /// Up to `count` files, each with how many others use it, most first. Code counts as in
     /// [`hubs`](Self::hubs), and any other file by the files that link to it. Tests, and what
     /// is put [aside](Aside), are not listed.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn most_used(
         &self,
         count: usize,

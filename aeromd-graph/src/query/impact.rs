@@ -29,6 +29,9 @@ pub struct Impact {
 impl Snapshot {
     /// Follows edges backwards from `changed`, whatever direction `traversal` has. A changed file
     /// need not be a node: an image reaches the pages that show it.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn impact(
         &self,
         changed: impl IntoIterator<Item: AsRef<str>>,

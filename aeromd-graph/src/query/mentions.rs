@@ -13,6 +13,9 @@ use crate::{Error, Selection, Snapshot};
 impl Snapshot {
     /// A file's [`references`](Self::references), and then the paths that the rest of its text
     /// mentions. The file can be any text. Analysis covers that file alone.
+    ///
+    /// # Errors
+    /// If no discovered file has this path, or it cannot be read.
     pub fn references_with_mentions(
         &self,
         path: impl AsRef<str>,
@@ -64,6 +67,9 @@ impl Snapshot {
 impl Selection {
     /// The [`backlinks`](Snapshot::backlinks) to a file from the selected files, and then the
     /// places where their text mentions its path. The target need not be selected.
+    ///
+    /// # Errors
+    /// If no discovered file has this path, or the task is stopped.
     pub fn backlinks_with_mentions(
         &self,
         path: impl AsRef<str>,

@@ -65,6 +65,9 @@ pub(crate) fn range_of(reference: &Reference, link: &Link) -> Range {
 
 impl Snapshot {
     /// A file's references in the order of its text, resolved or not. Only nodes have any.
+    ///
+    /// # Errors
+    /// If no discovered file has this path.
     pub fn references(&self, path: impl AsRef<str>) -> Result<Found<Evidence>, Error> {
         let (_, source) = self.file(path.as_ref())?;
         let evidence = |(reference, link)| Evidence::new(self.index(), source, reference, link);
@@ -73,6 +76,9 @@ impl Snapshot {
 
     /// The references in other nodes that resolve to a file, by source and then by position. The
     /// file need not be a node.
+    ///
+    /// # Errors
+    /// If no discovered file has this path.
     pub fn backlinks(&self, path: impl AsRef<str>) -> Result<Found<Evidence>, Error> {
         let (target, record) = self.file(path.as_ref())?;
         let index = self.index();
@@ -104,6 +110,9 @@ impl Snapshot {
     }
 
     /// The references to one [anchor](aeromd_parse::Anchor::range) of a file, its own included.
+    ///
+    /// # Errors
+    /// If no discovered file has this path.
     pub fn anchor_backlinks(
         &self,
         path: impl AsRef<str>,

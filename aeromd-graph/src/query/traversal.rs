@@ -150,6 +150,9 @@ impl Topology {
 
 impl Snapshot {
     /// The nodes around one node.
+    ///
+    /// # Errors
+    /// If a path is no node.
     pub fn neighborhood(
         &self,
         path: impl AsRef<str>,
@@ -181,6 +184,9 @@ impl Snapshot {
     /// The edges of a shortest path between two nodes, in order. An edge that was followed
     /// backwards keeps its own direction. `None` proves that there is no path only if
     /// the [coverage about](Self::coverage_about) both is complete.
+    ///
+    /// # Errors
+    /// If a path is no node.
     pub fn shortest_path(
         &self,
         from: impl AsRef<str>,

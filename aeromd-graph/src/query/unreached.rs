@@ -36,6 +36,9 @@ impl Snapshot {
     ///
     /// Left out are those where readers start, such as a site's home page or a folder's README, the
     /// translations of a page that is reached, and fixtures and vendored files.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn unreached_pages(&self, scope: &Scope, task: &Task) -> Result<Found<Unreached>, Error> {
         let is_page =
             |path: &WorkspacePath| LanguageInfo::is_page(path.name()) && !self.is_a_start(path);
@@ -54,6 +57,9 @@ impl Snapshot {
 
     /// The pictures, recordings and documents in a scope that nothing shows or links to, by path.
     /// Icons that browsers ask for by name, fixtures and vendored files are left out.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn unused_attachments(
         &self,
         scope: &Scope,

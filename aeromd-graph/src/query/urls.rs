@@ -7,6 +7,9 @@ use crate::{Error, Evidence, Resolution, Snapshot};
 impl Snapshot {
     /// The `http` and `https` addresses in the pages of a scope, by path and position: in links, in
     /// pictures and bare in prose, but not in code or comments. Nothing is fetched.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn urls(&self, scope: &Scope, task: &Task) -> Result<Found<Evidence>, Error> {
         let is_prose = |path: &WorkspacePath| {
             LanguageInfo::of(path.name())

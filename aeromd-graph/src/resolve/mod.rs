@@ -6,7 +6,6 @@ mod java;
 mod javascript;
 mod markdown;
 mod memo;
-mod outcome;
 mod pattern;
 mod probe;
 pub(crate) mod python;
@@ -14,16 +13,17 @@ mod rust;
 pub(crate) mod site;
 mod spelling;
 
-use aeromd_core::{Skipped, WorkspacePath};
+use aeromd_core::WorkspacePath;
 use aeromd_parse::{Facts, Notation, Reference};
 pub(crate) use java::source_set;
 pub(crate) use markdown::{fragment_of, named_anchor, numbered_lines};
 pub(crate) use memo::Memo;
-pub(crate) use outcome::Outcome;
-pub use outcome::{Resolution, Rule};
 pub(crate) use probe::Probe;
 pub(crate) use spelling::Respelling;
 pub use spelling::encode_path;
+
+pub(crate) use crate::index::{Link, Links, Outcome};
+pub use crate::index::{Resolution, Rule};
 
 /// The seam between this crate and each language.
 pub(crate) trait Resolver: Sync {
@@ -99,23 +99,6 @@ pub(crate) struct Sought {
     pub(crate) rule: Rule,
     /// Whether a file of this name is of the kind that the reference can mean, given the sought name.
     pub(crate) could_be: fn(&str, &str) -> bool,
-}
-
-/// Where one reference leads.
-#[derive(Clone)]
-pub(crate) struct Link {
-    /// The reference's place among its file's.
-    pub(crate) reference: u32,
-    /// The place of the imported name that this link is for, if that name is a module.
-    pub(crate) name: Option<u32>,
-    pub(crate) outcome: Outcome,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Links {
-    pub(crate) all: Box<[Link]>,
-    /// Configuration that these links needed and that could not be used.
-    pub(crate) gaps: Box<[Skipped]>,
 }
 
 /// Resolves the references of the file at `source`.

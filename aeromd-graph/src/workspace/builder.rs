@@ -35,6 +35,9 @@ impl WorkspaceBuilder {
     }
 
     /// Adds a folder on the disk as a root.
+    ///
+    /// # Errors
+    /// If the path is no folder, or cannot be reached.
     #[cfg(feature = "disk")]
     pub fn folder(self, folder: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         let root = Root::disk(&folder).map_err(|source| Error::Open {
@@ -101,6 +104,9 @@ impl WorkspaceBuilder {
     }
 
     /// Discovers, parses and resolves everything.
+    ///
+    /// # Errors
+    /// If a root's `aeromd.toml` is refused, or the task is stopped.
     pub fn open(self) -> Result<Workspace, Error> {
         let sources = Sources::default().with_roots(self.roots);
         let setup = self.setup.reread(&sources);

@@ -32,12 +32,18 @@ pub struct Workspace {
 
 impl Workspace {
     /// Opens a folder on the disk.
+    ///
+    /// # Errors
+    /// If the path is no folder, or its `aeromd.toml` is refused.
     #[cfg(feature = "disk")]
     pub fn open(folder: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         Self::builder().folder(folder)?.open()
     }
 
     /// Opens files held in memory, given as paths and contents.
+    ///
+    /// # Errors
+    /// If the `aeromd.toml` among them is refused.
     pub fn from_files<P: AsRef<str>, B: Into<Vec<u8>>>(
         files: impl IntoIterator<Item = (P, B)>,
     ) -> Result<Self, Error> {
@@ -55,11 +61,17 @@ impl Workspace {
     }
 
     /// Applies one change.
+    ///
+    /// # Errors
+    /// If a change has an invalid path, or does not fit the files.
     pub fn apply(&mut self, change: Change) -> Result<Delta, Error> {
         self.apply_all([change], &Task::default())
     }
 
     /// Applies changes in order, as one step. After an error none of them has taken effect.
+    ///
+    /// # Errors
+    /// If a change has an invalid path, or does not fit the files.
     pub fn apply_all(
         &mut self,
         changes: impl IntoIterator<Item = Change>,
@@ -87,6 +99,9 @@ impl Workspace {
     }
 
     /// Looks at every root again, and reads the files that may have changed.
+    ///
+    /// # Errors
+    /// If the task is stopped. Then nothing has changed.
     pub fn refresh(&mut self, task: &Task) -> Result<Delta, Error> {
         self.apply_all(self.current.sources().root_paths().map(Change::reload), task)
     }
@@ -94,6 +109,9 @@ impl Workspace {
     /// Adds, removes or reorders roots. A root that stays keeps its unsaved changes.
     ///
     /// Ids follow the order of the roots, so the delta can remove and add every node.
+    ///
+    /// # Errors
+    /// If the task is stopped. Then nothing has changed.
     pub fn set_roots(
         &mut self,
         roots: impl IntoIterator<Item = Root>,
@@ -161,6 +179,9 @@ impl Snapshot {
 
     /// The workspace as it would be after some changes. It resolves everything again, and parses
     /// only what differs.
+    ///
+    /// # Errors
+    /// If a change has an invalid path, or does not fit the files.
     pub fn with_changes(
         &self,
         changes: impl IntoIterator<Item = Change>,

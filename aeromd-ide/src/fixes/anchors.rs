@@ -76,7 +76,8 @@ fn by_letters<'a>(anchors: &'a Anchors, name: &str) -> Option<&'a Anchor> {
     let wanted = Some(words(name)).filter(|it| !it.is_empty() && !name.starts_with('^'))?;
     let headings = anchors.all().iter().filter(|it| matches!(it.kind(), AnchorKind::Heading(_)));
     the_only(headings.filter(|heading| {
-        words(heading.text()) == wanted || (words(heading.id()) == wanted && !heading.text().contains(['+', '#']))
+        words(heading.text()) == wanted
+            || (words(heading.id()) == wanted && !heading.text().contains(['+', '#']))
     }))
 }
 

@@ -39,6 +39,9 @@ type Chosen = BTreeMap<WorkspacePath, BTreeSet<usize>>;
 /// assert!(fixes.is_some_and(|it| it.diff.contains("+[B](./docs/b.md)")));
 /// # Ok::<(), aeromd_ide::IdeError>(())
 /// ```
+///
+/// # Errors
+/// If a file cannot be read, or the task is stopped.
 pub fn plan_fixes(
     snapshot: &Snapshot,
     problems: &[Problem],

@@ -27,6 +27,9 @@ pub struct QuickFix {
 
 /// For the first problems on some lines of a file: the suggestion, each file that an ambiguous link could
 /// mean, a new page for a link to none, and a comment that ignores it. Each is tried before it is offered.
+///
+/// # Errors
+/// If a file cannot be read, or the task is stopped.
 pub fn quick_fixes(
     snapshot: &Snapshot,
     path: impl AsRef<str>,

@@ -31,6 +31,9 @@ pub struct Backlink {
 /// | `docs` | Those from outside the folder to anything in it |
 /// | `docs/setup.md#linux` | Those to a heading, by its id or its text, or to a block |
 /// | `#draft` | The uses of a tag, and of those below it such as `#draft/old` |
+///
+/// # Errors
+/// If the subject names no file, folder or heading, or the task is stopped.
 pub fn backlinks(
     snapshot: &Snapshot,
     subject: &str,

@@ -31,10 +31,14 @@ pub struct Heading {
 }
 
 /// The heading on a place's line, or the one that the link there leads to.
+///
+/// # Errors
+/// If a file that it needs is not in the graph, or cannot be read.
 pub fn heading_at(at: &Place) -> Result<Option<Heading>, IdeError> {
     let is_heading = |it: &Anchor| matches!(it.kind(), AnchorKind::Heading(_));
     let is_here = |anchor: &Anchor| {
-        is_heading(anchor) && (anchor.range().start.line..=anchor.range().end.line).contains(&at.position.line)
+        is_heading(anchor)
+            && (anchor.range().start.line..=anchor.range().end.line).contains(&at.position.line)
     };
     let linked = || {
         let link = reference_at(at).ok()??;
@@ -78,6 +82,9 @@ fn without_id(written: &str) -> &str {
 
 /// Plans a new text for the [heading at a place](heading_at). Each link keeps its author's style,
 /// and the preview's concerns are the links that could not be repaired.
+///
+/// # Errors
+/// If there is no heading, or the new text would make it something else.
 pub fn plan_heading_rename(at: &Place, new_text: &str, task: &Task) -> Result<Preview, IdeError> {
     let snapshot = &at.snapshot;
     let heading = heading_at(at)?

@@ -22,6 +22,9 @@ pub struct Hover {
 
 /// Previews the file, section or block that the reference at a place leads to, or lists the files
 /// that it could mean.
+///
+/// # Errors
+/// If a file that it needs is not in the graph, or cannot be read.
 pub fn hover(at: &Place) -> Result<Option<Hover>, IdeError> {
     let Some(link) = reference_at(at)? else { return Ok(None) };
     let name = |path: &WorkspacePath| escape_markdown(path.as_str());
@@ -82,6 +85,9 @@ fn excerpt(snapshot: &Snapshot, path: &WorkspacePath, anchor: Option<Range>) -> 
 }
 
 /// Shows the signature and the doc comment of the symbol that is named at a place, as by a code span.
+///
+/// # Errors
+/// If a file that it needs is not in the graph, or cannot be read.
 pub fn hover_on_symbol(
     graph: &SymbolGraph,
     at: &Place,

@@ -24,6 +24,9 @@ use crate::{IdeError, Place};
 /// The innermost link or import at a place, or the one that ends there.
 ///
 /// It leads to its resolution's target, at its [`anchor`](Evidence::anchor) if it has one.
+///
+/// # Errors
+/// If a file that it needs is not in the graph, or cannot be read.
 pub fn reference_at(at: &Place) -> Result<Option<Evidence>, IdeError> {
     let around = at.snapshot.references(&at.path)?.items.into_iter();
     Ok(around.filter(|it| touches(it.range, at.position)).max_by_key(|it| it.range.start))
@@ -31,6 +34,9 @@ pub fn reference_at(at: &Place) -> Result<Option<Evidence>, IdeError> {
 
 /// The references to what is at a place: the target of a link, a heading or a block, or else the
 /// file. A document's opening title stands for the file too.
+///
+/// # Errors
+/// If a file that it needs is not in the graph, or cannot be read.
 pub fn backlinks_at(at: &Place) -> Result<Found<Evidence>, IdeError> {
     let Place { snapshot, path, .. } = at;
     let (file, anchor) = match reference_at(at)? {

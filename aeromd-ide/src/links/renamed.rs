@@ -16,6 +16,9 @@ pub struct RenameTarget {
 }
 
 /// What [`plan_rename_in_page`] would rename, if anything.
+///
+/// # Errors
+/// If a file that it needs is not in the graph, or cannot be read.
 pub fn renamed_at(at: &Place) -> Result<Option<RenameTarget>, IdeError> {
     if let Some((range, file)) = linked_file(at)? {
         let stem = file.name().rsplit_once('.').filter(|_| LanguageInfo::is_page(file.name()));
@@ -29,6 +32,9 @@ pub fn renamed_at(at: &Place) -> Result<Option<RenameTarget>, IdeError> {
 
 /// Plans a new name for the file that the link at a place leads to, or else [for a
 /// heading](plan_heading_rename). A file keeps its extension, and a name with `/` is a path from its folder.
+///
+/// # Errors
+/// If there is nothing to rename, or it cannot have the new name.
 pub fn plan_rename_in_page(at: &Place, new_name: &str, task: &Task) -> Result<Preview, IdeError> {
     let Some((_, file)) = linked_file(at)? else { return plan_heading_rename(at, new_name, task) };
     let (new_name, extension) =
@@ -45,7 +51,9 @@ pub fn plan_rename_in_page(at: &Place, new_name: &str, task: &Task) -> Result<Pr
 /// The link at a place in a page, if it leads to a whole file.
 fn linked_file(at: &Place) -> Result<Option<(Range, WorkspacePath)>, IdeError> {
     let link = reference_at(at)?.filter(|reference| {
-        reference.anchor.is_none() && !reference.text.contains('#') && LanguageInfo::is_page(at.path.name())
+        reference.anchor.is_none()
+            && !reference.text.contains('#')
+            && LanguageInfo::is_page(at.path.name())
     });
     let is_file = |path: &&WorkspacePath| at.snapshot.references(path).is_ok();
     Ok(link.and_then(|it| Some((it.range, it.resolution.target().filter(is_file)?.clone()))))

@@ -174,13 +174,15 @@ impl LanguageProvider for LanguageServer {
             let (started, was_published) =
                 (Instant::now(), connection.published.contains_key(file));
             let has_any = |connection: &Connection| {
-                connection.published
+                connection
+                    .published
                     .get(file)
                     .and_then(Value::as_array)
                     .is_some_and(|list| !list.is_empty())
             };
             connection.listen_until(task, |connection| {
-                has_any(connection) || started.elapsed() > PATIENCE / if was_published { 25 } else { 1 }
+                has_any(connection)
+                    || started.elapsed() > PATIENCE / if was_published { 25 } else { 1 }
             })?;
             Ok(Diagnostics::new(
                 wire::diagnostics(connection.published.get(file).cloned().unwrap_or_default())?,

@@ -7,6 +7,9 @@ use crate::{Concern, Draft, IdeError, Mention, PlanError, Preview, TextEdit};
 
 /// Plans the repairs of [moves](crate::plan_moves) that were already made, as by `git mv` or a file
 /// manager. A reference that has been mended since is left alone.
+///
+/// # Errors
+/// If a file is still at its old path, or is not at its new one.
 pub fn plan_made_moves(
     snapshot: &Snapshot,
     moves: &[(impl AsRef<str>, impl AsRef<str>)],

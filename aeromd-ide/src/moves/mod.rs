@@ -35,6 +35,9 @@ const SOURCE: &str = "aeromd-move";
 /// Plans a move. `to` is the new path in full, where nothing may be.
 ///
 /// The preview's concerns are the references that could not be repaired.
+///
+/// # Errors
+/// If there is nothing to move, something is in the way, or the task is stopped.
 pub fn plan_move(
     snapshot: &Snapshot,
     from: impl AsRef<str>,
@@ -45,6 +48,9 @@ pub fn plan_move(
 }
 
 /// Plans several [moves](plan_move) as one, as when an editor's user drags a selection of files.
+///
+/// # Errors
+/// If there is nothing to move, something is in the way, or the task is stopped.
 pub fn plan_moves(
     snapshot: &Snapshot,
     moves: &[(impl AsRef<str>, impl AsRef<str>)],

@@ -68,6 +68,9 @@ impl fmt::Display for Applied {
 impl EditPlan {
     /// Checks the plan against a workspace, and gives it as changes to lay over that workspace.
     /// Nothing is written, so unsaved buffers are no obstacle.
+    ///
+    /// # Errors
+    /// If the plan is damaged, or a file is no longer what it was made from.
     pub fn changes(&self, snapshot: &Snapshot, task: &Task) -> Result<Vec<Change>, IdeError> {
         Ok(check::steps(self, snapshot, task)?.iter().map(Step::change).collect())
     }
@@ -78,6 +81,9 @@ impl EditPlan {
     ///
     /// If a write fails, or a file changes meanwhile, the writes before it are taken back. To get
     /// over a kill too, and to undo, apply it through a [`Journal`].
+    ///
+    /// # Errors
+    /// If the plan is stale or not approved, a file has an unsaved buffer, or a write fails.
     pub fn apply(
         &self,
         snapshot: &Snapshot,

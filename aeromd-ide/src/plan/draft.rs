@@ -63,6 +63,9 @@ impl Draft {
 
     /// Binds the changes to the texts of `snapshot`, and checks them as applying would. Each
     /// reference and use that they leave alone must lead where it did, or is among the concerns.
+    ///
+    /// # Errors
+    /// If there are no changes, two overlap, or one does not fit its file.
     pub fn preview(
         self,
         snapshot: &Snapshot,

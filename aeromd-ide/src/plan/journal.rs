@@ -41,6 +41,9 @@ impl Journal {
 
     /// As [`EditPlan::apply`]. It refuses while another plan is [unfinished](Self::unfinished), and
     /// finishes this one if it is that plan.
+    ///
+    /// # Errors
+    /// As [`EditPlan::apply`], or if the store fails.
     pub fn apply(
         &self,
         plan: &EditPlan,
@@ -73,6 +76,9 @@ impl Journal {
     }
 
     /// The plan that a kill or a failure has left partly written. Ask when a host starts.
+    ///
+    /// # Errors
+    /// If the record of a plan cannot be read.
     pub fn unfinished(
         &self,
         snapshot: &Snapshot,
@@ -86,6 +92,9 @@ impl Journal {
     }
 
     /// Writes the rest of the unfinished plan. A file that someone has changed since is kept.
+    ///
+    /// # Errors
+    /// If no plan is unfinished, or a write fails.
     pub fn finish(
         &self,
         snapshot: &Snapshot,
@@ -97,6 +106,9 @@ impl Journal {
     }
 
     /// Takes back the unfinished plan, or else the last one, while its files are as it left them.
+    ///
+    /// # Errors
+    /// If there is no plan to undo, one of its files has changed, or a write fails.
     pub fn undo(
         &self,
         snapshot: &Snapshot,

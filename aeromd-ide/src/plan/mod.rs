@@ -191,6 +191,9 @@ impl EditPlan {
     }
 
     /// Reads a plan that was stored or sent as JSON.
+    ///
+    /// # Errors
+    /// If it is damaged, or a later release wrote it.
     #[expect(clippy::needless_pass_by_value, reason = "the signature is released")]
     pub fn from_json(json: serde_json::Value) -> Result<Self, PlanError> {
         match json["version"].as_u64() {

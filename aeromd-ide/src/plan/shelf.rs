@@ -20,6 +20,9 @@ impl PlanShelf {
     }
 
     /// The plan with this [id](EditPlan::id).
+    ///
+    /// # Errors
+    /// If no plan is kept under it.
     pub fn get(&self, id: &str) -> Result<EditPlan, PlanError> {
         let plans = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         plans

@@ -59,6 +59,9 @@ impl Include {
 /// assert!(preview.is_complete() && preview.diff.contains("+use({ fire: bake })"));
 /// # Ok::<(), aeromd_ide::IdeError>(())
 /// ```
+///
+/// # Errors
+/// If no one symbol is meant, the name is invalid, or the rename could change what the program does.
 pub fn plan_rename<'a>(
     graph: &SymbolGraph,
     subject: impl Into<Subject<'a>>,

@@ -46,6 +46,9 @@ pub enum FrontmatterError {
 /// assert_eq!(found.unwrap_or_default()["owner"], "billing");
 /// # Ok::<(), aeromd_parse::FrontmatterError>(())
 /// ```
+///
+/// # Errors
+/// If the block is no YAML mapping, or is past a limit.
 pub fn metadata(
     text: &str,
     dialect: Dialect,

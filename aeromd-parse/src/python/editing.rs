@@ -18,6 +18,10 @@ pub struct PythonSyntax {
 
 impl PythonSyntax {
     /// Parses `text`, under the limits of an outline.
+    ///
+    /// # Errors
+    /// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
+    /// stopped.
     pub fn new(text: &str, limits: SyntaxLimits, task: &Task) -> Result<Self, OutlineError> {
         let tree = tree::parse(text, Dialect::Python, limits, task)?;
         let is_dotted = |node: Node<'_>| {

@@ -29,7 +29,10 @@ pub(crate) fn directive(
         body.filter(|it| !it.is_empty()).partition(|it| text[it.clone()].starts_with(':'));
     let option = |name: &str| {
         options.iter().find_map(|line| {
-            Some((text[line.clone()][1..].strip_prefix(name)?.strip_prefix(':')?.trim(), line.clone()))
+            Some((
+                text[line.clone()][1..].strip_prefix(name)?.strip_prefix(':')?.trim(),
+                line.clone(),
+            ))
         })
     };
     if let Some((label, span)) = option("name").or_else(|| option("label")) {
@@ -63,11 +66,9 @@ pub(crate) fn directive(
                 .into_iter()
                 .map(|it| target_of(text, it))
                 .filter(|it| is_page(&text[it.clone()]));
-            found
-                .references
-                .extend(pages.map(|page| {
-                    Reference::written(ReferenceKind::Nav, Notation::PageName, text, page)
-                }));
+            found.references.extend(pages.map(|page| {
+                Reference::written(ReferenceKind::Nav, Notation::PageName, text, page)
+            }));
         }
         _ if name.starts_with("auto") || name.contains(':') => {
             found.anchors.push(Anchor::new(AnchorKind::Generated, "", "", argument.clone()));

@@ -13,6 +13,10 @@ const MOST_VALUES: usize = 100_000;
 
 /// A table of the variables at the top of a script, and of its default export under `default`.
 /// It also says whether the script has a syntax error.
+///
+/// # Errors
+/// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
+/// stopped.
 pub fn literals(text: &str, dialect: Dialect) -> Result<(Literal, bool), OutlineError> {
     let tree = tree::parse(text, dialect, SyntaxLimits::default(), &Task::default())?;
     let bound = tree::find_all(&tree, |node, above| Some((binding(node, text)?, above.len())));

@@ -22,6 +22,10 @@ pub struct Leaf {
 /// The leaves of a file of code, in order. They leave out spaces, the style of quotes, needless
 /// parentheses, and commas and semicolons at an end. What is no code, as a component's template,
 /// counts by its words.
+///
+/// # Errors
+/// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
+/// stopped.
 pub fn leaves(
     text: &str,
     dialect: Dialect,

@@ -138,6 +138,10 @@ impl ExprId {
 
 impl FileSymbols {
     /// Reads the code of a text. Half-typed code gives what can be read.
+    ///
+    /// # Errors
+    /// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
+    /// stopped.
     pub fn read(
         text: &str,
         dialect: Dialect,

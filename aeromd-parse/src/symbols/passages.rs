@@ -30,6 +30,10 @@ pub struct Passages {
 
 impl Passages {
     /// Parses the code of a text.
+    ///
+    /// # Errors
+    /// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
+    /// stopped.
     pub fn read(
         text: &str,
         dialect: Dialect,

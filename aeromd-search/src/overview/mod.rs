@@ -70,6 +70,9 @@ pub struct CentralSymbol {
 }
 
 /// Describes a folder, or with `None` the whole workspace, in at most `tokens` of four bytes each.
+///
+/// # Errors
+/// If the folder is not there, or the task is stopped.
 pub fn overview(
     graph: &SymbolGraph,
     folder: Option<&WorkspacePath>,

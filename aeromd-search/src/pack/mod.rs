@@ -94,6 +94,9 @@ struct Candidate {
 impl Searcher {
     /// Gathers what a text names, what its words fit best, and the callers, callees, types, tests and
     /// pages of the best of that. It uses embeddings if there is a model.
+    ///
+    /// # Errors
+    /// If the query is empty or too long, a model or provider fails, or the task is stopped.
     pub fn pack(
         &self,
         graph: &SymbolGraph,

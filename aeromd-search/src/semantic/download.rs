@@ -62,6 +62,9 @@ impl PinnedModel {
 
     /// Fetches the files that are missing or damaged, and reports bytes as progress. A file gets
     /// its name only once its checksum holds. Call this only when the user has asked for it.
+    ///
+    /// # Errors
+    /// If a file cannot be fetched or written, or has the wrong checksum.
     pub fn download(&self, transport: &dyn Transport, task: &Task) -> Result<(), LocalModelError> {
         std::fs::create_dir_all(&self.folder).map_err(LocalModelError::at(&self.folder))?;
         for (pin, done) in [(&TOKENIZER, 0), (&WEIGHTS, TOKENIZER.bytes)] {
@@ -92,6 +95,9 @@ impl PinnedModel {
     }
 
     /// Checks the files and loads them. It never uses the network.
+    ///
+    /// # Errors
+    /// If a file is missing, or has the wrong checksum.
     pub fn open(&self) -> Result<LocalModel, LocalModelError> {
         LocalModel::load(ID.into(), self.read(&WEIGHTS)?, &self.read(&TOKENIZER)?)
     }

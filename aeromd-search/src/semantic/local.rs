@@ -73,6 +73,9 @@ pub struct LocalModel {
 
 impl LocalModel {
     /// Opens a folder that holds `tokenizer.json`, and `model.onnx` or `onnx/model.onnx`.
+    ///
+    /// # Errors
+    /// If a file is missing, or the model is of a kind that cannot be run.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, LocalModelError> {
         let folder = folder.as_ref();
         let nested = Some(folder.join("onnx/model.onnx")).filter(|path| path.is_file());

@@ -36,6 +36,9 @@ pub trait Embedder: Send + Sync {
     fn id(&self) -> &str;
 
     /// One vector for each text, all of one length. They need not be normalised.
+    ///
+    /// # Errors
+    /// If the provider cannot answer, or the task is stopped.
     fn embed(&self, texts: &[String], task: &Task) -> Result<Vec<Vec<f32>>, ProviderError>;
 }
 
@@ -89,6 +92,9 @@ impl Semantic {
     }
 
     /// Adds the vectors of texts.
+    ///
+    /// # Errors
+    /// If the vectors do not fit the model's, or cannot be kept.
     pub fn insert(
         &self,
         texts: &[Unembedded],

@@ -306,7 +306,8 @@ impl Search<'_> {
         };
         let own = if declaration.kind.has_instances() { "" } else { preamble };
         let is_active = |attribute: &&str| {
-            !is_among(self.rules.naming.inert_attributes, attribute) && !self.is_a_wrapper(attribute, decl)
+            !is_among(self.rules.naming.inert_attributes, attribute)
+                && !self.is_a_wrapper(attribute, decl)
         };
         attributes(own)
             .chain(attributes(&above))

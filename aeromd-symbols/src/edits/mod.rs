@@ -208,7 +208,10 @@ impl World {
         let needs_an_internal = members.any(|member| {
             let is_needed = kind == UseKind::Extends
                 || (kind == UseKind::Construction && member.name == declaration.name);
-            is_needed && member.kind == Kind::Function && member.is(Flag::Internal) && !member.is(Flag::Private)
+            is_needed
+                && member.kind == Kind::Function
+                && member.is(Flag::Internal)
+                && !member.is(Flag::Private)
         });
         if is_of_a_trait || declaration.kind == Kind::Macro {
             Access::Public

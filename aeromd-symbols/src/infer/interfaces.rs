@@ -21,7 +21,8 @@ impl Binder<'_> {
             }
         }
         found.retain(|&candidate| {
-            !self.is_structural(candidate) && self.patiently(|binder| binder.satisfies(candidate, interface))
+            !self.is_structural(candidate)
+                && self.patiently(|binder| binder.satisfies(candidate, interface))
         });
         found
     }
@@ -36,7 +37,8 @@ impl Binder<'_> {
             }
         }
         found.retain(|&candidate| {
-            self.is_structural(candidate) && self.patiently(|binder| binder.satisfies(ty, candidate))
+            self.is_structural(candidate)
+                && self.patiently(|binder| binder.satisfies(ty, candidate))
         });
         found
     }

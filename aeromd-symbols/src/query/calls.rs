@@ -13,6 +13,9 @@ use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
 
 impl SymbolGraph {
     /// The calls of a symbol, and up to `depth` those of the functions that they are in.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
     pub fn callers<'a>(
         &self,
         subject: impl Into<Subject<'a>>,
@@ -28,6 +31,9 @@ impl SymbolGraph {
     }
 
     /// The calls that a symbol makes into the workspace, and up to `depth` those that they lead to.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
     pub fn callees<'a>(
         &self,
         subject: impl Into<Subject<'a>>,
@@ -44,6 +50,9 @@ impl SymbolGraph {
 
     /// A shortest chain of at most `depth` calls from one symbol to another, in order. If there is
     /// none, the unresolved sites are those where one could be hidden.
+    ///
+    /// # Errors
+    /// If an end fits no symbol or several, or the task is stopped.
     pub fn call_path<'a>(
         &self,
         from: impl Into<Subject<'a>>,

@@ -14,6 +14,9 @@ pub(crate) type Parts = Vec<Decl>;
 
 impl SymbolGraph {
     /// Every symbol that a subject can mean, by path.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn find<'a>(
         &self,
         subject: impl Into<Subject<'a>>,
@@ -33,6 +36,9 @@ impl SymbolGraph {
     }
 
     /// What the name at a position means. Its one site, if it is a use, tells how certain that is.
+    ///
+    /// # Errors
+    /// If the file is neither code nor a page, or the task is stopped.
     pub fn definition(
         &self,
         path: &WorkspacePath,
@@ -56,6 +62,9 @@ impl SymbolGraph {
     }
 
     /// A symbol's signature and doc comment.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
     pub fn describe(&self, symbol: &Symbol, task: &Task) -> Result<Description, SymbolError> {
         let world = &*self.world;
         let parts = world.only(symbol.into(), task)?;

@@ -13,6 +13,9 @@ use crate::{Sites, Subject, SymbolError, SymbolGraph};
 impl SymbolGraph {
     /// The types that inherit from a type, however far down, or the members that override or
     /// implement a member. They are the answer's `symbols`, and its sites are the types' clauses.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
     pub fn implementations<'a>(
         &self,
         subject: impl Into<Subject<'a>>,
@@ -31,6 +34,9 @@ impl SymbolGraph {
     }
 
     /// The types that a type inherits from, or the members that a member overrides, nearest first.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
     pub fn bases<'a>(
         &self,
         subject: impl Into<Subject<'a>>,

@@ -17,6 +17,9 @@ const LONGEST_LINE: usize = 200;
 
 impl SymbolGraph {
     /// The symbols of the files in a scope, by path and position. It binds nothing.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn symbols(&self, scope: &Scope, task: &Task) -> Result<Found<Symbol>, SymbolError> {
         let (world, files) = (&*self.world, self.world.files_in(scope));
         let symbols = world.each(&files, task, |file| {
@@ -32,6 +35,9 @@ impl SymbolGraph {
     }
 
     /// Every symbol and use in the files of a scope. Uses are bound against the whole workspace.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn inventory(&self, scope: &Scope, task: &Task) -> Result<Inventory, SymbolError> {
         let world = &*self.world;
         if scope.is_everything() {

@@ -15,6 +15,9 @@ use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
 impl SymbolGraph {
     /// Every use of a symbol, in code and in pages. Among them are the uses that reach it
     /// [`through`](crate::UseSite::through) what it overrides, or through the class that it constructs.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
     pub fn references<'a>(
         &self,
         subject: impl Into<Subject<'a>>,
@@ -116,7 +119,8 @@ impl World {
         let names_it = |expression| match &symbols[expression] {
             Expr::Declared(id) => Some(symbols[*id].name) == wanted,
             other => other.name().is_some_and(|spelled| {
-                Some(spelled) == wanted || (is_whole && [DEFAULT, WHOLE].contains(&&*symbols[spelled]))
+                Some(spelled) == wanted
+                    || (is_whole && [DEFAULT, WHOLE].contains(&&*symbols[spelled]))
             }),
         };
         let mut aliases = Vec::new();
@@ -136,7 +140,9 @@ impl World {
         }
         // A barrel can pass a default export on as its own.
         let passes_on = |(_, declaration): (_, &Declaration)| {
-            declaration.kind == Kind::Alias && Some(declaration.name) == wanted && !declaration.is(Flag::Implied)
+            declaration.kind == Kind::Alias
+                && Some(declaration.name) == wanted
+                && !declaration.is(Flag::Implied)
         };
         aliases
             .extend((is_whole && symbols.declarations().any(passes_on)).then(|| lead(name, file)));

@@ -19,6 +19,9 @@ impl SymbolGraph {
     }
 
     /// The symbols that each of some pages mentions.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn mentions(
         &self,
         pages: &[WorkspacePath],
@@ -48,6 +51,9 @@ impl SymbolGraph {
 
     /// The symbols of other files that some files use, each with how many of those use it. Members that
     /// are no methods are left out.
+    ///
+    /// # Errors
+    /// If the task is stopped.
     pub fn user_counts(
         &self,
         files: &[&WorkspacePath],

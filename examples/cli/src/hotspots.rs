@@ -57,18 +57,17 @@ fn write_table(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let Some((first, last)) = weeks().min().zip(weeks().max()) else {
         return writeln!(out, "No file changed in this history.");
     };
-    let sparkline =
-        |file: &Hotspot| {
-            let mut bars = [0; BARS];
-            for week in &file.weeks {
-                bars[(week.start.weeks_since(first) * BARS as i64 / (last.weeks_since(first) + 1))
-                    as usize] += week.commits;
-            }
-            let tallest = bars.into_iter().max().unwrap_or(0).max(1);
-            String::from_iter(bars.map(|height| {
-                [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(height * 8).div_ceil(tallest)]
-            }))
-        };
+    let sparkline = |file: &Hotspot| {
+        let mut bars = [0; BARS];
+        for week in &file.weeks {
+            bars[(week.start.weeks_since(first) * BARS as i64 / (last.weeks_since(first) + 1))
+                as usize] += week.commits;
+        }
+        let tallest = bars.into_iter().max().unwrap_or(0).max(1);
+        String::from_iter(bars.map(|height| {
+            [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(height * 8).div_ceil(tallest)]
+        }))
+    };
     writeln!(
         out,
         "Priority Commits   Added Deleted  {:BARS$}  File, and its most complex function",

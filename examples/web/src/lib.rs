@@ -21,6 +21,9 @@ pub struct Host {
 #[wasm_bindgen]
 impl Host {
     /// Opens an object of paths and texts.
+    ///
+    /// # Errors
+    /// If the object does not map paths to texts, or its `aeromd.toml` is refused.
     #[wasm_bindgen(constructor)]
     pub fn new(files: &str) -> Result<Self, JsError> {
         let workspace =
@@ -31,16 +34,25 @@ impl Host {
     }
 
     /// Gives a file a new text, and returns the delta.
+    ///
+    /// # Errors
+    /// If the path is invalid, or is a folder.
     pub fn write(&mut self, path: &str, text: &str) -> Result<String, JsError> {
         Ok(serde_json::to_string(&self.workspace.apply(Change::write(path, text))?)?)
     }
 
     /// The tools' descriptors.
+    ///
+    /// # Errors
+    /// If they cannot be written as JSON.
     pub fn tools(&self) -> Result<String, JsError> {
         Ok(serde_json::to_string(&Vec::from_iter(self.registry.descriptors()))?)
     }
 
     /// Calls a tool, and returns its envelope.
+    ///
+    /// # Errors
+    /// If the input is not JSON. A tool's own failure is in its envelope.
     pub fn invoke(&self, name: &str, input: &str) -> Result<String, JsError> {
         let context = Context::new(self.workspace.snapshot())
             .with_searcher(self.searcher.clone())

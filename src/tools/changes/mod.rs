@@ -22,6 +22,9 @@ pub(super) fn add_to(registry: &mut super::Registry) {
 impl Context {
     /// What differs from `base` in `head`. Without a head, that is the workspace with its unsaved
     /// buffers, and the base is where it branched off.
+    ///
+    /// # Errors
+    /// If the host has no Git, or a revision cannot be read.
     pub fn changes(&self, base: &str, head: Option<&str>) -> Result<Changes, ToolError> {
         let (snapshot, git, task) = (self.snapshot(), self.git()?, self.task());
         let graph = self.navigator.symbols(snapshot);
@@ -36,6 +39,9 @@ impl Context {
 
     /// The impact of what changed since a revision, and of some files, folders or symbols. With
     /// neither, that of what is not committed. Saved codemaps are among its documents.
+    ///
+    /// # Errors
+    /// If a revision cannot be read, or a target is no path and no one symbol.
     pub fn impact(
         &self,
         since: Option<&str>,
@@ -62,6 +68,9 @@ impl Context {
 
     /// The [stale](changes::stale) sections of the pages in a scope, after the traces of saved
     /// codemaps whose lines have changed.
+    ///
+    /// # Errors
+    /// If the host has no Git, or a revision cannot be read.
     pub fn stale(&self, scope: &Scope) -> Result<Found<StaleSection>, ToolError> {
         let graph = self.navigator.symbols(self.snapshot());
         let mut found = changes::stale(&graph, self.git()?, scope, self.task())?;

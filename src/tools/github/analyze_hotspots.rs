@@ -78,6 +78,9 @@ impl Tool for AnalyzeHotspots {
 
 impl Context {
     /// Hotspots from the root's own history, or from GitHub if it is in no checkout.
+    ///
+    /// # Errors
+    /// If there is no such root, or neither Git nor GitHub gives its history.
     pub fn hotspots(&self, options: &Options) -> Result<Report, ToolError> {
         let (snapshot, task) = (self.snapshot(), self.task());
         let root = snapshot

@@ -38,6 +38,9 @@ pub enum Fetch {
 impl Context {
     /// The workspace's issues and pull requests, and what stood in the way of each repository
     /// that is missing or out of date.
+    ///
+    /// # Errors
+    /// If the host has no GitHub client, or the task is stopped.
     pub fn work_graph(
         &self,
         selection: ItemFilter,

@@ -16,7 +16,8 @@ fn connect(tour: &mut Tour) -> (Arc<Forge>, Arc<MemoryStore>) {
     let approvals = Arc::new(MemoryStore::default());
     let store = approvals.clone();
     tour.equip(move |context| {
-        context.with_github(github.clone())
+        context
+            .with_github(github.clone())
             .with_repository(0, "acme/shop".parse().unwrap())
             .with_review_approvals(store.clone())
     });

@@ -34,13 +34,12 @@ struct Manifest {
 impl Modules {
     pub(super) fn around(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Arc<Self> {
         struct Nearest(Arc<Modules>);
-        let nearest =
-            probe.remember(folder, |probe| {
-                let home = folder.ancestors().find(|it| probe.holds(it, "go.mod"));
-                Nearest(home.map_or_else(Arc::default, |home| {
-                    probe.remember(&home, |probe| Self::of(probe, &home))
-                }))
-            });
+        let nearest = probe.remember(folder, |probe| {
+            let home = folder.ancestors().find(|it| probe.holds(it, "go.mod"));
+            Nearest(home.map_or_else(Arc::default, |home| {
+                probe.remember(&home, |probe| Self::of(probe, &home))
+            }))
+        });
         nearest.0.clone()
     }
 

@@ -52,7 +52,12 @@ impl Folder {
             let mut packages = Vec::from_iter(by_name.into_values());
             packages.sort_by_cached_key(|package| {
                 let is_apart = (package.name.ends_with("_test"), &*package.name == "main");
-                (is_apart, *package.name != *path.name(), Reverse(package.files.len()), package.name.clone())
+                (
+                    is_apart,
+                    *package.name != *path.name(),
+                    Reverse(package.files.len()),
+                    package.name.clone(),
+                )
             });
             Self { path: path.clone(), id: probe.find(path).map(|(id, _)| id), packages }
         })

@@ -147,10 +147,15 @@ impl Project {
             (None, None) => vec![folder.clone()],
             (files, include) => files.into_iter().chain(include).flatten().collect(),
         };
-        let references = chain.configs.first()?.1.references.iter().flatten().filter_map(|reference| {
-            let target = folder.join(&reference.path)?;
-            if reference.path.ends_with(".json") { Some(target) } else { target.join("tsconfig.json") }
-        });
+        let references =
+            chain.configs.first()?.1.references.iter().flatten().filter_map(|reference| {
+                let target = folder.join(&reference.path)?;
+                if reference.path.ends_with(".json") {
+                    Some(target)
+                } else {
+                    target.join("tsconfig.json")
+                }
+            });
         let paths = chain.option(|it| &it.paths);
         let root_dirs = chain.option(|it| &it.root_dirs);
         Some(Self {

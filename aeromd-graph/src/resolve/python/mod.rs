@@ -75,12 +75,6 @@ impl Resolver for Python {
     }
 }
 
-/// The folder that holds the package which a file makes, if it makes one.
-pub(crate) fn package_holder(file: &WorkspacePath) -> Option<WorkspacePath> {
-    let name = file.name();
-    (name.starts_with("__init__.") && stem(name) == "__init__").then(|| file.ancestors().nth(2))?
-}
-
 impl Snapshot {
     /// Whether a folder is a regular Python package.
     #[doc(hidden)]

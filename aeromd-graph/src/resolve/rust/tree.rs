@@ -168,7 +168,11 @@ fn other_roots(
         let entries = probe.under(Question::Children(holder.as_str())).map(|(_, it)| it);
         let mut found: Vec<_> = entries
             .filter_map(|entry| {
-                if entry.is_folder() { entry.path().join("main.rs") } else { Some(entry.path().clone()) }
+                if entry.is_folder() {
+                    entry.path().join("main.rs")
+                } else {
+                    Some(entry.path().clone())
+                }
             })
             .filter(|path| path.name().ends_with(".rs"))
             .collect();

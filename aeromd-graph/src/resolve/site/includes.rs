@@ -34,7 +34,8 @@ impl SiteMap {
             let references =
                 probe.facts(page.path()).into_iter().flat_map(|facts| facts.references());
             let includes = references.filter(|reference| {
-                reference.kind() == ReferenceKind::Include && LanguageInfo::is_page(reference.target())
+                reference.kind() == ReferenceKind::Include
+                    && LanguageInfo::is_page(reference.target())
             });
             for include in includes {
                 let notation = Some(include.notation())

@@ -65,6 +65,9 @@ impl Completion {
 
 /// Up to `count` ways to finish the name, alias, path, route, fragment or tag at a place in a page.
 /// An exact match comes first, and then those that start with what was typed. In code there are none.
+///
+/// # Errors
+/// If a file that it needs is not in the graph, or cannot be read.
 pub fn complete(at: &Place, count: usize) -> Result<Completions, IdeError> {
     let source = at.snapshot.read(&at.path)?;
     let (text, cursor) = (source.as_str(), at.offset as usize);

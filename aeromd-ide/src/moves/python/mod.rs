@@ -278,7 +278,9 @@ pub(super) fn alias_after(text: &str, at: usize) -> &str {
         .strip_prefix("as")
         .filter(|rest| rest.starts_with(is_gap));
     let rest = name.map(|after| {
-        after.trim_start_matches(is_gap).trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
+        after
+            .trim_start_matches(is_gap)
+            .trim_start_matches(|c: char| c.is_alphanumeric() || c == '_')
     });
     rest.map_or("", |rest| &text[at..text.len() - rest.len()])
 }

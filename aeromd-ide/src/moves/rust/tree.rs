@@ -77,6 +77,8 @@ pub(super) fn is_public(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
     });
     chain.take(file.ancestors().count()).all(|declaration| {
         let start = declaration.reference.span().bytes().start;
-        snapshot.read(&declaration.parent).is_ok_and(|text| text.as_str()[..start].ends_with("pub mod "))
+        snapshot
+            .read(&declaration.parent)
+            .is_ok_and(|text| text.as_str()[..start].ends_with("pub mod "))
     })
 }

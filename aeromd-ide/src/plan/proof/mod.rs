@@ -49,7 +49,8 @@ pub(super) fn broken(
     // One broken import explains all the uses that go through it.
     let mut uses = proof.broken_uses()?;
     uses.retain(|broken| {
-        broken.code != ConcernCode::Unrepaired || found.iter().all(|known| known.path != broken.path)
+        broken.code != ConcernCode::Unrepaired
+            || found.iter().all(|known| known.path != broken.path)
     });
     found.append(&mut uses);
     Ok(found)

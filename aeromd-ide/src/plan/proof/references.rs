@@ -32,8 +32,10 @@ impl Proof<'_> {
         let is_missing = |it: &&Evidence| it.resolution == Resolution::Missing;
         let excused = old.iter().filter(is_missing).filter(|it| self.shift.touches(file, it.range));
         let written = new.iter().filter(is_missing).filter_map(|evidence| {
-            let message =
-                format!("the new text refers to `{}`, which does not exist; mend it", evidence.text);
+            let message = format!(
+                "the new text refers to `{}`, which does not exist; mend it",
+                evidence.text
+            );
             Some((self.shift.author(file, evidence.range)?, message))
         });
         let all = broken.chain(written.skip(excused.count()));

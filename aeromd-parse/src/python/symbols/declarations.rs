@@ -99,7 +99,11 @@ impl Reader<'_, '_> {
         let written = node.field("parameters").into_iter().flat_map(Node::children);
         let written: Vec<_> = written
             .map(|statement| {
-                (statement, self.annotation(statement.field("type")), statement.field("value").map(|it| self.read(it)))
+                (
+                    statement,
+                    self.annotation(statement.field("type")),
+                    statement.field("value").map(|it| self.read(it)),
+                )
             })
             .collect();
         self.out.enter_function(id);

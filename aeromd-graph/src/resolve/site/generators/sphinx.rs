@@ -57,7 +57,9 @@ impl Router for Sphinx {
             modules.filter_map(|it| home.join(&it)).filter(|_| names(&["sys.path"]));
         habits.has_own_code = extensions.any(|file| {
             reader.text(&file).is_some_and(|source| {
-                source.contains("def setup(") && source.contains("add_directive") && source.contains(".. _")
+                source.contains("def setup(")
+                    && source.contains("add_directive")
+                    && source.contains(".. _")
             })
         });
         habits.labels_sections = names(&["autosectionlabel"]);

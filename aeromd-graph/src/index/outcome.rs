@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Skipped, WorkspacePath};
 use aeromd_parse::Generator;
 use serde::Serialize;
 
-use crate::index::{FileId, Index, Record};
+use super::{FileId, Index, Record};
 
 /// How a reference ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -171,7 +171,7 @@ impl Outcome {
     }
 
     /// If it is resolved, the same under another rule.
-    pub(super) fn by(mut self, other: Rule) -> Self {
+    pub(crate) fn by(mut self, other: Rule) -> Self {
         if let Self::Resolved { rule, .. } = &mut self {
             *rule = other;
         }
@@ -179,7 +179,7 @@ impl Outcome {
     }
 
     /// If it is resolved, the same with this verdict on its spelling.
-    pub(super) fn inexact(mut self, verdict: bool) -> Self {
+    pub(crate) fn inexact(mut self, verdict: bool) -> Self {
         if let Self::Resolved { inexact, .. } = &mut self {
             *inexact = verdict;
         }
@@ -187,11 +187,11 @@ impl Outcome {
     }
 
     /// Resolved to a record, unless discovery left that out.
-    pub(super) fn at((id, record): (FileId, &Record), rule: Rule) -> Self {
+    pub(crate) fn at((id, record): (FileId, &Record), rule: Rule) -> Self {
         if record.is_left_out() { Self::Excluded } else { Self::resolved(id, rule) }
     }
 
-    pub(super) fn ambiguous(candidates: impl IntoIterator<Item = WorkspacePath>) -> Self {
+    pub(crate) fn ambiguous(candidates: impl IntoIterator<Item = WorkspacePath>) -> Self {
         let mut candidates = Vec::from_iter(candidates);
         candidates.sort_unstable();
         candidates.dedup();
@@ -221,4 +221,21 @@ impl Outcome {
             Self::Unchecked => Resolution::Unchecked,
         }
     }
+}
+
+/// Where one reference leads.
+#[derive(Clone)]
+pub(crate) struct Link {
+    /// The reference's place among its file's.
+    pub(crate) reference: u32,
+    /// The place of the imported name that this link is for, if that name is a module.
+    pub(crate) name: Option<u32>,
+    pub(crate) outcome: Outcome,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Links {
+    pub(crate) all: Box<[Link]>,
+    /// Configuration that these links needed and that could not be used.
+    pub(crate) gaps: Box<[Skipped]>,
 }
