@@ -93,7 +93,7 @@ impl Mapper {
     /// model fails or time runs out, the rest stay ungraded and the report has a warning.
     ///
     /// # Errors
-    /// If the map is invalid, or the task is cancelled.
+    /// If the task is cancelled.
     pub fn grade(
         &self,
         snapshot: &Snapshot,

@@ -25,7 +25,7 @@ pub struct WorkspaceSymbol {
 /// likeliest files. A blank query, with which a picker opens, gives the first headings.
 ///
 /// # Errors
-/// If the query is too long, or the task is stopped.
+/// If the task is stopped.
 pub fn workspace_symbols(
     snapshot: &Snapshot,
     query: &str,
