@@ -47,6 +47,9 @@ impl Snapshot {
     }
 
     /// This workspace at two commits: the first as the past of the second.
+    ///
+    /// # Errors
+    /// If a revision is unknown, Git cannot read it, or the task is stopped.
     pub fn revisions(
         &self,
         git: &dyn Git,
