@@ -36,6 +36,14 @@ impl Snapshot {
             for end in endings.find_iter(text).map(|it| it.end()) {
                 let before = &text[text.ceil_char_boundary(end.saturating_sub(LONGEST_PATH))..end];
                 let written = percent_decode_str(before).decode_utf8_lossy();
+                if let Some((start, rest)) = around_placeholder(&written) {
+                    let fits = |file: &&WorkspacePath| {
+                        let (folder, name) = file.split();
+                        let (last, first) = start.rsplit_once('/').unwrap_or(("", start));
+                        folder.ends_with(last) && name.starts_with(first) && name.ends_with(rest)
+                    };
+                    named.extend(files.iter().filter(fits));
+                }
                 let Some(namesakes) = by_last_word.get(last_word(&written)) else { continue };
                 let followed: &Vec<_> = followed.get_or_insert_with(|| followed_targets(record));
                 let around = followed[..followed.partition_point(|it| it.start < end)].last();
@@ -82,6 +90,19 @@ fn followed_targets(record: Option<&Record>) -> Vec<std::ops::Range<usize>> {
     let mut targets: Vec<_> = links.map(|it| it.0.target_span().bytes()).collect();
     targets.sort_by_key(|it| it.start);
     targets
+}
+
+/// What is fixed of a path such as `logos/{key}_logo.png`, if that is more than its extension.
+fn around_placeholder(text: &str) -> Option<(&str, &str)> {
+    let rest = last_word(text);
+    let (before, _) = text[..text.len() - rest.len()].strip_suffix('}')?.rsplit_once('{')?;
+    let before = before.trim_end_matches(['{', '$']);
+    let name = last_word(before);
+    let folder = before[..before.len() - name.len()].strip_suffix('/').map(last_word);
+    let folder =
+        folder.filter(|it| it.contains(char::is_alphanumeric)).map_or(0, |it| it.len() + 1);
+    let start = &before[before.len() - name.len() - folder..];
+    (!start.is_empty() || rest.rfind('.')? > 0).then_some((start, rest))
 }
 
 fn is_in_word(c: char) -> bool {

@@ -79,6 +79,26 @@ fn an_attachment_that_a_style_sheet_names_is_in_doubt() {
 }
 
 #[test]
+fn a_path_with_a_placeholder_names_all_that_fit() {
+    let snapshot = open(&[
+        ("make.py", "f'logos/{key}_logo.png', f'{anything}.png'"),
+        ("show.js", "`${base}/icons/${name}.svg`"),
+        ("icons/up.svg", ""),
+        ("logos/acme_logo.png", "\0"),
+        ("logos/spare.png", "\0"),
+        ("other/down.svg", ""),
+    ]);
+    let found = snapshot.unused_attachments(&Scope::default(), &Task::default()).unwrap();
+    let expected = [
+        "icons/up.svg ? show.js",
+        "logos/acme_logo.png ? make.py",
+        "logos/spare.png",
+        "other/down.svg",
+    ];
+    assert_eq!(described(&found.items), expected);
+}
+
+#[test]
 fn tags_are_counted_by_page_in_any_case() {
     let snapshot = open(&[
         (".obsidian/app.json", "{}"),

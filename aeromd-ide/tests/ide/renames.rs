@@ -27,6 +27,20 @@ fn renames((old, new): (&str, &str), sketch: &str) {
 }
 
 #[test]
+fn declared_types_in_another_folder_are_listed() {
+    leaves(
+        ("fire", "bake"),
+        "--- lib/kiln.js
+export class Kiln { «fire→bake»() {} }
+--- typings/index.d.ts
+export class Kiln { fire(): void }
+export class Gun { fire(): void }
+",
+        &["typings/index.d.ts:1"],
+    );
+}
+
+#[test]
 fn script_names_follow_through_imports_shorthands_and_templates() {
     renames(
         ("fire", "bake"),

@@ -59,6 +59,24 @@ export default { themeConfig: { sidebar: {
 }
 
 #[test]
+fn a_redirect_follows_and_a_link_in_a_docstring_is_listed() {
+    leaves(
+        &[("docs/api/a.md", "docs/guide/a.md")],
+        r#"--- docs/«api→guide»/a.md
+--- mkdocs.yml
+plugins:
+- redirects:
+    redirect_maps:
+      'old/a.md': '«api→guide»/a.md#top'
+--- shop/cart.py
+"""See [this](../api/a.md),
+and not [that](../other/a.md)."""
+"#,
+        &["shop/cart.py:1"],
+    );
+}
+
+#[test]
 fn a_path_from_a_files_own_folder_follows() {
     repairs(
         "a.js",

@@ -102,6 +102,9 @@ impl<'a> Page<'a> {
                 self.include(Notation::Snippet, content, &[':', ';']);
             } else if word == ":::" && !rest.is_empty() {
                 self.generates_ids(&text[rest], content);
+            } else if flavor.has_hooks && line.starts_with("{{") && line.trim_end().ends_with("}}")
+            {
+                self.generates_ids("", content);
             }
         }
         let is_call = |inner: &Range<usize>| {

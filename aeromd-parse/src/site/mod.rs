@@ -72,7 +72,8 @@ pub struct Flavor {
     pub has_tag_includes: bool,
     /// Whether the terms of a definition list get ids.
     pub has_term_ids: bool,
-    /// Whether code of its own can turn a comment such as `<!-- name:argument -->` into anything.
+    /// Whether code of its own can turn `<!-- name:argument -->`, or `{{ name }}` on a line by
+    /// itself, into anything.
     pub has_hooks: bool,
     /// Whether a web address in prose counts as a link. The graph has no use for those.
     pub has_bare_urls: bool,

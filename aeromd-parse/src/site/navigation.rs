@@ -40,6 +40,9 @@ impl Syntax for Navigation {
         };
         let entry = |span| Reference::written(ReferenceKind::Nav, Notation::PageName, text, span);
         found.references.extend(entries.into_iter().filter(is_page).map(entry));
+        let link = |span| Reference::written(ReferenceKind::Link, Notation::PageName, text, span);
+        found.references.extend(redirect_targets(text).filter(is_page).map(link));
+        found.references.sort_by_key(Reference::span);
     }
 
     fn symbols(
@@ -50,6 +53,20 @@ impl Syntax for Navigation {
     ) -> Result<(Vec<Declared>, Option<Span>), OutlineError> {
         Ok((Vec::new(), None))
     }
+}
+
+/// The pages that the lines below `redirect_maps:` lead to, without their fragments.
+fn redirect_targets(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut rest = lines(text)
+        .filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let key = rest.find(|(line, _)| line.trim() == "redirect_maps:").map(|(line, _)| indent(line));
+    let entries = rest.take_while(move |(line, _)| key.is_some_and(|key| indent(line) > key));
+    entries.filter_map(|(_, span)| {
+        let value = yaml_value(text, span)?;
+        let page = text[value.clone()].split('#').next().filter(|it| it.ends_with(".md"))?;
+        Some(value.start..value.start + page.len())
+    })
 }
 
 /// The scalar that ends a line such as `- Title: page.md`, without its quotes.

@@ -35,6 +35,10 @@ impl Search<'_> {
     }
 
     fn is_in_doubt(&self, half: &[Occurrence]) -> bool {
+        let mut meant = half.iter().filter(|it| !it.is_mention()).flat_map(|it| &it.namers);
+        if meant.any(|&other| self.members.iter().any(|&own| self.could_be_twins(own, other))) {
+            return true;
+        }
         let declared = half.iter().filter_map(Self::declared_by);
         if let Some(other) = declared.into_iter().find(|&it| self.standing(it) == Standing::Member)
         {
@@ -59,6 +63,23 @@ impl Search<'_> {
                 && (occurrence.is_key || occurrence.namers.is_empty())
                 && self.members.iter().any(|&it| self.could_mean(occurrence.file, found, it))
         })
+    }
+
+    /// Whether one could be the other's declared type, in a folder such as `typings`.
+    fn could_be_twins(&self, own: Decl, other: Decl) -> bool {
+        let is_untyped = |decl: Decl| {
+            let language = Language::of(self.world.file(decl.file).path.name());
+            !self.is_stub(decl) && matches!(language, Some(Language::JavaScript | Language::Python))
+        };
+        let name = |it: Decl| self.world.symbols(it.file, self.task).qualified_name(it.id);
+        let is_a_pair =
+            (self.is_stub(own) && is_untyped(other)) || (self.is_stub(other) && is_untyped(own));
+        is_a_pair
+            && self.members.iter().all(|&it| self.is_stub(it) == self.is_stub(own))
+            && [own, other]
+                .iter()
+                .all(|&it| matches!(self.standing(it), Standing::Top | Standing::Member))
+            && name(own) == name(other)
     }
 
     /// Whether a member's type has a base that is not known, and so could be the type of another.

@@ -221,14 +221,16 @@ impl<'a> Search<'a> {
                 stubs.entry((module, qualified)).or_default().push(decl);
             }
         }
-        let is_stub = |decl: &Decl| {
-            let dialect = Dialect::of(self.world.file(decl.file).path.name());
-            matches!(dialect, Some(Dialect::PythonStub | Dialect::Declarations))
-        };
+        let is_stub = |&decl: &Decl| self.is_stub(decl);
         ties.extend(
             stubs.into_values().filter(|it| it.iter().any(is_stub) && !it.iter().all(is_stub)),
         );
         Ok(ties.into_iter().filter(|it| it.len() > 1).collect())
+    }
+
+    pub(super) fn is_stub(&self, decl: Decl) -> bool {
+        let dialect = Dialect::of(self.world.file(decl.file).path.name());
+        matches!(dialect, Some(Dialect::PythonStub | Dialect::Declarations))
     }
 
     /// The declarations of the name in a file, without those that only pass it on.

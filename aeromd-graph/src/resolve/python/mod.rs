@@ -31,7 +31,7 @@ impl Resolver for Python {
         references: &[Reference],
         add: &mut dyn FnMut(usize, Option<u32>, Outcome),
     ) {
-        let mut importer = Importer::new(&origin.folder);
+        let mut importer = Importer::new(origin);
         for (place, reference) in references.iter().enumerate() {
             for (name, outcome) in importer.import(probe, reference) {
                 add(place, name, outcome);
@@ -92,12 +92,13 @@ impl Snapshot {
 /// Resolves the imports of one file.
 struct Importer<'a> {
     folder: &'a WorkspacePath,
+    module: &'a str,
     search_path: Option<Arc<SearchPath>>,
 }
 
 impl<'a> Importer<'a> {
-    fn new(folder: &'a WorkspacePath) -> Self {
-        Self { folder, search_path: None }
+    fn new(origin: &'a Origin<'_>) -> Self {
+        Self { folder: &origin.folder, module: stem(origin.path.name()), search_path: None }
     }
 
     fn import(&mut self, probe: &mut Probe<'_>, reference: &Reference) -> Targets {
@@ -157,7 +158,13 @@ impl<'a> Importer<'a> {
             .iter()
             .find_map(|root| import.found_in(probe, root, Rule::SourceRoot))
             .or_else(|| in_named_root(probe, import, &self.folder.root(), Rule::SourceRoot))
-            .or_else(|| import.found_in(probe, path.script_folder.as_ref()?, Rule::ScriptFolder))
+            .or_else(|| match path.script_folder.as_ref()? {
+                // It gets itself if it is run by its path, and else the library that it is named for.
+                _ if import.top_level() == self.module => {
+                    in_other_roots(probe, import).or(Some(vec![(None, Outcome::Unchecked)]))
+                }
+                folder => import.found_in(probe, folder, Rule::ScriptFolder),
+            })
             .or_else(|| in_other_roots(probe, import))
     }
 }

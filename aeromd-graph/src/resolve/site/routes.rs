@@ -210,6 +210,7 @@ impl SiteMap {
         let has_no_folder = |probe: &mut Probe<'_>| {
             probe.with_stem(file.split().0.into()).next().is_none()
                 && self.content_of(file).is_some()
+                && self.statics.iter().all(|folder| file.below(folder).is_none())
         };
         probe.would_be_ignored(file) || (self.habits.generates_folders && has_no_folder(probe))
     }

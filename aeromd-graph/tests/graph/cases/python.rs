@@ -186,6 +186,10 @@ cases! {
         ["m.py" = "import Util\nfrom .Util import x\n", "util.py" = ""]
         => ["m.py: missing"];
 
+    a_script_with_the_name_of_a_library:
+        ["demos/yaml.py" = "from yaml import load"]
+        => ["demos/yaml.py: unchecked"];
+
     lazy_imports:
         ["m.py" = "lazy import a\nlazy from b import x\nlazy = 1\n", "a.py" = "", "b.py" = ""]
         => ["m.py -> a.py", "m.py -> b.py"];

@@ -362,6 +362,28 @@ cases! {
             "c/index.rst: unchecked", "c/index.rst: unchecked", "c/index.rst: unchecked",
         ];
 
+    a_hook_can_write_only_the_folders_that_are_absent:
+        [
+            "mkdocs.yml" = "hooks: [h.py]\ntheme: {custom_dir: docs/theme}",
+            "docs/theme/main.html" = "",
+            "docs/img/a.png" = "",
+            "docs/guide/b.md" = "",
+            "docs/a.md" = "[1](no.md) [2](guide/no.md) ![3](img/no.png) [4](../guide/no/)",
+            "docs/c.md" = "[1](api/made.md)",
+        ]
+        => ["docs/a.md: missing", "docs/a.md: missing", "docs/a.md: missing", "docs/a.md: missing", "docs/c.md: unchecked"];
+
+    a_line_that_a_hook_fills_in_can_hold_any_heading:
+        ["mkdocs.yml" = "hooks: [h.py]", "docs/a.md" = "{{ rest }}\n\n[x](#x)", "docs/b.md" = "Get {{ version }}\n[x](#x)"]
+        => ["docs/a.md: unchecked", "docs/b.md: missing-anchor"];
+
+    the_target_of_a_redirect_is_a_link:
+        [
+            "mkdocs.yml" = "plugins:\n- redirects:\n    redirect_maps:\n      'o.md': 'a.md#x'\n      p.md: gone.md\n      q.md: https://x.org/a.md\n- other:\n    r: s.md",
+            "docs/a.md" = "",
+        ]
+        => ["mkdocs.yml -> docs/a.md", "mkdocs.yml: missing"];
+
     ids_that_hooks_and_footnotes_make:
         ["mkdocs.yml" = "hooks: [h.py]", "docs/a.md" = "<!-- md:set x -->\n[x](#x)", "docs/b.md" = "a[^1] [f](#fn:1) [x](#x)"]
         => ["docs/b.md: missing-anchor"];

@@ -166,8 +166,14 @@ impl Search<'_> {
         let is_path = (written.contains(['.', '/'])
             && (is_setting || written.contains(char::is_alphanumeric)))
             || (is_setting && is_value_of_a_path(text.text, bytes.start));
-        let Reading { base, target, exists } =
-            is_path.then(|| self.read(text, written, base_url))??;
+        let reading = is_path.then(|| self.read(text, written, base_url))?;
+        if reading.as_ref().is_none_or(|it| !it.exists)
+            && !LanguageInfo::is_page(text.path.name())
+            && self.addresses.is_of_a_source(written)
+        {
+            return Some(Finding::Stale(text.mention(bytes)));
+        }
+        let Reading { base, target, exists } = reading?;
         let respelled = self.respelled(written, &base, &target)?;
         let is_code = LanguageInfo::of(text.path.name())
             .is_some_and(|it| it.nature == aeromd_core::Nature::Code);

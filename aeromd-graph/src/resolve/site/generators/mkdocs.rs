@@ -59,14 +59,14 @@ impl Router for MkDocs {
         let has_macros = plugins.mentions(&["macros", "markdownextradata", "jinja"])
             || extensions.mentions(&["macros"]);
         site.flavor.has_tag_includes = plugins.mentions(&["include-markdown"]);
-        site.flavor.has_hooks = get("hooks").is_present();
+        site.flavor.has_hooks = has_macros || get("hooks").is_present();
         site.flavor.slugs = slugs(reader, &own.file, &inherited.file);
 
         let habits = &mut site.habits;
         habits.has_html_routes = get("use_directory_urls").is(false);
         habits.follows_rooted_files = get("validation").mentions(&["relative_to_docs"]);
         habits.adds_base = habits.follows_rooted_files;
-        habits.has_templates = has_macros || get("hooks").is_present();
+        habits.has_templates = site.flavor.has_hooks;
         habits.generates_folders = get("hooks").is_present()
             || plugins.mentions(&[
                 "gen-files",
