@@ -375,7 +375,7 @@ cases! {
 
     a_line_that_a_hook_fills_in_can_hold_any_heading:
         ["mkdocs.yml" = "hooks: [h.py]", "docs/a.md" = "{{ rest }}\n\n[x](#x)", "docs/b.md" = "Get {{ version }}\n[x](#x)"]
-        => ["docs/a.md: unchecked", "docs/b.md: missing-anchor"];
+        => ["docs/b.md: missing-anchor"];
 
     the_target_of_a_redirect_is_a_link:
         [
