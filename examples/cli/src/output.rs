@@ -112,7 +112,7 @@ pub(crate) fn warn_of_first_gaps(count: usize, coverage: &Coverage, standpoint: 
 pub(crate) fn printable(text: impl Display) -> String {
     let (text, mut safe) = (text.to_string(), String::new());
     // Every control character starts with one of these bytes, and most lines have none.
-    if !text.bytes().any(|it| matches!(it, ..=0x1f | 0x7f | 0xc2)) {
+    if !text.bytes().any(|it| matches!(it, 0..=0x1f | 0x7f | 0xc2)) {
         return text;
     }
     for c in text.chars() {
