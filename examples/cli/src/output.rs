@@ -111,8 +111,7 @@ pub(crate) fn warn_of_first_gaps(count: usize, coverage: &Coverage, standpoint: 
 /// File names and link text must not move the cursor or start a line of their own.
 pub(crate) fn printable(text: impl Display) -> String {
     let (text, mut safe) = (text.to_string(), String::new());
-    // Every control character starts with one of these bytes, and most lines have none.
-    if !text.bytes().any(|it| matches!(it, 0..=0x1f | 0x7f | 0xc2)) {
+    if !text.contains(char::is_control) {
         return text;
     }
     for c in text.chars() {
