@@ -37,9 +37,9 @@ impl Snapshot {
                 let before = &text[text.ceil_char_boundary(end.saturating_sub(LONGEST_PATH))..end];
                 let written = percent_decode_str(before).decode_utf8_lossy();
                 if let Some((start, rest)) = around_placeholder(&written) {
+                    let (last, first) = start.rsplit_once('/').unwrap_or(("", start));
                     let fits = |file: &&WorkspacePath| {
                         let (folder, name) = file.split();
-                        let (last, first) = start.rsplit_once('/').unwrap_or(("", start));
                         folder.ends_with(last) && name.starts_with(first) && name.ends_with(rest)
                     };
                     named.extend(files.iter().filter(fits));

@@ -42,7 +42,6 @@ impl Syntax for Navigation {
         found.references.extend(entries.into_iter().filter(is_page).map(entry));
         let link = |span| Reference::written(ReferenceKind::Link, Notation::PageName, text, span);
         found.references.extend(redirect_targets(text).filter(is_page).map(link));
-        found.references.sort_by_key(Reference::span);
     }
 
     fn symbols(

@@ -131,15 +131,23 @@ impl SiteMap {
 
     fn url(&self, probe: &mut Probe<'_>, origin: &Origin<'_>, path: &str) -> Option<Outcome> {
         self.file_link(probe, origin, path)
-            .or_else(|| {
-                // MkDocs takes such a link as a path, so only that can show that the build writes it.
-                let is_a_path = self.generator == Generator::MkDocs
-                    && !path.starts_with('/')
-                    && (LanguageInfo::is_page(path) || is_in_a_known_folder(probe, origin, path));
-                let found = self.route_link(probe, origin, path);
-                found.filter(|it| !(is_a_path && matches!(it, Outcome::Unchecked)))
+            .or_else(|| match self.route_link(probe, origin, path)? {
+                // Only the path, and not its route, can show that the build writes it.
+                Outcome::Unchecked if self.takes_as_a_path(probe, origin, path) => None,
+                found => Some(found),
             })
             .or_else(|| self.by_other_name(probe, origin, path))
+    }
+
+    /// Whether it names a page, or an attachment whose folder exists and is not above the link's.
+    fn takes_as_a_path(&self, probe: &mut Probe<'_>, origin: &Origin<'_>, path: &str) -> bool {
+        if self.generator != Generator::MkDocs || path.starts_with('/') {
+            return false;
+        }
+        let folder = probe.join(&origin.folder, path).and_then(|it| it.parent());
+        let folder = folder.filter(|it| *it == origin.folder || origin.folder.below(it).is_none());
+        LanguageInfo::is_page(path)
+            || (is_attachment(path) && folder.is_some_and(|it| probe.find(&it).is_some()))
     }
 
     /// A link that names a source file.
@@ -303,11 +311,4 @@ impl SiteMap {
             found.into_iter().filter(|(_, it)| it.node.is_some() && it.path() != origin.path);
         pages.map(|(id, _)| Outcome::resolved(id, self.rule())).collect()
     }
-}
-
-/// Whether a path names an attachment in a folder that exists, and that is not above the page.
-fn is_in_a_known_folder(probe: &mut Probe<'_>, origin: &Origin<'_>, path: &str) -> bool {
-    let folder = probe.join(&origin.folder, path).and_then(|it| it.parent());
-    let folder = folder.filter(|it| *it == origin.folder || origin.folder.below(it).is_none());
-    is_attachment(path) && folder.is_some_and(|it| probe.find(&it).is_some())
 }

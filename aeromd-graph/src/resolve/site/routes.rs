@@ -164,11 +164,14 @@ impl SiteMap {
         self.statics.iter().filter_map(|folder| folder.join(route)).chain(in_contents).collect()
     }
 
+    fn is_static(&self, file: &WorkspacePath) -> bool {
+        self.statics.iter().any(|folder| file.below(folder).is_some())
+    }
+
     /// A file that is published as it is.
     fn published_file(&self, probe: &mut Probe<'_>, route: &str) -> Option<Outcome> {
         let is_source = |file: &WorkspacePath| {
-            aeromd_core::LanguageInfo::is_page(file.name())
-                && self.statics.iter().all(|folder| file.below(folder).is_none())
+            aeromd_core::LanguageInfo::is_page(file.name()) && !self.is_static(file)
         };
         let spellings = [route.into(), format!("{route}/index.html"), format!("{route}.html")];
         let mut places =
@@ -210,7 +213,7 @@ impl SiteMap {
         let has_no_folder = |probe: &mut Probe<'_>| {
             probe.with_stem(file.split().0.into()).next().is_none()
                 && self.content_of(file).is_some()
-                && self.statics.iter().all(|folder| file.below(folder).is_none())
+                && !self.is_static(file)
         };
         probe.would_be_ignored(file) || (self.habits.generates_folders && has_no_folder(probe))
     }
