@@ -77,6 +77,42 @@ and not [that](../other/a.md)."""
 }
 
 #[test]
+fn a_redirect_in_braces_follows() {
+    for map in [
+        "{o.md: «→guide/»why.md}",
+        "\n      {'a,b.md': '«→guide/»why.md#x', # why, no\n      p.md: «→guide/»why.md\n    }",
+    ] {
+        let files =
+            "--- docs/«→guide/»why.md\n--- mkdocs.yml\nplugins:\n- redirects:\n    redirect_maps: ";
+        repairs("docs/why.md", "docs/guide/why.md", &format!("{files}{map}\n"));
+    }
+}
+
+#[test]
+fn a_link_in_a_docstring_is_listed_when_either_end_moves() {
+    let module = r#"--- shop/cart.py
+"""[Up](../why.md)
+[beside](why.md)
+[deep](../topic/how.md)"""
+NAME = "why.md"
+"#;
+    let moving = |from, to, pages: &str, lines: &[&str]| {
+        leaves(&[(from, to)], &format!("{pages}{module}"), lines)
+    };
+    moving(
+        "docs/why.md",
+        "docs/a/why.md",
+        "--- docs/«→a/»why.md\n",
+        &["shop/cart.py:1", "shop/cart.py:2"],
+    );
+    moving("docs/topic", "docs/a/topic", "--- docs/«→a/»topic/how.md\n", &["shop/cart.py:3"]);
+    let pages = "--- docs/«api/→»cart.md\n::: shop.cart\n--- docs/why.md\n";
+    moving("docs/api/cart.md", "docs/cart.md", pages, &["shop/cart.py:1"]);
+    let pages = "--- «docs→site»/api/cart.md\n::: shop.cart\n--- «docs→site»/why.md\n";
+    moving("docs", "site", pages, &[]);
+}
+
+#[test]
 fn a_path_from_a_files_own_folder_follows() {
     repairs(
         "a.js",

@@ -54,18 +54,48 @@ impl Syntax for Navigation {
     }
 }
 
-/// The pages that the lines below `redirect_maps:` lead to, without their fragments.
+/// The pages that `redirect_maps` leads to, without their fragments.
 fn redirect_targets(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut rest = lines(text)
-        .filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-    let key = rest.find(|(line, _)| line.trim() == "redirect_maps:").map(|(line, _)| indent(line));
-    let entries = rest.take_while(move |(line, _)| key.is_some_and(|key| indent(line) > key));
-    entries.filter_map(|(_, span)| {
-        let value = yaml_value(text, span)?;
+    entries_of(text, "redirect_maps:").into_iter().filter_map(|entry| {
+        let value = yaml_value(text, entry)?;
         let page = text[value.clone()].split('#').next().filter(|it| it.ends_with(".md"))?;
         Some(value.start..value.start + page.len())
     })
+}
+
+/// The entries of the first YAML mapping under a key, whether in braces or on the lines below.
+fn entries_of(text: &str, key: &str) -> Vec<Range<usize>> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut rest = lines(text)
+        .filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let Some((line, after)) =
+        rest.find_map(|(line, span)| Some((line, span.start + line.find(key)? + key.len())))
+    else {
+        return Vec::new();
+    };
+    match text[after..].trim_start().strip_prefix('{') {
+        Some(inside) => entries_in_braces(text.as_bytes(), text.len() - inside.len()),
+        None => {
+            rest.take_while(|(it, _)| indent(it) > indent(line)).map(|(_, span)| span).collect()
+        }
+    }
+}
+
+fn entries_in_braces(bytes: &[u8], mut start: usize) -> Vec<Range<usize>> {
+    let (mut entries, mut at) = (Vec::new(), start);
+    while let Some(byte) = bytes.get(at) {
+        at = match byte {
+            b'"' | b'\'' => skip_quoted(bytes, at).unwrap_or_else(|line_end| line_end),
+            b'#' if bytes[at - 1].is_ascii_whitespace() => line_end(bytes, at),
+            b',' | b'}' | b'\n' | b'\r' => {
+                entries.push(start..at);
+                start = at + 1;
+                if *byte == b'}' { break } else { start }
+            }
+            _ => at + 1,
+        };
+    }
+    entries
 }
 
 /// The scalar that ends a line such as `- Title: page.md`, without its quotes.

@@ -125,7 +125,7 @@ cases! {
             "docs/a.md" = "[o](/old/) [l](/lost/)",
             "docs/b.md" = "",
         ]
-        => ["docs/a.md -> docs/b.md", "docs/a.md: missing"];
+        => ["docs/a.md -> docs/b.md", "docs/a.md: missing", "mkdocs.yml -> docs/b.md", "mkdocs.yml: missing"];
 
     mdbook_pages_and_links_above_the_book:
         [

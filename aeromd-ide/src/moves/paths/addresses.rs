@@ -36,14 +36,6 @@ impl Addresses {
         quoted.filter(|it| self.is_stale(&text.text[it.clone()])).collect()
     }
 
-    /// Whether a path ends as a moved page's did, from a folder that is not known. So does a link
-    /// in a docstring, which starts from the page that shows it.
-    pub(super) fn is_of_a_source(&self, written: &str) -> bool {
-        let page = written.trim_start_matches(['.', '/']).rsplit_once('.');
-        let page = page.filter(|(stem, _)| stem.contains('/') && LanguageInfo::is_page(written));
-        page.is_some_and(|(stem, _)| self.is_stale(&format!("/{stem}")))
-    }
-
     fn is_stale(&self, written: &str) -> bool {
         let written = written.trim_end_matches('/').trim_end_matches(".html");
         self.0.iter().any(|(old, new)| old.ends_with(written) && !new.ends_with(written))

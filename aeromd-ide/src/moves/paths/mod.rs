@@ -4,6 +4,7 @@
 
 mod addresses;
 mod anchored;
+mod unplaced;
 
 use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
@@ -12,6 +13,7 @@ use aeromd_core::{Language, LanguageInfo, Scope, WorkspacePath};
 use aeromd_parse::symbols::Passage;
 
 use self::addresses::Addresses;
+use self::unplaced::Unplaced;
 use super::{Mover, Repairs};
 use crate::mentions::occurrences;
 use crate::text::{Edits, Text};
@@ -41,6 +43,7 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeE
         mover,
         modules: without_ending.collect(),
         addresses: Addresses::new(mover),
+        unplaced: Unplaced::new(mover),
         known: files.iter().cloned().chain(mover.before.folders()).collect(),
         edits: &repairs.edits,
     };
@@ -88,6 +91,7 @@ struct Search<'a> {
     /// The files without their extensions.
     modules: BTreeSet<WorkspacePath>,
     addresses: Addresses,
+    unplaced: Unplaced<'a>,
     edits: &'a Edits,
 }
 
@@ -102,7 +106,7 @@ struct Reading {
 impl Search<'_> {
     fn in_text(&self, text: &Text<'_>) -> Vec<Finding> {
         let moves = self.mover.moves;
-        if !moves.takes(text.path) && !moves.stems().any(|it| text.text.contains(it)) {
+        if !self.can_go_stale(text.path, text.text) {
             return Vec::new();
         }
         let references = self.mover.before.facts(text.path).map_or(&[][..], |it| it.references());
@@ -152,14 +156,21 @@ impl Search<'_> {
         found
     }
 
+    /// A quick test that spares most files and words the search.
+    fn can_go_stale(&self, file: &WorkspacePath, written: &str) -> bool {
+        self.mover.moves.takes(file)
+            || self.unplaced.may_show(file)
+            || self.mover.moves.stems().any(|it| written.contains(it))
+    }
+
     fn judge(
         &self,
         text: &Text<'_>,
         bytes: &Bytes<usize>,
         base_url: Option<&str>,
     ) -> Option<Finding> {
-        let (written, moves) = (&text.text[bytes.clone()], self.mover.moves);
-        if !moves.takes(text.path) && !moves.stems().any(|it| written.contains(it)) {
+        let written = &text.text[bytes.clone()];
+        if !self.can_go_stale(text.path, written) {
             return None;
         }
         let is_setting = is_configuration(text.path);
@@ -167,10 +178,7 @@ impl Search<'_> {
             && (is_setting || written.contains(char::is_alphanumeric)))
             || (is_setting && is_value_of_a_path(text.text, bytes.start));
         let reading = is_path.then(|| self.read(text, written, base_url))?;
-        if reading.as_ref().is_none_or(|it| !it.exists)
-            && !LanguageInfo::is_page(text.path.name())
-            && self.addresses.is_of_a_source(written)
-        {
+        if reading.as_ref().is_none_or(|it| !it.exists) && self.unplaced.is_stale(text, bytes) {
             return Some(Finding::Stale(text.mention(bytes)));
         }
         let Reading { base, target, exists } = reading?;
