@@ -14,6 +14,13 @@ pub(crate) fn skip_while(bytes: &[u8], from: usize, test: impl Fn(u8) -> bool) -
     rest.iter().position(|&byte| !test(byte)).map_or(bytes.len(), |at| from + at)
 }
 
+/// The offset after the spaces at `from`, or after some of them. It has no loop to mispredict.
+pub(crate) fn skip_spaces(bytes: &[u8], from: usize) -> usize {
+    let Some(&ahead) = bytes.get(from..).and_then(<[u8]>::first_chunk) else { return from };
+    let others = u128::from_le_bytes(ahead) ^ u128::from_le_bytes([b' '; 16]);
+    from + others.trailing_zeros() as usize / 8
+}
+
 /// The offset after a backslash at `at` and what it escapes. `\r\n` counts as one character.
 pub(crate) fn skip_escape(bytes: &[u8], at: usize) -> usize {
     let width = if bytes.get(at + 1..at + 3) == Some(b"\r\n") { 3 } else { 2 };

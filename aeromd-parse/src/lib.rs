@@ -25,6 +25,7 @@ mod java;
 mod javascript;
 mod json;
 mod markdown;
+mod marks;
 mod mentions;
 mod notebook;
 mod outline;

@@ -97,10 +97,8 @@ fn is_in_name(c: char) -> bool {
 /// The name that an unindented line declares and exports, if it plainly does.
 fn declared_by<'t>(line: &'t str, rules: &Rules) -> Option<&'t str> {
     let (keywords, openers) = rules.declaring_words;
-    let mut words = line.split(' ').peekable();
-    let first = *words
-        .peek()
-        .filter(|it| it.starts_with(is_in_name) && (openers.is_empty() || openers.contains(it)))?;
+    let mut words = line.starts_with(is_in_name).then(|| line.split([' ']).peekable())?;
+    let first = *words.peek().filter(|it| openers.is_empty() || openers.contains(it))?;
     let word = words.find(|it| !keywords.contains(it))?;
     let (name, rest) = word.split_at(word.find(|c| !is_in_name(c)).unwrap_or(word.len()));
     let is_assigned = !rules.has_spaces

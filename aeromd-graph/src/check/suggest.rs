@@ -80,10 +80,9 @@ impl<'a> Suggester<'a> {
         // A wiki name can be anywhere. Any other reference has told us the folder.
         if sought.rule == Rule::UniqueName {
             spend(left, files.len())?;
-            closest(
-                &bare,
-                files.iter().filter(|(_, path)| fits(path)).map(|(name, path)| (name, *path)),
-            )
+            let slips = slips_from(&bare);
+            let close = files.iter().filter_map(|(name, path)| Some((slips(name)?, *path)));
+            close.filter(|(_, path)| fits(path)).min().map(|(_, path)| path)
         } else {
             spend(left, 1)?;
             let siblings: Vec<_> =
@@ -151,15 +150,24 @@ fn closest<T: Ord>(
     wanted: &str,
     candidates: impl Iterator<Item = (impl AsRef<str>, T)>,
 ) -> Option<T> {
-    const LONGEST: usize = 100;
-    let allowed = (wanted.chars().count() / 4).min(3);
-    let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
-    let close = candidates.filter_map(|(name, value)| {
-        let name = name.as_ref();
-        (wanted.len() <= LONGEST && name.len().abs_diff(wanted.len()) <= allowed).then_some(())?;
-        let slips = strsim::osa_distance(name, wanted);
-        // Another date or number is another document, not a slip.
-        (slips <= allowed && digits(name) == digits(wanted)).then_some((slips, value))
-    });
+    let slips = slips_from(wanted);
+    let close = candidates.filter_map(|(name, value)| Some((slips(name.as_ref())?, value)));
     close.min().map(|(_, value)| value)
+}
+
+/// Counts the typing slips between a name and `wanted`, if they are few for its length.
+fn slips_from(wanted: &str) -> impl Fn(&str) -> Option<usize> {
+    const LONGEST: usize = 100;
+    let letters = |name: &str| name.chars().fold(0_u64, |set, c| set | 1 << (u32::from(c) % 64));
+    let digits = |name: &str| name.matches(char::is_numeric).collect::<String>();
+    let (allowed, own) = ((wanted.chars().count() / 4).min(3), letters(wanted));
+    move |name| {
+        // A slip adds at most one letter and drops at most one, which rules out most names cheaply.
+        let could_be_close = wanted.len() <= LONGEST
+            && name.len().abs_diff(wanted.len()) <= allowed
+            && (letters(name) ^ own).count_ones() as usize <= 2 * allowed;
+        let slips = could_be_close.then(|| strsim::osa_distance(name, wanted))?;
+        // Another date or number is another document, not a slip.
+        (slips <= allowed && digits(name) == digits(wanted)).then_some(slips)
+    }
 }

@@ -1,8 +1,10 @@
 //! The questions under which the index files things, and by which resolution remembers what it asked.
 
+use std::hash::Hasher;
 use std::sync::LazyLock;
 
 use aeromd_core::{Language, WorkspacePath};
+use rustc_hash::FxHasher;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::spelling::fold;
@@ -48,8 +50,8 @@ impl Question<'_> {
     pub(super) fn key(self, mask: u64) -> Key {
         let text = |subject: &str| xxh3_64(subject.as_bytes());
         let (kind, subject) = match self {
-            Self::Stem(path) => (1, text(&fold(path))),
-            Self::Ending(segments) => (2, text(&fold(last_segments(segments, 2)))),
+            Self::Stem(path) => (1, blind_hash(path)),
+            Self::Ending(segments) => (2, blind_hash(last_segments(segments, 2))),
             Self::Children(folder) => (3, text(folder)),
             Self::PackagesIn(folder) => (4, text(folder)),
             Self::Content(path) => (5, text(path)),
@@ -84,6 +86,23 @@ impl Question<'_> {
             Self::AnalysisGaps => record.node.as_ref().is_some_and(|node| node.has_gaps()),
         }
     }
+}
+
+/// A hash that all spellings of a name share. It copies no ASCII name to fold it.
+fn blind_hash(name: &str) -> u64 {
+    /// The bit that tells the cases of a letter apart, in each byte.
+    const LOWER_CASE: u64 = u64::from_le_bytes([0x20; 8]);
+    let name = if name.is_ascii() { name.into() } else { fold(name) };
+    let (words, rest) = name.as_bytes().as_chunks();
+    let last = match name.as_bytes().last_chunk() {
+        Some(&last) => u64::from_le_bytes(last),
+        None => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    let mut hasher = FxHasher::with_seed(name.len());
+    for word in words.iter().copied().map(u64::from_le_bytes).chain([last]) {
+        hasher.write_u64((word | LOWER_CASE) ^ hasher.finish());
+    }
+    xxh3_64(&hasher.finish().to_le_bytes())
 }
 
 impl Key {

@@ -8,6 +8,7 @@ mod imports;
 mod jsdoc;
 mod jsx;
 mod repairs;
+mod skip;
 mod symbols;
 mod syntax;
 mod tokens;
@@ -15,17 +16,20 @@ mod tokens;
 use crate::Dialect;
 use crate::bytes::{is_name_byte, line_end, skip_escape, skip_quoted, skip_while};
 use crate::facts::{Collector, Flaw};
+use crate::marks::Marks;
 pub(crate) use syntax::JavaScript;
 use tokens::Source;
 
 fn scan(text: &str, dialect: Dialect, found: &mut Collector) {
     // A no-break space is white space here. Two plain ones take the same bytes.
-    let spaced = text.contains('\u{a0}').then(|| text.replace('\u{a0}', "  "));
+    let spaced = memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes())
+        .map(|_| text.replace('\u{a0}', "  "));
     let text = spaced.as_deref().unwrap_or(text);
     let has_jsx = matches!(dialect, Dialect::JavaScript | Dialect::Tsx);
     let mut scanner = Scanner {
         source: &Source::new(text),
         bytes: text.as_bytes(),
+        marks: Marks::new(text.as_bytes()),
         dialect,
         at: if text.starts_with("#!") { line_end(text.as_bytes(), 0) } else { 0 },
         previous: Previous::Operator,
@@ -75,6 +79,7 @@ enum Open {
 struct Scanner<'a> {
     source: &'a Source<'a>,
     bytes: &'a [u8],
+    marks: Marks<'a>,
     dialect: Dialect,
     at: usize,
     previous: Previous,
@@ -113,7 +118,11 @@ impl Scanner<'_> {
 
     /// Scans code until JSX starts or resumes. It is `None` at the end of the text.
     fn code(&mut self) -> Option<()> {
+        let mut mark = self.approach_mark();
         loop {
+            if self.at > mark {
+                mark = self.approach_mark();
+            }
             let start = skip_while(self.bytes, self.at, |byte| byte <= b' ');
             self.at = start;
             let byte = *self.bytes.get(start)?;

@@ -6,21 +6,22 @@ use crate::bytes::skip_while;
 
 /// The destination of an inline link, given the stretch from the end of its label to its end.
 pub(super) fn inline(text: &str, tail: Range<usize>) -> Range<usize> {
-    after_marker(text, tail, "](")
+    after_marker(text, tail, b'(')
 }
 
 /// The destination in the definition at `span`.
 pub(super) fn defined(text: &str, span: Range<usize>) -> Range<usize> {
-    after_marker(text, span, "]:")
+    after_marker(text, span, b':')
 }
 
-fn after_marker(text: &str, span: Range<usize>, marker: &str) -> Range<usize> {
-    let Some(found) = text.get(span.clone()).and_then(|within| within.find(marker)) else {
+/// What follows the first `]` that has `marker` after it.
+fn after_marker(text: &str, span: Range<usize>, marker: u8) -> Range<usize> {
+    let within = text.as_bytes().get(span.clone()).unwrap_or_default();
+    let Some(found) = within.windows(2).position(|pair| pair == [b']', marker]) else {
         return span.end..span.end;
     };
     let bytes = &text.as_bytes()[..span.end];
-    let mut start =
-        skip_while(bytes, span.start + found + marker.len(), |b| b == b' ' || b == b'\t');
+    let mut start = skip_while(bytes, span.start + found + 2, |b| b == b' ' || b == b'\t');
     if matches!(bytes.get(start), Some(b'\n' | b'\r')) {
         // On a new line, the marks of a block quote come first.
         start = skip_while(bytes, start, |byte| byte <= b' ' || byte == b'>');
@@ -30,6 +31,7 @@ fn after_marker(text: &str, span: Range<usize>, marker: &str) -> Range<usize> {
 
     let (mut end, mut depth) = (start, 0_usize);
     loop {
+        end = skip_while(bytes, end, |byte| byte > b')' && byte != b'>' && byte != b'\\');
         match bytes[end..] {
             [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => end += 1,
             [] => break,

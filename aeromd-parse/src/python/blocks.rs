@@ -59,6 +59,11 @@ impl Blocks {
         }
     }
 
+    /// Whether a handler can still show that imports above it are guarded.
+    pub(super) fn is_in_try(&self) -> bool {
+        !self.tries.is_empty()
+    }
+
     pub(super) fn kind(&self) -> ReferenceKind {
         if self.type_checking.is_some() { ReferenceKind::TypeImport } else { ReferenceKind::Import }
     }

@@ -114,6 +114,7 @@ struct Tokens<'a> {
 }
 
 impl Tokens<'_> {
+    #[inline]
     fn next_start(&self) -> usize {
         let bytes = self.text.as_bytes();
         let mut at = self.at;
@@ -128,21 +129,26 @@ impl Tokens<'_> {
         }
     }
 
-    fn word_if(&mut self, accept: impl Fn(&str) -> bool) -> Option<Range<usize>> {
-        let start = self.next_start();
-        let end = skip_while(self.text.as_bytes(), start, is_name_byte);
-        accept(self.text.get(start..end)?).then(|| {
-            self.at = end;
-            start..end
-        })
-    }
-
+    #[inline]
     fn keyword(&mut self, keyword: &str) -> bool {
-        self.word_if(|word| word == keyword).is_some()
+        let (bytes, start) = (self.text.as_bytes(), self.next_start());
+        let end = start + keyword.len();
+        let found = bytes.get(start..end) == Some(keyword.as_bytes())
+            && !bytes.get(end).copied().is_some_and(is_name_byte);
+        if found {
+            self.at = end;
+        }
+        found
     }
 
     fn name(&mut self) -> Option<Range<usize>> {
-        self.word_if(|word| !matches!(word, "" | "import" | "from" | "as" | "def" | "class"))
+        let start = self.next_start();
+        let end = skip_while(self.text.as_bytes(), start, is_name_byte);
+        let word = self.text.get(start..end)?;
+        (!matches!(word, "" | "import" | "from" | "as" | "def" | "class")).then(|| {
+            self.at = end;
+            start..end
+        })
     }
 
     fn symbol(&mut self, symbol: u8) -> bool {

@@ -79,13 +79,19 @@ fn first(
     extensions: &[&str],
     rule: Rule,
 ) -> Option<Outcome> {
-    let folder = path.parent()?;
-    let mut excluded = None;
+    let folder = (!path.is_root()).then(|| path.split().0)?;
+    let is_listed = probe.find(folder).is_some_and(|(_, it)| it.is_folder());
+    let mut id = String::with_capacity(path.as_str().len() + 16);
+    id.extend([&path.as_str()[..path.as_str().len() - path.name().len()], stem]);
+    let (base, mut excluded) = (id.len(), None);
     for extension in extensions {
-        match probe.file(&folder.join(&[stem, extension].concat())?, rule) {
-            Some(Outcome::Excluded) => excluded = Some(Outcome::Excluded),
-            Some(found) => return Some(found),
-            None => {}
+        id.truncate(base);
+        id.push_str(extension);
+        match probe.find(&id) {
+            Some((file, record)) if record.is_file() => return Some(Outcome::resolved(file, rule)),
+            None if is_listed => {}
+            _ if excluded.is_some() => {}
+            _ => excluded = probe.file(&path.parent()?.join(&[stem, extension].concat())?, rule),
         }
     }
     excluded

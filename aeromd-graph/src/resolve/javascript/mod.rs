@@ -107,8 +107,9 @@ fn import(
     folder: &WorkspacePath,
     reference: &Reference,
 ) -> Outcome {
-    let specifier =
-        &JavaScript.path_part(reference.notation(), reference.target()).replace("\\\\", "/");
+    let written = JavaScript.path_part(reference.notation(), reference.target());
+    let with_slashes = written.contains('\\').then(|| written.replace("\\\\", "/"));
+    let specifier = with_slashes.as_deref().unwrap_or(written);
     if is_explicitly_relative(specifier) {
         return relative(probe, source, folder, specifier);
     }
@@ -172,10 +173,15 @@ fn package(
 
 /// Node loads its own module of such a name, even if a package has it too.
 fn is_built_in(specifier: &str) -> bool {
-    const MODULES: &str = "assert assert/strict async_hooks buffer child_process cluster console \
-        constants crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http \
-        http2 https inspector module net os path path/posix path/win32 perf_hooks process punycode \
-        querystring readline readline/promises repl stream stream/consumers stream/promises stream/web \
-        string_decoder timers timers/promises tls tty url util util/types v8 vm wasi worker_threads zlib";
-    MODULES.split(' ').any(|module| module == specifier)
+    #[rustfmt::skip]
+    const MODULES: &[&str] = &[
+        "assert", "assert/strict", "async_hooks", "buffer", "child_process", "cluster", "console",
+        "constants", "crypto", "dgram", "diagnostics_channel", "dns", "dns/promises", "domain",
+        "events", "fs", "fs/promises", "http", "http2", "https", "inspector", "module", "net", "os",
+        "path", "path/posix", "path/win32", "perf_hooks", "process", "punycode", "querystring",
+        "readline", "readline/promises", "repl", "stream", "stream/consumers", "stream/promises",
+        "stream/web", "string_decoder", "timers", "timers/promises", "tls", "tty", "url", "util",
+        "util/types", "v8", "vm", "wasi", "worker_threads", "zlib",
+    ];
+    MODULES.contains(&specifier)
 }

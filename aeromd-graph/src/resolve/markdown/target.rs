@@ -16,8 +16,8 @@ pub(in crate::resolve) fn local_path(reference: &Reference) -> Option<Cow<'_, st
         Notation::WikiName => has_scheme(target) && target.contains("://"),
         _ => is_url(notation) && (has_scheme(target) || target.starts_with("//")),
     };
-    let path = path_part(notation, target).trim_start();
-    (!is_external).then(|| if is_url(notation) { decode(path) } else { path.into() })
+    let path = (!is_external).then(|| path_part(notation, target).trim_start())?;
+    Some(if is_url(notation) { decode(path) } else { path.into() })
 }
 
 pub(super) fn path_part(notation: Notation, target: &str) -> &str {

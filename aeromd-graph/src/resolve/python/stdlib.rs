@@ -1,7 +1,12 @@
 //! The top-level modules of Python's standard library, from 3.11 to 3.14.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 pub(super) fn contains(name: &str) -> bool {
-    MODULES.binary_search(&name).is_ok()
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| MODULES.iter().copied().collect());
+    NAMES.contains(name)
 }
 
 #[rustfmt::skip]
@@ -48,8 +53,3 @@ const MODULES: &[&str] = &[
     "weakref", "webbrowser", "winreg", "winsound", "wsgiref", "xdrlib", "xml", "xmlrpc", "zipapp",
     "zipfile", "zipimport", "zlib", "zoneinfo",
 ];
-
-#[test]
-fn the_list_is_sorted_for_binary_search() {
-    assert!(MODULES.is_sorted());
-}
