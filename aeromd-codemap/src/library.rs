@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 
 use aeromd_core::stored;
-use aeromd_core::{Clock, EntryKind, Task, WorkspacePath, Writer};
+use aeromd_core::{Clock, EntryKind, Order, Task, WorkspacePath, Writer};
 use aeromd_graph::Snapshot;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -84,7 +84,7 @@ impl<'a> Library<'a> {
                 Err(error) => listing.unreadable.push(error.to_string()),
             }
         }
-        listing.maps.sort_by(|a, b| (&b.created_at, &b.id).cmp(&(&a.created_at, &a.id)));
+        listing.maps.order_by(|a, b| (&b.created_at, &b.id).cmp(&(&a.created_at, &a.id)));
         listing.unreadable.sort();
         Ok(listing)
     }

@@ -1,6 +1,6 @@
 //! Queries worth mapping, from the files that the most code depends on.
 
-use aeromd_core::{Found, Scope, Task};
+use aeromd_core::{Found, Order, Scope, Task};
 use aeromd_graph::{Hub, Snapshot};
 use aeromd_parse::SymbolKind;
 use serde::{Deserialize, Serialize};
@@ -53,7 +53,7 @@ fn largest_symbols(files: &mut Files<'_>, hub: &Hub) -> Vec<String> {
             && !matches!(symbol.kind, SymbolKind::Namespace | SymbolKind::Interface)
     };
     let mut symbols: Vec<_> = files.symbols(&file).iter().filter(is_offered).collect();
-    symbols.sort_by_key(|it| std::cmp::Reverse(it.range.end.line - it.range.start.line));
+    symbols.order_by_key(|it| std::cmp::Reverse(it.range.end.line - it.range.start.line));
     let mut names = Vec::new();
     for symbol in symbols {
         if names.len() < SHOWN && !names.contains(&symbol.name) {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::WorkspacePath;
+use crate::{Order, WorkspacePath};
 
 /// An answer with the coverage it was drawn from. An empty answer proves absence only when
 /// [`Coverage::is_complete`].
@@ -144,7 +144,7 @@ impl Analysis {
     pub fn not_reading(self, formats: impl IntoIterator<Item = (&'static str, usize)>) -> Self {
         let mut unread: Vec<_> =
             formats.into_iter().map(|(extension, files)| Unread { extension, files }).collect();
-        unread.sort_by_key(|it| (std::cmp::Reverse(it.files), it.extension));
+        unread.order_by_key(|it| (std::cmp::Reverse(it.files), it.extension));
         Self { unread, ..self }
     }
 

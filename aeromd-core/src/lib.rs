@@ -22,7 +22,9 @@ pub mod discovery;
 mod files;
 pub mod git;
 pub mod http;
+mod json;
 mod language;
+mod order;
 mod path;
 mod position;
 mod provider;
@@ -50,7 +52,11 @@ pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, Stamp};
 pub use git::Git;
 #[cfg(feature = "git")]
 pub use git::GitCommand;
+#[doc(hidden)]
+pub use json::write_json_line;
 pub use language::{Language, LanguageInfo, Nature, UnreadFormat, is_attachment, is_binary_format};
+#[doc(hidden)]
+pub use order::Order;
 pub use path::{PathError, WorkspacePath};
 pub use position::{LineIndex, LineRange, Position, Range, Span};
 pub use provider::ProviderError;

@@ -1,5 +1,5 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
 use crate::{Interrupted, Task};
@@ -23,12 +23,22 @@ impl Threads {
 
     /// Maps `items` in order.
     pub fn map<T: Sync, R: Send>(self, items: &[T], each: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let batches: Vec<_> = items.chunks(BATCH).map(|_| Mutex::new(Vec::new())).collect();
-        self.share(batches.len(), &|number| {
-            let done = items[number * BATCH..].iter().take(BATCH).map(&each).collect();
-            *batches[number].lock().unwrap_or_else(PoisonError::into_inner) = done;
+        self.gather(items.len(), &|number| Some(each(&items[number])))
+    }
+
+    /// The results for the numbers below `count`, in order. It is compiled once for each type of result.
+    fn gather<R: Send>(self, count: usize, each: &(dyn Fn(usize) -> Option<R> + Sync)) -> Vec<R> {
+        let mut batches = Vec::new();
+        batches.resize_with(count.div_ceil(BATCH), Mutex::default);
+        self.share(batches.len(), &|batch| {
+            let mut done = Vec::with_capacity(BATCH);
+            for number in batch * BATCH..count.min((batch + 1) * BATCH) {
+                let Some(result) = each(number) else { break };
+                done.push(result);
+            }
+            *batches[batch].lock().unwrap_or_else(PoisonError::into_inner) = done;
         });
-        let mut results = Vec::with_capacity(items.len());
+        let mut results = Vec::with_capacity(count);
         for batch in batches {
             results.append(&mut batch.into_inner().unwrap_or_else(PoisonError::into_inner));
         }
@@ -66,17 +76,17 @@ impl Threads {
         items: &[T],
         each: impl Fn(&T) -> R + Sync,
     ) -> Result<Vec<R>, Interrupted> {
-        let finished = AtomicUsize::new(0);
-        let results = self.map(items, |item| {
-            task.check()?;
-            let result = each(item);
+        let (finished, stopped) = (AtomicUsize::new(0), OnceLock::new());
+        let results = self.gather(items.len(), &|number| {
+            task.check().map_err(|cause| stopped.set(cause)).ok()?;
+            let result = each(&items[number]);
             let done = finished.fetch_add(1, Ordering::Relaxed) + 1;
             if done.is_multiple_of(BATCH) || done == items.len() {
                 task.report(stage, done, Some(items.len()));
             }
-            Ok(result)
+            Some(result)
         });
-        results.into_iter().collect()
+        stopped.into_inner().map_or(Ok(results), Err)
     }
 }
 

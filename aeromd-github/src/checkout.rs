@@ -1,5 +1,5 @@
 use aeromd_core::git::{self, GitError, Remote};
-use aeromd_core::{Git, ProviderError, Task, WorkspacePath};
+use aeromd_core::{Git, Order, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use serde::Serialize;
 
@@ -71,7 +71,7 @@ fn preferred(
     is_known: impl Fn(&Repository) -> bool,
     task: &Task,
 ) -> Option<Repository> {
-    remotes.sort_by_key(|remote| {
+    remotes.order_by_key(|remote| {
         let rank = ["upstream", "github", "origin"].iter().position(|it| *it == remote.name);
         (remote.gh_resolved.is_none(), rank.unwrap_or(usize::MAX))
     });

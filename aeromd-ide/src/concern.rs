@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use aeromd_core::{Range, SkipReason, Skipped, WorkspacePath};
+use aeromd_core::{Order, Range, SkipReason, Skipped, WorkspacePath};
 use serde::Serialize;
 
 /// A reason to doubt an answer, to refuse an edit, or to look at a place that it left alone.
@@ -46,7 +46,7 @@ impl Concern {
 
     /// In order, and of several about one place only the first.
     pub(crate) fn one_for_each_place(mut all: Vec<Self>) -> Vec<Self> {
-        all.sort_by(|a, b| {
+        all.order_by(|a, b| {
             (&a.path, a.range.map(|it| it.start)).cmp(&(&b.path, b.range.map(|it| it.start)))
         });
         all.dedup_by(|later, first| {

@@ -3,7 +3,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use aeromd_core::{
-    Language, LanguageInfo, LineIndex, Position, ProviderError, Task, WorkspacePath,
+    Language, LanguageInfo, LineIndex, Order, Position, ProviderError, Task, WorkspacePath,
 };
 use aeromd_graph::{Error, Snapshot};
 use aeromd_parse::{Dialect, Outline};
@@ -136,7 +136,7 @@ impl Navigator {
         snapshot.facts(file)?;
         let mut found =
             self.ask(file, task, |provider| provider.diagnostics(snapshot, file, task))?;
-        found.items.sort_by_key(|it| it.range);
+        found.items.order_by_key(|it| it.range);
         Ok(found)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
-use aeromd_core::{LineIndex, Range, Span, SyntaxLimits, Task};
+use aeromd_core::{LineIndex, Order, Range, Span, SyntaxLimits, Task};
 use memchr::memmem;
 
 use crate::syntax::Region;
@@ -57,7 +57,7 @@ pub(crate) fn located(written: Vec<Written>, text: &str) -> Box<[Ignore]> {
         line: line.map(|line| lines.range(line)),
     };
     let mut ignores: Box<[_]> = written.into_iter().map(locate).collect();
-    ignores.sort_by_key(|ignore| ignore.line.map(|line| line.start));
+    ignores.order_by_key(|ignore| ignore.line.map(|line| line.start));
     ignores
 }
 

@@ -1,6 +1,6 @@
 //! The headings and declarations of a text, from its tree-sitter syntax tree.
 
-use aeromd_core::{Interrupted, LineIndex, Range, Span, SyntaxLimits, Task};
+use aeromd_core::{Interrupted, LineIndex, Order, Range, Span, SyntaxLimits, Task};
 use serde::{Deserialize, Serialize};
 
 use crate::Dialect;
@@ -215,7 +215,7 @@ fn read(
             ..inner
         }));
     }
-    declared.sort_by_key(|it| (it.span.start, it.name_span.start));
+    declared.order_by_key(|it| (it.span.start, it.name_span.start));
     Ok(Outline { symbols: nest(declared, &lines), recovered_at })
 }
 

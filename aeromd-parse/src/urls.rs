@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use aeromd_core::Order;
 use memchr::memmem;
 
 use crate::facts::Collector;
@@ -13,7 +14,7 @@ pub(crate) fn add_bare(text: &str, prose: &[Range<usize>], found: &mut Collector
         return;
     }
     let mut taken: Vec<_> = found.references.iter().map(|it| it.span().bytes()).collect();
-    taken.sort_by_key(|it| it.start);
+    taken.order_by_key(|it| it.start);
     for stretch in prose {
         let mut end = 0;
         for start in address_starts(&text[stretch.clone()]).map(|it| stretch.start + it) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aeromd_changes::Changes;
-use aeromd_core::{ContentVersion, Git, ReadError, Task};
+use aeromd_core::{ContentVersion, Git, Order, ReadError, Task};
 use aeromd_graph::{Error, Snapshot};
 use serde::{Deserialize, Serialize};
 
@@ -146,7 +146,7 @@ impl Context {
                 )
             })
             .collect::<Result<Vec<_>, _>>()?;
-        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.order_by(|a, b| a.path.cmp(&b.path));
         let is_listed_twice = |pair: &&[FrozenFile]| pair[0].path == pair[1].path;
         if let Some(pair) = files.windows(2).find(is_listed_twice) {
             return Err(invalid(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aeromd_changes::Changes;
 use aeromd_core::git::{ChangeKind, ChangedPath, Repository, RevisionFiles};
-use aeromd_core::{EntryKind, Files, Git, ReadError, Root, SourceText, Task, WorkspacePath};
+use aeromd_core::{EntryKind, Files, Git, Order, ReadError, Root, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 
 use crate::context::has_same_lines;
@@ -165,7 +165,7 @@ impl Input {
         }
         input.inventory_complete =
             !input.changes.is_empty() && input.omissions.len() <= MOST_OMISSIONS;
-        input.omissions.sort_by_key(|omission| {
+        input.omissions.order_by_key(|omission| {
             !input
                 .changes
                 .iter()
@@ -210,7 +210,7 @@ fn uncommitted(
         previous_path: None,
     });
     let mut entries: Vec<_> = saved.chain(unsaved).collect();
-    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    entries.order_by(|a, b| a.path.cmp(&b.path));
     entries.dedup_by(|a, b| a.path == b.path);
     Ok(entries)
 }

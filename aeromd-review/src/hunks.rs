@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{ContentVersion, Task};
+use aeromd_core::{ContentVersion, Order, Task};
 use aeromd_graph::{Aside, Role};
 use aeromd_symbols::{SymbolGraph, SymbolId, UseKind, UseSite};
 use serde::{Deserialize, Serialize};
@@ -76,7 +76,7 @@ pub(crate) fn diffs(
     task: &Task,
 ) -> (Vec<FileDiff>, Vec<Omission>) {
     let mut files = Vec::from_iter(files);
-    files.sort_by_key(|file| {
+    files.order_by_key(|file| {
         graph.snapshot().path(&file.path).ok().and_then(|it| Aside::of(&it)).is_some()
     });
     let mut reader = Reader { graph, task, totals: BTreeMap::new() };
@@ -91,7 +91,7 @@ pub(crate) fn diffs(
             None => omissions.push(Omission::new(&file.path, OmissionReason::Budget)),
         }
     }
-    diffs.sort_by(|a, b| a.path.cmp(&b.path));
+    diffs.order_by(|a, b| a.path.cmp(&b.path));
     (diffs, omissions)
 }
 

@@ -1,6 +1,6 @@
 //! Holds a reviewer's results to the frozen context.
 
-use aeromd_core::{ContentVersion, LineIndex, LineRange};
+use aeromd_core::{ContentVersion, LineIndex, LineRange, Order};
 use aeromd_graph::Snapshot;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
@@ -187,7 +187,7 @@ impl Context {
         let findings =
             findings.into_iter().enumerate().map(|(place, it)| self.validated(snapshot, it, place));
         let mut findings = findings.collect::<Result<Vec<_>, _>>()?;
-        findings.sort_by(|a, b| {
+        findings.order_by(|a, b| {
             (a.severity, &a.path, a.start_line).cmp(&(b.severity, &b.path, b.start_line))
         });
         findings.dedup();

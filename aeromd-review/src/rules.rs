@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Scope, WorkspacePath};
+use aeromd_core::{Order, Scope, WorkspacePath};
 use aeromd_parse::Dialect;
 use serde::{Deserialize, Serialize};
 
@@ -163,7 +163,7 @@ pub fn resolve_rules(
             layers.push(((is_scoped, folder.matches('/').count()), source, review));
         }
     }
-    layers.sort_by_key(|&(order, ..)| order);
+    layers.order_by_key(|&(order, ..)| order);
 
     let mut rules = Vec::from(
         BUILT_IN

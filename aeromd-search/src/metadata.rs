@@ -1,6 +1,6 @@
 //! Files by the keys and values of their frontmatter.
 
-use aeromd_core::{Found, Scope, SkipReason, Skipped, Task, WorkspacePath};
+use aeromd_core::{Found, Order, Scope, SkipReason, Skipped, Task, WorkspacePath};
 use aeromd_graph::{Snapshot, caseless};
 use aeromd_parse::{Dialect, Metadata};
 use serde::Serialize;
@@ -118,7 +118,7 @@ pub fn search_metadata(
             .unwrap_or_default();
         let mut entries = Vec::new();
         query.entries("", &metadata, &mut entries);
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.order_by(|a, b| a.0.cmp(&b.0));
         let by_key = entries.chunk_by(|a, b| a.0 == b.0).map(|same| MetadataMatch {
             path: path.clone(),
             key: same[0].0.clone(),

@@ -1,6 +1,6 @@
 //! What may have been meant by a path or a name that is not there.
 
-use aeromd_core::{Task, WorkspacePath};
+use aeromd_core::{Order, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
 
@@ -53,6 +53,6 @@ fn nearest(missing: &str, known: impl Iterator<Item = (f64, String)>) -> Vec<Str
     // Among namesakes, the rest of what was typed decides.
     let mut near: Vec<_> =
         near.map(|(last, id)| (last + strsim::sorensen_dice(missing, &id) / 10.0, id)).collect();
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.order_by(|a, b| b.0.total_cmp(&a.0));
     near.into_iter().take(SHOWN).map(|it| it.1).collect()
 }

@@ -2,7 +2,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use aeromd_core::{Discovery, ProviderError, Task, WorkspacePath};
+use aeromd_core::{Discovery, Order, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 
 use crate::error::check_length;
@@ -203,7 +203,7 @@ fn ask(
     hits.retain(|hit| {
         hit.score.is_finite() && query.scope.contains(&hit.id) && snapshot.facts(&hit.id).is_ok()
     });
-    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    hits.order_by(|a, b| b.score.total_cmp(&a.score));
     let mut seen = BTreeSet::new();
     hits.retain(|hit| seen.insert(hit.id.clone()));
     Ok(Ranking::new(hits, query.max_results, mode, provider.name(), snapshot.coverage()))

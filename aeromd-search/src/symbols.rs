@@ -1,8 +1,8 @@
 //! Declarations and headings by a part of their name.
 
 use aeromd_core::{
-    ContentVersion, Coverage, Language, LineIndex, Range, Scope, SkipReason, Skipped, SourceText,
-    Task, WorkspacePath,
+    ContentVersion, Coverage, Language, LineIndex, Order, Range, Scope, SkipReason, Skipped,
+    SourceText, Task, WorkspacePath,
 };
 use aeromd_graph::{Role, Snapshot, caseless};
 use aeromd_parse::{Dialect, Outline, OutlineError, Symbol, SymbolKind};
@@ -168,7 +168,7 @@ pub fn find_symbols(
 
     let (symbols, files, hidden): (Vec<_>, _, Vec<_>) = parsed.items.into_iter().collect();
     let mut symbols = symbols.concat();
-    symbols.sort_by(|a, b| a.0.cmp(&b.0));
+    symbols.order_by(|a, b| a.0.cmp(&b.0));
     let past_budget = unparsed.first().map(|(.., path)| {
         let message = format!(
             "was not parsed, as one of {} files past the budget that hold the name; narrow the \

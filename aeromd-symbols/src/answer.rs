@@ -1,6 +1,7 @@
 //! What questions are answered with.
 
 use std::fmt;
+use std::io::{self, Write};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -132,4 +133,14 @@ pub struct Inventory {
     /// What was read.
     #[serde(flatten)]
     pub coverage: Coverage,
+}
+
+impl Inventory {
+    /// Writes its `Serialize` form as one line of JSON. It needs no buffer around `out`.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        aeromd_core::write_json_line(self, out)
+    }
 }

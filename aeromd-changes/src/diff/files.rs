@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{EntryKind, Interrupted, SourceText, Task, WorkspacePath};
+use aeromd_core::{EntryKind, Interrupted, Order, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 use aeromd_symbols::SymbolGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -112,7 +112,7 @@ pub(crate) fn files(
         before: Shape::default(),
         after,
     }));
-    revised.sort_by(|a, b| a.change.path.cmp(&b.change.path));
+    revised.order_by(|a, b| a.change.path.cmp(&b.change.path));
     Ok(revised)
 }
 

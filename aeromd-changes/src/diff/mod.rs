@@ -7,7 +7,7 @@ mod symbols;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use aeromd_core::{Coverage, WorkspacePath};
+use aeromd_core::{Coverage, Order, WorkspacePath};
 use aeromd_graph::Edge;
 use aeromd_symbols::{Symbol, SymbolId};
 pub(crate) use files::{Revised, differs, files};
@@ -132,7 +132,7 @@ pub(crate) fn edges(changes: &Changes) -> Vec<EdgeChange> {
         }
     }
     found.extend(earlier.into_values().map(|edge| EdgeChange { edge, status: Status::Removed }));
-    found.sort_by_key(|it| ends(&it.edge));
+    found.order_by_key(|it| ends(&it.edge));
     found
 }
 

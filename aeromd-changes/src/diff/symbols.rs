@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use aeromd_core::Order;
 use aeromd_symbols::{SymbolId, SymbolKind};
 use rustc_hash::FxHashMap;
 
@@ -69,7 +70,7 @@ pub(crate) fn symbols(revised: &[Revised]) -> Vec<SymbolChange> {
 
     let mut changes: Vec<_> =
         (0..pairing.entries.len()).filter_map(|it| pairing.change(it)).collect();
-    changes.sort_by_key(|it| (it.symbol.path.clone(), it.symbol.range.start));
+    changes.order_by_key(|it| (it.symbol.path.clone(), it.symbol.range.start));
     changes
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use aeromd_core::{Skipped, Task, WorkspacePath};
+use aeromd_core::{Order, Skipped, Task, WorkspacePath};
 use aeromd_graph::{Reached, Role, Traversal};
 use aeromd_symbols::{SymbolError, SymbolGraph, SymbolId, UseKind};
 
@@ -61,7 +61,7 @@ impl Reach {
         let present = subject.present.iter().map(|it| it.id.clone());
         reach.follow(changes, &changes.head, present, DEEPEST, task)?;
         reach.follow(changes, &changes.base, subject.former.iter().cloned(), 1, task)?;
-        reach.uses.values_mut().for_each(|uses| uses.sort_by_key(|it| (it.depth, it.line)));
+        reach.uses.values_mut().for_each(|uses| uses.order_by_key(|it| (it.depth, it.line)));
 
         let gone: Vec<_> = changes.departed().collect();
         let mut impacts = vec![changes.head().impact(subject.files.keys(), Traversal::default())?];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::{Git, LanguageInfo, Nature, SourceText, Task, WorkspacePath};
+use aeromd_core::{Git, LanguageInfo, Nature, Order, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Aside, Role, Snapshot};
 use aeromd_symbols::SymbolId;
 
@@ -75,7 +75,7 @@ pub(super) fn ranked(
         test.symbols = test_functions(changes, candidate, test.symbols, task);
         tests.push((is_edited, likelihood.score, test));
     }
-    tests.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    tests.order_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
     Ok(tests.into_iter().map(|it| it.2).collect())
 }
 

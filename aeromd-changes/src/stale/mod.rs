@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use aeromd_core::git::{GitError, Repository, Stamped};
-use aeromd_core::{Found, Git, LineRange, Scope, SkipReason, Skipped, Task, WorkspacePath};
+use aeromd_core::{Found, Git, LineRange, Order, Scope, SkipReason, Skipped, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
 use sections::{Dependency, Section};
@@ -143,7 +143,7 @@ pub fn stale(
         sections.iter().flat_map(|it| it.dependencies.iter().map(|it| &it.file).chain([&it.page]));
     let blames = Blames::read(snapshot, &checkouts, paths.collect(), &mut gaps, task)?;
     let mut found: Vec<_> = sections.iter().filter_map(|it| blames.judge(it, &removals)).collect();
-    found.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+    found.order_by(|a, b| b.weight().total_cmp(&a.weight()));
 
     for (checkout, top) in checkouts.iter().zip(snapshot.sources().root_paths()) {
         let message =
@@ -219,7 +219,7 @@ impl Blames {
         });
         let changed = section.dependencies.iter().filter_map(|it| self.cause(it, written.time));
         let (mut causes, mut seen) = (Vec::from_iter(removed.chain(changed)), BTreeSet::new());
-        causes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        causes.order_by(|a, b| b.weight.total_cmp(&a.weight));
         causes.retain(|it| seen.insert(it.target.clone()));
         let Section { page, heading, lines, .. } = section;
         (!causes.is_empty()).then(|| StaleSection {
@@ -242,7 +242,7 @@ impl Blames {
         let weight = (100.0 * (part + f64::from(has_new_signature))).round() / 100.0;
 
         let mut commits: Vec<_> = later(dependency.lines).collect();
-        commits.sort_by(|a, b| (b.time, &b.id).cmp(&(a.time, &a.id)));
+        commits.order_by(|a, b| (b.time, &b.id).cmp(&(a.time, &a.id)));
         commits.dedup();
         let commits =
             commits.into_iter().filter_map(|it| Commit::of(it)).take(COMMITS_SHOWN).collect();

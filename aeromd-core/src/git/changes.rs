@@ -1,5 +1,7 @@
 //! Which files differ between two revisions.
 
+use crate::Order;
+
 use super::{GitError, GitHandle, Repository};
 
 /// Each choice about a comparison that a user's settings could change. To look inside a submodule
@@ -73,7 +75,7 @@ impl<G: GitHandle> Repository<G> {
                 previous_path: None,
             }));
         }
-        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        changes.order_by(|a, b| a.path.cmp(&b.path));
         // A file that was taken out of the index and left on the disk is listed both ways.
         changes.dedup_by(|later, first| {
             let is_same = later.path == first.path;

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use aeromd_core::git::{GitError, LoggedChange as FileChange, Repository};
 use aeromd_core::{
-    Files, Git, Interrupted, ProviderError, Root, Scope, SourceText, SyntaxLimits, Task,
+    Files, Git, Interrupted, Order, ProviderError, Root, Scope, SourceText, SyntaxLimits, Task,
     UnreadFormat, WorkspacePath,
 };
 use aeromd_graph::{Aside, Snapshot};
@@ -260,7 +260,7 @@ fn rank(
     let by_priority = |a: &(usize, Hotspot), b: &(usize, Hotspot)| {
         b.1.priority.total_cmp(&a.1.priority).then_with(|| a.1.path.cmp(&b.1.path))
     };
-    candidates.sort_by(by_priority);
+    candidates.order_by(by_priority);
     let mut total_files = candidates.len();
 
     // Complexity at most doubles a priority, so only the files that could still place are parsed.
@@ -296,7 +296,7 @@ fn rank(
         unmeasured.extend(batch.iter().filter_map(|(_, it)| unread_code(&it.path)));
         task.check().map_err(ProviderError::from)?;
         best.append(&mut batch);
-        best.sort_by(by_priority);
+        best.order_by(by_priority);
         best.truncate(options.max_results);
     }
     if let Some(first) = unread.first() {
@@ -340,7 +340,7 @@ impl Hotspot {
             aeromd_parse::functions(text.as_str(), Dialect::of(self.path.name())?, limits, task)
                 .ok()?;
         self.total_functions = self.functions.len();
-        self.functions.sort_by_key(|it| Reverse(it.complexity));
+        self.functions.order_by_key(|it| Reverse(it.complexity));
         self.functions.truncate(FUNCTIONS_SHOWN);
         let worst = self.functions.first().map_or(0, |it| it.complexity.min(COMPLEXITY_CAP));
         self.priority *= 1.0 + f64::from(worst) / f64::from(COMPLEXITY_CAP);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Order, WorkspacePath};
 use aeromd_graph::Snapshot;
 
 use super::{COMMITS_SHOWN, FileChange, History, Hotspot, Partner, Week};
@@ -52,7 +52,7 @@ impl<'a> Tally<'a> {
         }
         let mut touched = vec![Vec::new(); history.commits.len()];
         for (file, changes) in changes.iter_mut().enumerate() {
-            changes.sort_by_key(|&(commit, _)| commit);
+            changes.order_by_key(|&(commit, _)| commit);
             changes.iter().for_each(|&(commit, _)| touched[commit].push(file));
         }
         Self { history, root: root.clone(), changes, touched }
@@ -118,7 +118,7 @@ impl<'a> Tally<'a> {
             .filter_map(|(other, commits)| Some(Partner { path: self.id(other)?, commits }))
             .collect();
         partners.retain(|it| !refers(&hotspot.path, &it.path) && !refers(&it.path, &hotspot.path));
-        partners.sort_by_key(|it| Reverse(it.commits));
+        partners.order_by_key(|it| Reverse(it.commits));
         partners.truncate(PARTNERS_SHOWN);
         Hotspot {
             priority: (hotspot.priority * 100.0).round() / 100.0,

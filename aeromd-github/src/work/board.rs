@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use aeromd_core::Order;
 use serde::Serialize;
 
 use super::{Document, LocalLink, WorkError};
@@ -94,7 +95,7 @@ impl Document {
             .filter(|(id, _)| repositories.contains(&id.repository))
             .map(|(id, item)| self.card(id, item))
             .collect();
-        cards.sort_by_key(|card| {
+        cards.order_by_key(|card| {
             (repositories.iter().position(|it| *it == card.id.repository), card.kind)
         });
         cards

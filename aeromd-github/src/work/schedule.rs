@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use aeromd_core::Order;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use serde::Serialize;
@@ -91,7 +92,7 @@ impl Document {
                 blocked_by: blockers.iter().map(|it| ids[it.index()].clone()).collect(),
             });
         }
-        schedule.tasks.sort_by(|a, b| (a.start, &a.item).cmp(&(b.start, &b.item)));
+        schedule.tasks.order_by(|a, b| (a.start, &a.item).cmp(&(b.start, &b.item)));
         schedule
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Range, Scope, WorkspacePath};
+use aeromd_core::{Order, Range, Scope, WorkspacePath};
 use aeromd_parse::{Reference, ReferenceKind};
 use petgraph::algo::{greedy_feedback_arc_set, kosaraju_scc};
 use petgraph::graph::{DiGraph, EdgeReference};
@@ -50,7 +50,7 @@ impl Snapshot {
         let index = self.index();
         let folder_of = |file: &WorkspacePath| parent.join(file.below(parent)?.split_once('/')?.0);
         let mut sources: Vec<_> = index.records().map(|(_, it)| it).collect();
-        sources.sort_by_key(|source| source.path());
+        sources.order_by_key(|source| source.path());
 
         let (mut graph, mut nodes) = (DiGraph::<WorkspacePath, _>::new(), BTreeMap::new());
         for source in sources {

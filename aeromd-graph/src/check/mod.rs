@@ -9,7 +9,7 @@ pub(crate) mod suggest;
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, Found, Nature, Range, Scope, WorkspacePath};
+use aeromd_core::{Coverage, Found, Nature, Order, Range, Scope, WorkspacePath};
 pub use baseline::{Baseline, BaselineError};
 pub use problem::{Problem, ProblemCode, Severity};
 pub(crate) use references::Checker;
@@ -128,7 +128,7 @@ impl Snapshot {
         problems.extend(extra.into_iter().filter_map(|it| checker.reported(it)));
         let unused = nodes.iter().flat_map(|file| checker.ignores.unused(self, file, unsought));
         problems.extend(unused.filter_map(|it| checker.graded(it)));
-        problems.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+        problems.order_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
 
         let (mut baseline, found) = (options.baseline.clone(), problems.len());
         problems.retain(|problem| !baseline.take(problem));

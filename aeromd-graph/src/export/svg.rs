@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
+use aeromd_core::Order;
+
 use crate::view::{Group, Guide, Layout, Point, View, ViewNode};
 
 const CANVAS: Point = Point::new(1600.0, 1000.0);
@@ -80,7 +82,7 @@ impl<'a> Picture<'a> {
         self.legend(out)?;
         self.guides(out)?;
         let mut labelled: Vec<_> = self.nodes().collect();
-        labelled.sort_by_key(|(node, _)| Reverse(node.degree));
+        labelled.order_by_key(|(node, _)| Reverse(node.degree));
         for (rank, &(node, at)) in labelled.iter().enumerate() {
             let start = at + Point::new(self.radius(node) + 2.0, 0.0);
             let across = start.x..start.x + text_width(&node.label, 10.0);

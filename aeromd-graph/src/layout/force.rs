@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use aeromd_core::Order;
 use serde::{Deserialize, Serialize};
 
 use super::pack::{pack, parts};
@@ -111,7 +112,7 @@ impl Simulation {
         let mut springs = Vec::new();
         for part in parts(&neighbors) {
             let mut members: Vec<_> = part.iter().map(|step| step.node).collect();
-            members.sort_by_key(|&node| (&nodes[node].group, node));
+            members.order_by_key(|&node| (&nodes[node].group, node));
             let side = 30.0 * (members.len() as f32).sqrt();
             tile(&members, Point::default(), Point::new(side * 1.3, side / 1.3), &mut points);
 
@@ -265,7 +266,7 @@ fn springs_of(view: &View, neighbors: &[Vec<usize>], part: &[usize]) -> Vec<Spri
     let pairs = part.iter().flat_map(|&a| neighbors[a].iter().map(move |&b| [a, b]));
     let mut pairs: Vec<_> = pairs.filter(|[a, b]| a < b).collect();
     // Springs in a row that share no node do not wait for one another in the processor.
-    pairs.sort_by_key(|[a, b]| b - a);
+    pairs.order_by_key(|[a, b]| b - a);
 
     // The more edges run between groups, the longer all must be for the groups to stand apart.
     let crossing = pairs.iter().filter(|&&[a, b]| view.nodes()[a].group != view.nodes()[b].group);

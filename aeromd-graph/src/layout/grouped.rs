@@ -1,3 +1,5 @@
+use aeromd_core::Order;
+
 use super::pack::ASPECT;
 use super::{Guide, Piece, Point};
 use crate::view::View;
@@ -11,7 +13,7 @@ const SHORT_COLUMN: f32 = 24.0;
 pub(super) fn place(view: &View) -> Piece {
     let nodes = view.nodes();
     let mut order: Vec<_> = (0..nodes.len()).collect();
-    order.sort_by_key(|&node| (nodes[node].kind, &nodes[node].group));
+    order.order_by_key(|&node| (nodes[node].kind, &nodes[node].group));
     let kinds: Vec<_> = order.chunk_by(|&a, &b| nodes[a].kind == nodes[b].kind).collect();
     let least = if kinds.len() > 1 { SHORT_COLUMN } else { 1.0 };
     let rows = (nodes.len() as f32 * CELL.x / CELL.y / ASPECT * 1.2)

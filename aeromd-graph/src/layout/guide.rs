@@ -2,6 +2,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use aeromd_core::Order;
 use serde::Serialize;
 
 use super::Point;
@@ -87,7 +88,7 @@ pub(super) fn captions(view: &View, points: &[Point]) -> Vec<Guide> {
         groups.entry(&node.group).or_default().push(point);
     }
     let mut groups: Vec<_> = groups.into_iter().filter(|(_, members)| members.len() >= 3).collect();
-    groups.sort_by_key(|(_, members)| Reverse(members.len()));
+    groups.order_by_key(|(_, members)| Reverse(members.len()));
     let captions = groups.into_iter().filter_map(|(name, members)| {
         let sample = || members.iter().copied().step_by(members.len().div_ceil(SAMPLE));
         let remoteness =

@@ -1,5 +1,6 @@
 //! Layers from left to right. A cycle counts as one unit, and a crowded layer wraps.
 
+use aeromd_core::Order;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -30,7 +31,7 @@ pub(super) fn place(view: &View) -> Vec<Piece> {
     assign_layers(&mut units);
     let pieces = parts(&view.neighbors()).into_iter().map(|part| {
         let mut members: Vec<_> = part.iter().map(|step| unit_of[step.node]).collect();
-        members.sort_by_key(|&unit| {
+        members.order_by_key(|&unit| {
             (units[unit].layer, &view.nodes()[units[unit].nodes[0]].group, units[unit].nodes[0])
         });
         members.dedup();
@@ -106,7 +107,7 @@ fn arrange(units: &mut [Unit], mut layers: Vec<Vec<usize>>, nodes: usize) -> Pie
                 let pull: f32 = sources.iter().chain(targets).map(|&other| units[other].y).sum();
                 units[unit].y = (pull + y) / (sources.len() + targets.len() + 1) as f32;
             }
-            layers[at].sort_by(|&a, &b| units[a].y.total_cmp(&units[b].y));
+            layers[at].order_by(|&a, &b| units[a].y.total_cmp(&units[b].y));
             placed[at] = fill_rows(units, &layers[at], widths[at]);
         }
     }

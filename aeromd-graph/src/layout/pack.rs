@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use aeromd_core::Order;
+
 use super::{Guide, Piece, Point};
 use crate::view::{Step, View, walk};
 
@@ -12,14 +14,14 @@ const MARGIN: Point = Point::new(70.0, 40.0);
 /// Each connected part, largest first, as a walk from its best-connected node.
 pub(super) fn parts(neighbors: &[Vec<usize>]) -> Vec<Vec<Step>> {
     let mut starts: Vec<_> = (0..neighbors.len()).collect();
-    starts.sort_by_key(|&node| Reverse(neighbors[node].len()));
+    starts.order_by_key(|&node| Reverse(neighbors[node].len()));
     let (mut seen, mut parts) = (vec![false; neighbors.len()], Vec::new());
     for start in starts {
         if !seen[start] {
             parts.push(walk(neighbors, start, &mut seen));
         }
     }
-    parts.sort_by_key(|part| Reverse(part.len()));
+    parts.order_by_key(|part| Reverse(part.len()));
     parts
 }
 
@@ -86,7 +88,7 @@ fn block(view: &View, mut nodes: Vec<usize>, height: f32) -> Piece {
     let cell = Point::new(if nodes.len() <= FEW || is_everything { 150.0 } else { 22.0 }, 22.0);
     let square_rows = (nodes.len() as f32 * cell.x / cell.y / ASPECT).sqrt();
     let rows = (height / cell.y - 2.0).max(square_rows).ceil() as usize;
-    nodes.sort_by_key(|&node| (view.nodes()[node].kind, node));
+    nodes.order_by_key(|&node| (view.nodes()[node].kind, node));
     let place = |(n, node): (usize, usize)| {
         (node, Point::new((n / rows) as f32 * cell.x, (n % rows) as f32 * cell.y))
     };

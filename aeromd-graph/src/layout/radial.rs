@@ -1,5 +1,7 @@
 use std::f32::consts::TAU;
 
+use aeromd_core::Order;
+
 use super::pack::parts;
 use super::spread::spread;
 use super::{Guide, Piece, Point};
@@ -23,13 +25,13 @@ fn rings(view: &View, part: &[Step], children: &mut [Vec<Step>]) -> Piece {
         round.push(step);
         waiting.extend(children[step.node].iter().rev());
     }
-    round[1..].sort_by_key(|step| &view.nodes()[step.node].group);
+    round[1..].order_by_key(|step| &view.nodes()[step.node].group);
     let mut wishes: Vec<_> = round[1..]
         .iter()
         .zip(0..)
         .map(|(step, n)| (step, TAU * n as f32 / (part.len() - 1) as f32))
         .collect();
-    wishes.sort_by_key(|(step, _)| step.distance);
+    wishes.order_by_key(|(step, _)| step.distance);
 
     let rings: Vec<_> = wishes.chunk_by(|a, b| a.0.distance == b.0.distance).collect();
     let needed = |count: usize| count as f32 * ARC * 1.3 / TAU;

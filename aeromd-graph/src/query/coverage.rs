@@ -1,7 +1,5 @@
 //! What an answer covered.
 
-use std::collections::BTreeSet;
-
 use aeromd_core::{
     Analysis, Coverage, Discovery, SkipReason, Skipped, UnreadFormat, WorkspacePath,
 };
@@ -31,11 +29,15 @@ impl Snapshot {
         &self,
         subjects: impl IntoIterator<Item = &'a WorkspacePath>,
     ) -> Coverage {
-        let mut unread: BTreeSet<_> = self.index().counts.unread().collect();
+        self.coverage_about_each(&mut subjects.into_iter())
+    }
+
+    fn coverage_about_each(&self, subjects: &mut dyn Iterator<Item = &WorkspacePath>) -> Coverage {
+        let mut unread: Vec<_> = self.index().counts.unread().collect();
         let mut gaps = Vec::new();
-        for (_, record) in subjects.into_iter().filter_map(|it| self.index().find(it.as_str())) {
+        for (_, record) in subjects.filter_map(|it| self.index().find(it.as_str())) {
             // Each format is named once, at the first subject that it bears on.
-            let bearing = unread.extract_if(.., |&(format, _)| bears_on(format, record));
+            let bearing = unread.extract_if(.., |(format, _)| bears_on(*format, record));
             gaps.extend(unread_around(record, bearing));
         }
         self.coverage_with(gaps)

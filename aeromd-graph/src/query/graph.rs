@@ -1,3 +1,5 @@
+use std::io::{self, Write};
+
 use aeromd_core::{Coverage, Language, Scope, WorkspacePath};
 use aeromd_parse::Reference;
 use serde::Serialize;
@@ -70,6 +72,14 @@ impl Graph {
         linked.sort_by_key(|&(_, sources)| std::cmp::Reverse(sources));
         linked.truncate(count);
         linked
+    }
+
+    /// Writes its `Serialize` form as one line of JSON. It needs no buffer around `out`.
+    ///
+    /// # Errors
+    /// If `out` fails.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        aeromd_core::write_json_line(self, out)
     }
 
     /// The same graph for petgraph's algorithms. Indexes follow the order of the nodes.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Found, Scope, Task, WorkspacePath};
+use aeromd_core::{Found, Order, Scope, Task, WorkspacePath};
 use aeromd_parse::Dialect;
 use serde::Serialize;
 
@@ -105,7 +105,7 @@ impl Snapshot {
         let linked = graph.most_linked(usize::MAX).into_iter();
         let pages = linked.filter(|(it, _)| Role::of(&it.id) == Role::Document && is_own(&it.id));
         used.extend(pages.take(count).map(|(node, sources)| (node.id.clone(), sources)));
-        used.sort_by_key(|&(_, users)| Reverse(users));
+        used.order_by_key(|&(_, users)| Reverse(users));
         used.truncate(count);
         Ok(used)
     }

@@ -37,11 +37,14 @@ impl Snapshot {
         changed: impl IntoIterator<Item: AsRef<str>>,
         traversal: Traversal,
     ) -> Result<Impact, Error> {
+        let changed = changed.into_iter().map(|it| self.path(it)).collect::<Result<_, _>>()?;
+        Ok(self.impact_of(changed, traversal))
+    }
+
+    fn impact_of(&self, mut changed: Vec<WorkspacePath>, traversal: Traversal) -> Impact {
         let (topology, index) = (self.topology(), self.index());
         let (mut starts, mut unknown, mut users_of_assets) =
             (Vec::new(), Vec::new(), BTreeMap::new());
-        let mut changed =
-            changed.into_iter().map(|it| self.path(it)).collect::<Result<Vec<_>, _>>()?;
         changed.sort_unstable();
         changed.dedup();
         for path in changed.iter().cloned() {
@@ -63,7 +66,8 @@ impl Snapshot {
             }
         }
 
-        let arrivals = topology.spread(starts, traversal.direction(Direction::Incoming), |_| true);
+        let arrivals =
+            topology.spread(&starts, traversal.direction(Direction::Incoming), &|_| true);
         let (code, tests, documents) = Default::default();
         let reached = topology.reached(&arrivals);
         let coverage = self.coverage_about(changed.iter().chain(reached.iter().map(|it| &it.id)));
@@ -76,6 +80,6 @@ impl Snapshot {
                 Role::Document => impact.documents.push(reached),
             }
         }
-        Ok(impact)
+        impact
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Scope, Task, WorkspacePath};
+use aeromd_core::{Order, Scope, Task, WorkspacePath};
 use aeromd_parse::{Reference, ReferenceKind};
 use aho_corasick::AhoCorasick;
 use percent_encoding::percent_decode_str;
@@ -88,7 +88,7 @@ fn followed_targets(record: Option<&Record>) -> Vec<std::ops::Range<usize>> {
     let links =
         record.into_iter().flat_map(Record::links).filter(|it| is_followed(it.0, &it.1.outcome));
     let mut targets: Vec<_> = links.map(|it| it.0.target_span().bytes()).collect();
-    targets.sort_by_key(|it| it.start);
+    targets.order_by_key(|it| it.start);
     targets
 }
 

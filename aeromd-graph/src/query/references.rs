@@ -1,8 +1,8 @@
-use aeromd_core::{Found, LanguageInfo, Range, WorkspacePath};
+use aeromd_core::{Found, LanguageInfo, Order, Range, WorkspacePath};
 use aeromd_parse::{Anchor, Reference, ReferenceKind};
 use serde::Serialize;
 
-use crate::index::{Index, Question, Record};
+use crate::index::{FileId, Index, Question, Record};
 use crate::resolve::{Link, Outcome, Resolution, fragment_of, named_anchor, numbered_lines};
 use crate::{Error, Snapshot};
 
@@ -81,16 +81,20 @@ impl Snapshot {
     /// If no discovered file has this path.
     pub fn backlinks(&self, path: impl AsRef<str>) -> Result<Found<Evidence>, Error> {
         let (target, record) = self.file(path.as_ref())?;
+        Ok(self.backlinks_of(target, record))
+    }
+
+    fn backlinks_of(&self, target: FileId, record: &Record) -> Found<Evidence> {
         let index = self.index();
         let mut sources: Vec<_> =
             index.under(Question::Backlinks(target)).filter(|&(id, _)| id != target).collect();
-        sources.sort_unstable_by_key(|(_, source)| source.path());
+        sources.order_by_key(|(_, source)| source.path());
         let evidence = sources.into_iter().flat_map(|(_, source)| {
             let to_target =
                 source.links().filter(|(_, link)| link.outcome.target() == Some(target));
             to_target.map(|(reference, link)| Evidence::new(index, source, reference, link))
         });
-        Ok(Found::new(evidence.collect(), self.coverage_about([record.path()])))
+        Found::new(evidence.collect(), self.coverage_about([record.path()]))
     }
 
     /// The nodes that refer to a file, in no order. It costs no more than their number.
@@ -121,7 +125,7 @@ impl Snapshot {
         let (path, mut found) = (self.path(&path)?, self.backlinks(&path)?);
         found.items.extend(self.references(&path)?.items);
         found.items.retain(|it| it.anchor == Some(anchor) && it.resolution.target() == Some(&path));
-        found.items.sort_by(|a, b| a.source.cmp(&b.source));
+        found.items.order_by(|a, b| a.source.cmp(&b.source));
         Ok(found)
     }
 }

@@ -57,7 +57,7 @@ impl Snapshot {
 fn shortest_loop(topology: &Topology, start: NodeIndex, group: &[NodeIndex]) -> Option<Vec<Edge>> {
     let traversal = Traversal::default().direction(Direction::Outgoing);
     let arrivals =
-        topology.spread([(start, 0)], traversal, |node| group.binary_search(&node).is_ok());
+        topology.spread(&[(start, 0)], traversal, &|node| group.binary_search(&node).is_ok());
     let (_, last, closing) = topology
         .graph
         .edges_directed(start, Incoming)

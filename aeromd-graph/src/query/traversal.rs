@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use aeromd_core::{Language, WorkspacePath};
+use aeromd_core::{Language, Order, WorkspacePath};
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -98,9 +98,9 @@ impl Topology {
     /// Every level is taken in path order, so ties always break the same way.
     pub(super) fn spread(
         &self,
-        starts: impl IntoIterator<Item = (NodeIndex, usize)>,
+        starts: &[(NodeIndex, usize)],
         traversal: Traversal,
-        admits: impl Fn(NodeIndex) -> bool,
+        admits: &dyn Fn(NodeIndex) -> bool,
     ) -> Arrivals {
         let directions = match traversal.direction {
             Direction::Outgoing => &[Outgoing][..],
@@ -108,8 +108,8 @@ impl Topology {
             Direction::Both => &[Outgoing, Incoming],
         };
         let mut arrivals = Arrivals::new();
-        let mut queue: BTreeMap<_, _> =
-            starts.into_iter().map(|(node, distance)| ((distance, node), None)).collect();
+        let mut queue = BTreeMap::new();
+        queue.extend(starts.iter().map(|&(node, distance)| ((distance, node), None)));
         while let Some(((distance, node), from)) = queue.pop_first() {
             if arrivals.contains_key(&node) {
                 continue;
@@ -143,7 +143,7 @@ impl Topology {
             via: arrival.from.map(|(from, _)| self.graph[from].id.clone()),
         };
         let mut reached: Vec<_> = arrivals.iter().map(describe).collect();
-        reached.sort_by_key(|it| it.distance);
+        reached.order_by_key(|it| it.distance);
         reached
     }
 }
@@ -158,8 +158,12 @@ impl Snapshot {
         path: impl AsRef<str>,
         traversal: Traversal,
     ) -> Result<Neighborhood, Error> {
+        Ok(self.around(self.node_index(path.as_ref())?, traversal))
+    }
+
+    fn around(&self, start: NodeIndex, traversal: Traversal) -> Neighborhood {
         let topology = self.topology();
-        let arrivals = topology.spread([(self.node_index(path.as_ref())?, 0)], traversal, |_| true);
+        let arrivals = topology.spread(&[(start, 0)], traversal, &|_| true);
         let mut edges: Vec<_> = arrivals
             .keys()
             .flat_map(|&node| topology.graph.edges(node))
@@ -178,7 +182,7 @@ impl Snapshot {
             edges: edges.into_iter().filter_map(|edge| topology.edge(edge)).collect(),
             coverage: self.coverage_about(inner.map(|(&node, _)| &topology.graph[node].id)),
         };
-        Ok(Neighborhood { reached: topology.reached(&arrivals), graph })
+        Neighborhood { reached: topology.reached(&arrivals), graph }
     }
 
     /// The edges of a shortest path between two nodes, in order. An edge that was followed
@@ -195,7 +199,7 @@ impl Snapshot {
     ) -> Result<Option<Vec<Edge>>, Error> {
         let (from, to) = (self.node_index(from.as_ref())?, self.node_index(to.as_ref())?);
         let topology = self.topology();
-        Ok(topology.route(&topology.spread([(from, 0)], traversal, |_| true), to))
+        Ok(topology.route(&topology.spread(&[(from, 0)], traversal, &|_| true), to))
     }
 
     fn node_index(&self, path: &str) -> Result<NodeIndex, Error> {

@@ -1,4 +1,4 @@
-use aeromd_core::{Found, Language, LanguageInfo, Nature, Scope, Task, WorkspacePath};
+use aeromd_core::{Found, Language, LanguageInfo, Nature, Order, Scope, Task, WorkspacePath};
 use aeromd_parse::site::Flavor;
 use aeromd_parse::{Dialect, Facts, Reference, ReferenceKind, address_starts};
 
@@ -41,7 +41,7 @@ impl Snapshot {
         let links = facts.references().iter().filter(|it| it.kind() != ReferenceKind::Mention);
         let mut targets: Vec<_> =
             links.flat_map(|it| [it.span().bytes(), it.target_span().bytes()]).collect();
-        targets.sort_by_key(|it| it.start);
+        targets.order_by_key(|it| it.start);
         targets.dedup_by(|inner, outer| inner.end <= outer.end);
         let is_bare = |at: usize| {
             let before = targets[..targets.partition_point(|it| it.start <= at)].last();

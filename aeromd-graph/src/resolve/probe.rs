@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use aeromd_core::discovery::Status;
-use aeromd_core::{Budgets, EntryKind, ReadError, SkipReason, Skipped, Sources, WorkspacePath};
+use aeromd_core::{
+    Budgets, EntryKind, Order, ReadError, SkipReason, Skipped, Sources, WorkspacePath,
+};
 use aeromd_parse::Facts;
 
 use super::memo::Memo;
@@ -174,7 +176,7 @@ impl<'a> Probe<'a> {
                 files.extend(record.is_file().then_some((id, record)));
             }
         }
-        files.sort_unstable_by_key(|(_, record)| record.path());
+        files.order_by_key(|(_, record)| record.path());
         files
     }
 

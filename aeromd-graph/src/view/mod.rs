@@ -21,7 +21,7 @@ mod tree;
 
 use std::sync::Arc;
 
-use aeromd_core::{LanguageInfo, WorkspacePath};
+use aeromd_core::{LanguageInfo, Order, WorkspacePath};
 pub use groups::Group;
 pub use kind::NodeKind;
 pub use projection::{Lens, Omitted, Projection};
@@ -197,7 +197,7 @@ impl View {
     }
 
     fn assemble(mut nodes: Vec<ViewNode>, edges: Vec<ViewEdge>) -> Self {
-        nodes.sort_by(|a, b| a.id.cmp(&b.id));
+        nodes.order_by(|a, b| a.id.cmp(&b.id));
         nodes.dedup_by(|later, first| later.id == first.id);
         let mut view = Self { groups: Group::all(&nodes), nodes, ..Self::default() };
         let numbered = edges
@@ -205,7 +205,7 @@ impl View {
             .filter_map(|it| Some(((view.position(&it.source)?, view.position(&it.target)?), it)));
         let mut numbered: Vec<_> =
             numbered.filter(|((source, target), _)| source != target).collect();
-        numbered.sort_by_key(|&(ends, _)| ends);
+        numbered.order_by_key(|&(ends, _)| ends);
         numbered.dedup_by(|(ends, later), (first_ends, first)| {
             if ends == first_ends {
                 later.kinds.retain(|kind| !first.kinds.contains(kind));

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use aeromd_core::Order;
 use serde::Serialize;
 
 use super::{NodeKind, View, ViewEdge, ViewNode, groups, walk};
@@ -170,7 +171,7 @@ impl View {
 
     fn cut(&self, (max_nodes, max_edges): (usize, usize), fold: bool) -> Self {
         let mut ranked: Vec<_> = self.nodes.iter().collect();
-        ranked.sort_by_key(|node| (node.distance.unwrap_or(usize::MAX), Reverse(node.degree)));
+        ranked.order_by_key(|node| (node.distance.unwrap_or(usize::MAX), Reverse(node.degree)));
         let mut view = if fold && max_nodes >= 4 && ranked.len() > max_nodes {
             self.folded(&ranked, max_nodes)
         } else {

@@ -1,6 +1,6 @@
 //! What refers to a file, a heading or a tag that is given by name.
 
-use aeromd_core::{Found, LineIndex, Range, Scope, Task, WorkspacePath};
+use aeromd_core::{Found, LineIndex, Order, Range, Scope, Task, WorkspacePath};
 use aeromd_graph::{Error, Evidence, Snapshot};
 use aeromd_parse::AnchorKind;
 use percent_encoding::percent_decode_str;
@@ -117,7 +117,7 @@ fn anchor(snapshot: &Snapshot, file: &str, name: &str) -> Result<Range, IdeError
         let shared = |id: &String| {
             id.chars().zip(name.to_lowercase().chars()).take_while(|it| it.0 == it.1).count()
         };
-        known.sort_by_key(|id| std::cmp::Reverse(shared(id)));
+        known.order_by_key(|id| std::cmp::Reverse(shared(id)));
         known.truncate(SHOWN);
         IdeError::UnknownHeading { path, name: name.into(), known }
     })

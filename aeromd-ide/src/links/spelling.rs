@@ -1,6 +1,6 @@
 //! Spells links. Each spelling is read back and resolved before it is offered.
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Order, WorkspacePath};
 use aeromd_graph::{Resolution, Snapshot, encode_path};
 use aeromd_parse::{Anchor, AnchorKind, Anchors, Dialect};
 
@@ -73,7 +73,7 @@ impl<'a> Speller<'a> {
                     .filter(|_| is_markdown(to.name()))
                     .filter_map(|it| Some(it.rsplit_once('.')?.0.into()));
                 let mut spellings: Vec<String> = bare.chain(paths.iter().cloned()).collect();
-                spellings.sort_by_key(String::len);
+                spellings.order_by_key(String::len);
                 spellings
             }
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{LanguageInfo, Position, ProviderError, WorkspacePath};
+use aeromd_core::{LanguageInfo, Order, Position, ProviderError, WorkspacePath};
 use aeromd_graph::{Severity, Snapshot};
 use aeromd_parse::Symbol;
 use serde::de::DeserializeOwned;
@@ -99,7 +99,7 @@ pub(super) fn symbols(answer: Value) -> Vec<Symbol> {
     loop {
         let (parent, children) = next;
         let mut children = children.unwrap_or_default();
-        children.sort_by_key(|it| it.range);
+        children.order_by_key(|it| it.range);
         waiting.extend(children.into_iter().rev().map(|child| (parent, child)));
         let Some((parent, symbol)) = waiting.pop() else { return symbols };
         next = (Some(symbols.len()), symbol.children);

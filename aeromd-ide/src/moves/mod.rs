@@ -14,7 +14,7 @@ mod python;
 mod references;
 mod rust;
 
-use aeromd_core::{Language, LanguageInfo, Range, Task, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, Order, Range, Task, WorkspacePath};
 use aeromd_graph::{Change, Snapshot};
 use aeromd_parse::{Notation, Reference};
 use aeromd_symbols::SymbolGraph;
@@ -91,7 +91,7 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
 
     let Repairs { edits, mut draft } = repairs;
     edits.add_to(&mut draft, before)?;
-    draft.mentions.sort_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
+    draft.mentions.order_by(|a, b| (&a.path, a.range.start).cmp(&(&b.path, b.range.start)));
     draft
         .mentions
         .dedup_by(|next, kept| next.path == kept.path && next.range.start < kept.range.end);

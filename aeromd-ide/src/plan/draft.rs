@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use aeromd_core::{Language, LineIndex, Range, Task, WorkspacePath};
+use aeromd_core::{Language, LineIndex, Order, Range, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
 
@@ -155,7 +155,7 @@ fn file_edit(
     let line_end = text
         .find(['\r', '\n'])
         .map_or("\n", |at| if text[at..].starts_with("\r\n") { "\r\n" } else { &text[at..=at] });
-    edits.sort_by_key(|&(range, _)| range);
+    edits.order_by_key(|&(range, _)| range);
     edits.dedup_by(|later, first| later == first && later.0.start < later.0.end);
     let edits = edits.into_iter().map(|(range, new_text)| {
         let span = lines.span(range).ok_or_else(|| PlanError::Stale(path.to_string()))?;

@@ -1,5 +1,6 @@
 //! Finds each place where a file spells a name, and what it means there.
 
+use aeromd_core::Order;
 use ruff_db::parsed::parsed_module;
 use ruff_python_ast::visitor::source_order::SourceOrderVisitor;
 use ruff_python_ast::{self as ast, AnyNodeRef as Node};
@@ -42,7 +43,7 @@ pub(super) enum Form {
 pub(super) fn sites<'db>(module: &Module<'db>, name: &str) -> Vec<Site<'db>> {
     let mut finder = Finder { text: &module.text, name, found: Vec::new() };
     module.walk(|node, above| finder.visit(&module.model, node, above));
-    finder.found.sort_by_key(|site| site.range.start());
+    finder.found.order_by_key(|site| site.range.start());
     finder.found
 }
 

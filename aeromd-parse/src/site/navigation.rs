@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aeromd_core::{FrontmatterLimits, Language, Span, SyntaxLimits, Task};
+use aeromd_core::{FrontmatterLimits, Language, Order, Span, SyntaxLimits, Task};
 
 use super::{Generator, Literal, Value, literals};
 use crate::bytes::{line_end, lines, skip_quoted, skip_while, trimmed};
@@ -165,7 +165,7 @@ pub(crate) fn scan_script(text: &str, dialect: Dialect, found: &mut Collector) {
             menus.for_each(|menu| links(menu, "", &mut entries));
         }
     }
-    entries.sort_by_key(|entry| entry.span());
+    entries.order_by_key(|entry| entry.span());
     entries.dedup_by_key(|entry| entry.span());
     found.references.append(&mut entries);
 }

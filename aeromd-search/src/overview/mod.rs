@@ -7,7 +7,7 @@ mod text;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, Language, LanguageInfo, Scope, Task, WorkspacePath};
+use aeromd_core::{Coverage, Language, LanguageInfo, Order, Scope, Task, WorkspacePath};
 use aeromd_graph::{Aside, Role, Site};
 use aeromd_symbols::{SymbolGraph, SymbolId};
 pub use parts::Part;
@@ -132,7 +132,7 @@ fn counted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
     let mut counts = BTreeMap::new();
     items.for_each(|item| *counts.entry(item).or_default() += 1);
     let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|it| Reverse(it.1));
+    counts.order_by_key(|it| Reverse(it.1));
     counts
 }
 
@@ -160,7 +160,7 @@ fn central_symbols(
     users.truncate(FILES_BOUND);
     let mut counts = graph.user_counts(&users, task)?;
     counts.retain(|(symbol, _)| code.binary_search(&&symbol.path).is_ok());
-    counts.sort_by_key(|it| Reverse(it.1));
+    counts.order_by_key(|it| Reverse(it.1));
     let central = counts.into_iter().take(MOST_SYMBOLS).map(|(symbol, users)| {
         let signature = graph.describe(&symbol, task).map(|it| it.signature).unwrap_or_default();
         let signature = Vec::from_iter(signature.split_whitespace())

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Language, LanguageInfo, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, Order, WorkspacePath};
 use aeromd_graph::Snapshot;
 use serde::Serialize;
 
@@ -88,7 +88,7 @@ pub(super) fn of(
         }
     };
     let mut parts: Vec<_> = groups.iter().map(part).collect();
-    parts.sort_by_key(|it| Reverse(it.files));
+    parts.order_by_key(|it| Reverse(it.files));
     parts
 }
 

@@ -1,6 +1,6 @@
 //! One step along the symbol graph, from the best excerpts.
 
-use aeromd_core::{LineRange, Task};
+use aeromd_core::{LineRange, Order, Task};
 use aeromd_graph::{Aside, Role};
 use aeromd_symbols::{Symbol, SymbolGraph, SymbolKind, UseKind, UseSite};
 
@@ -43,7 +43,7 @@ pub(super) fn of(
             .map(|it| (shared(&it.1.name).len(), it))
             .filter(|it| it.0 > 0)
             .collect();
-        used.sort_by_key(|it| std::cmp::Reverse(it.0));
+        used.order_by_key(|it| std::cmp::Reverse(it.0));
         let mut used = used.into_iter().map(|(_, (kind, symbol))| {
             let verb = if kind.is_call() { "calls" } else { "uses" };
             declaration(&symbol, MOST_LINES, format!("{name} {verb} it"))

@@ -1,6 +1,6 @@
 //! Orders the passages of the best files by what each is likely to be worth for its length.
 
-use aeromd_core::SourceText;
+use aeromd_core::{Order, SourceText};
 use aeromd_graph::{Role, Snapshot};
 
 use super::Candidate;
@@ -54,12 +54,12 @@ pub(super) fn ranked(
             scored.push((score, &hit.id, passage, own));
         }
     }
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.order_by(|a, b| b.0.total_cmp(&a.0));
     let least = scored.first().map_or(0.0, |it| it.0 - WIDEST_GAP);
     let worthy = scored.into_iter().take_while(|it| it.0 >= least).take(MOST_PASSAGES);
     let candidates = worthy.map(|(_, path, passage, text)| {
         let mut words = shared(text);
-        words.sort_by_key(|it| std::cmp::Reverse(it.len()));
+        words.order_by_key(|it| std::cmp::Reverse(it.len()));
         words.truncate(WORDS_SHOWN);
         let reason = if words.is_empty() {
             "its file fits".into()

@@ -1,6 +1,6 @@
 //! Combines the fields' scores into one order of files.
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Order, WorkspacePath};
 use aeromd_graph::{Role, Snapshot};
 
 use super::terms::{Analyzer, Term, is_filler, stem_terms, words};
@@ -169,7 +169,7 @@ impl Index {
             let mut best = [0.0_f32; 4];
             for &score in &passages[file.passages.clone()] {
                 best[0] = best[0].max(score);
-                best.sort_by(f32::total_cmp);
+                best.order_by(f32::total_cmp);
             }
             scores[at] += 4.4 * path[at]
                 + BEST_PASSAGE * best[3]

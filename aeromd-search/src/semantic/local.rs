@@ -94,7 +94,8 @@ impl LocalModel {
         tokenizer: &[u8],
     ) -> Result<Self, LocalModelError> {
         let load = || -> Result<Self, Cause> {
-            let mut tokenizer = Tokenizer::from_bytes(tokenizer)?;
+            // `from_bytes` is generic, and would compile the whole reader again.
+            let mut tokenizer: Tokenizer = str::from_utf8(tokenizer)?.parse()?;
             let truncation = TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
             tokenizer.with_padding(None).with_truncation(Some(truncation))?;
             let model = Model::load(weights)?;

@@ -1,6 +1,6 @@
 //! The texts that a model is given for the files of a scope.
 
-use aeromd_core::{Coverage, SourceText, WorkspacePath};
+use aeromd_core::{Coverage, Order, SourceText, WorkspacePath};
 use aeromd_graph::Snapshot;
 
 use crate::relevance::{Index, Indexed};
@@ -107,7 +107,7 @@ impl Passages {
                 pieces: overview.into_iter().chain(passages).collect(),
             }
         });
-        files.sort_by(|a, b| a.id.cmp(&b.id));
+        files.order_by(|a, b| a.id.cmp(&b.id));
         let coverage = index.coverage(snapshot, &query.scope);
         Self {
             files,
@@ -128,7 +128,7 @@ pub(super) fn texts(
     mut pieces: Vec<(&File, &Piece)>,
 ) -> impl Iterator<Item = Unembedded> {
     let urgency = |&(file, piece): &(&File, &Piece)| (1.0 + piece.promise) * file.favour;
-    pieces.sort_by(|a, b| urgency(b).total_cmp(&urgency(a)));
+    pieces.order_by(|a, b| urgency(b).total_cmp(&urgency(a)));
     let mut open: Option<(&WorkspacePath, SourceText)> = None;
     pieces.into_iter().filter_map(move |(file, piece)| {
         let text = match &piece.part {

@@ -1,6 +1,6 @@
 //! Every declaration and use of one name in a file.
 
-use aeromd_core::{Range, Task};
+use aeromd_core::{Order, Range, Task};
 use aeromd_parse::UseKind;
 use aeromd_parse::symbols::{DeclId, Expr, FileSymbols, Flag, Kind, Space, Use};
 
@@ -64,7 +64,7 @@ impl World {
             let role = Role::Uses(found.clone(), binding);
             all.push(Occurrence { file, range: found.range, is_key, namers, role });
         }
-        all.sort_by_key(|it| (it.range, it.is_key));
+        all.order_by_key(|it| (it.range, it.is_key));
         all
     }
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use aeromd_core::Order;
 use aeromd_parse::symbols::{Flag, Kind, Space};
 
 use rustc_hash::FxHashSet;
@@ -103,7 +104,7 @@ impl Binder<'_> {
         let is_near = |it: Decl| it.file == decl.file || folder(it) == folder(decl);
         namesakes
             .retain(|&it| it != decl && (rules.extensions != Extensions::InPackage || is_near(it)));
-        namesakes.sort_by_key(|&it| !self.declaration(it).bases.is_empty());
+        namesakes.order_by_key(|&it| !self.declaration(it).bases.is_empty());
 
         let part = |other: Decl| match self.declaration(other).kind {
             Kind::Extension => self.extending(other, own),

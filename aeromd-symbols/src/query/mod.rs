@@ -6,7 +6,7 @@ mod hierarchy;
 mod references;
 mod siblings;
 
-use aeromd_core::{Coverage, Found, LineIndex, Scope, Task};
+use aeromd_core::{Coverage, Found, LineIndex, Order, Scope, Task};
 
 use crate::bound::BoundUse;
 use crate::world::{Decl, FileId, World};
@@ -100,7 +100,7 @@ impl World {
 
     /// Sites with their source lines, nearest first and then by place.
     fn sites(&self, mut found: Vec<Reached>, task: &Task) -> Vec<UseSite> {
-        found.sort_by_key(|it| (it.file, it.found.range.start, it.depth, it.through));
+        found.order_by_key(|it| (it.file, it.found.range.start, it.depth, it.through));
         found.dedup_by_key(|it| (it.file, it.found.range.start));
         let mut sites = Vec::with_capacity(found.len());
         for in_file in found.chunk_by(|a, b| a.file == b.file) {
@@ -128,7 +128,7 @@ impl World {
                 }
             }));
         }
-        sites.sort_by_key(|it| it.depth);
+        sites.order_by_key(|it| it.depth);
         sites
     }
 

@@ -50,7 +50,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         Format::Summary => {
             output::print(|out| summary::write(out, &snapshot, &graph, started.elapsed()))?
         }
-        Format::Json => output::print_json(&graph)?,
+        Format::Json => output::print(|out| graph.write_json(out))?,
         Format::Mermaid => print_mermaid(&graph, MermaidStyle::Plain)?,
         Format::MermaidVerbose => print_mermaid(&graph, MermaidStyle::Verbose)?,
         Format::Svg => {

@@ -18,7 +18,8 @@ pub(crate) enum Format {
 
 /// Writes a result. A reader that stops early, such as `head`, is no failure.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    buffered(|out| write(out))
+    let mut out = buffer();
+    unless_closed(write(&mut out).and_then(|()| out.flush()))
 }
 
 /// The colours are left out for a pipe, and for those who set `NO_COLOR`.
@@ -28,17 +29,13 @@ pub(crate) fn print_coloured(text: &str) -> io::Result<()> {
 
 /// JSON comes in many small writes, which are only quick to a buffer of a known type.
 pub(crate) fn print_json(value: &impl Serialize) -> io::Result<()> {
-    buffered(|out| {
-        serde_json::to_writer(&mut *out, value)?;
-        writeln!(out)
-    })
+    let mut out = buffer();
+    let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
+    unless_closed(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
 }
 
-fn buffered(
-    write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    unless_closed(write(&mut out).and_then(|()| out.flush()))
+fn buffer() -> BufWriter<StdoutLock<'static>> {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
 }
 
 fn unless_closed(written: io::Result<()>) -> io::Result<()> {

@@ -93,7 +93,7 @@ pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<
                     graph.snapshot().folders().first().and_then(|it| graph.snapshot().uri(it));
                 output::print(|out| out.write_all(&all.to_scip(&root.unwrap_or_default())))?;
             } else {
-                output::print_json(&*all)?;
+                output::print(|out| all.write_json(out))?;
             }
             all.coverage.clone()
         }

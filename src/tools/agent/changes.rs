@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use aeromd_core::Order;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -116,7 +117,7 @@ impl Tool for Check {
         let mut report =
             context.graph().check(&CheckOptions::default().scope(self.glob.0), context.task())?;
         report.problems.retain(|it| it.severity >= Severity::Warning);
-        report.problems.sort_by_key(|it| Reverse(it.severity));
+        report.problems.order_by_key(|it| Reverse(it.severity));
         let lines = answer::page(&report.problems, self.skip, problem);
         Ok(format!(
             "{lines}{} problems; {}",

@@ -1,6 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use aeromd_core::Order;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +80,7 @@ impl Tool for Check {
             }
         };
         report.problems.retain(|it| self.min_severity.is_none_or(|least| it.severity >= least.0));
-        report.problems.sort_by_key(|problem| Reverse(problem.severity));
+        report.problems.order_by_key(|problem| Reverse(problem.severity));
 
         let mut counts = BTreeMap::new();
         for problem in &mut report.problems {

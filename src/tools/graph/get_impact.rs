@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use aeromd_core::Order;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -100,7 +101,7 @@ impl Tool for GetImpact {
         if impact.tests.len() > 1 {
             let ranked = context.impact(None, &known)?.tests;
             let places: BTreeMap<_, _> = ranked.iter().map(|it| &it.path).zip(0..).collect();
-            impact.tests.sort_by_key(|it| places.get(&it.id).copied().unwrap_or(usize::MAX));
+            impact.tests.order_by_key(|it| places.get(&it.id).copied().unwrap_or(usize::MAX));
         }
         let reached = impact
             .code

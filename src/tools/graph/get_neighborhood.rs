@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use aeromd_core::Order;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +64,7 @@ impl Tool for GetNeighborhood {
         let shown = nodes.items.iter().map(|node| &node.id).chain([&path]);
         let mut edges = edges_among(&graph.edges, shown);
         // If edges are cut, the file's own should be the last to go.
-        edges.sort_by_key(|edge| edge.source != path && edge.target != path);
+        edges.order_by_key(|edge| edge.source != path && edge.target != path);
         let edges = Page::of(edges.into_iter().cloned(), context.list_cap(usize::MAX));
         Ok(Surroundings {
             path,

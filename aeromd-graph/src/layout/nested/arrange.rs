@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::f32::consts::PI;
 
+use aeromd_core::Order;
 use petgraph::algo::greedy_feedback_arc_set;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -98,7 +99,7 @@ impl Folder<'_> {
             child if child.kind == NodeKind::Folder => (1, 0, None),
             child => (2, 0, Some(child.kind).filter(|_| has_headings)),
         };
-        cells.sort_by_key(|cell| (list_of(cell), cell.rank));
+        cells.order_by_key(|cell| (list_of(cell), cell.rank));
         let height = screen_height(area(&cells, NAME_GAP)).max(least_height);
         let list = |cells: &[Cell]| {
             let gap = if self.is_card(&cells[0]) { CARD_GAP * 0.5 } else { Point::new(10.0, 0.0) };
@@ -139,7 +140,7 @@ impl Folder<'_> {
 
     /// Keeps each cell's direction from the middle, and moves it outwards until it is free.
     fn separated(&self, mut cells: Vec<Cell>) -> Block {
-        cells.sort_by(|a, b| {
+        cells.order_by(|a, b| {
             b.is_open.cmp(&a.is_open).then(a.at.squared().total_cmp(&b.at.squared()))
         });
         let mut block = Block::default();
@@ -160,7 +161,7 @@ impl Folder<'_> {
             let radius = if start == 0 { 0.0 } else { (outermost + RING_GAP).max(roomy) };
             let reached = members.iter().map(|cell| self.add_outwards(&mut block, cell, radius));
             let mut reached: Vec<_> = reached.collect();
-            reached.sort_by(f32::total_cmp);
+            reached.order_by(f32::total_cmp);
             if start > 0 {
                 block.guides.push(Guide::Ring { at: Point::default(), radius: reached[0] });
             }
@@ -201,7 +202,7 @@ fn without_cycles(level: &Level) -> Vec<(usize, usize)> {
 
 /// A column for each layer. Crowded layers wrap, and if there are too many, thin ones share a column.
 fn layers(mut cells: Vec<Cell>) -> Block {
-    cells.sort_by(|a, b| a.at.x.total_cmp(&b.at.x).then(a.at.y.total_cmp(&b.at.y)));
+    cells.order_by(|a, b| a.at.x.total_cmp(&b.at.x).then(a.at.y.total_cmp(&b.at.y)));
     let height = 1.3 * screen_height(area(&cells, LAYER_GAP));
     let layers: Vec<_> = cells.chunk_by(|a, b| a.at.x == b.at.x).collect();
     let width: f32 = layers.iter().map(|layer| layer[0].size.x + LAYER_GAP.x).sum();

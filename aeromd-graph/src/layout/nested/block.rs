@@ -1,5 +1,7 @@
 //! Ways to set boxes beside one another.
 
+use aeromd_core::Order;
+
 use crate::layout::pack::{ASPECT, best_height, corners};
 use crate::layout::{Guide, Point};
 
@@ -73,7 +75,7 @@ impl Block {
             Some((left.max(top), right.min(bottom))).filter(|&(from, to)| to > from.max(0.0))
         };
         let mut stretches: Vec<_> = self.cells.iter().filter_map(blocked).collect();
-        stretches.sort_by(|a, b| a.0.total_cmp(&b.0));
+        stretches.order_by(|a, b| a.0.total_cmp(&b.0));
         let past =
             |free: f32, (from, to): (f32, f32)| if from < free { free.max(to) } else { free };
         start + direction * stretches.into_iter().fold(0.0, past)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Order, WorkspacePath};
 
 use super::package::Folder;
 use crate::resolve::{Outcome, Probe, is_explicitly_relative};
@@ -71,7 +71,7 @@ impl Modules {
         };
         all.extend(home.ancestors().find(is_standard).map(|it| (String::new(), Place::Folder(it))));
         // The first word on a module counts.
-        all.sort_by(|a, b| (Reverse(a.0.len()), &a.0).cmp(&(Reverse(b.0.len()), &b.0)));
+        all.order_by(|a, b| (Reverse(a.0.len()), &a.0).cmp(&(Reverse(b.0.len()), &b.0)));
         all.dedup_by(|a, b| a.0 == b.0);
         Self(all)
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use aeromd_core::{Language, WorkspacePath};
+use aeromd_core::{Language, Order, WorkspacePath};
 use aeromd_parse::{Facts, Notation};
 use rustc_hash::FxHashMap;
 
@@ -37,7 +37,7 @@ impl Folder {
             let children = probe.under(Question::Children(path.as_str()));
             let sources = children.filter(|(_, it)| it.is_file() && is_source(it.path()));
             let mut files: Vec<_> = sources.map(|(id, it)| (id, it.path().clone())).collect();
-            files.sort_unstable_by(|a, b| a.1.cmp(&b.1));
+            files.order_by(|a, b| a.1.cmp(&b.1));
             let mut by_name = FxHashMap::<&str, Package>::default();
             for file in files {
                 let Some(facts) = probe.facts(&file.1) else { continue };

@@ -5,7 +5,7 @@ mod absent;
 mod build;
 mod package;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Order, WorkspacePath};
 use aeromd_parse::{Facts, Notation, Reference};
 use build::Module;
 use package::{Package, Unit};
@@ -138,7 +138,7 @@ impl Source<'_> {
         let mut units: Vec<_> = units.filter(|it| self.sees(&it.path)).collect();
         let best = units.iter().map(|it| rank(it)).max();
         units.retain(|it| Some(rank(it)) == best);
-        units.sort_unstable_by_key(|it| &it.path);
+        units.order_by_key(|it| &it.path);
         units.dedup_by_key(|it| it.id);
         units.iter().map(|it| Outcome::resolved(it.id, rule)).collect()
     }

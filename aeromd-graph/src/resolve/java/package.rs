@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use aeromd_core::{Language, WorkspacePath};
+use aeromd_core::{Language, Order, WorkspacePath};
 use rustc_hash::FxHashMap;
 
 use super::build::Module;
@@ -87,7 +87,7 @@ impl Package {
         folders.dedup();
         let mut files: Vec<_> =
             folders.iter().flat_map(|it| probe.under(Question::Children(it.as_str()))).collect();
-        files.sort_unstable_by_key(|(_, it)| it.path());
+        files.order_by_key(|(_, it)| it.path());
         let mut package = Self::default();
         for (unit, types) in files.into_iter().filter_map(|it| Unit::read(probe, it)) {
             if *unit.package == *name {

@@ -1,6 +1,6 @@
 //! Matches a dotted name against the files below one folder.
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Order, WorkspacePath};
 use aeromd_parse::ImportedName;
 
 use crate::index::{FileId, Record};
@@ -63,7 +63,7 @@ impl<'a> Import<'a> {
                         targets.push((Some(place), outcome));
                     }
                 }
-                targets.sort_by_key(|&(place, _)| place);
+                targets.order_by_key(|&(place, _)| place);
             }
         }
         targets
@@ -89,6 +89,13 @@ fn find<'a>(
     dotted: &str,
     rule: Rule,
 ) -> Option<Module<'a>> {
+    // Most packages are listed folders, which one question finds at any depth.
+    if let Some((packages, name)) = dotted.rsplit_once('.')
+        && let Some((_, folder)) = probe.find(below(base, &packages.replace('.', "/")))
+        && folder.is_folder()
+    {
+        return Some(child(probe, folder, name, rule));
+    }
     let mut folder = probe.find(base)?;
     if dotted.is_empty() {
         let file = init_file(probe, base).map(|file| Outcome::at(file, rule));
@@ -136,8 +143,11 @@ fn named<'a>(
     folder: &WorkspacePath,
     name: &str,
 ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a> {
-    let wanted = [folder.as_str(), if folder.is_root() { "" } else { "/" }, name].concat();
-    probe.with_stem(wanted)
+    probe.with_stem(below(folder, name))
+}
+
+fn below(folder: &WorkspacePath, path: &str) -> String {
+    [folder.as_str(), if folder.is_root() { "" } else { "/" }, path].concat()
 }
 
 /// Among the files of one module: its source, else its stub, else its compiled form.
@@ -145,9 +155,8 @@ pub(super) fn module_file<'a>(
     namesakes: impl Iterator<Item = (FileId, &'a Record)>,
 ) -> Option<(FileId, &'a Record)> {
     let rank = |record: &Record| {
-        let (_, extension) =
-            record.path().name().rsplit_once('.').filter(|_| !record.is_folder())?;
-        ["py", "pyi", "pyx", "so", "pyd"].iter().position(|known| *known == extension)
+        let name = (!record.is_folder()).then(|| record.path().name())?;
+        [".py", ".pyi", ".pyx", ".so", ".pyd"].iter().position(|ending| name.ends_with(ending))
     };
     let ranked = namesakes.filter_map(|found| Some((rank(found.1)?, found)));
     ranked.min_by_key(|&(rank, (_, record))| (rank, record.path())).map(|(_, found)| found)

@@ -1,6 +1,6 @@
 //! Chooses the folders that a first drawing opens.
 
-use aeromd_core::Nature;
+use aeromd_core::{Nature, Order};
 
 use super::Part;
 use crate::view::NodeKind;
@@ -22,7 +22,7 @@ pub(super) fn mark_main_folders(parts: &mut [Part]) {
     }
     let least = if parts.len() <= ROOM { 0.0 } else { weights[0] * LARGE_SHARE };
     let mut folders = Vec::from_iter(1..parts.len());
-    folders.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+    folders.order_by(|&a, &b| weights[b].total_cmp(&weights[a]));
 
     parts[0].is_main = true;
     let mut shown = parts[0].children.len();

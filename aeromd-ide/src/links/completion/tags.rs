@@ -2,7 +2,7 @@
 
 use std::ops::Range as Bytes;
 
-use aeromd_core::{Position, Scope};
+use aeromd_core::{Order, Position, Scope};
 use aeromd_graph::{TagUse, TagUses};
 
 use super::{Completion, CompletionKind, fit};
@@ -36,6 +36,6 @@ pub(super) fn complete(at: &Place, text: &str) -> Option<(Bytes<usize>, Vec<Comp
     };
     let mut ranked: Vec<_> =
         at.snapshot.tags(&Scope::default()).items.into_iter().filter_map(rank).collect();
-    ranked.sort_by_key(|(fit, _)| *fit);
+    ranked.order_by_key(|(fit, _)| *fit);
     Some((start..end, ranked.into_iter().map(|(_, item)| item).collect()))
 }

@@ -1,6 +1,6 @@
 //! The files, aliases, routes and anchors that a link can be finished with.
 
-use aeromd_core::{LanguageInfo, WorkspacePath};
+use aeromd_core::{LanguageInfo, Order, WorkspacePath};
 use aeromd_graph::Rule;
 use aeromd_parse::{AnchorKind, Generator, Notation, Reference};
 
@@ -74,7 +74,7 @@ impl Targets<'_> {
             Some((fit, Completion { anchor: Some(anchor.range()), ..item }))
         });
         let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by_key(|(fit, _)| *fit);
+        ranked.order_by_key(|(fit, _)| *fit);
         ranked.into_iter().map(|(_, item)| item).collect()
     }
 

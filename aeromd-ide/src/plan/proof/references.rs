@@ -1,6 +1,6 @@
 //! Compares the links and imports of a file before a plan and after it.
 
-use aeromd_core::{Language, LanguageInfo, Nature, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, Nature, Order, WorkspacePath};
 use aeromd_graph::{Evidence, Resolution};
 use aeromd_parse::ReferenceKind;
 
@@ -25,7 +25,7 @@ impl Proof<'_> {
             return Vec::new();
         };
         let (old, mut new) = (old.items, new.items);
-        new.sort_by_key(|it| it.range.start);
+        new.order_by_key(|it| it.range.start);
         let broken =
             old.iter().filter(|it| !self.holds(it, &new)).map(|it| (it.range, self.loss(it)));
 

@@ -1,3 +1,4 @@
+use aeromd_core::Order;
 use aeromd_parse::site::{Literal, Slugs};
 
 use super::{base_of, dated, filled, owned, pairs};
@@ -71,7 +72,7 @@ impl Router for Hugo {
             ))
         });
         let mut stated: Vec<_> = stated.collect();
-        stated.sort_by_key(|content| content.kind != Kind::Docs);
+        stated.order_by_key(|content| content.kind != Kind::Docs);
         if !stated.is_empty() {
             site.contents = stated;
         }

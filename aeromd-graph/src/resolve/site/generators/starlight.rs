@@ -1,3 +1,4 @@
+use aeromd_core::Order;
 use aeromd_parse::site::Literal;
 use aeromd_parse::slug;
 
@@ -64,7 +65,7 @@ impl Router for Starlight {
             .collect();
         let default = default.filter(|_| !languages.contains(&"root"));
         languages.retain(|name| *name != "root");
-        languages.sort_by_key(|name| Some(*name) != default);
+        languages.order_by_key(|name| Some(*name) != default);
         let original = if default.is_some() { site.contents.len() } else { 0 };
         for name in &languages {
             let fallback = (Some(*name) != default).then_some(original);
