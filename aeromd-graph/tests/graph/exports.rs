@@ -24,6 +24,14 @@ fn dot() {
 }
 
 #[test]
+fn json_is_the_serialized_form_and_a_failed_write_is_reported() {
+    let (graph, mut written) = (graph(), Vec::new());
+    graph.write_json(&mut written).unwrap();
+    assert_eq!(String::from_utf8(written).unwrap(), serde_json::to_string(&graph).unwrap() + "\n");
+    assert!(graph.write_json(&mut &mut [0; 10][..]).is_err());
+}
+
+#[test]
 fn mermaid() {
     insta::assert_snapshot!(graph().to_mermaid(MermaidStyle::Plain));
 }

@@ -52,14 +52,11 @@ impl Scanner<'_> {
         let bytes = self.text.as_bytes();
         let last_import = last_possible_import(bytes);
         self.start_line();
+        let is_significant = |byte, _, _| is_any(byte, b"\n\r:;") | is_lexical(byte);
         let mut marks = Marks::new(bytes);
-        while self.at <= last_import || self.blocks.is_in_try() {
-            let Some(()) = self
-                .step(marks.next(self.at, |byte, _, _| is_any(byte, b"\n\r:;") | is_lexical(byte)))
-            else {
-                break;
-            };
-        }
+        while (self.at <= last_import || self.blocks.is_in_try())
+            && self.step(marks.next(self.at, is_significant)).is_some()
+        {}
         // Statements no longer matter, but the rest can still be half-typed.
         let mut marks = Marks::new(bytes);
         while self.step(marks.next(self.at, |byte, _, _| is_lexical(byte))).is_some() {}

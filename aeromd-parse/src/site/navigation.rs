@@ -68,11 +68,14 @@ fn entries_of(text: &str, key: &str) -> Vec<Range<usize>> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let mut rest = lines(text)
         .filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-    let Some((line, after)) =
-        rest.find_map(|(line, span)| Some((line, span.start + line.find(key)? + key.len())))
-    else {
-        return Vec::new();
+    let after_key = |line: &str| {
+        let (before, _) = line.split_once(key)?;
+        let is_whole =
+            !before.contains('#') && !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        is_whole.then(|| before.len() + key.len())
     };
+    let found = rest.find_map(|(line, span)| Some((line, span.start + after_key(line)?)));
+    let Some((line, after)) = found else { return Vec::new() };
     match text[after..].trim_start().strip_prefix('{') {
         Some(inside) => entries_in_braces(text.as_bytes(), text.len() - inside.len()),
         None => {

@@ -87,6 +87,32 @@ fn type_checking_ends_with_its_block() {
 }
 
 #[test]
+fn python_after_the_last_import_still_counts() {
+    let facts =
+        scan("try:\n    import a\n    b = 1\nexcept ImportError:\n    pass\n", Dialect::Python);
+    assert!(facts.references()[0].is_guarded());
+    for (rest, is_flawed) in [("f(x['y'])", false), ("f(x", true), ("x]", true), ("'y", true)] {
+        let text = format!("import a\n{}{rest}\n", "b = 1\n".repeat(30));
+        assert_eq!(read(&text, Dialect::Python).1, is_flawed, "{rest}");
+    }
+}
+
+#[test]
+fn skipping_plain_code_keeps_what_a_slash_means() {
+    let divides = ["a = b.if(c)", "while_(c)", "x = y++", "z = w!", "a.return /* c */"];
+    let opens_a_pattern = ["if (c)", "if /* c */ (c)", "for await (a of b)", "a, return", "f(a,"];
+    // Each is tried at every place in a block of the scanner.
+    for padding in 0..70 {
+        for (starts, imports) in [(divides, 1), (opens_a_pattern, 0)] {
+            for start in starts {
+                let text = format!("{}{start} / require('a') / 2", ";".repeat(padding));
+                assert_eq!(read(&text, Dialect::TypeScript).0.len(), imports, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_half_typed_line_is_noted_and_hides_nothing() {
     let python =
         ["x = 'a", "x = f'{a", "x = '''", "f(", ")", "from", "from x import (y,", "import x as"];

@@ -80,9 +80,9 @@ fn first(
     rule: Rule,
 ) -> Option<Outcome> {
     let folder = (!path.is_root()).then(|| path.split().0)?;
+    // Most tries fail, so they share one buffer, and only a left-out place is looked up on the disk.
     let is_listed = probe.find(folder).is_some_and(|(_, it)| it.is_folder());
-    let mut id = String::with_capacity(path.as_str().len() + 16);
-    id.extend([&path.as_str()[..path.as_str().len() - path.name().len()], stem]);
+    let mut id = [path.as_str().strip_suffix(path.name())?, stem].concat();
     let (base, mut excluded) = (id.len(), None);
     for extension in extensions {
         id.truncate(base);
