@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""AeroMD on a checkout of your choice: beside Foam or MkDocs, or its lists beside its own graph."""
+"""AeroMD on a checkout of your choice: beside a peer, or its lists beside its own graph."""
 
 import argparse
 import tempfile
@@ -11,10 +11,11 @@ from measure import Command, compare, host, row
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite", choices=["foam", "mkdocs", "lists"])
+    parser.add_argument("suite", choices=["foam", "iwe", "mkdocs", "lists"])
     parser.add_argument("checkout", type=Path)
     parser.add_argument("--page", default="README.md", help="whose backlinks to list")
     parser.add_argument("--mkdocs", default="mkdocs", help="one that has the site's plugins")
+    parser.add_argument("--iwe", default="iwe", help="from `cargo install --locked iwe`")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     folder = arguments.checkout.resolve()
@@ -26,6 +27,10 @@ def main() -> None:
                 graph,
                 [corpora.node_peer(".bin/foam"), "graph", "--workspace", folder],
             ]
+        elif arguments.suite == "iwe":
+            # Counting the notes is the least that IWE does after loading them.
+            pairs["graph"] = [graph, [arguments.iwe, "count"]]
+            pairs["beside its export"] = [graph, [arguments.iwe, "export"]]
         elif arguments.suite == "mkdocs":
             build = [arguments.mkdocs, "build", "--strict", "--site-dir", site]
             pairs["check"] = [[host(), "check"], build]
