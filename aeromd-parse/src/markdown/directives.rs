@@ -101,7 +101,9 @@ impl<'a> Page<'a> {
             } else if in_block {
                 self.include(Notation::Snippet, content, &[':', ';']);
             } else if word == ":::" && !rest.is_empty() {
-                self.generates_ids(&text[rest], content);
+                // A plugin such as `mkdocs-click` is named in place of a module, and its ids can be any.
+                let module = Some(&text[rest]).filter(|it| !it.starts_with("mkdocs-"));
+                self.generates_ids(module.unwrap_or_default(), content);
             } else if flavor.has_hooks && line.starts_with("{{") && line.trim_end().ends_with("}}")
             {
                 self.generates_ids("", content);

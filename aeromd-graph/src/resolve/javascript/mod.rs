@@ -118,7 +118,8 @@ fn import(
     conditions.push(if reference.kind() == ReferenceKind::Require { "require" } else { "import" });
     conditions.extend(project.iter().flat_map(|it| &it.conditions).map(String::as_str));
 
-    let aliased = match project.as_ref().and_then(|project| project.load(probe, specifier)) {
+    let aliased = match project.as_ref().and_then(|project| project.load(probe, folder, specifier))
+    {
         unsettled @ (None | Some(Outcome::Missing)) => {
             aliases::load(probe, source, folder, specifier).or(unsettled)
         }

@@ -7,7 +7,7 @@ use aeromd_core::{Language, WorkspacePath};
 use serde::Deserialize;
 
 use super::config::{self, best_pattern};
-use super::package::split_name;
+use super::package::{dependency, split_name};
 use super::{files, workspaces};
 use crate::resolve::pattern::Globs;
 use crate::resolve::{Outcome, Probe, Rule, is_explicitly_relative};
@@ -36,6 +36,7 @@ struct Options {
     out_dir: Setting<String>,
     declaration_dir: Setting<String>,
     custom_conditions: Setting<Vec<String>>,
+    module_resolution: Setting<String>,
     module_suffixes: Setting<Vec<String>>,
 }
 
@@ -71,6 +72,8 @@ pub(super) struct Project {
     pub(super) conditions: Vec<String>,
     pub(super) suffixes: Vec<String>,
     folder: WorkspacePath,
+    /// It looks everywhere for TypeScript, installed packages too, before it looks for JavaScript.
+    is_node10: bool,
     base_url: Option<WorkspacePath>,
     paths: BTreeMap<String, Vec<String>>,
     /// The folder of the config that states `paths`.
@@ -163,6 +166,9 @@ impl Project {
                 .option(|it| &it.custom_conditions)
                 .map_or(vec![], |(_, it)| it.clone()),
             suffixes: chain.option(|it| &it.module_suffixes).map_or(vec![], |(_, it)| it.clone()),
+            is_node10: chain
+                .option(|it| &it.module_resolution)
+                .is_some_and(|(_, mode)| matches!(mode.to_lowercase().as_str(), "node" | "node10")),
             base_url: dir(|it| &it.base_url),
             paths: paths.map(|(_, paths)| paths.clone()).unwrap_or_default(),
             paths_folder: paths.map_or(&folder, |(base, _)| base).clone(),
@@ -180,10 +186,21 @@ impl Project {
     }
 
     /// Applies `paths`, else `baseUrl`. It is `Missing` if an alias fits and leads nowhere.
-    pub(super) fn load(&self, probe: &mut Probe<'_>, specifier: &str) -> Option<Outcome> {
+    pub(super) fn load(
+        &self,
+        probe: &mut Probe<'_>,
+        from: &WorkspacePath,
+        specifier: &str,
+    ) -> Option<Outcome> {
         let Some((key, targets, star)) = best_pattern(&self.paths, specifier) else {
             let base = self.base_url.as_ref().filter(|_| !specifier.starts_with('/'))?;
-            return files::load(probe, base, specifier, Rule::BaseUrl);
+            let found = files::load(probe, base, specifier, Rule::BaseUrl)?;
+            // A path below a package's name, as in `redux/actions`, is seldom the package's.
+            let is_a_package = self.is_node10
+                && split_name(specifier).0 == specifier
+                && is_javascript(probe, &found)
+                && dependency(probe, from, specifier).is_some();
+            return (!is_a_package).then_some(found);
         };
         let base = self.base_url.as_ref().unwrap_or(&self.paths_folder);
         let mut is_installed = false;
@@ -335,4 +352,9 @@ fn locate_base(
         );
     }
     found
+}
+
+fn is_javascript(probe: &Probe<'_>, found: &Outcome) -> bool {
+    let &Outcome::Resolved { target, .. } = found else { return false };
+    probe.path_of(target).and_then(|it| Language::of(it.name())) == Some(Language::JavaScript)
 }

@@ -177,6 +177,20 @@ cases! {
         ]
         => ["src/m.js -> gen/b.js", "src/m.js -> src/a.js"];
 
+    in_node10_a_dependency_beats_its_javascript_namesake_under_base_url:
+        [
+            "package.json" = "{\"dependencies\": {\"store\": \"1\", \"dates\": \"1\"}}",
+            "tsconfig.json" = "{\"compilerOptions\": {\"baseUrl\": \".\", \"moduleResolution\": \"Node\"}}",
+            "new/tsconfig.json" = "{\"extends\": \"../tsconfig.json\", \"compilerOptions\": {\"moduleResolution\": \"bundler\"}}",
+            "new/m.js" = "import 'store'",
+            "m.js" = "import 'store'; import 'store/actions'; import 'dates'; import 'own'",
+            "store.jsx" = "",
+            "store/actions.js" = "",
+            "dates.ts" = "",
+            "own.js" = "",
+        ]
+        => ["m.js -> dates.ts", "m.js -> own.js", "m.js -> store/actions.js", "new/m.js -> store.jsx"];
+
     conditions_patterns_and_hidden_exports:
         [
             "pnpm-workspace.yaml" = "packages:\n  - 'p/**'\n  - '!p/old'\n",

@@ -119,6 +119,14 @@ cases! {
             "docs/a.md: unchecked",
         ];
 
+    a_block_that_names_a_plugin_can_give_its_own_page_any_anchor:
+        [
+            "mkdocs.yml" = "markdown_extensions: [mkdocs-click]",
+            "docs/cli.md" = "::: mkdocs-click\n    :module: kiln\n\n[x](#kiln-fire)",
+            "docs/a.md" = "[y](#kiln-fire)",
+        ]
+        => ["docs/a.md: missing-anchor"];
+
     a_redirect_holds_while_its_target_does:
         [
             "mkdocs.yml" = "plugins:\n- redirects:\n    redirect_maps: {old.md: b.md, lost.md: gone.md}",
