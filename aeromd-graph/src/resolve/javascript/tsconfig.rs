@@ -195,10 +195,11 @@ impl Project {
         let Some((key, targets, star)) = best_pattern(&self.paths, specifier) else {
             let base = self.base_url.as_ref().filter(|_| !specifier.starts_with('/'))?;
             let found = files::load(probe, base, specifier, Rule::BaseUrl)?;
+            let language = |id| Language::of(probe.path_of(id)?.name());
             // A path below a package's name, as in `redux/actions`, is seldom the package's.
             let is_a_package = self.is_node10
                 && split_name(specifier).0 == specifier
-                && is_javascript(probe, &found)
+                && found.target().and_then(language) == Some(Language::JavaScript)
                 && dependency(probe, from, specifier).is_some();
             return (!is_a_package).then_some(found);
         };
@@ -352,9 +353,4 @@ fn locate_base(
         );
     }
     found
-}
-
-fn is_javascript(probe: &Probe<'_>, found: &Outcome) -> bool {
-    let &Outcome::Resolved { target, .. } = found else { return false };
-    probe.path_of(target).and_then(|it| Language::of(it.name())) == Some(Language::JavaScript)
 }
