@@ -61,9 +61,10 @@ pub use aeromd_core::{
     Action, Analysis, Approval, ApprovalRequest, Budgets, CancelToken, Cap, Clock, Content,
     ContentVersion, Coverage, Discovery, DiscoveryRules, EntryKind, Files, FolderEntry, Found,
     FrontmatterLimits, Git, GlobError, Interrupted, Language, LanguageInfo, LineIndex, LineRange,
-    MemoryFiles, MemoryStore, Nature, OverlayError, PathError, Position, Progress, ProviderError,
-    Range, ReadError, ResponseLimits, Root, SavedError, SavedFile, Scope, SkipReason, Skipped,
-    SourceText, Span, Stamp, Store, SyntaxLimits, Task, Unread, WorkspacePath, Writer, git, http,
+    MemoryFiles, MemoryStore, Nature, OuterIgnoreFile, OverlayError, PathError, Position, Progress,
+    ProviderError, Range, ReadError, ResponseLimits, Root, SavedError, SavedFile, Scope,
+    SkipReason, Skipped, SourceText, Span, Stamp, Store, SyntaxLimits, Task, Unread, WorkspacePath,
+    Writer, git, http,
 };
 #[cfg(feature = "disk")]
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};

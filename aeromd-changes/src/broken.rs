@@ -1,10 +1,9 @@
 //! What a change breaks: references that held before, names that are gone, and calls that no longer fit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use aeromd_core::{Task, WorkspacePath};
-use aeromd_graph::{Baseline, CheckOptions, CheckReport, Problem, ProblemCode, Resolution};
-use rustc_hash::FxHashMap;
+use aeromd_graph::{Baseline, CheckOptions, CheckReport, Problem, ProblemCode};
 
 use crate::diff::qualified_name;
 use crate::judge::Judge;
@@ -39,7 +38,7 @@ impl Changes {
             uses.into_iter().filter(|it| !imports.contains(&(it.path.clone(), it.range.end))),
         );
 
-        names.extend(self.orphaned_imports());
+        names.extend(self.regressions());
 
         let mut report = self.head().check_with(&options, Some(names));
         // Where a package is many files, the file graph has reported the name too.
@@ -51,37 +50,6 @@ impl Changes {
         let gaps = self.head.coverage_of(&searched).analysis.skipped;
         report.coverage.analysis = report.coverage.analysis.skipping(gaps);
         Ok(report)
-    }
-
-    /// To the file graph, an import of a module that has gone can look like one of a library.
-    fn orphaned_imports(&self) -> Vec<Problem> {
-        let mut lost = BTreeMap::<_, FxHashMap<_, _>>::new();
-        for gone in self.departed() {
-            for link in self.base().backlinks(gone).into_iter().flat_map(|it| it.items) {
-                lost.entry(self.followed(&link.source).clone())
-                    .or_default()
-                    .insert(link.text, gone);
-            }
-        }
-        let mut problems = Vec::new();
-        for (source, targets) in &lost {
-            let now = self.head().references(source).into_iter().flat_map(|it| it.items);
-            for link in now.filter(|it| it.resolution == Resolution::External) {
-                let Some(gone) = targets.get(&link.text) else { continue };
-                let message = format!(
-                    "`{}` led to `{gone}`, which is gone; change this import, unless a library supplies it",
-                    link.text
-                );
-                problems.push(Problem::at(
-                    source,
-                    link.range,
-                    ProblemCode::RemovedName,
-                    message,
-                    link.text,
-                ));
-            }
-        }
-        problems
     }
 
     /// The broken uses, and the files that were searched for them.

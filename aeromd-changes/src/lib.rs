@@ -26,6 +26,7 @@ mod error;
 mod impact;
 mod judge;
 mod markdown;
+mod regressions;
 mod stale;
 
 pub use changes::Changes;

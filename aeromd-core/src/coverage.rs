@@ -223,6 +223,8 @@ pub enum SkipReason {
     Stale,
     /// The file is in a format whose references are not read, or such a file could refer to it.
     Unread,
+    /// The root lies below the top of its project, and the rest of the project is not read.
+    PartOfProject,
 }
 
 impl SkipReason {

@@ -48,7 +48,7 @@ pub use coverage::{Analysis, Coverage, Discovery, Found, SkipReason, Skipped, Un
 pub use discovery::DiscoveryRules;
 #[cfg(feature = "disk")]
 pub use files::DiskFiles;
-pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, Stamp};
+pub use files::{Content, EntryKind, Files, FolderEntry, MemoryFiles, OuterIgnoreFile, Stamp};
 pub use git::Git;
 #[cfg(feature = "git")]
 pub use git::GitCommand;

@@ -29,6 +29,9 @@ pub enum PublishError {
     /// The user has not agreed to the draft as it is.
     #[error("this draft is not approved as it now is; ask the user to approve it in the host")]
     NotApproved,
+    /// The approval could not be used up, so it could have been used twice.
+    #[error("cannot use up the approval: {0}; make its store writable, and submit again")]
+    Approval(#[source] std::io::Error),
     /// The pull request has other commits.
     #[error("the pull request is now at {0}; check that out, and review it again")]
     HeadMoved(String),
@@ -138,8 +141,8 @@ impl GitHub {
         target.check(&payload, &reviews)?;
 
         let unknown = "it is not known whether the review was made; submit again to look, and approve again only if it never appears";
+        draft.withdraw_approval(approvals).map_err(PublishError::Approval)?;
         record(file, &mut draft, Standing::Uncertain, unknown)?;
-        draft.withdraw_approval(approvals).ok();
         let (standing, detail) = match target.post(&payload) {
             Ok(url) => (Standing::Published, url),
             // Even a refusal has been seen to leave a review behind.

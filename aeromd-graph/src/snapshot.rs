@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use aeromd_core::discovery::Walker;
+use aeromd_core::discovery::{DiscoveryRules, Walker};
 use aeromd_core::{Budgets, ContentVersion, ReadError, Root, SourceText, Sources, WorkspacePath};
 use aeromd_parse::{Dialect, Facts};
 
@@ -95,6 +95,16 @@ impl Snapshot {
     /// Every discovered file, node or not, by path.
     pub fn files(&self) -> Vec<WorkspacePath> {
         self.paths(Record::is_file)
+    }
+
+    /// The highest paths that exist and that discovery left out, symbolic links among them, by path.
+    pub fn left_out(&self) -> Vec<WorkspacePath> {
+        self.paths(Record::is_left_out)
+    }
+
+    /// What discovery leaves out.
+    pub fn discovery_rules(&self) -> &DiscoveryRules {
+        &self.walker().rules
     }
 
     pub(crate) fn paths(&self, wanted: impl Fn(&Record) -> bool) -> Vec<WorkspacePath> {

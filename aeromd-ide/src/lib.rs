@@ -48,7 +48,7 @@ pub use buffers::{BufferEdit, Buffers};
 pub use columns::{Columns, PositionEncoding};
 pub use concern::{Category, Concern, ConcernCode};
 pub use error::IdeError;
-pub use fixes::{QuickFix, plan_fixes, quick_fixes};
+pub use fixes::{QuickFix, plan_fixes, plan_unsafe_fixes, quick_fixes};
 pub use links::{
     Backlink, Completion, CompletionKind, Completions, Heading, Hover, LinkStyle, RenameTarget,
     backlinks, backlinks_at, complete, heading_at, hover, hover_on_symbol, link_text,

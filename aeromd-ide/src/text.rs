@@ -6,10 +6,10 @@ use std::ops::Range as Bytes;
 
 use aeromd_core::{LineIndex, Range, Span, Task, WorkspacePath};
 use aeromd_graph::{Change, Error, Snapshot};
-use aeromd_parse::Dialect;
 use aeromd_parse::symbols::{Passage, Passages};
+use aeromd_parse::{Dialect, new_format_error};
 
-use crate::{Draft, Mention};
+use crate::{Concern, ConcernCode, Draft, Mention};
 
 /// A text whose lines and passages are worked out when they are first needed.
 pub(crate) struct Text<'a> {
@@ -85,7 +85,19 @@ pub(crate) fn indentation(line: &str) -> &str {
 
 /// Replacements by file, of which none overlaps another.
 #[derive(Default)]
-pub(crate) struct Edits(BTreeMap<WorkspacePath, BTreeMap<(usize, usize), String>>);
+pub(crate) struct Edits(BTreeMap<WorkspacePath, FileEdits>);
+
+/// The new texts, by the start and the end of what they replace.
+type FileEdits = BTreeMap<(usize, usize), String>;
+
+fn edited(text: &str, edits: &FileEdits) -> String {
+    let (mut new, mut done) = (String::with_capacity(text.len()), 0);
+    for (&(start, end), replacement) in edits {
+        new.extend([text.get(done..start).unwrap_or_default(), replacement]);
+        done = end.max(done);
+    }
+    new + text.get(done..).unwrap_or_default()
+}
 
 impl Edits {
     /// Of two that overlap, the first stays. Insertions at one place are joined.
@@ -103,10 +115,8 @@ impl Edits {
 
     /// The edited texts, to lay over a snapshot.
     pub(crate) fn changes(&self, snapshot: &Snapshot) -> Result<Vec<Change>, Error> {
-        let change = |(file, edits): (&WorkspacePath, &BTreeMap<(usize, usize), String>)| {
-            let mut text = snapshot.read(file)?.into_string();
-            edits.iter().rev().for_each(|(&(start, end), new)| text.replace_range(start..end, new));
-            Ok(Change::write(file, text))
+        let change = |(file, edits): (&WorkspacePath, &FileEdits)| {
+            Ok(Change::write(file, edited(snapshot.read(file)?.as_str(), edits)))
         };
         self.0.iter().map(change).collect()
     }
@@ -116,7 +126,14 @@ impl Edits {
         for (file, edits) in self.0 {
             let source = snapshot.read(&file)?;
             if let Some(gap) = source.encoding_gap(&file) {
-                draft.concerns.push(crate::Concern::of_gap(&gap));
+                draft.concerns.push(Concern::of_gap(&gap));
+                continue;
+            }
+            let (old, new) = (source.as_str(), edited(source.as_str(), &edits));
+            if let Some(fault) = new_format_error(file.as_str(), Some(old), &new) {
+                let message =
+                    format!("it is left as it is, since it would not be {fault}; mend it");
+                draft.concerns.push(Concern::new(ConcernCode::Unrepaired, &file, None, message));
                 continue;
             }
             let lines = LineIndex::new(source.as_str());

@@ -60,6 +60,19 @@ impl Anchor {
         &self.text
     }
 
+    /// The id that a heading's own text spells at its end, as `Title [#id]` does. Some generator
+    /// reads that, whatever the brackets around it.
+    pub fn spelled_id(&self) -> Option<&str> {
+        let (before, marked) = self.text.rsplit_once('#')?;
+        let id = marked.trim_end_matches(|c: char| c.is_whitespace() || "])}>*/".contains(c));
+        let is_bracketed =
+            id != marked && before.trim_end().ends_with(['[', '(', '{', '<', '*', ':']);
+        let is_an_id =
+            id.starts_with(|c: char| !c.is_ascii_digit()) || marked.ends_with([']', '}']);
+        (is_bracketed && is_an_id && !id.is_empty() && !id.contains(char::is_whitespace))
+            .then_some(id)
+    }
+
     /// Where it stands, in bytes.
     pub fn span(&self) -> Span {
         self.span
@@ -105,6 +118,11 @@ impl Anchors {
     /// The first anchor with this id as it is written, which is how a browser looks.
     pub fn by_exact_id(&self, id: &str) -> Option<&Anchor> {
         self.with_id(id).find(|anchor| anchor.id == id)
+    }
+
+    /// The first heading that [spells](Anchor::spelled_id) this id.
+    pub fn by_spelled_id(&self, id: &str) -> Option<&Anchor> {
+        self.all.iter().take(MOST_SEARCHED).find(|it| it.spelled_id() == Some(id))
     }
 
     /// The first anchor that has this id where GitHub shows the page.

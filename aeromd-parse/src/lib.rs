@@ -18,6 +18,7 @@ mod complexity;
 mod component;
 mod dialect;
 mod facts;
+mod formats;
 mod frontmatter;
 mod go;
 mod ignore;
@@ -51,6 +52,7 @@ pub use complexity::{Function, functions};
 pub use dialect::Dialect;
 use facts::Collector;
 pub use facts::{Facts, SyntaxIssue, Tag};
+pub use formats::new_format_error;
 pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
 #[doc(hidden)]
 pub use ignore::Ignore;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use watches::{WatchError, Watches, has_ordered_queue};
 
 use crate::tools::Freshness;
-use crate::{Change, Delta, Error, Snapshot, Task, Workspace};
+use crate::{Change, Delta, Error, OuterIgnoreFile, Snapshot, Task, Workspace};
 
 type Wake = Arc<dyn Fn() + Send + Sync>;
 
@@ -43,6 +43,8 @@ pub struct Watcher {
     state: State,
     /// The last sync ended early, and the news that it took is lost.
     is_behind: bool,
+    /// Each root's ignore files from outside it, as they were at the last sync. No watch covers them.
+    outer_ignore_files: Vec<Option<Vec<OuterIgnoreFile>>>,
 }
 
 #[derive(Default)]
@@ -81,7 +83,10 @@ impl Watcher {
             self.state =
                 Watches::new(self.wake.clone()).map_or_else(State::Failed, State::Watching);
         }
-        let is_behind = std::mem::replace(&mut self.is_behind, true);
+        let outer_ignore_files = outer_ignore_files(&before);
+        let is_behind = std::mem::replace(&mut self.is_behind, true)
+            || outer_ignore_files != self.outer_ignore_files;
+        self.outer_ignore_files = outer_ignore_files;
         let roots = root_folders(&before);
         let news = self.with_watches(|watches| {
             Ok((watches.news(&roots)?, roots.iter().all(|it| watches.holds(it))))
@@ -149,13 +154,19 @@ fn root_folders(snapshot: &Snapshot) -> Vec<PathBuf> {
     locations.map(|location| Path::new(&format!("{location}/")).components().collect()).collect()
 }
 
+/// A file that cannot be read is reported by the walk that this leads to.
+fn outer_ignore_files(snapshot: &Snapshot) -> Vec<Option<Vec<OuterIgnoreFile>>> {
+    let (sources, names) = (snapshot.sources(), &snapshot.discovery_rules().ignore_files);
+    sources.root_paths().map(|root| sources.outer_ignore_files(&root, names).ok()).collect()
+}
+
 fn folders_to_watch(snapshot: &Snapshot) -> BTreeSet<PathBuf> {
     let roots = root_folders(snapshot);
     if !has_ordered_queue() {
         return roots.into_iter().collect();
     }
     let discovered = snapshot.folders().into_iter().filter_map(|folder| snapshot.location(&folder));
-    // `.git` is excluded, but the ignore file in it still counts.
+    // `.git` is excluded, but a change to the ignore file in it should wake the host.
     let git_info = roots.iter().map(|root| root.join(".git/info"));
     discovered.map(|location| Path::new(&location).components().collect()).chain(git_info).collect()
 }

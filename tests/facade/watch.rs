@@ -158,3 +158,13 @@ fn excluded_folders_are_not_watched() {
     watched.write("b.md", "");
     woken.recv().unwrap();
 }
+
+#[test]
+fn an_ignore_file_above_the_root_is_followed() {
+    let (mut watched, task) = (Watched::new(Watcher::default()), Task::default());
+    let mut inner = Workspace::open(watched.path("docs")).unwrap();
+    watched.watcher = Watcher::default();
+    watched.watcher.sync(&mut inner, &task).unwrap();
+    watched.write(".gitignore", "/docs/deep");
+    assert_eq!(watched.watcher.sync(&mut inner, &task).unwrap().removed_nodes.len(), 1);
+}

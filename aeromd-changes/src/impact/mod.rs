@@ -6,6 +6,7 @@ mod reach;
 mod reason;
 mod subject;
 mod tests;
+mod unseen;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -57,7 +58,8 @@ pub struct ChangeImpact {
     pub broken: Vec<Problem>,
     /// The other code that depends on it: what uses its symbols, and then what imports its files.
     pub code: Vec<Affected>,
-    /// Every file of tests that it can reach, likeliest first.
+    /// Every file of tests that it can reach, likeliest first. Those that the graph can neither
+    /// reach nor rule out come last, each with a reason that [is a doubt](Reason::is_doubt).
     pub tests: Vec<Affected>,
     /// The pages that mention its symbols, or that lead to its files, nearest first.
     pub documents: Vec<Affected>,

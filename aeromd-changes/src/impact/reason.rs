@@ -43,6 +43,37 @@ pub enum Reason {
     Opaque,
     /// It cites lines of this changed file.
     Cites(WorkspacePath),
+    /// This changed file is no code, so no import shows what reads it.
+    MayRead(WorkspacePath),
+    /// This file has the change or leads to it, and nothing imports it, so something else loads it.
+    MayLoad(WorkspacePath),
+    /// A string or a setting names a file that has the change or leads to it.
+    #[non_exhaustive]
+    NamedBy {
+        /// The named file.
+        file: WorkspacePath,
+        /// The file that names it.
+        namer: WorkspacePath,
+    },
+    /// It uses this library, which runs code that is not imported.
+    UsesLoader(String),
+    /// It is or imports this file, whose own imports are computed or cannot be read.
+    UnknownImports(WorkspacePath),
+}
+
+impl Reason {
+    /// Whether the file is listed only because it cannot be ruled out.
+    pub fn is_doubt(&self) -> bool {
+        matches!(
+            self,
+            Self::Opaque
+                | Self::MayRead(_)
+                | Self::MayLoad(_)
+                | Self::NamedBy { .. }
+                | Self::UsesLoader(_)
+                | Self::UnknownImports(_)
+        )
+    }
 }
 
 impl fmt::Display for Reason {
@@ -68,6 +99,13 @@ impl fmt::Display for Reason {
             Self::SetUpBy(file) => write!(f, "is set up by `{file}`"),
             Self::Opaque => f.write_str("imports none of the code, so it may run any"),
             Self::Cites(file) => write!(f, "cites lines of `{file}`"),
+            Self::MayRead(file) => write!(f, "may depend on `{file}`, which is no code"),
+            Self::MayLoad(file) => write!(f, "may load `{file}`, which nothing imports"),
+            Self::NamedBy { file, namer } => write!(f, "may load `{file}`, which `{namer}` names"),
+            Self::UsesLoader(library) => write!(f, "may run any code through `{library}`"),
+            Self::UnknownImports(file) => {
+                write!(f, "may run any code through `{file}`, whose imports are not known")
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use aeromd_graph::{Aside, Role, Snapshot};
 use aeromd_symbols::SymbolId;
 
 use super::likelihood::{Candidate, Signs};
+use super::unseen::Unseen;
 use super::{Affected, Reach, Reason, Subject, history};
 use crate::{ChangeError, Changes, Status};
 
@@ -27,7 +28,7 @@ pub(super) fn ranked(
             Some(language) if Role::of(path) == Role::Test => {
                 language.test_setup != Some(path.name())
             }
-            language => language.is_some_and(|it| it.has_inline_tests) && is_reached(path),
+            language => language.is_some_and(|it| it.has_inline_tests),
         }
     });
     let texts = snapshot.threads().run(task, "tests", &files, |path| {
@@ -47,22 +48,29 @@ pub(super) fn ranked(
     let companions = git.map(|git| history::companions(snapshot, subject, git, task));
     let signs =
         Signs::new(changes, subject, reach, companions.unwrap_or_default(), &candidates, task)?;
-    let families: BTreeSet<_> = (subject.files.keys().filter(|it| Role::of(it) == Role::Code))
-        .map(|it| LanguageInfo::of(it.name()).map(|it| it.family))
-        .collect();
-    let mut tests = Vec::new();
+    let unseen = Unseen::new(
+        snapshot,
+        subject,
+        reach,
+        &candidates.iter().map(|it| it.path).collect(),
+        task,
+    )?;
+    let (mut tests, mut doubtful) = (Vec::new(), Vec::new());
     for (place, candidate) in candidates.iter().enumerate() {
         let (path, likelihood) = (candidate.path, signs.likelihood(place));
         let is_changed = subject.files.contains_key(path);
-        let is_akin = families.contains(&LanguageInfo::of(path.name()).map(|it| it.family));
+        let set_up = Vec::from_iter(set_up(snapshot, path));
         let certain = reach.describe(path).or_else(|| {
             let reason = (is_changed.then_some(Reason::Changed))
-                .or_else(|| set_up(snapshot, path).find(|it| is_reached(it)).map(Reason::SetUpBy))
-                .or_else(|| likelihood.link.clone())
-                .or_else(|| (is_akin && is_opaque(snapshot, path)).then_some(Reason::Opaque));
+                .or_else(|| set_up.iter().find(|it| is_reached(it)).cloned().map(Reason::SetUpBy))
+                .or_else(|| likelihood.link.clone());
             reason.map(|reason| Affected::new(path.clone(), reason))
         });
-        let Some(mut test) = certain else { continue };
+        let Some(mut test) = certain else {
+            let doubt = unseen.doubt(path, &set_up);
+            doubtful.extend(doubt.map(|it| (likelihood.score, Affected::new(path.clone(), it))));
+            continue;
+        };
         let is_edited = is_changed
             && changes
                 .revised(path)
@@ -76,7 +84,8 @@ pub(super) fn ranked(
         tests.push((is_edited, likelihood.score, test));
     }
     tests.order_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-    Ok(tests.into_iter().map(|it| it.2).collect())
+    doubtful.order_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(tests.into_iter().map(|it| it.2).chain(doubtful.into_iter().map(|it| it.1)).collect())
 }
 
 fn has_test(path: &WorkspacePath, text: &str) -> bool {
@@ -102,21 +111,6 @@ fn set_up(snapshot: &Snapshot, test: &WorkspacePath) -> impl Iterator<Item = Wor
         .skip(1)
         .filter_map(move |folder| folder.join(name?))
         .filter(|it| snapshot.exists(it))
-}
-
-/// Whether no import leads from a test to code that is no test, as when it runs a program.
-fn is_opaque(snapshot: &Snapshot, test: &WorkspacePath) -> bool {
-    let (mut waiting, mut seen) = (vec![test.clone()], BTreeSet::new());
-    while let Some(file) = waiting.pop() {
-        let links = snapshot.references(&file).map(|it| it.items).unwrap_or_default();
-        for target in links.iter().filter_map(|it| it.resolution.target()) {
-            if Role::of(target) == Role::Code && LanguageInfo::of(target.name()).is_some() {
-                return false;
-            }
-            waiting.extend(seen.insert(target.clone()).then(|| target.clone()));
-        }
-    }
-    true
 }
 
 /// Those of a file's symbols that are tests, by what stands in or just above their first line.

@@ -77,7 +77,7 @@ fn a_name_that_is_still_supplied_is_not_broken() {
 }
 
 #[test]
-fn what_a_library_could_supply_is_a_warning_unless_it_was_overridden() {
+fn what_a_library_could_supply_is_broken_unless_it_was_overridden() {
     let files = [(
         "a.py",
         "import web\nclass App(web.App):\n    def start(self):\n        pass\n    def stop(self):\n        super().stop()\nApp().start()\nApp().stop()\n",
@@ -89,6 +89,35 @@ fn what_a_library_could_supply_is_a_warning_unless_it_was_overridden() {
 #[test]
 fn an_import_of_a_deleted_module_is_not_taken_for_a_library() {
     check(PYTHON, &[("tax.py", "", ""), ("a.py", "", "")], &["b.py:1 removed-name"]);
+}
+
+#[test]
+fn a_module_can_give_way_to_a_library_that_the_change_declares() {
+    let files = [("six.py", "PY3 = 1"), ("a.py", "import six"), ("requirements.txt", "attrs\n")];
+    check(&files, &[("six.py", "", ""), ("requirements.txt", "attrs", "attrs\nsix==1.17")], &[]);
+    check(
+        &files,
+        &[("six.py", "", ""), ("requirements.txt", "attrs", "attrs>=2")],
+        &["a.py:1 removed-name"],
+    );
+}
+
+#[test]
+fn what_resolved_and_no_longer_does_fails_the_check() {
+    let passes = |files: &[_], edit| {
+        changes(files, &[edit]).check(&Default::default(), &Default::default()).unwrap().passed
+    };
+    let site = [
+        ("next.config.mjs", ""),
+        ("content/a.mdx", "[b](/b) [route](/made-by-code)"),
+        ("content/b.mdx", "# B"),
+        ("content/c.mdx", "# C"),
+    ];
+    assert!(!passes(&site, ("content/b.mdx", "", "")));
+    assert!(passes(&site, ("content/c.mdx", "", "")));
+    assert!(passes(&site, ("content/a.mdx", "[route]", "[new](/also-made) [route]")));
+    let classes = [("Tax.java", "class Tax {}"), ("Cart.java", "class Cart { Tax tax; }")];
+    assert!(!passes(&classes, ("Tax.java", "", "")));
 }
 
 #[test]

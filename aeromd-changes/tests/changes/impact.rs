@@ -109,3 +109,81 @@ fn a_file_that_is_not_read_leaves_the_answer_incomplete() {
     let found = impact(&[("a.rb", "1"), ("b.rb", "")], &[("a.rb", "1", "2")]);
     assert!(!found.coverage.is_complete());
 }
+
+#[test]
+fn a_test_that_cannot_be_ruled_out_is_listed_last_with_its_reason() {
+    let shop = [
+        ("shop/__init__.py", ""),
+        ("shop/auth.py", "CODE = 401"),
+        ("shop/model.py", ""),
+        ("shop/templates/page.html", "<p>"),
+        ("requirements.txt", "web==1"),
+        ("README.md", "Shop"),
+        ("test_near.py", "import shop.auth\ndef test_it(): ..."),
+    ];
+    let plain = "import pytest, shop.model\ndef test_it(): ...";
+    let (auth, views) = (("shop/auth.py", "401", "402"), ("shop/urls.py", "import shop.auth"));
+    for (other, test, edit, expected) in [
+        (views, plain, auth, ""),
+        (views, plain, ("README.md", "Shop", "Store"), ""),
+        (
+            views,
+            plain,
+            ("requirements.txt", "1", "2"),
+            "may depend on `requirements.txt`, which is no code",
+        ),
+        (
+            views,
+            plain,
+            ("shop/templates/page.html", "p", "b"),
+            "may depend on `shop/templates/page.html`, which is no code",
+        ),
+        (
+            views,
+            plain,
+            ("shop/urls.py", "import", "import os,"),
+            "may load `shop/urls.py`, which nothing imports",
+        ),
+        (
+            views,
+            "import web, shop.model\ndef test_it(): ...",
+            auth,
+            "may load `shop/urls.py`, which nothing imports",
+        ),
+        (
+            ("settings.py", "HOOKS = ['shop.auth.check']"),
+            plain,
+            auth,
+            "may load `shop/auth.py`, which `settings.py` names",
+        ),
+        (
+            ("a.py", ""),
+            "import subprocess, shop.model\ndef test_it(): ...",
+            auth,
+            "may run any code through `subprocess`",
+        ),
+    ] {
+        let found = impact(&[&shop[..], &[other, ("test_far.py", test)]].concat(), &[edit]);
+        let far = found.tests.iter().find(|it| it.path == "test_far.py");
+        assert_eq!(far.map(|it| it.reason.to_string()).unwrap_or_default(), expected, "{edit:?}");
+        assert!(found.tests.is_sorted_by_key(|it| it.reason.is_doubt()));
+    }
+}
+
+#[test]
+fn what_a_runner_loads_first_bears_on_every_test() {
+    let files = [
+        ("vitest.config.ts", "export default { test: { setupFiles: './boot.ts' } }"),
+        ("boot.ts", "import './env'"),
+        ("env.ts", "export const mode = 1"),
+        ("pot.ts", ""),
+        ("pot.test.ts", "import './pot'"),
+    ];
+    for edit in [
+        ("env.ts", "1", "2"),
+        ("boot.ts", "'./env'", "'./env';"),
+        ("vitest.config.ts", "test:", "test :"),
+    ] {
+        assert_eq!(paths(&impact(&files, &[edit]).tests), ["pot.test.ts"], "{edit:?}");
+    }
+}

@@ -1,18 +1,17 @@
-use std::sync::Arc;
+use std::fmt::Display;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
-use crate::{EntryKind, FolderEntry, SkipReason, Skipped, Sources, WorkspacePath};
+use super::ignores::IgnoreStack;
+use crate::{EntryKind, FolderEntry, ReadError, SkipReason, Skipped, Sources, WorkspacePath};
 
 /// What discovery leaves out. Every list can be changed; symbolic links are always left out.
 ///
-/// Untracked files and dot folders count. Ignore files apply with or without a Git checkout.
-/// Those above a root and global ones are not read, so the result is the same on every machine.
+/// Untracked files and dot folders count. Ignore files apply with or without a Git checkout, and
+/// in one, so do those above a root.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DiscoveryRules {
     /// Files in `.gitignore` syntax, as paths from the folder they rule. A later one overrides an
-    /// earlier one, and a deeper folder's override both.
+    /// earlier one, and a deeper folder's override both. Only Git's own can take back what Git ignores.
     pub ignore_files: Vec<String>,
     /// Names that are left out wherever they are: version control, dependencies and caches.
     pub excluded_names: Vec<String>,
@@ -28,6 +27,10 @@ pub struct DiscoveryRules {
 
 const PYTHON_PACKAGE: &str = "__init__.py";
 const GO_MANIFESTS: [&str; 2] = ["go.mod", "go.work"];
+
+/// The viewer's page has all of these within its first bytes.
+const VIEWER_MARKS: [&str; 2] = ["<title>AeroMD</title>", "img-src data:; connect-src 'self'"];
+const VIEWER_HEAD_BYTES: usize = 512;
 
 impl Default for DiscoveryRules {
     fn default() -> Self {
@@ -51,6 +54,31 @@ impl Default for DiscoveryRules {
 }
 
 impl DiscoveryRules {
+    /// Rules that leave out only what these ignore files do, and Git's own directory.
+    pub fn only(ignore_files: &[&str]) -> Self {
+        Self {
+            ignore_files: ignore_files.iter().map(ToString::to_string).collect(),
+            excluded_names: vec![".git".into()],
+            output_folders: Vec::new(),
+            manifests: Vec::new(),
+            follows_go: false,
+        }
+    }
+
+    /// Whether a file that starts with these bytes is a page that the viewer wrote. Such a page
+    /// quotes the workspace, so discovery leaves it out.
+    pub fn is_viewer_page(bytes: &[u8]) -> bool {
+        let head = &bytes[..bytes.len().min(VIEWER_HEAD_BYTES)];
+        VIEWER_MARKS.iter().all(|mark| memchr::memmem::find(head, mark.as_bytes()).is_some())
+    }
+
+    /// Whether a file is left out for what it holds.
+    #[doc(hidden)]
+    pub fn leaves_out_by_content(sources: &Sources, file: &WorkspacePath) -> bool {
+        file.name().ends_with(".html")
+            && sources.head(file, VIEWER_HEAD_BYTES).is_ok_and(|it| Self::is_viewer_page(&it))
+    }
+
     /// The folder whose rules depend on the text of `file`, if it is an ignore file.
     #[doc(hidden)]
     pub fn folder_ruled_by(&self, file: &WorkspacePath) -> Option<WorkspacePath> {
@@ -93,10 +121,11 @@ impl DiscoveryRules {
             || (is_folder && within.is_package_top && has(&self.output_folders, path.name()))
             || (is_folder && within.is_go_top && path.name() == "vendor")
             || (is_folder && within.is_in_go && path.name() == "testdata")
-            || within.ignores(path, is_folder)
+            || within.ignores.ignores(path, is_folder)
     }
 
-    /// The rules inside `folder`, and the ignore files that could not be used.
+    /// The rules inside `folder`. If an ignore file cannot be used, nothing there is known to be
+    /// fit to show.
     pub(super) fn enter(
         &self,
         sources: &Sources,
@@ -104,7 +133,7 @@ impl DiscoveryRules {
         listing: &[FolderEntry],
         outer: &FolderRules,
         file_bytes: usize,
-    ) -> (FolderRules, Option<Skipped>) {
+    ) -> Result<FolderRules, Skipped> {
         let holds = |name: &str| listing.iter().any(|entry| entry.name == name);
         let is_manifest = |entry: &FolderEntry| {
             has(&self.manifests, &entry.name)
@@ -117,23 +146,29 @@ impl DiscoveryRules {
             ignores: outer.ignores.clone(),
             is_package_top: folder.is_root() || listing.iter().any(is_manifest),
         };
-        let mut gap = None;
+        let unusable = |file: &WorkspacePath, cause: &dyn Display| {
+            let message = format!("an ignore file {cause}; until then its folder is left out");
+            Skipped::new(file.clone(), SkipReason::Config, message)
+        };
+        if folder.is_root() || holds(".git") {
+            let files = sources.outer_ignore_files(folder, &self.ignore_files);
+            for file in files.map_err(|error| unusable(folder, &ReadError::Io(error)))? {
+                let added = rules.ignores.push(folder, &file.name, &file.prefix, &file.text);
+                added.map_err(|error| unusable(folder, &error))?;
+            }
+        }
         let present = self
             .ignore_files
             .iter()
             .filter(|file| file.split('/').next().is_some_and(holds))
-            .filter_map(|file| folder.join(file))
-            .filter(|file| sources.kind(file) == Some(EntryKind::File));
-        for file in present {
-            match read_ignore_file(sources, &file, file_bytes) {
-                Ok(matcher) => {
-                    let (folder, outer) = (folder.clone(), rules.ignores.take());
-                    rules.ignores = Some(Arc::new(IgnoreFile { folder, matcher, outer }));
-                }
-                Err(skipped) => gap = Some(skipped),
-            }
+            .filter_map(|name| Some((name, folder.join(name)?)))
+            .filter(|(_, file)| sources.kind(file) == Some(EntryKind::File));
+        for (name, file) in present {
+            let (text, _) = sources.read(&file, file_bytes).map_err(|it| unusable(&file, &it))?;
+            let added = rules.ignores.push(folder, name, "", text.as_str());
+            added.map_err(|error| unusable(&file, &error))?;
         }
-        (rules, gap)
+        Ok(rules)
     }
 }
 
@@ -141,44 +176,11 @@ fn has(names: &[String], name: &str) -> bool {
     names.iter().any(|known| known == name)
 }
 
-fn read_ignore_file(
-    sources: &Sources,
-    file: &WorkspacePath,
-    limit: usize,
-) -> Result<Gitignore, Skipped> {
-    let (text, _) = sources.read(file, limit).map_err(|error| error.skipping(file))?;
-    let mut builder = GitignoreBuilder::new(".");
-    for line in text.as_str().split(['\n', '\r']) {
-        // Like Git, take braces literally, and pass over a line that is no valid pattern.
-        builder.add_line(None, &line.replace('{', "[{]").replace('}', "[}]")).ok();
-    }
-    builder.build().map_err(|error| {
-        let message = format!("cannot be applied: {error}; simplify its patterns");
-        Skipped::new(file.clone(), SkipReason::Config, message)
-    })
-}
-
 /// The rules in force inside one folder. Keeping them lets a later walk start there.
 #[derive(Clone, Debug, Default)]
 pub struct FolderRules {
-    ignores: Option<Arc<IgnoreFile>>,
+    ignores: IgnoreStack,
     is_package_top: bool,
     is_go_top: bool,
     is_in_go: bool,
-}
-
-#[derive(Debug)]
-struct IgnoreFile {
-    folder: WorkspacePath,
-    matcher: Gitignore,
-    outer: Option<Arc<IgnoreFile>>,
-}
-
-impl FolderRules {
-    fn ignores(&self, path: &WorkspacePath, is_folder: bool) -> bool {
-        std::iter::successors(self.ignores.as_deref(), |file| file.outer.as_deref())
-            .filter_map(|file| Some(file.matcher.matched(path.below(&file.folder)?, is_folder)))
-            .find(|verdict| !verdict.is_none())
-            .is_some_and(|verdict| verdict.is_ignore())
-    }
 }

@@ -97,8 +97,35 @@ impl Walker {
     ) -> Result<Vec<Entry>, Interrupted> {
         // A root that has vanished is a gap, not an empty workspace.
         let kind = if start.is_root() { Some(EntryKind::Folder) } else { sources.kind(start) };
-        let start = kind.map(|kind| self.judge(start.clone(), kind, within));
+        let start = kind.map(|kind| self.judge(sources, start.clone(), kind, within));
         self.walk_entries(sources, start, task)
+    }
+
+    /// Walks `start` and all below it. It finds nothing if a folder above is left out.
+    ///
+    /// # Errors
+    /// If the task is stopped.
+    pub fn walk_below(
+        &self,
+        sources: &Sources,
+        start: &WorkspacePath,
+        task: &Task,
+    ) -> Result<Vec<Entry>, Interrupted> {
+        let within =
+            start.parent().map_or(Some(FolderRules::default()), |it| self.rules_in(sources, &it));
+        within.map_or(Ok(Vec::new()), |within| self.walk_from(sources, start, &within, task))
+    }
+
+    /// The rules inside a folder, unless it is left out. Only the folders on the way are listed.
+    pub fn rules_in(&self, sources: &Sources, folder: &WorkspacePath) -> Option<FolderRules> {
+        let mut way_down = Vec::from_iter(folder.ancestors()).into_iter().rev();
+        way_down.try_fold(FolderRules::default(), |outer, folder| {
+            let folder = self.judge(sources, folder, EntryKind::Folder, &outer);
+            match self.enter(sources, &folder).0.status {
+                Status::Folder(rules) => Some(rules),
+                Status::File | Status::LeftOut => None,
+            }
+        })
     }
 
     fn walk_entries(
@@ -141,16 +168,19 @@ impl Walker {
             .retain(|entry| !matches!(&*entry.name, "" | "." | "..") && !entry.name.contains('/'));
         listing.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         listing.dedup_by(|a, b| a.name == b.name);
-        let (rules, gap) =
-            self.rules.enter(sources, path, &listing, outer, self.budgets.file_bytes);
+        let rules = match self.rules.enter(sources, path, &listing, outer, self.budgets.file_bytes)
+        {
+            Ok(rules) => rules,
+            Err(gap) => {
+                let closed = Entry::new(path.clone(), Status::LeftOut);
+                return (Entry { gap: Some(gap.into()), ..closed }, Vec::new());
+            }
+        };
         let children = listing
             .iter()
-            .filter_map(|entry| Some(self.judge(path.join(&entry.name)?, entry.kind, &rules)))
+            .filter_map(|it| Some(self.judge(sources, path.join(&it.name)?, it.kind, &rules)))
             .collect();
-        (
-            Entry { path: path.clone(), status: Status::Folder(rules), gap: gap.map(Box::new) },
-            children,
-        )
+        (Entry::new(path.clone(), Status::Folder(rules)), children)
     }
 
     fn excludes(&self, path: &WorkspacePath) -> bool {
@@ -158,7 +188,13 @@ impl Walker {
         excluded.is_some_and(|scope| scope.contains(path))
     }
 
-    fn judge(&self, path: WorkspacePath, kind: EntryKind, within: &FolderRules) -> Entry {
+    fn judge(
+        &self,
+        sources: &Sources,
+        path: WorkspacePath,
+        kind: EntryKind,
+        within: &FolderRules,
+    ) -> Entry {
         let is_folder = kind == EntryKind::Folder;
         let in_scope =
             |scope: &Scope| if is_folder { scope.reaches(&path) } else { scope.contains(&path) };
@@ -169,6 +205,7 @@ impl Walker {
         let mut entry = Entry::new(path, Status::LeftOut);
         match kind {
             _ if !wanted => {}
+            EntryKind::File if DiscoveryRules::leaves_out_by_content(sources, &entry.path) => {}
             EntryKind::File => entry.status = Status::File,
             EntryKind::Folder => entry.status = Status::Folder(within.clone()),
             EntryKind::InvalidName => {

@@ -4,12 +4,13 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use super::{Content, EntryKind, Files, FolderEntry, Stamp};
+use super::{Content, EntryKind, Files, FolderEntry, OuterIgnoreFile, Stamp, checkout};
 
-/// A folder on the disk.
+/// A folder on the disk. The ignore files of the checkout around it apply.
 #[derive(Clone, Debug)]
 pub struct DiskFiles {
     root: PathBuf,
+    global_ignore_file: Option<PathBuf>,
 }
 
 /// File systems round times, some to two seconds. A younger file can change again unseen.
@@ -22,7 +23,17 @@ impl DiskFiles {
     /// If the path is no folder, or cannot be reached.
     pub fn open(folder: impl AsRef<Path>) -> io::Result<Self> {
         let root = fs::canonicalize(folder)?;
-        if root.is_dir() { Ok(Self { root }) } else { Err(io::ErrorKind::NotADirectory.into()) }
+        if !root.is_dir() {
+            return Err(io::ErrorKind::NotADirectory.into());
+        }
+        Ok(Self { root, global_ignore_file: None })
+    }
+
+    /// Applies the user's own ignore file too, which Git calls `core.excludesFile`. It need not
+    /// exist. Only the host can tell where it is, since that depends on the environment.
+    #[must_use]
+    pub fn with_global_ignore_file(self, file: impl Into<PathBuf>) -> Self {
+        Self { global_ignore_file: Some(file.into()), ..self }
     }
 
     /// The folder's absolute path.
@@ -109,6 +120,20 @@ impl Files for DiskFiles {
 
     fn stamp(&self, file: &str) -> Option<Stamp> {
         stamp_of(&fs::symlink_metadata(self.native(file).ok()?).ok()?)
+    }
+
+    fn link_target(&self, link: &str) -> Option<String> {
+        let target = fs::read_link(self.native(link).ok()?).ok()?;
+        Some(target.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+    }
+
+    fn outer_ignore_files(
+        &self,
+        folder: &str,
+        names: &[String],
+    ) -> io::Result<Vec<OuterIgnoreFile>> {
+        let global = self.global_ignore_file.as_deref();
+        checkout::outer_ignore_files(&self.native(folder)?, names, global)
     }
 }
 

@@ -1,4 +1,6 @@
 #[cfg(feature = "disk")]
+mod checkout;
+#[cfg(feature = "disk")]
 mod disk;
 mod memory;
 
@@ -33,6 +35,36 @@ pub trait Files: Send + Sync {
     fn stamp(&self, _file: &str) -> Option<Stamp> {
         None
     }
+
+    /// What a symbolic link says. With `None`, no move can tell whether it breaks the link.
+    fn link_target(&self, _link: &str) -> Option<String> {
+        None
+    }
+
+    /// The ignore files that rule a folder and have no path below the root, the weakest first.
+    /// Discovery asks for the root and for each folder that has a `.git`, and gives the
+    /// [`names`](crate::DiscoveryRules::ignore_files) that count.
+    ///
+    /// # Errors
+    /// If one is there and cannot be read.
+    fn outer_ignore_files(
+        &self,
+        _folder: &str,
+        _names: &[String],
+    ) -> io::Result<Vec<OuterIgnoreFile>> {
+        Ok(Vec::new())
+    }
+}
+
+/// An ignore file that rules a folder from outside the root.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OuterIgnoreFile {
+    /// Which of the [`ignore_files`](crate::DiscoveryRules::ignore_files) it counts as.
+    pub name: String,
+    /// The way down to the ruled folder from where the patterns start. It is empty if they start there.
+    pub prefix: String,
+    /// The patterns.
+    pub text: String,
 }
 
 /// What a folder entry is.

@@ -49,6 +49,13 @@ pub struct LanguageInfo {
     /// The file in each folder that every test below it loads.
     #[doc(hidden)]
     pub test_setup: Option<&'static str>,
+    /// The libraries with which a test runs code that it does not import: by its name, as a
+    /// program, or through a framework's client. Each is the start of what an import says.
+    #[doc(hidden)]
+    pub loaders: &'static [&'static str],
+    /// The libraries that only run tests, likewise.
+    #[doc(hidden)]
+    pub test_runners: &'static [&'static str],
     /// Whether its modules load one after another, so that a cycle among them matters.
     #[doc(hidden)]
     pub loads_in_order: bool,
@@ -122,6 +129,8 @@ const MARKDOWN: LanguageInfo = LanguageInfo {
     test_signs: &[],
     has_inline_tests: false,
     test_setup: None,
+    test_runners: &[],
+    loaders: &[],
     loads_in_order: false,
 };
 
@@ -151,6 +160,19 @@ const PYTHON: LanguageInfo = LanguageInfo {
     test_signs: &["def test"],
     has_inline_tests: false,
     test_setup: Some("conftest.py"),
+    test_runners: &["__future__", "pytest", "unittest"],
+    loaders: &[
+        "django",
+        "doctest",
+        "importlib",
+        "pexpect",
+        "pkgutil",
+        "playwright",
+        "rest_framework",
+        "runpy",
+        "selenium",
+        "subprocess",
+    ],
     loads_in_order: true,
 };
 
@@ -177,6 +199,20 @@ const JAVASCRIPT: LanguageInfo = LanguageInfo {
     test_signs: &["describe(", "describe.", "it(", "it.each", "test(", "test."],
     has_inline_tests: false,
     test_setup: None,
+    test_runners: &["@jest", "assert", "chai", "mocha", "node:assert", "node:test", "vitest"],
+    loaders: &[
+        "@nuxt/test-utils",
+        "@playwright",
+        "child_process",
+        "cross-spawn",
+        "execa",
+        "node:child_process",
+        "node:worker_threads",
+        "playwright",
+        "puppeteer",
+        "tinyexec",
+        "worker_threads",
+    ],
     loads_in_order: true,
 };
 
@@ -192,6 +228,8 @@ const GO: LanguageInfo = LanguageInfo {
     implied_extensions: &[],
     entries: &[],
     test_signs: &["func Test", "func Example", "func Fuzz"],
+    test_runners: &["testing"],
+    loaders: &["os/exec", "plugin"],
     ..MARKDOWN
 };
 
@@ -230,6 +268,8 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         test_signs: &["#[test]", "test!(", "::test]", "::test(", "#[rstest]", "#[test_case"],
         has_inline_tests: true,
         test_setup: None,
+        test_runners: &[],
+        loaders: &["assert_cmd", "snapbox", "std::process", "trybuild", "trycmd"],
         loads_in_order: false,
     },
     LanguageInfo {
@@ -320,6 +360,15 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         family: Language::Java,
         test_endings: &["Test", "Tests", "TestCase", "IT"],
         test_signs: &["@Test", "@ParameterizedTest", "void test"],
+        test_runners: &["junit", "org.junit"],
+        loaders: &[
+            "com.google.inject",
+            "io.micronaut",
+            "io.quarkus",
+            "java.lang.reflect",
+            "java.util.ServiceLoader",
+            "org.springframework",
+        ],
         ..GO
     },
 ];

@@ -9,7 +9,8 @@ use overlay::{Layer, Overlay};
 pub use root::Root;
 
 use crate::{
-    EntryKind, Files, FolderEntry, PathError, ReadError, SourceText, Stamp, WorkspacePath,
+    EntryKind, Files, FolderEntry, OuterIgnoreFile, PathError, ReadError, SourceText, Stamp,
+    WorkspacePath,
 };
 
 /// A workspace's roots with unsaved changes laid over them. The roots are never written to.
@@ -139,6 +140,30 @@ impl Sources {
     /// A file's current stamp.
     pub fn stamp(&self, file: &WorkspacePath) -> Option<Stamp> {
         self.overlay(file)?.stamp(file.relative())
+    }
+
+    /// What a symbolic link says.
+    pub fn link_target(&self, link: &WorkspacePath) -> Option<String> {
+        self.overlay(link)?.link_target(link.relative())
+    }
+
+    /// The ignore files that rule a folder from outside its root.
+    ///
+    /// # Errors
+    /// If one cannot be read.
+    pub fn outer_ignore_files(
+        &self,
+        folder: &WorkspacePath,
+        names: &[String],
+    ) -> io::Result<Vec<OuterIgnoreFile>> {
+        self.overlay(folder)
+            .ok_or(io::ErrorKind::NotFound)?
+            .outer_ignore_files(folder.relative(), names)
+    }
+
+    /// At least the first `count` bytes of a file, if it has as many.
+    pub(crate) fn head(&self, file: &WorkspacePath, count: usize) -> io::Result<Vec<u8>> {
+        Ok(self.overlay(file).ok_or(io::ErrorKind::NotFound)?.read(file.relative(), count)?.bytes)
     }
 
     /// Whether a file's text is an unsaved buffer.

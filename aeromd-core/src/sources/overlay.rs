@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rpds::RedBlackTreeMapSync;
 
 use super::Root;
-use crate::{Content, EntryKind, Files, FolderEntry, Stamp};
+use crate::{Content, EntryKind, Files, FolderEntry, OuterIgnoreFile, Stamp};
 
 /// What stands in for the root's own entry at a path.
 #[derive(Clone, Debug)]
@@ -163,5 +163,18 @@ impl Files for Overlay {
 
     fn stamp(&self, file: &str) -> Option<Stamp> {
         self.origin(file).and_then(|(root, origin)| root.files.stamp(&origin))
+    }
+
+    fn link_target(&self, link: &str) -> Option<String> {
+        self.origin(link).and_then(|(root, origin)| root.files.link_target(&origin))
+    }
+
+    fn outer_ignore_files(
+        &self,
+        folder: &str,
+        names: &[String],
+    ) -> io::Result<Vec<OuterIgnoreFile>> {
+        let ask = |(root, origin): (&Root, String)| root.files.outer_ignore_files(&origin, names);
+        self.origin(folder).map_or(Ok(Vec::new()), ask)
     }
 }

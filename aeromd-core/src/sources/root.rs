@@ -9,13 +9,14 @@ use crate::{EntryKind, Files};
 pub struct Root {
     name: Arc<str>,
     location: Option<Arc<str>>,
+    depth_in_project: usize,
     pub(super) files: Arc<dyn Files>,
 }
 
 impl Root {
     /// A root over any [`Files`]. Python can import a root that is a package by its `name`.
     pub fn new(name: &str, files: impl Files + 'static) -> Self {
-        Self { name: name.into(), location: None, files: Arc::new(files) }
+        Self { name: name.into(), location: None, depth_in_project: 0, files: Arc::new(files) }
     }
 
     /// A folder on the disk, under its own name and at its own location.
@@ -24,10 +25,7 @@ impl Root {
     /// If the path is no folder, or cannot be reached.
     #[cfg(feature = "disk")]
     pub fn disk(folder: impl AsRef<std::path::Path>) -> std::io::Result<Self> {
-        let files = crate::DiskFiles::open(folder)?;
-        let name = files.root().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let location = files.root().to_string_lossy().into_owned();
-        Ok(Self::new(&name, files).located_at(&location))
+        crate::DiskFiles::open(folder).map(Self::from)
     }
 
     /// The folder at a `file:` URI or an absolute path. Unlike [`disk`](Self::disk), it keeps the
@@ -47,6 +45,18 @@ impl Root {
     pub fn located_at(self, place: &str) -> Self {
         let location = location::parse(place).unwrap_or_else(|| place.into());
         Self { location: Some(location.trim_end_matches('/').into()), ..self }
+    }
+
+    /// Says that the root lies this many folders below the top of its project. The rest of the
+    /// project is then a gap in the coverage of each answer, and no plan is complete.
+    #[must_use]
+    pub fn inside_project(self, depth: usize) -> Self {
+        Self { depth_in_project: depth, ..self }
+    }
+
+    /// How many folders below the top of its project the root is known to lie.
+    pub fn depth_in_project(&self) -> usize {
+        self.depth_in_project
     }
 
     /// The root's name.
@@ -84,6 +94,15 @@ impl Root {
     pub(super) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.files, &other.files)
             || (self.location.is_some() && self.location == other.location)
+    }
+}
+
+#[cfg(feature = "disk")]
+impl From<crate::DiskFiles> for Root {
+    fn from(files: crate::DiskFiles) -> Self {
+        let name = files.root().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let location = files.root().to_string_lossy().into_owned();
+        Self::new(&name, files).located_at(&location)
     }
 }
 

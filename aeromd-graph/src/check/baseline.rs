@@ -58,6 +58,17 @@ impl Known {
 }
 
 impl Baseline {
+    /// Whether a text is meant as a baseline, even a damaged one.
+    pub fn is_one(text: &str) -> bool {
+        text.trim_start().starts_with(HEADER)
+    }
+
+    /// Lists `problems` in place of what it had for the files that were checked.
+    pub fn update(&mut self, problems: &[Problem], was_checked: impl Fn(&str) -> bool) {
+        self.0.retain(|known, _| !was_checked(&known.0));
+        problems.iter().for_each(|problem| self.add(Known::of(problem)));
+    }
+
     /// Strikes out one entry for a problem, and says whether there was one.
     pub(super) fn take(&mut self, problem: &Problem) -> bool {
         let count = self.0.get_mut(&Known::of(problem)).filter(|count| **count > 0);

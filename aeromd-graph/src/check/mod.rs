@@ -9,7 +9,7 @@ pub(crate) mod suggest;
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, Found, Nature, Order, Range, Scope, WorkspacePath};
+use aeromd_core::{Coverage, Found, Nature, Order, Range, Scope, SkipReason, WorkspacePath};
 pub use baseline::{Baseline, BaselineError};
 pub use problem::{Problem, ProblemCode, Severity};
 pub(crate) use references::Checker;
@@ -132,8 +132,10 @@ impl Snapshot {
 
         let (mut baseline, found) = (options.baseline.clone(), problems.len());
         problems.retain(|problem| !baseline.take(problem));
+        // The rest of a project holds none of the references that were to be checked.
+        let is_covered = coverage.skipped().all(|gap| gap.reason == SkipReason::PartOfProject);
         let passed = problems.iter().all(|problem| problem.severity != Severity::Error)
-            && (!options.strict || coverage.is_complete());
+            && (!options.strict || is_covered);
         CheckReport {
             passed,
             known: found - problems.len(),

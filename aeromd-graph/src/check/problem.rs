@@ -124,7 +124,7 @@ pub enum ProblemCode {
     /// An `aeromd-ignore` comment silences nothing. A note by default.
     UnusedIgnore,
     /// A change has removed a name that is still used, and only what cannot be seen could still
-    /// supply it. A warning by default.
+    /// supply it. An error by default.
     RemovedName,
     /// A call no longer fits the parameters that a change gave its function. An error by default.
     Arguments,
@@ -182,10 +182,9 @@ impl ProblemCode {
             | Self::IncludeLoop
             | Self::Layer
             | Self::Arguments
+            | Self::RemovedName
             | Self::MissingName => Severity::Error,
-            Self::Inexact | Self::Outside | Self::UndefinedLabel | Self::RemovedName => {
-                Severity::Warning
-            }
+            Self::Inexact | Self::Outside | Self::UndefinedLabel => Severity::Warning,
             Self::Unchecked => Severity::Off,
             Self::Cycle | Self::Orphan | Self::UnusedIgnore => Severity::Note,
         }

@@ -18,9 +18,23 @@ impl Snapshot {
         let gaps = troubled.flat_map(|node| node.gaps()).cloned().chain(self.setup().gaps());
         let unread = index.counts.unread().map(|(format, files)| (format.extension, files));
         Coverage::new(
-            Discovery::new(index.counts.files, unlisted.cloned().collect()),
+            Discovery::new(
+                index.counts.files,
+                unlisted.cloned().chain(self.partial_roots()).collect(),
+            ),
             Analysis::new(index.counts.nodes_read, gaps.collect()).not_reading(unread),
         )
+    }
+
+    fn partial_roots(&self) -> impl Iterator<Item = Skipped> {
+        let roots = self.roots().zip(self.sources().root_paths());
+        roots.filter(|(root, _)| root.depth_in_project() > 0).map(|(root, path)| {
+            let top = vec![".."; root.depth_in_project()].join("/");
+            let message = format!(
+                "this root is only a part of its project, and the rest is not read; open `{top}` instead"
+            );
+            Skipped::new(path, SkipReason::PartOfProject, message)
+        })
     }
 
     /// The same for an answer about what refers to some files. It is not complete if one of them

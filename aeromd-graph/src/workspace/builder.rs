@@ -103,6 +103,13 @@ impl WorkspaceBuilder {
         Self { task, ..self }
     }
 
+    /// Whether discovery would enter a folder. It costs far less than opening the workspace.
+    pub fn would_enter(&self, folder: &str) -> bool {
+        let sources = Sources::default().with_roots(self.roots.clone());
+        let walker = self.setup.reread(&sources).walker;
+        sources.path(folder).is_ok_and(|folder| walker.rules_in(&sources, &folder).is_some())
+    }
+
     /// Discovers, parses and resolves everything.
     ///
     /// # Errors

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use aeromd_core::discovery::{Entry, FolderRules, Status};
+use aeromd_core::discovery::{DiscoveryRules, Entry, FolderRules, Status};
 use aeromd_core::{EntryKind, Interrupted, Language, Sources, Task, WorkspacePath};
 use aeromd_parse::Dialect;
 
@@ -78,7 +78,9 @@ impl Surveyor<'_> {
 
     fn same_file(&self, path: &WorkspacePath) -> Option<&Record> {
         let (_, record) = self.index.find(path.as_str())?;
-        (record.is_file() && self.sources.kind(path) == Some(EntryKind::File)).then_some(record)
+        let is_file = self.sources.kind(path) == Some(EntryKind::File)
+            && !DiscoveryRules::leaves_out_by_content(self.sources, path);
+        (record.is_file() && is_file).then_some(record)
     }
 
     fn is_same_folder(&self, path: &WorkspacePath) -> bool {

@@ -1,5 +1,4 @@
-use aeromd_core::DiscoveryRules;
-use aeromd_core::{Budgets, MemoryFiles, Root, Scope, SkipReason};
+use aeromd_core::{Budgets, DiscoveryRules, DiskFiles, MemoryFiles, Root, Scope, SkipReason};
 use aeromd_graph::{Error, Resolution, Snapshot, Workspace, WorkspaceBuilder};
 
 fn builder() -> WorkspaceBuilder {
@@ -83,4 +82,39 @@ fn links_pipes_and_odd_names_are_never_opened() {
     std::fs::remove_file(folder.path().join("a.md")).unwrap();
     symlink(outside.path().join("secret.md"), folder.path().join("a.md")).unwrap();
     assert!(snapshot.read("a.md").is_err(), "a file that became a link is not followed");
+}
+
+#[test]
+fn the_ignore_files_of_the_checkout_around_a_root_apply() {
+    let found = |files: &[(&str, &str)]| {
+        let inside = [("top/app/a.md", ""), ("top/app/.env", ""), ("top/app/key.pem", "")];
+        let folder = crate::on_disk(files.iter().chain(&inside).copied());
+        let files = DiskFiles::open(folder.path().join("top/app")).unwrap();
+        let root = files.with_global_ignore_file(folder.path().join("global")).into();
+        Workspace::builder().root(root).open().unwrap().snapshot().files()
+    };
+    let (checkout, both) = (("top/.git/HEAD", ""), ".env\n/app/*.pem");
+    assert_eq!(found(&[checkout, ("top/.gitignore", both)]), ["a.md"]);
+    assert_eq!(found(&[checkout, ("top/.git/info/exclude", both)]), ["a.md"]);
+    assert_eq!(found(&[checkout, ("global", both)]), ["a.md"]);
+    assert_eq!(found(&[checkout, ("global", both), ("top/.ignore", "!.env")]), ["a.md"]);
+    assert_eq!(found(&[checkout, ("global", both), ("top/.gitignore", "!.env")]), [".env", "a.md"]);
+    let worktree = [
+        ("top/.git", "gitdir: ../main/.git/worktrees/top\n"),
+        ("main/.git/worktrees/top/commondir", "../..\n"),
+        ("main/.git/info/exclude", both),
+    ];
+    assert_eq!(found(&worktree), ["a.md"]);
+    // The root itself was asked for, and a file above the checkout has no say.
+    assert_eq!(
+        found(&[checkout, ("top/.gitignore", "*\n.env"), (".gitignore", "*.pem")]),
+        ["a.md", "key.pem"]
+    );
+}
+
+#[test]
+fn a_folder_whose_ignore_file_cannot_be_used_is_left_out() {
+    let snapshot = crate::open(&[("a.md", ""), ("b/.gitignore", "\0.env"), ("b/.env", "")]);
+    assert_eq!(snapshot.files(), ["a.md"]);
+    assert_eq!(gaps(&snapshot), [("b/.gitignore".into(), SkipReason::Config)]);
 }

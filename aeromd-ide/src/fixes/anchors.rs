@@ -7,8 +7,8 @@ use aeromd_graph::Snapshot;
 use aeromd_parse::{Anchor, AnchorKind, Anchors, Facts, slug};
 use percent_encoding::percent_decode_str;
 
-use super::Chosen;
 use super::history::History;
+use super::{Basis, Chosen};
 use crate::IdeError;
 use crate::links::{fragment_of, spelling};
 use crate::text::Edits;
@@ -18,6 +18,7 @@ pub(super) fn repair(
     (before, after): (&Snapshot, &Snapshot),
     lacking: &Chosen,
     history: &History<'_>,
+    least: Basis,
     edits: &mut Edits,
     task: &Task,
 ) -> Result<(), IdeError> {
@@ -41,10 +42,13 @@ pub(super) fn repair(
                     texts.map(|it| (it.as_str().to_owned(), after.scan(page, it.as_str()))),
                 )
             };
-            let meant = by_letters(anchors, &name).or_else(|| {
+            let generator = after.site_of(page).map(|it| it.generator);
+            let basis =
+                |heading: &Anchor| Basis::of_spelling(generator).of_change(&name, heading.id());
+            let meant = by_letters(anchors, &name).filter(|it| basis(it) >= least).or_else(|| {
                 let versions = earlier.entry(page.clone()).or_insert_with(versions);
                 let (old_text, old, heading) = versions.iter().find_map(|(text, facts)| {
-                    Some((text, facts.anchors(), facts.anchors().by_wiki_name(&name)?))
+                    Some((text, facts.anchors(), earlier_heading(facts.anchors(), &name, is_wiki)?))
                 })?;
                 successor((old_text, old), heading, (after.read(page).ok()?.as_str(), anchors))
             });
@@ -54,6 +58,11 @@ pub(super) fn repair(
         }
     }
     Ok(())
+}
+
+/// The heading that a fragment led to in an earlier version of its page.
+fn earlier_heading<'a>(anchors: &'a Anchors, name: &str, is_wiki: bool) -> Option<&'a Anchor> {
+    if is_wiki { anchors.by_wiki_name(name) } else { anchors.by_id(name) }
 }
 
 fn the_only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

@@ -8,8 +8,8 @@ use aeromd_graph::{Aside, Change, Resolution, Rule, Snapshot};
 use aeromd_parse::{Notation, Reference};
 use percent_encoding::percent_decode_str;
 
-use super::Chosen;
 use super::history::History;
+use super::{Basis, Chosen};
 use crate::IdeError;
 use crate::moves::is_script;
 use crate::text::Edits;
@@ -23,6 +23,7 @@ pub(super) fn repair(
     astray: &Chosen,
     scope: &Scope,
     history: &History<'_>,
+    least: Basis,
     edits: &mut Edits,
     task: &Task,
 ) -> Result<Chosen, IdeError> {
@@ -46,11 +47,14 @@ pub(super) fn repair(
         for &place in places.iter().filter(|&&it| is_a_path(&references[it])) {
             let reference = &references[place];
             let is_reported = astray.get(file).is_some_and(|it| it.contains(&place));
-            let respelled =
-                seeker.meaning(file, reference, is_reported).and_then(|((old, rule), new)| {
-                    snapshot.spelled((file, text.as_str()), reference, (&old, rule), &new)
-                });
-            if let Some((span, spelling)) = respelled {
+            let Some((((old, rule), new), basis)) = seeker.meaning(file, reference, is_reported)
+            else {
+                continue;
+            };
+            if let Some((span, spelling)) =
+                snapshot.spelled((file, text.as_str()), reference, (&old, rule), &new)
+                && basis.of_change(&text.as_str()[span.bytes()], &spelling) >= least
+            {
                 edits.add(file, span.bytes(), spelling);
                 repaired.entry(file.clone()).or_default().insert(place);
             }
@@ -149,7 +153,7 @@ impl Seeker<'_> {
         file: &WorkspacePath,
         reference: &Reference,
         is_reported: bool,
-    ) -> Option<Meaning> {
+    ) -> Option<(Meaning, Basis)> {
         let now = self.snapshot.resolve(file, reference).pop()?.resolution;
         match (&self.by_history(file, reference)[..], now) {
             ([_, _, ..], _) => None,
@@ -167,11 +171,11 @@ impl Seeker<'_> {
             {
                 None
             }
-            ([only], _) => Some(only.clone()),
+            ([only], _) => Some((only.clone(), Basis::Evidence)),
             ([], Resolution::Resolved { path, rule, inexact: true, .. }) => {
-                Some(((path.clone(), rule), path))
+                Some((((path.clone(), rule), path), Basis::of_spelling(rule.generator())))
             }
-            ([], Resolution::Missing) => self.by_name(file, reference),
+            ([], Resolution::Missing) => Some((self.by_name(file, reference)?, Basis::Name)),
             _ => None,
         }
     }

@@ -111,7 +111,9 @@ impl<'a> Speller<'a> {
 
 /// The fragment that names `anchor`: for a wiki-link a heading's text if that will do, else its id.
 pub(crate) fn fragment(anchors: &Anchors, anchor: &Anchor, is_wiki: bool) -> Option<String> {
-    if !is_wiki {
+    if let Some(id) = anchor.spelled_id().filter(|_| !is_wiki) {
+        return Some(encode_path(id));
+    } else if !is_wiki {
         let is_named = !anchor.id().is_empty() && anchors.by_id(anchor.id()) == Some(anchor);
         return (is_named && anchor.kind() != AnchorKind::Block).then(|| encode_path(anchor.id()));
     }

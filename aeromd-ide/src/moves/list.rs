@@ -32,7 +32,12 @@ impl Moves {
         parsed.collect::<Result<_, _>>().map(Self)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &(WorkspacePath, WorkspacePath)> {
+    /// The moves that take these back.
+    pub(crate) fn reversed(&self) -> Self {
+        Self(self.0.iter().map(|(from, to)| (to.clone(), from.clone())).collect())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(WorkspacePath, WorkspacePath)> {
         self.0.iter()
     }
 
@@ -49,7 +54,7 @@ impl Moves {
         moved.unwrap_or_else(|| path.clone())
     }
 
-    pub(super) fn takes(&self, path: &WorkspacePath) -> bool {
+    pub(crate) fn takes(&self, path: &WorkspacePath) -> bool {
         self.0.iter().any(|(from, _)| path.below(from).is_some())
     }
 

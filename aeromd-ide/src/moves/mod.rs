@@ -6,6 +6,7 @@
 
 mod gaps;
 mod go;
+mod ignores;
 mod java;
 mod list;
 mod made;
@@ -13,11 +14,13 @@ mod paths;
 mod python;
 mod references;
 mod rust;
+mod undiscovered;
 
 use aeromd_core::{Language, LanguageInfo, Order, Range, Task, WorkspacePath};
 use aeromd_graph::{Change, Snapshot};
 use aeromd_parse::{Notation, Reference};
 use aeromd_symbols::SymbolGraph;
+pub(crate) use ignores::is_ignore_file;
 pub(crate) use list::Moves;
 pub use made::plan_made_moves;
 pub(crate) use python::names::in_package;
@@ -25,6 +28,7 @@ pub(crate) use python::names::in_package;
 pub(crate) use python::names::module_path;
 pub(crate) use python::runtime::hiding_package;
 pub(crate) use rust::module_folder;
+pub(crate) use undiscovered::{files_below, undiscovered_below};
 
 use crate::plan::Promise;
 use crate::text::Edits;
@@ -56,7 +60,11 @@ pub fn plan_moves(
     moves: &[(impl AsRef<str>, impl AsRef<str>)],
     task: &Task,
 ) -> Result<Preview, IdeError> {
-    plan(&SymbolGraph::new(snapshot), Moves::parse(snapshot, moves)?, task)
+    let moves = Moves::parse(snapshot, moves)?;
+    match undiscovered::moved_checkouts(snapshot, &moves) {
+        blockers if blockers.is_empty() => plan(&SymbolGraph::new(snapshot), moves, task),
+        blockers => Err(IdeError::Refused { blockers }),
+    }
 }
 
 pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Preview, IdeError> {
@@ -78,6 +86,7 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
     java::repair(mover, &mut repairs)?;
     go::repair(mover, &mut repairs)?;
     python::strings::repair(mover, &mut repairs)?;
+    ignores::repair(mover, &mut repairs);
     paths::repair(mover, &mut repairs)?;
 
     let configured = match repairs.edits.changes(before)? {
@@ -87,6 +96,7 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
     let mover = Mover { after: &configured, ..mover };
     references::repair(mover, &mut repairs)?;
     python::attributes::repair(mover, &mut repairs)?;
+    python::runtime::report_scripts(mover, &mut repairs);
     gaps::report(mover, &mut repairs)?;
 
     let Repairs { edits, mut draft } = repairs;

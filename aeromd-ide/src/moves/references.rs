@@ -2,7 +2,7 @@
 
 use std::ops::Range as Bytes;
 
-use aeromd_core::{Language, Span, WorkspacePath};
+use aeromd_core::{Language, Span, UnreadFormat, WorkspacePath, is_attachment, is_binary_format};
 use aeromd_graph::{Resolution, Target, encode_path};
 use aeromd_parse::{Facts, Notation, Reference};
 
@@ -93,7 +93,8 @@ fn still_holds(
 ) -> bool {
     // Nothing tells where such a path should lead but its own spelling.
     if before.iter().all(|it| it.resolution.target().is_none()) && is_relative(reference) {
-        return rebased(mover, file, reference).is_none();
+        return !is_surely_a_path(mover, file, reference, before)
+            || rebased(mover, file, reference).is_none();
     }
     // Code that only looked like a path is no reference, whatever it comes to name.
     before.is_empty() || leads_alike(mover, file, reference, before)
@@ -145,6 +146,28 @@ fn is_relative(reference: &Reference) -> bool {
         }
         _ => false,
     }
+}
+
+/// A link that leads to no known file can also be the name of an object, as `shop.Cart` is in
+/// Sphinx, or start with a word that is replaced, as `IMG_URL/logo.png` does.
+fn is_surely_a_path(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    reference: &Reference,
+    before: &[Target],
+) -> bool {
+    let path = reference.target().split(['#', '?']).next().unwrap_or_default();
+    let first = path.split('/').next().unwrap_or_default();
+    let is_there =
+        file.parent().and_then(|it| it.join(first)).is_some_and(|it| mover.before.exists(&it));
+    let is_file_name =
+        UnreadFormat::of(path).is_some() || is_attachment(path) || is_binary_format(path);
+    let is_built = before.iter().any(|it| it.resolution == Resolution::Unchecked);
+    let is_placeholder = first.contains('{') || !first.contains(char::is_lowercase);
+    reference.notation() != Notation::Url
+        || first.starts_with('.')
+        || is_there
+        || (is_file_name && (first == path || (is_built && !is_placeholder)))
 }
 
 /// The path in a relative reference from its file's new folder, if that is another. It may lead

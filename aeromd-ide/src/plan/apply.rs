@@ -101,16 +101,17 @@ pub(super) fn approve(
     title: &str,
     snapshot: &Snapshot,
     approval: &dyn Approval,
-) -> Result<(), PlanError> {
+    task: &Task,
+) -> Result<(), IdeError> {
     let mut unsaved = snapshot.files().into_iter().filter(|file| snapshot.is_unsaved(file));
     if let Some(file) =
         unsaved.find(|file| steps.iter().any(|step| file.below(step.path()).is_some()))
     {
-        return Err(PlanError::Unsaved(file));
+        return Err(PlanError::Unsaved(file).into());
     }
-    let diff = diff::unified(steps, snapshot);
+    let diff = diff::unified(steps, snapshot, task)?;
     let request = ApprovalRequest::new(Action::ApplyEdits, title, &diff);
-    approval.approve(&request).then_some(()).ok_or(PlanError::NotApproved)
+    approval.approve(&request).then_some(()).ok_or(PlanError::NotApproved.into())
 }
 
 pub(super) fn roots(steps: &[Step]) -> Vec<WorkspacePath> {

@@ -1,11 +1,29 @@
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Interrupted, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use similar::TextDiff;
 
 use super::step::Step;
+use crate::moves::undiscovered_below;
 
-/// The steps as one diff that `git apply` reads.
-pub(super) fn unified(steps: &[Step], snapshot: &Snapshot) -> String {
+/// The steps as one diff that `git apply` reads. Comments before it count the files that it cannot show.
+pub(super) fn unified(
+    steps: &[Step],
+    snapshot: &Snapshot,
+    task: &Task,
+) -> Result<String, Interrupted> {
+    let mut diff = String::new();
+    for step in steps {
+        let Step::Move { from, .. } = step else { continue };
+        let (files, verb) = match undiscovered_below(snapshot, from, task)?.len() {
+            0 => continue,
+            1 => ("1 file".into(), "goes"),
+            count => (format!("{count} files"), "go"),
+        };
+        diff += &format!(
+            "# {files} that discovery leaves out {verb} along with {}\n",
+            quoted(from.as_str())
+        );
+    }
     let moved = |file: &WorkspacePath| {
         steps.iter().find_map(|step| {
             if let Step::Move { from, to } = step { to.join(file.below(from)?) } else { None }
@@ -43,7 +61,8 @@ pub(super) fn unified(steps: &[Step], snapshot: &Snapshot) -> String {
             }
         }
     };
-    steps.iter().map(section).collect()
+    diff.extend(steps.iter().map(section));
+    Ok(diff)
 }
 
 fn header(from: &str, to: &str) -> String {

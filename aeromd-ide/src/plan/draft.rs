@@ -86,7 +86,7 @@ impl Draft {
         let snapshot = graph.snapshot();
         let (mut preview, steps) = self.bound(snapshot, title, task)?;
         let after = snapshot.with_changes(steps.iter().map(Step::change), task)?;
-        let mut broken = proof::broken(&preview.plan, graph, &after, promise, task)?;
+        let mut broken = proof::broken(&preview.plan, &steps, graph, &after, promise, task)?;
         broken.append(&mut preview.concerns);
         preview.concerns = Concern::one_for_each_place(broken);
         Ok(preview)
@@ -139,7 +139,7 @@ impl Draft {
         plan.edits.retain(|file| !file.edits.is_empty());
         plan.fingerprint = plan.expected_fingerprint();
         let steps = check::steps(&plan, snapshot, task)?;
-        let diff = super::diff::unified(&steps, snapshot);
+        let diff = super::diff::unified(&steps, snapshot, task)?;
         let (concerns, unconfirmed, mentions) = (self.concerns, self.unconfirmed, self.mentions);
         Ok((Preview { plan, diff, concerns, unconfirmed, mentions }, steps))
     }

@@ -10,8 +10,8 @@ use aeromd_graph::Snapshot;
 use super::apply::{self, lock_roots, rehearse, write_all};
 use super::record::{Goal, Record, Remainder};
 use super::step::Step;
-use super::{Applied, EditPlan, PlanError, check};
-use crate::IdeError;
+use super::{Applied, EditPlan, PlanError, check, undo};
+use crate::{Concern, IdeError};
 
 /// The record from before a plan's first write until after its last.
 const UNFINISHED: &str = "unfinished-plan.json";
@@ -57,7 +57,7 @@ impl Journal {
         }
         let steps = check::steps(plan, snapshot, task)?;
         rehearse(&steps, writer)?;
-        apply::approve(&steps, &plan.title, snapshot, approval)?;
+        apply::approve(&steps, &plan.title, snapshot, approval, task)?;
         let _lock = lock_roots(&steps, writer, task)?;
         if let Some(Record { id, title, .. }) = self.read(UNFINISHED)? {
             return Err(PlanError::Unfinished { id, title }.into());
@@ -108,8 +108,43 @@ impl Journal {
     /// Takes back the unfinished plan, or else the last one, while its files are as it left them.
     ///
     /// # Errors
-    /// If there is no plan to undo, one of its files has changed, or a write fails.
+    /// If there is no plan to undo, one of its files has changed, or a write fails. It is
+    /// [refused](IdeError::Refused) if there are [concerns](Self::undo_concerns).
     pub fn undo(
+        &self,
+        snapshot: &Snapshot,
+        writer: &dyn Writer,
+        approval: &dyn Approval,
+        task: &Task,
+    ) -> Result<Applied, IdeError> {
+        match self.undo_concerns(snapshot, writer, task)? {
+            blockers if blockers.is_empty() => self.undo_unproved(snapshot, writer, approval, task),
+            blockers => Err(IdeError::Refused { blockers }),
+        }
+    }
+
+    /// What taking back the last plan would break, such as a newer file that uses the new name.
+    ///
+    /// # Errors
+    /// If there is no plan to undo, or one of its files has changed.
+    pub fn undo_concerns(
+        &self,
+        snapshot: &Snapshot,
+        writer: &dyn Writer,
+        task: &Task,
+    ) -> Result<Vec<Concern>, IdeError> {
+        match self.remainder(Goal::Undone, snapshot, writer)? {
+            (_, true, left) => undo::concerns(&left.steps, snapshot, task),
+            // A plan that is half written is broken already.
+            (_, false, _) => Ok(Vec::new()),
+        }
+    }
+
+    /// As [`undo`](Self::undo), whatever that breaks.
+    ///
+    /// # Errors
+    /// If there is no plan to undo, one of its files has changed, or a write fails.
+    pub fn undo_unproved(
         &self,
         snapshot: &Snapshot,
         writer: &dyn Writer,
@@ -130,7 +165,7 @@ impl Journal {
         let (shown, _, left) = self.remainder(goal, snapshot, writer)?;
         rehearse(&left.steps, writer)?;
         let verb = if goal == Goal::Undone { "Undo" } else { "Finish" };
-        apply::approve(&left.steps, &format!("{verb}: {}", shown.title), snapshot, approval)?;
+        apply::approve(&left.steps, &format!("{verb}: {}", shown.title), snapshot, approval, task)?;
         let all = shown.steps(snapshot)?;
         let _lock = lock_roots(&all, writer, task)?;
         let (record, was_finished, left) = self.remainder(goal, snapshot, writer)?;

@@ -10,6 +10,7 @@ mod proof;
 mod record;
 mod shelf;
 mod step;
+mod undo;
 
 use std::collections::BTreeSet;
 

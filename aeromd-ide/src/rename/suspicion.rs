@@ -78,7 +78,7 @@ impl<'a> Suspect<'a> {
         }
         match text.passage(bytes.start) {
             (Passage::Name, _) => {
-                self.is_in_reach(text, bytes) && !is_in_built_in_attribute(text.around(bytes))
+                self.is_in_reach(text, bytes) && !is_inert_in_attribute(text.around(bytes))
             }
             (Passage::Markup, _) => {
                 self.is_in_reach(text, bytes) && !text.path.name().ends_with(".ipynb")
@@ -247,13 +247,21 @@ impl<'a> Suspect<'a> {
     }
 }
 
-/// Whether a word is a condition, a lint or the name of an attribute, as in `#[cfg(test)]`.
-fn is_in_built_in_attribute((before, after): (&str, &str)) -> bool {
-    let Some(inside) = before.trim_start().strip_prefix("#[").filter(|it| !it.contains(']')) else {
-        return false;
+/// Whether a word is a condition, a lint, the name of an attribute or a word of a sentence in one,
+/// as in `#[cfg(test)]` and `#[deprecated(note = "use the other one")]`.
+fn is_inert_in_attribute((before, after): (&str, &str)) -> bool {
+    let is_open = |opener| before.rsplit_once(opener).map(|it| it.1).filter(|it| !it.contains(']'));
+    let is_condition =
+        is_open("cfg!(").is_some_and(|it| it.matches('(').count() >= it.matches(')').count());
+    let Some(inside) = is_open("#[").or_else(|| is_open("#![")) else { return is_condition };
+    let is_quoted = inside.matches('"').count() % 2 == 1;
+    let is_between_words = |before: &str, after: &str| {
+        before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_word))
+            || after.strip_prefix(' ').is_some_and(|it| it.starts_with(is_word))
     };
     ["cfg(", "allow(", "expect("].iter().any(|it| inside.starts_with(it))
         || (inside.is_empty() && after.starts_with(']'))
+        || (is_quoted && is_between_words(inside, after))
 }
 
 /// Whether a line so far ends in a dot inside `{{ ... }}` or `{% ... %}`.

@@ -2,7 +2,7 @@
 
 use aeromd_core::{Position, Range, Scope, Task};
 use aeromd_graph::{CheckOptions, Snapshot};
-use aeromd_ide::{Preview, plan_fixes, quick_fixes};
+use aeromd_ide::{Preview, plan_fixes, plan_unsafe_fixes, quick_fixes};
 
 use crate::{Files, Sketch, after, open, text};
 
@@ -11,8 +11,13 @@ fn fixes(snapshot: &Snapshot) -> Option<Preview> {
     plan_fixes(snapshot, &problems, &Scope::default(), None, &Task::default()).unwrap()
 }
 
+fn unsafe_fixes(snapshot: &Snapshot) -> Option<Preview> {
+    let problems = snapshot.check(&CheckOptions::default()).problems;
+    plan_unsafe_fixes(snapshot, &problems, &Scope::default(), None, &Task::default()).unwrap()
+}
+
 #[track_caller]
-fn check(sketch: &str) {
+fn check(fixes: fn(&Snapshot) -> Option<Preview>, sketch: &str) {
     let sketch = Sketch::new(sketch);
     let preview = fixes(&sketch.before).unwrap();
     sketch.check(&preview);
@@ -20,8 +25,40 @@ fn check(sketch: &str) {
 }
 
 #[test]
+fn only_letter_case_and_a_known_sites_spelling_are_evidence() {
+    check(
+        fixes,
+        "--- a.md
+[1](./setup.md) [2](«Guide/Setup.md→guide/setup.md») [3](guide/setup) [4](guide/setup.md#Set_Up)
+![5](IMG_URL/logo.png)
+--- guide/setup.md
+# Set up
+--- img/logo.png
+--- site/mkdocs.yml
+--- site/docs/a.md
+[6](«/b.md→b.md»#«Set_Up→set-up»)
+--- site/docs/b.md
+# Set up
+",
+    );
+}
+
+#[test]
+fn a_route_that_is_not_modelled_is_never_spelled() {
+    for settings in
+        ["[permalinks]\nposts = '/:year/:monthname/:slug/'", "disablePathToLower = true"]
+    {
+        let post = ("content/posts/One.md", "---\nslug: one\ndate: 2024-03-05\n---\n");
+        let snapshot =
+            open(&[("hugo.toml", settings), post, ("content/a.md", "[x](/posts/One.md)")]);
+        assert_eq!(unsafe_fixes(&snapshot).map(|it| it.diff), None, "{settings}");
+    }
+}
+
+#[test]
 fn a_file_with_one_match_its_case_and_its_fragment_are_repaired_at_once() {
     check(
+        unsafe_fixes,
         "--- a.md
 [1](«./setup.md#Set_Up→./guide/setup.md#set-up») [2](«Guide/Setup.md→guide/setup.md») [3](«setup→guide/setup.md»)
 ![4][logo] ![5][logo] [typo](./setpu.md) [gone](guide/setup.md#gone)
@@ -53,7 +90,7 @@ fn nothing_is_guessed() {
         &[("k/__init__.py", "import k.util"), ("k/sub/__init__.py", ""), ("k/sub/util.py", "")],
         &[("a.md", "[x](./setup.md) <!-- aeromd-ignore -->"), ("b/setup.md", "")],
     ] {
-        assert_eq!(fixes(&open(files)).map(|it| it.diff), None, "{files:?}");
+        assert_eq!(unsafe_fixes(&open(files)).map(|it| it.diff), None, "{files:?}");
     }
 }
 

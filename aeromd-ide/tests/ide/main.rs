@@ -3,6 +3,7 @@
 
 mod apply;
 mod fixes;
+mod harm;
 mod journal;
 mod links;
 #[cfg(all(feature = "lsp", unix))]

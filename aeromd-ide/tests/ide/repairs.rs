@@ -7,14 +7,14 @@ use aeromd_ide::{plan_made_moves, plan_moves};
 use crate::Sketch;
 
 #[track_caller]
-fn leaves(moves: &[(&str, &str)], sketch: &str, expected: &[&str]) {
+pub(crate) fn leaves(moves: &[(&str, &str)], sketch: &str, expected: &[&str]) {
     let sketch = Sketch::new(sketch);
     let preview = plan_moves(&sketch.before, moves, &Task::default()).unwrap();
     assert_eq!(sketch.check(&preview), expected, "{:?}", preview.concerns);
 }
 
 #[track_caller]
-fn repairs(from: &str, to: &str, sketch: &str) {
+pub(crate) fn repairs(from: &str, to: &str, sketch: &str) {
     leaves(&[(from, to)], sketch, &[]);
 }
 

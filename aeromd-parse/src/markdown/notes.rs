@@ -11,6 +11,7 @@ use crate::facts::{Page, Tag};
 const SETTINGS: &[&str] = &[
     "aliases",
     "slug",
+    "title",
     "id",
     "url",
     "permalink",

@@ -1,8 +1,9 @@
 //! What an edit must know of a Python text, from its syntax tree.
 
 use aeromd_core::{Span, SyntaxLimits, Task};
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
+use crate::syntax::Region;
 use crate::{Dialect, OutlineError, tree};
 
 /// The parts of a Python text that a move must treat with care.
@@ -17,13 +18,27 @@ pub struct PythonSyntax {
 }
 
 impl PythonSyntax {
-    /// Parses `text`, under the limits of an outline.
+    /// Parses the Python in the `text` of the file called `name`, under the limits of an outline.
     ///
     /// # Errors
     /// If the text is too large or too deep to parse, its grammar is not in this build, or the task is
     /// stopped.
-    pub fn new(text: &str, limits: SyntaxLimits, task: &Task) -> Result<Self, OutlineError> {
-        let tree = tree::parse(text, Dialect::Python, limits, task)?;
+    pub fn new(
+        name: &str,
+        text: &str,
+        limits: SyntaxLimits,
+        task: &Task,
+    ) -> Result<Self, OutlineError> {
+        let (dialect, mut found) = (Dialect::of(name).unwrap_or(Dialect::Python), Self::default());
+        for region in dialect.syntax().regions(text, dialect) {
+            if region.dialect == Dialect::Python {
+                found.add(&region, &tree::parse(&region.text, Dialect::Python, limits, task)?);
+            }
+        }
+        Ok(found)
+    }
+
+    fn add(&mut self, region: &Region<'_>, tree: &Tree) {
         let is_dotted = |node: Node<'_>| {
             let objects = std::iter::successors(Some(node), |it| it.child_by_field_name("object"));
             node.kind() == "attribute"
@@ -37,13 +52,11 @@ impl PythonSyntax {
                     kind => kind != "dotted_name",
                 })
         };
-        Ok(Self {
-            variables: tree::find_all(&tree, |node, above| {
-                is_variable(node, above).then(|| node.byte_range().into())
-            }),
-            dotted_names: tree::find_all(&tree, |node, _| {
-                is_dotted(node).then(|| node.byte_range().into())
-            }),
-        })
+        let span = |node: Node<'_>| region.in_file(node.byte_range().into());
+        self.variables.extend(tree::find_all(tree, |node, above| {
+            is_variable(node, above).then(|| span(node))
+        }));
+        self.dotted_names
+            .extend(tree::find_all(tree, |node, _| is_dotted(node).then(|| span(node))));
     }
 }

@@ -74,8 +74,8 @@ enum Command {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (mapper, snapshot, task) =
-        (options.model.mapper()?, workspace.snapshot()?, Task::default());
+    let (mapper, (snapshot, standpoint), task) =
+        (options.model.mapper()?, workspace.project()?, Task::default());
     let (library, writer) = (Library::new(&snapshot), DiskWriter::new(snapshot.roots()));
     let needed = || mapper.as_ref().ok_or(Failure::NoLanguageModel);
     match &options.command {
@@ -99,7 +99,8 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             print(&save(&snapshot, report)?, options.format)?;
         }
         Command::Trace { symbol, to, depth, save: is_saved } => {
-            let report = match to {
+            let symbol = &standpoint.target(&snapshot, symbol);
+            let report = match &to.as_ref().map(|it| standpoint.target(&snapshot, it)) {
                 Some(to) => codemap::map_call_path(&(&snapshot).into(), symbol, to, &task)?,
                 None => codemap::map_calls(&(&snapshot).into(), symbol, *depth, &task)?,
             };

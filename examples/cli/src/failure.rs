@@ -11,6 +11,8 @@ use crate::{output, workspace};
 pub(crate) enum Failure {
     #[error(transparent)]
     Workspace(#[from] aeromd::Error),
+    #[error("cannot open `{}`: {}; name a folder that exists and can be read", .0.display(), .1)]
+    Open(std::path::PathBuf, io::Error),
     #[error(transparent)]
     Glob(#[from] aeromd::GlobError),
     #[error("`{0}` matches no file in the workspace; check its spelling, and where it starts from")]
@@ -24,7 +26,11 @@ pub(crate) enum Failure {
     #[error(transparent)]
     Change(#[from] aeromd::changes::ChangeError),
     #[error("cannot add to `{0}`: {1}; run this without `--write`, and paste what it prints")]
-    Setup(&'static str, String),
+    Setup(&'static str, crate::setup::SettingsError),
+    #[error("cannot write `{}`: {}; it is left as it is, so mend that or choose another path", .0.display(), .1)]
+    Write(std::path::PathBuf, String),
+    #[error("`{}` is not a {} as AeroMD wrote it, and is left as it is; delete it, or choose another path", .0.display(), .1)]
+    NotOurs(std::path::PathBuf, String),
     #[error(transparent)]
     Edit(#[from] aeromd::ide::IdeError),
     #[error("a SCIP index holds every symbol; leave out the name, or choose another format")]

@@ -40,9 +40,16 @@ enum Format {
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let started = Instant::now();
-    let snapshot = workspace.snapshot()?;
+    let (snapshot, standpoint) = workspace.project()?;
     let graph = match &options.around {
-        Some(path) => snapshot.neighborhood(path, Traversal::default().depth(options.depth))?.graph,
+        Some(path) => {
+            snapshot
+                .neighborhood(
+                    standpoint.target(&snapshot, path),
+                    Traversal::default().depth(options.depth),
+                )?
+                .graph
+        }
         None => snapshot.graph(),
     };
     output::warn_if_incomplete(&graph.coverage);

@@ -7,8 +7,8 @@ use clap::CommandFactory;
 
 use crate::failure::Failure;
 use crate::output::{self, counted, printable};
-use crate::standpoint::{Standpoint, project_around};
-use crate::{Cli, workspace};
+use crate::standpoint::Standpoint;
+use crate::{Cli, project, workspace};
 
 const GROUPS: &[(&str, &str)] = &[
     ("Check", "check stale"),
@@ -117,9 +117,7 @@ pub(crate) fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Failu
 pub(crate) fn welcome(workspace: &workspace::Options) -> Result<ExitCode, Failure> {
     // A home folder would take long to read, for a question that was not asked.
     let root = workspace.first_root()?;
-    if project_around(&root).is_none()
-        && std::env::home_dir().is_some_and(|home| home.starts_with(&root))
-    {
+    if project::top_of(&root).is_none() && project::is_shared(&root) {
         output::print(|out| write!(out, "{}", command().render_help()))?;
         return Ok(ExitCode::SUCCESS);
     }

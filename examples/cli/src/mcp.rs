@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use aeromd::tools::{Envelope, Registry};
-use aeromd::{CancelToken, Progress, Task};
+use aeromd::{CancelToken, Progress, Task, WorkspacePath};
 use clap::Args;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -47,16 +47,20 @@ struct Server {
     deadline: Deadline,
     sends_once: bool,
     profile: Profile,
+    /// The client's own folder, if that is below the root.
+    started_in: Option<WorkspacePath>,
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let live = Arc::new(Live::new(workspace.builder()?));
+    let (builder, standpoint) = workspace.builder()?;
+    let live = Arc::new(Live::new(builder));
     let server = Server {
         host: Host::new(options.filter.registry(), workspace, &options.host)?.into(),
         live: live.clone(),
         deadline: options.deadline,
         sends_once: options.send_once,
         profile: options.filter.profile,
+        started_in: standpoint.0,
     };
     let host = server.host.clone();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -80,14 +84,23 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
+        let instructions = match self.profile {
+            Profile::Agent => Registry::AGENT_INSTRUCTIONS,
+            Profile::Full => {
+                "Paths are given from the workspace root. Positions are zero-based; line ranges are \
+                 one-based. An empty result proves absence only if its discovery and analysis are \
+                 complete and it is not truncated."
+            }
+        };
+        let place = self.started_in.as_ref().map(|folder| {
+            format!(
+                " The root is above your working directory, whose path from it is {}.",
+                json!(folder)
+            )
+        });
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("aeromd", env!("CARGO_PKG_VERSION")))
-            .with_instructions(match self.profile {
-                Profile::Agent => Registry::AGENT_INSTRUCTIONS,
-                Profile::Full => "Paths are given from the workspace root. Positions are zero-based; line ranges are \
-                 one-based. An empty result proves absence only if its discovery and analysis are \
-                 complete and it is not truncated.",
-            })
+            .with_instructions(instructions.to_owned() + &place.unwrap_or_default())
     }
 
     async fn list_tools(

@@ -25,7 +25,7 @@ pub(crate) enum Command {
     },
     /// Show exactly what a draft would publish, and ask whether to allow that
     Approve {
-        /// The draft, from the root
+        /// The draft, from where you stand or from the root
         file: String,
         /// Do not ask
         #[arg(long)]
@@ -34,7 +34,7 @@ pub(crate) enum Command {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<ExitCode, Failure> {
-    let (snapshot, task) = (workspace.snapshot()?, Task::default());
+    let ((snapshot, standpoint), task) = (workspace.project()?, Task::default());
     match command {
         Command::Prepare { range, hunks } => {
             let mut request = Input::default();
@@ -44,7 +44,10 @@ pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<E
             Ok(ExitCode::SUCCESS)
         }
         Command::Approve { file, yes } => {
-            let (writer, path) = (DiskWriter::new(snapshot.roots()), snapshot.path(file)?);
+            let (writer, path) = (
+                DiskWriter::new(snapshot.roots()),
+                snapshot.path(standpoint.target(&snapshot, file))?,
+            );
             let read = || {
                 Ok::<_, ToolError>(Draft::parse(
                     SavedFile::open(&writer, &path, FILE_ENDING)?.text()?,

@@ -9,6 +9,7 @@ use crate::failure::Failure;
 use crate::output::{self, printable};
 use crate::progress::Bar;
 use crate::semantic::Model;
+use crate::standpoint::Standpoint;
 use crate::workspace;
 
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let snapshot = workspace.snapshot()?;
+    let (snapshot, standpoint) = workspace.project()?;
     let query =
         Query::new(options.query.join(" ")).mode(options.mode).max_results(options.max_results);
     // The system reclaims the index faster than freeing it would.
@@ -33,21 +34,28 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         std::mem::ManuallyDrop::new(Model::default().searcher_for(&snapshot, query.mode));
     let ranking = searcher.search(&snapshot, &query, Bar::new().task())?;
     output::print(|out| {
-        ranking.hits.iter().try_for_each(|hit| write_hit(out, &snapshot, &query, hit))
+        ranking.hits.iter().try_for_each(|hit| write_hit(out, &snapshot, &standpoint, &query, hit))
     })?;
     if let Some(reason) = &ranking.fallback {
         output::note(format_args!("warning: ranked by relevance alone: {reason}"));
     }
-    output::warn_if_incomplete(&ranking.coverage);
+    output::warn_of_gaps(&ranking.coverage, &standpoint);
     let (shown, total) = (ranking.hits.len(), output::counted(ranking.total, "file"));
     output::note(format_args!("{shown} of {total}, by {}", ranking.provider));
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_hit(out: &mut dyn Write, snapshot: &Snapshot, query: &Query, hit: &Hit) -> io::Result<()> {
-    let Some(passage) = &hit.passage else { return writeln!(out, "{}", printable(&hit.id)) };
+fn write_hit(
+    out: &mut dyn Write,
+    snapshot: &Snapshot,
+    standpoint: &Standpoint,
+    query: &Query,
+    hit: &Hit,
+) -> io::Result<()> {
+    let path = standpoint.shown(&hit.id);
+    let Some(passage) = &hit.passage else { return writeln!(out, "{}", printable(path)) };
     let (lines, symbol) = (passage.lines, passage.symbol.as_deref().unwrap_or_default());
-    let heading = format!("{}:{}-{}  {symbol}", hit.id, lines.start_line, lines.end_line);
+    let heading = format!("{path}:{}-{}  {symbol}", lines.start_line, lines.end_line);
     let excerpt = hit.excerpt(snapshot, &query.text, 160).unwrap_or_default();
     let excerpt = excerpt.split_whitespace().collect::<Vec<_>>().join(" ");
     writeln!(out, "{}\n    {}", printable(heading.trim_end()), printable(excerpt))

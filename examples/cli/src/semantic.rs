@@ -57,7 +57,7 @@ pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<E
             "Semantic search is off.".into()
         }
         Command::Index | Command::Status => {
-            let snapshot = workspace.snapshot()?;
+            let (snapshot, _) = workspace.project()?;
             let limit = if matches!(command, Command::Index) { usize::MAX } else { 0 };
             let searcher = Model::default().searcher_for(&snapshot, Mode::Semantic);
             let done = searcher.embed(&snapshot, limit, Bar::new().task())?;

@@ -1,9 +1,9 @@
 //! Where the user stands in a workspace whose root may be above them.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use aeromd::{Config, Problem, Scope, Snapshot, WorkspacePath};
+use aeromd::{Problem, Scope, Snapshot, WorkspacePath};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,14 +12,6 @@ use crate::output;
 
 /// The folder that paths are taken and printed from.
 pub(crate) struct Standpoint(pub(crate) Option<WorkspacePath>);
-
-/// The nearest folder at or above `here` that has a configuration or a checkout, and the way down from it.
-pub(crate) fn project_around(here: &Path) -> Option<(PathBuf, String)> {
-    let is_top = |folder: &&Path| [Config::FILE, ".git"].iter().any(|it| folder.join(it).exists());
-    let top = here.ancestors().find(is_top)?;
-    let steps: Option<Vec<_>> = here.strip_prefix(top).ok()?.iter().map(|it| it.to_str()).collect();
-    Some((top.into(), steps?.join("/")))
-}
 
 impl Standpoint {
     /// A path or a glob that the user typed, from the root.
@@ -72,7 +64,9 @@ impl Standpoint {
         let (path, rest) = typed.split_at(typed.find(['#', ':']).unwrap_or(typed.len()));
         let joined =
             self.0.as_ref().filter(|_| !Path::new(path).is_absolute()).and_then(|it| it.join(path));
-        joined.filter(|it| snapshot.exists(it)).map_or(typed.into(), |it| format!("{it}{rest}"))
+        joined
+            .filter(|it| !path.is_empty() && snapshot.exists(it))
+            .map_or(typed.into(), |it| format!("{it}{rest}"))
     }
 
     /// Prints an answer as JSON, with each of its paths from here.

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use crate::failure::Failure;
 use crate::output::{self, Format, counted, printable};
 use crate::progress::Bar;
+use crate::standpoint::Standpoint;
 use crate::workspace;
 
 #[derive(Args)]
@@ -60,18 +61,20 @@ struct Question {
 }
 
 /// The system reclaims it faster than freeing it would.
-fn open(workspace: &workspace::Options) -> Result<&'static SymbolGraph, Failure> {
-    Ok(Box::leak(Box::new(SymbolGraph::new(&workspace.snapshot()?))))
+fn open(workspace: &workspace::Options) -> Result<(&'static SymbolGraph, Standpoint), Failure> {
+    let (snapshot, standpoint) = workspace.project()?;
+    Ok((Box::leak(Box::new(SymbolGraph::new(&snapshot))), standpoint))
 }
 
 pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let graph = open(workspace)?;
-    let coverage = match (options.name.as_deref(), options.format) {
+    let (graph, standpoint) = open(workspace)?;
+    let name = options.name.as_ref().map(|it| standpoint.target(graph.snapshot(), it));
+    let coverage = match (name.as_deref(), options.format) {
         (Some(_), Listing::Scip) => return Err(Failure::PartOfAnIndex),
         (Some(name), Listing::Json) => {
             let found = graph.find(name, Bar::new().task())?;
             let aeromd::Coverage { discovery, analysis, .. } = &found.coverage;
-            output::print_json(
+            standpoint.print_json(
                 &serde_json::json!({ "symbols": found.items, "discovery": discovery, "analysis": analysis }),
             )?;
             found.coverage
@@ -81,7 +84,9 @@ pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<
                 Some(name) => graph.find(name, Bar::new().task())?,
                 None => graph.symbols(&Scope::default(), Bar::new().task())?,
             };
-            output::print(|out| found.items.iter().try_for_each(|it| write_symbol(out, it)))?;
+            output::print(|out| {
+                found.items.iter().try_for_each(|it| write_symbol(out, it, &standpoint))
+            })?;
             output::note(counted(found.items.len(), "symbol"));
             found.coverage
         }
@@ -98,7 +103,7 @@ pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<
             all.coverage.clone()
         }
     };
-    output::warn_if_incomplete(&coverage);
+    output::warn_of_gaps(&coverage, &standpoint);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -106,11 +111,13 @@ pub(crate) fn references(
     workspace: &workspace::Options,
     options: &ReferenceOptions,
 ) -> Result<ExitCode, Failure> {
-    let (graph, name, bar) = (open(workspace)?, options.name.as_str(), Bar::new());
+    let ((graph, standpoint), bar) = (open(workspace)?, Bar::new());
+    let from_root = |typed| standpoint.target(graph.snapshot(), typed);
+    let name = &*from_root(&options.name);
     let (task, depth) = (bar.task(), options.depth.unwrap_or(1));
     let found = match &options.question {
         Question { to: Some(to), .. } => {
-            graph.call_path(name, to.as_str(), options.depth.unwrap_or(8), task)?
+            graph.call_path(name, &*from_root(to), options.depth.unwrap_or(8), task)?
         }
         Question { callees: true, .. } => graph.callees(name, depth, task)?,
         Question { implementations: true, .. } => graph.implementations(name, task)?,
@@ -121,19 +128,22 @@ pub(crate) fn references(
     };
     drop(bar);
     match options.format {
-        Format::Json => output::print_json(&found)?,
-        Format::Text => print_text(&found, &options.question)?,
+        Format::Json => standpoint.print_json(&found)?,
+        Format::Text => print_text(&found, &options.question, &standpoint)?,
     }
-    output::warn_if_incomplete(&found.coverage);
+    output::warn_of_gaps(&found.coverage, &standpoint);
     Ok(ExitCode::SUCCESS)
 }
 
-fn print_text(found: &Sites, question: &Question) -> io::Result<()> {
+fn print_text(found: &Sites, question: &Question, standpoint: &Standpoint) -> io::Result<()> {
     let sites = if question.implementations { &[][..] } else { &found.sites };
     let shows_targets = question.callees || question.to.is_some();
     output::print(|out| {
-        found.symbols.iter().try_for_each(|it| write_symbol(out, it))?;
-        sites.iter().chain(&found.unresolved).try_for_each(|it| write_site(out, it, shows_targets))
+        found.symbols.iter().try_for_each(|it| write_symbol(out, it, standpoint))?;
+        sites
+            .iter()
+            .chain(&found.unresolved)
+            .try_for_each(|it| write_site(out, it, shows_targets, standpoint))
     })?;
     let total = match question.implementations {
         true => counted(found.symbols.len(), "implementation"),
@@ -143,17 +153,32 @@ fn print_text(found: &Sites, question: &Question) -> io::Result<()> {
     Ok(())
 }
 
-fn write_symbol(out: &mut dyn Write, symbol: &Symbol) -> io::Result<()> {
+fn write_symbol(out: &mut dyn Write, symbol: &Symbol, standpoint: &Standpoint) -> io::Result<()> {
     let (at, kind) = (symbol.selection_range.start, word(symbol.kind));
-    let line =
-        format!("{}:{}:{}: {kind} {}", symbol.path, at.line + 1, at.character + 1, symbol.id);
+    let line = format!(
+        "{}:{}:{}: {kind} {}",
+        standpoint.shown(&symbol.path),
+        at.line + 1,
+        at.character + 1,
+        symbol.id
+    );
     writeln!(out, "{}", printable(line))
 }
 
-fn write_site(out: &mut dyn Write, site: &UseSite, shows_targets: bool) -> io::Result<()> {
+fn write_site(
+    out: &mut dyn Write,
+    site: &UseSite,
+    shows_targets: bool,
+    standpoint: &Standpoint,
+) -> io::Result<()> {
     let at = site.range.start;
-    let mut heading =
-        format!("{}:{}:{}: {}", site.path, at.line + 1, at.character + 1, site.kind.as_str());
+    let mut heading = format!(
+        "{}:{}:{}: {}",
+        standpoint.shown(&site.path),
+        at.line + 1,
+        at.character + 1,
+        site.kind.as_str()
+    );
     let targets = site.targets.iter().filter(|_| shows_targets || site.depth > Some(1));
     heading.extend(targets.map(|id| format!(" of {id}")).take(1));
     heading.extend(

@@ -132,7 +132,7 @@ pub(crate) fn call(
             let host = Host::new(options.profile.registry(), workspace, &options.host)?;
             let uses_graph =
                 host.registry.descriptors().any(|it| it.name == options.name && it.uses_graph);
-            let builder = workspace.builder()?;
+            let (builder, _) = workspace.builder()?;
             let snapshot =
                 workspace::open_once(if uses_graph { builder } else { builder.languages(&[]) })?;
             let context = Context::new(snapshot)

@@ -15,7 +15,7 @@ use crate::workspace;
 
 #[derive(Args)]
 pub(crate) struct Options {
-    /// The document, from the root; `aeromd_saved_work_create` makes one
+    /// The document; `aeromd_saved_work_create` makes one
     file: String,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
@@ -40,8 +40,10 @@ enum View {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let snapshot = workspace::open_once(workspace.builder()?.languages(&[]))?;
-    let (writer, path) = (DiskWriter::new(snapshot.roots()), snapshot.path(&options.file)?);
+    let (builder, standpoint) = workspace.builder()?;
+    let snapshot = workspace::open_once(builder.languages(&[]))?;
+    let (writer, path) =
+        (DiskWriter::new(snapshot.roots()), snapshot.path(standpoint.path(&options.file))?);
     let read = || {
         Ok::<_, ToolError>(Document::parse(SavedFile::open(&writer, &path, FILE_ENDING)?.text()?)?)
     };

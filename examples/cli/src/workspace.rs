@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use aeromd::github::Repository;
 use aeromd::tools::Context;
@@ -7,12 +7,13 @@ use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
 use crate::github;
-use crate::standpoint::{Standpoint, project_around};
+use crate::project::Project;
+use crate::standpoint::Standpoint;
 
 #[derive(Args, Clone)]
 #[group(skip)]
 pub(crate) struct Options {
-    /// A root of the workspace; repeat it for several [default: the current folder]
+    /// A root of the workspace; repeat it for several [default: the project around the current folder]
     #[arg(short = 'C', value_name = "DIR", global = true)]
     roots: Vec<PathBuf>,
     /// How many files to discover: 250,000, or for an editor 2,000
@@ -37,29 +38,64 @@ enum Budget {
 }
 
 impl Options {
-    pub(crate) fn builder(&self) -> Result<WorkspaceBuilder, Failure> {
-        self.builder_or(Vec::new())
+    /// The workspace to open, and where the user stands in it.
+    pub(crate) fn builder(&self) -> Result<(WorkspaceBuilder, Standpoint), Failure> {
+        if !self.roots.is_empty() {
+            return Ok((self.builder_of(self.named_roots()?, &self.scope)?, Standpoint(None)));
+        }
+        let Project { way_down, root, .. } = project_here()?;
+        let standpoint =
+            Standpoint(WorkspacePath::of_root(0, 1).join(&way_down).filter(|it| !it.is_root()));
+        let scope: Vec<_> = self.scope.iter().map(|pattern| standpoint.pattern(pattern)).collect();
+        Ok((self.builder_of(vec![root], &scope)?, standpoint))
     }
 
-    /// The roots are those of `-C`, or else the editor's, or else the current folder.
-    pub(crate) fn builder_or(&self, editors: Vec<Root>) -> Result<WorkspaceBuilder, Failure> {
+    /// The workspace of an editor that has these folders open.
+    pub(crate) fn builder_for_editor(&self, uris: &[String]) -> Result<WorkspaceBuilder, Failure> {
+        match uris {
+            [] => Ok(self.builder()?.0),
+            _ => self.builder_of(self.roots_for_editor(uris)?, &self.scope),
+        }
+    }
+
+    /// The roots of `-C`, or else the projects around an editor's folders, each once.
+    pub(crate) fn roots_for_editor(&self, uris: &[String]) -> Result<Vec<Root>, Failure> {
+        let mut roots = self.named_roots()?;
+        for uri in uris.iter().filter(|_| self.roots.is_empty()) {
+            let around = |root: Root| {
+                Project::around(Path::new(&format!("{}/", root.location().unwrap_or_default())))
+            };
+            let root =
+                Root::disk_at(uri).and_then(around).map_err(|it| unopened(uri.as_ref(), it))?.root;
+            if roots.iter().all(|known| known.location() != root.location()) {
+                roots.push(root);
+            }
+        }
+        Ok(roots)
+    }
+
+    fn named_roots(&self) -> Result<Vec<Root>, Failure> {
+        self.roots
+            .iter()
+            .map(|folder| Project::part(folder).map_err(|it| unopened(folder, it)))
+            .collect()
+    }
+
+    fn builder_of(&self, roots: Vec<Root>, scope: &[String]) -> Result<WorkspaceBuilder, Failure> {
         let budgets = match self.budget {
             Budget::Default => Budgets::default(),
             Budget::Editor => Budgets::editor(),
         };
-        let mut builder = Workspace::builder().budgets(budgets).scope(Scope::new(&self.scope)?);
-        if let Some(count) = self.threads {
-            builder = builder.threads(count);
-        }
-        Ok(match (&self.roots[..], &editors[..]) {
-            ([], []) => builder.folder(".")?,
-            ([], _) => editors.into_iter().fold(builder, WorkspaceBuilder::root),
-            (folders, _) => folders.iter().try_fold(builder, WorkspaceBuilder::folder)?,
-        })
+        let builder = Workspace::builder().budgets(budgets).scope(Scope::new(scope)?);
+        let builder = self.threads.into_iter().fold(builder, WorkspaceBuilder::threads);
+        Ok(roots.into_iter().fold(builder, WorkspaceBuilder::root))
     }
 
-    pub(crate) fn first_root(&self) -> std::io::Result<PathBuf> {
-        std::path::absolute(self.roots.first().map_or(".".as_ref(), PathBuf::as_path))
+    pub(crate) fn first_root(&self) -> Result<PathBuf, Failure> {
+        match self.roots.first() {
+            Some(folder) => std::path::absolute(folder).map_err(|it| unopened(folder, it)),
+            None => Ok(project_here()?.top),
+        }
     }
 
     /// A context that can reach Git and GitHub.
@@ -74,41 +110,27 @@ impl Options {
         })
     }
 
-    /// With no `-C`, the project around the current folder, unless that project leaves the folder out.
-    pub(crate) fn open_project(&self) -> Result<(Workspace, Standpoint), Failure> {
-        let here = std::env::current_dir().ok().filter(|_| self.roots.is_empty());
-        if let Some((top, below)) = here.and_then(|here| project_around(&here))
-            && let Some(folder) =
-                WorkspacePath::of_root(0, 1).join(&below).filter(|it| !it.is_root())
-        {
-            let standpoint = Standpoint(Some(folder.clone()));
-            let scope = self.scope.iter().map(|pattern| standpoint.pattern(pattern)).collect();
-            let workspace = Self { roots: vec![top], scope, ..self.clone() }.builder()?.open()?;
-            if workspace.snapshot().folders().contains(&folder) {
-                return Ok((workspace, standpoint));
-            }
-        }
-        Ok((self.builder()?.open()?, Standpoint(None)))
-    }
-
     pub(crate) fn project(&self) -> Result<(Snapshot, Standpoint), Failure> {
-        self.open_project().map(|(workspace, standpoint)| (last_snapshot(workspace), standpoint))
+        let (builder, standpoint) = self.builder()?;
+        Ok((open_once(builder)?, standpoint))
     }
+}
 
-    pub(crate) fn snapshot(&self) -> Result<Snapshot, Failure> {
-        open_once(self.builder()?)
-    }
+fn project_here() -> Result<Project, Failure> {
+    let project = std::env::current_dir().and_then(|here| Project::around(&here));
+    project.map_err(|error| unopened(".".as_ref(), error))
+}
+
+fn unopened(folder: &Path, source: std::io::Error) -> Failure {
+    Failure::Open(folder.into(), source)
 }
 
 /// The workspace, for a command that asks once and exits.
 pub(crate) fn open_once(builder: WorkspaceBuilder) -> Result<Snapshot, Failure> {
-    Ok(last_snapshot(builder.open()?))
-}
-
-fn last_snapshot(workspace: Workspace) -> Snapshot {
+    let workspace = builder.open()?;
     let snapshot = workspace.snapshot();
     // The system reclaims it faster than freeing it piece by piece would.
     std::mem::forget(workspace);
     crate::edits::journal::warn_if_unfinished(&snapshot);
-    snapshot
+    Ok(snapshot)
 }

@@ -1,7 +1,12 @@
-// Follows `aeromd view --serve`, and waits for it if it stops.
+// Follows `aeromd view --serve` until it stops.
 import { byId, fill, prose } from "./dom.js";
 
 const PAUSE = 1000;
+const STOPPED =
+  "The server has stopped, so this may be out of date. Run `aeromd view --serve` again, and open the address that it prints.";
+
+// Another program may take the port, so nothing more is sent once the server has gone.
+let hasStopped = false;
 
 /**
  * @param {string} held The data that the page came with.
@@ -10,7 +15,7 @@ const PAUSE = 1000;
 export async function followServer(held, onData) {
   const banner = byId("banner", HTMLElement);
   let [version, trouble] = ["", ""];
-  for (;;) {
+  while (trouble !== STOPPED) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
     if (document.hidden) continue;
     const reply = await askServer("data", { "If-None-Match": version });
@@ -29,14 +34,14 @@ export async function followServer(held, onData) {
 export async function askServer(path, headers = {}) {
   /** @param {string} trouble */
   const failure = (trouble) => ({ text: "", version: "", trouble });
+  if (hasStopped) return failure(STOPPED);
   try {
     const response = await fetch(path, { headers });
     const text = await response.text();
     if (response.status >= 400) return failure(text);
     return { text, version: response.headers.get("ETag") ?? "", trouble: "" };
   } catch {
-    return failure(
-      "The server has stopped, so this may be out of date. Run `aeromd view --serve` again, and the page will go on.",
-    );
+    hasStopped = true;
+    return failure(STOPPED);
   }
 }

@@ -50,11 +50,14 @@ pub(super) fn coverage(coverage: &Coverage) -> String {
     let formats = coverage.analysis.unread.iter().take(4).map(|it| format!(".{} ", it.extension));
     let unread =
         (!unread.is_empty()).then(|| format!("{}files are not read", String::from_iter(formats)));
+    let (partial, others): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|it| it.reason == SkipReason::PartOfProject);
+    let partial = partial.first().map(|_| "the root is only a part of its project".into());
     let more =
         others.len().checked_sub(2).map(|it| format!(" and {} more", it + 1)).unwrap_or_default();
     let skipped =
         others.first().map(|it| format!("skipped {}{more}", clipped(it.path.as_str(), 100)));
-    match Vec::from_iter(unread.into_iter().chain(skipped)).join(", ") {
+    match Vec::from_iter([partial, unread, skipped].into_iter().flatten()).join(", ") {
         lacking if lacking.is_empty() => "coverage is complete".into(),
         lacking => one_line(&format!("incomplete: {lacking}")),
     }

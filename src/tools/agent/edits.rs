@@ -67,7 +67,7 @@ fn changed_lines(diff: &str) -> Vec<String> {
             }
             "+" if is_in_hunk => rows.push(answer::line(format_args!("{number}|{}", text.trim()))),
             "+" => rows.push(answer::line(row.trim_start_matches("+++ b/"))),
-            _ if row.starts_with("rename to ") => rows.push(answer::line(row)),
+            _ if mark == "#" || row.starts_with("rename to ") => rows.push(answer::line(row)),
             _ => {}
         }
         number += usize::from(is_in_hunk && matches!(mark, "+" | " "));

@@ -2,11 +2,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::apply_edit_plan::AppliedPlan;
+use crate::ide::Journal;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct UndoEditPlan {}
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct UndoEditPlan {
+    /// Undo it even if that breaks a file which has come to rely on it.
+    #[serde(default)]
+    allow_incomplete: bool,
+}
 
 impl Tool for UndoEditPlan {
     const NAME: &str = "aeromd_undo_edit_plan";
@@ -19,6 +24,7 @@ impl Tool for UndoEditPlan {
 
     fn run(self, context: &Context) -> Result<AppliedPlan, ToolError> {
         let (writer, approval) = (context.writer()?, context.approval()?);
-        Ok(context.journal.undo(context.snapshot(), writer, approval, context.task())?.into())
+        let undo = if self.allow_incomplete { Journal::undo_unproved } else { Journal::undo };
+        Ok(undo(&context.journal, context.snapshot(), writer, approval, context.task())?.into())
     }
 }

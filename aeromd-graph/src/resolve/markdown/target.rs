@@ -59,7 +59,7 @@ pub(crate) fn named_anchor<'a>(
         Slugs::Docutils.of(name) == id || name.eq_ignore_ascii_case(id)
     };
     let few = || anchors.all().iter().take(1000);
-    match (notation, rule.generator()) {
+    let named = match (notation, rule.generator()) {
         (Notation::WikiName | Notation::WikiDefinition, _) | (_, Some(Generator::Obsidian)) => {
             anchors.by_wiki_path(id)?.pop()
         }
@@ -73,7 +73,8 @@ pub(crate) fn named_anchor<'a>(
             .by_github_id(id)
             .or_else(|| anchors.by_github_id(id.strip_prefix("user-content-")?))
             .or_else(|| few().filter(|it| it.kind() == AnchorKind::Label).find(as_docutils_writes)),
-    }
+    };
+    named.or_else(|| anchors.by_spelled_id(id))
 }
 
 /// GitHub's `L2` and `L2-L5`.

@@ -62,7 +62,7 @@ impl Sites {
     fn read(markers: BTreeSet<WorkspacePath>, sources: &Sources, setup: &Setup) -> Self {
         let (inputs, notes) = Default::default();
         let mut reader = Reader { sources, budgets: &setup.walker.budgets, inputs, notes };
-        let homes: BTreeSet<_> = markers.iter().filter_map(generators::marked_by).collect();
+        let mut homes: BTreeSet<_> = markers.iter().filter_map(generators::marked_by).collect();
         let mut sites = Self { markers, ..Self::default() };
         let declared: Vec<_> = sources
             .root_paths()
@@ -76,6 +76,14 @@ impl Sites {
             .collect();
         sites.plain =
             declared.iter().filter(|(_, it)| it.is_none()).map(|(root, _)| root.clone()).collect();
+        // Obsidian leaves its folder wherever it was once opened, and the outer vault has those notes too.
+        let is_in_a_vault = |home: &WorkspacePath| {
+            home.ancestors()
+                .skip(1)
+                .filter_map(|it| it.join(".obsidian"))
+                .any(|it| sites.markers.contains(&it))
+        };
+        homes.retain(|(home, generator)| *generator != Generator::Obsidian || !is_in_a_vault(home));
         for (home, generator) in homes {
             let noted = reader.notes.len();
             let mut configured = |generator| {

@@ -79,6 +79,8 @@ struct Habits {
     has_own_code: bool,
     /// Another project's pages can be named without a prefix.
     has_foreign_pages: bool,
+    /// A setting changes routes in a way that is not modelled, so none is respelled.
+    has_unmodelled_routes: bool,
     /// Each section's title is a label.
     labels_sections: bool,
 }

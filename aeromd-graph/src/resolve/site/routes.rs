@@ -13,6 +13,9 @@ use crate::resolve::{Outcome, Probe, Rule, has_scheme};
 /// The most redirects and translations that one route is followed through.
 const MOST_STEPS: usize = 8;
 
+/// It stands in a route for what a token that is not modelled would give.
+pub(super) const UNKNOWN_PART: &str = "[?]";
+
 #[derive(Default)]
 pub(super) struct Routes {
     /// By [`key`], each with whether it is published as a folder.
@@ -21,6 +24,8 @@ pub(super) struct Routes {
     pub(super) by_name: FxHashMap<String, FileId>,
     /// The routes below which a component makes pages from parameters.
     open_ended: Vec<String>,
+    /// What is known of the start and the end of each route that has an [`UNKNOWN_PART`].
+    partly_known: Vec<(String, String)>,
 }
 
 /// The form that the spellings of one route share.
@@ -86,8 +91,15 @@ impl SiteMap {
                     if record.node.is_some() { probe.facts(file) } else { template.as_ref() };
                 let Some(page) = self.page(file, facts) else { continue };
                 let Some(route) = self.router().route(self, &page) else { continue };
-                if let Some((fixed, _)) = route.split_once('[') {
-                    routes.open_ended.push(fixed.into());
+                let folded = self.folded(key(&route));
+                let known_ends =
+                    folded.split_once(UNKNOWN_PART).zip(folded.rsplit_once(UNKNOWN_PART));
+                match (known_ends, route.split_once('[')) {
+                    (Some(((start, _), (_, end))), _) => {
+                        routes.partly_known.push((start.into(), end.into()))
+                    }
+                    (None, Some((fixed, _))) => routes.open_ended.push(fixed.into()),
+                    (None, None) => {}
                 }
                 if let Some(name) = self.router().name(&page) {
                     routes.by_name.entry(name).or_insert(id);
@@ -104,10 +116,9 @@ impl SiteMap {
                             .map(|alias| (alias, id)),
                     );
                 }
-                routes
-                    .by_route
-                    .entry(self.folded(key(&route)))
-                    .or_insert((id, route.ends_with('/')));
+                if known_ends.is_none() {
+                    routes.by_route.entry(folded).or_insert((id, route.ends_with('/')));
+                }
             }
             for (alias, id) in aliases {
                 routes.by_route.entry(self.folded(key(&alias))).or_insert((id, false));
@@ -153,8 +164,15 @@ impl SiteMap {
         }
         let is_open = |fixed: &String| route.starts_with(fixed) && !fixed.is_empty();
         let is_made = self.generated.iter().any(|prefix| below(key(&route), key(prefix)).is_some());
-        (is_made || routes.open_ended.iter().any(is_open) || self.could_generate(probe, &route))
-            .then_some(Outcome::Unchecked)
+        let folded = self.folded(key(&route));
+        let could_be_it = |(start, end): &(String, String)| {
+            folded.strip_prefix(start).is_some_and(|rest| rest.ends_with(end))
+        };
+        (is_made
+            || routes.open_ended.iter().any(is_open)
+            || routes.partly_known.iter().any(could_be_it)
+            || self.could_generate(probe, &route))
+        .then_some(Outcome::Unchecked)
     }
 
     /// Where the source of a route would be.

@@ -4,6 +4,7 @@ use aeromd_core::{LanguageInfo, WorkspacePath};
 use aeromd_parse::{Generator, Notation};
 
 use super::SiteMap;
+use super::routes::UNKNOWN_PART;
 use crate::resolve::{Probe, Respelling, has_scheme, is_explicitly_relative};
 
 /// The spellings that only a site has, in the style of `written`. Paths from the file's own folder
@@ -65,6 +66,7 @@ pub(in crate::resolve) fn spellings(
             let as_file = in_content.filter(|_| has_extension && !lead.is_empty());
             let as_route = site
                 .spelled_route(probe, request, written)
+                .filter(|it| !site.habits.has_unmodelled_routes && !it.contains(UNKNOWN_PART))
                 .filter(|_| !has_extension || !site.habits.follows_file_links);
             aliased.into_iter().chain(as_file).chain(as_route).collect()
         }

@@ -321,6 +321,27 @@ cases! {
         ]
         => ["en/x/a.md -> en/y/Clay.md", "en/x/a.md: missing"];
 
+    a_stray_marker_inside_a_vault_makes_no_other:
+        [
+            "notes/.obsidian/app.json" = "",
+            "notes/ideas/.obsidian/app.json" = "",
+            "notes/ideas/a.md" = "[[essays/clay]]",
+            "notes/essays/clay.md" = "",
+        ]
+        => ["notes/ideas/a.md -> notes/essays/clay.md"];
+
+    an_id_that_a_heading_spells_is_not_missing:
+        ["a.md" = "[x](b.md#glaze) [y](b.md#gla)", "b.md" = "## Slip [#glaze]"]
+        => ["a.md -> b.md", "a.md: missing-anchor"];
+
+    a_route_with_a_token_that_is_not_modelled_is_unchecked:
+        [
+            "hugo.toml" = "[permalinks]\nposts = '/:year/:monthname/:title/'",
+            "content/posts/one.md" = "---\ntitle: Big, Day\ndate: 2024-03-05\n---\n",
+            "content/a.md" = "[x](/2024/march/big-day/) [y](/2024/march/small-day/)",
+        ]
+        => ["content/a.md: missing", "content/a.md: unchecked"];
+
     a_comment_in_a_vault_holds_no_link:
         [
             ".gitignore" = ".obsidian",

@@ -4,6 +4,7 @@
 
 mod addresses;
 mod anchored;
+mod patterns;
 mod unplaced;
 
 use std::collections::BTreeSet;
@@ -14,7 +15,8 @@ use aeromd_parse::symbols::Passage;
 
 use self::addresses::Addresses;
 use self::unplaced::Unplaced;
-use super::{Mover, Repairs};
+use super::undiscovered::SUBMODULES;
+use super::{Mover, Repairs, is_ignore_file};
 use crate::mentions::occurrences;
 use crate::text::{Edits, Text};
 use crate::{IdeError, Mention};
@@ -33,6 +35,8 @@ enum Finding {
     Mention(Mention),
     /// A mention that the program or its build may act on.
     Stale(Mention),
+    /// A pattern that will no longer hold a file.
+    LeftPattern(Mention),
 }
 
 pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeError> {
@@ -41,6 +45,7 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeE
         files.iter().filter_map(|it| it.parent()?.join(it.name().rsplit_once('.')?.0));
     let search = Search {
         mover,
+        moving: mover.moves.files(mover.before),
         modules: without_ending.collect(),
         addresses: Addresses::new(mover),
         unplaced: Unplaced::new(mover),
@@ -60,6 +65,10 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeE
                     format!("`{}` may be a path that the move makes stale; check it", mention.text);
                 repairs.leave(&mention.path, mention.range, message);
                 repairs.draft.mentions.push(mention);
+            }
+            Finding::LeftPattern(Mention { path, range, text }) => {
+                let message = format!("a file that moves will no longer fit `{text}`; check it");
+                repairs.leave(&path, range, message);
             }
         }
     }
@@ -86,6 +95,8 @@ pub(super) fn is_configuration(path: &WorkspacePath) -> bool {
 
 struct Search<'a> {
     mover: Mover<'a>,
+    /// The files that move.
+    moving: Vec<WorkspacePath>,
     /// The files and folders.
     known: BTreeSet<WorkspacePath>,
     /// The files without their extensions.
@@ -105,10 +116,19 @@ struct Reading {
 
 impl Search<'_> {
     fn in_text(&self, text: &Text<'_>) -> Vec<Finding> {
-        let moves = self.mover.moves;
-        if !self.can_go_stale(text.path, text.text) {
+        // Ignore files have a syntax of their own, and Git keeps its list of submodules itself.
+        if is_ignore_file(text.path) || text.path.name() == SUBMODULES {
             return Vec::new();
         }
+        let mut found = Vec::new();
+        if is_configuration(text.path) {
+            let left = patterns::left(self.mover, &self.moving, text);
+            found.extend(left.iter().map(|it| Finding::LeftPattern(text.mention(it))));
+        }
+        if !self.can_go_stale(text.path, text.text) {
+            return found;
+        }
+        let moves = self.mover.moves;
         let references = self.mover.before.facts(text.path).map_or(&[][..], |it| it.references());
         let references = references.iter().filter(|reference| {
             reference.notation() != aeromd_parse::Notation::BarePath
@@ -119,7 +139,6 @@ impl Search<'_> {
             .flat_map(|it| [it.span(), it.target_span()])
             .for_each(|it| taken.add(text.path, it.bytes(), ""));
 
-        let mut found = Vec::new();
         for (bytes, finding) in anchored::find(self, text) {
             if !taken.overlap(text.path, &bytes) {
                 found.extend(finding);

@@ -20,7 +20,9 @@ fn repair_one(
     (from, to): (&WorkspacePath, &WorkspacePath),
     repairs: &mut Repairs,
 ) -> Result<(), IdeError> {
-    let is_python = |path: &WorkspacePath| Language::of(path.name()) == Some(Language::Python);
+    let is_python = |path: &WorkspacePath| {
+        Language::of(path.name()).is_some_and(|it| it.info().family == Language::Python)
+    };
     let is_module = is_python(from) || !from.name().contains('.');
     let Some((old, new)) = module_path(from).zip(module_path(to)).filter(|_| is_module) else {
         return Ok(());
@@ -41,7 +43,8 @@ fn repair_one(
         }
         // A file too large to parse shows among the mentions.
         let syntax =
-            PythonSyntax::new(text, mover.before.budgets().syntax, mover.task).unwrap_or_default();
+            PythonSyntax::new(file.name(), text, mover.before.budgets().syntax, mover.task)
+                .unwrap_or_default();
         let lines = LineIndex::new(text);
         for span in syntax.dotted_names {
             let written = &text[span.bytes()];

@@ -189,9 +189,13 @@ fn plain_import(
         return Some(vec![(span, format!("{new} as {old}"))]);
     };
 
-    let syntax =
-        PythonSyntax::new(source.text, source.mover.before.budgets().syntax, source.mover.task)
-            .ok()?;
+    let syntax = PythonSyntax::new(
+        source.old.name(),
+        source.text,
+        source.mover.before.budgets().syntax,
+        source.mover.task,
+    )
+    .ok()?;
     let uses: Vec<_> =
         syntax.dotted_names.iter().map(|&span| (span, &source.text[span.bytes()])).collect();
     let is_below = |name: &str, module: &str| {

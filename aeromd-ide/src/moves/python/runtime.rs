@@ -1,13 +1,13 @@
 //! Where Python, when it runs, reads an import otherwise than the graph does.
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{Language, WorkspacePath};
 use aeromd_graph::{Snapshot, Target};
 use aeromd_parse::{Notation, Reference};
 
 use super::alias_name;
 use super::names::module_path;
 use crate::mentions::word_at;
-use crate::moves::Mover;
+use crate::moves::{Mover, Repairs};
 
 /// The `__init__.py` that binds a module's name to something else, as `from .glob import glob` does.
 pub(crate) fn hiding_package(snapshot: &Snapshot, module: &WorkspacePath) -> Option<WorkspacePath> {
@@ -43,18 +43,59 @@ pub(in crate::moves) fn needs_new_root(
     reference: &Reference,
     target: &Target,
 ) -> bool {
-    if reference.notation() != Notation::PythonModule || reference.target().starts_with('.') {
-        return false;
-    }
-    let levels = reference.target().split('.').count() + usize::from(target.name.is_some());
-    let base = |path: &WorkspacePath| module_path(path)?.ancestors().nth(levels);
+    let base = |path: &WorkspacePath| import_base(reference, target, path);
     let bases = target.resolution.target().and_then(|it| base(it).zip(base(&mover.moved(it))));
     let is_root = |folder: &WorkspacePath| {
-        folder.name() == "src"
-            || mover.moved(file).parent().as_ref() == Some(folder)
-            || mover.after.is_python_root(folder)
+        mover.moved(file).parent().as_ref() == Some(folder) || is_source_root(mover.after, folder)
     };
     bases.is_some_and(|(old, new)| {
         mover.moved(&old) != new && new.below(&old).is_some() && !is_root(&new)
     })
+}
+
+/// The folder that an absolute import starts from, if it is to find its module at `path`.
+fn import_base(
+    reference: &Reference,
+    target: &Target,
+    path: &WorkspacePath,
+) -> Option<WorkspacePath> {
+    if reference.notation() != Notation::PythonModule || reference.target().starts_with('.') {
+        return None;
+    }
+    let levels = reference.target().split('.').count() + usize::from(target.name.is_some());
+    module_path(path)?.ancestors().nth(levels)
+}
+
+/// Whether imports start in a folder by custom or by the project's settings.
+pub(super) fn is_source_root(snapshot: &Snapshot, folder: &WorkspacePath) -> bool {
+    folder.name() == "src" || snapshot.is_python_root(folder)
+}
+
+/// A script that is run by its path imports from its own folder, so it cannot leave that module behind.
+pub(in crate::moves) fn report_scripts(mover: Mover<'_>, repairs: &mut Repairs) {
+    for file in mover.files_in(Language::Python) {
+        let (Some(folder), Ok(facts)) = (file.parent(), mover.before.facts(&file)) else {
+            continue;
+        };
+        let is_script = |text: &str| text.starts_with("#!") || text.contains("\nif __name__");
+        if !mover.before.read(&file).is_ok_and(|it| is_script(it.as_str())) {
+            continue;
+        }
+        let is_left_behind = |reference: &&Reference| {
+            mover.before.resolve(&file, reference).iter().any(|target| {
+                target.resolution.target().is_some_and(|module| {
+                    let new_folder = mover.moved(&file).parent();
+                    import_base(reference, target, module).as_ref() == Some(&folder)
+                        && new_folder.is_none_or(|it| mover.moved(module).below(&it).is_none())
+                })
+            })
+        };
+        if let Some(import) = facts.references().iter().find(is_left_behind) {
+            let message = format!(
+                "run by its path, this script will no longer find `{}`; run it with `python -m`",
+                import.target()
+            );
+            repairs.leave(&file, import.range(), message);
+        }
+    }
 }

@@ -6,8 +6,8 @@ use aeromd_core::{Language, LanguageInfo, Scope, WorkspacePath};
 use aeromd_parse::symbols::Passage;
 
 use super::attributes::is_rebound;
-use super::names::{in_package, module_path};
-use super::runtime::hiding_package;
+use super::names::{dotted, module_path};
+use super::runtime::{hiding_package, is_source_root};
 use crate::mentions::{self, is_word, occurrences};
 use crate::moves::{Mover, Repairs};
 use crate::text::Text;
@@ -25,30 +25,60 @@ enum Verdict {
 
 pub(in crate::moves) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), IdeError> {
     for (from, to) in mover.moves.iter() {
-        let Some(old) = in_package(mover.before, from) else { continue };
-        let new =
-            in_package(mover.after, to).filter(|_| hiding_package(mover.before, from).is_none());
-        if new.as_ref() == Some(&old) {
-            continue;
-        }
-        let found = mover.before.select(&Scope::default(), mover.task)?.scan(
-            mover.task,
-            |path, source| {
-                let text = Text::new(mover.before, path, source.as_str(), mover.task);
-                let judged = occurrences(text.text, &old)
-                    .map(|it| (judge(mover, from, &text, &it), text.mention(&it), it));
-                Ok(Vec::from_iter(judged.filter(|it| !matches!(it.0, Verdict::Other))))
-            },
-        )?;
-        for (verdict, mention, bytes) in found.items {
-            match (verdict, &new) {
-                (Verdict::Module, Some(new)) => repairs.edits.add(&mention.path, bytes, new),
-                _ => leave(mention, repairs),
+        let mut names = names(mover, from, to);
+        names.retain(|(old, new)| new.as_ref() != Some(old));
+        for (old, new) in &names {
+            let found = mover.before.select(&Scope::default(), mover.task)?.scan(
+                mover.task,
+                |path, source| {
+                    let text = Text::new(mover.before, path, source.as_str(), mover.task);
+                    let judged = occurrences(text.text, old)
+                        .map(|it| (judge(mover, from, &text, &it), text.mention(&it), it));
+                    Ok(Vec::from_iter(judged.filter(|it| !matches!(it.0, Verdict::Other))))
+                },
+            )?;
+            for (verdict, mention, bytes) in found.items {
+                match (verdict, new) {
+                    _ if repairs.edits.overlap(&mention.path, &bytes) => {}
+                    (Verdict::Module, Some(new)) => repairs.edits.add(&mention.path, bytes, new),
+                    _ => leave(mention, repairs),
+                }
             }
         }
-        names_within_package(mover, from)?.into_iter().for_each(|it| leave(it, repairs));
+        if !names.is_empty() {
+            names_within_package(mover, from)?.into_iter().for_each(|it| leave(it, repairs));
+        }
     }
     Ok(())
+}
+
+/// Each dotted name of what moves, with the name that it will have, if that can be told.
+fn names(
+    mover: Mover<'_>,
+    from: &WorkspacePath,
+    to: &WorkspacePath,
+) -> Vec<(String, Option<String>)> {
+    let is_package = |folder: &WorkspacePath| mover.before.is_python_package(folder);
+    let has_modules = || !from.name().contains('.') && !mover.files_in(Language::Python).is_empty();
+    let is_module = from.name().ends_with(".py") || is_package(from);
+    let Some(old) = module_path(from) else { return Vec::new() };
+    // A folder with no `__init__.py` is a package too, if one above it has that file.
+    let outermost = old.ancestors().skip(1).filter(is_package).last().and_then(|it| it.parent());
+    let outermost = outermost.filter(|_| is_module || has_modules());
+    let nearest = old.ancestors().skip(1).find(|it| !is_package(it)).filter(|_| is_module);
+    let mut bases = Vec::from_iter(outermost.into_iter().chain(nearest));
+    bases.dedup();
+
+    let new = module_path(to).filter(|_| hiding_package(mover.before, from).is_none());
+    let new_name = |base: &WorkspacePath| {
+        let new = new.as_ref()?;
+        let is_base = |folder: &WorkspacePath| {
+            folder == base
+                || (is_source_root(mover.after, folder) && !mover.after.is_python_package(folder))
+        };
+        dotted(new, &new.ancestors().skip(1).find(is_base)?)
+    };
+    bases.iter().filter_map(|base| Some((dotted(&old, base)?, new_name(base)))).collect()
 }
 
 fn leave(mention: Mention, repairs: &mut Repairs) {

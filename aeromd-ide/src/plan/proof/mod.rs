@@ -1,16 +1,19 @@
-//! Lays a plan over its workspace, and finds what no longer leads where it did.
+//! Lays a plan over its workspace, and finds what no longer leads where it did, parses or stays ignored.
 
 mod access;
+mod ignores;
 mod references;
 mod shift;
+mod symbolic_links;
 mod uses;
 
-use aeromd_core::{Range, Task, WorkspacePath};
+use aeromd_core::{Range, SkipReason, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
 use shift::Shift;
 
 use super::EditPlan;
+use super::step::Step;
 use crate::{Concern, ConcernCode, IdeError};
 
 /// What a plan sets out to keep.
@@ -34,6 +37,7 @@ struct Proof<'a> {
 /// Each concern has its place before the plan.
 pub(super) fn broken(
     plan: &EditPlan,
+    steps: &[Step],
     before: &SymbolGraph,
     after: &Snapshot,
     promise: Promise,
@@ -53,7 +57,25 @@ pub(super) fn broken(
             || found.iter().all(|known| known.path != broken.path)
     });
     found.append(&mut uses);
+    found.extend(steps.iter().filter_map(broken_format));
+    found.extend(proof.broken_symbolic_links());
+    found.extend(proof.broken_ignores()?);
+    let gaps = before.snapshot().coverage().discovery.skipped;
+    found.extend(
+        gaps.iter().filter(|it| it.reason == SkipReason::PartOfProject).map(Concern::of_gap),
+    );
     Ok(found)
+}
+
+fn broken_format(step: &Step) -> Option<Concern> {
+    let (old, new) = match step {
+        Step::Replace { old, new, .. } => (Some(old.as_str()), new),
+        Step::Create { text, .. } => (None, text),
+        Step::Move { .. } | Step::Delete { .. } => return None,
+    };
+    let fault = aeromd_parse::new_format_error(step.path().as_str(), old, new.as_str())?;
+    let message = format!("after the plan, it is not {fault}; mend the new text");
+    Some(concern(ConcernCode::SyntaxError, step.path(), None, message))
 }
 
 fn concern(

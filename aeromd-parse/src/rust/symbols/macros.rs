@@ -23,7 +23,7 @@ impl Reader<'_, '_> {
         self.macro_depth += 1;
         let has_names =
             arguments.descendants().any(|it| it.kind() == "identifier" || it.kind() == "self");
-        let first = if has_names { self.arguments(arguments) } else { None };
+        let first = if has_names && name != "cfg" { self.arguments(arguments) } else { None };
         self.macro_depth -= 1;
         match name {
             "vec" => self.out.standard("Vec", &[first.unwrap_or_default()]),
@@ -102,6 +102,7 @@ impl Reader<'_, '_> {
                 });
             let is_key = after.starts_with(':') && !after.starts_with("::");
             chain = match token.kind() {
+                "token_tree" if is_condition(before, token.text()) => None,
                 "token_tree" | "token_repetition" => {
                     self.tokens(token);
                     let is_call = token.text().starts_with('(')
@@ -141,6 +142,13 @@ impl Reader<'_, '_> {
         }
         self.out.ascend();
     }
+}
+
+/// Whether some tokens are a build condition, whose words name nothing in the code.
+fn is_condition(before: &str, tree: &str) -> bool {
+    let word =
+        before.trim_end_matches('!').rsplit(|c: char| !c.is_alphanumeric() && c != '_').next();
+    tree.starts_with('(') && matches!(word, Some("cfg" | "cfg_attr")) && !before.ends_with(".cfg")
 }
 
 /// Which argument of a well-known macro is its format string.

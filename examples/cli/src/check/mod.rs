@@ -10,18 +10,20 @@ use std::process::ExitCode;
 use aeromd::changes::Changes;
 use aeromd::symbols::SymbolGraph;
 use aeromd::{
-    Baseline, CheckOptions, CheckReport, GitCommand, ProblemCode, Scope, Severity, Snapshot,
-    SourceText, Task, ide,
+    Baseline, BaselineError, CheckOptions, CheckReport, GitCommand, ProblemCode, Scope, Severity,
+    Snapshot, SourceText, Task, ide,
 };
-use clap::Args;
+use clap::{ArgGroup, Args};
 use print::Format;
 
 use crate::failure::Failure;
 use crate::output::{self, counted};
+use crate::own_file::OwnFile;
 use crate::standpoint::Standpoint;
 use crate::{edits, workspace};
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("repairs").multiple(true))]
 pub(crate) struct Options {
     /// Report only on these files, folders or globs, given from where you stand, or from the root with `-C`;
     /// `!GLOB` leaves some out
@@ -46,11 +48,14 @@ pub(crate) struct Options {
     #[arg(long, value_name = "FILE", group = "known", conflicts_with = "format")]
     write_baseline: Option<PathBuf>,
     /// Make the repairs that are certain, and report what is left
-    #[arg(long, group = "action")]
+    #[arg(long, groups = ["action", "repairs"])]
     fix: bool,
     /// Show those repairs and change nothing; exit 1 if there are any
-    #[arg(long, conflicts_with_all = ["format", "write_baseline", "watch"])]
+    #[arg(long, group = "repairs", conflicts_with_all = ["format", "write_baseline", "watch"])]
     diff: bool,
+    /// Make or show the repairs that rest on a name alone too. They can break a link that works
+    #[arg(long, requires = "repairs")]
+    unsafe_fixes: bool,
     /// Stay running, and report again after each change
     #[arg(long, group = "action", conflicts_with = "write_baseline")]
     watch: bool,
@@ -75,7 +80,8 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     let (mut report, scope) = check(&snapshot)?;
     if options.fix || options.diff {
         let task = Task::default();
-        let fixes = ide::plan_fixes(&snapshot, &report.problems, &scope, Some(&GitCommand), &task)?;
+        let plan = if options.unsafe_fixes { ide::plan_unsafe_fixes } else { ide::plan_fixes };
+        let fixes = plan(&snapshot, &report.problems, &scope, Some(&GitCommand), &task)?;
         let (places, files) = fixes
             .iter()
             .flat_map(|it| &it.plan.edits)
@@ -89,7 +95,10 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             None => output::note("no repair is certain"),
             Some(fixes) if options.diff => {
                 edits::print_diff(&fixes.diff)?;
-                output::note(format_args!("would make {repairs}; `aeromd check --fix` makes them"));
+                let flags = if options.unsafe_fixes { "--fix --unsafe-fixes" } else { "--fix" };
+                output::note(format_args!(
+                    "would make {repairs}; `aeromd check {flags}` makes them"
+                ));
                 return Ok(ExitCode::FAILURE);
             }
             Some(fixes) => {
@@ -102,7 +111,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         }
     }
     match &options.write_baseline {
-        Some(file) => write_baseline(file, &report)?,
+        Some(file) => write_baseline(file, &report, &snapshot, &scope)?,
         None => options.print(&report, &snapshot, &standpoint)?,
     }
     let passed = report.passed || options.write_baseline.is_some();
@@ -188,8 +197,25 @@ fn read_baseline(file: &Path) -> Result<Baseline, Failure> {
     text.as_str().parse::<Baseline>().map_err(|error| refused(error.to_string()))
 }
 
-fn write_baseline(file: &Path, report: &CheckReport) -> Result<(), Failure> {
-    std::fs::write(file, Baseline::from_iter(&report.problems).to_string())?;
+/// What the file lists for other files than those that were checked stays in it.
+fn write_baseline(
+    file: &Path,
+    report: &CheckReport,
+    snapshot: &Snapshot,
+    scope: &Scope,
+) -> Result<(), Failure> {
+    let saved = OwnFile::open(file)?.only_if("baseline", Baseline::is_one)?;
+    let mut baseline = match saved.text().parse() {
+        Ok(baseline) => baseline,
+        Err(error @ BaselineError::Newer(_)) => {
+            return Err(Failure::Baseline(file.into(), error.to_string()));
+        }
+        Err(_) if scope.is_everything() || saved.text().trim().is_empty() => Baseline::default(),
+        Err(error) => return Err(Failure::Baseline(file.into(), error.to_string())),
+    };
+    baseline
+        .update(&report.problems, |path| snapshot.path(path).is_ok_and(|it| scope.contains(&it)));
+    saved.write(&baseline.to_string())?;
     let problems = counted(report.problems.len(), "problem");
     let file = file.display();
     output::note(format_args!(

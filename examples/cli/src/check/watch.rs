@@ -18,7 +18,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (mut workspace, standpoint) = workspace.open_project()?;
+    let (builder, standpoint) = workspace.builder()?;
+    let mut workspace = builder.open()?;
     let (wake, woken) = mpsc::channel();
     let mut watcher = Watcher::default().on_change(move || wake.send(()).unwrap_or_default());
     let (symbols, mut last) = (SymbolIndex::default(), None);

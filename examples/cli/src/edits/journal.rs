@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
-use aeromd::ide::{Applied, IdeError, Journal, PlanError};
+use aeromd::ide::{Applied, Concern, IdeError, Journal, PlanError};
 use aeromd::{Approval, ApprovalRequest, DiskWriter, MemoryStore, Snapshot, Store, Task, Writer};
 use serde_json::json;
 
@@ -42,33 +42,39 @@ pub(crate) fn warn_if_unfinished(snapshot: &Snapshot) {
 }
 
 pub(crate) fn undo(workspace: &workspace::Options, outcome: &Outcome) -> Result<ExitCode, Failure> {
-    settle(workspace, outcome, Journal::undo)
+    settle(workspace, outcome, Journal::undo_concerns, Journal::undo_unproved)
 }
 
 pub(crate) fn finish(
     workspace: &workspace::Options,
     outcome: &Outcome,
 ) -> Result<ExitCode, Failure> {
-    settle(workspace, outcome, Journal::finish)
+    settle(workspace, outcome, |_, _, _, _| Ok(Vec::new()), Journal::finish)
 }
 
+type Prove = fn(&Journal, &Snapshot, &dyn Writer, &Task) -> Result<Vec<Concern>, IdeError>;
 type Settle =
     fn(&Journal, &Snapshot, &dyn Writer, &dyn Approval, &Task) -> Result<Applied, IdeError>;
 
 fn settle(
     workspace: &workspace::Options,
     outcome: &Outcome,
+    prove: Prove,
     settle: Settle,
 ) -> Result<ExitCode, Failure> {
-    let (snapshot, _) = workspace.project()?;
+    let (snapshot, standpoint) = workspace.project()?;
     let (journal, writer) = (
         Journal::new(Arc::new(cache::of_workspace(&snapshot)?)),
         DiskWriter::new(snapshot.roots()),
     );
+    let concerns = match outcome.allow_incomplete {
+        true => Vec::new(),
+        false => prove(&journal, &snapshot, &writer, &Task::default())?,
+    };
     let shown = OnceLock::new();
     let approval = |request: &ApprovalRequest<'_>| {
         shown.get_or_init(|| (request.title.to_owned(), request.content.to_owned()));
-        outcome.write
+        outcome.write && concerns.is_empty()
     };
     let applied = match settle(&journal, &snapshot, &writer, &approval, &Task::default()) {
         Err(IdeError::Plan(PlanError::NotApproved)) => None,
@@ -76,17 +82,18 @@ fn settle(
     };
     let (title, diff) = shown.into_inner().unwrap_or_default();
     match outcome.format {
-        Format::Json => {
-            output::print_json(&json!({"title": title, "diff": diff, "applied": applied}))?
-        }
+        Format::Json => output::print_json(
+            &json!({"title": title, "diff": diff, "concerns": concerns, "applied": applied}),
+        )?,
         Format::Text => super::print_diff(&diff)?,
     }
+    super::print_concerns(&concerns, &standpoint);
     for kept in applied.iter().flat_map(|it| &it.kept) {
         output::note(format_args!("{kept}: warning: it has changed since, and is left as it is"));
     }
     output::note(match applied {
         Some(applied) => format!("{title}: changed {}", counted(applied.paths().len(), "path")),
-        None => format!("{title}: add `--write` to do it"),
+        None => format!("{title}: {}", outcome.how_to_write(&concerns)),
     });
-    Ok(ExitCode::SUCCESS)
+    Ok(if outcome.refuses(&concerns) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -5,7 +5,7 @@ pub(crate) mod journal;
 use std::process::ExitCode;
 
 use aeromd::ide::{self, Concern, Include, Navigator, Preview};
-use aeromd::{ApprovalRequest, DiskWriter, Snapshot, Task, WorkspacePath};
+use aeromd::{ApprovalRequest, DiskWriter, Range, Snapshot, Task, WorkspacePath};
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::json;
@@ -44,6 +44,9 @@ pub(crate) struct Outcome {
     /// Change the files, and do not only show the diff
     #[arg(long)]
     write: bool,
+    /// Write the plan even if it is incomplete
+    #[arg(long, requires = "write")]
+    allow_incomplete: bool,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -55,8 +58,7 @@ pub(crate) fn rename(
 ) -> Result<ExitCode, Failure> {
     let (snapshot, standpoint) = workspace.project()?;
     let (navigator, bar) = (Navigator::default(), Bar::new());
-    let is_a_place = options.name.rsplit(':').take(2).all(|it| it.parse::<u32>().is_ok());
-    let name = if is_a_place { standpoint.path(&options.name) } else { options.name.clone() };
+    let name = standpoint.target(&snapshot, &options.name);
     let at = navigator.place_of(&snapshot, &name, bar.task())?;
     let plan =
         |include| navigator.plan_rename_including(&at, &options.new_name, &include, bar.task());
@@ -112,14 +114,16 @@ impl Outcome {
         standpoint: &Standpoint,
         preview: &Preview,
     ) -> Result<ExitCode, Failure> {
-        let applied = self.write.then(|| write(snapshot, preview)).transpose()?;
+        let is_refused = self.refuses(&preview.concerns);
+        let applied = (self.write && !is_refused).then(|| write(snapshot, preview)).transpose()?;
+        let code = if is_refused { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         if let Format::Json = self.format {
             output::print_json(&json!({
                 "plan": preview.plan, "diff": preview.diff, "complete": preview.is_complete(),
                 "concerns": preview.concerns, "unconfirmed": preview.unconfirmed,
                 "mentions": preview.mentions, "applied": applied,
             }))?;
-            return Ok(ExitCode::SUCCESS);
+            return Ok(code);
         }
         print_diff(&preview.diff)?;
         print_what_is_left(preview, standpoint);
@@ -127,15 +131,36 @@ impl Outcome {
             preview.diff.lines().filter(|it| it.starts_with("diff --git ")).count(),
             "file",
         );
-        let left = match preview.concerns.len() {
-            0 => "complete".into(),
-            count => format!("incomplete: {} to look at", counted(count, "place")),
-        };
+        let left = completeness(&preview.concerns);
         output::note(match applied {
             Some(_) => format!("changed {files}; {left}; `aeromd undo --write` takes it back"),
-            None => format!("would change {files}; {left}; add `--write` to do it"),
+            None => {
+                format!("would change {files}; {left}; {}", self.how_to_write(&preview.concerns))
+            }
         });
-        Ok(ExitCode::SUCCESS)
+        Ok(code)
+    }
+
+    /// Whether a write was asked for, and these concerns stop it.
+    fn refuses(&self, concerns: &[Concern]) -> bool {
+        self.write && !self.allow_incomplete && !concerns.is_empty()
+    }
+
+    fn how_to_write(&self, concerns: &[Concern]) -> &'static str {
+        match concerns {
+            [] => "add `--write` to do it",
+            _ if self.write => {
+                "nothing was written; add `--allow-incomplete` to do it all the same"
+            }
+            _ => "add `--write --allow-incomplete` to do it all the same",
+        }
+    }
+}
+
+fn completeness(concerns: &[Concern]) -> String {
+    match concerns.len() {
+        0 => "complete".into(),
+        count => format!("incomplete: {} to look at", counted(count, "place")),
     }
 }
 
@@ -169,19 +194,25 @@ pub(crate) fn print_diff(diff: &str) -> std::io::Result<()> {
     output::print_coloured(&String::from_iter(diff.lines().map(coloured)))
 }
 
+fn place(standpoint: &Standpoint, path: &WorkspacePath, range: Option<Range>) -> String {
+    let at = range.map(|it| format!(":{}:{}", it.start.line + 1, it.start.character + 1));
+    let path = standpoint.shown(path);
+    format!("{}{}", if path.is_empty() { "." } else { &path }, at.unwrap_or_default())
+}
+
+fn print_concerns(concerns: &[Concern], standpoint: &Standpoint) {
+    for Concern { path, range, message, .. } in concerns {
+        output::note(format_args!("{}: warning: {message}", place(standpoint, path, *range)));
+    }
+}
+
 fn print_what_is_left(preview: &Preview, standpoint: &Standpoint) {
     const MENTIONS_SHOWN: usize = 10;
-    let place = |path, range: Option<aeromd::Range>| {
-        let at = range.map(|it| format!(":{}:{}", it.start.line + 1, it.start.character + 1));
-        standpoint.shown(path) + &at.unwrap_or_default()
-    };
-    for Concern { path, range, message, .. } in &preview.concerns {
-        output::note(format_args!("{}: warning: {message}", place(path, *range)));
-    }
+    print_concerns(&preview.concerns, standpoint);
     for mention in preview.mentions.iter().take(MENTIONS_SHOWN) {
         output::note(format_args!(
             "{}: note: still says `{}`",
-            place(&mention.path, Some(mention.range)),
+            place(standpoint, &mention.path, Some(mention.range)),
             mention.text
         ));
     }

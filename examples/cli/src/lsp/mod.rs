@@ -13,10 +13,9 @@ use std::io;
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 
-use aeromd::ide::protocol::Identifier;
 use aeromd::ide::{Buffers, PositionEncoding};
 use aeromd::symbols::SymbolIndex;
-use aeromd::{Change, Config, Delta, Root, Task, Watcher, Workspace};
+use aeromd::{Change, Config, Delta, Task, Watcher, Workspace};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 use wire::{Fault, params};
@@ -40,6 +39,9 @@ enum Event {
 }
 
 struct Server {
+    options: workspace::Options,
+    /// The URIs of the editor's folders.
+    folders: Vec<String>,
     workspace: Workspace,
     watcher: Watcher,
     buffers: Buffers,
@@ -119,10 +121,8 @@ impl Server {
         let folders = workspace_folders
             .filter(|it| !it.is_empty())
             .map(|all| all.into_iter().map(|it| it.uri).collect());
-        let roots =
-            folders.unwrap_or(Vec::from_iter(root_uri)).into_iter().map(|uri| Root::disk_at(&uri));
-        let workspace =
-            options.builder_or(roots.collect::<Result<_, _>>()?)?.tolerate_bad_config().open()?;
+        let folders = folders.unwrap_or(Vec::from_iter(root_uri));
+        let workspace = options.builder_for_editor(&folders)?.tolerate_bad_config().open()?;
 
         let offered = capabilities["general"]["positionEncodings"].as_array().into_iter().flatten();
         let is_utf8 =
@@ -135,6 +135,8 @@ impl Server {
             edits["resourceOperations"].as_array().is_some_and(|it| it.contains(&kind.into()))
         };
         Ok(Self {
+            options: options.clone(),
+            folders,
             workspace,
             watcher,
             buffers: Buffers::new(encoding),
@@ -194,19 +196,18 @@ impl Server {
                 workspace.apply_all(inside.map(Change::reload), &task)?
             }
             "workspace/didChangeWorkspaceFolders" => {
-                let (wire::Folders { event }, snapshot) = (params(input)?, workspace.snapshot());
-                let open =
-                    |folders: Vec<Identifier>| folders.into_iter().map(|it| Root::disk_at(&it.uri));
-                let removed: Vec<_> =
-                    event.removed.iter().filter_map(|it| snapshot.path(&*it.uri).ok()).collect();
-                let kept = snapshot
-                    .roots()
-                    .enumerate()
-                    .filter(|(number, _)| removed.iter().all(|it| it.root_index() != *number));
-                let roots: Vec<_> = kept
-                    .map(|(_, root)| Ok(root.clone()))
-                    .chain(open(event.added))
-                    .collect::<Result<_, _>>()?;
+                let wire::Folders { event } = params(input)?;
+                let is_kept = |uri: &&String| {
+                    event
+                        .removed
+                        .iter()
+                        .all(|it| it.uri.trim_end_matches('/') != uri.trim_end_matches('/'))
+                };
+                let added = event.added.iter().map(|it| &it.uri);
+                let folders: Vec<_> =
+                    self.folders.iter().filter(is_kept).chain(added).cloned().collect();
+                let roots = self.options.roots_for_editor(&folders)?;
+                self.folders = folders;
                 workspace.set_roots(roots, &task)?
             }
             _ if method.starts_with("textDocument/did") => {

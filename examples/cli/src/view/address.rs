@@ -4,43 +4,22 @@ use std::fmt;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 
-use aeromd::Store;
-use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-/// Its name in a workspace's store, whose files only their owner can read.
-const STORED: &str = "viewer-address.json";
-
-#[derive(Serialize, Deserialize)]
 pub(super) struct Address {
     port: u16,
     token: String,
 }
 
 impl Address {
-    /// Listens on loopback. It takes the last address again if it can, so that an open page recovers.
-    pub(super) fn listen(
-        port: Option<u16>,
-        store: Option<&dyn Store>,
-    ) -> io::Result<(Self, TcpListener)> {
-        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let stored = store.and_then(|store| store.read(STORED).ok()?);
-        let last = stored.and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        if let Some(last) = last.filter(|last| port.is_none_or(|port| port == last.port))
-            && let Ok(listener) = bind(last.port)
-        {
-            return Ok((last, listener));
-        }
-
-        let (listener, mut random) = (bind(port.unwrap_or(0))?, [0; 16]);
+    /// Listens on loopback. The token is new and is kept nowhere, so it is worthless once this
+    /// server has stopped.
+    pub(super) fn listen(port: Option<u16>) -> io::Result<(Self, TcpListener)> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0)))?;
+        let mut random = [0; 16];
         getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
         let token = format!("{:032x}", u128::from_le_bytes(random));
-        let address = Self { port: listener.local_addr()?.port(), token };
-        if let Some(store) = store {
-            // Without it the page is served all the same.
-            store.write(STORED, &serde_json::to_vec(&address)?).ok();
-        }
-        Ok((address, listener))
+        Ok((Self { port: listener.local_addr()?.port(), token }, listener))
     }
 
     /// Any other name in `Host` is another site's, which has been pointed at this machine.

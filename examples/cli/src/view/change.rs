@@ -51,7 +51,7 @@ impl Change {
             broken: problems::placed(snapshot, &impact.broken, tree, quotes),
             gap: (!impact.coverage.is_complete()).then(|| format!("Here, {}.", impact.coverage)),
             code: impact.code,
-            tests: impact.tests,
+            tests: impact.tests.into_iter().filter(|it| !it.reason.is_doubt()).collect(),
             documents: impact.documents,
         })
     }

@@ -15,11 +15,13 @@ mod work;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use aeromd::DiscoveryRules;
 use aeromd::view::Arrangement;
 use clap::Args;
 use survey::Survey;
 
 use crate::failure::Failure;
+use crate::own_file::OwnFile;
 use crate::{output, workspace};
 
 #[derive(Args, Clone)]
@@ -30,15 +32,15 @@ pub(crate) struct Options {
     /// Serve the page to this machine, where it follows the disk and shows source
     #[arg(long, conflicts_with_all = ["output", "publish"])]
     serve: bool,
-    /// The port to serve on [default: the last one, or any that is free]
+    /// The port to serve on [default: any that is free]
     #[arg(long, requires = "serve")]
     port: Option<u16>,
-    /// Write no absolute path. With a URL, a file's link is that and its path from the root
+    /// Link to no file on this machine. With a URL, a file's link is that and its path from the root
     #[arg(long, value_name = "URL", conflicts_with = "open_with")]
     publish: Option<Option<String>>,
-    /// What comes before a file's absolute path in its link, such as `vscode://file`
-    #[arg(long, value_name = "PREFIX", default_value = "file://")]
-    open_with: String,
+    /// Link to each file by this and its absolute path, as in `vscode://file` or `file://`
+    #[arg(long, value_name = "PREFIX")]
+    open_with: Option<String>,
     /// The layout to start in: grouped, network, radial or hierarchical
     #[arg(long, default_value_t)]
     layout: Arrangement,
@@ -65,13 +67,19 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     if options.serve {
         return serve::run(workspace, options);
     }
-    let snapshot = workspace.snapshot()?;
-    let page = page::html(&Survey::new(workspace, &snapshot, options)?.json(&snapshot)?);
-    if options.output.as_os_str() == "-" {
-        output::print(|out| out.write_all(page.as_bytes()))?;
-    } else {
-        std::fs::write(&options.output, page)?;
-        output::note(format_args!("wrote {}; open it in a browser", options.output.display()));
+    let file = (options.output.as_os_str() != "-").then(|| {
+        let is_a_page = |text: &str| DiscoveryRules::is_viewer_page(text.as_bytes());
+        OwnFile::open(&options.output)?.only_if("page", is_a_page)
+    });
+    let (file, (snapshot, standpoint)) = (file.transpose()?, workspace.project()?);
+    let page =
+        page::html(&Survey::new(workspace, &snapshot, &standpoint, options)?.json(&snapshot)?);
+    match file {
+        Some(file) => {
+            file.write(&page)?;
+            output::note(format_args!("wrote {}; open it in a browser", options.output.display()));
+        }
+        None => output::print(|out| out.write_all(page.as_bytes()))?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use aeromd::{ContentVersion, Snapshot, Store, Task, WorkspacePath};
+use aeromd::{ContentVersion, Snapshot, Task, WorkspacePath};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -19,7 +19,7 @@ use super::survey::Survey;
 use super::{Options, page};
 use crate::failure::Failure;
 use crate::live::Live;
-use crate::{cache, output, workspace};
+use crate::{output, workspace};
 
 const TEXT: &str = "text/plain; charset=utf-8";
 
@@ -39,12 +39,11 @@ struct Latest {
 }
 
 pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let live = Live::new(workspace.builder()?);
+    let (builder, standpoint) = workspace.builder()?;
+    let live = Live::new(builder);
     let snapshot = live.context(Task::default())?.snapshot().clone();
-    let store = cache::of_workspace(&snapshot).ok();
-    let store = store.as_ref().map(|store| store as &dyn Store);
-    let (address, listener) = Address::listen(options.port, store).map_err(Failure::Serve)?;
-    let mut survey = Survey::new(workspace, &snapshot, options)?;
+    let (address, listener) = Address::listen(options.port).map_err(Failure::Serve)?;
+    let mut survey = Survey::new(workspace, &snapshot, &standpoint, options)?;
     let json = survey.json(&snapshot)?;
     let latest = Mutex::new(Latest { survey, snapshot, version: version(&json), json });
     output::print(|out| writeln!(out, "{address}"))?;

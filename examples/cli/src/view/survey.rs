@@ -14,6 +14,7 @@ use super::quotes::Quotes;
 use super::symbols::Symbols;
 use super::{Options, problems, work};
 use crate::failure::Failure;
+use crate::standpoint::Standpoint;
 use crate::{output, workspace};
 
 const MOST_USED: usize = 100;
@@ -32,10 +33,14 @@ impl Survey {
     pub(super) fn new(
         workspace: &workspace::Options,
         snapshot: &Snapshot,
+        standpoint: &Standpoint,
         options: &Options,
     ) -> Result<Self, Failure> {
         output::warn_if_incomplete(&snapshot.coverage());
-        let node = |path| snapshot.facts(path).and_then(|_| snapshot.path(path));
+        let node = |typed: &String| {
+            let path = standpoint.target(snapshot, typed);
+            snapshot.facts(&path).and_then(|_| snapshot.path(&path))
+        };
         Ok(Self {
             options: options.clone(),
             active: options.active.as_ref().map(node).transpose()?,
@@ -147,15 +152,24 @@ fn links(snapshot: &Snapshot, options: &Options) -> Option<Links> {
         let url = url.as_ref().filter(|_| count == 1)?;
         return Some(Links { roots: vec![as_folder(url)], before_line: Some("#L") });
     }
-    let opens_editor = options.open_with != "file://";
-    // Browsers follow no `file:` link from a served page.
-    if options.serve && !opens_editor {
-        return None;
-    }
+    let Some(prefix) = &options.open_with else {
+        return Some(Links { roots: vec![way_to_root(snapshot, options)?], before_line: None });
+    };
     let root = |index| {
         let uri = snapshot.uri(&WorkspacePath::of_root(index, count))?;
-        Some(as_folder(&uri).replacen("file://", &options.open_with, 1))
+        Some(as_folder(&uri).replacen("file://", prefix, 1))
     };
-    let before_line = options.open_with.ends_with("://file").then_some(":");
+    let before_line = prefix.ends_with("://file").then_some(":");
     Some(Links { roots: (0..count).map(root).collect::<Option<_>>()?, before_line })
+}
+
+/// The way up from a page that is written inside the one root. From anywhere else, the way would
+/// name the folders above that root.
+fn way_to_root(snapshot: &Snapshot, options: &Options) -> Option<String> {
+    let is_a_file = !options.serve && options.output.as_os_str() != "-";
+    let file = std::path::absolute(&options.output)
+        .ok()
+        .filter(|_| is_a_file && snapshot.roots().len() == 1)?;
+    let depth = snapshot.path(file.to_str()?).ok()?.relative().matches('/').count();
+    Some(format!("./{}", "../".repeat(depth)))
 }

@@ -148,23 +148,43 @@ fn an_edit_of_a_few_words_says_which_calls_it_would_break() {
 fn setup_keeps_what_a_file_has() {
     let repository = Repository::new(&[
         (".mcp.json", "\u{feff}{\"mcpServers\": {\"other\": {}}}"),
-        (".vscode/mcp.json", "// mine\n{}"),
+        (".vscode/mcp.json", "// mine\r\n{\r\n\t\"z\": 1,\r\n\t\"a\": 2, // last\r\n}"),
+        (".cursor/mcp.json", "{\"mcpServers\": []}"),
     ]);
     let read = |path| std::fs::read_to_string(repository.0.path().join(path)).unwrap();
-    for client in ["claude-code", "codex", "codex"] {
+    for client in ["claude-code", "codex", "codex", "vscode"] {
         assert_eq!(repository.run(&["setup", client, "--write"]).code, Some(0));
     }
     let ours = json!({"command": "aeromd", "args": ["mcp", "--profile", "agent"]});
     assert_eq!(
-        read(".mcp.json").parse::<Value>().unwrap(),
+        read(".mcp.json").strip_prefix('\u{feff}').unwrap().parse::<Value>().unwrap(),
         json!({"mcpServers": {"other": {}, "aeromd": ours}})
     );
     assert_eq!(
         read(".codex/config.toml"),
         "[mcp_servers.aeromd]\ncommand = \"aeromd\"\nargs = [\"mcp\",\"--profile\",\"agent\"]\n"
     );
-    assert_eq!(repository.run(&["setup", "vscode", "--write"]).code, Some(2));
-    assert_eq!(read(".vscode/mcp.json"), "// mine\n{}");
+    let edited = read(".vscode/mcp.json");
+    assert!(
+        edited.starts_with("// mine\r\n{\r\n\t\"z\": 1,\r\n\t\"a\": 2,\r\n\t\"servers\": {\r\n")
+    );
+    assert!(edited.ends_with("\r\n\t}, // last\r\n}"), "{edited}");
+    assert_eq!(repository.run(&["setup", "cursor", "--write"]).code, Some(2));
+
+    for (client, file, text, code) in [
+        (
+            "claude-code",
+            ".mcp.json",
+            r#"{"mcpServers": {"aeromd": {"args": ["--read-only"], "env": {}}}}"#,
+            0,
+        ),
+        ("codex", ".codex/config.toml", "[mcp_servers.\"aeromd\"]\ncommand = 'x'", 0),
+        ("codex", ".codex/config.toml", "mcp_servers = { other = {} }", 2),
+    ] {
+        repository.write(file, text);
+        assert_eq!(repository.run(&["setup", client, "--write"]).code, Some(code));
+        assert_eq!(read(file), text);
+    }
 }
 
 #[test]

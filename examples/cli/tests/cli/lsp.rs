@@ -357,6 +357,18 @@ fn prose_and_code_lead_to_one_another() {
 }
 
 #[test]
+fn a_folder_inside_a_project_opens_the_whole_project() {
+    let files = [(".git/HEAD", ""), ("a.md", "[b](docs/b.md)"), ("docs/b.md", "# B")];
+    let mut editor = Editor::start(&files, &json!({}));
+    let [top, inner] = ["", "docs"].map(|it| json!([{"uri": editor.uri(it), "name": ""}]));
+    editor.tell(
+        "workspace/didChangeWorkspaceFolders",
+        json!({"event": {"removed": top, "added": inner}}),
+    );
+    assert_eq!(editor.ask_at("references", "docs/b.md", 0, 2).unwrap()[0]["uri"], "a.md");
+}
+
+#[test]
 fn code_is_served_for_those_who_ask() {
     let mut editor = Editor::start_with(&["lsp", "--code"], SHOP, &json!({}));
     assert_eq!(editor.ask_at("definition", "shop.py", 2, 5).unwrap()[0]["uri"], "cart.py");

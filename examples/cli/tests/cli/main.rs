@@ -18,6 +18,7 @@ mod manual;
 mod mcp;
 #[cfg(feature = "http")]
 mod review;
+mod safety;
 mod search;
 mod slow;
 mod symbols;
@@ -50,6 +51,10 @@ impl Repository {
         std::fs::write(path, text).unwrap();
     }
 
+    fn text(&self, path: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(path)).unwrap()
+    }
+
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_aeromd"));
         command.current_dir(self.0.path()).args(arguments);
@@ -57,6 +62,8 @@ impl Repository {
             command.env_remove(name);
         }
         command.env("AEROMD_CACHE", self.0.path().join(".git/cache"));
+        command.env("XDG_CONFIG_HOME", self.0.path().join(".git/settings"));
+        command.env("GIT_CONFIG_GLOBAL", "/dev/null");
         command
     }
 
@@ -88,7 +95,11 @@ impl Repository {
     }
 
     fn run(&self, arguments: &[&str]) -> Outcome {
-        self.command(arguments).output().unwrap().into()
+        self.run_in("", arguments)
+    }
+
+    fn run_in(&self, folder: &str, arguments: &[&str]) -> Outcome {
+        self.command(arguments).current_dir(self.0.path().join(folder)).output().unwrap().into()
     }
 }
 

@@ -246,6 +246,42 @@ fn a_kill_at_any_request_or_a_second_submitter_makes_no_second_review() {
 }
 
 #[test]
+fn nothing_is_sent_unless_the_approval_is_used_up() {
+    struct ReadOnly(aeromd::MemoryStore);
+    impl aeromd::Store for ReadOnly {
+        fn names(&self) -> std::io::Result<Vec<String>> {
+            self.0.names()
+        }
+        fn read(&self, name: &str) -> std::io::Result<Option<Vec<u8>>> {
+            self.0.read(name)
+        }
+        fn write(&self, name: &str, bytes: &[u8]) -> std::io::Result<()> {
+            self.0.write(name, bytes)
+        }
+        fn remove(&self, _: &str) -> std::io::Result<()> {
+            Err(std::io::ErrorKind::ReadOnlyFilesystem.into())
+        }
+    }
+    let (scene, approvals) = (Scene::approved(), ReadOnly(Default::default()));
+    let snapshot = aeromd::Workspace::open(scene.repository.0.path()).unwrap().snapshot();
+    let writer = aeromd::DiskWriter::new(snapshot.roots());
+    let mut file =
+        aeromd::SavedFile::open(&writer, &snapshot.path(DRAFT).unwrap(), ".json").unwrap();
+    aeromd::review::Draft::parse(file.text().unwrap()).unwrap().approve(&approvals).unwrap();
+    let access = aeromd::github::Access::at(&scene.fake.address).token(crate::fake::TOKEN);
+    let (transport, credentials) =
+        (aeromd::http::HttpClient::default(), move |_: &str| Some(access.clone()));
+    let github = aeromd::github::GitHub::new(
+        Arc::new(transport),
+        Arc::new(credentials),
+        Arc::new(aeromd::SystemClock),
+    );
+    let published = github.publish(&mut file, &approvals, &Default::default());
+    assert!(matches!(published, Err(aeromd::github::PublishError::Approval(_))), "{published:?}");
+    assert!(scene.forge.lock().unwrap().posts.is_empty());
+}
+
+#[test]
 fn what_github_would_refuse_is_not_sent() {
     let scene = Scene::approved();
     let draft = |input: Value| scene.repository.call(&scene.fake, "review_draft", &input);

@@ -95,7 +95,7 @@ fn a_long_line_is_quoted_around_its_link() {
 }
 
 #[test]
-fn a_published_page_holds_no_absolute_path() {
+fn a_page_holds_an_absolute_path_only_if_asked() {
     let repository = Repository::new(&[("a.md", "---\n@\n---\n[up](../b.md)"), ("b.py", "def (")]);
     let name = repository.0.path().file_name().unwrap().to_str().unwrap();
     let holds_path = |options: &[&str]| {
@@ -103,7 +103,7 @@ fn a_published_page_holds_no_absolute_path() {
         assert!(page.contains("a.md"));
         page.contains(&format!("/{name}"))
     };
-    let choices = [&[][..], &["--publish"], &["--publish", "https://example.invalid"]];
+    let choices = [&["--open-with", "file://"][..], &[], &["--publish", "https://example.invalid"]];
     assert_eq!(choices.map(holds_path), [true, false, false]);
 }
 
@@ -184,7 +184,7 @@ fn the_server_gives_only_discovered_files_and_only_to_its_own_address() {
 }
 
 #[test]
-fn the_server_follows_the_disk_and_comes_back_at_its_address() {
+fn the_server_follows_the_disk_and_its_token_ends_with_it() {
     let repository = Repository::checkout(&[("a/x.py", "import b.y"), ("b/y.py", "import a.x")]);
     let server = Server::start(&repository);
     let data = || serde_json::from_str::<Value>(&server.get("data").1).unwrap();
@@ -198,9 +198,8 @@ fn the_server_follows_the_disk_and_comes_back_at_its_address() {
     assert_eq!(data()["symbols"][0]["name"], "new");
 
     let token = server.token.clone();
-    assert_ne!(Server::start(&Repository::new(&[])).token, token);
     drop(server);
-    assert_eq!(Server::start(&repository).token, token);
+    assert_ne!(Server::start(&repository).token, token);
 }
 
 #[test]
@@ -219,6 +218,6 @@ fn every_control_works_in_chromium() {
 
 #[test]
 #[ignore = "needs Chromium, Node and `npm install`"]
-fn a_served_page_follows_the_disk_and_outlasts_its_server_in_chromium() {
+fn a_served_page_follows_the_disk_and_falls_silent_after_its_server_in_chromium() {
     shop().drive("served", &[env!("CARGO_BIN_EXE_aeromd")]);
 }

@@ -7,12 +7,6 @@ use serde_json::json;
 
 use crate::Repository;
 
-impl Repository {
-    fn text(&self, path: &str) -> String {
-        std::fs::read_to_string(self.0.path().join(path)).unwrap()
-    }
-}
-
 const VAULT: &[(&str, &str)] = &[
     (".obsidian/app.json", "{}"),
     (".git/HEAD", ""),
@@ -202,11 +196,7 @@ error[missing]: `./setup.md` does not exist
 
 ";
     assert_eq!(outcome.stdout, expected);
-    assert!(
-        outcome.stderr.ends_with(
-            "`aeromd check --fix` makes 2 certain repairs; `--diff` shows them first.\n"
-        )
-    );
+    assert!(outcome.stderr.contains("`aeromd check --fix` repairs what Git saw move."));
     let coloured = repository
         .command(&["check", "--format", "full"])
         .env_remove("NO_COLOR")

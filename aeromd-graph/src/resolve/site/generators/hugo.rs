@@ -3,6 +3,7 @@ use aeromd_parse::site::{Literal, Slugs};
 
 use super::{base_of, dated, filled, owned, pairs};
 use crate::resolve::markdown::search::search;
+use crate::resolve::site::routes::UNKNOWN_PART;
 use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap, is_language_code};
 use crate::resolve::{Origin, Outcome, Probe};
 
@@ -19,6 +20,19 @@ const FILES: &[&str] = &[
 ];
 pub(in crate::resolve::site) const ENDINGS: &[&str] =
     &["", ".md", "/index.md", "/_index.md", ".html", "/_index.html"];
+
+/// The switches that change routes in ways that are not followed here.
+const UNMODELLED: &[&str] = &["disablePathToLower", "removePathAccents"];
+
+/// A title as Hugo puts it in a path.
+fn urlized(title: &str) -> String {
+    let is_kept = |c: &char| c.is_alphanumeric() || c.is_whitespace() || "._#+~-@/".contains(*c);
+    let kept = String::from_iter(title.chars().filter(is_kept));
+    kept.split_whitespace().fold(String::new(), |path, word| {
+        let is_joined = path.is_empty() || path.ends_with('-') || word.starts_with('-');
+        path + if is_joined { "" } else { "-" } + word
+    })
+}
 
 impl Router for Hugo {
     fn usual_root(&self) -> &'static str {
@@ -110,6 +124,10 @@ impl Router for Hugo {
             (habits.follows_file_links, habits.follows_file_links);
         (habits.has_templates, habits.has_html_routes) = (true, config.get("uglyURLs").is(true));
         habits.has_own_code = has_hook;
+        habits.has_unmodelled_routes = UNMODELLED.iter().any(|it| config.get(it).is(true))
+            || config.get("uglyURLs").entries().len() > 0
+            || permalinks.get("section").is_present()
+            || languages.anywhere("permalinks").next().is_some();
         site.flavor.slugs = Slugs::Typeset;
         site.flavor.has_term_ids = markup.get("goldmark.parser.autoDefinitionTermID").is(true);
         site.permalinks = pairs(&permalinks).chain(pairs(permalinks.get("page"))).collect();
@@ -139,7 +157,8 @@ impl Router for Hugo {
                 .unwrap_or(("", folders.trim_end_matches('/'))),
             _ => (folders, name),
         };
-        let slug = page.setting("slug").filter(|_| name != "_index").unwrap_or(own);
+        let slug = page.setting("slug").filter(|_| name != "_index");
+        let title = || page.setting("title").map_or(UNKNOWN_PART.into(), urlized);
         let section = folders.split('/').next().unwrap_or_default();
         let pattern = site
             .permalinks
@@ -154,12 +173,15 @@ impl Router for Hugo {
             "section" => Some(section.into()),
             "sections" => Some(above.into()),
             "filename" | "contentbasename" => Some(own.into()),
-            _ => Some(slug.into()),
+            "slugorfilename" | "slugorcontentbasename" => Some(slug.unwrap_or(own).into()),
+            "slug" => Some(slug.map_or_else(title, String::from)),
+            "title" => Some(title()),
+            _ => Some(UNKNOWN_PART.into()),
         };
         let usual = if site.habits.has_html_routes && name != "_index" {
-            ":sections/:slug.html"
+            ":sections/:slugorfilename.html"
         } else {
-            ":sections/:slug/"
+            ":sections/:slugorfilename/"
         };
         let route = filled(pattern.unwrap_or(usual), value)?.replace(' ', "-").to_lowercase();
         let is_default = language.is_empty() || language == "en" || language == page.content.prefix;

@@ -1,12 +1,20 @@
 use aeromd_parse::site::Literal;
 
 use super::{base_of, dated, filled, owned};
+use crate::resolve::site::routes::UNKNOWN_PART;
 use crate::resolve::site::{Page, Reader, Router, SiteMap};
 use crate::resolve::{Origin, Outcome, Probe};
 
 pub(super) struct Jekyll;
 
 const POSTS: &str = "_posts";
+const KEPT_IN_TITLES: &str = "._~!$&'()+,;=@";
+
+/// Each run of other signs than letters, digits and the `kept` ones is one hyphen.
+fn slugified(name: &str, kept: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && !kept.contains(c));
+    Vec::from_iter(words.filter(|it| !it.is_empty())).join("-")
+}
 
 impl Router for Jekyll {
     fn usual_root(&self) -> &'static str {
@@ -41,6 +49,8 @@ impl Router for Jekyll {
             "date" => "/:categories/:year/:month/:day/:title:output_ext",
             "pretty" => "/:categories/:year/:month/:day/:title/",
             "none" => "/:categories/:title:output_ext",
+            "ordinal" => "/:categories/:year/:y_day/:title:output_ext",
+            "weekdate" => "/:categories/:year/W:week/:short_day/:title:output_ext",
             own => own,
         };
         site.habits.has_html_routes = !style.ends_with('/');
@@ -113,7 +123,11 @@ impl Router for Jekyll {
                 "folders" => below.into(),
                 "path" => format!("{below}{name}"),
                 "output_ext" => ".html".into(),
-                _ => page.setting("slug").unwrap_or(title).into(),
+                "basename" => name.into(),
+                "name" => slugified(name, "").to_lowercase(),
+                "slug" => slugified(page.setting("slug").unwrap_or(title), "").to_lowercase(),
+                "title" => slugified(page.setting("slug").unwrap_or(title), KEPT_IN_TITLES),
+                _ => UNKNOWN_PART.into(),
             })
         })
     }

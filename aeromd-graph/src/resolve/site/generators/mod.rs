@@ -74,7 +74,7 @@ fn owned(routes: &[&str]) -> Vec<String> {
     routes.iter().map(ToString::to_string).collect()
 }
 
-/// A pattern such as `/:year/:slug/`, with each name that `value` knows filled in.
+/// A pattern such as `/:year/:slug/`, with each name filled in, unless the page lacks a value.
 fn filled(pattern: &str, value: impl Fn(&str) -> Option<String>) -> Option<String> {
     let mut parts = pattern.split(':');
     let mut route = parts.next()?.to_owned();

@@ -18,7 +18,7 @@ async function serve() {
 
 await Viewer.session({}, async (viewer) => {
   const { page } = viewer;
-  let server = await serve();
+  const server = await serve();
   await viewer.start(server.address);
   const places = () => Promise.all(["base.py", "cart.py", "notes"].map((it) => viewer.place(it)));
   const before = await places();
@@ -40,10 +40,7 @@ await Viewer.session({}, async (viewer) => {
   );
   await viewer.assertAccessible();
 
-  await server.stop();
-  await page.getByRole("alert").getByText("The server has stopped").waitFor();
   writeFileSync("shop/tax.py", "# <img src=x>\ndef rate(): return 3");
-  server = await serve();
   await source.getByText("# <img src=x>").waitFor();
   assert.deepEqual(
     [await page.getByRole("alert").count(), await page.locator("img").count()],
@@ -51,5 +48,12 @@ await Viewer.session({}, async (viewer) => {
   );
   await viewer.press("Close the source");
   assert.ok(await source.isHidden());
+
   await server.stop();
+  await page.getByRole("alert").getByText("The server has stopped").waitFor();
+  let requests = 0;
+  page.on("request", () => (requests += 1));
+  await viewer.press("Source");
+  await page.waitForTimeout(2500);
+  assert.equal(requests, 0);
 });

@@ -1,0 +1,244 @@
+//! The ways in which a test can come to run a change that no import leads to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aeromd_core::{Language, LanguageInfo, Nature, Scope, Task, WorkspacePath};
+use aeromd_graph::{Aside, Role, Snapshot};
+
+use super::{Reach, Reason, Subject};
+use crate::ChangeError;
+
+type Doubts = BTreeMap<WorkspacePath, Reason>;
+
+/// What keeps the graph from showing that a test is out of a change's reach.
+pub(super) struct Unseen<'a> {
+    snapshot: &'a Snapshot,
+    /// What bears on every test of a language family, or with `None` on every test.
+    general: BTreeMap<Option<Language>, Reason>,
+    /// The files that can load code which they do not import, or that import one which can.
+    loading: Doubts,
+    /// For each family, a file that leads to the change and that nothing imports. Any library may
+    /// be the framework that loads it.
+    unimported: BTreeMap<Option<Language>, WorkspacePath>,
+    /// The files that import a library, directly or not.
+    with_libraries: BTreeMap<WorkspacePath, ()>,
+    changes_code: bool,
+}
+
+impl<'a> Unseen<'a> {
+    /// `tests` are the files that a runner starts from.
+    pub(super) fn new(
+        snapshot: &'a Snapshot,
+        subject: &Subject,
+        reach: &Reach,
+        tests: &BTreeSet<&WorkspacePath>,
+        task: &Task,
+    ) -> Result<Self, ChangeError> {
+        let (code, other): (Vec<_>, Vec<_>) =
+            subject.files.keys().partition(|it| family(it).is_some());
+        let mut general = BTreeMap::new();
+        for file in other.iter().filter(|it| !is_for_readers(snapshot, it)) {
+            let ruled = Language::ALL
+                .iter()
+                .map(|it| it.info())
+                .find(|it| it.manifests.contains(&file.name()));
+            general
+                .entry(ruled.map(|it| it.family))
+                .or_insert_with(|| Reason::MayRead((*file).clone()));
+        }
+
+        let is_plain_test =
+            |file: &WorkspacePath| tests.contains(file) && Role::of(file) == Role::Test;
+        let is_set_up = |file: &WorkspacePath| {
+            LanguageInfo::of(file.name()).is_some_and(|it| it.test_setup == Some(file.name()))
+        };
+        let mut reached: Vec<_> = code.into_iter().chain(reach.files.keys()).collect();
+        reached.retain(|it| family(it).is_some() && !is_plain_test(it) && !is_set_up(it));
+        let is_example = |file: &WorkspacePath| Aside::of(file) == Some(Aside::Example);
+        let mut unimported = BTreeMap::new();
+        for &file in reached.iter().filter(|it| !is_example(it) && !is_imported(snapshot, it)) {
+            let may_set_up_the_runner =
+                subject.files.contains_key(file) || file.name().contains(".config.");
+            if may_set_up_the_runner {
+                general.entry(family(file)).or_insert_with(|| Reason::MayLoad(file.clone()));
+            }
+            unimported.entry(family(file)).or_insert_with(|| file.clone());
+        }
+        let pages = other.into_iter().filter(|it| is_for_readers(snapshot, it));
+        let mut unexplained: Vec<_> = reached.iter().copied().chain(pages).collect();
+        unexplained.retain(|it| !general.contains_key(&family(it)) && !general.contains_key(&None));
+        for (file, namer) in named_in_strings(snapshot, &unexplained, task)? {
+            let family = family(&file).or_else(|| family(&namer));
+            general.entry(family).or_insert(Reason::NamedBy { file, namer });
+        }
+
+        let changes_code = !reached.is_empty() || !general.is_empty();
+        let mut code = snapshot.files();
+        code.retain(|it| changes_code && family(it).is_some());
+        let loaders =
+            snapshot.threads().run(task, "tests", &code, |it| way_to_load(snapshot, it))?;
+        let loaders = code.iter().zip(loaders).filter_map(|(file, way)| Some((file.clone(), way?)));
+        let loading = with_importers(snapshot, loaders.collect());
+        code.retain(|it| unimported.contains_key(&family(it)) && imports_a_library(snapshot, it));
+        let with_libraries =
+            with_importers(snapshot, code.into_iter().map(|it| (it, ())).collect());
+        Ok(Self { snapshot, general, loading, unimported, with_libraries, changes_code })
+    }
+
+    /// Why a test that these files set up may run the change.
+    pub(super) fn doubt(&self, test: &WorkspacePath, set_up: &[WorkspacePath]) -> Option<Reason> {
+        if self.changes_code && is_opaque(self.snapshot, test) {
+            return Some(Reason::Opaque);
+        }
+        let own_files = || std::iter::once(test).chain(set_up);
+        let general = self.general.get(&family(test)).or(self.general.get(&None));
+        let has_library = own_files().any(|it| self.with_libraries.contains_key(it));
+        let unimported = self.unimported.get(&family(test)).filter(|_| has_library);
+        let loading = own_files().find_map(|it| self.loading.get(it));
+        general.cloned().or(unimported.cloned().map(Reason::MayLoad)).or(loading.cloned())
+    }
+}
+
+fn family(file: &WorkspacePath) -> Option<Language> {
+    LanguageInfo::of(file.name()).filter(|it| it.nature == Nature::Code).map(|it| it.family)
+}
+
+/// Whether a file is documentation by its place. A page elsewhere can be a template or a test's input.
+fn is_for_readers(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
+    let top = file.relative().split_once('/').map_or("", |it| it.0);
+    let is_among_docs =
+        matches!(top, "" | "doc" | "docs" | ".github") || snapshot.site_of(file).is_some();
+    let is_read = Role::of(file) == Role::Document || aeromd_core::is_attachment(file.name());
+    is_read && Aside::of(file).is_none() && (is_among_docs || file.name().starts_with("README"))
+}
+
+fn is_imported(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
+    let links = snapshot.backlinks(file).into_iter().flat_map(|it| it.items);
+    links.into_iter().any(|it| it.source != *file && family(&it.source).is_some())
+}
+
+/// The first of `files` that each text names outside its references, with that text's path.
+fn named_in_strings(
+    snapshot: &Snapshot,
+    files: &[&WorkspacePath],
+    task: &Task,
+) -> Result<Vec<(WorkspacePath, WorkspacePath)>, ChangeError> {
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    // A path and a dotted name both end in the file's folder and its name.
+    let mut by_ending = BTreeMap::<&str, BTreeMap<&str, Vec<&WorkspacePath>>>::new();
+    for &file in files {
+        let (folder, own) = last_steps(file);
+        by_ending.entry(own).or_default().entry(folder).or_default().push(file);
+    }
+    let texts = snapshot.select(&Scope::default(), task)?.retain(|path| {
+        Role::of(path) != Role::Document && Aside::of(path) != Some(Aside::Generated)
+    });
+    let found = texts.scan(task, |namer, text| {
+        let links = snapshot.references(namer).into_iter().flat_map(|it| it.items);
+        let followed: BTreeSet<_> =
+            links.filter_map(|it| it.resolution.target().cloned()).collect();
+        let is_code = family(namer).is_some();
+        let named = names(text.as_str(), is_code).flat_map(|name| {
+            let steps: Vec<_> = name.split(['.', '/', ':']).filter(|it| !it.is_empty()).collect();
+            let pairs = steps.windows(2).map(|it| (it[0], it[1]));
+            let alone = steps.first().filter(|_| steps.len() > 1).map(|&it| ("", it));
+            let beside = namer.parent().filter(|_| name.contains('.')).and_then(|it| it.join(name));
+            let endings = pairs.chain(alone).chain(beside.as_ref().map(last_steps));
+            let files = endings.filter_map(|(folder, own)| by_ending.get(own)?.get(folder));
+            Vec::from_iter(files)
+        });
+        let mut files = named.flatten();
+        let is_unfollowed = |file: &&&WorkspacePath| {
+            **file != namer && !followed.contains(**file) && (is_code || family(file).is_some())
+        };
+        Ok(files.find(is_unfollowed).map(|&file| (file.clone(), namer.clone())))
+    })?;
+    Ok(found.items)
+}
+
+/// The name of a module's folder, and its own without an extension.
+fn last_steps(file: &WorkspacePath) -> (&str, &str) {
+    let mut steps = file.relative().rsplit('/');
+    let name = steps.next().unwrap_or_default();
+    let own = match LanguageInfo::is_entry(name) && file.relative().contains('/') {
+        true => steps.next(),
+        false => name.split('.').next(),
+    };
+    (steps.next().filter(|_| family(file).is_some()).unwrap_or_default(), own.unwrap_or_default())
+}
+
+/// The words that can be paths or dotted names. In code, only those that start a string.
+fn names(text: &str, is_code: bool) -> impl Iterator<Item = &str> {
+    let is_outside = |c: char| !c.is_alphanumeric() && !"_-./:".contains(c);
+    let pieces = text.split_inclusive(is_outside);
+    let with_openers = pieces.scan("", |last, piece| Some((std::mem::replace(last, piece), piece)));
+    with_openers
+        .filter(move |(before, _)| !is_code || before.ends_with(['"', '\'']))
+        .map(move |(_, piece)| piece.trim_end_matches(is_outside))
+}
+
+/// Whether what an import says is a library or a part of it.
+fn is_from(import: &str, library: &str) -> bool {
+    let rest = import.strip_prefix(library);
+    rest.is_some_and(|it| !it.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+}
+
+/// How a file can load code that its imports do not show.
+fn way_to_load(snapshot: &Snapshot, file: &WorkspacePath) -> Option<Reason> {
+    const COMPUTED_IMPORTS: [&str; 3] = ["__import__(", "import(", "require("];
+    let (language, imports) =
+        (LanguageInfo::of(file.name())?, snapshot.facts(file).ok()?.references());
+    let is_imported = |loader: &&&str| imports.iter().any(|it| is_from(it.target(), loader));
+    if let Some(&loader) = language.loaders.iter().find(is_imported) {
+        return Some(Reason::UsesLoader(loader.into()));
+    }
+    let computes_an_import = |text: &str| {
+        let mut arguments = COMPUTED_IMPORTS.iter().flat_map(|call| text.split(call).skip(1));
+        language.loads_in_order
+            && arguments.any(|it| !it.trim_start().starts_with(['"', '\'', ')']))
+    };
+    let is_unknown = snapshot.read(file).map_or(true, |it| computes_an_import(it.as_str()));
+    is_unknown.then(|| Reason::UnknownImports(file.clone()))
+}
+
+fn imports_a_library(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
+    let runners = LanguageInfo::of(file.name()).map_or(&[][..], |it| it.test_runners);
+    let mut imports = snapshot.references(file).into_iter().flat_map(|it| it.items);
+    imports.any(|import| {
+        import.resolution.target().is_none() && runners.iter().all(|it| !is_from(&import.text, it))
+    })
+}
+
+/// Gives each file's value to all the code that imports that file, directly or not.
+fn with_importers<T: Clone>(
+    snapshot: &Snapshot,
+    mut found: BTreeMap<WorkspacePath, T>,
+) -> BTreeMap<WorkspacePath, T> {
+    let mut waiting = Vec::from_iter(found.clone());
+    while let Some((file, value)) = waiting.pop() {
+        for link in snapshot.backlinks(&file).into_iter().flat_map(|it| it.items) {
+            if family(&link.source).is_some() && !found.contains_key(&link.source) {
+                found.insert(link.source.clone(), value.clone());
+                waiting.push((link.source, value.clone()));
+            }
+        }
+    }
+    found
+}
+
+/// Whether no import leads from a test to code that is no test, as when it runs a program.
+fn is_opaque(snapshot: &Snapshot, test: &WorkspacePath) -> bool {
+    let (mut waiting, mut seen) = (vec![test.clone()], BTreeSet::new());
+    while let Some(file) = waiting.pop() {
+        let links = snapshot.references(&file).map(|it| it.items).unwrap_or_default();
+        for target in links.iter().filter_map(|it| it.resolution.target()) {
+            if Role::of(target) == Role::Code && LanguageInfo::of(target.name()).is_some() {
+                return false;
+            }
+            waiting.extend(seen.insert(target.clone()).then(|| target.clone()));
+        }
+    }
+    Role::of(test) == Role::Test
+}
