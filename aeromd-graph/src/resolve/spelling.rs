@@ -94,7 +94,8 @@ impl Style<'_> {
     /// `new` as the author would end it, who ended `old` as a folder, without its extension, with
     /// the extension that it compiles to, or in full. Plainer endings follow.
     fn endings(&self, old: &WorkspacePath, new: &WorkspacePath) -> Vec<WorkspacePath> {
-        let last = self.written.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let last = self.written.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let last = last.to_lowercase();
         let (old_name, old_stem) = (old.name().to_lowercase(), stem(old.name()).to_lowercase());
         let (bare, full) = (Some(stem(new.name()).to_owned()), Some(new.name().to_owned()));
         let is_index = |stem: &str| ["index", "readme"].contains(&&*stem.to_lowercase());

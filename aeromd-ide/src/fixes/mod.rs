@@ -8,7 +8,7 @@ mod quick;
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{Git, Scope, Task, WorkspacePath};
-use aeromd_graph::{CheckOptions, Problem, ProblemCode, Snapshot};
+use aeromd_graph::{CheckOptions, Problem, ProblemCode, Severity, Snapshot};
 use aeromd_parse::Generator;
 use history::History;
 pub use quick::{QuickFix, quick_fixes};
@@ -101,9 +101,17 @@ fn plan(
     least: Basis,
     task: &Task,
 ) -> Result<Option<Preview>, IdeError> {
-    use ProblemCode::{Ambiguous, Inexact, Missing, MissingAnchor};
+    use ProblemCode::{Ambiguous, Inexact, Missing, MissingAnchor, Unchecked};
     let history = History::read(snapshot, git, task)?;
-    let astray = chosen(snapshot, problems, &[Missing, Ambiguous, Inexact, MissingAnchor]);
+    let mut astray = chosen(snapshot, problems, &[Missing, Ambiguous, Inexact, MissingAnchor]);
+    if !history.moved.is_empty() {
+        // Where a site can have routes of its own, a link to a page that moved is only unchecked.
+        let options =
+            CheckOptions::default().scope(scope.clone()).severity(Unchecked, Severity::Note);
+        for (file, places) in chosen(snapshot, &snapshot.check(&options).problems, &[Unchecked]) {
+            astray.entry(file).or_default().extend(places);
+        }
+    }
     let mut edits = Edits::default();
     let repaired = paths::repair(snapshot, &astray, scope, &history, least, &mut edits, task)?;
 

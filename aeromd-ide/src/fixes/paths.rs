@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{LanguageInfo, Scope, Task, WorkspacePath};
+use aeromd_core::{LanguageInfo, Scope, Span, Task, WorkspacePath};
 use aeromd_graph::{Aside, Change, Resolution, Rule, Snapshot};
 use aeromd_parse::{Notation, Reference};
 use percent_encoding::percent_decode_str;
@@ -47,12 +47,15 @@ pub(super) fn repair(
         for &place in places.iter().filter(|&&it| is_a_path(&references[it])) {
             let reference = &references[place];
             let is_reported = astray.get(file).is_some_and(|it| it.contains(&place));
-            let Some((((old, rule), new), basis)) = seeker.meaning(file, reference, is_reported)
-            else {
-                continue;
+            let source = (file, text.as_str());
+            let exactly = || {
+                let (((old, rule), new), basis) = seeker.meaning(file, reference, is_reported)?;
+                Some((snapshot.spelled(source, reference, (&old, rule), &new)?, basis))
             };
-            if let Some((span, spelling)) =
-                snapshot.spelled((file, text.as_str()), reference, (&old, rule), &new)
+            let in_its_style =
+                is_reported.then(|| seeker.followed_inexactly(source, reference)).flatten();
+            if let Some(((span, spelling), basis)) =
+                in_its_style.map(|it| (it, Basis::Evidence)).or_else(exactly)
                 && basis.of_change(&text.as_str()[span.bytes()], &spelling) >= least
             {
                 edits.add(file, span.bytes(), spelling);
@@ -178,6 +181,39 @@ impl Seeker<'_> {
             ([], Resolution::Missing) => Some((self.by_name(file, reference)?, Basis::Name)),
             _ => None,
         }
+    }
+
+    /// A path such as `setup/` is for some reader other than GitHub, so it keeps its style when Git
+    /// saw its file or its target move.
+    fn followed_inexactly(
+        &self,
+        (file, text): (&WorkspacePath, &str),
+        reference: &Reference,
+    ) -> Option<(Span, String)> {
+        let by_path = |snapshot: &Snapshot, source, reference: &Reference| match snapshot
+            .resolve(source, reference)
+            .pop()?
+            .resolution
+        {
+            Resolution::Resolved {
+                path,
+                rule: rule @ (Rule::Relative | Rule::Root),
+                inexact,
+                ..
+            } => Some((path, rule, inexact)),
+            _ => None,
+        };
+        let old_file = self.history.just_moved.get(file).unwrap_or(file);
+        let (old, rule, _) = by_path(&self.past, old_file, reference).filter(|it| it.2)?;
+        let new = self.history.moved.get(&old).unwrap_or(&old);
+        let leads_there = |reference: &Reference| {
+            by_path(self.snapshot, file, reference).is_some_and(|it| it.0 == *new)
+        };
+        let (span, spellings) = self
+            .snapshot
+            .spellings((file, text), reference, (&old, rule), new)
+            .filter(|_| !leads_there(reference))?;
+        Some((span, spellings.into_iter().find(|it| leads_there(&reference.respelled(it)))?))
     }
 
     /// What the reference meant before its file or its target moved.

@@ -83,10 +83,11 @@ impl Resolver for Markdown {
             Some(_) => Rule::Relative,
             None => request.rule,
         };
-        spellings.extend(
-            Style { request: &Respelling { rule, ..*request }, written, needs_dot: false }
-                .spellings(),
-        );
+        // A web framework follows only its routes, so a path cannot take the place of one.
+        if request.rule != Rule::Framework || !written.starts_with('/') {
+            let request = &Respelling { rule, ..*request };
+            spellings.extend(Style { request, written, needs_dot: false }.spellings());
+        }
         let fit = |path: String| match notation {
             Notation::WikiName => {
                 (!path.contains(['#', '|', '[', ']', '"', '\n', '\r'])).then_some(path)

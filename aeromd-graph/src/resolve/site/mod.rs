@@ -125,6 +125,11 @@ trait Router: Sync {
     /// A file's route from the site's base, if it is built as a page. Whether it ends in `/` matters.
     fn route(&self, site: &SiteMap, page: &Page<'_>) -> Option<String>;
 
+    /// Whether that route takes in all that the page says of itself, so that a link may be given it.
+    fn models_route_of(&self, _page: &Page<'_>) -> bool {
+        true
+    }
+
     /// The page that the generator's own name for one means.
     fn page_named(
         &self,

@@ -64,9 +64,13 @@ pub(in crate::resolve) fn spellings(
                 .flatten()
                 .map(|it| format!("@site/{it}"));
             let as_file = in_content.filter(|_| has_extension && !lead.is_empty());
+            let is_modelled = !site.habits.has_unmodelled_routes
+                && site
+                    .page(new, probe.facts(new))
+                    .is_none_or(|it| site.router().models_route_of(&it));
             let as_route = site
                 .spelled_route(probe, request, written)
-                .filter(|it| !site.habits.has_unmodelled_routes && !it.contains(UNKNOWN_PART))
+                .filter(|it| is_modelled && !it.contains(UNKNOWN_PART))
                 .filter(|_| !has_extension || !site.habits.follows_file_links);
             aliased.into_iter().chain(as_file).chain(as_route).collect()
         }

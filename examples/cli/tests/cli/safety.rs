@@ -66,6 +66,25 @@ fn a_name_alone_repairs_nothing_unless_asked() {
 }
 
 #[test]
+fn a_move_that_git_saw_is_followed_in_each_links_own_style() {
+    let repository = Repository::checkout(&[
+        ("help/a.md", "[b](b/)"),
+        ("help/b.md", "# B"),
+        ("web/next.config.mjs", ""),
+        ("web/content/a.mdx", "[b](/b) [c](/c) [own](/made-by-code)"),
+        ("web/content/b.mdx", "# Bowls"),
+        ("web/content/c.mdx", "---\nslug: c\n---\n# Cups"),
+    ]);
+    for (folder, name) in [("help", "b.md"), ("web/content", "b.mdx"), ("web/content", "c.mdx")] {
+        std::fs::create_dir_all(repository.0.path().join(folder).join("old")).unwrap();
+        repository.git(&["mv", &format!("{folder}/{name}"), &format!("{folder}/old")]);
+    }
+    repository.run(&["check", "--fix"]);
+    assert_eq!(repository.text("help/a.md"), "[b](old/b/)");
+    assert_eq!(repository.text("web/content/a.mdx"), "[b](/old/b) [c](/c) [own](/made-by-code)");
+}
+
+#[test]
 fn a_renamed_heading_is_linked_by_the_id_that_it_spells() {
     let repository =
         Repository::checkout(&[("a.md", "[x](b.md#slip)"), ("b.md", "# Slip\n\nMix it.")]);

@@ -30,9 +30,19 @@ impl Router for Framework {
         (!contents.is_empty()).then(|| site.contents = contents)
     }
 
+    /// Each framework has its own meaning for these settings.
+    fn models_route_of(&self, page: &Page<'_>) -> bool {
+        ["slug", "permalink"].into_iter().all(|key| page.setting(key).is_none())
+    }
+
     fn route(&self, _: &SiteMap, page: &Page<'_>) -> Option<String> {
         let (folders, name) = page.split(&["md", "mdx"])?;
         let name = without_numbers(name);
-        Some(without_numbers(folders) + if matches!(&*name, "index" | "page") { "" } else { &name })
+        // A folder such as `(guides)` only groups pages.
+        let is_group = |folder: &str| folder.starts_with('(') && folder.ends_with(")/");
+        let folders: String = folders.split_inclusive('/').filter(|it| !is_group(it)).collect();
+        Some(
+            without_numbers(&folders) + if matches!(&*name, "index" | "page") { "" } else { &name },
+        )
     }
 }
