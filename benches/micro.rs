@@ -19,7 +19,7 @@ fn sample(dialect: Dialect) -> &'static str {
     match dialect {
         Dialect::Markdown => include_str!("../docs/resolution.md"),
         Dialect::Python => include_str!("graph.py"),
-        Dialect::JavaScript => include_str!("../examples/cli/viewer/draw.js"),
+        Dialect::JavaScript => include_str!("../aeromd-view/viewer/draw.js"),
         _ => include_str!("../src/tools/context.rs"),
     }
 }
@@ -82,7 +82,7 @@ fn query_backlinks(bencher: Bencher<'_, '_>) {
 #[divan::bench]
 fn query_impact(bencher: Bencher<'_, '_>) {
     let snapshot = workspace().snapshot();
-    bencher.bench(|| snapshot.impact(["app/m7.py"], Traversal::default()).unwrap());
+    bencher.bench(|| snapshot.dependents(["app/m7.py"], Traversal::default()).unwrap());
 }
 
 #[divan::bench]

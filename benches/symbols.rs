@@ -4,22 +4,22 @@
 use std::io::Write;
 use std::time::Instant;
 
-use aeromd::symbols::{SymbolGraph, SymbolIndex};
+use aeromd::symbols::SymbolGraph;
 use aeromd::{Change, Scope, Task, Workspace};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     let [file, name] = &arguments[..] else { return Ok(()) };
     let mut workspace = Workspace::builder().threads(1).folder(".")?.open()?;
-    let (index, task, id) = (SymbolIndex::default(), Task::default(), format!("{file}#{name}"));
+    let (task, id) = (Task::default(), format!("{file}#{name}"));
     let text = workspace.snapshot().read(file)?.into_string();
 
-    index.graph(&workspace.snapshot()).callers(&*id, 1, &task)?;
+    workspace.snapshot().callers(&id, 1)?;
     let mut times = Vec::new();
     for round in 1..10 {
         let started = Instant::now();
         workspace.apply(Change::write(file, "\n".repeat(round) + &text))?;
-        std::hint::black_box(index.graph(&workspace.snapshot()).callers(&*id, 1, &task)?);
+        std::hint::black_box(workspace.snapshot().callers(&id, 1)?);
         times.push(started.elapsed().as_secs_f64());
     }
     times.sort_by(f64::total_cmp);

@@ -2,7 +2,7 @@
 //! that can be asked questions and kept current edit by edit.
 //!
 //! ```
-//! use aeromd::{Change, CheckOptions, Traversal, Workspace};
+//! use aeromd::{Change, CheckOptions, Workspace};
 //!
 //! // On the disk, this is `Workspace::open("path/to/repo")`.
 //! let mut workspace = Workspace::from_files([
@@ -13,8 +13,8 @@
 //!
 //! // Ask a snapshot.
 //! let snapshot = workspace.snapshot();
-//! let impact = snapshot.impact(["shop/tax.py"], Traversal::default())?;
-//! assert_eq!(impact.documents[0].id, "README.md");
+//! let impact = snapshot.impact(["shop/tax.py"])?;
+//! assert_eq!(impact.code[0].path, "shop/cart.py");
 //! let report = snapshot.check(&CheckOptions::default());
 //! assert_eq!(
 //!     report.problems[0].to_string(),
@@ -39,6 +39,8 @@
 //! | `git` | yes | `GitCommand`, which reads history with the `git` on the `PATH` |
 //! | `threads` | yes | Work spread over the machine's cores |
 //! | `watch` | yes | `Watcher`, which follows changes on the disk |
+//! | `grammars` | yes | Outlines and symbols. It is `go`, `java`, `javascript`, `markdown`, `python-grammar`, `rust` and `typescript` |
+//! | `review`, `github`, `codemap` | yes | Those modules and their tools |
 //! | `http` | no | `HttpClient`, for hosts that bring no [`Transport`](http::Transport) |
 //! | `python` | no | Python definitions, references and diagnostics for [`ide`], with no Python installed |
 //! | `lsp` | no | A provider that asks a language server |
@@ -48,42 +50,61 @@
 //! With none, the crate builds for `wasm32-unknown-unknown` and works on files in memory.
 
 pub mod editor;
+mod error;
 pub mod skills;
+mod snapshot;
+mod target;
 pub mod tools;
 #[cfg(feature = "watch")]
 mod watch;
+mod workspace;
+
+/// Plans and their parts, and what a cursor asks.
+pub mod ide {
+    pub use aeromd_edit::*;
+    pub use aeromd_ide::*;
+}
 
 pub use aeromd_changes as changes;
+#[cfg(feature = "codemap")]
 pub use aeromd_codemap as codemap;
 #[cfg(feature = "git")]
 pub use aeromd_core::GitCommand;
 pub use aeromd_core::{
-    Action, Analysis, Approval, ApprovalRequest, Budgets, CancelToken, Cap, Clock, Content,
-    ContentVersion, Coverage, Discovery, DiscoveryRules, EntryKind, Files, FolderEntry, Found,
-    FrontmatterLimits, Git, GlobError, Interrupted, Language, LanguageInfo, LineIndex, LineRange,
-    MemoryFiles, MemoryStore, Nature, OuterIgnoreFile, OverlayError, PathError, Position, Progress,
-    ProviderError, Range, ReadError, ResponseLimits, Root, SavedError, SavedFile, Scope,
-    SkipReason, Skipped, SourceText, Span, Stamp, Store, SyntaxLimits, Task, Unread, WorkspacePath,
-    Writer, git, http,
+    Action, Analysis, Approval, ApprovalRequest, Budgets, BufferEdit, CancelToken, Cap, Clock,
+    Content, ContentVersion, Coverage, Discovery, DiscoveryRules, EntryKind, FileKind, Files,
+    FolderEntry, Found, FrontmatterLimits, Git, GlobError, Interrupted, Language, LanguageInfo,
+    LineIndex, LineRange, MemoryFiles, MemoryStore, OuterIgnoreFile, OverlayError, PathError,
+    Position, PositionEncoding, Progress, ProviderError, Range, ReadError, ResponseLimits, Root,
+    SavedError, SavedFile, Scope, SkipReason, Skipped, SourceText, Span, Stamp, Store,
+    SyntaxLimits, Task, Unread, WorkspacePath, Writer, git, http,
 };
 #[cfg(feature = "disk")]
 pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};
+#[cfg(feature = "github")]
 pub use aeromd_github as github;
 pub use aeromd_graph::{
-    Aside, Baseline, BaselineError, Change, CheckOptions, CheckReport, Config, ConfigError, Cycle,
-    Delta, Direction, Edge, Error, Evidence, Graph, Hub, Impact, KindSet, Mermaid, MermaidStyle,
-    Neighborhood, Node, Past, Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection,
-    Severity, Site, Snapshot, TagUse, TagUses, Target, Traversal, UnknownName, Unreached,
-    Workspace, WorkspaceBuilder, petgraph, view,
+    Attempt, Baseline, BaselineError, Change, CheckOptions, CheckReport, Config, ConfigError,
+    Cycle, Delta, Dependents, Destination, Direction, Edge, Error as WorkspaceError, Evidence,
+    Explanation, FileCategory, Graph, Hub, KindSet, Mermaid, MermaidStyle, Neighborhood, Node,
+    Past, Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Site,
+    Snapshot as FileGraph, TagUse, TagUses, Traversal, UnknownName, Unreached, petgraph,
 };
-pub use aeromd_ide as ide;
 pub use aeromd_parse as parse;
 pub use aeromd_parse::{Generator, ReferenceKind};
+#[cfg(feature = "review")]
 pub use aeromd_review as review;
 pub use aeromd_search as search;
 pub use aeromd_symbols as symbols;
+pub use aeromd_view as view;
+pub use error::Error;
+#[cfg(feature = "github")]
+pub use snapshot::{CaptureFailure, Fetch};
+pub use snapshot::{Comparison, Edit, Snapshot};
+pub use target::{Cursor, Declarations, Item, Target};
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
+pub use workspace::{Freshness, Workspace, WorkspaceBuilder, Written};
 
 /// Runs the README's example as a test.
 #[cfg(all(doctest, feature = "disk"))]
@@ -106,7 +127,7 @@ struct GitGuide;
 #[doc = include_str!("../docs/changes.md")]
 struct ChangeGuide;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "grammars"))]
 #[doc = include_str!("../docs/symbols.md")]
 struct SymbolGuide;
 

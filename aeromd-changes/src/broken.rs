@@ -40,7 +40,7 @@ impl Changes {
 
         names.extend(self.regressions());
 
-        let mut report = self.head().check_with(&options, Some(names));
+        let mut report = self.head().check_with(&options, Some(names), Vec::new());
         // Where a package is many files, the file graph has reported the name too.
         let is_name =
             |it: &Problem| matches!(it.code, ProblemCode::MissingName | ProblemCode::RemovedName);

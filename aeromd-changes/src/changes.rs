@@ -61,7 +61,9 @@ impl Changes {
     }
 
     /// Compares only some paths, of which some are known to have moved.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If a text that differs can no longer be read, or the task is stopped.
     pub fn among(
         base: &Snapshot,
         paths: &BTreeSet<WorkspacePath>,

@@ -4,7 +4,6 @@ use aeromd_symbols::SymbolError;
 
 /// Why a question about a change has no answer.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ChangeError {
     /// A target is neither a path nor a symbol.
     #[error("`{0}` is no file, folder or symbol here; check its spelling")]

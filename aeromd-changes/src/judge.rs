@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use aeromd_core::{LineIndex, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Problem, ProblemCode, Snapshot};
 use aeromd_symbols::SymbolId;
-use aeromd_symbols::comparison::{Misfit, Standing, Vacancy};
+use aeromd_symbols::comparison::{Misfit, UseStatus, Vacancy};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Changes, Status};
@@ -21,7 +21,7 @@ pub(crate) struct Judge<'a> {
 }
 
 /// A use, with its line.
-type Lined = (Standing, String);
+type Lined = (UseStatus, String);
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(changes: &'a Changes, names: BTreeSet<String>, task: &'a Task) -> Self {
@@ -57,7 +57,7 @@ impl<'a> Judge<'a> {
 
     pub(crate) fn file(&self, path: &WorkspacePath) -> Vec<Problem> {
         let Changes { base, head, .. } = self.changes;
-        let mut faulty = head.standings(path, &self.names, self.task);
+        let mut faulty = head.statuses(path, &self.names, self.task);
         faulty.retain(|it| it.vacancy.is_some() || it.misfit.is_some());
         if faulty.is_empty() {
             return Vec::new();
@@ -66,7 +66,7 @@ impl<'a> Judge<'a> {
         let old_path = moved.unwrap_or(path);
         let mut earlier = FxHashMap::<String, Vec<Lined>>::default();
         for found in
-            with_lines(base.snapshot(), old_path, base.standings(old_path, &self.names, self.task))
+            with_lines(base.snapshot(), old_path, base.statuses(old_path, &self.names, self.task))
         {
             earlier.entry(found.0.name.clone()).or_default().push(found);
         }
@@ -151,10 +151,10 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn with_lines(snapshot: &Snapshot, path: &WorkspacePath, uses: Vec<Standing>) -> Vec<Lined> {
+fn with_lines(snapshot: &Snapshot, path: &WorkspacePath, uses: Vec<UseStatus>) -> Vec<Lined> {
     let text = snapshot.read(path).map(SourceText::into_string).unwrap_or_default();
     let lines = LineIndex::new(&text);
-    let lined = |found: Standing| {
+    let lined = |found: UseStatus| {
         let span = lines.line_span(found.range.start.line).unwrap_or_default();
         let line = text[span.bytes()].trim();
         (found, line[..line.floor_char_boundary(LONGEST_LINE)].into())

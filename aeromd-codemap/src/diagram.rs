@@ -8,7 +8,7 @@ use aeromd_symbols::SymbolGraph;
 use serde::Serialize;
 
 use crate::cited::{self, Files};
-use crate::{Codemap, Edge, Location, Standing, Step, Trace, prose};
+use crate::{Codemap, Edge, Location, Step, Trace, TraceStatus, prose};
 
 /// A Mermaid flowchart with a node for each trace. A dotted line joins a trace to its parent, and a
 /// thick arrow is one that the symbol graph confirms.
@@ -107,7 +107,7 @@ pub(crate) fn draw(map: &Codemap, steps: &[Step], edges: &[Edge]) -> Flowchart {
     for step in steps {
         let Trace { title, locations, .. } = &map.traces[step.place];
         let (name, title) = (node(&step.id), label(&format!("{}: {title}", step.label)));
-        let place = locations.first().filter(|_| step.standing == Standing::Verified);
+        let place = locations.first().filter(|_| step.standing == TraceStatus::Verified);
         chart.content += &match place {
             // A whole path would wrap, and `nodes` has it.
             Some(place) => {

@@ -9,7 +9,7 @@ use similar::TextDiff;
 
 use crate::anchors::Hashes;
 use crate::cited::{Files, listed, spelled};
-use crate::{Check, Location, Report, Standing};
+use crate::{Check, Location, Report, TraceStatus};
 
 const LONGEST_DIFF: usize = 2000;
 
@@ -34,7 +34,8 @@ impl Report {
     /// saved at, and cited lines that were committed then.
     #[must_use]
     pub fn with_drift(mut self, snapshot: &Snapshot, git: &dyn Git, task: &Task) -> Self {
-        let commit = self.codemap.repo.commit.as_ref().filter(|_| self.count(Standing::Stale) > 0);
+        let commit =
+            self.codemap.repo.commit.as_ref().filter(|_| self.count(TraceStatus::Stale) > 0);
         let past = commit.and_then(|commit| snapshot.past(git, commit, task).ok());
         let Some(changes) = past.and_then(|it| Changes::since(&it, snapshot, task).ok()) else {
             return self;

@@ -56,6 +56,6 @@ pub use library::{Library, Listing, Summary};
 pub use mapper::{Answer, Limits, Mapper};
 pub use model::{Backend, ChatModel, Message, Model, ModelError, Prompt, Reply, Speaker};
 pub use quiz::{Grade, Question, Recall};
-pub use report::{Check, Report, Standing, Step};
+pub use report::{Check, Report, Step, TraceStatus};
 pub use suggest::{Suggestion, suggest};
 pub use verify::verify;

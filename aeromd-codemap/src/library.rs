@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::anchors::{self, Anchor, Anchors};
 use crate::tree::{Tree, check_size};
-use crate::{Codemap, CodemapError, Diagram, ModelInfo, Report, Standing, cited, verify};
+use crate::{Codemap, CodemapError, Diagram, ModelInfo, Report, TraceStatus, cited, verify};
 
 const MAPS: &str = ".roots/codemaps";
 /// Beside the maps and not among them, where roots would list it.
@@ -273,7 +273,8 @@ struct Versioned {
 
 impl Summary {
     fn of(report: Report) -> Self {
-        let [verified, stale] = [Standing::Verified, Standing::Stale].map(|it| report.count(it));
+        let [verified, stale] =
+            [TraceStatus::Verified, TraceStatus::Stale].map(|it| report.count(it));
         let Codemap { id, query, created_at, model, traces, .. } = report.codemap;
         Self {
             id,

@@ -1,7 +1,7 @@
 use aeromd_parse::escape_markdown;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::{Check, Drift, Location, Report, Standing, Step, Trace, prose};
+use crate::{Check, Drift, Location, Report, Step, Trace, TraceStatus, prose};
 
 impl Report {
     /// The map as a Markdown page. `base` goes before the path of each link: it is empty for a page
@@ -20,9 +20,9 @@ impl Report {
             format!("# {}", escape_markdown(&map.query)),
             format!(
                 "{} of {} traces verified, {} stale. Written by {}. Verified means that the lines are real, not that a summary is true.",
-                self.count(Standing::Verified),
+                self.count(TraceStatus::Verified),
                 self.steps.len(),
-                self.count(Standing::Stale),
+                self.count(TraceStatus::Stale),
                 escape_markdown(&format!("{} ({})", map.model.model_name, map.model.backend)),
             ),
         ];
@@ -54,12 +54,12 @@ impl Report {
 
 fn caveat(step: &Step, trace: &Trace) -> Option<String> {
     Some(match step.standing {
-        Standing::Stale => "**Stale:** its lines have changed since the map was saved.".into(),
-        Standing::Unverified if trace.locations.is_empty() => {
+        TraceStatus::Stale => "**Stale:** its lines have changed since the map was saved.".into(),
+        TraceStatus::Unverified if trace.locations.is_empty() => {
             "**Not verified:** it cites no lines.".into()
         }
-        Standing::Unverified => "**Not verified:** it cites lines that do not exist.".into(),
-        Standing::Verified => {
+        TraceStatus::Unverified => "**Not verified:** it cites lines that do not exist.".into(),
+        TraceStatus::Verified => {
             let grounding = trace.grounding().filter(|&it| it < crate::quiz::WELL_GROUNDED)?;
             format!(
                 "**Weakly grounded:** a model rated the summary {grounding:.1} of 1 against its lines."

@@ -47,7 +47,7 @@ impl Report {
     }
 
     /// How many traces have this standing.
-    pub fn count(&self, standing: Standing) -> usize {
+    pub fn count(&self, standing: TraceStatus) -> usize {
         self.steps.iter().filter(|it| it.standing == standing).count()
     }
 
@@ -69,7 +69,7 @@ pub struct Step {
     /// The id of the trace that holds it.
     pub parent: Option<String>,
     /// The worst of its locations.
-    pub standing: Standing,
+    pub standing: TraceStatus,
     /// One for each location.
     pub checks: Vec<Check>,
     /// The ids of the traces whose symbols its lines use, as the symbol graph confirms, among those that it has an edge to.
@@ -87,7 +87,7 @@ pub struct Step {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Standing {
+pub enum TraceStatus {
     /// They exist, and say what they said when the map was saved. Its summary may still be wrong.
     Verified,
     /// They have changed since.
@@ -122,11 +122,11 @@ pub enum Check {
 
 impl Check {
     /// What it makes of its trace.
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> TraceStatus {
         match self {
-            Self::Found | Self::Moved { .. } => Standing::Verified,
-            Self::Stale => Standing::Stale,
-            Self::Invalid { .. } => Standing::Unverified,
+            Self::Found | Self::Moved { .. } => TraceStatus::Verified,
+            Self::Stale => TraceStatus::Stale,
+            Self::Invalid { .. } => TraceStatus::Unverified,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::anchors::{Anchor, Content, Hashes};
 use crate::cited::{self, File, Files};
 use crate::tree::{Placed, Tree, check_size};
 use crate::{
-    Check, Codemap, CodemapError, Confidence, Evidence, Location, Report, Standing, Step, Trace,
+    Check, Codemap, CodemapError, Confidence, Evidence, Location, Report, Step, Trace, TraceStatus,
     diagram, prose,
 };
 
@@ -58,7 +58,7 @@ pub(crate) fn against(
         let parent = parent.map(|parent| map.traces[parent].id.clone());
         let trace = &mut map.traces[place];
         let checks: Vec<_> = trace.locations.iter_mut().map(|it| checker.check(it)).collect();
-        let standing = checks.iter().map(Check::standing).max().unwrap_or(Standing::Unverified);
+        let standing = checks.iter().map(Check::standing).max().unwrap_or(TraceStatus::Unverified);
         trace.confidence = Some(confidence(&mut checker.files, trace, standing));
         let (id, confirmed, drift) = (trace.id.clone(), Vec::new(), Vec::new());
         steps.push(Step { id, label, parent, standing, checks, confirmed, drift, place });
@@ -146,18 +146,18 @@ impl Checker<'_> {
     }
 }
 
-fn confidence(files: &mut Files<'_>, trace: &Trace, standing: Standing) -> Confidence {
+fn confidence(files: &mut Files<'_>, trace: &Trace, standing: TraceStatus) -> Confidence {
     let title = trace.title.to_lowercase();
     let is_named = |name: &str| {
         cited::names(&title, &name.to_lowercase()) || cited::names(&trace.summary, name)
     };
     let names_a_symbol = |it: &Location| files.symbols_at(it).iter().any(|it| is_named(&it.name));
     let location_evidence = match standing {
-        Standing::Verified if trace.locations.iter().any(names_a_symbol) => Evidence::Symbol,
-        Standing::Verified => Evidence::FileLine,
+        TraceStatus::Verified if trace.locations.iter().any(names_a_symbol) => Evidence::Symbol,
+        TraceStatus::Verified => Evidence::FileLine,
         _ => Evidence::None,
     };
-    let location_verified = standing == Standing::Verified;
+    let location_verified = standing == TraceStatus::Verified;
     let summary_grounded =
         trace.grounding().filter(|it| location_verified && (0.0..=1.0).contains(it));
     Confidence { location_verified, location_evidence, summary_grounded }

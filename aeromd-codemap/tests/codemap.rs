@@ -7,7 +7,7 @@ mod services;
 use std::fs;
 
 use aeromd_codemap::{
-    Check, Codemap, CodemapError, Edge, Evidence, Library, Location, Report, Standing, Trace,
+    Check, Codemap, CodemapError, Edge, Evidence, Library, Location, Report, Trace, TraceStatus,
     compare, suggest, verify,
 };
 use aeromd_core::{DiskWriter, Scope, SystemClock, Task};
@@ -47,7 +47,7 @@ fn checked(map: Codemap) -> Report {
     verify(&in_memory(), map, &Task::default()).unwrap()
 }
 
-fn standings(report: &Report) -> Vec<Standing> {
+fn standings(report: &Report) -> Vec<TraceStatus> {
     report.steps().iter().map(|it| it.standing).collect()
 }
 
@@ -125,7 +125,10 @@ fn a_maps_own_confidence_counts_for_nothing() {
     map["traces"][0]["locations"] = json!([]);
     (0..3).for_each(|place| map["traces"][place]["confidence"] = claim.clone());
     let report = checked(serde_json::from_value(map).unwrap());
-    assert_eq!(standings(&report), [Standing::Unverified, Standing::Verified, Standing::Verified]);
+    assert_eq!(
+        standings(&report),
+        [TraceStatus::Unverified, TraceStatus::Verified, TraceStatus::Verified]
+    );
     assert!(report.codemap().traces.iter().all(|it| it.grounding().is_none()));
 }
 
@@ -246,7 +249,10 @@ fn moved_lines_are_followed_and_changed_ones_are_stale() {
     disk.write("cart.py", &format!("\u{feff}# one\n# two\n{CART}").replace('\n', "\r\n"));
     disk.write("tax.py", "# refund\ndef rate():\n    return 1.3\n# now line 4 exists\n");
     let report = disk.get(&id).unwrap();
-    assert_eq!(standings(&report), [Standing::Verified, Standing::Stale, Standing::Unverified]);
+    assert_eq!(
+        standings(&report),
+        [TraceStatus::Verified, TraceStatus::Stale, TraceStatus::Unverified]
+    );
     assert_eq!(report.codemap().traces[0].locations, [Location::new("cart.py", 5, 7)]);
     assert!(!report.codemap().traces[1].is_verified());
     assert_eq!(report.quiz().len(), 1);
@@ -254,7 +260,7 @@ fn moved_lines_are_followed_and_changed_ones_are_stale() {
     assert_eq!(standings(&again), standings(&report));
 
     fs::remove_file(disk.0.path().join("cart.py")).unwrap();
-    assert_eq!(disk.get(&id).unwrap().steps()[0].standing, Standing::Stale);
+    assert_eq!(disk.get(&id).unwrap().steps()[0].standing, TraceStatus::Stale);
     disk.write("shop/cart.py", CART);
     assert_eq!(
         disk.get(&id).unwrap().codemap().traces[0].locations,
@@ -275,10 +281,10 @@ fn a_line_is_told_from_its_copies_by_its_neighbours_or_is_stale() {
     disk.write("other/a.txt", "z\n}\n");
     for changed in ["x\ny\na\n}\nd\n}\ne\n", "a\n}\nb\n]\nc\n", "x\ny\na\n}\n"] {
         disk.write("a.txt", changed);
-        assert_eq!(standings(&disk.get(&id).unwrap()), [Standing::Stale], "{changed}");
+        assert_eq!(standings(&disk.get(&id).unwrap()), [TraceStatus::Stale], "{changed}");
     }
     fs::remove_file(disk.0.path().join("a.txt")).unwrap();
-    assert_eq!(standings(&disk.get(&id).unwrap()), [Standing::Stale]);
+    assert_eq!(standings(&disk.get(&id).unwrap()), [TraceStatus::Stale]);
 }
 
 #[test]
@@ -304,7 +310,7 @@ fn a_map_from_roots_is_read_without_trusting_its_root() {
     disk.write(".roots/codemaps/cut.json", r#"{"version": "1"#);
 
     let report = disk.get("old").unwrap();
-    assert_eq!(standings(&report), [Standing::Verified, Standing::Unverified]);
+    assert_eq!(standings(&report), [TraceStatus::Verified, TraceStatus::Unverified]);
     assert_eq!(report.warnings()[0], "`t1` is its own ancestor");
     let snapshot = disk.snapshot();
     let listing = Library::new(&snapshot).list(&Task::default()).unwrap();
@@ -331,7 +337,7 @@ fn links_lead_neither_a_location_nor_the_library_out_of_the_root() {
             .unwrap();
     }
     let report = verify(&disk.snapshot(), good(), &Task::default()).unwrap();
-    assert_eq!(report.count(Standing::Verified), 1);
+    assert_eq!(report.count(TraceStatus::Verified), 1);
     assert!(disk.get(&id).is_err() && disk.try_save(good()).is_err());
     assert!(Library::new(&disk.snapshot()).list(&Task::default()).is_err());
 }

@@ -93,6 +93,13 @@ pub struct SyntaxLimits {
 
 impl SyntaxLimits {
     const DEFAULT: Self = Self { bytes: 256 << 10, nodes: 200_000 };
+
+    /// The limits for finding and binding symbols, which are eight times those of an outline. A file
+    /// that is too large to list can still declare what others use.
+    #[must_use]
+    pub fn for_symbols(self) -> Self {
+        Self { bytes: self.bytes.saturating_mul(8), nodes: self.nodes.saturating_mul(8) }
+    }
 }
 
 impl Default for SyntaxLimits {

@@ -132,7 +132,6 @@ impl Analysis {
 
     /// Adds more gaps.
     #[must_use]
-    #[doc(hidden)]
     pub fn skipping(mut self, more: impl IntoIterator<Item = Skipped>) -> Self {
         self.skipped.extend(more);
         Self { complete: self.skipped.is_empty(), skipped: sorted(self.skipped), ..self }
@@ -140,7 +139,6 @@ impl Analysis {
 
     /// Sets the unread formats, each given as its extension and its number of files.
     #[must_use]
-    #[doc(hidden)]
     pub fn not_reading(self, formats: impl IntoIterator<Item = (&'static str, usize)>) -> Self {
         let mut unread: Vec<_> =
             formats.into_iter().map(|(extension, files)| Unread { extension, files }).collect();
@@ -150,7 +148,6 @@ impl Analysis {
 
     /// Sets the binary files that were passed over.
     #[must_use]
-    #[doc(hidden)]
     pub fn excluding(self, exclusions: Vec<WorkspacePath>) -> Self {
         Self { exclusions, ..self }
     }

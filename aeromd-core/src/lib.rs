@@ -37,6 +37,7 @@ pub mod stored;
 mod task;
 mod text;
 mod threads;
+pub mod words;
 mod writer;
 
 pub use approval::{Action, Approval, ApprovalRequest};
@@ -54,7 +55,9 @@ pub use git::Git;
 pub use git::GitCommand;
 #[doc(hidden)]
 pub use json::write_json_line;
-pub use language::{Language, LanguageInfo, Nature, UnreadFormat, is_attachment, is_binary_format};
+pub use language::{
+    FileKind, Language, LanguageInfo, UnreadFormat, is_attachment, is_binary_format,
+};
 #[doc(hidden)]
 pub use order::Order;
 pub use path::{PathError, WorkspacePath};
@@ -62,7 +65,7 @@ pub use position::{LineIndex, LineRange, Position, Range, Span};
 pub use provider::ProviderError;
 pub use saved::{SavedError, SavedFile};
 pub use scope::{GlobError, Scope};
-pub use sources::{OverlayError, Root, Sources};
+pub use sources::{BufferEdit, OverlayError, PositionEncoding, Root, Sources};
 #[cfg(feature = "disk")]
 pub use store::DiskStore;
 pub use store::{MemoryStore, Store};

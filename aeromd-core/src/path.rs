@@ -37,6 +37,11 @@ pub enum PathError {
         /// The number of the last root.
         last: usize,
     },
+    /// A file cannot be at the path, because of another file.
+    #[error(
+        "`{0}` is a folder, is given twice or lies inside a file; give each file a path of its own"
+    )]
+    Taken(String),
     /// The workspace has no root at all.
     #[error("the workspace has no root; add one first")]
     Rootless,
@@ -119,7 +124,6 @@ impl WorkspacePath {
     }
 
     /// The ids of the root, of each folder on the way down, and of this path.
-    #[doc(hidden)]
     pub fn descent(&self) -> impl Iterator<Item = &str> {
         let slashes = self.text.match_indices('/').map(|(at, _)| at);
         let own = (!self.is_root()).then_some(self.text.len());
@@ -132,7 +136,6 @@ impl WorkspacePath {
     }
 
     /// Whether it is in `.git`, also on file systems that ignore letter case or a final dot.
-    #[doc(hidden)]
     pub fn is_in_git(&self) -> bool {
         let mut segments = self.relative().split(['/', '\\']);
         segments.any(|it| it.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git"))

@@ -59,6 +59,13 @@ pub struct Range {
     pub end: Position,
 }
 
+impl Range {
+    /// Whether a position is inside it, or at either of its ends.
+    pub fn touches(self, position: Position) -> bool {
+        self.start <= position && position <= self.end
+    }
+}
+
 /// Whole lines, counted from one with both ends included, as people cite them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -152,6 +159,21 @@ impl<'a> LineIndex<'a> {
     pub fn span(&self, range: Range) -> Option<Span> {
         let (start, end) = (self.offset(range.start)?, self.offset(range.end)?);
         (start <= end).then_some(Span { start, end })
+    }
+
+    /// The text that was indexed.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line of a position, trimmed. Of a line of more than 200 bytes, the part around the position.
+    pub fn excerpt(&self, position: Position) -> &str {
+        const LONGEST: usize = 200;
+        let line = self.line_span(position.line).unwrap_or_default();
+        let at = self.offset(position).unwrap_or(line.start);
+        let start = at.saturating_sub(LONGEST as u32 * 3 / 4).max(line.start) as usize;
+        let rest = self.text[self.text.floor_char_boundary(start)..line.bytes().end].trim();
+        &rest[..rest.floor_char_boundary(LONGEST)]
     }
 
     /// The span of a zero-based line, without its line break.

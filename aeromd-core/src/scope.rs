@@ -73,7 +73,6 @@ impl Scope {
     }
 
     /// Whether the scope can hold a file below this folder.
-    #[doc(hidden)]
     pub fn reaches(&self, folder: &WorkspacePath) -> bool {
         let on_the_way = |pattern: &Pattern, path: &str| {
             is_within(path, &pattern.fixed) || is_within(&pattern.fixed, path)

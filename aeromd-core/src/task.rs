@@ -116,7 +116,9 @@ impl Task {
     }
 
     /// Repeats `attempt` until it gives a value, or the call should stop.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If the task is stopped first.
     pub fn wait_for<T>(&self, mut attempt: impl FnMut() -> Option<T>) -> Result<T, Interrupted> {
         let mut pause = SHORTEST_PAUSE;
         loop {

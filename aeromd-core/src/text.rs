@@ -65,7 +65,6 @@ pub enum ReadError {
 
 impl ReadError {
     /// This failure as a gap in coverage.
-    #[doc(hidden)]
     pub fn skipping(&self, path: &WorkspacePath) -> Skipped {
         let reason = match self {
             Self::Io(_) => SkipReason::Unreadable,

@@ -9,7 +9,6 @@ use crate::{Interrupted, Task};
 /// Threads live only as long as the call, so an idle workspace owns none. Without the `threads`
 /// feature the count is always one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Threads(usize);
 
 /// Items that a thread takes at once. Less work than this is not worth starting a thread.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use aeromd_core::http::{Request, TransportError};
 use aeromd_core::{Interrupted, LineRange, SavedError, SavedFile, Store, Task};
-use aeromd_review::{Attempt, Draft, Event, Payload, ReviewError, Standing};
+use aeromd_review::{Attempt, AttemptStatus, Draft, Event, Payload, ReviewError};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -122,7 +122,7 @@ impl GitHub {
         let mut draft = Draft::parse(file.text()?)?;
         let (earlier, is_approved) = (draft.attempt().cloned(), draft.is_approved(approvals));
         match &earlier {
-            Some(done) if done.standing == Standing::Published => return Ok(done.clone()),
+            Some(done) if done.standing == AttemptStatus::Published => return Ok(done.clone()),
             None if !is_approved => return Err(PublishError::NotApproved),
             _ => {}
         }
@@ -131,26 +131,26 @@ impl GitHub {
         let mut target = Target::new(self.client(&id.repository, REQUESTS, task)?, id.number)?;
         let reviews = target.reviews()?;
         if let Some(url) = target.find(&reviews, &marker, &payload) {
-            return record(file, &mut draft, Standing::Published, &url);
+            return record(file, &mut draft, AttemptStatus::Published, &url);
         }
         if !is_approved {
             return earlier
-                .filter(|it| it.standing == Standing::Uncertain)
+                .filter(|it| it.standing == AttemptStatus::Uncertain)
                 .ok_or(PublishError::NotApproved);
         }
         target.check(&payload, &reviews)?;
 
         let unknown = "it is not known whether the review was made; submit again to look, and approve again only if it never appears";
         draft.withdraw_approval(approvals).map_err(PublishError::Approval)?;
-        record(file, &mut draft, Standing::Uncertain, unknown)?;
+        record(file, &mut draft, AttemptStatus::Uncertain, unknown)?;
         let (standing, detail) = match target.post(&payload) {
-            Ok(url) => (Standing::Published, url),
+            Ok(url) => (AttemptStatus::Published, url),
             // Even a refusal has been seen to leave a review behind.
             Err(error) => {
                 match target.reviews().ok().and_then(|it| target.find(&it, &marker, &payload)) {
-                    Some(url) => (Standing::Published, url),
-                    None if is_refusal(&error) => (Standing::Rejected, error.to_string()),
-                    None => (Standing::Uncertain, format!("{unknown} ({error})")),
+                    Some(url) => (AttemptStatus::Published, url),
+                    None if is_refusal(&error) => (AttemptStatus::Rejected, error.to_string()),
+                    None => (AttemptStatus::Uncertain, format!("{unknown} ({error})")),
                 }
             }
         };
@@ -163,7 +163,7 @@ impl GitHub {
 fn record(
     file: &mut SavedFile<'_>,
     draft: &mut Draft,
-    standing: Standing,
+    standing: AttemptStatus,
     detail: &str,
 ) -> Result<Attempt, PublishError> {
     draft.record(standing, detail);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aeromd_core::WorkspacePath;
 use aeromd_graph::Snapshot;
-use aeromd_graph::view::{NodeKind, View, ViewEdge, ViewNode};
+use aeromd_view::{NodeKind, View, ViewEdge, ViewNode};
 
 use crate::{Capture, Checkout, Item, ItemId, ItemKind, Link, Relation};
 

@@ -63,6 +63,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// The error for a file that is no longer as a snapshot has it.
+    pub fn stale(path: WorkspacePath) -> Self {
+        Self::Read { path, source: ReadError::Stale }
+    }
+
     /// Whether the call was cancelled or timed out.
     pub fn interrupted(&self) -> Option<Interrupted> {
         match self {

@@ -24,7 +24,6 @@ mod config;
 mod error;
 mod export;
 mod index;
-mod layout;
 mod name;
 mod past;
 mod query;
@@ -32,7 +31,6 @@ mod resolve;
 mod selection;
 mod setup;
 mod snapshot;
-pub mod view;
 mod workspace;
 
 pub use check::{
@@ -49,8 +47,8 @@ pub use past::Past;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;
 pub use query::{
-    Aside, Cycle, Direction, Edge, Evidence, Graph, Hub, Impact, KindSet, Neighborhood, Node,
-    Reached, Role, TagUse, TagUses, Target, Traversal, Unreached,
+    Attempt, Cycle, Dependents, Destination, Direction, Edge, Evidence, Explanation, FileCategory,
+    Graph, Hub, KindSet, Neighborhood, Node, Reached, Role, TagUse, TagUses, Traversal, Unreached,
 };
 pub use resolve::site::Site;
 pub use resolve::{Resolution, Rule, encode_path};

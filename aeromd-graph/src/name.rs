@@ -8,9 +8,15 @@ pub struct UnknownName {
     known: String,
 }
 
-pub(crate) fn by_name<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, UnknownName> {
-    all.iter().copied().find(|it| it.to_string() == name).ok_or_else(|| UnknownName {
-        name: name.into(),
-        known: all.iter().map(T::to_string).collect::<Vec<_>>().join(", "),
-    })
+impl UnknownName {
+    /// The value that displays as `name`.
+    ///
+    /// # Errors
+    /// If none does. The message lists them all.
+    pub fn find_in<T: Copy + fmt::Display>(all: &[T], name: &str) -> Result<T, Self> {
+        all.iter().copied().find(|it| it.to_string() == name).ok_or_else(|| Self {
+            name: name.into(),
+            known: all.iter().map(T::to_string).collect::<Vec<_>>().join(", "),
+        })
+    }
 }

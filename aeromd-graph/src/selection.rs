@@ -44,7 +44,6 @@ impl Snapshot {
 
     /// Those of `paths` that are discovered files. It costs as much as they do, whatever the size
     /// of the workspace.
-    #[doc(hidden)]
     pub fn select_files(&self, paths: impl IntoIterator<Item = WorkspacePath>) -> Selection {
         let is_file = |path: &WorkspacePath| {
             self.index().find(path.as_str()).is_some_and(|it| it.1.is_file())

@@ -82,7 +82,12 @@ impl Snapshot {
         self.0.sources.kind(path).is_some()
     }
 
-    /// Whether a file's text is an unsaved buffer.
+    /// The version of a file's buffer, if one is [open](crate::Change::open).
+    pub fn buffer_version(&self, path: &WorkspacePath) -> Option<i32> {
+        self.0.sources.buffer_version(path)
+    }
+
+    /// Whether a text that was laid over a file differs from the one in its root.
     pub fn is_unsaved(&self, path: &WorkspacePath) -> bool {
         self.0.sources.is_unsaved(path)
     }
@@ -147,6 +152,21 @@ impl Snapshot {
         Ok(&node.parsed.facts)
     }
 
+    /// Whether a file is in the graph: discovered, and in a language that is read.
+    pub fn is_node(&self, path: &WorkspacePath) -> bool {
+        self.index().find(path.as_str()).is_some_and(|(_, record)| record.node.is_some())
+    }
+
+    /// Whether discovery entered a folder at this path.
+    pub fn is_folder(&self, path: &WorkspacePath) -> bool {
+        self.index().find(path.as_str()).is_some_and(|(_, record)| record.is_folder())
+    }
+
+    /// Whether discovery found a file at this path.
+    pub fn is_file(&self, path: &WorkspacePath) -> bool {
+        self.index().find(path.as_str()).is_some_and(|(_, record)| record.is_file())
+    }
+
     /// The version of the text that a node's facts came from, if it is a node and could be read.
     pub fn version(&self, path: &WorkspacePath) -> Option<ContentVersion> {
         self.index().find(path.as_str())?.1.node.as_ref()?.parsed.version
@@ -181,6 +201,11 @@ impl Snapshot {
         }
     }
 
+    /// Whether two handles are for one snapshot.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub(crate) fn index(&self) -> &Index {
         &self.0.index
     }
@@ -196,7 +221,6 @@ impl Snapshot {
     }
 
     /// How many threads a call may use.
-    #[doc(hidden)]
     pub fn threads(&self) -> aeromd_core::Threads {
         self.walker().threads
     }

@@ -1,35 +1,9 @@
 //! AeroMD counts columns in UTF-16 units. This converts for an editor that counts bytes.
 
-use aeromd_core::{LineIndex, Position, Range, WorkspacePath};
+use aeromd_core::{LineIndex, Position, PositionEncoding, Range, WorkspacePath};
 use aeromd_graph::Snapshot;
 
 use crate::{IdeError, Place};
-
-/// What an editor's columns count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PositionEncoding {
-    /// UTF-16 units, as everywhere in AeroMD.
-    #[default]
-    Utf16,
-    /// UTF-8 bytes.
-    Utf8,
-}
-
-impl PositionEncoding {
-    /// The byte offset of a position, unless it is past its line's end or inside a character.
-    pub(crate) fn offset(self, lines: &LineIndex<'_>, position: Position) -> Option<u32> {
-        match self {
-            Self::Utf16 => lines.offset(position),
-            Self::Utf8 => {
-                let offset =
-                    lines.line_span(position.line)?.start.checked_add(position.character)?;
-                let ours = lines.position(offset);
-                (lines.offset(ours) == Some(offset) && ours.line == position.line).then_some(offset)
-            }
-        }
-    }
-}
 
 /// Converts positions between an editor's [`PositionEncoding`] and ours, for the files of one snapshot.
 /// It keeps the last file that it read, so convert a file's ranges together.
@@ -46,19 +20,16 @@ impl<'a> Columns<'a> {
         Self { snapshot, encoding, last: None }
     }
 
-    /// The place that the editor means by a position.
+    /// The place that the editor means by a position, or else [the nearest](PositionEncoding::offset).
     ///
     /// # Errors
-    /// If the file cannot be read, or has no such position.
+    /// If the file cannot be read.
     pub fn place(&mut self, path: impl AsRef<str>, position: Position) -> Result<Place, IdeError> {
         let (path, encoding) = (self.snapshot.path(path)?, self.encoding);
         let lines = self.lines(&path)?;
-        match encoding.offset(lines, position).map(|offset| (lines.position(offset), offset)) {
-            Some((position, offset)) => {
-                Ok(Place { snapshot: self.snapshot.clone(), path, position, offset })
-            }
-            None => Err(IdeError::Position { path, position }),
-        }
+        let offset = encoding.offset(lines, position);
+        let position = lines.position(offset);
+        Ok(Place { snapshot: self.snapshot.clone(), path, position, offset })
     }
 
     /// One of our ranges, as the editor counts.

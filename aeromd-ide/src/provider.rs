@@ -1,11 +1,18 @@
 //! What a language engine is asked, and what it answers.
 
-use aeromd_core::{LineIndex, Position, ProviderError, Range, Task, WorkspacePath};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use aeromd_core::{Language, Position, Range, Task, WorkspacePath};
+use aeromd_edit::{Concern, Draft, Location};
 use aeromd_graph::{Severity, Snapshot};
 use aeromd_parse::Symbol;
 use serde::Serialize;
 
-use crate::{Concern, Draft, IdeError};
+use crate::{IdeError, Place};
+
+/// The one provider of each language that has any.
+pub type Providers = BTreeMap<Language, Arc<dyn LanguageProvider>>;
 
 /// An engine for one or more languages. What it does not implement is unavailable.
 ///
@@ -64,13 +71,7 @@ pub trait LanguageProvider: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// Whether it has a rename of its own. If not, a [`Navigator`](crate::Navigator) renames on
-    /// its symbol graph.
-    fn renames(&self) -> bool {
-        true
-    }
-
-    /// The edits that give the symbol at a place a new name.
+    /// The edits that give the symbol at a place a new name. If it offers none, the symbol graph renames.
     ///
     /// # Errors
     /// If the provider refuses the edit or cannot make it, or the task is stopped.
@@ -106,75 +107,8 @@ pub trait LanguageProvider: Send + Sync {
     }
 }
 
-pub(crate) fn unsupported(provider: &str, what: &str) -> IdeError {
-    ProviderError::Unavailable(format!(
-        "`{provider}` does not offer {what}; use a language server that does"
-    ))
-    .into()
-}
-
-/// A position that is known to lie in a file of a snapshot.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Place {
-    /// The workspace.
-    pub snapshot: Snapshot,
-    /// The file.
-    pub path: WorkspacePath,
-    /// The position.
-    pub position: Position,
-    /// The same, in bytes.
-    pub offset: u32,
-}
-
-impl Place {
-    /// Checks a position against the file's text.
-    ///
-    /// # Errors
-    /// If the file cannot be read, or has no such position.
-    pub fn new(
-        snapshot: &Snapshot,
-        path: impl AsRef<str>,
-        position: Position,
-    ) -> Result<Self, IdeError> {
-        let path = snapshot.path(path)?;
-        match LineIndex::new(snapshot.read(&path)?.as_str()).offset(position) {
-            Some(offset) => Ok(Self { snapshot: snapshot.clone(), path, position, offset }),
-            None => Err(IdeError::Position { path, position }),
-        }
-    }
-}
-
-/// A file, in the workspace or not.
-///
-/// This enum is closed: a file is inside the roots or it is not, so a `match` needs no wildcard.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Document {
-    /// One inside the roots.
-    Path(WorkspacePath),
-    /// Any other, by the URI that its provider gave.
-    Uri(String),
-}
-
-/// A stretch of a file. In JSON it has `path` or `uri`, and `range`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Location {
-    /// The file.
-    #[serde(flatten)]
-    pub document: Document,
-    /// The stretch.
-    pub range: Range,
-}
-
-impl Location {
-    /// A stretch of a file.
-    pub fn new(document: Document, range: Range) -> Self {
-        Self { document, range }
-    }
+pub(crate) fn unsupported(provider: &str, feature: &'static str) -> IdeError {
+    IdeError::NotOffered { provider: provider.into(), feature }
 }
 
 /// A provider's answer. An empty one proves nothing unless it is `complete`.
@@ -189,6 +123,8 @@ pub struct Located {
     pub complete: bool,
     /// What stood in the way.
     pub concerns: Vec<Concern>,
+    /// Who answered: a provider by its name, or `symbol-graph`. The workspace fills it in.
+    pub provider: String,
 }
 
 impl From<Vec<Location>> for Located {

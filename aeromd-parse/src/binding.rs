@@ -19,7 +19,6 @@ impl Binding {
     }
 
     /// Whether its reference comes after this one.
-    #[doc(hidden)]
     pub fn follows(&self, reference: &crate::Reference) -> bool {
         self.reference > reference.span().bytes().start
     }

@@ -1,5 +1,6 @@
 use aeromd_core::Language;
 
+use crate::data::Format;
 use crate::syntax::Syntax;
 use crate::{canvas, component, go, java, javascript, markdown, notebook, python, rst, rust, site};
 
@@ -37,8 +38,10 @@ pub enum Dialect {
     ReStructuredText,
     /// An Obsidian canvas, of which the cards and files are read.
     Canvas,
-    /// A site's navigation, in YAML or TOML.
+    /// A site's navigation, in YAML.
     Navigation,
+    /// A site's navigation, in TOML.
+    TomlNavigation,
     /// Go.
     Go,
     /// Java.
@@ -70,7 +73,8 @@ static ROWS: &[Row] = &[
     (Dialect::Mdx, Language::Mdx, &[""], &markdown::Markdown),
     (Dialect::ReStructuredText, Language::ReStructuredText, &[""], &rst::ReStructuredText),
     (Dialect::Canvas, Language::Canvas, &[""], &canvas::Canvas),
-    (Dialect::Navigation, Language::Navigation, &[""], &site::Navigation),
+    (Dialect::TomlNavigation, Language::Navigation, &[".toml"], &site::Navigation(Format::Toml)),
+    (Dialect::Navigation, Language::Navigation, &[""], &site::Navigation(Format::Yaml)),
     (Dialect::Go, Language::Go, &[""], &go::Go),
     (Dialect::Java, Language::Java, &[""], &java::Java),
 ];
@@ -91,6 +95,16 @@ impl Dialect {
     /// Whether such a file only describes another, so that nothing in it runs.
     pub fn only_declares(self) -> bool {
         matches!(self, Self::PythonStub | Self::Declarations)
+    }
+
+    /// Whether this build has the grammar for its code. A page needs none to be scanned.
+    pub fn has_grammar(self) -> bool {
+        let host = match self {
+            Self::Vue | Self::Svelte | Self::Astro => Self::TypeScript,
+            Self::Notebook => Self::Python,
+            other => other,
+        };
+        host.syntax().grammar(host, &mut Vec::new()).is_ok()
     }
 
     pub(crate) fn syntax(self) -> &'static dyn Syntax {

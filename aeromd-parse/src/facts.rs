@@ -20,6 +20,11 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// The line that says which package the file is in, in a language that has one.
+    pub fn package_clause(&self) -> Option<&Reference> {
+        self.references().iter().find(|reference| reference.notation().declares_a_package())
+    }
+
     /// The references, in the order of the text.
     pub fn references(&self) -> &[Reference] {
         &self.references
@@ -31,7 +36,6 @@ impl Facts {
     }
 
     /// The `aeromd-ignore` comments: those for the whole file, and then the rest by their lines.
-    #[doc(hidden)]
     pub fn ignores(&self) -> &[Ignore] {
         &self.ignores
     }
@@ -47,13 +51,11 @@ impl Facts {
     }
 
     /// The values of a frontmatter key that says where a page is published.
-    #[doc(hidden)]
     pub fn setting<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
         self.settings().filter(move |(name, _)| *name == key).map(|(_, value)| value)
     }
 
     /// All such keys, each with one of its values.
-    #[doc(hidden)]
     pub fn settings(&self) -> impl Iterator<Item = (&'static str, &str)> {
         self.page.iter().flat_map(|page| &page.settings).map(|(key, value)| (*key, value.as_str()))
     }
@@ -124,6 +126,12 @@ impl fmt::Display for SyntaxIssue {
             Flaw::Comment => "an unclosed comment",
             Flaw::Bracket => "an unmatched bracket",
             Flaw::Import => "an unfinished import",
+            Flaw::Settings => "a syntax error",
+            Flaw::Script => {
+                return f.write_str(
+                    "cannot be parsed, so its navigation is not read; shorten it, or turn on its language's Cargo feature",
+                );
+            }
             Flaw::Json => {
                 return f.write_str("is not valid JSON of its kind, so it is not read; mend it");
             }
@@ -140,6 +148,8 @@ pub(crate) enum Flaw {
     Bracket,
     Import,
     Json,
+    Settings,
+    Script,
 }
 
 /// Where scanners put what they find. They count in bytes; positions are added at the end.

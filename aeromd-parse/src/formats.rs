@@ -1,17 +1,14 @@
 //! Whether a file of data is still well formed after an edit.
 
 use quick_xml::events::Event;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::Dialect;
+use crate::{Dialect, data};
 
 #[derive(Clone, Copy)]
 enum Format {
     Json,
-    JsonWithComments,
-    Toml,
-    Yaml,
+    Settings(data::Format),
     Xml,
     Frontmatter(Dialect),
 }
@@ -37,12 +34,14 @@ impl Format {
         let takes_comments = ["tsconfig", "jsconfig", ".vscode/", "devcontainer"];
         match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
             "json" if takes_comments.iter().any(|it| path.contains(it)) => {
-                vec![Self::JsonWithComments]
+                vec![Self::Settings(data::Format::Json)]
             }
-            "json" | "ipynb" | "canvas" | "webmanifest" => vec![Self::Json, Self::JsonWithComments],
-            "jsonc" | "code-workspace" => vec![Self::JsonWithComments],
-            "toml" => vec![Self::Toml],
-            "yaml" | "yml" => vec![Self::Yaml],
+            "json" | "ipynb" | "canvas" | "webmanifest" => {
+                vec![Self::Json, Self::Settings(data::Format::Json)]
+            }
+            "jsonc" | "code-workspace" => vec![Self::Settings(data::Format::Json)],
+            "toml" => vec![Self::Settings(data::Format::Toml)],
+            "yaml" | "yml" => vec![Self::Settings(data::Format::Yaml)],
             "xml" | "svg" => vec![Self::Xml],
             "md" | "markdown" => vec![Self::Frontmatter(Dialect::Markdown)],
             "mdx" => vec![Self::Frontmatter(Dialect::Mdx)],
@@ -52,9 +51,10 @@ impl Format {
 
     fn name(self) -> &'static str {
         match self {
-            Self::Json | Self::JsonWithComments => "JSON",
-            Self::Toml => "TOML",
-            Self::Yaml => "YAML",
+            Self::Json | Self::Settings(data::Format::Json) => "JSON",
+            Self::Settings(data::Format::Ini) => "INI",
+            Self::Settings(data::Format::Toml) => "TOML",
+            Self::Settings(data::Format::Yaml) => "YAML",
             Self::Xml => "XML",
             Self::Frontmatter(_) => "in its frontmatter",
         }
@@ -63,17 +63,7 @@ impl Format {
     fn parse(self, text: &str) -> Result<(), Box<dyn std::error::Error>> {
         match self {
             Self::Json => _ = serde_json::from_str::<IgnoredAny>(text)?,
-            Self::JsonWithComments => {
-                let mut text = text.to_owned();
-                json_strip_comments::strip(&mut text)?;
-                Self::Json.parse(&text)?;
-            }
-            Self::Toml => _ = text.parse::<toml::Table>().map_err(|it| it.message().to_owned())?,
-            Self::Yaml => {
-                for document in serde_yaml::Deserializer::from_str(text) {
-                    IgnoredAny::deserialize(document)?;
-                }
-            }
+            Self::Settings(format) => _ = format.read(text).into_result()?,
             Self::Xml => parse_xml(text)?,
             Self::Frontmatter(dialect) => {
                 let facts = crate::scan(text, dialect, Default::default());

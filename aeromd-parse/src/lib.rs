@@ -16,6 +16,7 @@ mod bytes;
 mod canvas;
 mod complexity;
 mod component;
+pub mod data;
 mod dialect;
 mod facts;
 mod formats;
@@ -35,9 +36,7 @@ mod readable;
 mod reference;
 mod rst;
 mod rust;
-#[doc(hidden)]
 pub mod site;
-#[doc(hidden)]
 pub mod symbols;
 mod syntax;
 mod tokens;
@@ -53,20 +52,17 @@ pub use dialect::Dialect;
 use facts::Collector;
 pub use facts::{Facts, SyntaxIssue, Tag};
 pub use formats::new_format_error;
-pub use frontmatter::{FrontmatterError, Metadata, metadata, yaml_mapping};
-#[doc(hidden)]
+pub use frontmatter::{FrontmatterError, Metadata, metadata};
 pub use ignore::Ignore;
 pub use markdown::escape::{escape_for_github, escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
 pub use mentions::mentions;
-pub use outline::{Outline, OutlineError, Symbol, SymbolKind, full_outline, outline};
+pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
 pub use python::PythonSyntax;
-#[doc(hidden)]
 pub use readable::{body_start, fenced, readable};
 pub use reference::{ImportedName, Notation, Reference, ReferenceKind};
 pub use site::Generator;
 pub use symbols::UseKind;
-#[doc(hidden)]
 pub use urls::address_starts;
 
 /// Reads the references and anchors of a text, in time proportional to its length.
@@ -101,7 +97,6 @@ fn collect(
         found.scan(&region, limits);
         found.ignores.extend(ignore::scan(&region));
     }
-    site::scan_script(text, dialect, &mut found);
     if dialect.only_declares() {
         for reference in found.references.iter_mut().filter(|it| it.kind.loads_code()) {
             reference.kind = ReferenceKind::TypeImport;

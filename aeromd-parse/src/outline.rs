@@ -4,8 +4,8 @@ use aeromd_core::{Interrupted, LineIndex, Order, Range, Span, SyntaxLimits, Task
 use serde::{Deserialize, Serialize};
 
 use crate::Dialect;
-use crate::symbols::{DeclId, FileSymbols};
-use crate::syntax::{Region, Syntax};
+use crate::symbols::FileSymbols;
+use crate::syntax::Region;
 
 /// Deeper symbols are listed beside their parents, so that hosts can recurse safely.
 const DEEPEST: usize = 32;
@@ -164,28 +164,6 @@ pub fn outline(
     limits: SyntaxLimits,
     task: &Task,
 ) -> Result<Outline, OutlineError> {
-    read(text, dialect, (limits, task), |syntax, file, id| syntax.is_in_outline(file, id))
-}
-
-/// An outline with every symbol: variables, constants, fields and variants too.
-#[doc(hidden)]
-pub fn full_outline(
-    text: &str,
-    dialect: Dialect,
-    limits: SyntaxLimits,
-    task: &Task,
-) -> Result<Outline, OutlineError> {
-    read(text, dialect, (limits, task), |syntax, file, id| {
-        file[id].ordinal.is_some() || syntax.is_in_outline(file, id)
-    })
-}
-
-fn read(
-    text: &str,
-    dialect: Dialect,
-    (limits, task): (SyntaxLimits, &Task),
-    is_listed: fn(&dyn Syntax, &FileSymbols, DeclId) -> bool,
-) -> Result<Outline, OutlineError> {
     if text.len() > limits.bytes {
         return Err(OutlineError::TooLarge(limits.bytes));
     }
@@ -194,15 +172,17 @@ fn read(
         dialect.syntax().regions(text, dialect).into_iter().partition(Region::is_code);
     if let Some(syntax) = code.first().map(|region| region.dialect.syntax()) {
         let file = FileSymbols::read(text, dialect, limits, task)?;
-        declared.extend(file.declarations().filter(|&(id, _)| is_listed(syntax, &file, id)).map(
-            |(id, declaration)| Declared {
-                name: file[declaration.name].to_string(),
-                kind: file.symbol_kind(id),
-                span: declaration.span,
-                name_span: lines.span(declaration.name_range).unwrap_or(declaration.span),
-                section: None,
-            },
-        ));
+        declared.extend(
+            file.declarations().filter(|&(id, _)| syntax.is_in_outline(&file, id)).map(
+                |(id, declaration)| Declared {
+                    name: file[declaration.name].to_string(),
+                    kind: file.symbol_kind(id),
+                    span: declaration.span,
+                    name_span: lines.span(declaration.name_range).unwrap_or(declaration.span),
+                    section: None,
+                },
+            ),
+        );
         recovered_at = file.recovered_at;
     }
     for region in prose {

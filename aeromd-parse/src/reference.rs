@@ -87,6 +87,11 @@ impl ReferenceKind {
         }
     }
 
+    /// Whether it takes names from a module, if only types.
+    pub fn is_import(self) -> bool {
+        self.loads_code() || self == Self::TypeImport
+    }
+
     /// Whether it loads its target when the program runs.
     pub fn loads_code(self) -> bool {
         matches!(self, Self::Import | Self::ReExport | Self::Require | Self::DynamicImport)
@@ -180,6 +185,18 @@ pub struct Reference {
     names: Box<[ImportedName]>,
 }
 
+impl Notation {
+    pub(crate) fn declares_a_package(self) -> bool {
+        matches!(self, Self::GoPackage | Self::JavaPackage)
+    }
+
+    /// Whether a target with no `./` is a path from its file's folder all the same.
+    pub fn is_plain_path(self) -> bool {
+        use Notation::{FilePath, RustFile, ScriptPath, Url, WikiDefinition};
+        matches!(self, Url | WikiDefinition | FilePath | ScriptPath | RustFile)
+    }
+}
+
 impl Reference {
     pub(crate) fn new(
         kind: ReferenceKind,
@@ -226,14 +243,12 @@ impl Reference {
 
     /// The same reference with another target, to ask where that would lead.
     #[must_use]
-    #[doc(hidden)]
     pub fn respelled(&self, target: &str) -> Self {
         Self { target: target.into(), ..self.clone() }
     }
 
     /// The same reference to its module alone.
     #[must_use]
-    #[doc(hidden)]
     pub fn without_names(self) -> Self {
         self.importing(Vec::new())
     }

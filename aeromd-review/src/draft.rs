@@ -57,7 +57,7 @@ pub enum Event {
 #[non_exhaustive]
 pub struct Attempt {
     /// How it stands.
-    pub standing: Standing,
+    pub standing: AttemptStatus,
     /// The published review's address, or the cause of the failure.
     pub detail: String,
 }
@@ -67,7 +67,7 @@ pub struct Attempt {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "AttemptStanding"))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Standing {
+pub enum AttemptStatus {
     /// It was begun, and no review has been seen. One may still appear.
     Uncertain,
     /// It was refused, or never left.
@@ -244,7 +244,7 @@ impl Draft {
     }
 
     /// Notes a try at publishing, which uses up the approval.
-    pub fn record(&mut self, standing: Standing, detail: &str) {
+    pub fn record(&mut self, standing: AttemptStatus, detail: &str) {
         self.attempt = Some(Attempt { standing, detail: detail.into() });
         self.revision = self.revision.wrapping_add(1);
     }
@@ -287,7 +287,7 @@ impl Draft {
     }
 
     fn check_unsent(&self) -> Result<(), ReviewError> {
-        if self.attempt.as_ref().is_none_or(|it| it.standing == Standing::Rejected) {
+        if self.attempt.as_ref().is_none_or(|it| it.standing == AttemptStatus::Rejected) {
             Ok(())
         } else {
             Err(ReviewError::Sent)

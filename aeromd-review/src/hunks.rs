@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::{ContentVersion, Order, Task};
-use aeromd_graph::{Aside, Role};
+use aeromd_graph::{FileCategory, Role};
 use aeromd_symbols::{SymbolGraph, SymbolId, UseKind, UseSite};
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
@@ -77,7 +77,7 @@ pub(crate) fn diffs(
 ) -> (Vec<FileDiff>, Vec<Omission>) {
     let mut files = Vec::from_iter(files);
     files.order_by_key(|file| {
-        graph.snapshot().path(&file.path).ok().and_then(|it| Aside::of(&it)).is_some()
+        graph.snapshot().path(&file.path).ok().and_then(|it| FileCategory::of(&it)).is_some()
     });
     let mut reader = Reader { graph, task, totals: BTreeMap::new() };
     let (mut diffs, mut omissions, mut room) = (Vec::new(), Vec::new(), BUDGET);

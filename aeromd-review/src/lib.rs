@@ -32,7 +32,7 @@ mod report;
 mod rules;
 
 pub use context::{Context, FrozenFile, RuleSet};
-pub use draft::{Attempt, Comment, Draft, Edit, Event, FILE_ENDING, Payload, Standing};
+pub use draft::{Attempt, AttemptStatus, Comment, Draft, Edit, Event, FILE_ENDING, Payload};
 pub use error::ReviewError;
 pub use hunks::{Caller, FileDiff, Hunk};
 pub use input::{FileChange, Input, Omission, OmissionReason};

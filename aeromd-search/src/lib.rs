@@ -42,7 +42,6 @@ mod text;
 mod unread;
 
 pub use error::SearchError;
-#[doc(hidden)]
 pub use excerpt::one_line;
 pub use metadata::{MetadataMatch, MetadataQuery, search_metadata};
 pub use nearest::nearest_paths;

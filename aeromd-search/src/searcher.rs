@@ -15,6 +15,8 @@ use crate::{
 /// How many files of each ranking a hybrid search fuses, at least.
 const FUSED: usize = 200;
 
+type LoadSemantic = dyn Fn(&Snapshot) -> Result<Semantic, ProviderError> + Send + Sync;
+
 /// A host's own engine for a [`Mode`].
 pub trait SearchProvider: Send + Sync {
     /// The name that results carry.
@@ -39,20 +41,25 @@ pub trait SearchProvider: Send + Sync {
 #[must_use]
 pub struct Searcher {
     index: Arc<Mutex<Index>>,
-    semantic: Option<Semantic>,
-    no_model: Option<Arc<str>>,
+    /// The model, once it has been given or loaded.
+    semantic: Arc<Mutex<Option<Semantic>>>,
+    load_semantic: Option<Arc<LoadSemantic>>,
     providers: HashMap<Mode, Arc<dyn SearchProvider>>,
 }
 
 impl Searcher {
     /// Enables semantic and hybrid search.
     pub fn with_semantic(self, semantic: Semantic) -> Self {
-        Self { semantic: Some(semantic), ..self }
+        Self { semantic: Arc::new(Mutex::new(Some(semantic))), ..self }
     }
 
-    /// Says why there is no model and how the host's user can get one.
-    pub fn without_semantic(self, remedy: &str) -> Self {
-        Self { semantic: None, no_model: Some(remedy.into()), ..self }
+    /// Loads the model when a search first needs it. A failure is tried again by the next search,
+    /// and [`Unavailable`](ProviderError::Unavailable) lets a hybrid one go by words alone.
+    pub fn with_semantic_loader(
+        self,
+        load: impl Fn(&Snapshot) -> Result<Semantic, ProviderError> + Send + Sync + 'static,
+    ) -> Self {
+        Self { semantic: Arc::default(), load_semantic: Some(Arc::new(load)), ..self }
     }
 
     /// Lets a host's engine answer one mode. Without one for hybrid, that mode fuses whichever
@@ -107,7 +114,7 @@ impl Searcher {
         limit: usize,
         task: &Task,
     ) -> Result<SemanticCoverage, SearchError> {
-        let semantic = self.semantic()?;
+        let semantic = self.semantic(snapshot, task)?;
         let passages = Passages::new(&*self.index(snapshot, task)?, snapshot, &Query::new(""));
         semantic.fill(snapshot, &passages, limit, task)
     }
@@ -123,7 +130,7 @@ impl Searcher {
         limit: usize,
         task: &Task,
     ) -> Result<Vec<Unembedded>, SearchError> {
-        let semantic = self.semantic()?;
+        let semantic = self.semantic(snapshot, task)?;
         let passages = Passages::new(&*self.index(snapshot, task)?, snapshot, &Query::new(""));
         Ok(semantic.missing(snapshot, &passages).take(limit).collect())
     }
@@ -142,7 +149,7 @@ impl Searcher {
             Mode::Graph => Ok(labels::search(snapshot, query)),
             Mode::Relevance => self.index(snapshot, task)?.search(snapshot, query),
             Mode::Semantic => {
-                let semantic = self.semantic()?;
+                let semantic = self.semantic(snapshot, task)?;
                 // The index is let go before the slow part, so that other searches can run.
                 let passages = Passages::new(&*self.index(snapshot, task)?, snapshot, query);
                 semantic.search(snapshot, &passages, query, task)
@@ -169,11 +176,13 @@ impl Searcher {
         }
     }
 
-    fn semantic(&self) -> Result<&Semantic, ProviderError> {
-        let remedy = self.no_model.as_deref().unwrap_or(
-            "semantic search has no model; the host must enable one, from the `semantic` feature or its own",
-        );
-        self.semantic.as_ref().ok_or_else(|| ProviderError::Unavailable(remedy.into()))
+    fn semantic(&self, snapshot: &Snapshot, task: &Task) -> Result<Semantic, ProviderError> {
+        let remedy = "semantic search has no model; the host must enable one, from the `semantic` feature or its own";
+        match (&mut *task.lock(&self.semantic)?, &self.load_semantic) {
+            (Some(semantic), _) => Ok(semantic.clone()),
+            (slot, Some(load)) => Ok(slot.insert(load(snapshot)?).clone()),
+            (None, None) => Err(ProviderError::Unavailable(remedy.into())),
+        }
     }
 
     pub(crate) fn index(

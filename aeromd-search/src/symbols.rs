@@ -237,7 +237,7 @@ fn outline(
     task: &Task,
 ) -> Result<Option<Outline>, Skipped> {
     let parse = |dialect| {
-        aeromd_parse::full_outline(text.as_str(), dialect, snapshot.budgets().syntax, task)
+        aeromd_parse::outline(text.as_str(), dialect, snapshot.budgets().syntax.for_symbols(), task)
     };
     Dialect::of(path.name()).map(parse).transpose().map_err(|error| {
         let is_large = matches!(error, OutlineError::TooLarge(_) | OutlineError::TooManyNodes(_));

@@ -107,6 +107,22 @@ pub struct UseSite {
     pub depth: Option<u32>,
 }
 
+impl UseSite {
+    /// A certain use of something that is no symbol, such as a link to a heading.
+    pub fn new(path: WorkspacePath, range: Range, kind: UseKind, line: Option<String>) -> Self {
+        let (certainty, targets) = (Certainty::Exact, Vec::new());
+        let (within, through, depth) = (None, None, None);
+        Self { path, range, kind, certainty, targets, within, line, through, depth }
+    }
+}
+
+impl Sites {
+    /// Certain uses of something that is no symbol.
+    pub fn new(sites: Vec<UseSite>, coverage: Coverage) -> Self {
+        Self { symbols: Vec::new(), sites, unresolved: Vec::new(), coverage }
+    }
+}
+
 /// The uses that bear on one symbol.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -88,7 +88,7 @@ impl World {
         }
         let slot = &self.file(file).text.bound;
         let known = locked(slot).clone().filter(|bound| {
-            bound.layout == self.layout
+            bound.layout == self.layout()
                 && bound
                     .answers
                     .iter()
@@ -118,7 +118,7 @@ impl World {
         binder.asked.insert(Question::Interface(file));
         let answers =
             binder.asked.into_iter().map(|it| (it.clone(), self.answer(&it, task))).collect();
-        Bound { layout: self.layout, answers, uses }
+        Bound { layout: self.layout(), answers, uses }
     }
 }
 

@@ -12,9 +12,9 @@ use crate::text::Word;
 use crate::world::FileId;
 use crate::{SymbolGraph, SymbolId};
 
-/// How one use stands.
+/// What one use means, or what is wrong with it.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct UseStatus {
     pub name: String,
     pub range: Range,
     /// What it certainly means, or one of which it does.
@@ -43,7 +43,6 @@ pub enum Misfit {
     Unknown(String),
 }
 
-#[doc(hidden)]
 impl SymbolGraph {
     /// The files of code that use one of `names`, to which the other names that imports and exports
     /// give them are added. The default exports that are meant are those of `modules`.
@@ -87,13 +86,13 @@ impl SymbolGraph {
         Ok(spellers)
     }
 
-    /// How each use of one of `names` stands in a file.
-    pub fn standings(
+    /// The status of each use of one of `names` in a file.
+    pub fn statuses(
         &self,
         path: &WorkspacePath,
         names: &BTreeSet<String>,
         task: &Task,
-    ) -> Vec<Standing> {
+    ) -> Vec<UseStatus> {
         let world = &*self.world;
         let Some(file) = world.find(path).filter(|&it| !world.is_page(it)) else {
             return Vec::new();
@@ -117,14 +116,14 @@ impl SymbolGraph {
         file: FileId,
         found: &Use,
         task: &Task,
-    ) -> Standing {
+    ) -> UseStatus {
         let binding = binder.bind(file, found);
         let (vacancy, misfit) = match binding.targets.is_empty() {
             true => (binder.patiently(|it| it.vacancy(file, found)), None),
             false => (None, binder.patiently(|it| it.misfit(file, found))),
         };
         let targets = binding.targets.iter().filter(|_| !binding.is_open);
-        Standing {
+        UseStatus {
             name: self.world.symbols(file, task)[found.name].to_string(),
             range: found.range,
             targets: targets.map(|&it| self.world.id(it, task)).collect(),

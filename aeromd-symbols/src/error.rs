@@ -4,7 +4,6 @@ use crate::Symbol;
 
 /// Why a question about a symbol has no answer.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SymbolError {
     /// Nothing that could be read declares it.
     #[error("no symbol is known as `{0}`; search for a part of its name, or give its position")]

@@ -24,6 +24,9 @@ impl SymbolGraph {
     /// The graph of another snapshot. The two parse each text that they share only once.
     #[must_use]
     pub fn at(&self, snapshot: &Snapshot) -> Self {
+        if self.snapshot().is(snapshot) {
+            return self.clone();
+        }
         let has_same_limits = self.snapshot().budgets().syntax == snapshot.budgets().syntax;
         Self { world: Arc::new(World::new(snapshot, has_same_limits.then_some(&self.world))) }
     }
@@ -37,6 +40,12 @@ impl SymbolGraph {
 impl From<&Snapshot> for SymbolGraph {
     fn from(snapshot: &Snapshot) -> Self {
         Self::new(snapshot)
+    }
+}
+
+impl From<&Self> for SymbolGraph {
+    fn from(graph: &Self) -> Self {
+        graph.clone()
     }
 }
 

@@ -24,6 +24,12 @@ pub(crate) struct Text {
     pub(crate) bound: Mutex<Option<Arc<Bound>>>,
 }
 
+impl Text {
+    pub(crate) fn new(version: Option<ContentVersion>) -> Arc<Self> {
+        Arc::new(Self { version, ..Self::default() })
+    }
+}
+
 pub(crate) fn ids(path: &WorkspacePath, file: &FileSymbols) -> Vec<SymbolId> {
     let mut counts = FxHashMap::<String, usize>::default();
     let id = |&symbol: &DeclId| {

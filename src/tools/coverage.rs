@@ -62,7 +62,7 @@ struct Exclusion {
 }
 
 impl Context {
-    pub(super) fn coverage(&self, coverage: &Coverage) -> Covered {
+    pub(super) fn covered(&self, coverage: &Coverage) -> Covered {
         Covered {
             discovery: self.discovery(&coverage.discovery),
             analysis: self.analysis(&coverage.analysis),

@@ -33,7 +33,7 @@ impl Tool for GetEditorContext {
     type Output = EditorContext;
 
     fn run(self, context: &Context) -> Result<EditorContext, ToolError> {
-        let Some(shared) = context.editor.read() else {
+        let Some(shared) = context.services.editor.read() else {
             let message =
                 "editor context is not shared; only the user can enable it, in their editor";
             return Err(ToolError::new(ErrorCode::AccessDisabled, message));

@@ -1,12 +1,10 @@
 use std::fmt;
 
-use aeromd_parse::OutlineError;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::output::clipped;
-use crate::git::GitError;
-use crate::{Error, Interrupted, PathError, ProviderError, ReadError, WorkspacePath};
+use crate::Interrupted;
 
 /// Why a tool gave no data.
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
@@ -49,15 +47,6 @@ impl ToolError {
             ErrorCode::Timeout => Some(Interrupted::TimedOut),
             _ => None,
         }
-    }
-
-    pub(super) fn of_outline(path: &WorkspacePath, error: &OutlineError) -> Self {
-        let code = match error {
-            OutlineError::Interrupted(interrupted) => return (*interrupted).into(),
-            OutlineError::TooLarge(_) | OutlineError::TooManyNodes(_) => ErrorCode::TooLarge,
-            _ => ErrorCode::Internal,
-        };
-        Self::new(code, format_args!("`{path}` {error}"))
     }
 }
 
@@ -126,44 +115,5 @@ impl fmt::Display for ErrorCode {
 impl Serialize for ErrorCode {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.as_str())
-    }
-}
-
-impl From<Interrupted> for ToolError {
-    fn from(error: Interrupted) -> Self {
-        let timed_out = error == Interrupted::TimedOut;
-        Self::new(if timed_out { ErrorCode::Timeout } else { ErrorCode::Cancelled }, error)
-    }
-}
-
-impl From<Error> for ToolError {
-    fn from(error: Error) -> Self {
-        let code = match &error {
-            Error::Interrupted(interrupted) => return (*interrupted).into(),
-            Error::Git(GitError::Provider(error)) => return error.clone().into(),
-            Error::Git(GitError::UnknownRevision { .. }) => ErrorCode::NotFound,
-            Error::Git(_) => ErrorCode::ProviderError,
-            Error::Path(PathError::Outside(_)) => ErrorCode::OutsideWorkspace,
-            Error::Path(_) | Error::Change(_) => ErrorCode::InvalidInput,
-            Error::NotFound(_) => ErrorCode::NotFound,
-            Error::Excluded(_) => ErrorCode::Excluded,
-            Error::NotANode(_) => ErrorCode::UnsupportedFile,
-            Error::Read { source: ReadError::Binary, .. } => ErrorCode::BinaryFile,
-            Error::Read { source: ReadError::TooLarge { .. }, .. } => ErrorCode::TooLarge,
-            Error::Read { source: ReadError::Stale, .. } => ErrorCode::StaleSource,
-            Error::Read { .. } | Error::Open { .. } => ErrorCode::Unreadable,
-            _ => ErrorCode::Internal,
-        };
-        Self::new(code, error)
-    }
-}
-
-impl From<ProviderError> for ToolError {
-    fn from(error: ProviderError) -> Self {
-        match error {
-            ProviderError::Interrupted(interrupted) => interrupted.into(),
-            ProviderError::Unavailable(_) => Self::new(ErrorCode::BackendUnavailable, error),
-            _ => Self::new(ErrorCode::ProviderError, error),
-        }
     }
 }

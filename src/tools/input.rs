@@ -8,7 +8,6 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::{ErrorCode, ToolError};
-use crate::github::ItemFilter;
 use crate::ide::Placement;
 use crate::search::Mode;
 use crate::view::{Arrangement, NodeKind, Preset};
@@ -143,8 +142,12 @@ choices! {
     Preset = Self::ALL,
     ProblemCode = Self::ALL,
     ReferenceKind = Self::ALL,
-    ItemFilter = [Self::Open, Self::Recent],
     Severity = Self::ALL,
+}
+
+#[cfg(feature = "github")]
+choices! {
+    crate::github::ItemFilter = [Self::Open, Self::Recent],
 }
 
 /// One of `T`'s names.

@@ -20,6 +20,7 @@
 
 mod agent;
 mod changes;
+#[cfg(feature = "codemap")]
 mod codemaps;
 mod context;
 mod coverage;
@@ -28,6 +29,8 @@ mod editor_context;
 mod edits;
 mod envelope;
 mod error;
+mod failures;
+#[cfg(feature = "github")]
 mod github;
 mod graph;
 mod input;
@@ -38,15 +41,15 @@ mod registry;
 mod repository;
 #[cfg(feature = "schema")]
 mod result_schema;
+#[cfg(feature = "review")]
 mod review;
 mod schema;
 mod search;
 
-pub use context::{Context, Freshness};
+pub use context::Context;
 pub use descriptor::{Annotations, Area, Descriptor};
 pub use envelope::Envelope;
 pub use error::{ErrorCode, ToolError};
-pub use github::Fetch;
 pub use registry::Registry;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -78,6 +81,7 @@ use Serialize as Data;
 
 /// What a built-in tool does besides answering.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "github"), allow(dead_code, reason = "the tools that fetch are optional"))]
 enum Effect {
     Reads,
     Fetches,
@@ -92,8 +96,11 @@ fn add_built_in(registry: &mut Registry) {
     search::add_to(registry);
     navigation::add_to(registry);
     edits::add_to(registry);
+    #[cfg(feature = "review")]
     review::add_to(registry);
+    #[cfg(feature = "github")]
     github::add_to(registry);
+    #[cfg(feature = "codemap")]
     codemaps::add_to(registry);
     registry.add_built_in::<editor_context::GetEditorContext>();
 }

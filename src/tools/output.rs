@@ -116,7 +116,7 @@ impl<T> Serialize for Detached<T> {
 
 impl Context {
     pub(super) fn limits(&self) -> &ResponseLimits {
-        &self.snapshot().budgets().responses
+        &self.budgets().responses
     }
 
     /// The cap of an ordinary list of up to `entries`.

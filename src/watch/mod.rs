@@ -10,14 +10,13 @@ use std::sync::Arc;
 
 use watches::{WatchError, Watches, has_ordered_queue};
 
-use crate::tools::Freshness;
-use crate::{Change, Delta, Error, OuterIgnoreFile, Snapshot, Task, Workspace};
+use crate::{Change, Delta, Error, Freshness, OuterIgnoreFile, Snapshot, Task, Workspace};
 
 type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// Follows the changes that other programs make to a workspace's roots.
 ///
-/// Events arrive late, so the watcher changes nothing by itself. Call [`sync`](Self::sync) before
+/// Events arrive late, so the watcher changes nothing by itself. Call [`Workspace::sync`] before
 /// answering a question, and whenever [`on_change`](Self::on_change) fires.
 ///
 /// ```
@@ -25,11 +24,11 @@ type Wake = Arc<dyn Fn() + Send + Sync>;
 ///
 /// let folder = tempfile::tempdir()?;
 /// let mut workspace = Workspace::open(&folder)?;
-/// let mut watcher = Watcher::default();
-/// watcher.sync(&mut workspace, &Task::default())?;
+/// workspace.watch(Watcher::default());
+/// workspace.sync(&Task::default())?;
 ///
 /// std::fs::write(folder.path().join("new.md"), "# New")?;
-/// let delta = watcher.sync(&mut workspace, &Task::default())?;
+/// let delta = workspace.sync(&Task::default())?;
 /// assert_eq!(delta.added_nodes[0].id, "new.md");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -100,12 +100,10 @@ fn a_syntax_error_that_could_hide_a_declaration_is_a_gap() {
 #[cfg(feature = "full")]
 #[test]
 fn the_work_on_one_root_is_no_proof_about_another() {
-    let mut host = Host::new(&[]);
     let root = |name| aeromd::Root::new(name, aeromd::MemoryFiles::from_iter([("tax.py", "")]));
-    let workspace = aeromd::Workspace::builder().root(root("shop")).root(root("notes")).open();
-    host.context = aeromd::tools::Context::new(workspace.unwrap().snapshot())
-        .with_github(crate::tour::fakes::github(Default::default()))
-        .with_repository(0, "acme/shop".parse().unwrap());
+    let builder = aeromd::Workspace::builder().root(root("shop")).root(root("notes"));
+    let builder = builder.github(crate::tour::fakes::github(Default::default()));
+    let host = Host::of(builder.repository(0, "acme/shop".parse().unwrap()));
     assert_eq!(host.call("get_related_work", json!({"path": "0:tax.py"}))["totalPullRequests"], 1);
     let error = host.error("get_related_work", json!({"path": "1:tax.py"}));
     assert!(error.message.contains("no GitHub remote"), "{error}");

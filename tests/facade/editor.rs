@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::Host;
 
 fn ask(host: &Host, editor: &EditorAccess) -> Value {
-    let context = host.context.clone().with_editor(editor.clone());
+    let context = Host::of(crate::builder([("a.md", "")]).editor(editor.clone())).context;
     host.registry.invoke("webmcp_get_editor_context", json!({}), &context).to_json()
 }
 

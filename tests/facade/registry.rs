@@ -160,11 +160,11 @@ fn a_call_stops_when_it_is_cancelled_or_late() {
         counter.fetch_add(1, Ordering::Relaxed);
         token.cancel();
     });
-    host.context = Context::new(snapshot.clone()).with_task(task);
+    host.context = Context::new(snapshot).with_task(task);
     assert_eq!(host.error("get_backlinks", json!({"path": "0.md"})).code, ErrorCode::Cancelled);
     assert_eq!(reports.load(Ordering::Relaxed), 1);
 
-    host.context = Context::new(snapshot).with_clock(Arc::new(Hasty::default()));
+    let host = Host::of(crate::builder([("0.md", "# A")]).clock(Arc::new(Hasty::default())));
     assert_eq!(
         host.error("get_document_symbols", json!({"path": "0.md", "timeoutMs": 500})).code,
         ErrorCode::Timeout

@@ -59,7 +59,7 @@ fn a_review_draft_opens_whole_and_stays_approved() {
 #[test]
 fn an_edit_plan_still_applies() {
     let (plan, task) =
-        (EditPlan::from_json(parsed(&sample("edit-plan.json"))).unwrap(), Task::default());
+        (EditPlan::from_json(&parsed(&sample("edit-plan.json"))).unwrap(), Task::default());
     let after = shop().with_changes(plan.changes(&shop(), &task).unwrap(), &task).unwrap();
     assert_eq!(after.graph().edges[0].target, "vat.py");
 }

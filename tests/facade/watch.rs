@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::channel;
 
-use aeromd::tools::Freshness;
+use aeromd::Freshness;
 use aeromd::{CancelToken, Delta, Task, Watcher, Workspace};
 
 struct Watched {

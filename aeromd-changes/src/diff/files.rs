@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{EntryKind, Interrupted, Order, SourceText, Task, WorkspacePath};
+use aeromd_core::{EntryKind, Order, ReadError, SourceText, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 use aeromd_symbols::SymbolGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,20 +69,23 @@ pub(crate) fn files(
     paths: &BTreeSet<WorkspacePath>,
     renamed: &BTreeMap<WorkspacePath, WorkspacePath>,
     task: &Task,
-) -> Result<Vec<Revised>, Interrupted> {
+) -> Result<Vec<Revised>, Error> {
     let paths = Vec::from_iter(paths);
     let shapes = head.snapshot().threads().run(task, "diff", &paths, |&path| {
         [base, head].map(|graph| {
-            let text =
-                || graph.snapshot().read(path).map(SourceText::into_string).unwrap_or_default();
-            is_file(graph.snapshot(), path).then(|| Shape::of(graph, path, text(), task))
+            let text = match graph.snapshot().read(path) {
+                Err(stale @ Error::Read { source: ReadError::Stale, .. }) => return Err(stale),
+                // Any other file that cannot be read is a gap in the coverage.
+                text => text.map(SourceText::into_string).unwrap_or_default(),
+            };
+            Ok(is_file(graph.snapshot(), path).then(|| Shape::of(graph, path, text, task)))
         })
     })?;
     task.check()?;
 
     let (mut revised, mut gone, mut new) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-    for (path, versions) in paths.into_iter().zip(shapes) {
-        match versions {
+    for (path, [before, after]) in paths.into_iter().zip(shapes) {
+        match [before?, after?] {
             [Some(before), Some(after)] => {
                 let edit = before.edit(&after).or(Some(Edit::Body));
                 revised.push(Revised {

@@ -17,7 +17,7 @@ const FADING: f64 = 0.95;
 
 /// How a test has changed with a changed file.
 #[derive(Clone)]
-pub(super) struct Company {
+pub(super) struct CoChanges {
     pub(super) file: WorkspacePath,
     pub(super) commits: usize,
     /// Its part, from zero to one, of all the tests' changes.
@@ -30,8 +30,8 @@ pub(super) fn companions(
     subject: &Subject,
     git: &dyn Git,
     task: &Task,
-) -> BTreeMap<WorkspacePath, Company> {
-    let (mut companions, mut total) = (BTreeMap::<_, Company>::new(), 1.0);
+) -> BTreeMap<WorkspacePath, CoChanges> {
+    let (mut companions, mut total) = (BTreeMap::<_, CoChanges>::new(), 1.0);
     for (root, top) in snapshot.roots().zip(snapshot.sources().root_paths()) {
         let sources =
             subject.files.keys().filter(|it| it.root() == top && Role::of(it) == Role::Code);
@@ -48,7 +48,7 @@ pub(super) fn companions(
             // A commit says more, the more of it is the changed files.
             let weight = freshness * (shared.count() as f64 / others.len() as f64).sqrt();
             for test in &tests {
-                let fresh = || Company { file: file.clone(), commits: 0, share: 0.0 };
+                let fresh = || CoChanges { file: file.clone(), commits: 0, share: 0.0 };
                 let company = companions.entry(test.clone()).or_insert_with(fresh);
                 company.commits += 1;
                 company.share += weight / tests.len() as f64;

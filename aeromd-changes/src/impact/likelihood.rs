@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{Interrupted, LanguageInfo, Task, WorkspacePath};
-use aeromd_graph::{Aside, Role};
+use aeromd_graph::{FileCategory, Role};
 use rustc_hash::FxHashMap;
 
-use super::history::Company;
+use super::history::CoChanges;
 use super::reach::name_in;
 use super::{Reach, Reason, Subject};
 use crate::Changes;
@@ -36,10 +36,10 @@ pub(super) struct Likelihood {
 /// A sign's strength, and what it would be given as.
 type Sign = Option<(f64, Reason)>;
 
-pub(super) struct Signs<'a> {
+pub(super) struct Features<'a> {
     reach: &'a Reach,
     candidates: &'a [Candidate<'a>],
-    companions: BTreeMap<WorkspacePath, Company>,
+    companions: BTreeMap<WorkspacePath, CoChanges>,
     sources: Vec<&'a WorkspacePath>,
     /// The qualified names of the changed symbols.
     symbols: Vec<&'a str>,
@@ -51,12 +51,12 @@ pub(super) struct Signs<'a> {
     users: BTreeMap<(&'a str, u32), usize>,
 }
 
-impl<'a> Signs<'a> {
+impl<'a> Features<'a> {
     pub(super) fn new(
         changes: &'a Changes,
         subject: &'a Subject,
         reach: &'a Reach,
-        companions: BTreeMap<WorkspacePath, Company>,
+        companions: BTreeMap<WorkspacePath, CoChanges>,
         candidates: &'a [Candidate<'a>],
         task: &Task,
     ) -> Result<Self, Interrupted> {
@@ -104,7 +104,7 @@ impl<'a> Signs<'a> {
         let shades = [
             (0.7, self.nearness(path)),
             (0.7, (text.len() as f64).ln_1p() / 12.0),
-            (-1.5, f64::from(Aside::of(path).is_some())),
+            (-1.5, f64::from(FileCategory::of(path).is_some())),
             (
                 0.8,
                 f64::from(
@@ -131,7 +131,7 @@ impl<'a> Signs<'a> {
     }
 
     fn history(&self, test: &WorkspacePath) -> Sign {
-        let Company { file, commits, share } = self.companions.get(test)?.clone();
+        let CoChanges { file, commits, share } = self.companions.get(test)?.clone();
         Some((share.sqrt(), Reason::ChangedWith { file, commits }))
     }
 

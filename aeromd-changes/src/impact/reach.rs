@@ -64,9 +64,10 @@ impl Reach {
         reach.uses.values_mut().for_each(|uses| uses.order_by_key(|it| (it.depth, it.line)));
 
         let gone: Vec<_> = changes.departed().collect();
-        let mut impacts = vec![changes.head().impact(subject.files.keys(), Traversal::default())?];
+        let mut impacts =
+            vec![changes.head().dependents(subject.files.keys(), Traversal::default())?];
         if !gone.is_empty() {
-            impacts.push(changes.base().impact(gone, Traversal::default())?);
+            impacts.push(changes.base().dependents(gone, Traversal::default())?);
         }
         for impact in impacts {
             reach.gaps.extend(impact.coverage.analysis.skipped);

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::{Git, LanguageInfo, Nature, Order, SourceText, Task, WorkspacePath};
-use aeromd_graph::{Aside, Role, Snapshot};
+use aeromd_core::{FileKind, Git, LanguageInfo, Order, SourceText, Task, WorkspacePath};
+use aeromd_graph::{FileCategory, Role, Snapshot};
 use aeromd_symbols::SymbolId;
 
-use super::likelihood::{Candidate, Signs};
+use super::likelihood::{Candidate, Features};
 use super::unseen::Unseen;
 use super::{Affected, Reach, Reason, Subject, history};
 use crate::{ChangeError, Changes, Status};
@@ -23,8 +23,8 @@ pub(super) fn ranked(
         |path: &WorkspacePath| subject.files.contains_key(path) || reach.describe(path).is_some();
     let mut files = snapshot.files();
     files.retain(|path| {
-        match LanguageInfo::of(path.name()).filter(|it| it.nature == Nature::Code) {
-            Some(_) if Aside::of(path) == Some(Aside::Vendored) => false,
+        match LanguageInfo::of(path.name()).filter(|it| it.kind == FileKind::Code) {
+            Some(_) if FileCategory::of(path) == Some(FileCategory::Vendored) => false,
             Some(language) if Role::of(path) == Role::Test => {
                 language.test_setup != Some(path.name())
             }
@@ -47,7 +47,7 @@ pub(super) fn ranked(
 
     let companions = git.map(|git| history::companions(snapshot, subject, git, task));
     let signs =
-        Signs::new(changes, subject, reach, companions.unwrap_or_default(), &candidates, task)?;
+        Features::new(changes, subject, reach, companions.unwrap_or_default(), &candidates, task)?;
     let unseen = Unseen::new(
         snapshot,
         subject,

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Language, LanguageInfo, Nature, Scope, Task, WorkspacePath};
-use aeromd_graph::{Aside, Role, Snapshot};
+use aeromd_core::{FileKind, Language, LanguageInfo, Scope, Task, WorkspacePath};
+use aeromd_graph::{FileCategory, Role, Snapshot};
 
 use super::{Reach, Reason, Subject};
 use crate::ChangeError;
@@ -54,7 +54,8 @@ impl<'a> Unseen<'a> {
         };
         let mut reached: Vec<_> = code.into_iter().chain(reach.files.keys()).collect();
         reached.retain(|it| family(it).is_some() && !is_plain_test(it) && !is_set_up(it));
-        let is_example = |file: &WorkspacePath| Aside::of(file) == Some(Aside::Example);
+        let is_example =
+            |file: &WorkspacePath| FileCategory::of(file) == Some(FileCategory::Example);
         let mut unimported = BTreeMap::new();
         for &file in reached.iter().filter(|it| !is_example(it) && !is_imported(snapshot, it)) {
             let may_set_up_the_runner =
@@ -64,8 +65,8 @@ impl<'a> Unseen<'a> {
             }
             unimported.entry(family(file)).or_insert_with(|| file.clone());
         }
-        let pages = other.into_iter().filter(|it| is_for_readers(snapshot, it));
-        let mut unexplained: Vec<_> = reached.iter().copied().chain(pages).collect();
+        let pages: Vec<_> = other.into_iter().filter(|it| is_for_readers(snapshot, it)).collect();
+        let mut unexplained = [&reached[..], &pages].concat();
         unexplained.retain(|it| !general.contains_key(&family(it)) && !general.contains_key(&None));
         for (file, namer) in named_in_strings(snapshot, &unexplained, task)? {
             let family = family(&file).or_else(|| family(&namer));
@@ -78,7 +79,8 @@ impl<'a> Unseen<'a> {
         let loaders =
             snapshot.threads().run(task, "tests", &code, |it| way_to_load(snapshot, it))?;
         let loaders = code.iter().zip(loaders).filter_map(|(file, way)| Some((file.clone(), way?)));
-        let loading = with_importers(snapshot, loaders.collect());
+        let loading =
+            with_importers(snapshot, loaders.chain(listing(snapshot, &pages, task)?).collect());
         code.retain(|it| unimported.contains_key(&family(it)) && imports_a_library(snapshot, it));
         let with_libraries =
             with_importers(snapshot, code.into_iter().map(|it| (it, ())).collect());
@@ -100,7 +102,7 @@ impl<'a> Unseen<'a> {
 }
 
 fn family(file: &WorkspacePath) -> Option<Language> {
-    LanguageInfo::of(file.name()).filter(|it| it.nature == Nature::Code).map(|it| it.family)
+    LanguageInfo::of(file.name()).filter(|it| it.kind == FileKind::Code).map(|it| it.family)
 }
 
 /// Whether a file is documentation by its place. A page elsewhere can be a template or a test's input.
@@ -109,7 +111,9 @@ fn is_for_readers(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
     let is_among_docs =
         matches!(top, "" | "doc" | "docs" | ".github") || snapshot.site_of(file).is_some();
     let is_read = Role::of(file) == Role::Document || aeromd_core::is_attachment(file.name());
-    is_read && Aside::of(file).is_none() && (is_among_docs || file.name().starts_with("README"))
+    is_read
+        && FileCategory::of(file).is_none()
+        && (is_among_docs || file.name().starts_with("README"))
 }
 
 fn is_imported(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
@@ -133,7 +137,7 @@ fn named_in_strings(
         by_ending.entry(own).or_default().entry(folder).or_default().push(file);
     }
     let texts = snapshot.select(&Scope::default(), task)?.retain(|path| {
-        Role::of(path) != Role::Document && Aside::of(path) != Some(Aside::Generated)
+        Role::of(path) != Role::Document && FileCategory::of(path) != Some(FileCategory::Generated)
     });
     let found = texts.scan(task, |namer, text| {
         let links = snapshot.references(namer).into_iter().flat_map(|it| it.items);
@@ -154,6 +158,27 @@ fn named_in_strings(
             **file != namer && !followed.contains(**file) && (is_code || family(file).is_some())
         };
         Ok(files.find(is_unfollowed).map(|&file| (file.clone(), namer.clone())))
+    })?;
+    Ok(found.items)
+}
+
+/// The files of tests that name a folder around one of these pages, and so may read all that is in it.
+fn listing(
+    snapshot: &Snapshot,
+    pages: &[&WorkspacePath],
+    task: &Task,
+) -> Result<Vec<(WorkspacePath, Reason)>, ChangeError> {
+    if pages.is_empty() {
+        return Ok(Vec::new());
+    }
+    let tests = snapshot.select(&Scope::default(), task)?.retain(|it| Role::of(it) == Role::Test);
+    let found = tests.scan(task, |namer, text| {
+        let ends =
+            names(text.as_str(), true).filter_map(|it| it.split('/').rfind(|it| !it.is_empty()));
+        let folders: BTreeSet<_> = ends.collect();
+        let page =
+            pages.iter().find(|page| page.split().0.split('/').any(|it| folders.contains(it)));
+        Ok(page.map(|&page| (namer.clone(), Reason::MayRead(page.clone()))))
     })?;
     Ok(found.items)
 }

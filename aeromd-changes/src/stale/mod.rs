@@ -93,7 +93,6 @@ impl Commit {
 
 impl StaleSection {
     /// A part of a stored document, whose cited lines of each `target` no longer say what they did.
-    #[doc(hidden)]
     pub fn citing(path: WorkspacePath, heading: String, targets: Vec<String>) -> Self {
         let cause = |target| Cause {
             kind: CauseKind::Linked,

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::git::Stamped;
-use aeromd_core::{Files, Language, Nature, SkipReason, Skipped, SourceText, Task, WorkspacePath};
-use aeromd_graph::{Aside, Role};
+use aeromd_core::{
+    FileKind, Files, Language, SkipReason, Skipped, SourceText, Task, WorkspacePath,
+};
+use aeromd_graph::{FileCategory, Role};
 use aeromd_parse::Dialect;
 use aeromd_parse::symbols::{FileSymbols, Flag};
 use aeromd_symbols::SymbolGraph;
@@ -33,7 +35,7 @@ pub(super) fn find(
     };
     sought.retain(|word, _| !graph.holders(word, task).into_iter().any(|file| is_used(file, word)));
 
-    let code = Language::ALL.iter().map(|it| it.info()).filter(|it| it.nature == Nature::Code);
+    let code = Language::ALL.iter().map(|it| it.info()).filter(|it| it.kind == FileKind::Code);
     let extensions: Vec<_> = code.flat_map(|it| it.extensions).map(|it| it.0).collect();
     let (mut removed, mut gaps) = (BTreeMap::new(), Vec::new());
     let tops = graph.snapshot().sources().root_paths();
@@ -44,7 +46,7 @@ pub(super) fn find(
             for (word, _) in words.filter_map(|word| sought.get_key_value(word)) {
                 let file = top
                     .join(removal.path)
-                    .filter(|it| Role::of(it) == Role::Code && Aside::of(it).is_none());
+                    .filter(|it| Role::of(it) == Role::Code && FileCategory::of(it).is_none());
                 let (known, place) =
                     (places.entry(word).or_default(), file.map(|it| (removal.commit.clone(), it)));
                 if known.len() < PLACES_TRIED && known.last() != place.as_ref() {

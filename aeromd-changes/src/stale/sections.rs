@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Coverage, LanguageInfo, LineRange, Nature, Range, Scope, Task, WorkspacePath};
-use aeromd_graph::{Aside, Snapshot};
+use aeromd_core::{Coverage, FileKind, LanguageInfo, LineRange, Range, Scope, Task, WorkspacePath};
+use aeromd_graph::{FileCategory, Snapshot};
 use aeromd_parse::symbols::{Form, page_names};
 use aeromd_parse::{AnchorKind, ReferenceKind};
 use aeromd_symbols::{Symbol, SymbolGraph, SymbolId, SymbolKind, UseSite};
@@ -69,7 +69,7 @@ fn is_kept_current(page: &WorkspacePath) -> bool {
     ];
     let path = page.relative().to_lowercase();
     let is_record = path.split('/').any(|step| RECORDS.iter().any(|it| step.starts_with(it)));
-    !is_record && Aside::of(page).is_none_or(|it| it == Aside::Example)
+    !is_record && FileCategory::of(page).is_none_or(|it| it == FileCategory::Example)
 }
 
 struct Reader<'a> {
@@ -158,7 +158,7 @@ fn linked(snapshot: &Snapshot, page: &WorkspacePath) -> impl Iterator<Item = Dep
     links.into_iter().filter_map(|link| {
         let file = link.resolution.target()?.clone();
         let kind = match link.kind {
-            _ if LanguageInfo::of(file.name())?.nature != Nature::Code => return None,
+            _ if LanguageInfo::of(file.name())?.kind != FileKind::Code => return None,
             ReferenceKind::Include => CauseKind::Included,
             ReferenceKind::Link | ReferenceKind::Wiki | ReferenceKind::Embed => CauseKind::Linked,
             _ => return None,

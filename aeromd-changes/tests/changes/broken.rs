@@ -130,6 +130,16 @@ fn a_fixture_is_used_by_the_parameters_that_name_it() {
 }
 
 #[test]
+fn a_module_can_lose_its_last_export() {
+    let files = [
+        ("a.mjs", "export const a = 1"),
+        ("b.mjs", "import { a } from './a.mjs'\nimport all from './c.js'"),
+        ("c.js", ""),
+    ];
+    check(&files, &[("a.mjs", "export ", "")], &["b.mjs:1 missing-name"]);
+}
+
+#[test]
 fn a_module_that_looks_for_another_still_loses_its_names() {
     let files = [
         ("a.py", "import sys\ndef f(name):\n    return sys.modules[name]\n"),

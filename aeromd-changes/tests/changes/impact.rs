@@ -171,6 +171,17 @@ fn a_test_that_cannot_be_ruled_out_is_listed_last_with_its_reason() {
 }
 
 #[test]
+fn a_test_that_lists_a_folder_of_pages_may_read_any() {
+    let files = [
+        ("docs/a.md", "Old"),
+        ("shop.py", ""),
+        ("test_docs.py", "import shop\ndef test_it(): glob('docs/*.md')"),
+        ("test_shop.py", "import shop\ndef test_it(): ..."),
+    ];
+    assert_eq!(paths(&impact(&files, &[("docs/a.md", "Old", "New")]).tests), ["test_docs.py"]);
+}
+
+#[test]
 fn what_a_runner_loads_first_bears_on_every_test() {
     let files = [
         ("vitest.config.ts", "export default { test: { setupFiles: './boot.ts' } }"),

@@ -15,7 +15,7 @@ pub enum Backend {
     NvidiaNim,
     /// Groq.
     Groq,
-    /// Ollama, or at another port than 11434 any server of OpenAI's protocol, such as llama.cpp's.
+    /// Ollama, in its own protocol.
     Ollama,
     /// The cellm sidecar.
     Cellm,

@@ -6,8 +6,6 @@ use serde_json::{Value, json};
 
 use super::{Backend, ModelError, Prompt, Reply, Speaker};
 
-const OLLAMA_PORT: &str = ":11434";
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Protocol {
     Anthropic,
@@ -31,9 +29,7 @@ impl Endpoint {
         let version = if address.splitn(4, '/').count() < 4 { "/v1" } else { "" };
         let (protocol, url) = match backend {
             Backend::Anthropic => (Protocol::Anthropic, format!("{address}{version}/messages")),
-            Backend::Ollama if server.ends_with(OLLAMA_PORT) => {
-                (Protocol::Ollama, format!("{server}/api/chat"))
-            }
+            Backend::Ollama => (Protocol::Ollama, format!("{server}/api/chat")),
             _ => (Protocol::OpenAi, format!("{address}{version}/chat/completions")),
         };
         Self { backend, protocol, url }

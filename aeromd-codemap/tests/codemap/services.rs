@@ -109,7 +109,10 @@ fn a_map_is_asked_for_by_a_schema_that_offers_only_lines_that_were_shown() {
     );
     let trace =
         &asked[2].1["response_format"]["json_schema"]["schema"]["properties"]["traces"]["items"];
-    assert_eq!(trace["properties"]["locations"]["items"]["enum"], json!(["a.py:2-4", "a.py:2-3"]));
+    assert_eq!(
+        trace["properties"]["locations"]["items"]["enum"],
+        json!(["a.py:2-4", "a.py:2-3", "a.py:4"])
+    );
 }
 
 #[test]

@@ -1,7 +1,10 @@
 use std::fmt::Display;
 
 use super::ignores::IgnoreStack;
-use crate::{EntryKind, FolderEntry, ReadError, SkipReason, Skipped, Sources, WorkspacePath};
+use crate::{
+    EntryKind, FolderEntry, Language, LanguageInfo, ReadError, SkipReason, Skipped, Sources,
+    WorkspacePath,
+};
 
 /// What discovery leaves out. Every list can be changed; symbolic links are always left out.
 ///
@@ -18,15 +21,10 @@ pub struct DiscoveryRules {
     /// Folders that are left out only at a root or beside a manifest, since elsewhere a folder
     /// called `build` is as likely to be source.
     pub output_folders: Vec<String>,
-    /// Files that mark the top of a package. A `.py` file inside a Python package is not one.
+    /// Files that mark the top of a package. A `.py` file inside a Python package is not one. What
+    /// a manifest's own tools leave out, as Go's do `vendor` and `testdata`, is left out too.
     pub manifests: Vec<String>,
-    /// Whether to leave out what the go command does: `vendor` beside a `go.mod` or a `go.work`,
-    /// and every `testdata` below one.
-    pub follows_go: bool,
 }
-
-const PYTHON_PACKAGE: &str = "__init__.py";
-const GO_MANIFESTS: [&str; 2] = ["go.mod", "go.work"];
 
 /// The viewer's page has all of these within its first bytes.
 const VIEWER_MARKS: [&str; 2] = ["<title>AeroMD</title>", "img-src data:; connect-src 'self'"];
@@ -48,7 +46,6 @@ impl Default for DiscoveryRules {
                 "package.json pyproject.toml setup.cfg setup.py Cargo.toml go.mod go.work \
                  pom.xml build.gradle build.gradle.kts",
             ),
-            follows_go: true,
         }
     }
 }
@@ -61,7 +58,6 @@ impl DiscoveryRules {
             excluded_names: vec![".git".into()],
             output_folders: Vec::new(),
             manifests: Vec::new(),
-            follows_go: false,
         }
     }
 
@@ -80,7 +76,6 @@ impl DiscoveryRules {
     }
 
     /// The folder whose rules depend on the text of `file`, if it is an ignore file.
-    #[doc(hidden)]
     pub fn folder_ruled_by(&self, file: &WorkspacePath) -> Option<WorkspacePath> {
         self.ignore_files.iter().find_map(|ignore_file| {
             let folder = file.ancestors().nth(ignore_file.split('/').count())?;
@@ -89,9 +84,9 @@ impl DiscoveryRules {
     }
 
     /// Whether it matters to a folder's rules that a file of this name exists in it.
-    #[doc(hidden)]
     pub fn marks_a_package(&self, name: &str) -> bool {
-        name == PYTHON_PACKAGE || GO_MANIFESTS.contains(&name) || has(&self.manifests, name)
+        has(&self.manifests, name)
+            || Language::ALL.iter().any(|language| language.info().package_file == Some(name))
     }
 
     /// Whether a file would be left out if it were made, given the rules inside a folder above it.
@@ -102,7 +97,7 @@ impl DiscoveryRules {
         folder: &WorkspacePath,
         within: &FolderRules,
     ) -> bool {
-        let deeper = FolderRules { is_package_top: false, is_go_top: false, ..within.clone() };
+        let deeper = FolderRules { is_package_top: false, left_out_here: &[], ..within.clone() };
         file.ancestors().take_while(|it| it != folder).any(|path| {
             let rules = if path.split().0 == folder.as_str() { within } else { &deeper };
             self.leaves_out(&path, path != *file, rules)
@@ -119,8 +114,8 @@ impl DiscoveryRules {
         has(&self.excluded_names, path.name())
             || path.name().starts_with(crate::writer::STAGED)
             || (is_folder && within.is_package_top && has(&self.output_folders, path.name()))
-            || (is_folder && within.is_go_top && path.name() == "vendor")
-            || (is_folder && within.is_in_go && path.name() == "testdata")
+            || (is_folder && within.left_out_here.contains(&path.name()))
+            || (is_folder && within.left_out_below.contains(&path.name()))
             || within.ignores.ignores(path, is_folder)
     }
 
@@ -135,16 +130,21 @@ impl DiscoveryRules {
         file_bytes: usize,
     ) -> Result<FolderRules, Skipped> {
         let holds = |name: &str| listing.iter().any(|entry| entry.name == name);
-        let is_manifest = |entry: &FolderEntry| {
-            has(&self.manifests, &entry.name)
-                && !(entry.name.ends_with(".py") && holds(PYTHON_PACKAGE))
+        let is_module = |name: &str| {
+            LanguageInfo::of(name).and_then(|language| language.package_file).is_some_and(holds)
         };
-        let is_go_top = self.follows_go && GO_MANIFESTS.into_iter().any(holds);
+        let names = listing.iter().map(|entry| entry.name.as_str());
+        let manifests: Vec<_> =
+            names.filter(|name| has(&self.manifests, name) && !is_module(name)).collect();
+        let language = Language::ALL.iter().map(|it| it.info()).find(|language| {
+            !language.left_out_below.is_empty()
+                && manifests.iter().any(|name| language.manifests.contains(name))
+        });
         let mut rules = FolderRules {
-            is_go_top,
-            is_in_go: is_go_top || outer.is_in_go,
+            left_out_here: language.map_or(&[], |it| it.left_out_beside),
+            left_out_below: language.map_or(outer.left_out_below, |it| it.left_out_below),
             ignores: outer.ignores.clone(),
-            is_package_top: folder.is_root() || listing.iter().any(is_manifest),
+            is_package_top: folder.is_root() || !manifests.is_empty(),
         };
         let unusable = |file: &WorkspacePath, cause: &dyn Display| {
             let message = format!("an ignore file {cause}; until then its folder is left out");
@@ -181,6 +181,6 @@ fn has(names: &[String], name: &str) -> bool {
 pub struct FolderRules {
     ignores: IgnoreStack,
     is_package_top: bool,
-    is_go_top: bool,
-    is_in_go: bool,
+    left_out_here: &'static [&'static str],
+    left_out_below: &'static [&'static str],
 }

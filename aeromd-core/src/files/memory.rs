@@ -4,6 +4,7 @@ use std::ops::Bound;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::{Content, EntryKind, Files, FolderEntry};
+use crate::{PathError, WorkspacePath};
 
 type Tree = BTreeMap<String, Vec<u8>>;
 
@@ -22,9 +23,39 @@ type Tree = BTreeMap<String, Vec<u8>>;
 pub struct MemoryFiles(Arc<RwLock<Tree>>);
 
 impl MemoryFiles {
+    /// Files from paths and contents, of which none is lost.
+    ///
+    /// # Errors
+    /// If a path leaves the root or is empty, is given twice, or is also the folder of another.
+    pub fn checked<P: AsRef<str>, B: Into<Vec<u8>>>(
+        files: impl IntoIterator<Item = (P, B)>,
+    ) -> Result<Self, PathError> {
+        let all = Self::default();
+        files.into_iter().try_for_each(|(path, bytes)| all.add(path.as_ref(), bytes.into()))?;
+        Ok(all)
+    }
+
+    fn add(&self, written: &str, bytes: Vec<u8>) -> Result<(), PathError> {
+        let path = WorkspacePath::parse(written, 1)?;
+        let is_file = |folder: WorkspacePath| self.tree().contains_key(folder.as_str());
+        if self.kind(path.as_str()).is_some() || path.ancestors().any(is_file) {
+            return Err(PathError::Taken(written.into()));
+        }
+        self.insert(path.as_str(), bytes);
+        Ok(())
+    }
+
     /// Creates or replaces a file. Empty and `.` segments in the path are dropped.
     pub fn insert(&self, path: &str, bytes: impl Into<Vec<u8>>) {
         self.tree_mut().insert(tidy(path), bytes.into());
+    }
+
+    /// The paths of the files at and below a path.
+    pub(crate) fn paths_below(&self, path: &str) -> Vec<String> {
+        let is_below = |file: &&String| {
+            file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        self.tree().keys().filter(is_below).cloned().collect()
     }
 
     /// Removes a file, and returns its bytes if it existed.

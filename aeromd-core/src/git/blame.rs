@@ -37,7 +37,9 @@ impl Stamped {
 impl<G: GitHandle> Repository<G> {
     /// For each line of `text`, which the file at `path` now has, the commit that last changed more
     /// than its spaces.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If Git fails, or the task is stopped.
     pub fn blame(&self, path: &str, text: &str) -> Result<Vec<Arc<Stamped>>, GitError> {
         let uncommitted = Arc::new(Stamped::uncommitted());
         let mut lines = vec![uncommitted; text.lines().count()];
@@ -83,7 +85,9 @@ impl<G: GitHandle> Repository<G> {
 
     /// Visits the lines that the latest `limit` commits removed from the files with some
     /// extensions, latest first, and gives the number of those commits.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If Git fails, or the task is stopped.
     pub fn removals(
         &self,
         extensions: &[&str],

@@ -44,7 +44,9 @@ pub struct LoggedChange {
 
 impl<G: GitHandle> Repository<G> {
     /// At most `limit` commits up to a revision, made no earlier than `since`.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If the revision is unknown, Git fails, or the task is stopped.
     pub fn log(&self, revision: &str, since: Option<i64>, limit: usize) -> Result<Log, GitError> {
         let (commit, limit) = (self.commit(revision)?, format!("--max-count={limit}"));
         let since = since.map(|time| format!("--max-age={time}"));
@@ -85,7 +87,9 @@ impl<G: GitHandle> Repository<G> {
     }
 
     /// The id of each of the latest commits, with the files that it adds, changes, moves and deletes.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If Git fails, or the task is stopped.
     pub fn latest_changes(
         &self,
         limit: usize,
@@ -114,7 +118,9 @@ impl<G: GitHandle> Repository<G> {
 
     /// All the files of each commit that changed one of `paths`, latest first. It looks at the
     /// latest `depth` commits, and reads no text.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If Git fails, or the task is stopped.
     pub fn changed_with(&self, paths: &[&str], depth: usize) -> Result<Vec<Vec<String>>, GitError> {
         let skip = format!("--skip={depth}");
         let oldest = self.text(&["rev-list", "--max-count=1", &skip, "HEAD", "--"])?;

@@ -33,15 +33,12 @@ mod revision;
 use std::io::{self, Read, Write};
 use std::ops::Deref;
 
-#[doc(hidden)]
 pub use blame::{Removal, Stamped};
 pub use changes::{ChangeKind, ChangedPath};
 #[cfg(feature = "git")]
 pub use command::GitCommand;
 pub use error::GitError;
-#[doc(hidden)]
 pub use log::{Log, LoggedChange, LoggedCommit};
-#[doc(hidden)]
 pub use repository::Remote;
 pub use repository::Repository;
 pub use revision::RevisionFiles;
@@ -70,14 +67,6 @@ pub trait Git: Send + Sync {
     fn text(&self, root: &Root, arguments: &[&str], task: &Task) -> Result<String, ProviderError> {
         let output = self.run(root, arguments, &[], task)?;
         Ok(String::from_utf8_lossy(output.strip_suffix(b"\n").unwrap_or(&output)).into())
-    }
-
-    /// The full id of the commit that a revision names.
-    ///
-    /// # Errors
-    /// If it names no commit, or Git fails.
-    fn commit(&self, root: &Root, revision: &str, task: &Task) -> Result<String, ProviderError> {
-        Ok(Repository::open(self, root, task)?.commit(revision)?)
     }
 
     /// Starts `git` likewise, and leaves it running until the result is dropped. With the default,

@@ -27,8 +27,8 @@ pub struct Repository<G> {
 
 /// Another repository that a checkout knows.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct Remote {
+    /// Its name, such as `origin`.
     pub name: String,
     /// Where it fetches from.
     pub address: String,
@@ -110,7 +110,9 @@ impl<G: GitHandle> Repository<G> {
     }
 
     /// The remotes, by name.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If Git fails, or the task is stopped.
     pub fn remotes(&self) -> Result<Vec<Remote>, GitError> {
         let listed = self.text(&["remote", "--verbose"])?;
         let settings = self.answer(&["config", "--get-regexp", r"^remote\..*\.gh-resolved$"])?;
@@ -126,7 +128,9 @@ impl<G: GitHandle> Repository<G> {
     }
 
     /// The paths of the regular files of a commit.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If the commit is unknown, Git fails, or the task is stopped.
     pub fn paths(&self, commit: &str) -> Result<Vec<String>, GitError> {
         let tree = self.text(&["ls-tree", "-r", "-z", &self.commit(commit)?])?;
         let files = tree.split('\0').filter(|entry| entry.starts_with("100"));

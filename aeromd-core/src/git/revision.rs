@@ -51,7 +51,9 @@ impl<G: GitHandle> Repository<G> {
 impl<G: GitHandle> RevisionFiles<G> {
     /// A file's bytes, following links to anywhere in the commit. It is `None` if they lead to no
     /// file there.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If Git fails, or the file is larger than `limit`.
     pub fn read_through_links(&self, file: &str, limit: u64) -> io::Result<Option<Vec<u8>>> {
         const MOST_LINKS: usize = 40;
         const LONGEST_TARGET: u64 = 4096;

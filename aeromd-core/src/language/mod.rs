@@ -6,7 +6,7 @@ mod unread;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-pub use table::{LanguageInfo, Nature};
+pub use table::{FileKind, LanguageInfo};
 pub use unread::{UnreadFormat, is_attachment, is_binary_format};
 
 /// A language whose files are graph nodes.

@@ -15,7 +15,7 @@ pub struct LanguageInfo {
     /// A CSS colour that shows on light and on dark.
     pub color: &'static str,
     /// What its files are for.
-    pub nature: Nature,
+    pub kind: FileKind,
     /// Each extension, with the name that the Language Server Protocol gives such a file.
     pub extensions: &'static [(&'static str, &'static str)],
     /// Whole file names that are in this language, whatever their extension.
@@ -23,48 +23,44 @@ pub struct LanguageInfo {
     /// The names of the files that decide where its references lead.
     pub manifests: &'static [&'static str],
     /// The first of the languages that import one another.
-    #[doc(hidden)]
     pub family: Language,
     /// The extensions that a reference leaves off, which names are filed without.
-    #[doc(hidden)]
     pub implied_extensions: &'static [&'static str],
     /// The same for compiled modules, whose names carry tags: `_speed.cpython-313-darwin.so`.
-    #[doc(hidden)]
     pub tagged_extensions: &'static [&'static str],
     /// The names, up to their first dot, of files that stand for their folder.
-    #[doc(hidden)]
     pub entries: &'static [&'static str],
     /// The dot-separated parts of a name that mark a test, besides those of every language.
-    #[doc(hidden)]
     pub test_marks: &'static [&'static str],
     /// What the name of a test can end in, before its extension.
-    #[doc(hidden)]
     pub test_endings: &'static [&'static str],
     /// What a text holds if it has a test, and the line of that test or the one above it.
-    #[doc(hidden)]
     pub test_signs: &'static [&'static str],
     /// Whether tests stand in the files of the code that they try.
-    #[doc(hidden)]
     pub has_inline_tests: bool,
     /// The file in each folder that every test below it loads.
-    #[doc(hidden)]
     pub test_setup: Option<&'static str>,
     /// The libraries with which a test runs code that it does not import: by its name, as a
     /// program, or through a framework's client. Each is the start of what an import says.
-    #[doc(hidden)]
     pub loaders: &'static [&'static str],
     /// The libraries that only run tests, likewise.
-    #[doc(hidden)]
     pub test_runners: &'static [&'static str],
     /// Whether its modules load one after another, so that a cycle among them matters.
-    #[doc(hidden)]
     pub loads_in_order: bool,
+    /// Whether its files are JSON that holds cells of prose and of code.
+    pub has_cells: bool,
+    /// The file that makes its folder an importable package.
+    pub package_file: Option<&'static str>,
+    /// The folders beside one of its manifests that its tools leave out.
+    pub left_out_beside: &'static [&'static str],
+    /// The folders at any depth below one of its manifests that its tools leave out.
+    pub left_out_below: &'static [&'static str],
 }
 
 /// What the files of a language are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Nature {
+pub enum FileKind {
     /// Prose, with headings that links can name.
     Page,
     /// A program.
@@ -81,8 +77,8 @@ impl LanguageInfo {
             name.strip_suffix(known).is_some_and(|it| it.is_empty() || it.ends_with(['/', ':']))
         };
         // Compilers mind the case of an extension. Readers do not.
-        let fits = |row: &Self, known: &str| match row.nature {
-            Nature::Code => known == written,
+        let fits = |row: &Self, known: &str| match row.kind {
+            FileKind::Code => known == written,
             _ => known.eq_ignore_ascii_case(written),
         };
         ROWS.iter().find(|row| {
@@ -93,18 +89,16 @@ impl LanguageInfo {
 
     /// Whether a file is prose, by its name or path.
     pub fn is_page(name: &str) -> bool {
-        Self::of(name).is_some_and(|row| row.nature == Nature::Page)
+        Self::of(name).is_some_and(|row| row.kind == FileKind::Page)
     }
 
     /// Whether a file stands for its folder, as `index.ts` does.
-    #[doc(hidden)]
     pub fn is_entry(name: &str) -> bool {
         let stem = name.split('.').next().unwrap_or_default();
         Self::of(name).is_some_and(|row| row.entries.contains(&stem))
     }
 
     /// The extension of a name as this row spells it, and the protocol's name for such a file.
-    #[doc(hidden)]
     pub fn extension_of(&self, name: &str) -> Option<(&'static str, &'static str)> {
         let written = extension(name)?;
         self.extensions.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(written))
@@ -116,7 +110,7 @@ const MARKDOWN: LanguageInfo = LanguageInfo {
     name: "markdown",
     title: "Markdown",
     color: "#d6519b",
-    nature: Nature::Page,
+    kind: FileKind::Page,
     extensions: &[("md", "markdown"), ("markdown", "markdown")],
     file_names: &[],
     manifests: &[],
@@ -132,10 +126,14 @@ const MARKDOWN: LanguageInfo = LanguageInfo {
     test_runners: &[],
     loaders: &[],
     loads_in_order: false,
+    has_cells: false,
+    package_file: None,
+    left_out_beside: &[],
+    left_out_below: &[],
 };
 
 const ARRANGEMENT: LanguageInfo = LanguageInfo {
-    nature: Nature::Arrangement,
+    kind: FileKind::Arrangement,
     extensions: &[],
     implied_extensions: &[],
     entries: &[],
@@ -147,7 +145,7 @@ const PYTHON: LanguageInfo = LanguageInfo {
     name: "python",
     title: "Python",
     color: "#12a07c",
-    nature: Nature::Code,
+    kind: FileKind::Code,
     extensions: &[("py", "python"), ("pyi", "python")],
     file_names: &[],
     manifests: &["pyproject.toml", "setup.cfg", "pyrightconfig.json", "ty.toml"],
@@ -174,6 +172,8 @@ const PYTHON: LanguageInfo = LanguageInfo {
         "subprocess",
     ],
     loads_in_order: true,
+    package_file: Some("__init__.py"),
+    ..MARKDOWN
 };
 
 const JAVASCRIPT: LanguageInfo = LanguageInfo {
@@ -181,7 +181,7 @@ const JAVASCRIPT: LanguageInfo = LanguageInfo {
     name: "javascript",
     title: "JavaScript",
     color: "#d9960a",
-    nature: Nature::Code,
+    kind: FileKind::Code,
     extensions: &[
         ("js", "javascript"),
         ("jsx", "javascriptreact"),
@@ -214,6 +214,7 @@ const JAVASCRIPT: LanguageInfo = LanguageInfo {
         "worker_threads",
     ],
     loads_in_order: true,
+    ..MARKDOWN
 };
 
 const GO: LanguageInfo = LanguageInfo {
@@ -221,7 +222,7 @@ const GO: LanguageInfo = LanguageInfo {
     name: "go",
     title: "Go",
     color: "#00a3d9",
-    nature: Nature::Code,
+    kind: FileKind::Code,
     extensions: &[("go", "go")],
     manifests: &["go.mod", "go.work"],
     family: Language::Go,
@@ -230,6 +231,8 @@ const GO: LanguageInfo = LanguageInfo {
     test_signs: &["func Test", "func Example", "func Fuzz"],
     test_runners: &["testing"],
     loaders: &["os/exec", "plugin"],
+    left_out_beside: &["vendor"],
+    left_out_below: &["testdata"],
     ..MARKDOWN
 };
 
@@ -255,7 +258,7 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         name: "rust",
         title: "Rust",
         color: "#c2571f",
-        nature: Nature::Code,
+        kind: FileKind::Code,
         extensions: &[("rs", "rust")],
         file_names: &[],
         manifests: &["Cargo.toml"],
@@ -270,6 +273,10 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         test_setup: None,
         test_runners: &[],
         loaders: &["assert_cmd", "snapbox", "std::process", "trybuild", "trycmd"],
+        has_cells: false,
+        package_file: None,
+        left_out_beside: &[],
+        left_out_below: &[],
         loads_in_order: false,
     },
     LanguageInfo {
@@ -302,6 +309,7 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         title: "Notebooks",
         color: "#1aa3b8",
         extensions: &[("ipynb", "jupyter")],
+        has_cells: true,
         implied_extensions: &[],
         tagged_extensions: &[],
         entries: &[],

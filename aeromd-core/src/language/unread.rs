@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::{Language, LanguageInfo, Nature, extension};
+use super::{FileKind, Language, LanguageInfo, extension};
 
 /// A source or document format whose references are not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[doc(hidden)]
 pub struct UnreadFormat {
     /// Its extension, in lower case.
     pub extension: &'static str,
@@ -52,7 +51,7 @@ impl UnreadFormat {
             FORMATS.iter().flat_map(each).collect()
         });
         if let Some(info) = LanguageInfo::of(name) {
-            let is_code = info.nature == Nature::Code;
+            let is_code = info.kind == FileKind::Code;
             let reach = if is_code { Reach::Code(info.family) } else { Reach::Everything };
             return Some(Self { extension: info.extension_of(name)?.0, reach });
         }
@@ -62,7 +61,7 @@ impl UnreadFormat {
     }
 
     /// Whether it is built together with a language, so that each can use what the other declares.
-    pub fn is_akin_to(self, language: Language) -> bool {
+    pub fn is_built_with(self, language: Language) -> bool {
         self.reach == Reach::Only(language)
     }
 
@@ -74,7 +73,7 @@ impl UnreadFormat {
             (_, None) => true,
             (Reach::Code(family) | Reach::Only(family), Some(info)) => info.family == family,
             (Reach::Web, Some(info)) => {
-                info.nature == Nature::Page || info.family == Language::JavaScript
+                info.kind == FileKind::Page || info.family == Language::JavaScript
             }
         }
     }
@@ -82,13 +81,11 @@ impl UnreadFormat {
 
 /// Whether a name has the extension of a known binary format. Such a file can be linked to, but
 /// text scans pass over it without calling that a gap.
-#[doc(hidden)]
 pub fn is_binary_format(name: &str) -> bool {
     has_extension(name, MEDIA_EXTENSIONS) || has_extension(name, OTHER_BINARY_EXTENSIONS)
 }
 
 /// Whether a name is that of a picture, a recording or a document that is there to be linked to.
-#[doc(hidden)]
 pub fn is_attachment(name: &str) -> bool {
     has_extension(name, MEDIA_EXTENSIONS) || has_extension(name, &["svg"])
 }

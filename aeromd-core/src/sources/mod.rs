@@ -1,3 +1,4 @@
+mod buffer;
 mod location;
 mod overlay;
 mod root;
@@ -5,6 +6,8 @@ mod root;
 use std::io;
 use std::sync::Arc;
 
+use buffer::Buffer;
+pub use buffer::{BufferEdit, PositionEncoding};
 use overlay::{Layer, Overlay};
 pub use root::Root;
 
@@ -46,6 +49,20 @@ pub enum OverlayError {
         from: WorkspacePath,
         /// The new name.
         to: WorkspacePath,
+    },
+    /// An edit came for a file that is not open.
+    #[error("`{0}` is not open; open it with its whole text first")]
+    NotOpen(WorkspacePath),
+    /// An edit is no newer than its buffer.
+    #[error("version {version} of `{path}` came after version {current}; send edits in order")]
+    #[non_exhaustive]
+    OutOfOrder {
+        /// The file.
+        path: WorkspacePath,
+        /// The edit's version.
+        version: i32,
+        /// The buffer's version.
+        current: i32,
     },
 }
 
@@ -168,7 +185,73 @@ impl Sources {
 
     /// Whether a file's text is an unsaved buffer.
     pub fn is_unsaved(&self, file: &WorkspacePath) -> bool {
-        self.overlay(file).is_some_and(|overlay| overlay.text(file.relative()).is_some())
+        let Some(overlay) = self.overlay(file) else { return false };
+        overlay.text(file.relative()).is_some_and(|text| {
+            // As UTF-16, a text is at most twice as long, after its byte-order mark.
+            let saved = overlay.root.files.read(file.relative(), 2 * text.len() + 3).ok();
+            let saved = saved.and_then(|content| SourceText::decode(&content.bytes).ok());
+            saved.is_none_or(|saved| saved.as_str() != text.trim_start_matches('\u{feff}'))
+        })
+    }
+
+    /// The version of a file's buffer, if one is open.
+    pub fn buffer_version(&self, file: &WorkspacePath) -> Option<i32> {
+        Some(self.overlay(file)?.buffers.get(file.relative())?.version)
+    }
+
+    /// Opens a buffer, and lays its text over the file.
+    ///
+    /// # Errors
+    /// If the path is a folder, or lies below a file.
+    pub fn open(
+        &mut self,
+        file: &WorkspacePath,
+        version: i32,
+        text: Arc<str>,
+    ) -> Result<(), OverlayError> {
+        self.write(file, text.clone())?;
+        self.overlay_mut(file)?
+            .buffers
+            .insert_mut(file.relative().into(), Buffer { version, text });
+        Ok(())
+    }
+
+    /// Edits a buffer, and lays its new text over the file.
+    ///
+    /// # Errors
+    /// If no buffer is open there, or the version is not higher than its last.
+    pub fn edit(
+        &mut self,
+        file: &WorkspacePath,
+        version: i32,
+        edits: &[BufferEdit],
+        encoding: PositionEncoding,
+    ) -> Result<(), OverlayError> {
+        let buffer = self.overlay(file).and_then(|overlay| overlay.buffers.get(file.relative()));
+        let buffer = buffer.ok_or_else(|| OverlayError::NotOpen(file.clone()))?;
+        if version <= buffer.version {
+            let (path, current) = (file.clone(), buffer.version);
+            return Err(OverlayError::OutOfOrder { path, version, current });
+        }
+        let mut text = buffer.text.to_string();
+        edits.iter().for_each(|edit| edit.apply(&mut text, encoding));
+        self.open(file, version, text.into())
+    }
+
+    /// Lets the root's files count at and below a path, and keeps the buffers there.
+    pub fn save(&mut self, path: &WorkspacePath) {
+        if let Some(overlay) = self.overlays.get_mut(path.root_index()) {
+            overlay.lift(path.relative());
+            // A buffer that was renamed has also left a layer over its old path.
+            overlay.catch_up("");
+        }
+    }
+
+    /// Drops a file's buffer and its text, if one is open.
+    pub fn close(&mut self, file: &WorkspacePath) {
+        if self.buffer_version(file).is_some() {
+            self.discard(file);
+        }
     }
 
     /// Reads a file of at most `limit` bytes.
@@ -208,7 +291,9 @@ impl Sources {
     /// # Errors
     /// If the path is a root.
     pub fn delete(&mut self, path: &WorkspacePath) -> Result<(), OverlayError> {
-        self.overlay_mut(path)?.hide(path.relative());
+        let overlay = self.overlay_mut(path)?;
+        overlay.take_buffers(path.relative());
+        overlay.hide(path.relative());
         Ok(())
     }
 
@@ -223,6 +308,9 @@ impl Sources {
         }
         if from.below(to).is_some() || to.below(from).is_some() {
             return Err(OverlayError::Nested { from: from.clone(), to: to.clone() });
+        }
+        for (rest, buffer) in self.overlay_mut(from)?.take_buffers(from.relative()) {
+            self.overlay_mut(to)?.buffers.insert_mut(format!("{}{rest}", to.relative()), buffer);
         }
         if self.kind(from).is_none() {
             return self.kind(to).map(drop).ok_or_else(|| OverlayError::NotFound(from.clone()));
@@ -247,8 +335,9 @@ impl Sources {
 
     /// Drops every unsaved change at and below `path`.
     pub fn discard(&mut self, path: &WorkspacePath) {
+        self.save(path);
         if let Some(overlay) = self.overlays.get_mut(path.root_index()) {
-            overlay.lift(path.relative());
+            overlay.take_buffers(path.relative());
         }
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rpds::RedBlackTreeMapSync;
 
 use super::Root;
+use super::buffer::Buffer;
 use crate::{Content, EntryKind, Files, FolderEntry, OuterIgnoreFile, Stamp};
 
 /// What stands in for the root's own entry at a path.
@@ -24,15 +25,32 @@ pub(super) enum Layer {
 pub(super) struct Overlay {
     pub(super) root: Root,
     layers: RedBlackTreeMapSync<String, Layer>,
+    /// A buffer outlasts its layer, because an editor's next edit is made to the buffer's text.
+    pub(super) buffers: RedBlackTreeMapSync<String, Buffer>,
 }
 
 impl Overlay {
     pub(super) fn new(root: Root) -> Self {
-        Self { root, layers: RedBlackTreeMapSync::new_sync() }
+        Self { root, layers: Default::default(), buffers: Default::default() }
     }
 
     pub(super) fn over(&self, root: Root) -> Self {
-        Self { root, layers: self.layers.clone() }
+        Self { root, ..self.clone() }
+    }
+
+    /// Removes the buffers at and below `path`, and returns them under the rest of their paths.
+    pub(super) fn take_buffers(&mut self, path: &str) -> Vec<(String, Buffer)> {
+        let mut taken = Vec::new();
+        for (file, buffer) in &self.buffers.clone() {
+            let rest = file.strip_prefix(path);
+            if let Some(rest) =
+                rest.filter(|it| it.is_empty() || it.starts_with('/') || path.is_empty())
+            {
+                taken.push((rest.to_owned(), buffer.clone()));
+                self.buffers.remove_mut(file);
+            }
+        }
+        taken
     }
 
     pub(super) fn text(&self, path: &str) -> Option<&str> {

@@ -10,13 +10,20 @@ pub struct Root {
     name: Arc<str>,
     location: Option<Arc<str>>,
     depth_in_project: usize,
+    is_on_disk: bool,
     pub(super) files: Arc<dyn Files>,
 }
 
 impl Root {
     /// A root over any [`Files`]. Python can import a root that is a package by its `name`.
     pub fn new(name: &str, files: impl Files + 'static) -> Self {
-        Self { name: name.into(), location: None, depth_in_project: 0, files: Arc::new(files) }
+        let (name, files) = (name.into(), Arc::new(files));
+        Self { name, location: None, depth_in_project: 0, is_on_disk: false, files }
+    }
+
+    /// Whether it is a folder on this machine's disk. Another kind of root can have a location too.
+    pub fn is_on_disk(&self) -> bool {
+        self.is_on_disk
     }
 
     /// A folder on the disk, under its own name and at its own location.
@@ -102,7 +109,7 @@ impl From<crate::DiskFiles> for Root {
     fn from(files: crate::DiskFiles) -> Self {
         let name = files.root().file_name().unwrap_or_default().to_string_lossy().into_owned();
         let location = files.root().to_string_lossy().into_owned();
-        Self::new(&name, files).located_at(&location)
+        Self { is_on_disk: true, ..Self::new(&name, files).located_at(&location) }
     }
 }
 

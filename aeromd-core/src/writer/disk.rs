@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::{STAGED, Writer, lock};
-use crate::{DiskFiles, EntryKind, Files, Root, SourceText, Task, WorkspacePath};
+use crate::{DiskFiles, EntryKind, Files, Root, SourceText, WorkspacePath};
 
 /// A [`Writer`] for roots on the disk.
 #[derive(Clone, Debug)]
@@ -163,10 +163,6 @@ impl Writer for DiskWriter {
 
     fn read(&self, file: &WorkspacePath, limit: usize) -> io::Result<Vec<u8>> {
         Ok(self.root_of(file)?.read(file.relative(), limit)?.bytes)
-    }
-
-    fn lock(&self, file: &WorkspacePath) -> io::Result<Box<dyn Send>> {
-        Task::default().wait_for(|| self.try_lock(file).transpose()).map_err(io::Error::other)?
     }
 
     /// A file is replaced by another, so the lock is on its folder, or the nearest that exists.

@@ -2,6 +2,7 @@
 mod disk;
 #[cfg(feature = "disk")]
 mod lock;
+mod memory;
 
 use std::io;
 
@@ -43,27 +44,18 @@ pub trait Writer: Send + Sync {
     /// If the file is not there, or cannot be read.
     fn read(&self, file: &WorkspacePath, limit: usize) -> io::Result<Vec<u8>>;
 
-    /// Waits until no one else, in any process, holds the file's lock, and holds it until the
-    /// result is dropped. The file need not exist.
-    ///
-    /// # Errors
-    /// If a lock cannot be made.
-    fn lock(&self, file: &WorkspacePath) -> io::Result<Box<dyn Send>>;
-
     /// Deletes a file.
     ///
     /// # Errors
     /// If the file system refuses.
     fn remove(&self, file: &WorkspacePath) -> io::Result<()>;
 
-    /// Takes the file's lock, or gives `None` if someone holds it. The default waits in
-    /// [`lock`](Self::lock), where no deadline can reach it.
+    /// Takes the file's lock until the result is dropped, or gives `None` if anyone in any process
+    /// holds it. The file need not exist.
     ///
     /// # Errors
     /// If a lock cannot be made.
-    fn try_lock(&self, file: &WorkspacePath) -> io::Result<Option<Box<dyn Send>>> {
-        self.lock(file).map(Some)
-    }
+    fn try_lock(&self, file: &WorkspacePath) -> io::Result<Option<Box<dyn Send>>>;
 
     /// Takes the locks of all these roots, or gives `None` if someone holds one. A plan is written
     /// under them. The default locks the name `.aeromd-lock` in each.
@@ -80,33 +72,25 @@ pub trait Writer: Send + Sync {
     ///
     /// # Errors
     /// If that can be told beforehand.
-    fn check_replace(&self, _file: &WorkspacePath) -> io::Result<()> {
-        Ok(())
-    }
+    fn check_replace(&self, file: &WorkspacePath) -> io::Result<()>;
 
     /// Looks for what would stop a name from being made, or taken away.
     ///
     /// # Errors
     /// If that can be told beforehand.
-    fn check_name(&self, _path: &WorkspacePath) -> io::Result<()> {
-        Ok(())
-    }
+    fn check_name(&self, path: &WorkspacePath) -> io::Result<()>;
 
     /// Removes what a call that was killed has left in a folder.
     ///
     /// # Errors
     /// If the file system refuses.
-    fn sweep(&self, _folder: &WorkspacePath) -> io::Result<()> {
-        Ok(())
-    }
+    fn sweep(&self, folder: &WorkspacePath) -> io::Result<()>;
 
     /// Removes a folder that a call made.
     ///
     /// # Errors
     /// If the folder is not empty, or the file system refuses.
-    fn remove_folder(&self, _folder: &WorkspacePath) -> io::Result<()> {
-        Ok(())
-    }
+    fn remove_folder(&self, folder: &WorkspacePath) -> io::Result<()>;
 
     /// Whether a file exists, and has this text now.
     ///

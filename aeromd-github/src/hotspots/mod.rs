@@ -16,7 +16,7 @@ use aeromd_core::{
     Files, Git, Interrupted, Order, ProviderError, Root, Scope, SourceText, SyntaxLimits, Task,
     UnreadFormat, WorkspacePath,
 };
-use aeromd_graph::{Aside, Snapshot};
+use aeromd_graph::{FileCategory, Snapshot};
 use aeromd_parse::{Dialect, Function};
 use serde::Serialize;
 use tally::Tally;
@@ -254,7 +254,7 @@ fn rank(
     let tally = Tally::new(&history, &WorkspacePath::of_root(options.root, snapshot.roots().len()));
     let is_wanted = |path: &WorkspacePath| {
         options.scope.contains(path)
-            && (options.with_generated || Aside::of(path) != Some(Aside::Generated))
+            && (options.with_generated || FileCategory::of(path) != Some(FileCategory::Generated))
     };
     let mut candidates: Vec<_> = tally.hotspots().filter(|(_, it)| is_wanted(&it.path)).collect();
     let by_priority = |a: &(usize, Hotspot), b: &(usize, Hotspot)| {
@@ -283,7 +283,7 @@ fn rank(
             }
             let text = read(&history.files[*file].1).and_then(|it| SourceText::decode(&it).ok());
             if !options.with_generated
-                && text.as_ref().is_some_and(|it| Aside::is_marked_as_generated(it.as_str()))
+                && text.as_ref().is_some_and(|it| FileCategory::is_marked_as_generated(it.as_str()))
             {
                 total_files -= 1;
                 return false;

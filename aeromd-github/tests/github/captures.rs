@@ -5,7 +5,7 @@ use std::time::Duration;
 use aeromd_core::{MemoryFiles, MemoryStore, Root, Store, Task};
 use aeromd_github::{ApiError, Capture, Checkout, ItemFilter, Relation, Repository, WorkGraph};
 use aeromd_graph::Workspace;
-use aeromd_graph::view::{View, ViewEdge};
+use aeromd_view::{View, ViewEdge};
 use serde_json::{Value, json};
 
 use crate::fake::{Fake, TOKEN, reply, sample};

@@ -1,6 +1,6 @@
 //! Whether a link's fragment names anything.
 
-use aeromd_core::{Language, Nature};
+use aeromd_core::{FileKind, Language};
 use aeromd_parse::{AnchorKind, Anchors, Generator, Notation, Reference};
 
 use super::includes::{with_hosts, with_parts};
@@ -26,7 +26,7 @@ pub(super) fn verdict<'a>(
 ) -> Verdict<'a> {
     let anchors_of = |id| {
         let node =
-            index.get(id)?.node.as_ref().filter(|it| it.language.info().nature == Nature::Page)?;
+            index.get(id)?.node.as_ref().filter(|it| it.language.info().kind == FileKind::Page)?;
         node.parsed.version.map(|_| node.parsed.facts.anchors())
     };
     let names = |anchors| named_anchor(anchors, reference.notation(), rule, fragment).is_some();

@@ -9,7 +9,9 @@ pub(crate) mod suggest;
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, Found, Nature, Order, Range, Scope, SkipReason, WorkspacePath};
+use aeromd_core::{
+    Coverage, FileKind, Found, Order, Range, Scope, SkipReason, Skipped, WorkspacePath,
+};
 pub use baseline::{Baseline, BaselineError};
 pub use problem::{Problem, ProblemCode, Severity};
 pub(crate) use references::Checker;
@@ -25,7 +27,7 @@ pub struct CheckOptions {
     severities: BTreeMap<ProblemCode, Severity>,
     scope: Scope,
     strict: bool,
-    standpoint: Option<WorkspacePath>,
+    working_directory: Option<WorkspacePath>,
     baseline: Baseline,
 }
 
@@ -44,7 +46,7 @@ impl CheckOptions {
 
     /// Names files in messages by their paths from this folder, and not by their ids.
     pub fn seen_from(self, folder: WorkspacePath) -> Self {
-        Self { standpoint: Some(folder), ..self }
+        Self { working_directory: Some(folder), ..self }
     }
 
     /// Leaves out the problems that a baseline lists.
@@ -53,13 +55,11 @@ impl CheckOptions {
     }
 
     /// The same options for all files, with no baseline.
-    #[doc(hidden)]
     pub fn everywhere(&self) -> Self {
         Self { severities: self.severities.clone(), ..Self::default() }
     }
 
     /// The files in which to look for a code, unless these options turn it off.
-    #[doc(hidden)]
     pub fn scope_for(&self, code: ProblemCode) -> Option<&Scope> {
         (self.severities.get(&code) != Some(&Severity::Off)).then_some(&self.scope)
     }
@@ -101,12 +101,17 @@ impl CheckReport {
 impl Snapshot {
     /// Finds every broken reference, import cycle and orphan document.
     pub fn check(&self, options: &CheckOptions) -> CheckReport {
-        self.check_with(options, None)
+        self.check_with(options, None, Vec::new())
     }
 
-    /// The same with the `missing-name` problems, if they were sought. The options apply to them alike.
-    #[doc(hidden)]
-    pub fn check_with(&self, options: &CheckOptions, names: Option<Vec<Problem>>) -> CheckReport {
+    /// The same with the `missing-name` problems if they were sought, and the gaps in that search.
+    /// The options apply to them alike.
+    pub fn check_with(
+        &self,
+        options: &CheckOptions,
+        names: Option<Vec<Problem>>,
+        gaps: Vec<Skipped>,
+    ) -> CheckReport {
         let unsought = names.is_none().then_some(ProblemCode::MissingName);
         let scope = &options.scope;
         let mut checker = Checker::new(self, options);
@@ -116,7 +121,8 @@ impl Snapshot {
         let is_unread =
             |record: &Record| record.unread_format().is_some() && scope.contains(record.path());
         let unread = (nodes.is_empty() && !scope.is_everything()).then(|| self.paths(is_unread));
-        let coverage = self.coverage_about(unread.iter().flatten());
+        let mut coverage = self.coverage_about(unread.iter().flatten());
+        coverage.analysis = coverage.analysis.skipping(gaps);
         let mut problems: Vec<_> =
             nodes.iter().cloned().chain(refused).flat_map(|it| checker.file(&it)).collect();
 
@@ -153,9 +159,29 @@ impl Snapshot {
     /// # Errors
     /// If no discovered file has this path.
     pub fn problems(&self, path: impl AsRef<str>) -> Result<Found<Problem>, Error> {
-        let (_, record) = self.file(path.as_ref())?;
-        let problems = Checker::new(self, &CheckOptions::default()).file(record.path());
+        self.problems_with(&self.path(path)?, Vec::new())
+    }
+
+    /// The same with more problems of that file, to which its configuration and comments apply alike.
+    ///
+    /// # Errors
+    /// If no discovered file has this path.
+    pub fn problems_with(
+        &self,
+        path: &WorkspacePath,
+        more: Vec<Problem>,
+    ) -> Result<Found<Problem>, Error> {
+        let (_, record) = self.file(path.as_str())?;
+        let mut problems = Checker::new(self, &CheckOptions::default()).file(path);
+        problems.extend(self.reported(more));
+        problems.order_by_key(|problem| problem.range.start);
         Ok(Found::new(problems, self.coverage_of(record)))
+    }
+
+    /// Problems at their configured severities, without those that are off or that a comment silences.
+    pub fn reported(&self, problems: Vec<Problem>) -> Vec<Problem> {
+        let mut checker = Checker::plain(self);
+        problems.into_iter().filter_map(|problem| checker.reported(problem)).collect()
     }
 
     /// Problems in groups that one repair would mend, such as all the links to one missing file. The
@@ -184,7 +210,6 @@ impl Snapshot {
     }
 
     /// The reference that a problem is about, if it is about a whole one.
-    #[doc(hidden)]
     pub fn reference_of(&self, problem: &Problem) -> Option<&aeromd_parse::Reference> {
         let references = self.facts(&problem.path).ok()?.references();
         let from_there =
@@ -196,8 +221,7 @@ impl Snapshot {
     }
 
     fn orphan_problems(&self) -> impl Iterator<Item = Problem> {
-        let pages =
-            self.orphans().items.into_iter().filter(|it| it.kind.info().nature == Nature::Page);
+        let pages = self.isolated().filter(|node| node.kind.info().kind == FileKind::Page);
         pages.map(|page| {
             let message = "no file links to this document, and it links to none".into();
             Problem::new(&page.id, Range::default(), ProblemCode::Orphan, message)

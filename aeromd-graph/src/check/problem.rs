@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::name::{UnknownName, by_name};
+use crate::UnknownName;
 use aeromd_core::{Range, WorkspacePath};
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +35,6 @@ pub struct Problem {
 
 impl Problem {
     /// A problem with a reference that says `target`.
-    #[doc(hidden)]
     pub fn at(
         path: &WorkspacePath,
         range: Range,
@@ -66,7 +65,6 @@ impl Problem {
     }
 
     /// Adds what was likely meant.
-    #[doc(hidden)]
     #[must_use]
     pub fn suggesting(mut self, suggestion: Option<String>) -> Self {
         if let Some(suggestion) = &suggestion {
@@ -225,7 +223,7 @@ impl FromStr for ProblemCode {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        by_name(Self::ALL, name)
+        UnknownName::find_in(Self::ALL, name)
     }
 }
 
@@ -233,7 +231,7 @@ impl FromStr for Severity {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        by_name(Self::ALL, name)
+        UnknownName::find_in(Self::ALL, name)
     }
 }
 

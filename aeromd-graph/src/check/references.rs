@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::WorkspacePath;
-use aeromd_parse::{Notation, Reference};
+use aeromd_parse::Reference;
 
 use super::anchors::{Verdict, verdict};
 use super::ignores::Ignores;
@@ -19,7 +19,7 @@ use crate::{Evidence, Snapshot};
 pub(crate) struct Checker<'a> {
     snapshot: &'a Snapshot,
     severities: BTreeMap<ProblemCode, Severity>,
-    standpoint: Option<WorkspacePath>,
+    working_directory: Option<WorkspacePath>,
     suggester: Option<Suggester<'a>>,
     pub(super) ignores: Ignores,
     /// How many of the references so far only a build can check.
@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, options: &CheckOptions) -> Self {
         Self {
             severities: options.severities.clone(),
-            standpoint: options.standpoint.clone(),
+            working_directory: options.working_directory.clone(),
             suggester: Some(Suggester::new(snapshot)),
             ..Self::plain(snapshot)
         }
@@ -41,7 +41,7 @@ impl<'a> Checker<'a> {
         Self {
             snapshot,
             severities: BTreeMap::new(),
-            standpoint: None,
+            working_directory: None,
             suggester: None,
             ignores: Ignores::default(),
             unchecked: 0,
@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
 
     /// A file's name in a message.
     pub(super) fn shown(&self, path: &WorkspacePath) -> String {
-        let relative = self.standpoint.as_ref().and_then(|folder| path.relative_to(folder));
+        let relative = self.working_directory.as_ref().and_then(|folder| path.relative_to(folder));
         relative.unwrap_or_else(|| path.to_string())
     }
 
@@ -106,11 +106,8 @@ impl<'a> Checker<'a> {
                     .as_mut()
                     .and_then(|it| it.file(source.path(), reference, &text()));
                 let fault = resolver_of(reference).map_or("", |it| it.fault(reference));
-                let code = match reference.notation() {
-                    Notation::UndefinedLabel => ProblemCode::UndefinedLabel,
-                    Notation::GoName => ProblemCode::MissingName,
-                    _ => ProblemCode::Missing,
-                };
+                let code = resolver_of(reference)
+                    .map_or(ProblemCode::Missing, |resolver| resolver.missing_code(reference));
                 report(code, format!("`{}` {fault}", text()), likely);
             }
             Outcome::Ambiguous(candidates) => {

@@ -3,6 +3,5 @@
 mod dot;
 mod mermaid;
 pub mod sarif;
-mod svg;
 
 pub use mermaid::{Mermaid, MermaidStyle};

@@ -11,7 +11,6 @@ use crate::{CheckReport, Problem};
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
 /// One result, at a path from the top of the repository.
-#[doc(hidden)]
 pub fn result(rule: &str, level: &Value, text: &str, path: &str, region: &Value) -> Value {
     let file = json!({"uri": utf8_percent_encode(path, ESCAPED).to_string()});
     let location = json!({"physicalLocation": {"artifactLocation": file, "region": region}});
@@ -19,7 +18,6 @@ pub fn result(rule: &str, level: &Value, text: &str, path: &str, region: &Value)
 }
 
 /// A log of one run. Its gaps are notifications, since an execution that is not successful is a crash.
-#[doc(hidden)]
 pub fn log(results: &[Value], gaps: &[String], is_complete: bool) -> Value {
     let rules: BTreeSet<_> = results.iter().filter_map(|it| it["ruleId"].as_str()).collect();
     let rules: Vec<_> = rules.into_iter().map(|id| json!({"id": id})).collect();

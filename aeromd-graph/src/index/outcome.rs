@@ -13,7 +13,6 @@ use super::{FileId, Index, Record};
 #[non_exhaustive]
 pub enum Resolution {
     /// It names one discovered file or folder.
-    #[non_exhaustive]
     Resolved {
         /// The target.
         path: WorkspacePath,
@@ -24,7 +23,6 @@ pub enum Resolution {
         inexact: bool,
     },
     /// It fits several files equally well.
-    #[non_exhaustive]
     Ambiguous {
         /// Those files, by path.
         candidates: Arc<Vec<WorkspacePath>>,

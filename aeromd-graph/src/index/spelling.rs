@@ -40,7 +40,6 @@ pub(crate) fn fold(name: &str) -> Cow<'_, str> {
 }
 
 /// Lower case with composed accents, for looking for one text in another.
-#[doc(hidden)]
 pub fn caseless(text: &str) -> String {
     text.to_lowercase().nfc().collect()
 }

@@ -4,8 +4,8 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use aeromd_core::{Coverage, LanguageInfo, Nature, Task, WorkspacePath};
-use aeromd_parse::{Binding, Dialect, Notation, ReferenceKind};
+use aeromd_core::{Coverage, FileKind, LanguageInfo, Task, WorkspacePath};
+use aeromd_parse::{Binding, Dialect, ReferenceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::Declarations;
@@ -53,7 +53,7 @@ pub(super) struct Import<'a> {
 impl<'a> Imports<'a> {
     pub(super) fn read(snapshot: &'a Snapshot, task: &'a Task) -> Result<Self, Error> {
         let is_code = |record: &Record| {
-            record.node.as_ref().is_some_and(|it| it.language.info().nature == Nature::Code)
+            record.node.as_ref().is_some_and(|it| it.language.info().kind == FileKind::Code)
         };
         let code = snapshot.select_files(snapshot.paths(is_code));
         let read = code.scan(task, |path, text| {
@@ -192,7 +192,6 @@ fn imports_of<'a>(
         let reference = links[0].0;
         let names: Vec<_> =
             std::iter::from_fn(|| bindings.next_if(|it| it.belongs_to(reference))).collect();
-        let is_python = reference.notation() == Notation::PythonModule;
         let modules: FxHashSet<_> = links.iter().filter_map(|(_, link)| link.name).collect();
         for (_, link) in links {
             let target = link.outcome.target().and_then(|id| snapshot.index().get(id));
@@ -213,8 +212,7 @@ fn imports_of<'a>(
                 Some(place) => imports.push(import(names.get(place as usize))),
                 None if names.is_empty() => imports.push(import(None)),
                 None => {
-                    let own =
-                        names.iter().zip(0..).filter(|(_, at)| !is_python || !modules.contains(at));
+                    let own = names.iter().zip(0..).filter(|(_, at)| !modules.contains(at));
                     imports.extend(own.map(|(binding, _)| import(Some(binding))));
                 }
             }

@@ -8,7 +8,7 @@ use aeromd_parse::Dialect;
 use serde::Serialize;
 
 use super::barrels::Imports;
-use crate::{Aside, Error, Role, Snapshot};
+use crate::{Error, FileCategory, Role, Snapshot};
 
 /// A file with behaviour that several others import.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,7 +37,7 @@ impl Snapshot {
     ///
     /// An import of a name that a barrel passes on also counts for the file behind the barrel.
     /// Left out are files that declare only types, and barrels: those that declare nothing, or
-    /// that most of their importers only pass through. What is [put aside](Aside) comes last.
+    /// that most of their importers only pass through. What is [put aside](FileCategory) comes last.
     ///
     /// # Errors
     /// If the task is stopped.
@@ -73,7 +73,7 @@ impl Snapshot {
         };
         let mut ranked: Vec<_> = by_file.into_iter().filter(is_candidate).collect();
         ranked.sort_by_cached_key(|(id, importers)| {
-            (Aside::of(id).is_some(), Reverse(importers.all.len()))
+            (FileCategory::of(id).is_some(), Reverse(importers.all.len()))
         });
         let with_behaviour = ranked.into_iter().filter(|(id, _)| has_behaviour(&imports, id));
         let hubs = with_behaviour.take(count).map(|(id, importers)| Hub {
@@ -88,7 +88,7 @@ impl Snapshot {
 
     /// Up to `count` files, each with how many others use it, most first. Code counts as in
     /// [`hubs`](Self::hubs), and any other file by the files that link to it. Tests, and what
-    /// is put [aside](Aside), are not listed.
+    /// is put [aside](FileCategory), are not listed.
     ///
     /// # Errors
     /// If the task is stopped.
@@ -98,7 +98,7 @@ impl Snapshot {
         task: &Task,
     ) -> Result<Vec<(WorkspacePath, usize)>, Error> {
         let is_own =
-            |path: &WorkspacePath| Role::of(path) != Role::Test && Aside::of(path).is_none();
+            |path: &WorkspacePath| Role::of(path) != Role::Test && FileCategory::of(path).is_none();
         let hubs = self.hubs_among(is_own, count, task)?.items;
         let mut used: Vec<_> = hubs.into_iter().map(|hub| (hub.id, hub.importers)).collect();
         let graph = self.graph();

@@ -8,6 +8,11 @@ use crate::{Error, Snapshot};
 
 /// One reference: where it stands, what it says and where it leads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(rename = "ResolvedReference")
+)]
 #[non_exhaustive]
 pub struct Evidence {
     /// The file that holds it.
@@ -98,7 +103,6 @@ impl Snapshot {
     }
 
     /// The nodes that refer to a file, in no order. It costs no more than their number.
-    #[doc(hidden)]
     pub fn referrers(&self, path: &WorkspacePath) -> impl Iterator<Item = &WorkspacePath> {
         let target = self.index().find(path.as_str()).map(|it| it.0);
         let sources = target.into_iter().flat_map(|it| self.index().under(Question::Backlinks(it)));
@@ -106,7 +110,6 @@ impl Snapshot {
     }
 
     /// The nodes that a file refers to, by path.
-    #[doc(hidden)]
     pub fn targets(&self, path: &WorkspacePath) -> Vec<WorkspacePath> {
         let edges =
             self.index().find(path.as_str()).map(|it| super::edges_from(self.index(), it.1));

@@ -8,7 +8,7 @@ use crate::resolve::{Origin, Resolution, Respelling, Rule, resolve, resolver_of}
 /// Where a reference, or one name of a Python `from` import, leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Target {
+pub struct Destination {
     /// The place in [`Reference::names`] of a name that is itself a module.
     pub name: Option<usize>,
     /// Where it leads.
@@ -18,11 +18,11 @@ pub struct Target {
 impl Snapshot {
     /// Where a reference would lead if it stood in the file `source`, which need not exist. A
     /// mention of no file leads nowhere.
-    pub fn resolve(&self, source: &WorkspacePath, reference: &Reference) -> Vec<Target> {
+    pub fn resolve(&self, source: &WorkspacePath, reference: &Reference) -> Vec<Destination> {
         let mut probe = self.probe();
         let links = resolve(&mut probe, source, std::slice::from_ref(reference)).all.into_iter();
         links
-            .map(|link| Target {
+            .map(|link| Destination {
                 name: link.name.map(|it| it as usize),
                 resolution: link.outcome.describe(self.index()),
             })
@@ -32,7 +32,6 @@ impl Snapshot {
     /// The part of a reference in `text` that names its file, and ways to write that part in
     /// `source` so that it names `new` as it named `old`, the likeliest first. They are guesses:
     /// [`resolve`](Self::resolve) has the last word.
-    #[doc(hidden)]
     pub fn spellings(
         &self,
         (source, text): (&WorkspacePath, &str),
@@ -52,7 +51,6 @@ impl Snapshot {
 
     /// The first of the [`spellings`](Self::spellings) that leads to `new` exactly. `old` can lack
     /// its extension, as what a broken reference seeks often does.
-    #[doc(hidden)]
     pub fn spelled(
         &self,
         (source, text): (&WorkspacePath, &str),
@@ -65,7 +63,7 @@ impl Snapshot {
         let alike = || old.parent()?.join(&format!("{}{extension}", without_extension(old.name())));
         let old = if old.name().ends_with(extension) { old.clone() } else { alike()? };
         let (span, spellings) = self.spellings((source, text), reference, (&old, rule), new)?;
-        let is_exact = |target: &Target| matches!(&target.resolution, Resolution::Resolved { path, inexact: false, .. } if path == new);
+        let is_exact = |target: &Destination| matches!(&target.resolution, Resolution::Resolved { path, inexact: false, .. } if path == new);
         let leads_there = |spelling: &String| {
             self.resolve(source, &reference.respelled(spelling).without_names())
                 .iter()
@@ -75,7 +73,6 @@ impl Snapshot {
     }
 
     /// Where a reference in `source` expects its file, whether or not that is discovered.
-    #[doc(hidden)]
     pub fn sought(
         &self,
         source: &WorkspacePath,

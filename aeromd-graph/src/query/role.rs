@@ -1,6 +1,6 @@
 //! What a file is for, and whether it is the project's own work.
 
-use aeromd_core::{LanguageInfo, Nature, WorkspacePath};
+use aeromd_core::{FileKind, LanguageInfo, WorkspacePath};
 use serde::Serialize;
 
 use crate::resolve::source_set;
@@ -28,7 +28,7 @@ impl Role {
         let base = parts.next().unwrap_or_default();
         let info = LanguageInfo::of(path.name());
         let is_mark = |part| info.is_some_and(|it| it.test_marks.contains(&part));
-        if info.is_some_and(|it| it.nature != Nature::Code) {
+        if info.is_some_and(|it| it.kind != FileKind::Code) {
             Self::Document
         } else if let Some(set) = source_set(path) {
             if set.to_ascii_lowercase().contains("test") || set == "it" {
@@ -56,7 +56,7 @@ impl Role {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Aside {
+pub enum FileCategory {
     /// A copy of another project, in a folder such as `vendor` or `third_party`.
     Vendored,
     /// A tool wrote it. Lock files are among these.
@@ -77,16 +77,16 @@ const GENERATED_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml .lockfile .l
     npm-shrinkwrap.json go.sum go.work.sum .min.js .min.css .map .snap .pb.go _pb2.py _pb2.pyi \
     _pb2_grpc.py .gen.go _gen.go .gen.ts .generated.ts";
 
-impl Aside {
+impl FileCategory {
     /// What the path of a file tells.
     ///
     /// ```
     /// use aeromd_core::WorkspacePath;
-    /// use aeromd_graph::Aside;
+    /// use aeromd_graph::FileCategory;
     ///
-    /// let of = |path| Aside::of(&WorkspacePath::parse(path, 1).unwrap());
-    /// assert_eq!(of("web/pnpm-lock.yaml"), Some(Aside::Generated));
-    /// assert_eq!(of("tests/fixtures/app.py"), Some(Aside::Fixture));
+    /// let of = |path| FileCategory::of(&WorkspacePath::parse(path, 1).unwrap());
+    /// assert_eq!(of("web/pnpm-lock.yaml"), Some(FileCategory::Generated));
+    /// assert_eq!(of("tests/fixtures/app.py"), Some(FileCategory::Fixture));
     /// assert_eq!(of("src/main/java/com/example/App.java"), None);
     /// ```
     pub fn of(path: &WorkspacePath) -> Option<Self> {

@@ -46,11 +46,11 @@ impl Snapshot {
     }
 
     /// The nodes with no edge in either direction, by path.
-    pub fn orphans(&self) -> Found<Node> {
+    pub(crate) fn isolated(&self) -> impl Iterator<Item = &Node> {
         let graph = &self.topology().graph;
         let alone =
             graph.node_indices().filter(|&node| graph.neighbors_undirected(node).next().is_none());
-        Found::new(alone.map(|node| graph[node].clone()).collect(), self.coverage())
+        alone.map(|node| &graph[node])
     }
 }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::index::{FileId, Record};
 use crate::resolve::Outcome;
-use crate::{Aside, Error, Snapshot};
+use crate::{Error, FileCategory, Snapshot};
 
 /// A file that no link, picture, include or navigation entry leads to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -86,7 +86,7 @@ impl Snapshot {
             let original = || self.setup().sites.of(path)?.original_of(path);
             !is_reached(path)
                 && !original().is_some_and(|it| is_reached(&it))
-                && Aside::of(path).is_none_or(|it| it == Aside::Example)
+                && FileCategory::of(path).is_none_or(|it| it == FileCategory::Example)
         });
         let (mut namers, coverage) = (self.namers(&files, task)?, self.coverage_about_list(&files));
         let unreached = |path| Unreached {

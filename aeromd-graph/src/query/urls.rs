@@ -1,4 +1,4 @@
-use aeromd_core::{Found, Language, LanguageInfo, Nature, Order, Scope, Task, WorkspacePath};
+use aeromd_core::{FileKind, Found, LanguageInfo, Order, Scope, Task, WorkspacePath};
 use aeromd_parse::site::Flavor;
 use aeromd_parse::{Dialect, Facts, Reference, ReferenceKind, address_starts};
 
@@ -13,7 +13,7 @@ impl Snapshot {
     pub fn urls(&self, scope: &Scope, task: &Task) -> Result<Found<Evidence>, Error> {
         let is_prose = |path: &WorkspacePath| {
             LanguageInfo::of(path.name())
-                .is_some_and(|it| it.nature != Nature::Code || it.language == Language::Notebook)
+                .is_some_and(|it| it.kind != FileKind::Code || it.has_cells)
         };
         let pages = self.select(scope, task)?.retain(is_prose);
         let found = pages.scan(task, |path, text| {

@@ -18,10 +18,11 @@ use aeromd_parse::{Facts, Notation, Reference};
 pub(crate) use java::source_set;
 pub(crate) use markdown::{fragment_of, named_anchor, numbered_lines};
 pub(crate) use memo::Memo;
-pub(crate) use probe::Probe;
+pub(crate) use probe::{Probe, Step};
 pub(crate) use spelling::Respelling;
 pub use spelling::encode_path;
 
+use crate::ProblemCode;
 pub(crate) use crate::index::{Link, Links, Outcome};
 pub use crate::index::{Resolution, Rule};
 
@@ -63,6 +64,11 @@ pub(crate) trait Resolver: Sync {
     /// What is wrong with a reference that is missing.
     fn fault(&self, _reference: &Reference) -> &'static str {
         "does not exist"
+    }
+
+    /// The code of that problem.
+    fn missing_code(&self, _reference: &Reference) -> ProblemCode {
+        ProblemCode::Missing
     }
 
     /// The part of a file that the resolution of other files reads through [`Probe::facts`].

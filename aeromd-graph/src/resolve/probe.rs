@@ -23,6 +23,21 @@ pub(crate) struct Probe<'a> {
     pub(super) budgets: &'a Budgets,
     asked: Vec<Key>,
     gaps: Vec<Skipped>,
+    /// Every step, if a reference is being explained.
+    steps: Option<Vec<Step>>,
+}
+
+/// One thing that a resolver did.
+#[derive(PartialEq)]
+pub(crate) enum Step {
+    /// It looked at a path, with or without an implied extension.
+    Path(String),
+    /// It looked for the paths that end in these segments.
+    Name(String),
+    /// It looked for what a site publishes at a route.
+    Route(String),
+    /// It read a configuration file.
+    Read(WorkspacePath),
 }
 
 impl<'a> Probe<'a> {
@@ -33,7 +48,31 @@ impl<'a> Probe<'a> {
         setup: &'a Setup,
     ) -> Self {
         let budgets = &setup.walker.budgets;
-        Self { index, sources, memo, setup, budgets, asked: Vec::new(), gaps: Vec::new() }
+        Self {
+            index,
+            sources,
+            memo,
+            setup,
+            budgets,
+            asked: Vec::new(),
+            gaps: Vec::new(),
+            steps: None,
+        }
+    }
+
+    /// Makes it note its steps. Its memo must be empty, or the files that were read earlier go unseen.
+    pub(crate) fn tracing(self) -> Self {
+        Self { steps: Some(Vec::new()), ..self }
+    }
+
+    pub(crate) fn into_steps(self) -> Vec<Step> {
+        self.steps.unwrap_or_default()
+    }
+
+    pub(super) fn trace(&mut self, step: impl FnOnce() -> Step) {
+        if let Some(steps) = &mut self.steps {
+            steps.push(step());
+        }
     }
 
     pub(crate) fn into_asked(self) -> Vec<Key> {
@@ -71,13 +110,23 @@ impl<'a> Probe<'a> {
         &mut self,
         question: Question<'q>,
     ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a, 'q> {
+        match question {
+            Question::Stem(path) => self.trace(|| Step::Path(path.into())),
+            Question::Ending(name) => self.trace(|| Step::Name(name.into())),
+            _ => {}
+        }
         let key = self.ask(question);
         self.index.sifted(key, move |record| question.is_answered_by(record))
     }
 
     /// The record at exactly this path.
     pub(super) fn find(&mut self, path: impl AsRef<str>) -> Option<(FileId, &'a Record)> {
-        let path = path.as_ref();
+        self.trace(|| Step::Path(path.as_ref().into()));
+        self.record(path.as_ref())
+    }
+
+    /// The same, where the path is no candidate for a reference's target.
+    fn record(&mut self, path: &str) -> Option<(FileId, &'a Record)> {
         let key = self.ask(Question::Stem(stem(path)));
         self.index.sifted(key, |record| record.path() == path).next()
     }
@@ -87,6 +136,7 @@ impl<'a> Probe<'a> {
         &mut self,
         path: String,
     ) -> impl Iterator<Item = (FileId, &'a Record)> + use<'a> {
+        self.trace(|| Step::Path(path.clone()));
         let key = self.ask(Question::Stem(&path));
         self.index.sifted(key, move |record| stem(record.path().as_str()) == path)
     }
@@ -127,8 +177,8 @@ impl<'a> Probe<'a> {
 
     /// Whether `path` is, or lies below, something that discovery left out.
     pub(super) fn is_left_out(&mut self, path: &WorkspacePath) -> bool {
-        let nearest = self.find(path).or_else(|| self.find(path.split().0));
-        let nearest = nearest.or_else(|| path.descent().map_while(|it| self.find(it)).last());
+        let nearest = self.record(path.as_str()).or_else(|| self.record(path.split().0));
+        let nearest = nearest.or_else(|| path.descent().map_while(|it| self.record(it)).last());
         match nearest {
             Some((_, record)) if record.is_left_out() => {
                 self.ask(Question::Content(record.path().as_str()));
@@ -145,7 +195,9 @@ impl<'a> Probe<'a> {
 
     /// The text of a configuration file, discovered or not, if there is one.
     pub(super) fn read(&mut self, path: &WorkspacePath) -> Option<String> {
-        self.text(path)?.map_err(|error| self.gaps.push(error.skipping(path))).ok()
+        let text = self.text(path)?;
+        self.trace(|| Step::Read(path.clone()));
+        text.map_err(|error| self.gaps.push(error.skipping(path))).ok()
     }
 
     /// The text of any file, if there is one.
@@ -158,7 +210,7 @@ impl<'a> Probe<'a> {
     /// What a node's text says. Only a change to its [interface](super::Resolver::interface) is followed.
     pub(super) fn facts(&mut self, path: &WorkspacePath) -> Option<&'a Facts> {
         self.ask(Question::Interface(path.as_str()));
-        Some(&self.find(path)?.1.node.as_ref()?.parsed.facts)
+        Some(&self.record(path.as_str())?.1.node.as_ref()?.parsed.facts)
     }
 
     /// The same, following any change to the text.
@@ -182,11 +234,12 @@ impl<'a> Probe<'a> {
 
     /// Whether a file that is not there would be ignored if it were, as what a build makes is.
     pub(super) fn would_be_ignored(&mut self, file: &WorkspacePath) -> bool {
-        let inside =
-            file.ancestors().skip(1).find_map(|folder| match &self.find(&folder)?.1.entry.status {
+        let inside = file.ancestors().skip(1).find_map(|folder| {
+            match &self.record(folder.as_str())?.1.entry.status {
                 Status::Folder(rules) => Some((folder, rules)),
                 _ => None,
-            });
+            }
+        });
         inside.is_some_and(|(folder, rules)| {
             self.ask(Question::Content(folder.as_str()));
             self.setup.walker.rules.would_leave_out(file, &folder, rules)
@@ -206,7 +259,12 @@ impl<'a> Probe<'a> {
             return value;
         }
         let mut inner = Self::new(self.index, self.sources, self.memo, self.setup);
+        inner.steps = self.steps.as_ref().map(|_| Vec::new());
         let value = Arc::new(derive(&mut inner));
+        if let Some((steps, inner)) = self.steps.as_mut().zip(inner.steps.take()) {
+            // What it looked at on the way is no candidate for the reference.
+            steps.extend(inner.into_iter().filter(|step| matches!(step, Step::Read(_))));
+        }
         let gaps = inner.take_gaps();
         self.gaps.extend_from_slice(&gaps);
         self.memo.insert((key, subject), value.clone(), gaps, inner.asked);

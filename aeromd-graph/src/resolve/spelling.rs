@@ -29,7 +29,6 @@ const UNSAFE: &AsciiSet = &CONTROLS
     .add(b'<').add(b'>').add(b'?').add(b'\\').add(b'`').add(b'|');
 
 /// A path or a fragment as a link's destination. Letters beyond ASCII stay readable.
-#[doc(hidden)]
 pub fn encode_path(path: &str) -> String {
     encoded(path, |c| !c.is_ascii())
 }

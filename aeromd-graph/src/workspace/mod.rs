@@ -43,11 +43,11 @@ impl Workspace {
     /// Opens files held in memory, given as paths and contents.
     ///
     /// # Errors
-    /// If the `aeromd.toml` among them is refused.
+    /// If a path is not one of a file below a root, or the `aeromd.toml` among them is refused.
     pub fn from_files<P: AsRef<str>, B: Into<Vec<u8>>>(
         files: impl IntoIterator<Item = (P, B)>,
     ) -> Result<Self, Error> {
-        Self::builder().root(Root::new("", MemoryFiles::from_iter(files))).open()
+        Self::builder().root(Root::new("", MemoryFiles::checked(files)?)).open()
     }
 
     /// Starts a workspace with options.

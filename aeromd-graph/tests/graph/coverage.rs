@@ -28,7 +28,7 @@ fn an_answer_about_an_unread_file_is_never_complete() {
         snapshot.references("a.kt").unwrap().coverage,
         snapshot.references_with_mentions("a.kt").unwrap().coverage,
         snapshot.problems("a.kt").unwrap().coverage,
-        snapshot.impact(["a.kt"], Traversal::default()).unwrap().coverage,
+        snapshot.dependents(["a.kt"], Traversal::default()).unwrap().coverage,
         everything.backlinks_with_mentions("a.kt", &Task::default()).unwrap().coverage,
     ] {
         let gaps: Vec<_> = coverage.skipped().map(|it| (it.path.as_str(), it.reason)).collect();
@@ -58,7 +58,7 @@ fn an_unread_file_casts_doubt_only_on_what_it_could_refer_to() {
 #[test]
 fn a_search_is_in_doubt_wherever_it_looks_backwards() {
     let snapshot = open(&[("a.py", ""), ("b.md", "[a](a.py)"), ("c.html", "")]);
-    assert!(!snapshot.impact(["a.py"], Traversal::default()).unwrap().coverage.is_complete());
+    assert!(!snapshot.dependents(["a.py"], Traversal::default()).unwrap().coverage.is_complete());
     let around = |way| snapshot.neighborhood("b.md", Traversal::default().direction(way)).unwrap();
     assert!(around(Direction::Outgoing).graph.coverage.is_complete());
     assert!(!around(Direction::Incoming).graph.coverage.is_complete());

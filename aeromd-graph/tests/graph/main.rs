@@ -16,8 +16,6 @@ mod packages;
 mod properties;
 mod queries;
 mod sites;
-mod trees;
-mod views;
 
 use aeromd_graph::{Snapshot, Workspace};
 use proptest::test_runner::{Config, RngSeed};

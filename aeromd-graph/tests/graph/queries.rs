@@ -68,13 +68,13 @@ fn a_path_keeps_the_direction_of_its_edges() {
 
 #[test]
 fn impact_is_split_by_role_and_starts_from_any_file() {
-    let impact = shop().impact(["shop/tax.py", "gone.py"], Traversal::default()).unwrap();
+    let impact = shop().dependents(["shop/tax.py", "gone.py"], Traversal::default()).unwrap();
     assert_eq!(distances(&impact.code), [("shop/cart.py", 1)]);
     assert_eq!(distances(&impact.tests), [("tests/test_cart.py", 2)]);
     assert_eq!(distances(&impact.documents), [("README.md", 2), ("guide.md", 3)]);
     assert_eq!(impact.unknown, ["gone.py"]);
 
-    let impact = shop().impact(["logo.png"], Traversal::default().depth(1)).unwrap();
+    let impact = shop().dependents(["logo.png"], Traversal::default().depth(1)).unwrap();
     assert_eq!(distances(&impact.documents), [("README.md", 1)]);
     assert_eq!(impact.documents[0].via.as_ref().unwrap(), "logo.png");
 }
@@ -95,6 +95,8 @@ fn only_run_time_imports_make_cycles() {
 
 #[test]
 fn orphans_have_no_edge_either_way() {
-    let orphans: Vec<_> = shop().orphans().items.into_iter().map(|it| it.id).collect();
-    assert_eq!(orphans, ["alone.md", "shop/__init__.py"]);
+    let options = aeromd_graph::CheckOptions::default();
+    let problems = shop().check(&options).problems.into_iter();
+    let orphans = problems.filter(|it| it.code == aeromd_graph::ProblemCode::Orphan);
+    assert_eq!(Vec::from_iter(orphans.map(|it| it.path)), ["alone.md"]);
 }

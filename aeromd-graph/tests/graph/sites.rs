@@ -37,7 +37,9 @@ fn a_configuration_that_cannot_be_known_gives_the_defaults_and_a_note() {
     ] {
         let snapshot = open(&[(marker, text), ("docs/a.md", "")]);
         assert_eq!(snapshot.sites()[0].root, "docs");
-        let [note] = &snapshot.coverage().analysis.skipped[..] else { panic!("{text}") };
+        let mut notes = snapshot.coverage().analysis.skipped;
+        notes.retain(|it| it.reason != SkipReason::Syntax);
+        let [note] = &notes[..] else { panic!("{text}") };
         assert_eq!((note.path.as_str(), note.reason), (marker, SkipReason::Config));
         assert!(note.message.starts_with(fault), "{note}");
     }

@@ -18,7 +18,8 @@ use process::Process;
 use serde_json::{Value, json};
 
 use crate::protocol::WorkspaceEdit;
-use crate::{Diagnostics, Draft, IdeError, LanguageProvider, Located, Place, Refactor};
+use crate::{Diagnostics, IdeError, LanguageProvider, Located, Place, Refactor};
+use aeromd_edit::Draft;
 
 /// A server without a project file knows only the open files and what they import.
 const IMPORTERS_OPENED: usize = 50;

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::protocol::{self, FileOperation, Identifier, Operation, TextEdit, WorkspaceEdit};
-use crate::{Diagnostic, Document, Draft, IdeError, Location};
+use crate::{Diagnostic, IdeError};
+use aeromd_edit::{Document, Draft, Location};
 
 pub(super) fn uri(snapshot: &Snapshot, path: &WorkspacePath) -> String {
     snapshot.uri(path).unwrap_or_default()

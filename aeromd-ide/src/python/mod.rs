@@ -16,14 +16,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use aeromd_core::{Interrupted, Language, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
-use aeromd_symbols::{Subject, SymbolGraph};
 use db::Database;
 use salsa::{Database as _, Durability};
 use session::Session;
 use worker::{Halt, Workers};
 
-use crate::rename::Renaming;
-use crate::{Diagnostics, Draft, IdeError, Include, LanguageProvider, Located, Place};
+use crate::{Diagnostics, IdeError, LanguageProvider, Located, Place};
 
 /// Type-aware navigation and diagnostics for Python. It needs no Python installed, and sees the
 /// workspace and the standard library, but no installed package.
@@ -102,15 +100,6 @@ impl LanguageProvider for BundledPython {
     ) -> Result<Diagnostics, IdeError> {
         let file = file.clone();
         self.run(snapshot, task, move |session| session.diagnostics(&file))
-    }
-
-    fn renames(&self) -> bool {
-        false
-    }
-
-    fn rename(&self, at: &Place, new_name: &str, task: &Task) -> Result<Draft, IdeError> {
-        let (graph, subject) = (SymbolGraph::new(&at.snapshot), Subject::At(&at.path, at.position));
-        Renaming::new(&graph, subject, new_name, task)?.draft(&Include::None)
     }
 }
 

@@ -8,11 +8,10 @@ use ruff_text_size::{Ranged, TextSize};
 use ty_python_semantic::{Db, ImplementationsFinder, ResolvedDefinition, map_stub_definition};
 
 use super::module::range_in;
-use super::session::{ENGINE, Nature, Session, Verdict, syntax_error};
+use super::session::{ENGINE, Origin, Session, Verdict, syntax_error};
 use super::sites::Form;
-use crate::{
-    Concern, ConcernCode, Diagnostic, Diagnostics, Document, IdeError, Located, Location, Place,
-};
+use crate::{Diagnostic, Diagnostics, IdeError, Located, Place};
+use aeromd_edit::{Concern, ConcernCode, Document, Location};
 
 impl<'db> Session<'db> {
     pub(super) fn definitions(&self, at: &Place) -> Result<Located, IdeError> {
@@ -38,6 +37,7 @@ impl<'db> Session<'db> {
             locations,
             unconfirmed: Vec::new(),
             concerns,
+            ..Located::default()
         })
     }
 
@@ -94,7 +94,7 @@ impl<'db> Session<'db> {
         };
 
         // An override spells the method's name. A subclass need not spell its ancestor's.
-        let is_member = symbol.meanings.iter().all(|it| self.nature(it) == Nature::Member);
+        let is_member = symbol.meanings.iter().all(|it| self.origin(it) == Origin::Member);
         let (files, mut concerns) =
             self.files_with(if is_member { &symbol.name } else { "class" })?;
         let mut locations = Vec::new();
@@ -106,7 +106,13 @@ impl<'db> Session<'db> {
         }
         locations.extend(finder.into_initial_definitions().iter().map(|it| self.declared_at(it)));
         concerns.extend(self.withheld());
-        Ok(Located { locations, unconfirmed: Vec::new(), complete: concerns.is_empty(), concerns })
+        Ok(Located {
+            locations,
+            unconfirmed: Vec::new(),
+            complete: concerns.is_empty(),
+            concerns,
+            ..Located::default()
+        })
     }
 
     pub(super) fn diagnostics(&self, file: &WorkspacePath) -> Result<Diagnostics, IdeError> {
@@ -141,7 +147,7 @@ impl<'db> Session<'db> {
         let Location { document: Document::Path(path), range } = self.declared_at(meaning) else {
             return None;
         };
-        (self.nature(meaning) == Nature::UnresolvedImport).then(|| lost_import(&path, range))
+        (self.origin(meaning) == Origin::UnresolvedImport).then(|| lost_import(&path, range))
     }
 }
 

@@ -18,9 +18,9 @@ use super::is_python;
 use super::module::{Module, range_in};
 use super::sites::{Form, Site, sites};
 use super::system::mounted;
-use crate::mentions::{occurrences, word_at};
-use crate::moves::module_path;
-use crate::{Concern, ConcernCode, Document, IdeError, Location, Place};
+use crate::{IdeError, Place};
+use aeromd_core::words::{occurrences, word_at};
+use aeromd_edit::{Concern, ConcernCode, Document, Location};
 
 pub(super) const ENGINE: &str = "bundled-ty";
 const PARSER: &str = "aeromd-python-parser";
@@ -88,7 +88,7 @@ impl<'db> Session<'db> {
     /// A module-level name in the stub of its source file, or in the source of its stub.
     fn twins(&self, meaning: &ResolvedDefinition<'db>, name: &str) -> Vec<ResolvedDefinition<'db>> {
         let file = self.db.id(meaning.focus_range(self.db).file());
-        let twin = file.filter(|_| self.nature(meaning) == Nature::Global).and_then(|file| {
+        let twin = file.filter(|_| self.origin(meaning) == Origin::Global).and_then(|file| {
             let other =
                 file.name().strip_suffix('i').map_or(format!("{}i", file.name()), Into::into);
             self.module(&file.parent()?.join(&other)?).ok()
@@ -147,7 +147,7 @@ impl<'db> Session<'db> {
         let first = symbol.meanings.first()?.definition()?;
         self.db
             .id(first.file(self.db))
-            .filter(|_| symbol.meanings.iter().all(|it| self.nature(it) == Nature::Local))
+            .filter(|_| symbol.meanings.iter().all(|it| self.origin(it) == Origin::Local))
             .cloned()
     }
 
@@ -158,15 +158,15 @@ impl<'db> Session<'db> {
         self.db.system.withheld().into_iter().map(concern).collect()
     }
 
-    pub(super) fn nature(&self, meaning: &ResolvedDefinition<'db>) -> Nature {
-        let Some(definition) = meaning.definition() else { return Nature::Module };
+    pub(super) fn origin(&self, meaning: &ResolvedDefinition<'db>) -> Origin {
+        let Some(definition) = meaning.definition() else { return Origin::Module };
         match (definition.kind(self.db), definition.scope(self.db).scope(self.db).kind()) {
-            (kind, _) if kind.is_import() => Nature::UnresolvedImport,
-            (DefinitionKind::Parameter(_), _) => Nature::Parameter,
-            (_, ScopeKind::Module) => Nature::Global,
-            _ if definition.place(self.db).is_member() => Nature::Member,
-            (_, ScopeKind::Class) => Nature::Member,
-            _ => Nature::Local,
+            (kind, _) if kind.is_import() => Origin::UnresolvedImport,
+            (DefinitionKind::Parameter(_), _) => Origin::Parameter,
+            (_, ScopeKind::Module) => Origin::Global,
+            _ if definition.place(self.db).is_member() => Origin::Member,
+            (_, ScopeKind::Class) => Origin::Member,
+            _ => Origin::Local,
         }
     }
 
@@ -183,17 +183,17 @@ impl<'db> Session<'db> {
             return Verdict::Unconfirmed;
         }
         let is_unknown = site.meanings.iter().all(|it| self.is_lost_import(it));
-        let could_be = |nature| match site.form {
-            Form::Attribute => !matches!(nature, Nature::Local | Nature::Parameter),
-            Form::Keyword => matches!(nature, Nature::Parameter | Nature::Member),
+        let could_be = |origin| match site.form {
+            Form::Attribute => !matches!(origin, Origin::Local | Origin::Parameter),
+            Form::Keyword => matches!(origin, Origin::Parameter | Origin::Member),
             Form::Imported if self.is_third_party(&module.id, site.range) => {
-                nature == Nature::UnresolvedImport
+                origin == Origin::UnresolvedImport
             }
             Form::Name | Form::Export | Form::Imported => {
-                matches!(nature, Nature::Global | Nature::Module | Nature::UnresolvedImport)
+                matches!(origin, Origin::Global | Origin::Module | Origin::UnresolvedImport)
             }
         };
-        if is_unknown && symbol.meanings.iter().any(|it| could_be(self.nature(it))) {
+        if is_unknown && symbol.meanings.iter().any(|it| could_be(self.origin(it))) {
             Verdict::Unconfirmed
         } else {
             Verdict::Other
@@ -210,13 +210,14 @@ impl<'db> Session<'db> {
     ) -> bool {
         let Some(import) = self.import_at(&module.id, site.range) else { return false };
         let is_its_module = |meaning: &ResolvedDefinition<'db>| {
-            let file = self.db.id(meaning.focus_range(self.db).file()).and_then(module_path);
-            file.is_some_and(|module| {
-                format!("/{}", module.relative())
+            let file = self.db.id(meaning.focus_range(self.db).file());
+            file.is_some_and(|file| {
+                let module = file.relative().rsplit_once('.').map_or("", |(stem, _)| stem);
+                format!("/{}", module.trim_end_matches("/__init__"))
                     .ends_with(&format!("/{}", import.target().replace('.', "/")))
             })
         };
-        site.meanings.iter().all(|it| self.nature(it) == Nature::UnresolvedImport)
+        site.meanings.iter().all(|it| self.origin(it) == Origin::UnresolvedImport)
             && symbol.meanings.iter().any(is_its_module)
     }
 
@@ -228,7 +229,7 @@ impl<'db> Session<'db> {
     /// An import that should have led into the workspace, and led nowhere.
     fn is_lost_import(&self, meaning: &ResolvedDefinition<'db>) -> bool {
         let at = meaning.focus_range(self.db);
-        self.nature(meaning) == Nature::UnresolvedImport
+        self.origin(meaning) == Origin::UnresolvedImport
             && self.db.id(at.file()).is_some_and(|id| !self.is_third_party(id, at.range()))
     }
 
@@ -259,7 +260,7 @@ fn is_unread_python(path: &WorkspacePath) -> bool {
 
 /// What sort of thing a meaning is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Nature {
+pub(super) enum Origin {
     Module,
     Global,
     Member,

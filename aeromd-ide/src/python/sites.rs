@@ -16,7 +16,7 @@ use ty_python_semantic::{
 };
 
 use super::module::{Module, Walk};
-use crate::mentions::occurrences;
+use aeromd_core::words::occurrences;
 
 pub(super) struct Site<'db> {
     pub(super) range: TextRange,

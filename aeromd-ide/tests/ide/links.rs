@@ -1,13 +1,10 @@
 use aeromd_core::{LineIndex, Position, Range, Task};
 use aeromd_graph::{Change, Snapshot, Workspace};
-use aeromd_ide::{
-    BufferEdit, Buffers, Columns, Completion, IdeError, Place, PositionEncoding, backlinks_at,
-    complete, hover, plan_heading_rename, plan_moves, reference_at, workspace_symbols,
-};
+use aeromd_ide::{Columns, Completion, Place, PositionEncoding, complete, hover, reference_at};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-use crate::{Files, after, open, place, text};
+use crate::{Files, open, place};
 
 const GUIDE: &str = "# Guide\nIntro [up](#linux).\n\n## Linux\nRun ```it```.\n### Deep\n## Mac\n\nA block\nof text ^b1\n";
 const VAULT: Files<'_> = &[
@@ -36,20 +33,6 @@ fn a_reference_leads_to_its_file_heading_or_block() {
     );
     assert_eq!([target("x.png").0, target("app.py").0], ["x.png", "app.py"]);
     assert_eq!(reference_at(&place(&snapshot, "docs/guide.md", "Intro")).unwrap(), None);
-}
-
-#[test]
-fn backlinks_are_those_of_the_heading_or_else_the_file() {
-    let snapshot = open(VAULT);
-    let found = |path, text| {
-        let links = backlinks_at(&place(&snapshot, path, text)).unwrap().items;
-        links.iter().map(|it| &*it.text).collect::<Vec<_>>().join(" ")
-    };
-    assert_eq!(found("docs/guide.md", "Linux"), "#linux guide#Linux");
-    assert_eq!(found("home.md", "Linux"), "#linux guide#Linux");
-    assert_eq!(found("docs/guide.md", "Deep"), "");
-    assert_eq!(found("docs/guide.md", "Guide"), "guide#Linux docs/guide.md#mac guide guide#^b1");
-    assert_eq!(found("app.py", "def"), "app.py");
 }
 
 #[test]
@@ -93,61 +76,6 @@ fn a_hover_has_no_frontmatter_and_no_raw_syntax() {
         let shown = hover(&place(&snapshot, "a.md", "x")).unwrap().unwrap().markdown;
         assert_eq!(shown, format!("{name}\n\n{expected}"));
     }
-}
-
-#[test]
-fn backlinks_are_listed_by_file_folder_heading_or_tag() {
-    let snapshot = open(&[
-        (".obsidian/app.json", "{}"),
-        ("a.md", "  [x](d/b.md#set-up) #draft/old\n[[b]] [y](C%23%20notes.md) #drafty"),
-        ("C# notes.md", "#Draft"),
-        ("d/b.md", "## Set up\n[[c]]"),
-        ("d/c.md", ""),
-    ]);
-    let found = |subject| aeromd_ide::backlinks(&snapshot, subject, &Task::default());
-    let places = |subject| {
-        let links = found(subject).unwrap().items;
-        Vec::from_iter(links.iter().map(|it| format!("{}:{}", it.source, it.range.start.line + 1)))
-            .join(" ")
-    };
-    let subjects = ["d/b.md", "d", "d/b.md#Set up", "d/b.md#set-up", "C# notes.md", "#draft"];
-    assert_eq!(
-        subjects.map(places),
-        ["a.md:1 a.md:2", "a.md:1 a.md:2", "a.md:1", "a.md:1", "a.md:2", "C# notes.md:1 a.md:1"]
-    );
-    assert_eq!(found("d/c.md").unwrap().items[0].line, "[[c]]");
-    assert_eq!(
-        found("d/b.md#set").unwrap_err().to_string(),
-        "`d/b.md` has no heading `set`; choose one of: set-up"
-    );
-}
-
-#[test]
-fn a_rename_on_a_link_moves_its_file() {
-    let snapshot =
-        open(&[("a.md", "[[b]] [x](d/b.md#top)"), ("c.md", "[[b#gone]]"), ("d/b.md", "# Top")]);
-    assert_eq!(aeromd_ide::renamed_at(&place(&snapshot, "c.md", "[[b")).unwrap(), None);
-    let name =
-        |text| aeromd_ide::renamed_at(&place(&snapshot, "a.md", text)).unwrap().unwrap().name;
-    assert_eq!([name("[[b"), name("[x")], ["b", "Top"]);
-    let rename = |name| {
-        aeromd_ide::plan_rename_in_page(&place(&snapshot, "a.md", "[[b"), name, &Task::default())
-    };
-    assert_eq!(
-        text(&after(&snapshot, &rename("v1.2 notes").unwrap()), "a.md"),
-        "[[v1.2 notes]] [x](d/v1.2%20notes.md#top)"
-    );
-    assert!(rename(" ").is_err() && rename("../../out").is_err() && rename("../a").is_err());
-}
-
-#[test]
-fn workspace_symbols_are_headings_and_declarations() {
-    let names = |query| {
-        let found = workspace_symbols(&open(VAULT), query, 3, &Task::default()).unwrap();
-        Vec::from_iter(found.items.into_iter().map(|it| it.name))
-    };
-    assert_eq!(names("guide"), ["Guide", "guide_me"]);
-    assert_eq!(names(" "), ["Guide", "Linux", "Deep"]);
 }
 
 /// Each completion at the caret in `typed`, with the text that it gives.
@@ -269,111 +197,8 @@ proptest! {
     }
 }
 
-/// The two files after a rename at `at` in `a.md`, and how many links were left broken.
-fn renamed(a: &str, b: &str, at: &str, new_text: &str) -> (String, String, usize) {
-    let snapshot = open(&[("a.md", a), ("b.md", b)]);
-    let preview =
-        plan_heading_rename(&place(&snapshot, "a.md", at), new_text, &Task::default()).unwrap();
-    let now = after(&snapshot, &preview);
-    (text(&now, "a.md"), text(&now, "b.md"), preview.concerns.len())
-}
-
-#[test]
-fn a_heading_rename_keeps_each_links_style() {
-    let links = "---\nup: '[[a#Set up]]'\n---\n[[a#Set up|s]] ![[a#set-up]] [[a#Top#set up]] [[a#Top]] `[[a#Set up]]`\r\n\
-                 [x](a.md?q#user-content-set-up:~:text=a) [y][d] [z][d] <a href=\"a.md#Set%2Dup\">\r\n\r\n[d]: a.md#set-up";
-    let (a, b, broken) =
-        renamed("# Top\n## Set up ##\n[me](#set-up)", links, "Set", " Don't *go* é ");
-    assert_eq!((&*a, broken), ("# Top\n## Don't *go* é ##\n[me](#dont-go-é)", 0));
-    let expected = "---\nup: '[[a#dont-go-é]]'\n---\n[[a#Don't go é|s]] ![[a#dont-go-é]] [[a#Top#Don't go é]] [[a#Top]] `[[a#Set up]]`\r\n\
-                    [x](a.md?q#user-content-dont-go-é:~:text=a) [y][d] [z][d] <a href=\"a.md#dont-go-é\">\r\n\r\n[d]: a.md#dont-go-é";
-    assert_eq!(b, expected);
-    assert_eq!(renamed("Old {#id}\n===\n", "", "Old", "New").0, "New {#id}\n===\n");
-}
-
-#[test]
-fn a_heading_rename_follows_renumbered_namesakes() {
-    let links = "[1](a.md#use) [2](a.md#use-1) [3](a.md#faq) [[a#FAQ]]";
-    let (a, b, _) = renamed("Use\n===\n# Use\n# FAQ", links, "Use", "FAQ");
-    assert_eq!(
-        (&*a, &*b),
-        ("FAQ\n===\n# Use\n# FAQ", "[1](a.md#faq) [2](a.md#use) [3](a.md#faq-1) [[a#faq-1]]")
-    );
-}
-
-#[test]
-fn a_heading_is_renamed_from_a_link_and_what_cannot_follow_is_reported() {
-    let (a, b, _) = renamed("[[b#Old]]\n\n[b]: b.md", "> # Old", "Old", "New");
-    assert_eq!((&*a, &*b), ("[[b#New]]\n\n[b]: b.md", "> # New"));
-    assert_eq!(renamed("# Old", "[x](a.md#old) [[a#Old]]", "Old", "???").2, 1);
-
-    let snapshot = open(&[("a.md", "Old\n---\n\ntext")]);
-    let attempt =
-        |at, new| plan_heading_rename(&place(&snapshot, "a.md", at), new, &Task::default());
-    assert!(matches!(attempt("text", "New"), Err(IdeError::NoHeading { .. })));
-    for new in [" ", "a\nb", "- item", "```", "## x"] {
-        assert!(matches!(attempt("Old", new), Err(IdeError::InvalidHeading(_))), "{new}");
-    }
-}
-
-#[test]
-fn several_moves_are_one_plan() {
-    let snapshot = open(&[
-        ("a.md", "[b](b.md) [c](c.md)\r\nend"),
-        ("b.md", "[a](a.md)"),
-        ("c.md", "x\n[a](a.md) [b](b.md)\n"),
-    ]);
-    let preview =
-        plan_moves(&snapshot, &[("a.md", "d/a.md"), ("b.md", "d/b.md")], &Task::default()).unwrap();
-    let now = after(&snapshot, &preview);
-    let texts = ["d/a.md", "d/b.md", "c.md"].map(|path| text(&now, path));
-    assert_eq!(
-        texts,
-        ["[b](b.md) [c](../c.md)\r\nend", "[a](a.md)", "x\n[a](d/a.md) [b](d/b.md)\n"]
-    );
-}
-
 fn at(start: (u32, u32), end: (u32, u32)) -> Range {
     Range { start: Position::new(start.0, start.1), end: Position::new(end.0, end.1) }
-}
-
-#[test]
-fn a_batch_of_edits_is_applied_in_order_or_not_at_all() {
-    for (encoding, after_emoji) in [(PositionEncoding::Utf16, 2), (PositionEncoding::Utf8, 4)] {
-        let (mut workspace, mut buffers) =
-            (Workspace::from_files([("a.md", "saved")]).unwrap(), Buffers::new(encoding));
-        let insert = |line, column| BufferEdit::new(at((line, column), (line, column)), "x");
-        assert!(matches!(
-            buffers.edit(&mut workspace, "a.md", 1, &[insert(0, 0)]),
-            Err(IdeError::NotOpen(_))
-        ));
-        assert!(buffers.open(&mut workspace, "../a.md", 1, "").is_err());
-        buffers.open(&mut workspace, "a.md", 1, "😀\r\nb\n").unwrap();
-        let join = BufferEdit::new(at((0, after_emoji + 1), (1, 0)), "");
-        buffers
-            .edit(&mut workspace, "a.md", 3, &[insert(0, after_emoji), join, insert(1, 0)])
-            .unwrap();
-
-        let path = workspace.snapshot().path("a.md").unwrap();
-        assert!(matches!(
-            buffers.edit(&mut workspace, "a.md", 2, &[]),
-            Err(IdeError::OutOfOrder { .. })
-        ));
-        buffers.check_in_step(&workspace.snapshot(), &path).unwrap();
-        let backwards = BufferEdit::new(at((1, 1), (1, 0)), "");
-        for bad in
-            [insert(0, 1), insert(0, after_emoji + 3), insert(2, 0), insert(0, u32::MAX), backwards]
-        {
-            let result = buffers.edit(&mut workspace, "a.md", 4, &[insert(1, 0), bad]);
-            assert!(matches!(result, Err(IdeError::Position { .. })));
-        }
-        assert_eq!(text(&workspace.snapshot(), "a.md"), "😀xb\nx");
-        assert!(buffers.check_in_step(&workspace.snapshot(), &path).is_err());
-        buffers.edit(&mut workspace, "a.md", 5, &[BufferEdit::new(None, "whole")]).unwrap();
-        buffers.check_in_step(&workspace.snapshot(), &path).unwrap();
-        buffers.close(&mut workspace, "a.md").unwrap();
-        assert_eq!(text(&workspace.snapshot(), "a.md"), "saved");
-    }
 }
 
 #[test]
@@ -384,18 +209,7 @@ fn byte_columns_are_converted_both_ways() {
     assert_eq!(here.position, Position::new(1, 4));
     let link = reference_at(&here).unwrap().unwrap();
     assert_eq!(columns.range(&here.path, link.range).unwrap(), at((1, 7), (1, 12)));
-    assert!(columns.place("a.md", Position::new(1, 1)).is_err());
-}
-
-#[test]
-fn a_nested_fragment_names_the_heading_below_its_parent() {
-    let (a, b) = ("# A\n## Sub\n# B\n## Sub ", "[[a#B#Sub]] [[a#A # sub]]");
-    assert_eq!(renamed(a, b, "Sub\n", "New").1, "[[a#B#Sub]] [[a#A # new]]");
-    assert_eq!(renamed(a, b, "Sub ", "New").1, "[[a#B#New]] [[a#A # sub]]");
-    assert_eq!(
-        open(&[("a.md", "# A\n# B\n## Sub\n[[#A#Sub]]")]).problems("a.md").unwrap().items.len(),
-        1
-    );
+    assert_eq!(columns.place("a.md", Position::new(1, 1)).unwrap().position, Position::new(1, 0));
 }
 
 #[test]

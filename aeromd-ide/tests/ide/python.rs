@@ -1,12 +1,23 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use aeromd_core::{Clock, Interrupted, Task};
+use aeromd_edit::{ConcernCode as Code, Document, Location};
 use aeromd_graph::{Change, Snapshot, Workspace};
-use aeromd_ide::{ConcernCode as Code, IdeError, Located, Navigator, PlanError, Preview};
+use aeromd_ide::{BundledPython, LanguageProvider, Located};
 
-use crate::{Files, after, lines, open, place, text};
+use crate::{Files, open, place};
+
+/// `a.py:1 b.py:3`, counting lines from one.
+fn lines(locations: &[Location]) -> String {
+    let line = |location: &Location| match &location.document {
+        Document::Path(path) => format!("{path}:{}", location.range.start.line + 1),
+        Document::Uri(uri) => uri.clone(),
+    };
+    BTreeSet::from_iter(locations).into_iter().map(line).collect::<Vec<_>>().join(" ")
+}
 
 const SHOP: Files<'_> = &[
     ("src/shop/__init__.py", "from .tax import rate as rate\n__all__ = ['rate']\n"),
@@ -23,11 +34,7 @@ const SHOP: Files<'_> = &[
 ];
 
 fn references(snapshot: &Snapshot, path: &str, name: &str) -> Located {
-    Navigator::default().references(&place(snapshot, path, name), &Task::default()).unwrap()
-}
-
-fn rename(snapshot: &Snapshot, path: &str, name: &str, new: &str) -> Result<Preview, IdeError> {
-    Navigator::default().plan_rename(&place(snapshot, path, name), new, &Task::default())
+    BundledPython::default().references(&place(snapshot, path, name), &Task::default()).unwrap()
 }
 
 #[test]
@@ -86,9 +93,9 @@ fn inherited_properties_and_unreachable_code_hide_no_use() {
 #[test]
 fn definitions_implementations_and_diagnostics() {
     let snapshot = open(&[SHOP, &[("b.py", "import yaml\nlen(yaml)\nx: int = 'a'\n")]].concat());
-    let (navigator, task) = (Navigator::default(), Task::default());
+    let (provider, task) = (BundledPython::default(), Task::default());
     let definitions =
-        |path, name| navigator.definitions(&place(&snapshot, path, name), &task).unwrap();
+        |path, name| provider.definitions(&place(&snapshot, path, name), &task).unwrap();
     assert_eq!(lines(&definitions("tests/test_it.py", "r(amount").locations), "src/shop/tax.py:1");
     assert_eq!(
         lines(&definitions("tests/test_it.py", "cart import").locations),
@@ -99,9 +106,9 @@ fn definitions_implementations_and_diagnostics() {
     assert_eq!(definitions("tests/test_it.py", "# rate"), Located::default());
 
     let overrides =
-        navigator.implementations(&place(&snapshot, "src/shop/cart.py", "total"), &task).unwrap();
+        provider.implementations(&place(&snapshot, "src/shop/cart.py", "total"), &task).unwrap();
     assert_eq!(lines(&overrides.locations), "src/shop/cart.py:2 src/shop/cart.py:4");
-    let found = navigator.diagnostics(&snapshot, snapshot.path("b.py").unwrap(), &task).unwrap();
+    let found = provider.diagnostics(&snapshot, &snapshot.path("b.py").unwrap(), &task).unwrap();
     assert_eq!(
         found.items.iter().map(|it| it.code.as_deref()).collect::<Vec<_>>(),
         [Some("invalid-assignment")]
@@ -111,10 +118,10 @@ fn definitions_implementations_and_diagnostics() {
 #[test]
 fn answers_follow_the_live_workspace() {
     let mut workspace = Workspace::from_files([("a.py", "def go(): ...")]).unwrap();
-    let navigator = Navigator::default();
+    let provider = BundledPython::default();
     let ask = |snapshot: Snapshot| {
         lines(
-            &navigator
+            &provider
                 .references(&place(&snapshot, "a.py", "go"), &Task::default())
                 .unwrap()
                 .locations,
@@ -176,7 +183,7 @@ fn what_could_hide_a_use_makes_an_answer_incomplete() {
     let snapshot =
         Workspace::from_files([("a.py", defining), ("b.py", broken)]).unwrap().snapshot();
     let found =
-        Navigator::default().implementations(&place(&snapshot, "a.py", "go"), &Task::default());
+        BundledPython::default().implementations(&place(&snapshot, "a.py", "go"), &Task::default());
     assert_eq!(found.unwrap().concerns[0].code, Code::SyntaxError);
 }
 
@@ -193,9 +200,9 @@ fn a_chain_too_long_for_the_stack_is_refused() {
     for mut files in [calls, aliases.collect()] {
         files.push(("main.py".into(), "from m0 import x7000\nx7000.upper()".into()));
         files.push(("plain.py".into(), "''.upper()".into()));
-        let (snapshot, navigator) =
-            (Workspace::from_files(files).unwrap().snapshot(), Navigator::default());
-        let ask = |path| navigator.definitions(&place(&snapshot, path, "upper"), &Task::default());
+        let (snapshot, provider) =
+            (Workspace::from_files(files).unwrap().snapshot(), BundledPython::default());
+        let ask = |path| provider.definitions(&place(&snapshot, path, "upper"), &Task::default());
         let error = ask("main.py").unwrap_err().to_string();
         assert!(error.contains("`main.py` rests on a chain"), "{error}");
         assert!(ask("plain.py").unwrap().complete);
@@ -220,78 +227,25 @@ fn no_work_outlives_its_deadline() {
     let doubling: String = (1..60).map(|n| format!("x{n} = (x{0}, x{0})\n", n - 1)).collect();
     let endless = format!("x0 = 1\n{doubling}y: int = x59\n");
     let snapshot = open(&[("slow.py", &slow), ("endless.py", &endless), ("b.py", "x: int = 'a'")]);
-    let (navigator, clock) = (Navigator::default(), Arc::new(Hasty::default()));
+    let (provider, clock) = (BundledPython::default(), Arc::new(Hasty::default()));
     for path in ["slow.py", "slow.py", "endless.py"] {
         let task = Task::default().timeout(clock.clone(), Duration::from_secs(30));
-        let error = navigator.diagnostics(&snapshot, path, &task).unwrap_err();
+        let error =
+            provider.diagnostics(&snapshot, &snapshot.path(path).unwrap(), &task).unwrap_err();
         assert_eq!(error.interrupted(), Some(Interrupted::TimedOut));
         drop(task);
-        let next = navigator.diagnostics(&snapshot, "b.py", &Task::default()).unwrap();
+        let next = provider
+            .diagnostics(&snapshot, &snapshot.path("b.py").unwrap(), &Task::default())
+            .unwrap();
         // Work that went on would still hold the task, and so the clock.
         assert_eq!((next.items.len(), Arc::strong_count(&clock)), (1, 1));
     }
 }
 
 #[test]
-fn a_rename_covers_imports_aliases_and_exports() {
-    let snapshot = open(SHOP);
-    let preview = rename(&snapshot, "tests/test_it.py", "rate(2)", "levy").unwrap();
-    let renamed = after(&snapshot, &preview);
-    assert_eq!(
-        text(&renamed, "src/shop/__init__.py"),
-        "from .tax import levy as levy\n__all__ = ['levy']\n"
-    );
-    assert_eq!(
-        text(&renamed, "tests/test_it.py"),
-        SHOP[3].1.replace("rate as", "levy as").replace("shop.rate", "shop.levy")
-    );
-    assert_eq!(
-        preview.mentions.iter().map(|it| it.range.start.character).collect::<Vec<_>>(),
-        [6, 16]
-    );
-
-    let task = Task::default();
-    for (change, is_stale) in [
-        (Change::write("new.py", ""), true),
-        (Change::delete("src/shop/cart.py"), true),
-        (Change::write("README.md", ""), false),
-    ] {
-        let result = preview.plan.changes(&snapshot.with_changes([change], &task).unwrap(), &task);
-        assert_eq!(matches!(result, Err(IdeError::Plan(PlanError::StaleScope))), is_stale);
-    }
-}
-
-#[test]
-fn a_stub_and_its_source_are_renamed_together() {
-    let files =
-        [("a.py", "def go(): ..."), ("a.pyi", "def go(): ..."), ("b.py", "from a import go")];
-    let snapshot = open(&files);
-    for (start, _) in files {
-        let renamed = after(&snapshot, &rename(&snapshot, start, "go", "run").unwrap());
-        for (path, old) in files {
-            assert_eq!(text(&renamed, path), old.replace("go", "run"), "from {start}");
-        }
-    }
-}
-
-#[test]
-fn an_import_that_needs_a_changed_search_path_is_unconfirmed() {
-    let attempt = |import| {
-        let snapshot = open(&[("lib/tools.py", "def go(): ..."), ("run.py", import)]);
-        Navigator::default().plan_rename(
-            &place(&snapshot, "lib/tools.py", "go"),
-            "run",
-            &Task::default(),
-        )
-    };
-    assert_eq!(lines(&attempt("from tools import go").unwrap().unconfirmed), "run.py:1");
-    assert_eq!(attempt("from othertools import go").unwrap().plan.edits.len(), 1);
-}
-
-#[test]
 fn a_module_that_is_not_there_is_the_reason_for_no_definition() {
     let snapshot = open(&[("a.py", "import numpy")]);
-    let found = Navigator::default()
+    let found = BundledPython::default()
         .definitions(&place(&snapshot, "a.py", "numpy"), &Task::default())
         .unwrap();
     assert_eq!(Vec::from_iter(found.concerns.iter().map(|it| it.code)), [Code::UnresolvedImport]);
@@ -300,7 +254,7 @@ fn a_module_that_is_not_there_is_the_reason_for_no_definition() {
 #[test]
 fn a_provider_that_follows_edits_answers_as_a_new_one_does() {
     let (mut workspace, kept) =
-        (Workspace::from_files(SHOP.iter().copied()).unwrap(), Navigator::default());
+        (Workspace::from_files(SHOP.iter().copied()).unwrap(), BundledPython::default());
     let mut counts = Vec::new();
     for (path, text) in [
         ("README.md", ""),

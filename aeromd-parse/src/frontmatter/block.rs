@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aeromd_core::Nature;
+use aeromd_core::FileKind;
 
 use crate::Dialect;
 use crate::bytes::lines;
@@ -41,7 +41,7 @@ fn is_closing_fence(line: &str) -> bool {
 pub(super) fn in_leading_comment(text: &str, dialect: Dialect) -> Option<(String, usize)> {
     let is_preamble = |line: &str| {
         line.trim().is_empty()
-            || (line.starts_with("#!") && dialect.language().info().nature == Nature::Code)
+            || (line.starts_with("#!") && dialect.language().info().kind == FileKind::Code)
     };
     let (above, (_, first)) = lines(text).enumerate().find(|(_, (line, _))| !is_preamble(line))?;
     let comment = comment_lines(text[first.start..].trim_start(), dialect)?;

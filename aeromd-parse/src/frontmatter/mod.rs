@@ -4,10 +4,9 @@ mod block;
 mod guard;
 mod yaml;
 
-use aeromd_core::{FrontmatterLimits, Nature};
+use aeromd_core::{FileKind, FrontmatterLimits};
 pub(crate) use block::{between_fences, fenced_block};
 pub(crate) use yaml::parse;
-pub use yaml::yaml_mapping;
 
 use crate::Dialect;
 
@@ -54,7 +53,7 @@ pub fn metadata(
     dialect: Dialect,
     limits: FrontmatterLimits,
 ) -> Result<Option<Metadata>, FrontmatterError> {
-    let is_page = dialect.language().info().nature == Nature::Page;
+    let is_page = dialect.language().info().kind == FileKind::Page;
     if let Some(block) = fenced_block(text).filter(|_| is_page) {
         return parse(&text[block.yaml], 1, limits).map(Some);
     }

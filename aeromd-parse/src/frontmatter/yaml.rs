@@ -14,15 +14,7 @@ pub(crate) fn parse(
     lines_above: usize,
     limits: FrontmatterLimits,
 ) -> Result<Metadata, FrontmatterError> {
-    parse_with(yaml, lines_above, Tally::new(limits))
-}
-
-fn parse_with(
-    yaml: &str,
-    lines_above: usize,
-    mut tally: Tally,
-) -> Result<Metadata, FrontmatterError> {
-    let limits = tally.limits;
+    let mut tally = Tally { limits, values: 0, bytes: 0, refusal: None };
     guard::check(yaml, limits)?;
     let padded = "\n".repeat(lines_above) + yaml;
     let seed = Counted { tally: &mut tally, depth: 0 };
@@ -36,25 +28,11 @@ fn parse_with(
     }
 }
 
-/// Parses any YAML mapping, such as a `pnpm-workspace.yaml`, under the limits of frontmatter. As
-/// in the programs that read such files, it can have tags and repeat a key.
-#[doc(hidden)]
-pub fn yaml_mapping(yaml: &str, limits: FrontmatterLimits) -> Result<Metadata, FrontmatterError> {
-    parse_with(yaml, 0, Tally { is_lenient: true, ..Tally::new(limits) })
-}
-
 struct Tally {
     limits: FrontmatterLimits,
     values: usize,
     bytes: usize,
     refusal: Option<FrontmatterError>,
-    is_lenient: bool,
-}
-
-impl Tally {
-    fn new(limits: FrontmatterLimits) -> Self {
-        Self { limits, values: 0, bytes: 0, refusal: None, is_lenient: false }
-    }
 }
 
 struct Counted<'a> {
@@ -155,18 +133,6 @@ impl<'de> Visitor<'de> for Counted<'_> {
         Ok(value.into())
     }
 
-    /// `!ENV [NAME, default]` is its default. What any other tag makes is unknown.
-    fn visit_enum<A: de::EnumAccess<'de>>(mut self, tagged: A) -> Result<Value, A::Error> {
-        if !self.tally.is_lenient {
-            return Err(de::Error::invalid_type(de::Unexpected::Enum, &self));
-        }
-        let (tag, inner): (String, _) = tagged.variant()?;
-        Ok(match de::VariantAccess::newtype_variant_seed(inner, self.child())? {
-            Value::Array(mut items) if tag == "ENV" && items.len() > 1 => items.pop().into(),
-            _ => Value::Null,
-        })
-    }
-
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Value, A::Error> {
         self.within_limits(true)?;
         let mut items = Vec::new();
@@ -180,7 +146,7 @@ impl<'de> Visitor<'de> for Counted<'_> {
         self.within_limits(true)?;
         let mut entries = Metadata::new();
         while let Some(key) = self.key(&mut map)? {
-            if entries.contains_key(&key) && !self.tally.is_lenient {
+            if entries.contains_key(&key) {
                 // The parser would cite the line where the mapping starts, which misleads.
                 self.tally.refusal =
                     Some(FrontmatterError::Invalid(format!("the key `{key:.80}` is repeated")));

@@ -6,7 +6,7 @@ use crate::Dialect;
 use crate::complexity::Role;
 use crate::facts::Collector;
 use crate::symbols::{Builder, DeclId, FileSymbols, Kind};
-use crate::syntax::{Comments, Region, Syntax};
+use crate::syntax::{Comments, Region, Syntax, grammar};
 
 pub(crate) struct Go;
 
@@ -15,13 +15,12 @@ impl Syntax for Go {
         super::scan(&region.text, found);
     }
 
-    #[cfg(feature = "go")]
     fn grammar(
         &self,
         _: Dialect,
         _: &mut Vec<u8>,
     ) -> Result<tree_sitter::Language, crate::OutlineError> {
-        Ok(tree_sitter_go::LANGUAGE.into())
+        grammar!("go", tree_sitter_go::LANGUAGE)
     }
 
     /// Methods are listed where they stand, with nothing around them.

@@ -6,7 +6,7 @@ use crate::Dialect;
 use crate::complexity::Role;
 use crate::facts::Collector;
 use crate::symbols::{Builder, DeclId, FileSymbols, Kind};
-use crate::syntax::{Comments, Region, Syntax};
+use crate::syntax::{Comments, Region, Syntax, grammar};
 
 pub(crate) struct Java;
 
@@ -15,13 +15,12 @@ impl Syntax for Java {
         super::scan(&region.text, found);
     }
 
-    #[cfg(feature = "java")]
     fn grammar(
         &self,
         _: Dialect,
         _: &mut Vec<u8>,
     ) -> Result<tree_sitter::Language, crate::OutlineError> {
-        Ok(tree_sitter_java::LANGUAGE.into())
+        grammar!("java", tree_sitter_java::LANGUAGE)
     }
 
     /// A record's component is listed once, though it is a field and a method.

@@ -18,7 +18,6 @@ pub fn escape_markdown(text: &str) -> String {
 /// `text` as the inside of a quoted Mermaid label that shows exactly that text.
 ///
 /// Labels are read as HTML, Markdown, maths and icon names, so only plain characters stay bare.
-#[doc(hidden)]
 pub fn escape_mermaid(text: &str) -> String {
     let mut escaped = String::new();
     let characters: Vec<char> = text.chars().collect();
@@ -47,7 +46,6 @@ pub fn escape_mermaid(text: &str) -> String {
 /// Markdown that shows a text, and with which GitHub notifies no one and links no issue.
 ///
 /// It looks for `@name`, `#1` and `GH-1` after escapes are read, so a zero-width space parts them.
-#[doc(hidden)]
 pub fn escape_for_github(text: &str) -> String {
     let escaped = escape_markdown(text);
     let mut parted = String::with_capacity(escaped.len());

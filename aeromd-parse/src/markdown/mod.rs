@@ -199,7 +199,6 @@ fn covers(stretches: &[Range<usize>], offset: usize) -> bool {
 }
 
 /// The bytes of a Markdown text's frontmatter, and of its prose outside code, comments and links.
-#[doc(hidden)]
 pub fn plain_text(text: &str) -> Vec<Range<usize>> {
     let body = frontmatter::fenced_block(text).map_or(0, |block| block.end);
     let mut stretches = Vec::from_iter(std::iter::once(0..body));

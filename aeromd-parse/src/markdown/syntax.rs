@@ -4,7 +4,7 @@ use tree_sitter::{Language, Tree};
 use super::outline;
 use crate::facts::Collector;
 use crate::outline::Declared;
-use crate::syntax::{Comments, Region, Syntax};
+use crate::syntax::{Comments, Region, Syntax, grammar};
 use crate::{Dialect, OutlineError};
 
 pub(crate) struct Markdown;
@@ -17,7 +17,7 @@ impl Syntax for Markdown {
     /// Only the block grammar: the inline one takes seconds on a page of asterisks.
     fn grammar(&self, _: Dialect, source: &mut Vec<u8>) -> Result<Language, OutlineError> {
         outline::prepare(source);
-        Ok(tree_sitter_md::LANGUAGE.into())
+        grammar!("markdown", tree_sitter_md::LANGUAGE)
     }
 
     fn declarations(&self, tree: &Tree, text: &str) -> Vec<Declared> {

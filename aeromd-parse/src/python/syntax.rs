@@ -4,8 +4,8 @@ use tree_sitter::{Language, Node};
 use super::{complexity, symbols};
 use crate::complexity::Role;
 use crate::facts::Collector;
-use crate::symbols::{Builder, DeclId, FileSymbols, Kind};
-use crate::syntax::{Comments, Region, Syntax};
+use crate::symbols::Builder;
+use crate::syntax::{Comments, Region, Syntax, grammar};
 use crate::{Dialect, OutlineError};
 
 pub(crate) struct Python;
@@ -18,12 +18,8 @@ impl Syntax for Python {
     fn grammar(&self, _: Dialect, source: &mut Vec<u8>) -> Result<Language, OutlineError> {
         match indentation_widths(source) > MOST_INDENTS {
             true => Err(OutlineError::TooDeep(MOST_INDENTS)),
-            false => Ok(tree_sitter_python::LANGUAGE.into()),
+            false => grammar!("python", tree_sitter_python::LANGUAGE),
         }
-    }
-
-    fn is_in_outline(&self, file: &FileSymbols, id: DeclId) -> bool {
-        matches!(file[id].kind, Kind::Class | Kind::Function) && file[id].ordinal.is_some()
     }
 
     fn lower(&self, root: crate::symbols::Node<'_>, _: Dialect, out: &mut Builder<'_>) {

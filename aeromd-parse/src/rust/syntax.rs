@@ -4,8 +4,8 @@ use tree_sitter::{Language, Node};
 use super::{complexity, symbols};
 use crate::complexity::Role;
 use crate::facts::Collector;
-use crate::symbols::{Builder, DeclId, FileSymbols, Flag, Kind};
-use crate::syntax::{Comments, Region, Syntax};
+use crate::symbols::Builder;
+use crate::syntax::{Comments, Region, Syntax, grammar};
 use crate::{Dialect, OutlineError};
 
 pub(crate) struct Rust;
@@ -17,15 +17,7 @@ impl Syntax for Rust {
 
     fn grammar(&self, _: Dialect, source: &mut Vec<u8>) -> Result<Language, OutlineError> {
         disguise_primitive_macros(source);
-        Ok(tree_sitter_rust::LANGUAGE.into())
-    }
-
-    fn is_in_outline(&self, file: &FileSymbols, id: DeclId) -> bool {
-        match file[id].kind {
-            Kind::Field | Kind::Variant => false,
-            Kind::Variable => !file[id].is(Flag::Shadows),
-            _ => file[id].ordinal.is_some(),
-        }
+        grammar!("rust", tree_sitter_rust::LANGUAGE)
     }
 
     fn lower(&self, root: crate::symbols::Node<'_>, _: Dialect, out: &mut Builder<'_>) {

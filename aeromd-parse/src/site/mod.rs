@@ -1,16 +1,12 @@
 //! What a site generator or a notes app changes in how a text is read.
 
-mod literal;
 mod navigation;
-mod script;
 mod slugs;
 
 use std::fmt;
 
 use aeromd_core::FrontmatterLimits;
-pub use literal::{Literal, Value};
 pub(crate) use navigation::{Navigation, scan_script};
-pub use script::literals;
 use serde::{Deserialize, Serialize};
 pub use slugs::Slugs;
 

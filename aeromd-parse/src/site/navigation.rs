@@ -1,47 +1,46 @@
 //! Finds the pages that a site's navigation lists, in YAML, TOML or a script.
 
-use std::ops::Range;
+use aeromd_core::{FrontmatterLimits, Order, Span, SyntaxLimits, Task};
 
-use aeromd_core::{FrontmatterLimits, Language, Order, Span, SyntaxLimits, Task};
-
-use super::{Generator, Literal, Value, literals};
-use crate::bytes::{line_end, lines, skip_quoted, skip_while, trimmed};
-use crate::facts::Collector;
+use super::Generator;
+use crate::data::{Format, Literal, Value, literals};
+use crate::facts::{Collector, Flaw};
 use crate::outline::Declared;
 use crate::syntax::{Region, Syntax};
 use crate::{Dialect, Notation, OutlineError, Reference, ReferenceKind};
 
-pub(crate) struct Navigation;
+pub(crate) struct Navigation(pub(crate) Format);
 
 impl Syntax for Navigation {
     fn scan(&self, region: &Region<'_>, _: FrontmatterLimits, found: &mut Collector) {
-        let text = &*region.text;
-        let (mut in_nav, mut entries) = (false, Vec::new());
-        for (line, span) in lines(text) {
-            if line.starts_with(|c: char| c.is_alphabetic()) {
-                in_nav = line.starts_with("nav:");
-            }
-            let key =
-                line.trim_start_matches([' ', '-']).split([':', '=']).next().unwrap_or_default();
-            if found.flavor.is(Generator::Sphinx) {
-                entries.extend(yaml_value(text, span).filter(|_| matches!(key, "root" | "file")));
-            } else if line.starts_with("nav") && key.trim() == "nav" && line.contains('=') {
-                entries = toml_values(text, span.start);
-                break;
-            } else if in_nav && line.trim_start().starts_with("- ") {
-                entries.extend(yaml_value(text, span));
-            }
+        let data = self.0.read(&region.text);
+        if let Some(error) = &data.error {
+            found.flaw(Flaw::Settings, error.offset);
         }
-        let is_page = |span: &Range<usize>| {
-            let entry = &text[span.clone()];
-            !entry.starts_with(['/', '!', '[', '{', '&', '|', '>'])
-                && !entry.contains(['*', ':'])
-                && !entry.contains("...")
+        let settings = &data.value;
+        let entries: Vec<_> = if found.flavor.is(Generator::Sphinx) {
+            settings.anywhere("root").chain(settings.anywhere("file")).collect()
+        } else {
+            [settings.get("nav"), settings.get("project.nav")]
+                .into_iter()
+                .flat_map(menu_items)
+                .collect()
         };
-        let entry = |span| Reference::written(ReferenceKind::Nav, Notation::PageName, text, span);
-        found.references.extend(entries.into_iter().filter(is_page).map(entry));
-        let link = |span| Reference::written(ReferenceKind::Link, Notation::PageName, text, span);
-        found.references.extend(redirect_targets(text).filter(is_page).map(link));
+        let listed =
+            entries.into_iter().filter_map(|it| page(ReferenceKind::Nav, it.text()?, it.span));
+        let redirects = settings.anywhere("redirect_maps").flat_map(Literal::entries);
+        let targets = redirects.filter_map(|(_, target)| {
+            let name = target.text()?.split('#').next().filter(|it| it.ends_with(".md"))?;
+            let span = Span {
+                end: target.span.end.min(target.span.start + name.len() as u32),
+                ..target.span
+            };
+            page(ReferenceKind::Link, name, span)
+        });
+        let mut references = Vec::from_iter(listed.chain(targets));
+        references.order_by_key(|reference| reference.span());
+        references.dedup_by_key(|reference| reference.span());
+        found.references.append(&mut references);
     }
 
     fn symbols(
@@ -54,106 +53,27 @@ impl Syntax for Navigation {
     }
 }
 
-/// The pages that `redirect_maps` leads to, without their fragments.
-fn redirect_targets(text: &str) -> impl Iterator<Item = Range<usize>> {
-    entries_of(text, "redirect_maps:").into_iter().filter_map(|entry| {
-        let value = yaml_value(text, entry)?;
-        let page = text[value.clone()].split('#').next().filter(|it| it.ends_with(".md"))?;
-        Some(value.start..value.start + page.len())
-    })
-}
-
-/// The entries of the first YAML mapping under a key, whether in braces or on the lines below.
-fn entries_of(text: &str, key: &str) -> Vec<Range<usize>> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut rest = lines(text)
-        .filter(|(line, _)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-    let after_key = |line: &str| {
-        let (before, _) = line.split_once(key)?;
-        let is_whole =
-            !before.contains('#') && !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-        is_whole.then(|| before.len() + key.len())
-    };
-    let found = rest.find_map(|(line, span)| Some((line, span.start + after_key(line)?)));
-    let Some((line, after)) = found else { return Vec::new() };
-    match text[after..].trim_start().strip_prefix('{') {
-        Some(inside) => entries_in_braces(text.as_bytes(), text.len() - inside.len()),
-        None => {
-            rest.take_while(|(it, _)| indent(it) > indent(line)).map(|(_, span)| span).collect()
-        }
+/// The values at the ends of a menu's lists and titles. A key beside the first is a plugin's option.
+fn menu_items(menu: &Literal) -> Vec<&Literal> {
+    match &menu.value {
+        Value::List(items) => items.iter().flat_map(menu_items).collect(),
+        Value::Table(entries) => entries.first().map_or(Vec::new(), |(_, it)| menu_items(it)),
+        _ => vec![menu],
     }
 }
 
-fn entries_in_braces(bytes: &[u8], mut start: usize) -> Vec<Range<usize>> {
-    let (mut entries, mut at) = (Vec::new(), start);
-    while let Some(byte) = bytes.get(at) {
-        at = match byte {
-            b'"' | b'\'' => skip_quoted(bytes, at).unwrap_or_else(|line_end| line_end),
-            b'#' if bytes[at - 1].is_ascii_whitespace() => line_end(bytes, at),
-            b',' | b'}' | b'\n' | b'\r' => {
-                entries.push(start..at);
-                start = at + 1;
-                if *byte == b'}' { break } else { start }
-            }
-            _ => at + 1,
-        };
-    }
-    entries
-}
-
-/// The scalar that ends a line such as `- Title: page.md`, without its quotes.
-fn yaml_value(text: &str, line: Range<usize>) -> Option<Range<usize>> {
-    let bytes = &text.as_bytes()[..line.end];
-    let mut start = skip_while(bytes, line.start, |byte| matches!(byte, b' ' | b'-'));
-    for _ in ["key", "value"] {
-        let rest = &text[start..line.end];
-        let is_quoted = rest.starts_with(['"', '\'']);
-        let end = match is_quoted {
-            true => skip_quoted(bytes, start).ok()?,
-            false => {
-                let plain = rest.split(" #").next()?.trim_end();
-                start + plain.split(": ").next()?.trim_end_matches(':').len()
-            }
-        };
-        let after = skip_while(bytes, end, |byte| byte == b' ');
-        if bytes.get(after) != Some(&b':') {
-            let value = trimmed(text, start + usize::from(is_quoted)..end - usize::from(is_quoted));
-            return (!value.is_empty() && !rest.starts_with('#')).then_some(value);
-        }
-        start = skip_while(bytes, after + 1, |byte| byte == b' ');
-    }
-    None
-}
-
-/// The strings of the array that starts on this line, other than its keys.
-fn toml_values(text: &str, mut at: usize) -> Vec<Range<usize>> {
-    let (bytes, mut values, mut depth) = (text.as_bytes(), Vec::new(), 0);
-    while let Some(byte) = bytes.get(at) {
-        at = match byte {
-            b'"' | b'\'' => {
-                let Ok(end) = skip_quoted(bytes, at) else { break };
-                let is_key = text[end..].trim_start().starts_with('=');
-                values.extend((!is_key).then(|| at + 1..end - 1));
-                end
-            }
-            b'#' => line_end(bytes, at),
-            b']' if depth <= 1 => break,
-            _ => {
-                depth += i32::from(*byte == b'[') - i32::from(*byte == b']');
-                at + 1
-            }
-        };
-    }
-    values
+/// An address, a pattern and a plugin's directive name no page.
+fn page(kind: ReferenceKind, name: &str, span: Span) -> Option<Reference> {
+    let is_page = !name.is_empty()
+        && !name.starts_with(['/', '!'])
+        && !name.contains(['*', ':', '\n'])
+        && !name.contains("...");
+    is_page.then(|| Reference::new(kind, Notation::PageName, name, span, span))
 }
 
 /// Adds the entries of a script that its site reads as navigation.
 pub(crate) fn scan_script(text: &str, dialect: Dialect, found: &mut Collector) {
-    let is_script = || dialect.language().info().family == Language::JavaScript;
-    if !found.flavor.is_navigation || !is_script() {
-        return;
-    }
-    let Ok((script, _)) = literals(text, dialect) else { return };
+    let Ok((script, _)) = literals(text, dialect) else { return found.flaw(Flaw::Script, 0) };
     let mut entries = Vec::new();
     match found.flavor.generator {
         Some(Generator::Docusaurus) => doc_ids(script.get("default"), &mut entries),

@@ -71,6 +71,11 @@ impl<'a> Builder<'a> {
         builder
     }
 
+    /// Whether a tree is all the code of its file, and not a component's script or a cell.
+    pub(crate) fn is_whole_file(&self, root: Node<'_>) -> bool {
+        root.text().trim() == self.lines.text().trim()
+    }
+
     /// Whether the reader may enter a node. If so it must [`ascend`](Self::ascend) afterwards.
     pub(crate) fn descend(&mut self, node: Node<'_>) -> bool {
         if self.depth < DEEPEST {

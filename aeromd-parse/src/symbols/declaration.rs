@@ -6,9 +6,12 @@ use crate::SymbolKind;
 /// Anything that gives a name a meaning, and the functions and shapes that have no name.
 #[derive(Debug, Default)]
 pub struct Declaration {
+    /// Its name, or [`Name::NONE`].
     pub name: Name,
+    /// What it is.
     pub kind: Kind,
     flags: u32,
+    /// Where its name is declared.
     pub scope: ScopeId,
     /// The symbol that holds it.
     pub parent: Option<DeclId>,
@@ -16,7 +19,9 @@ pub struct Declaration {
     pub ordinal: Option<u32>,
     /// All of it, with its decorators or `export`.
     pub span: Span,
+    /// The same as positions.
     pub range: Range,
+    /// Its name's own token.
     pub name_range: Range,
     /// What stands before its body.
     pub signature: Span,
@@ -32,38 +37,57 @@ pub struct Declaration {
     pub value: Option<ExprId>,
     /// For a function or a shape that is written in place, a value of the type that is wanted there.
     pub expected: Option<ExprId>,
+    /// The scope of its members.
     pub members: Option<ScopeId>,
     /// The types that it inherits from, or a type parameter's bounds.
     pub bases: Box<[ExprId]>,
+    /// A function's parameters, in order.
     pub parameters: Box<[DeclId]>,
+    /// Its type parameters, in order.
     pub type_parameters: Box<[DeclId]>,
 }
 
+/// What a [`Declaration`] is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Kind {
+    /// A variable or a constant.
     #[default]
     Variable,
+    /// A function's parameter.
     Parameter,
+    /// A member that holds a value.
     Field,
+    /// A function or a method.
     Function,
+    /// A macro.
     Macro,
+    /// A class.
     Class,
+    /// A struct or a union.
     Struct,
+    /// An interface.
     Interface,
+    /// A trait.
     Trait,
+    /// An enum.
     Enum,
+    /// A variant of an enum.
     Variant,
     /// An object or an object type that is written in place.
     Shape,
     /// Members that are added to a type from outside it, as by Rust's `impl`.
     Extension,
+    /// A module or a namespace inside a file.
     Namespace,
+    /// Another name for a type.
     TypeAlias,
+    /// A parameter of something generic.
     TypeParameter,
     /// An import or an export: another name for something, and nothing of its own.
     Alias,
 }
 
+/// A property that a [`Declaration`] can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
     /// A member of the class, not of its instances.
@@ -105,14 +129,20 @@ pub enum Flag {
 /// Where a name is looked for, since one name can mean both a type and a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Space {
+    /// Among values and functions.
     Value,
+    /// Among types.
     Type,
+    /// Among the fields that are [apart](Flag::Apart).
     Field,
+    /// Among macros.
     Macro,
+    /// Everywhere.
     Any,
 }
 
 impl Declaration {
+    /// Whether it has a flag.
     pub fn is(&self, flag: Flag) -> bool {
         self.flags & 1 << flag as u32 != 0
     }
@@ -147,6 +177,7 @@ impl Kind {
         matches!(self, Class | Struct | Interface | Trait | Enum)
     }
 
+    /// Whether it holds a value.
     pub fn is_variable(self) -> bool {
         matches!(self, Self::Variable | Self::Parameter | Self::Field)
     }

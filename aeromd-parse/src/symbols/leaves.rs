@@ -11,11 +11,13 @@ use crate::{Dialect, OutlineError, tree};
 /// A token or a comment.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf {
+    /// Where it stands.
     pub span: Span,
     /// How deeply it nests. This holds what indentation and precedence say.
     pub depth: u32,
     /// A hash of what it says.
     pub digest: u64,
+    /// Whether it is a comment.
     pub is_comment: bool,
 }
 

@@ -74,6 +74,7 @@ pub struct FileSymbols {
 /// Where names are declared.
 #[derive(Debug, Default)]
 pub struct Scope {
+    /// The scope around it.
     pub parent: Option<ScopeId>,
     /// The declaration whose members these are.
     pub owner: Option<DeclId>,
@@ -88,7 +89,9 @@ pub struct Scope {
 /// A value that a variable gets after its first.
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment {
+    /// The variable.
     pub variable: DeclId,
+    /// Its new value.
     pub value: ExprId,
     /// The code that cannot be reached except through it.
     pub dominates: Span,
@@ -98,6 +101,7 @@ pub struct Assignment {
 
 macro_rules! id {
     ($id:ident: $list:ident of $item:ty) => {
+        /// A place in one of the lists of a [`FileSymbols`], which it indexes.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $id(u32);
 
@@ -128,11 +132,14 @@ impl Name {
 }
 
 impl ScopeId {
+    /// The top of the text.
     pub const TOP: Self = Self(0);
 }
 
 impl ExprId {
+    /// [`Expr::Unknown`].
     pub const UNKNOWN: Self = Self(0);
+    /// [`Expr::Nothing`].
     pub const NOTHING: Self = Self(1);
 }
 
@@ -184,6 +191,7 @@ impl FileSymbols {
         self.name_ids.get(text).copied()
     }
 
+    /// Every declaration, local ones too.
     pub fn declarations(&self) -> impl Iterator<Item = (DeclId, &Declaration)> {
         (0..).map(DeclId).zip(&self.declarations)
     }
@@ -206,6 +214,7 @@ impl FileSymbols {
         std::iter::successors(Some(scope), |&it| self[it].parent)
     }
 
+    /// The values that a variable gets after its first, in the order of the text.
     pub fn assignments(&self, variable: DeclId) -> &[Assignment] {
         let start = self.assignments.partition_point(|it| it.variable < variable);
         &self.assignments[start..self.assignments.partition_point(|it| it.variable <= variable)]

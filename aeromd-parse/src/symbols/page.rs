@@ -10,6 +10,7 @@ pub struct PageName {
     pub path: Vec<String>,
     /// The place of the last part.
     pub range: Range,
+    /// How the page gives it.
     pub form: Form,
     /// The module, and then the class, that the page has said it is about.
     pub context: Vec<String>,

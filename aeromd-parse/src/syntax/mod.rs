@@ -56,7 +56,7 @@ pub(crate) trait Syntax: Sync {
 
     /// Whether an outline lists a declaration.
     fn is_in_outline(&self, file: &symbols::FileSymbols, id: symbols::DeclId) -> bool {
-        file[id].ordinal.is_some()
+        file[id].ordinal.is_some() || file[id].is(symbols::Flag::Callable)
     }
 
     /// What a node with these ancestors means for complexity.
@@ -79,3 +79,14 @@ pub(crate) struct Comments {
 impl Comments {
     pub(crate) const AS_IN_C: Self = Self { blocks: &[("/*", "*/")], line: Some("//") };
 }
+
+/// A grammar, if its Cargo feature is on.
+macro_rules! grammar {
+    ($feature:literal, $language:expr) => {
+        cfg_select! {
+            feature = $feature => Ok($language.into()),
+            _ => Err(crate::OutlineError::Grammar),
+        }
+    };
+}
+pub(crate) use grammar;

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use aeromd_core::{Nature, Span};
+use aeromd_core::{FileKind, Span};
 
 use crate::Dialect;
 
@@ -37,7 +37,7 @@ impl<'a> Region<'a> {
     }
 
     pub(crate) fn is_code(&self) -> bool {
-        self.dialect.language().info().nature == Nature::Code
+        self.dialect.language().info().kind == FileKind::Code
     }
 
     pub(crate) fn is_whole_file(&self) -> bool {

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod complexity;
+mod data;
 mod frontmatter;
 mod hostile;
 mod outline;

@@ -25,7 +25,7 @@ fn python_declarations_nest_and_keep_their_decorators() {
         "@a\nclass A:\n  if x:\n    async def f(self):\n      def é(): 1\nv = 1\n",
         Dialect::Python,
     );
-    assert_eq!(names(&found), ["Class A", "Method A.f", "Function f.é"]);
+    assert_eq!(names(&found), ["Class A", "Method A.f", "Function f.é", "Variable v"]);
     assert_eq!(found.symbols[0].range.start, Position::new(0, 0));
     assert_eq!(found.symbols[2].selection_range.end, Position::new(4, 11));
     assert_eq!(found.recovered_at, None);
@@ -44,7 +44,7 @@ fn typescript_declarations_of_every_kind() {
     let found = outline(text, Dialect::TypeScript);
     assert_eq!(
         names(&found).join(", "),
-        "Variable v, Function f, Interface I, Method I.m, Type T, Enum E, Namespace m, Function m.g, \
+        "Variable v, Function f, Interface I, Method I.m, Type T, Method T.no, Enum E, Namespace m, Function m.g, \
          Class C, Property C.p, Method C.h, Method C.k, Method C.q, Function run, Function onload, Function default, \
          Method default.pair"
     );

@@ -44,7 +44,7 @@ fn a_notebook_is_its_cells() {
         {"cell_type": "code", "source": "%%bash\nimport no"},
         {"cell_type": "code", "source": "x = 1\nfrom . import clay"}]}"##;
     assert_eq!(targets(text, Dialect::Notebook), ["a.md", "kiln", "."]);
-    assert_eq!(names(text, Dialect::Notebook), [r"Caf\u00e9 \ud83d\ude00", "fire"]);
+    assert_eq!(names(text, Dialect::Notebook), [r"Caf\u00e9 \ud83d\ude00", "fire", "x"]);
     assert!(scan("{\"cells\": [", Dialect::Notebook).syntax_issue().is_some());
 }
 

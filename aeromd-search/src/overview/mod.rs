@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use aeromd_core::{Coverage, Language, LanguageInfo, Order, Scope, Task, WorkspacePath};
-use aeromd_graph::{Aside, Role, Site};
+use aeromd_graph::{FileCategory, Role, Site};
 use aeromd_symbols::{SymbolGraph, SymbolId};
 pub use parts::Part;
 use serde::Serialize;
@@ -88,7 +88,7 @@ pub fn overview(
     // What is asked about does not stand back, whatever its name.
     let is_aside = |path: &WorkspacePath| {
         let below = folder.and_then(|folder| path.root().join(path.below(folder)?));
-        Aside::of(below.as_ref().unwrap_or(path)).is_some()
+        FileCategory::of(below.as_ref().unwrap_or(path)).is_some()
     };
     let nodes = selection.files().iter().filter(|it| LanguageInfo::of(it.name()).is_some());
     let (mut aside, mut own): (Vec<_>, Vec<_>) = nodes.partition(|it| is_aside(it));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use aeromd_core::{LineRange, Task, WorkspacePath};
-use aeromd_graph::{Aside, Role, Snapshot};
+use aeromd_graph::{FileCategory, Role, Snapshot};
 use aeromd_symbols::{Symbol, SymbolGraph, SymbolKind};
 use regex::Regex;
 
@@ -57,8 +57,11 @@ fn file_of<'a>(files: &'a [WorkspacePath], written: &str) -> Option<&'a Workspac
     let fits = |file: &&WorkspacePath| {
         shared(file) >= steps().count().min(file.relative().split('/').count()).min(2)
     };
-    let mut choices: Vec<_> =
-        files.iter().filter(fits).map(|it| (shared(it), Aside::of(it).is_none(), it)).collect();
+    let mut choices: Vec<_> = files
+        .iter()
+        .filter(fits)
+        .map(|it| (shared(it), FileCategory::of(it).is_none(), it))
+        .collect();
     choices.sort();
     let (count, is_own, best) = choices.pop()?;
     choices.last().is_none_or(|next| (next.0, next.1) < (count, is_own)).then_some(best)
@@ -102,7 +105,9 @@ pub(super) fn named(
             }
         };
         found.retain(|it| Role::of(&it.path) == Role::Code && it.kind != SymbolKind::Impl);
-        found.into_iter().min_by_key(|it| (Aside::of(&it.path), place(it).unwrap_or(usize::MAX)))
+        found
+            .into_iter()
+            .min_by_key(|it| (FileCategory::of(&it.path), place(it).unwrap_or(usize::MAX)))
     });
     declared.map(|symbol| declaration(&symbol, MOST_LINES, "the query names it".into())).collect()
 }

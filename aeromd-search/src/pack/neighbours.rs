@@ -1,7 +1,7 @@
 //! One step along the symbol graph, from the best excerpts.
 
 use aeromd_core::{LineRange, Order, Task};
-use aeromd_graph::{Aside, Role};
+use aeromd_graph::{FileCategory, Role};
 use aeromd_symbols::{Symbol, SymbolGraph, SymbolKind, UseKind, UseSite};
 
 use super::clues::{MOST_HOLDERS, declaration};
@@ -83,7 +83,7 @@ fn users(graph: &SymbolGraph, symbol: &Symbol, task: &Task) -> Vec<UseSite> {
     let is_telling = |site: &UseSite| {
         site.kind != UseKind::Import
             && site.within.as_ref() != Some(&symbol.id)
-            && Aside::of(&site.path).is_none()
+            && FileCategory::of(&site.path).is_none()
     };
     found.into_iter().flat_map(|it| it.sites).filter(is_telling).collect()
 }

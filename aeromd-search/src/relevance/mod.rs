@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use aeromd_core::{Analysis, Coverage, Scope, SkipReason, Skipped, Task, WorkspacePath};
-use aeromd_graph::{Aside, Error, Role, Snapshot};
+use aeromd_graph::{Error, FileCategory, Role, Snapshot};
 use document::{Document, Reader};
 use field::Field;
 pub(crate) use rank::{Indexed, shared_words, shares_a_term};
@@ -44,7 +44,7 @@ pub(crate) struct Index {
 struct File {
     id: WorkspacePath,
     role: Role,
-    aside: Option<Aside>,
+    aside: Option<FileCategory>,
     length: usize,
     passages: Range<usize>,
 }
@@ -103,7 +103,7 @@ impl Index {
         self.numbers.insert(id.clone(), self.files.len());
         self.files.push(Some(File {
             role: Role::of(&id),
-            aside: Aside::of(&id),
+            aside: FileCategory::of(&id),
             length,
             id,
             passages: first..self.passages.len(),

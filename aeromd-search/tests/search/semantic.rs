@@ -88,7 +88,9 @@ fn vectors_of_old_texts_do_not_pile_up() {
 
 #[test]
 fn without_a_model_semantic_is_unavailable_and_hybrid_says_that_it_fell_back() {
-    let (searcher, snapshot) = (Searcher::default().without_semantic("press F9"), snapshot(&FILES));
+    let searcher = Searcher::default()
+        .with_semantic_loader(|_| Err(ProviderError::Unavailable("press F9".into())));
+    let snapshot = snapshot(&FILES);
     let ask = |mode| searcher.search(&snapshot, &Query::new("dog").mode(mode), &Task::default());
     assert!(
         matches!(ask(Mode::Semantic), Err(SearchError::Provider(ProviderError::Unavailable(how))) if how == "press F9")

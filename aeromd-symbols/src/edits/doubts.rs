@@ -8,10 +8,10 @@ use aeromd_parse::symbols::{Expr, Flag, Kind, Use};
 
 use super::family::Search;
 use super::occurrences::{Occurrence, Role};
-use super::{Access, Half, Standing, Token};
+use super::{Access, Half, Reach, Token};
 use crate::Certainty;
 use crate::infer::Outside;
-use crate::languages::Extensions;
+use crate::languages::{Extensions, Packages};
 use crate::world::{Decl, FileId};
 
 impl Search<'_> {
@@ -40,8 +40,7 @@ impl Search<'_> {
             return true;
         }
         let declared = half.iter().filter_map(Self::declared_by);
-        if let Some(other) = declared.into_iter().find(|&it| self.standing(it) == Standing::Member)
-        {
+        if let Some(other) = declared.into_iter().find(|&it| self.reach(it) == Reach::Member) {
             return self
                 .members
                 .iter()
@@ -69,16 +68,14 @@ impl Search<'_> {
     fn could_be_twins(&self, own: Decl, other: Decl) -> bool {
         let is_untyped = |decl: Decl| {
             let language = Language::of(self.world.file(decl.file).path.name());
-            !self.is_stub(decl) && matches!(language, Some(Language::JavaScript | Language::Python))
+            !self.is_stub(decl) && language.is_some_and(|it| self.rules.untyped.contains(&it))
         };
         let name = |it: Decl| self.world.symbols(it.file, self.task).qualified_name(it.id);
         let is_a_pair =
             (self.is_stub(own) && is_untyped(other)) || (self.is_stub(other) && is_untyped(own));
         is_a_pair
             && self.members.iter().all(|&it| self.is_stub(it) == self.is_stub(own))
-            && [own, other]
-                .iter()
-                .all(|&it| matches!(self.standing(it), Standing::Top | Standing::Member))
+            && [own, other].iter().all(|&it| matches!(self.reach(it), Reach::Top | Reach::Member))
             && name(own) == name(other)
     }
 
@@ -100,8 +97,7 @@ impl Search<'_> {
             let name = self.name_of(ty);
             !name.is_empty() && [">", "]"].iter().any(|end| text.contains(&format!("{name}{end}")))
         };
-        !self.is_in_classes()
-            && !self.is_in_packages()
+        self.rules.packages == Packages::None
             && self.types.first().is_some_and(|&ty| self.binder(ty).is_on_an_external(file, found))
             && self
                 .world
@@ -122,8 +118,7 @@ impl Search<'_> {
             let mut names =
                 path.relative().rsplit('/').skip(usize::from(LanguageInfo::is_entry(path.name())));
             let name = names.next().and_then(|it| it.split('.').next());
-            self.standing(decl) == Standing::Top
-                && name == symbols[module].rsplit(['.', '/']).next()
+            self.reach(decl) == Reach::Top && name == symbols[module].rsplit(['.', '/']).next()
         };
         self.rules.naming.is_dynamic && self.members.iter().any(is_its_module)
     }
@@ -141,35 +136,33 @@ impl Search<'_> {
                 && range.start <= found.range.start
                 && found.range.end <= range.end
         };
-        match self.standing(decl) {
-            Standing::Local(range) => is_within(range),
-            Standing::Keyword(range) => {
+        match self.reach(decl) {
+            Reach::Local(range) => is_within(range),
+            Reach::Keyword(range) => {
                 is_within(range) || (is_keyword && self.could_be_passed(file, found, decl))
             }
             _ if !self.is_visible(decl, file) => false,
-            Standing::Top if is_keyword || (found.is_tentative && found.kind == UseKind::Write) => {
+            Reach::Top if is_keyword || (found.is_tentative && found.kind == UseKind::Write) => {
                 false
             }
-            Standing::Top => !is_after_a_value || self.rules.naming.is_dynamic,
-            Standing::Member if is_keyword => self.takes_keywords(decl),
-            Standing::Member if is_bare => {
-                let is_component = matches!(
-                    Language::of(self.world.file(file).path.name()),
-                    Some(Language::Vue | Language::Svelte)
-                );
-                is_component
+            Reach::Top => !is_after_a_value || self.rules.naming.is_dynamic,
+            Reach::Member if is_keyword => self.takes_keywords(decl),
+            Reach::Member if is_bare => {
+                let language = Language::of(self.world.file(file).path.name());
+                language.is_some_and(|it| self.rules.templates.contains(&it))
                     || declaration.kind == Kind::Variant
-                    || (self.is_in_classes() && declaration.kind != Kind::Function)
+                    || (self.rules.members_are_in_scope && declaration.kind != Kind::Function)
             }
-            Standing::Member
-                if self.is_in_classes() || self.rules.extensions == Extensions::Anywhere =>
+            Reach::Member
+                if self.rules.members_are_in_scope
+                    || self.rules.extensions == Extensions::Anywhere =>
             {
                 let is_field = matches!(expression, Expr::Field { .. } | Expr::Payload { .. });
                 found.kind == UseKind::Import
                     || is_field == (declaration.kind == Kind::Field)
                     || declaration.kind.has_instances()
             }
-            Standing::Member => true,
+            Reach::Member => true,
         }
     }
 
@@ -198,7 +191,7 @@ impl Search<'_> {
     fn callables(&self, parameter: Decl) -> impl Iterator<Item = Decl> {
         let symbols = self.world.symbols(parameter.file, self.task);
         let has_name = ![Flag::Receiver, Flag::Rest].iter().any(|&it| symbols[parameter.id].is(it))
-            && matches!(self.standing(parameter), Standing::Keyword(_));
+            && matches!(self.reach(parameter), Reach::Keyword(_));
         let function = symbols[symbols[parameter.id].scope]
             .function
             .filter(|_| has_name)
@@ -243,9 +236,7 @@ impl Search<'_> {
         let (home, user) = (&self.world.file(decl.file).path, &self.world.file(from).path);
         match self.world.access(decl, UseKind::Read, self.task) {
             _ if home == user => true,
-            Access::Private if self.is_in_classes() => false,
-            Access::Private if self.is_in_packages() => home.parent() == user.parent(),
-            Access::Private => home.parent().is_some_and(|it| user.below(&it).is_some()),
+            Access::Private => self.rules.semantics.sees_private(user, home),
             _ => true,
         }
     }
@@ -254,7 +245,7 @@ impl Search<'_> {
     /// language where no one need declare it, and types that have more in common or nothing else.
     fn could_stand_for(&self, own: Decl, other: Decl) -> bool {
         let Some((ours, theirs)) = self.owner(own).zip(self.owner(other)) else { return false };
-        if self.standing(own) != Standing::Member
+        if self.reach(own) != Reach::Member
             || !(self.is_structural(ours) || self.is_structural(theirs))
         {
             return false;

@@ -8,9 +8,9 @@ use aeromd_parse::Dialect;
 use aeromd_parse::symbols::{Declaration, Flag, Kind};
 
 use super::occurrences::{Occurrence, Role};
-use super::{Declared, Half, Hazard, Standing, Token};
+use super::{Declared, Half, Hazard, Reach, Token};
 use crate::infer::Binder;
-use crate::languages::{Extensions, Lookup, Rules, is_among};
+use crate::languages::{Extensions, Rules, is_among};
 use crate::world::{Decl, FileId, World};
 use crate::{Subject, SymbolError, SymbolGraph};
 
@@ -37,10 +37,10 @@ pub struct Family {
 }
 
 /// A family while it is gathered.
-pub(super) struct Search<'a> {
-    pub(super) world: &'a World,
-    pub(super) task: &'a Task,
-    pub(super) name: &'a str,
+pub(crate) struct Search<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) task: &'a Task,
+    pub(crate) name: &'a str,
     pub(super) rules: &'static Rules,
     pub(super) members: BTreeSet<Decl>,
     /// By file and position.
@@ -89,7 +89,6 @@ impl SymbolGraph {
     }
 
     /// Whether a word can be a name in the language of a file.
-    #[doc(hidden)]
     pub fn is_identifier(&self, path: &WorkspacePath, word: &str) -> bool {
         self.world.find(path).is_some_and(|file| {
             let naming = &self.world.rules(file).naming;
@@ -116,11 +115,11 @@ impl World {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn declaration(&self, decl: Decl) -> &'a Declaration {
+    pub(crate) fn declaration(&self, decl: Decl) -> &'a Declaration {
         &self.world.symbols(decl.file, self.task)[decl.id]
     }
 
-    pub(super) fn owner(&self, decl: Decl) -> Option<Decl> {
+    pub(crate) fn owner(&self, decl: Decl) -> Option<Decl> {
         let symbols = self.world.symbols(decl.file, self.task);
         Some(decl.beside(symbols[symbols[decl.id].scope].owner?))
     }
@@ -129,12 +128,12 @@ impl<'a> Search<'a> {
         Binder::new(self.world, near.file, self.task)
     }
 
-    pub(super) fn standing(&self, decl: Decl) -> Standing {
-        self.world.standing(decl, self.task)
+    pub(crate) fn reach(&self, decl: Decl) -> Reach {
+        self.world.reach(decl, self.task)
     }
 
     pub(super) fn is_local(&self) -> bool {
-        self.members.iter().all(|&it| matches!(self.standing(it), Standing::Local(_)))
+        self.members.iter().all(|&it| matches!(self.reach(it), Reach::Local(_)))
     }
 
     /// Whether an occurrence has the family's name.
@@ -214,7 +213,7 @@ impl<'a> Search<'a> {
         })?;
         for (decl, related) in related.into_iter().flatten() {
             ties.insert(related.into_iter().chain([decl]).collect());
-            if !matches!(self.standing(decl), Standing::Local(_)) {
+            if !matches!(self.reach(decl), Reach::Local(_)) {
                 let path = &self.world.file(decl.file).path;
                 let qualified = self.world.symbols(decl.file, self.task).qualified_name(decl.id);
                 let module = (path.split().0, path.name().split('.').next());
@@ -230,7 +229,7 @@ impl<'a> Search<'a> {
 
     pub(super) fn is_stub(&self, decl: Decl) -> bool {
         let dialect = Dialect::of(self.world.file(decl.file).path.name());
-        matches!(dialect, Some(Dialect::PythonStub | Dialect::Declarations))
+        dialect.is_some_and(Dialect::only_declares)
     }
 
     /// The declarations of the name in a file, without those that only pass it on.
@@ -270,17 +269,17 @@ impl<'a> Search<'a> {
                 && other.visible_from == own.visible_from
         };
         related.extend(beside.filter(is_alternative).map(|&id| decl.beside(id)));
-        match (self.standing(decl), symbols[own.scope].function) {
-            (Standing::Member, _) => {
+        match (self.reach(decl), symbols[own.scope].function) {
+            (Reach::Member, _) => {
                 let overridden = binder.patiently(|it| it.overridden(decl)).into_iter();
                 let is_alike = |&overridden: &Decl| {
                     let other = self.declaration(overridden);
                     other.is(Flag::Apart) == own.is(Flag::Apart)
-                        && self.standing(overridden) == Standing::Member
+                        && self.reach(overridden) == Reach::Member
                 };
                 related.extend(overridden.filter(is_alike));
             }
-            (Standing::Keyword(_), Some(function)) => {
+            (Reach::Keyword(_), Some(function)) => {
                 related.extend(self.same_parameters(binder, decl.beside(function)));
             }
             _ => {}
@@ -289,7 +288,7 @@ impl<'a> Search<'a> {
         related
     }
 
-    pub(super) fn name_of(&self, decl: Decl) -> &'a str {
+    pub(crate) fn name_of(&self, decl: Decl) -> &'a str {
         &self.world.symbols(decl.file, self.task)[self.declaration(decl).name]
     }
 
@@ -353,17 +352,9 @@ impl<'a> Search<'a> {
             kind: symbols.symbol_kind(decl.id),
             name_range: own.name_range,
             doc: documented.and_then(|it| it.doc),
-            standing: self.standing(decl),
+            reach: self.reach(decl),
             module: self.world.module_file(&mut self.binder(decl), decl, self.task),
         }
-    }
-
-    pub(super) fn is_in_packages(&self) -> bool {
-        self.rules.lookup == Lookup::Packages
-    }
-
-    pub(super) fn is_in_classes(&self) -> bool {
-        self.rules.lookup == Lookup::Classes
     }
 
     /// The declaration that an occurrence makes, if it makes one.

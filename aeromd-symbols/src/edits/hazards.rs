@@ -1,14 +1,13 @@
 //! The ways in which a new name could change what a program does, other than through a use.
 
-use aeromd_core::{LineIndex, Range};
-use aeromd_parse::UseKind;
-use aeromd_parse::symbols::{Expr, Flag, Kind, ScopeId};
+use aeromd_core::LineIndex;
+use aeromd_parse::symbols::{Expr, Flag, Kind};
 
 use super::family::Search;
 use super::occurrences::Role;
-use super::{Standing, Token};
+use super::{Reach, Token};
 use crate::infer::Outside;
-use crate::languages::{Extensions, is_among};
+use crate::languages::{Extensions, Packages, is_among};
 use crate::world::{Decl, FileId};
 
 /// What stands in the way of a rename. The message follows the name of its symbol.
@@ -65,6 +64,7 @@ impl Search<'_> {
                 .or_else(|| self.outside(decl, &preamble))
                 .or_else(|| self.handed_outside(decl))
                 .or_else(|| self.loaded_by_convention(decl))
+                .or_else(|| self.rules.semantics.known_by_name(self, decl))
                 .or_else(|| self.registered(decl, &preamble));
             found.extend(hazard.map(|it| (self.token_of(decl), it)));
         }
@@ -90,7 +90,9 @@ impl Search<'_> {
             found.extend(
                 collisions.map(|it| (self.token_of(it), Hazard::Collision(new_name.into()))),
             );
-            let hidden = self.hidden_use(new_name).map(|(file, range)| self.token(file, range));
+            let mut uses = self.occurrences.iter().filter(|it| self.holds(it) && !it.is_mention());
+            let hidden = uses.find(|it| self.rules.semantics.is_hidden_as(self, it, new_name));
+            let hidden = hidden.map(|it| self.token(it.file, it.range));
             found.extend(hidden.map(|it| (it, Hazard::Hidden(new_name.into()))));
         }
         found.sort();
@@ -103,7 +105,7 @@ impl Search<'_> {
     }
 
     /// What stands before a declaration's name: its attributes and modifiers.
-    fn preamble(&self, decl: Decl) -> String {
+    pub(crate) fn preamble(&self, decl: Decl) -> String {
         let (declaration, source) = (self.declaration(decl), self.world.read(decl.file));
         let text = source.as_ref().map_or("", |it| it.as_str());
         let name = LineIndex::new(text).offset(declaration.name_range.start).unwrap_or_default();
@@ -119,10 +121,12 @@ impl Search<'_> {
         let (naming, declaration) = (&self.rules.naming, self.declaration(decl));
         let symbols = self.world.symbols(decl.file, self.task);
         let is_function = declaration.kind == Kind::Function;
-        let special = match self.standing(decl) {
-            Standing::Top => naming.entries,
-            Standing::Member if is_function || self.is_in_classes() => naming.special_members,
-            Standing::Member => "",
+        let special = match self.reach(decl) {
+            Reach::Top => naming.entries,
+            Reach::Member if is_function || self.rules.members_are_in_scope => {
+                naming.special_members
+            }
+            Reach::Member => "",
             _ if self.name == "self" && !naming.names_arguments => return Some(Hazard::Reserved),
             _ => "",
         };
@@ -139,10 +143,7 @@ impl Search<'_> {
         });
         let is_run =
             (is_function || declaration.kind == Kind::Class) && !preamble.contains("@Test");
-        // `@Role("admin")` fills `value` without naming it.
-        let is_implicit = self.name == "value"
-            && self.owner(decl).is_some_and(|it| self.preamble(it).contains("@interface"));
-        if is_special(self.name) || new_name.is_some_and(is_special) || is_implicit {
+        if is_special(self.name) || new_name.is_some_and(is_special) {
             Some(Hazard::Reserved)
         } else if is_module {
             Some(Hazard::Module)
@@ -152,7 +153,7 @@ impl Search<'_> {
     }
 
     fn outside(&self, decl: Decl, preamble: &str) -> Option<Hazard> {
-        let (declaration, owner) = (self.declaration(decl), self.owner(decl)?);
+        let owner = self.owner(decl)?;
         let mut binder = self.binder(decl);
         let overrides_ours = !binder.patiently(|it| it.overridden(decl)).is_empty();
         let says_so = preamble
@@ -170,24 +171,9 @@ impl Search<'_> {
                 false => (!is_typed).then_some(Hazard::Untyped),
             };
         }
-        if self.is_in_packages() {
-            // Any package can have an interface that an exported method is there for.
-            let is_exported = declaration.kind == Kind::Function && !declaration.is(Flag::Private);
-            return (is_exported && !self.is_used()).then_some(Hazard::MayOverride);
-        }
-        let can_override = match self.is_in_classes() {
-            true => {
-                declaration.kind == Kind::Function
-                    && !declaration.is(Flag::Private)
-                    && self.name_of(owner) != self.name
-            }
-            false => {
-                self.rules.extensions == Extensions::Beside
-                    && !self.name.starts_with('#')
-                    && !preamble.contains("private ")
-            }
-        };
-        if !can_override || self.standing(decl) != Standing::Member {
+        if !self.rules.semantics.can_override(self, decl, preamble)
+            || self.reach(decl) != Reach::Member
+        {
             return None;
         }
         let inherits_it = |ty: &&Decl| **ty == owner || binder.supertypes(**ty).contains(&owner);
@@ -216,7 +202,7 @@ impl Search<'_> {
             !symbols.declared(symbols.exports, self.declaration(decl).name).is_empty();
         let is_placed = path.relative().split(['/', '.']).any(|it| is_among(PLACES, it));
         (self.rules.naming.is_dynamic
-            && self.standing(decl) == Standing::Top
+            && self.reach(decl) == Reach::Top
             && is_exported
             && is_placed)
             .then_some(())?;
@@ -224,7 +210,7 @@ impl Search<'_> {
         (!self.is_used() && links.iter().all(|it| !it.kind.loads_code())).then_some(Hazard::Loaded)
     }
 
-    fn is_used(&self) -> bool {
+    pub(crate) fn is_used(&self) -> bool {
         self.occurrences.iter().any(|it| matches!(it.role, Role::Uses(..)) && self.holds(it))
     }
 
@@ -247,7 +233,7 @@ impl Search<'_> {
             .then_some(Hazard::HandedOutside)
     }
 
-    fn has_text(&self, file: FileId, text: &str) -> bool {
+    pub(crate) fn has_text(&self, file: FileId, text: &str) -> bool {
         self.world.read(file).is_some_and(|it| it.as_str().contains(text))
     }
 
@@ -263,38 +249,7 @@ impl Search<'_> {
 
     /// Whether something other than a use can know a declaration by its name.
     fn registered(&self, decl: Decl, preamble: &str) -> Option<Hazard> {
-        let (declaration, standing) = (self.declaration(decl), self.standing(decl));
-        let symbols = self.world.symbols(decl.file, self.task);
-        if self.is_in_packages() {
-            let is_exported = declaration.kind == Kind::Field && !declaration.is(Flag::Private);
-            let encoders =
-                ["encoding/json", "encoding/xml", "encoding/gob", "text/template", "html/template"];
-            let encoder = encoders
-                .into_iter()
-                .find(|it| is_exported && self.has_text(decl.file, &format!("\"{it}\"")));
-            return encoder.map(|it| Hazard::Registered(it.into()));
-        }
-        if self.rules.naming.names_arguments {
-            let reads_locals = |function: Range| {
-                symbols.uses.iter().any(|found| {
-                    symbols[found.name] == "locals"
-                        && function.start <= found.range.start
-                        && found.range.end <= function.end
-                })
-            };
-            match standing {
-                Standing::Top
-                    if symbols[ScopeId::TOP].is_open
-                        && symbols.name("globals").or(symbols.name("exec")).is_some() =>
-                {
-                    return Some(Hazard::OpenModule);
-                }
-                Standing::Local(range) | Standing::Keyword(range) if reads_locals(range) => {
-                    return Some(Hazard::Registered("locals()".into()));
-                }
-                _ => {}
-            }
-        }
+        let declaration = self.declaration(decl);
         // A derive reads the names of the fields and variants below it.
         let mut holders = std::iter::successors(self.owner(decl), |&it| self.owner(it));
         let is_derived_from = matches!(declaration.kind, Kind::Field | Kind::Variant)
@@ -320,8 +275,8 @@ impl Search<'_> {
         let all = self.world.declared(decorator, self.task);
         let is_plain = |&function: &Decl| {
             self.declaration(function).kind == Kind::Function
-                && self.standing(function) == Standing::Top
-                && (self.standing(decorated) == Standing::Member
+                && self.reach(function) == Reach::Top
+                && (self.reach(decorated) == Reach::Member
                     || !self.has_text(function.file, ".__name__"))
         };
         self.rules.naming.names_arguments && !all.is_empty() && all.iter().all(is_plain)
@@ -336,27 +291,24 @@ impl Search<'_> {
                 (self.world.symbols(own.file, self.task), self.declaration(own));
             let name = symbols.name(new_name);
             let nested = |inner, outer| symbols.outwards(inner).any(|it| it == outer);
-            let is_in_the_way =
-                |other: &aeromd_parse::symbols::Declaration| match self.standing(own) {
-                    // Java lets no local variable hide another.
-                    Standing::Local(_) if self.is_in_classes() => {
-                        symbols[other.scope].function.is_some()
-                            && symbols[other.scope].owner.is_none()
-                            && (nested(other.scope, declaration.scope)
-                                || nested(declaration.scope, other.scope))
-                    }
-                    _ => other.scope == declaration.scope && self.could_clash(own, other.kind),
-                };
+            let is_in_the_way = |other: &aeromd_parse::symbols::Declaration| match self.reach(own) {
+                // Where members are in scope, a local variable cannot hide another.
+                Reach::Local(_) if self.rules.members_are_in_scope => {
+                    symbols[other.scope].function.is_some()
+                        && symbols[other.scope].owner.is_none()
+                        && (nested(other.scope, declaration.scope)
+                            || nested(declaration.scope, other.scope))
+                }
+                _ => other.scope == declaration.scope && self.could_clash(own, other.kind),
+            };
             let others =
                 symbols.declarations().filter(|(_, it)| Some(it.name) == name && is_in_the_way(it));
             found.extend(others.map(|(id, _)| own.beside(id)));
-            if self.standing(own) == Standing::Top
-                && (self.is_in_packages() || self.is_in_classes())
-            {
+            if self.reach(own) == Reach::Top && self.rules.packages != Packages::None {
                 let folder = self.world.file(own.file).path.parent();
                 let is_beside = |other: &Decl| {
                     self.world.file(other.file).path.parent() == folder
-                        && self.standing(*other) == Standing::Top
+                        && self.reach(*other) == Reach::Top
                 };
                 found.extend(
                     self.world.declared(new_name, self.task).iter().copied().filter(is_beside),
@@ -379,36 +331,6 @@ impl Search<'_> {
         let keeps_apart = self.rules.has_spaces && !self.rules.merges_declarations;
         other != Kind::Extension
             && (!keeps_apart || (own.kind == Kind::Field) == (other == Kind::Field))
-    }
-
-    /// A use from which the spelling of the new name would hide the symbol.
-    fn hidden_use(&self, new_name: &str) -> Option<(FileId, Range)> {
-        let uses = self.occurrences.iter().filter(|it| self.holds(it) && !it.is_mention());
-        let folder = |file| self.world.file(file).path.parent();
-        let mut hidden = uses.filter(|occurrence| {
-            let Role::Uses(found, _) = &occurrence.role else { return false };
-            let symbols = self.world.symbols(occurrence.file, self.task);
-            if self.is_in_packages() {
-                let is_outside = occurrence.namers.iter().any(|home| {
-                    folder(home.file) != folder(occurrence.file)
-                        || self.package(home.file) != self.package(occurrence.file)
-                });
-                return is_outside && !new_name.starts_with(char::is_uppercase);
-            }
-            // `import *` leaves out a name that starts with an underscore.
-            let is_globbed = matches!(symbols[found.expression], Expr::Name { .. })
-                && found.kind != UseKind::Import
-                && symbols.declarations().all(|(_, it)| it.name != found.name);
-            is_globbed && self.rules.submodule.is_some() && new_name.starts_with('_')
-        });
-        hidden.next().map(|it| (it.file, it.range))
-    }
-
-    fn package(&self, file: FileId) -> Option<&str> {
-        let facts = self.world.snapshot.facts(&self.world.file(file).path).ok()?;
-        let clause =
-            facts.references().iter().find(|it| it.notation() == aeromd_parse::Notation::GoPackage);
-        clause.map(|it| it.target())
     }
 }
 

@@ -1,4 +1,4 @@
-//! What `aeromd-ide` needs to make and to prove an edit: every token of a name, local ones too,
+//! What `aeromd-edit` needs to make and to prove an edit: every token of a name, local ones too,
 //! with what it means.
 
 mod doubts;
@@ -7,15 +7,17 @@ mod hazards;
 mod mentions;
 mod occurrences;
 
-use aeromd_core::{Interrupted, Position, Range, Skipped, Span, Task, WorkspacePath};
+use aeromd_core::{Interrupted, Range, Skipped, Span, Task, WorkspacePath};
 use aeromd_parse::symbols::{Flag, Kind, Use};
 use aeromd_parse::{SymbolKind, UseKind};
 pub use family::Family;
+pub(crate) use family::Search;
 pub use hazards::Hazard;
+pub(crate) use occurrences::{Occurrence, Role};
 
 use crate::infer::Binder;
 use crate::world::{Decl, FileId, World};
-use crate::{Certainty, Symbol, SymbolError, SymbolGraph};
+use crate::{Certainty, SymbolGraph};
 
 /// One token of a name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,14 +43,14 @@ pub struct Declared {
     pub name_range: Range,
     /// The doc comment that speaks of it: its own, or a parameter's function's.
     pub doc: Option<Span>,
-    pub standing: Standing,
+    pub reach: Reach,
     /// The file of a module that has one to itself.
     pub module: Option<WorkspacePath>,
 }
 
 /// How a declaration is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Reach {
     /// Only by its bare name, within this stretch of its file.
     Local(Range),
     /// The same, or as the keyword of an argument.
@@ -59,20 +61,20 @@ pub enum Standing {
 
 /// A use with what it means.
 #[derive(Clone, Debug)]
-pub struct Meant {
+pub struct BoundName {
     pub name: String,
     pub range: Range,
     pub kind: UseKind,
     /// There is none for a module or a package that no one declares.
     pub certainty: Option<Certainty>,
-    pub targets: Vec<Target>,
+    pub targets: Vec<Referent>,
     /// What gives those the name that the use has: themselves, or an alias.
-    pub namers: Vec<Target>,
+    pub namers: Vec<Referent>,
 }
 
 /// A declaration that a use means.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Target {
+pub struct Referent {
     pub path: WorkspacePath,
     /// Its name. A module that is a whole file has none.
     pub range: Option<Range>,
@@ -91,24 +93,6 @@ pub enum Access {
 }
 
 impl SymbolGraph {
-    /// The place that a name gives, or else that of the one symbol that it fits.
-    #[doc(hidden)]
-    pub fn place(&self, name: &str, task: &Task) -> Result<(WorkspacePath, Position), SymbolError> {
-        let world = &*self.world;
-        if let Some((file, position)) = world.place_of(name.into())? {
-            return Ok((world.file(file).path.clone(), position));
-        }
-        let parts = world.only(name.into(), task);
-        // A Java class shares its name with its constructors.
-        if let Err(SymbolError::Ambiguous { choices, .. }) = &parts
-            && let Some(class) = class_among(choices)
-        {
-            return Ok((class.path.clone(), class.selection_range.start));
-        }
-        let symbol = world.symbol(parts?[0], task);
-        Ok((symbol.path, symbol.selection_range.start))
-    }
-
     /// For each file, its uses of the names that `is_wanted` accepts, in order.
     #[doc(hidden)]
     pub fn meanings(
@@ -116,7 +100,7 @@ impl SymbolGraph {
         paths: &[WorkspacePath],
         is_wanted: impl Fn(&WorkspacePath, &str) -> bool + Sync,
         task: &Task,
-    ) -> Result<Vec<Vec<Meant>>, Interrupted> {
+    ) -> Result<Vec<Vec<BoundName>>, Interrupted> {
         let world = &*self.world;
         let in_file = |path: &WorkspacePath| {
             let Some(file) = world.find(path) else { return Vec::new() };
@@ -130,18 +114,15 @@ impl SymbolGraph {
     }
 
     /// The names that a file declares or imports, but for those that no other file can use.
-    #[doc(hidden)]
     pub fn shared_names(&self, path: &WorkspacePath, task: &Task) -> Vec<String> {
         let Some(file) = self.world.find(path) else { return Vec::new() };
         let symbols = self.world.symbols(file, task);
-        let is_shared =
-            |id| !matches!(self.world.standing(Decl { file, id }, task), Standing::Local(_));
+        let is_shared = |id| !matches!(self.world.reach(Decl { file, id }, task), Reach::Local(_));
         let shared = symbols.declarations().filter(|&(id, _)| is_shared(id));
         shared.map(|(_, it)| symbols[it.name].to_string()).collect()
     }
 
     /// Why a file of code is not wholly understood.
-    #[doc(hidden)]
     pub fn gap(&self, path: &WorkspacePath, task: &Task) -> Option<Skipped> {
         let file = self.world.find(path)?;
         self.world.symbols(file, task);
@@ -149,22 +130,15 @@ impl SymbolGraph {
     }
 }
 
-/// The first of some symbols, if the others are its members of the same name.
-fn class_among(choices: &[Symbol]) -> Option<&Symbol> {
-    let (class, rest) = choices.split_first()?;
-    let constructor = format!("{}.{}", class.id, class.name);
-    rest.iter().all(|it| it.id.starts_with(&constructor)).then_some(class)
-}
-
 impl World {
-    fn meant(&self, binder: &mut Binder<'_>, file: FileId, found: &Use, task: &Task) -> Meant {
+    fn meant(&self, binder: &mut Binder<'_>, file: FileId, found: &Use, task: &Task) -> BoundName {
         let binding = binder.bind(file, found);
         let mut targets = |all: &[Decl]| {
             let target = |&decl: &Decl| {
                 let (home, module) =
                     (&self.file(decl.file).path, self.module_file(binder, decl, task));
                 let range = self.symbols(decl.file, task)[decl.id].name_range;
-                Target {
+                Referent {
                     range: module.is_none().then_some(range),
                     path: module.unwrap_or_else(|| home.clone()),
                     access: (home.clone(), self.access(decl, found.kind, task)),
@@ -172,7 +146,7 @@ impl World {
             };
             all.iter().map(target).collect()
         };
-        Meant {
+        BoundName {
             name: self.symbols(file, task)[found.name].to_string(),
             range: found.range,
             kind: found.kind,
@@ -224,17 +198,17 @@ impl World {
         }
     }
 
-    fn standing(&self, decl: Decl, task: &Task) -> Standing {
+    fn reach(&self, decl: Decl, task: &Task) -> Reach {
         let symbols = self.symbols(decl.file, task);
         let (declaration, scope) = (&symbols[decl.id], &symbols[symbols[decl.id].scope]);
         let around = scope.function.or(declaration.parent.filter(|_| scope.parent.is_some()));
         let is_keyword =
             declaration.kind == Kind::Parameter && self.rules(decl.file).naming.names_arguments;
         match (scope.owner.map(|it| symbols[it].kind), around) {
-            (Some(Kind::Namespace), _) | (None, None) => Standing::Top,
-            (Some(_), _) => Standing::Member,
-            (None, Some(around)) if is_keyword => Standing::Keyword(symbols[around].range),
-            (None, Some(around)) => Standing::Local(symbols[around].range),
+            (Some(Kind::Namespace), _) | (None, None) => Reach::Top,
+            (Some(_), _) => Reach::Member,
+            (None, Some(around)) if is_keyword => Reach::Keyword(symbols[around].range),
+            (None, Some(around)) => Reach::Local(symbols[around].range),
         }
     }
 }

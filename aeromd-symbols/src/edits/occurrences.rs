@@ -8,17 +8,17 @@ use crate::infer::{Binder, Binding};
 use crate::world::{Decl, FileId, World};
 
 /// One thing that a token does. In `{ total }` it does two.
-pub(super) struct Occurrence {
-    pub(super) file: FileId,
+pub(crate) struct Occurrence {
+    pub(crate) file: FileId,
     pub(super) range: Range,
     /// Whether it names a member, as the first half of `{ total: total }` does.
     pub(super) is_key: bool,
     /// The declarations whose name it has.
-    pub(super) namers: Vec<Decl>,
-    pub(super) role: Role,
+    pub(crate) namers: Vec<Decl>,
+    pub(crate) role: Role,
 }
 
-pub(super) enum Role {
+pub(crate) enum Role {
     Declares(DeclId),
     Uses(Use, Binding),
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
-use crate::languages::{Extensions, Lookup};
+use crate::languages::Extensions;
 use crate::world::Decl;
 
 /// A longer lineage ends in an unknown type.
@@ -54,9 +54,7 @@ impl Binder<'_> {
             }
             kept.push(ancestor);
         }
-        if self.rules(decl.file).lookup == Lookup::Packages {
-            self.deepest_first(decl, &mut kept);
-        }
+        self.semantics(decl.file).order_ancestors(self, decl, &mut kept);
         let cut = (kept.len() > LONGEST).then_some(Ty::UNKNOWN);
         [own].into_iter().chain(kept.into_iter().rev().take(LONGEST)).chain(cut).collect()
     }
@@ -171,9 +169,11 @@ impl Binder<'_> {
 
     /// The members that a member overrides or implements, nearest first.
     pub(crate) fn overridden(&mut self, member: Decl) -> Vec<Decl> {
-        if self.rules(member.file).lookup == Lookup::Packages {
-            return self.implemented(member);
-        }
+        self.semantics(member.file).overridden(self, member)
+    }
+
+    /// The members of the same name in the bases of a member's type, nearest first.
+    pub(crate) fn inherited_namesakes(&mut self, member: Decl) -> Vec<Decl> {
         let Some(owner) = self.owner(member) else { return Vec::new() };
         let (name, mut found) = (self.name_of(member), Vec::new());
         for base in self.supertypes(owner) {
@@ -190,7 +190,7 @@ impl Binder<'_> {
             found.extend(self.member(wanted, name, Space::Value).declarations());
         }
         found.retain(|&it| it != member && !self.world.is_prelude(it.file));
-        if self.is_among_classes(member.file) {
+        if self.semantics(member.file).overloads_by_type() {
             found.retain(|&it| self.overrides(member, it));
         }
         found

@@ -108,7 +108,7 @@ impl<'a> Binder<'a> {
             return signatures;
         }
         let functions = Vec::from_iter(signatures.iter().map(|it| &it.function));
-        let fits = match self.is_among_classes(passed.file) {
+        let fits = match self.semantics(passed.file).overloads_by_type() {
             true => self.most_specific(&functions, passed.file, passed.arguments),
             false => functions.iter().map(|it| self.accepts(it, passed)).collect(),
         };
@@ -179,7 +179,7 @@ impl<'a> Binder<'a> {
 
     /// Keeps, of several functions of one name, those that a use can mean.
     pub(super) fn choose_overloads(&mut self, meaning: &mut Meaning, file: FileId, found: &Use) {
-        if self.is_among_classes(file)
+        if self.semantics(file).overloads_by_type()
             && let Some(call) = found.call
         {
             let passed = self.parts_of_call(file, call).2;

@@ -5,7 +5,6 @@ use aeromd_parse::symbols::{CALL, CONSTRUCT, Expr, ExprId, Flag, Kind, Space};
 use super::meaning::Member;
 use super::types::{Ty, Type, argument_for};
 use super::{Binder, Mode};
-use crate::languages::Lookup;
 use crate::world::{Decl, FileId};
 
 /// One way to call something.
@@ -87,9 +86,9 @@ impl<'a> Binder<'a> {
         })
     }
 
-    /// A Go function from outside returns no type of the workspace unless it is given one.
+    /// Whether a function from outside can return no type of the workspace, since it is given none.
     fn stays_outside(&mut self, passed: Passed<'a>) -> bool {
-        self.rules(passed.file).lookup == Lookup::Packages
+        !self.semantics(passed.file).libraries_return_any_type()
             && passed.arguments.iter().all(|&argument| {
                 let given = self.evaluate(passed.file, argument, Mode::Value);
                 let is_literal = matches!(argument, ExprId::UNKNOWN | ExprId::NOTHING);

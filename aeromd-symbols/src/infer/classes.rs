@@ -1,4 +1,4 @@
-//! Looks names up as Java does: the members of the classes around a name are in scope, inherited
+//! Looks names up where the members of the classes around a name are in scope, inherited
 //! ones too, and variables, methods and types each have names of their own.
 
 use aeromd_parse::symbols::{DeclId, Expr, ExprId, Kind, ScopeId, Space};
@@ -13,7 +13,7 @@ const METHODS: Space = Space::Value;
 
 impl<'a> Binder<'a> {
     /// What an expression means, if it looks a name up.
-    pub(super) fn among_classes(
+    pub(crate) fn among_classes(
         &mut self,
         file: FileId,
         expression: ExprId,

@@ -8,7 +8,7 @@ use super::meaning::{Hit, Meaning, Member};
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
 use crate::comparison::{Misfit, Vacancy};
-use crate::languages::Lookup;
+use crate::languages::Packages;
 use crate::world::{Decl, FileId};
 
 /// What a name is looked for in.
@@ -24,11 +24,11 @@ impl<'a> Binder<'a> {
     /// For a use with no target, how sure it is that nothing has its name. There is no vacancy
     /// where it is looked for in something unknown, or plainly leads outside.
     pub(crate) fn vacancy(&mut self, file: FileId, found: &Use) -> Option<Vacancy> {
-        let (symbols, lookup) = (self.file(file), self.rules(file).lookup);
+        let (symbols, rules) = (self.file(file), self.rules(file));
         let (name, space) = (&*symbols[found.name], found.space);
         let meaning = self.meaning(file, found.expression, space);
         let (holder, is_certain) = match symbols[found.expression] {
-            Expr::Name { scope, at, .. } if lookup == Lookup::Classes => {
+            Expr::Name { scope, at, .. } if rules.members_are_in_scope => {
                 let is_variable = space != Space::Type
                     && (name.starts_with(char::is_lowercase) || !name.contains(char::is_lowercase));
                 let is_absent = self.around(file, scope, (name, at), Space::Field).is_absent();
@@ -42,7 +42,7 @@ impl<'a> Binder<'a> {
             }
             Expr::Member { receiver, .. } | Expr::Field { receiver, .. } => {
                 let holder = self.holder(file, receiver, Mode::Value)?;
-                let is_package = holder == Holder::Namespace && lookup == Lookup::Packages;
+                let is_package = holder == Holder::Namespace && rules.packages == Packages::Flat;
                 (holder, meaning.is_absent() || (is_package && !meaning.is_found()))
             }
             Expr::Path { parent, .. } | Expr::Payload { variant: parent, .. } => {
@@ -53,7 +53,7 @@ impl<'a> Binder<'a> {
             _ => return None,
         };
         // Java takes any unknown type for a library's, and Rust any unknown macro.
-        let is_assumed = lookup == Lookup::Classes || space == Space::Macro;
+        let is_assumed = rules.packages == Packages::Nested || space == Space::Macro;
         let leads_outside = meaning.is_found() && holder == Holder::Namespace && !is_assumed;
         let is_certain = is_certain && self.cut_at != 0 && symbols.recovered_at.is_none();
         (!leads_outside).then_some(Vacancy { is_member: holder == Holder::Type, is_certain })
@@ -96,11 +96,8 @@ impl<'a> Binder<'a> {
     pub(crate) fn misfit(&mut self, file: FileId, found: &Use) -> Option<Misfit> {
         let (callee, is_new, passed) = self.parts_of_call(file, found.call?);
         let symbols = self.file(file);
-        // In Go, one call can give several arguments.
         let can_be_several = |&argument: &ExprId| match symbols[argument] {
-            Expr::Call { .. } => {
-                self.rules(file).lookup == Lookup::Packages && passed.arguments.len() == 1
-            }
+            Expr::Call { .. } => self.rules(file).spreads_results && passed.arguments.len() == 1,
             ref other => *other == Expr::Spread,
         };
         if passed.arguments.iter().any(can_be_several) || !self.counts_arguments(file) {

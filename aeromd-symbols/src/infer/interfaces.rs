@@ -1,4 +1,4 @@
-//! Go's interfaces, which a type implements by having their methods.
+//! Structural interfaces, which a type implements by having their methods.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,6 @@ use aeromd_parse::symbols::{Flag, Kind, Space};
 use super::Binder;
 use super::meaning::{Hit, Member};
 use super::types::{Ty, Type};
-use crate::languages::Lookup;
 use crate::world::Decl;
 
 impl Binder<'_> {
@@ -30,7 +29,7 @@ impl Binder<'_> {
     /// The interfaces of the workspace whose methods a type has.
     pub(crate) fn satisfied(&mut self, ty: Decl) -> BTreeSet<Decl> {
         let mut found = BTreeSet::new();
-        if self.rules(ty.file).lookup == Lookup::Packages && !self.is_structural(ty) {
+        if !self.is_structural(ty) {
             for method in self.patiently(|it| it.method_set(ty)) {
                 let name = self.name_of(method);
                 found.extend(self.types_declaring(ty, name));
@@ -44,7 +43,7 @@ impl Binder<'_> {
     }
 
     /// The methods of interfaces that lead to a method, in its own type or in one that embeds that.
-    pub(super) fn implemented(&mut self, method: Decl) -> Vec<Decl> {
+    pub(crate) fn implemented(&mut self, method: Decl) -> Vec<Decl> {
         let is_method = self.declaration(method).kind == Kind::Function;
         let Some(owner) = self.type_holding(method).filter(|_| is_method) else {
             return Vec::new();
@@ -75,8 +74,7 @@ impl Binder<'_> {
     }
 
     fn is_structural(&mut self, decl: Decl) -> bool {
-        self.rules(decl.file).lookup == Lookup::Packages
-            && self.declaration(decl).kind == Kind::Interface
+        self.declaration(decl).kind == Kind::Interface
     }
 
     fn namesakes(&mut self, near: Decl, name: &str) -> Vec<Decl> {

@@ -146,8 +146,8 @@ impl Binder<'_> {
     fn are_one(&mut self, parts: &[Decl]) -> bool {
         let [first, _, ..] = *parts else { return true };
         let scope = self.declaration(first).scope;
-        let mut is_part =
-            self.rules(first.file).merges_declarations || self.is_among_classes(first.file);
+        let mut is_part = self.rules(first.file).merges_declarations
+            || self.semantics(first.file).overloads_by_type();
         for &decl in parts {
             let part = self.declaration(decl);
             if (decl.file, part.scope) != (first.file, scope) {

@@ -1,5 +1,5 @@
 //! Finds what a name means, and the types that it takes to know. It is one algorithm for every
-//! language: what differs is in [`Rules`].
+//! language: what differs is in its [`Rules`] and its [`Semantics`].
 //!
 //! Everything is worked out on demand and remembered. A cycle, a chain that is too long and a use
 //! that takes too many steps all end as "unknown".
@@ -33,9 +33,10 @@ use aeromd_parse::symbols::{Declaration, ExprId, FileSymbols, Flag, ScopeId, Spa
 pub(crate) use inherited::Outside;
 pub(crate) use meaning::{Binding, Meaning};
 use rustc_hash::{FxHashMap, FxHashSet};
-use types::{Ty, Types};
+pub(crate) use types::Ty;
+use types::Types;
 
-use crate::languages::{Lookup, Rules};
+use crate::languages::{Rules, Semantics};
 use crate::world::{Decl, FileId, Question, World};
 
 /// How deeply questions nest. It keeps the stack under a megabyte.
@@ -249,8 +250,8 @@ impl<'a> Binder<'a> {
         self.world.rules(file)
     }
 
-    fn is_among_classes(&self, file: FileId) -> bool {
-        self.rules(file).lookup == Lookup::Classes
+    pub(crate) fn semantics(&self, file: FileId) -> &'static dyn Semantics {
+        self.rules(file).semantics
     }
 
     /// The symbols of this name in all of the workspace's files that `file` could import.

@@ -7,7 +7,7 @@ use aeromd_parse::symbols::{DEFAULT, ExprId, Flag, Kind, ScopeId, Space, WHOLE};
 use super::meaning::{Hit, Meaning};
 use super::types::Type;
 use super::{Binder, Mode};
-use crate::languages::Lookup;
+use crate::languages::Packages;
 use crate::world::{FileId, Module, Question};
 
 impl<'a> Binder<'a> {
@@ -25,7 +25,7 @@ impl<'a> Binder<'a> {
         name: &'a str,
         space: Space,
     ) -> Meaning {
-        if self.rules(file).lookup != Lookup::Modules {
+        if self.rules(file).packages != Packages::None {
             return self.package_member(file, spelling, name);
         }
         let (module, rules) = (self.module(file, spelling), self.rules(file));
@@ -127,7 +127,7 @@ impl<'a> Binder<'a> {
         if globs.is_empty() {
             return Meaning::default();
         }
-        let is_indexed = self.rules(file).lookup == Lookup::Modules
+        let is_indexed = self.rules(file).packages == Packages::None
             && scope == self.file(file).exports
             && !matches!(name, DEFAULT | WHOLE);
         let search = |binder: &mut Self| {

@@ -9,9 +9,7 @@ use crate::world::{Decl, FileId};
 
 impl<'a> Binder<'a> {
     pub(crate) fn meaning(&mut self, file: FileId, expression: ExprId, space: Space) -> Meaning {
-        if self.is_among_classes(file)
-            && let Some(found) = self.among_classes(file, expression, space)
-        {
+        if let Some(found) = self.semantics(file).look_up(self, file, expression, space) {
             return found;
         }
         let symbols = self.file(file);

@@ -1,4 +1,4 @@
-//! Java's overloads: they are inherited, and a call means the most specific one that it fits.
+//! Overloads that differ in their types: they are inherited, and a call means the most specific one that it fits.
 
 use aeromd_parse::symbols::{CALL, Declaration, ExprId, Flag, Kind, Space};
 

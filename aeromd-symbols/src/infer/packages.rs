@@ -8,18 +8,18 @@ use aeromd_parse::symbols::{Kind, ScopeId, Space};
 use super::meaning::{Hit, Meaning, Member};
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
-use crate::languages::Lookup;
+use crate::languages::Packages;
 use crate::world::{Decl, FileId, Module};
 
 impl<'a> Binder<'a> {
     /// What a name that its own file lacks means in its package, or the import of that name.
     pub(super) fn in_package(&mut self, file: FileId, name: &'a str) -> Meaning {
-        if self.rules(file).lookup == Lookup::Modules || self.world.is_prelude(file) {
+        if self.rules(file).packages == Packages::None || self.world.is_prelude(file) {
             return Meaning::default();
         }
         let module = self.module(file, name);
         let is_import = |binder: &mut Self| {
-            binder.rules(file).lookup == Lookup::Packages
+            binder.rules(file).packages == Packages::Flat
                 && !matches!(binder.module(file, &format!("{name}.")), Module::Missing)
         };
         if module.files().is_empty() && is_import(self) {
@@ -31,7 +31,7 @@ impl<'a> Binder<'a> {
     /// A name in the package that `file` calls `package`.
     pub(super) fn package_member(&mut self, file: FileId, package: &str, name: &'a str) -> Meaning {
         let (rules, spelling) = (self.rules(file), format!("{package}.{name}"));
-        let is_nested = rules.lookup == Lookup::Classes;
+        let is_nested = rules.packages == Packages::Nested;
         let shape = match self.module(file, &spelling) {
             Module::Files(files) => return self.at_the_top(&files, name),
             _ if is_nested && name.starts_with(char::is_lowercase) => {
@@ -44,8 +44,8 @@ impl<'a> Binder<'a> {
         Hit::Value(self.intern(shape)).into()
     }
 
-    /// Orders what a Go type embeds, since the member that is embedded least deeply wins.
-    pub(super) fn deepest_first(&mut self, outer: Decl, embedded: &mut [Ty]) {
+    /// Orders what a type embeds, since the member that is embedded least deeply wins.
+    pub(crate) fn deepest_first(&mut self, outer: Decl, embedded: &mut [Ty]) {
         let (mut reached, mut next) = (vec![(outer, 0)], 0);
         while let Some(&(decl, depth)) = reached.get(next) {
             for &base in &self.declaration(decl).bases {

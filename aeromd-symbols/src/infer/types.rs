@@ -15,7 +15,7 @@ const DEEPEST: u8 = 10;
 const WIDEST: usize = 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Ty(u32);
+pub(crate) struct Ty(u32);
 
 impl Ty {
     pub(super) const UNKNOWN: Self = Self(0);

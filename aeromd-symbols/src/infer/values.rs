@@ -169,7 +169,7 @@ impl<'a> Binder<'a> {
 
     fn is_overload(&mut self, first: &Member, next: &Hit) -> bool {
         let Hit::Declared(next) = next else { return false };
-        if self.is_among_classes(first.decl.file) {
+        if self.semantics(first.decl.file).overloads_by_type() {
             return next.receiver == first.receiver
                 && self.declaration(next.decl).kind == Kind::Function;
         }

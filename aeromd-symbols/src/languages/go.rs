@@ -1,10 +1,18 @@
-use aeromd_core::Language;
+use std::collections::BTreeSet;
+
+use aeromd_core::{Language, Task, WorkspacePath};
+use aeromd_graph::Problem;
+use aeromd_parse::symbols::{Flag, Kind};
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Naming, Prelude, Rules};
+use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use crate::edits::{Hazard, Occurrence, Role, Search};
+use crate::infer::{Binder, Ty};
+use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Go,
+    semantics: &Go,
     prelude: Prelude::new(include_str!("go.prelude"), Dialect::Go),
     globals: "bool cap clear close comparable complex complex128 complex64 copy delete float32 float64 \
         imag int int16 int32 int64 int8 len make new panic print println real recover string uint \
@@ -18,7 +26,12 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: false,
     keeps_types: true,
     bases_can_hide: false,
-    lookup: Lookup::Packages,
+    packages: Packages::Flat,
+    members_are_in_scope: false,
+    spreads_results: true,
+    untyped: &[],
+    templates: &[],
+    stub_endings: &[],
     extensions: Extensions::InPackage,
     root: "any",
     list: "__Slice",
@@ -44,3 +57,68 @@ pub(super) static RULES: Rules = Rules {
         is_dynamic: false,
     },
 };
+
+struct Go;
+
+impl Semantics for Go {
+    fn libraries_return_any_type(&self) -> bool {
+        false
+    }
+
+    fn order_ancestors(&self, binder: &mut Binder<'_>, ty: Decl, ancestors: &mut [Ty]) {
+        binder.deepest_first(ty, ancestors);
+    }
+
+    fn overridden(&self, binder: &mut Binder<'_>, member: Decl) -> Vec<Decl> {
+        binder.implemented(member)
+    }
+
+    fn unstated_implementors(&self, binder: &mut Binder<'_>, interface: Decl) -> BTreeSet<Decl> {
+        binder.implementors(interface)
+    }
+
+    fn unstated_interfaces(&self, binder: &mut Binder<'_>, ty: Decl) -> BTreeSet<Decl> {
+        binder.satisfied(ty)
+    }
+
+    /// The file graph checks every name that is taken from a package.
+    fn missing_names(&self, _: &World, _: FileId, _: &Task) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {
+        home.parent() == user.parent()
+    }
+
+    fn can_override(&self, _: &Search<'_>, _: Decl, _: &str) -> bool {
+        false
+    }
+
+    fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard> {
+        const ENCODERS: &[&str] =
+            &["encoding/json", "encoding/xml", "encoding/gob", "text/template", "html/template"];
+        let declaration = search.declaration(decl);
+        search.owner(decl).filter(|_| !declaration.is(Flag::Private))?;
+        match declaration.kind {
+            // Any package can have an interface that an exported method is there for.
+            Kind::Function => (!search.is_used()).then_some(Hazard::MayOverride),
+            Kind::Field => {
+                let is_imported = |it: &&&str| search.has_text(decl.file, &format!("\"{it}\""));
+                ENCODERS.iter().find(is_imported).map(|&it| Hazard::Registered(it.into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Only a name that starts with a capital is exported.
+    fn is_hidden_as(&self, search: &Search<'_>, used: &Occurrence, new_name: &str) -> bool {
+        let package = |file: FileId| {
+            let path = &search.world.file(file).path;
+            let facts = search.world.snapshot.facts(path).ok();
+            (path.parent(), facts.and_then(|it| it.package_clause()).map(|it| it.target()))
+        };
+        matches!(used.role, Role::Uses(..))
+            && !new_name.starts_with(char::is_uppercase)
+            && used.namers.iter().any(|home| package(home.file) != package(used.file))
+    }
+}

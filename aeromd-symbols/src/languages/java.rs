@@ -1,10 +1,17 @@
-use aeromd_core::Language;
-use aeromd_parse::{Dialect, Notation};
+use aeromd_core::{Language, Task, WorkspacePath};
+use aeromd_graph::Problem;
+use aeromd_parse::symbols::{ExprId, Flag, Kind, Space, Use};
+use aeromd_parse::{Dialect, Notation, Reference, UseKind};
 
-use super::{Extensions, Lookup, Naming, Prelude, Rules};
+use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use crate::edits::{Hazard, Occurrence, Search};
+use crate::infer::{Binder, Meaning};
+use crate::missing::{Glance, is_in_name};
+use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Java,
+    semantics: &Java,
     prelude: Prelude::new(include_str!("java.prelude"), Dialect::Java),
     globals: "",
     libraries: &["java"],
@@ -16,7 +23,12 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: false,
     keeps_types: true,
     bases_can_hide: false,
-    lookup: Lookup::Classes,
+    packages: Packages::Nested,
+    members_are_in_scope: true,
+    spreads_results: false,
+    untyped: &[],
+    templates: &[],
+    stub_endings: &[],
     extensions: Extensions::Beside,
     root: "Object",
     list: "__Array",
@@ -44,3 +56,81 @@ pub(super) static RULES: Rules = Rules {
         is_dynamic: false,
     },
 };
+
+struct Java;
+
+impl Semantics for Java {
+    fn look_up(
+        &self,
+        binder: &mut Binder<'_>,
+        file: FileId,
+        expression: ExprId,
+        space: Space,
+    ) -> Option<Meaning> {
+        binder.among_classes(file, expression, space)
+    }
+
+    fn overloads_by_type(&self) -> bool {
+        true
+    }
+
+    /// The imports of a member or a nested type that its class lacks. Only a name that the class's
+    /// file does not spell is bound.
+    fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
+        let mut binder = Binder::new(world, file, task);
+        let path = &world.file(file).path;
+        let references = world.snapshot.facts(path).map_or(&[][..], |it| it.references());
+        let names_a_member = |import: &&Reference| {
+            let outer = import.target().rsplit('.').nth(1).unwrap_or_default();
+            import.notation() == Notation::JavaImport
+                && outer.starts_with(char::is_uppercase)
+                && !import.target().ends_with('*')
+        };
+        let problem = |import: &Reference| {
+            let name = import.target().rsplit('.').next()?;
+            let targets = world.snapshot.resolve(path, import);
+            let [class] = &targets[..] else { return None };
+            let class = world.find(class.resolution.target()?)?;
+            let words = |text: &str| Some(text.split(|c| !is_in_name(c)).map(Into::into).collect());
+            let glance = |text: &str| Some(Glance { imports: Vec::new(), declared: words(text)? });
+            let spelled = &world.derived(class, |it| &it.glance, glance)?.declared;
+            // Lombok writes members that no text has.
+            if spelled.contains(name) || spelled.contains("lombok") {
+                return None;
+            }
+            let symbols = world.symbols(file, task);
+            let is_it = |found: &&Use| {
+                found.kind == UseKind::Import
+                    && found.range.end.line == import.range().end.line
+                    && &*symbols[found.name] == name
+            };
+            let found = symbols.uses.iter().find(is_it)?;
+            let is_absent =
+                binder.patiently(|it| it.meaning(file, found.expression, Space::Any)).is_absent();
+            is_absent.then(|| world.not_in(class, name, path, found.range))
+        };
+        references.iter().filter(names_a_member).filter_map(problem).collect()
+    }
+
+    fn sees_private(&self, _: &WorkspacePath, _: &WorkspacePath) -> bool {
+        false
+    }
+
+    fn can_override(&self, search: &Search<'_>, member: Decl, _: &str) -> bool {
+        let declaration = search.declaration(member);
+        let is_constructor =
+            search.owner(member).is_some_and(|it| search.name_of(it) == search.name);
+        declaration.kind == Kind::Function && !declaration.is(Flag::Private) && !is_constructor
+    }
+
+    /// `@Role("admin")` fills `value` without naming it.
+    fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard> {
+        let is_an_annotation = |owner| search.preamble(owner).contains("@interface");
+        (search.name == "value" && search.owner(decl).is_some_and(is_an_annotation))
+            .then_some(Hazard::Reserved)
+    }
+
+    fn is_hidden_as(&self, _: &Search<'_>, _: &Occurrence, _: &str) -> bool {
+        false
+    }
+}

@@ -1,11 +1,15 @@
-use aeromd_core::Language;
+use aeromd_core::{Language, Task, WorkspacePath};
+use aeromd_graph::Problem;
 use aeromd_parse::symbols::ELEMENT;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Naming, Prelude, Rules};
+use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use crate::edits::{Hazard, Occurrence, Search};
+use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::JavaScript,
+    semantics: &JavaScript,
     prelude: Prelude::new(include_str!("javascript.prelude"), Dialect::Declarations),
     globals: "AbortController AbortSignal ArrayBuffer BigInt Blob Buffer DataView Date Element Error \
         Event File FormData Function HTMLElement Headers Infinity Intl JSON Math NaN Proxy \
@@ -23,7 +27,12 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: true,
     keeps_types: true,
     bases_can_hide: false,
-    lookup: Lookup::Modules,
+    packages: Packages::None,
+    members_are_in_scope: false,
+    spreads_results: false,
+    untyped: &[Language::JavaScript],
+    templates: &[Language::Vue, Language::Svelte],
+    stub_endings: &[".d.ts", ".d.mts", ".d.cts"],
     extensions: Extensions::Beside,
     root: "__Value",
     list: "Array",
@@ -68,3 +77,27 @@ pub(super) static RULES: Rules = Rules {
         is_dynamic: true,
     },
 };
+
+struct JavaScript;
+
+impl Semantics for JavaScript {
+    fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
+        world.missing_imports(file, task)
+    }
+
+    fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {
+        home.parent().is_some_and(|folder| user.below(&folder).is_some())
+    }
+
+    fn can_override(&self, search: &Search<'_>, _: Decl, modifiers: &str) -> bool {
+        !search.name.starts_with('#') && !modifiers.contains("private ")
+    }
+
+    fn known_by_name(&self, _: &Search<'_>, _: Decl) -> Option<Hazard> {
+        None
+    }
+
+    fn is_hidden_as(&self, _: &Search<'_>, _: &Occurrence, _: &str) -> bool {
+        false
+    }
+}

@@ -1,4 +1,4 @@
-//! What each language adds to the one algorithm: a few rules, and a prelude.
+//! What each language adds to the one algorithm: a row of rules, its [`Semantics`], and a prelude.
 //!
 //! A prelude declares, in the language itself, the parts of its standard library that hand a value
 //! on, such as lists and promises. A use of anything in it is external.
@@ -8,12 +8,14 @@ mod java;
 mod javascript;
 mod python;
 mod rust;
+mod semantics;
 
 use std::sync::OnceLock;
 
 use aeromd_core::{Language, SyntaxLimits, Task};
 use aeromd_parse::symbols::FileSymbols;
 use aeromd_parse::{Dialect, Notation};
+pub(crate) use semantics::Semantics;
 
 /// One row for each family of languages that import one another.
 pub(crate) static ALL: &[&Rules] =
@@ -21,6 +23,7 @@ pub(crate) static ALL: &[&Rules] =
 
 pub(crate) struct Rules {
     pub(crate) family: Language,
+    pub(crate) semantics: &'static dyn Semantics,
     prelude: Prelude,
     /// Further names that need no import, between spaces.
     pub(crate) globals: &'static str,
@@ -42,7 +45,17 @@ pub(crate) struct Rules {
     pub(crate) keeps_types: bool,
     /// Whether a base from outside the workspace can hide the members of a later base.
     pub(crate) bases_can_hide: bool,
-    pub(crate) lookup: Lookup,
+    pub(crate) packages: Packages,
+    /// Whether a bare name can mean a member of a class around it.
+    pub(crate) members_are_in_scope: bool,
+    /// Whether one call can give the several arguments of another.
+    pub(crate) spreads_results: bool,
+    /// The languages of the family whose declarations can have their types in a stub.
+    pub(crate) untyped: &'static [Language],
+    /// The languages of the family in whose templates a bare name can mean a member.
+    pub(crate) templates: &'static [Language],
+    /// How the name of a stub ends, which a type checker reads in place of the module beside it.
+    pub(crate) stub_endings: &'static [&'static str],
     pub(crate) extensions: Extensions,
     /// The prelude's type of every value.
     pub(crate) root: &'static str,
@@ -86,15 +99,15 @@ pub(crate) fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|it| it == word)
 }
 
-/// Where a name is found that no scope around it declares.
+/// Whether the files of a package share their top-level names.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lookup {
-    /// In a module that is imported.
-    Modules,
-    /// In any file of the same package too, as in Go.
-    Packages,
-    /// There, and before that in what the classes around it inherit, as in Java.
-    Classes,
+pub(crate) enum Packages {
+    /// They do not: each file is a module.
+    None,
+    /// They do, and another package is reached through the name that its import gives it.
+    Flat,
+    /// They do, and packages hold packages, so any can be named in full.
+    Nested,
 }
 
 /// Where members can be added to a type.
@@ -132,7 +145,7 @@ impl Rules {
 
     /// The name of a class's constructors.
     pub(crate) fn constructor_of<'a>(&self, class: &'a str) -> Option<&'a str> {
-        self.constructor.or((self.lookup == Lookup::Classes).then_some(class))
+        self.constructor.or(self.semantics.overloads_by_type().then_some(class))
     }
 
     pub(crate) fn is_library(&self, module: &str) -> bool {

@@ -1,10 +1,15 @@
-use aeromd_core::Language;
-use aeromd_parse::{Dialect, Notation};
+use aeromd_core::{Language, Task, WorkspacePath};
+use aeromd_graph::Problem;
+use aeromd_parse::symbols::{Expr, ScopeId};
+use aeromd_parse::{Dialect, Notation, UseKind};
 
-use super::{Extensions, Lookup, Naming, Prelude, Rules};
+use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use crate::edits::{Hazard, Occurrence, Reach, Role, Search};
+use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Python,
+    semantics: &Python,
     prelude: Prelude::new(include_str!("python.prelude"), Dialect::PythonStub),
     globals: "ArithmeticError AssertionError AttributeError BaseException ConnectionError \
         DeprecationWarning EOFError Ellipsis Exception FileExistsError FileNotFoundError \
@@ -44,7 +49,12 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: false,
     keeps_types: false,
     bases_can_hide: true,
-    lookup: Lookup::Modules,
+    packages: Packages::None,
+    members_are_in_scope: false,
+    spreads_results: false,
+    untyped: &[Language::Python],
+    templates: &[],
+    stub_endings: &[".pyi"],
     extensions: Extensions::Beside,
     root: "object",
     list: "list",
@@ -73,3 +83,48 @@ pub(super) static RULES: Rules = Rules {
         is_dynamic: true,
     },
 };
+
+struct Python;
+
+impl Semantics for Python {
+    fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
+        world.missing_imports(file, task)
+    }
+
+    fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {
+        home.parent().is_some_and(|folder| user.below(&folder).is_some())
+    }
+
+    fn can_override(&self, _: &Search<'_>, _: Decl, _: &str) -> bool {
+        true
+    }
+
+    fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard> {
+        let symbols = search.world.symbols(decl.file, search.task);
+        match search.reach(decl) {
+            Reach::Top => {
+                let reads_globals = symbols.name("globals").or(symbols.name("exec")).is_some();
+                (symbols[ScopeId::TOP].is_open && reads_globals).then_some(Hazard::OpenModule)
+            }
+            Reach::Local(function) | Reach::Keyword(function) => {
+                let mut calls = symbols.uses.iter().filter(|it| symbols[it.name] == "locals");
+                calls
+                    .any(|call| {
+                        function.start <= call.range.start && call.range.end <= function.end
+                    })
+                    .then(|| Hazard::Registered("locals()".into()))
+            }
+            Reach::Member => None,
+        }
+    }
+
+    /// `import *` leaves out a name that starts with an underscore.
+    fn is_hidden_as(&self, search: &Search<'_>, used: &Occurrence, new_name: &str) -> bool {
+        let Role::Uses(found, _) = &used.role else { return false };
+        let symbols = search.world.symbols(used.file, search.task);
+        new_name.starts_with('_')
+            && matches!(symbols[found.expression], Expr::Name { .. })
+            && found.kind != UseKind::Import
+            && symbols.declarations().all(|(_, declaration)| declaration.name != found.name)
+    }
+}

@@ -1,10 +1,14 @@
-use aeromd_core::Language;
+use aeromd_core::{Language, Task, WorkspacePath};
+use aeromd_graph::Problem;
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Lookup, Naming, Prelude, Rules};
+use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use crate::edits::{Hazard, Occurrence, Search};
+use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Rust,
+    semantics: &Rust,
     prelude: Prelude::new(include_str!("rust.prelude"), Dialect::Rust),
     globals: "AsMut Clone Copy Default Drop Eq Extend Fn FnMut FnOnce From FromIterator Ord PartialEq \
         PartialOrd Send Sized Sync ToOwned ToString TryFrom TryInto Unpin drop size_of",
@@ -17,7 +21,12 @@ pub(super) static RULES: Rules = Rules {
     merges_declarations: false,
     keeps_types: true,
     bases_can_hide: false,
-    lookup: Lookup::Modules,
+    packages: Packages::None,
+    members_are_in_scope: false,
+    spreads_results: false,
+    untyped: &[],
+    templates: &[],
+    stub_endings: &[],
     extensions: Extensions::Anywhere,
     root: "__Value",
     list: "Slice",
@@ -63,3 +72,28 @@ pub(super) static RULES: Rules = Rules {
         is_dynamic: false,
     },
 };
+
+struct Rust;
+
+impl Semantics for Rust {
+    fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
+        world.missing_imports(file, task)
+    }
+
+    fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {
+        home.parent().is_some_and(|folder| user.below(&folder).is_some())
+    }
+
+    /// Only the members of a trait's `impl` implement anything, and they say so.
+    fn can_override(&self, _: &Search<'_>, _: Decl, _: &str) -> bool {
+        false
+    }
+
+    fn known_by_name(&self, _: &Search<'_>, _: Decl) -> Option<Hazard> {
+        None
+    }
+
+    fn is_hidden_as(&self, _: &Search<'_>, _: &Occurrence, _: &str) -> bool {
+        false
+    }
+}

@@ -28,11 +28,24 @@ impl SymbolGraph {
             Subject::Named(name) => world.holders(segments(name).last().unwrap_or(&name), task),
             Subject::At(path, _) => Vec::from_iter(world.find(path)),
         };
-        task.check()?;
+        world.check_current(task)?;
         Ok(Found::new(
             found.iter().map(|&it| world.symbol(it, task)).collect(),
             world.coverage(&[], searched),
         ))
+    }
+
+    /// The declarations of the one symbol that a subject means. Overloads are several.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
+    pub fn only<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        task: &Task,
+    ) -> Result<Vec<Symbol>, SymbolError> {
+        let parts = self.world.only(subject.into(), task)?;
+        Ok(parts.into_iter().map(|it| self.world.symbol(it, task)).collect())
     }
 
     /// What the name at a position means. Its one site, if it is a use, tells how certain that is.
@@ -101,7 +114,7 @@ impl World {
     /// The one symbol that a subject means.
     pub(crate) fn only(&self, subject: Subject<'_>, task: &Task) -> Result<Parts, SymbolError> {
         let mut choices = self.choices(subject, task)?;
-        task.check()?;
+        self.check_current(task)?;
         if choices.len() > 1 {
             let choices = choices.iter().map(|parts| self.symbol(parts[0], task)).collect();
             return Err(SymbolError::Ambiguous { subject: subject.to_string(), choices });

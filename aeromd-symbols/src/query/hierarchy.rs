@@ -49,7 +49,7 @@ impl SymbolGraph {
                 true => binder
                     .supertypes(first)
                     .into_iter()
-                    .chain(binder.satisfied(first))
+                    .chain(binder.semantics(first.file).unstated_interfaces(binder, first))
                     .filter(is_type)
                     .collect(),
                 false => binder.overridden(first),
@@ -80,7 +80,9 @@ impl World {
                 .sites
                 .iter()
                 .filter_map(|it| Some(Decl { file: it.file, id: it.found.within? }));
-            let heirs = heirs.chain(Binder::new(self, base[0].file, task).implementors(base[0]));
+            let (mut binder, rules) =
+                (Binder::new(self, base[0].file, task), self.rules(base[0].file));
+            let heirs = heirs.chain(rules.semantics.unstated_implementors(&mut binder, base[0]));
             waiting.extend(
                 heirs.filter(|&it| !parts.contains(&it) && found.insert(it)).map(|it| vec![it]),
             );

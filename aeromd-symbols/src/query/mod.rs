@@ -12,9 +12,6 @@ use crate::bound::BoundUse;
 use crate::world::{Decl, FileId, World};
 use crate::{Inventory, Sites, Symbol, SymbolError, SymbolGraph, SymbolId, UseSite, text};
 
-/// The most bytes of a source line that a site shows.
-const LONGEST_LINE: usize = 200;
-
 impl SymbolGraph {
     /// The symbols of the files in a scope, by path and position. It binds nothing.
     ///
@@ -31,6 +28,7 @@ impl SymbolGraph {
                     .map(|&id| world.symbol(Decl { file, id }, task)),
             )
         })?;
+        world.check_current(task)?;
         Ok(Found::new(symbols.into_iter().flatten().collect(), world.coverage(&[], files)))
     }
 
@@ -108,18 +106,7 @@ impl World {
             let text = source.as_ref().map_or("", |it| it.as_str());
             let lines = LineIndex::new(text);
             sites.extend(in_file.iter().map(|Reached { file, found, through, depth }| {
-                let line = lines
-                    .line_span(found.range.start.line)
-                    .filter(|_| source.is_some())
-                    .map(|span| {
-                        // On a long line, it starts shortly before the name.
-                        let at = lines.offset(found.range.start).unwrap_or(span.start);
-                        let start = text.floor_char_boundary(
-                            at.saturating_sub(LONGEST_LINE as u32 * 3 / 4).max(span.start) as usize,
-                        );
-                        let line = text[start..span.bytes().end].trim();
-                        line[..line.floor_char_boundary(LONGEST_LINE)].into()
-                    });
+                let line = source.is_some().then(|| lines.excerpt(found.range.start).into());
                 UseSite {
                     line,
                     through: through.map(|it| self.id(it, task)),
@@ -177,7 +164,7 @@ impl Findings {
             unresolved: world.sites(self.unresolved, task),
             coverage: world.coverage(subject, self.searched),
         };
-        task.check()?;
+        world.check_current(task)?;
         Ok(answer)
     }
 }

@@ -10,7 +10,6 @@ use crate::infer::Binder;
 use crate::world::Decl;
 use crate::{Certainty, Symbol, SymbolGraph, UseSite};
 
-#[doc(hidden)]
 impl SymbolGraph {
     /// What a file of code says.
     pub fn parsed(&self, path: &WorkspacePath, task: &Task) -> Option<&FileSymbols> {

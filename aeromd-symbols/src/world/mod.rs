@@ -1,5 +1,6 @@
 //! The files of one snapshot, each read and parsed when it is first needed.
 
+mod files;
 mod globs;
 mod names;
 
@@ -7,18 +8,17 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use aeromd_core::{
-    Interrupted, Language, Nature, Scope, SkipReason, Skipped, SourceText, Task, WorkspacePath,
+    Interrupted, ReadError, Scope, SkipReason, Skipped, SourceText, Task, WorkspacePath,
 };
 use aeromd_graph::{Error, Resolution, Snapshot};
 use aeromd_parse::symbols::{DeclId, FileSymbols, module_reference};
 use aeromd_parse::{Dialect, OutlineError};
+use files::{CHUNK, File, Files};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::languages::{self, Rules};
+use crate::missing::Links;
 use crate::text::Text;
-
-/// A file that is too large for an outline can still declare what others use.
-const LARGER_THAN_AN_OUTLINE: usize = 8;
 
 /// A place in the list of files, which the preludes follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,21 +73,21 @@ pub(crate) enum Question {
     Givers(FileId, Arc<str>),
 }
 
-pub(crate) struct File {
-    pub(crate) path: WorkspacePath,
-    /// A page has none.
-    pub(crate) rules: Option<&'static Rules>,
-    pub(crate) text: Arc<Text>,
+/// What is known of a file that depends on other files too, and so holds for one snapshot.
+#[derive(Default)]
+pub(crate) struct FileState {
     unreadable: OnceLock<Skipped>,
     modules: Mutex<FxHashMap<Arc<str>, Module>>,
+    pub(crate) links: OnceLock<Links>,
 }
 
 pub(crate) struct World {
     pub(crate) snapshot: Snapshot,
-    /// The pages and the code, by path.
-    files: Vec<File>,
-    /// A hash of their paths. While it stays the same, so does what a [`FileId`] means.
-    pub(crate) layout: u64,
+    files: Files,
+    /// Each chunk is made when one of its files is first asked about.
+    states: Vec<OnceLock<Box<[FileState]>>>,
+    /// The first file whose text turned out to be no longer the snapshot's.
+    stale: OnceLock<WorkspacePath>,
     declared: Mutex<FxHashMap<Box<str>, Arc<[Decl]>>>,
     givers: Mutex<FxHashMap<FileId, Arc<globs::Givers>>>,
     /// Whether `declared` has every name.
@@ -101,29 +101,13 @@ pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 impl World {
     /// Keeps what is known of each text in `earlier` that is still the same.
     pub(crate) fn new(snapshot: &Snapshot, earlier: Option<&Self>) -> Self {
-        let mut known = earlier.into_iter().flat_map(|it| &it.files).peekable();
-        let file = |path: WorkspacePath| {
-            let language = Language::of(path.name())?;
-            let (rules, version) = (Rules::of(language), snapshot.version(&path));
-            if rules.is_none() && language.info().nature != Nature::Page {
-                return None;
-            }
-            while known.next_if(|it| it.path < path).is_some() {}
-            let same = known
-                .peek()
-                .filter(|it| it.path == path && it.text.version == version && version.is_some());
-            let text = same.map_or_else(
-                || Arc::new(Text { version, ..Text::default() }),
-                |it| it.text.clone(),
-            );
-            Some(File { path, rules, text, unreadable: OnceLock::new(), modules: Mutex::default() })
-        };
-        let files: Vec<_> = snapshot.files().into_iter().filter_map(file).collect();
-        let layout = FxBuildHasher.hash_one(Vec::from_iter(files.iter().map(|it| &it.path)));
+        let updated = earlier.and_then(|it| it.files.updated(&it.snapshot, snapshot));
+        let files = updated.unwrap_or_else(|| Files::new(snapshot, earlier.map(|it| &it.files)));
         Self {
             snapshot: snapshot.clone(),
+            states: (0..files.count.div_ceil(CHUNK)).map(|_| OnceLock::new()).collect(),
+            stale: OnceLock::new(),
             files,
-            layout,
             declared: Mutex::default(),
             givers: Mutex::default(),
             is_indexed: OnceLock::new(),
@@ -131,7 +115,7 @@ impl World {
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = FileId> + use<> {
-        (0..self.files.len() as u32).map(FileId)
+        (0..self.files.count as u32).map(FileId)
     }
 
     pub(crate) fn files_in(&self, scope: &Scope) -> Vec<FileId> {
@@ -140,15 +124,44 @@ impl World {
 
     /// It must not be a prelude.
     pub(crate) fn file(&self, file: FileId) -> &File {
-        &self.files[file.0 as usize]
+        self.files.get(file)
+    }
+
+    pub(crate) fn state(&self, file: FileId) -> &FileState {
+        let new = || (0..CHUNK).map(|_| FileState::default()).collect();
+        &self.states[file.place() / CHUNK].get_or_init(new)[file.place() % CHUNK]
+    }
+
+    /// While this stays the same, so does what a [`FileId`] means.
+    pub(crate) fn layout(&self) -> u64 {
+        self.files.layout
+    }
+
+    /// Whether a file's text was needed, and is no longer the snapshot's.
+    pub(crate) fn is_stale(&self, file: FileId) -> bool {
+        self.state(file).unreadable.get().is_some_and(|gap| gap.reason == SkipReason::Stale)
+    }
+
+    /// Fails if any text has been found stale, since an answer that lacks it could be wrong.
+    pub(crate) fn check_current(&self, task: &Task) -> Result<(), Error> {
+        task.check()?;
+        self.stale.get().map_or(Ok(()), |path| Err(Error::stale(path.clone())))
+    }
+
+    /// The gap that a file of code is in a build without its grammar.
+    pub(crate) fn missing_grammar(&self, file: FileId) -> Option<Skipped> {
+        let File { path, rules, .. } = self.file(file);
+        let has_grammar = rules.is_none() || Dialect::of(path.name())?.has_grammar();
+        (!has_grammar)
+            .then(|| Skipped::new(path.clone(), SkipReason::Unread, OutlineError::Grammar))
     }
 
     pub(crate) fn find(&self, path: &WorkspacePath) -> Option<FileId> {
-        self.files.binary_search_by(|it| it.path.cmp(path)).ok().map(|place| FileId(place as u32))
+        self.files.find(path)
     }
 
     pub(crate) fn is_prelude(&self, file: FileId) -> bool {
-        file.0 as usize >= self.files.len()
+        file.0 as usize >= self.files.count
     }
 
     pub(crate) fn is_page(&self, file: FileId) -> bool {
@@ -157,7 +170,7 @@ impl World {
 
     /// A page has the rules of the first language, Python, whose modules Sphinx and mkdocstrings name.
     pub(crate) fn rules(&self, file: FileId) -> &'static Rules {
-        match (file.0 as usize).checked_sub(self.files.len()) {
+        match (file.0 as usize).checked_sub(self.files.count) {
             Some(row) => languages::ALL[row],
             None => self.file(file).rules.unwrap_or(languages::ALL[0]),
         }
@@ -165,13 +178,17 @@ impl World {
 
     pub(crate) fn prelude(&self, file: FileId) -> FileId {
         let row = languages::ALL.iter().position(|it| it.family == self.rules(file).family);
-        FileId((self.files.len() + row.unwrap_or_default()) as u32)
+        FileId((self.files.count + row.unwrap_or_default()) as u32)
     }
 
     pub(crate) fn read(&self, file: FileId) -> Option<SourceText> {
-        let File { path, unreadable, .. } = self.file(file);
+        let (path, unreadable) = (&self.file(file).path, &self.state(file).unreadable);
         let error = match self.snapshot.read(path) {
             Ok(text) => return Some(text),
+            Err(Error::Read { source: ReadError::Stale, .. }) => {
+                self.stale.get_or_init(|| path.clone());
+                ReadError::Stale.skipping(path)
+            }
             Err(Error::Read { source, .. }) => source.skipping(path),
             Err(other) => Skipped::new(path.clone(), SkipReason::Unreadable, other),
         };
@@ -187,7 +204,7 @@ impl World {
         derive: impl FnOnce(&str) -> Option<T>,
     ) -> Option<&'w T> {
         let slot = slot(&self.file(file).text);
-        if slot.get().is_none() && self.file(file).unreadable.get().is_none() {
+        if slot.get().is_none() && self.state(file).unreadable.get().is_none() {
             let derived = derive(self.read(file)?.as_str())?;
             return Some(slot.get_or_init(|| derived));
         }
@@ -201,10 +218,8 @@ impl World {
             return self.rules(file).prelude();
         }
         let parse = |text: &str| {
-            let (dialect, mut limits) =
-                (Dialect::of(self.file(file).path.name())?, self.snapshot.budgets().syntax);
-            limits.bytes = limits.bytes.saturating_mul(LARGER_THAN_AN_OUTLINE);
-            limits.nodes = limits.nodes.saturating_mul(LARGER_THAN_AN_OUTLINE);
+            let dialect = Dialect::of(self.file(file).path.name())?;
+            let limits = self.snapshot.budgets().syntax.for_symbols();
             Some(FileSymbols::read(text, dialect, limits, task)).filter(|_| task.check().is_ok())
         };
         let parsed =
@@ -214,9 +229,10 @@ impl World {
 
     /// Why a file that has been looked at is not wholly known.
     pub(crate) fn gap(&self, file: FileId) -> Option<Skipped> {
-        let File { path, text, unreadable, .. } = self.file(file);
+        let File { path, text, .. } = self.file(file);
         let (reason, message) = match text.symbols.get() {
-            None => return unreadable.get().cloned(),
+            None => return self.state(file).unreadable.get().cloned(),
+            Some(Err(OutlineError::Grammar)) => return self.missing_grammar(file),
             Some(Ok(symbols)) => {
                 let line = symbols.recovered_at?.start.line + 1;
                 (
@@ -252,7 +268,7 @@ impl World {
         if self.is_prelude(file) {
             return (spelling.into(), Module::External);
         }
-        let modules = &self.file(file).modules;
+        let modules = &self.state(file).modules;
         if let Some((spelling, module)) = locked(modules).get_key_value(spelling) {
             return (spelling.clone(), module.clone());
         }

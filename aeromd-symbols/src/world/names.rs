@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aeromd_core::{Interrupted, Language, Task};
+use aeromd_core::{Interrupted, LanguageInfo, Task};
 use rustc_hash::FxHashMap;
 
 use super::{Decl, FileId, World, locked};
@@ -21,7 +21,8 @@ impl World {
         // In a notebook, a name can follow an escaped line break.
         let index = |text: &str| Some(Words::new(&text.replace("\\n", " \\n ")));
         let words = |file: FileId| {
-            let is_escaped = Language::of(self.file(file).path.name()) == Some(Language::Notebook);
+            let is_escaped =
+                LanguageInfo::of(self.file(file).path.name()).is_some_and(|it| it.has_cells);
             self.derived(
                 file,
                 |it| &it.words,

@@ -28,11 +28,18 @@ const VERSIONS: &[(&str, &[&str])] = &[
     ("d.ts", &["import { make, other, late } from './all'\nmake().go()\nother(late)"]),
     ("lib.rs", &["mod m;\npub struct A;\nfn f(a: A) { a.go() }", "pub struct A;\nfn f(a: A) { a.go() }"]),
     ("m.rs", &["impl crate::A { fn go(&self) {} }", "fn f() { impl crate::A { fn go(&self) {} } }", "fn f() {}"]),
+    ("go.mod", &["module x"]),
+    ("p/a.go", &["package p\ntype T struct{}\nfunc (T) Go() {}\nfunc Make() T { return T{} }", "package p\ntype T struct{ U }\nfunc Make() T { return T{} }", "package q"]),
+    ("p/b.go", &["package p\ntype U struct{}\nfunc (U) Go() {}", "package p\ntype U interface{ Go() }\nfunc Late() { Make().Go() }"]),
+    ("main.go", &["package main\nimport \"x/p\"\nfunc main() { p.Make().Go(); p.Late() }"]),
+    ("j/A.java", &["package j;\npublic class A { public void go() {} public static A make() { return null; } }", "package j;\npublic class A extends B { public static A make() { return null; } }", "package j;\nclass Other {}"]),
+    ("j/B.java", &["package j;\npublic class B { public void go() {} }", "package j;\npublic class B { void f() { A.make().go(); } }"]),
+    ("u/U.java", &["package u;\nimport j.*;\nimport static j.A.make;\nclass U { void f(B b) { make().go(); b.go(); } }"]),
     ("a.md", &["`A.go` and `make()`", "::: k.make"]),
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_edits_give_what_a_fresh_build_does(edits in prop::collection::vec((0..VERSIONS.len(), 0..12_usize), 1..10)) {
@@ -43,11 +50,17 @@ proptest! {
             let (path, texts) = VERSIONS[file];
             let exists = workspace.snapshot().read(path).is_ok();
             let change = if choice == 0 && exists { Change::delete(path) } else { Change::write(path, texts[choice % texts.len()]) };
-            workspace.apply(change).unwrap();
+            let (earlier, earlier_problems) = (index.graph(&workspace.snapshot()), SymbolGraph::new(&workspace.snapshot()));
+            let delta = workspace.apply(change).unwrap();
             let (live, fresh) = (index.graph(&workspace.snapshot()), SymbolGraph::new(&workspace.snapshot()));
             prop_assert_eq!(inventory(&live), inventory(&fresh));
             let missing = |graph: &SymbolGraph| graph.missing_names(&Scope::default(), &task).unwrap();
             prop_assert_eq!(missing(&live), missing(&fresh));
+
+            let named = live.missing_names_changed(&earlier, &delta, &task).unwrap();
+            let (old, new) = (missing(&earlier_problems), missing(&fresh));
+            let differing = old.iter().filter(|it| !new.contains(it)).chain(new.iter().filter(|it| !old.contains(it)));
+            prop_assert_eq!(named, differing.map(|it| it.path.clone()).collect());
         }
     }
 }

@@ -1,18 +1,15 @@
 //! `aeromd overview` and `aeromd context`.
 
 use std::io::Read;
-use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use aeromd::Scope;
-use aeromd::search::{self, Mode, PackQuery};
-use aeromd::symbols::SymbolGraph;
+use aeromd::search::PackQuery;
 use clap::Args;
 
 use crate::failure::Failure;
 use crate::output::{self, Format};
 use crate::progress::Bar;
-use crate::semantic::Model;
 use crate::workspace;
 
 const LONGEST_INPUT: u64 = 1 << 20;
@@ -49,19 +46,14 @@ pub(crate) fn overview(
     workspace: &workspace::Options,
     options: &OverviewOptions,
 ) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
+    let (snapshot, working_directory) = workspace.project()?;
     let folder = options
         .folder
         .as_ref()
-        .map(|it| snapshot.path(standpoint.target(&snapshot, it)))
+        .map(|it| snapshot.path(working_directory.target(&snapshot, it)))
         .transpose()?;
-    let graph = ManuallyDrop::new(SymbolGraph::new(&snapshot));
-    let found = search::overview(
-        &graph,
-        folder.as_ref().or(standpoint.0.as_ref()),
-        options.tokens,
-        Bar::new().task(),
-    )?;
+    let folder = folder.as_ref().or(working_directory.0.as_ref());
+    let found = Bar::during(&snapshot, |it| it.overview(folder, options.tokens))?;
     match options.format {
         Format::Json => output::print_json(&found)?,
         Format::Text => {
@@ -82,18 +74,12 @@ pub(crate) fn context(
         text.clear();
         std::io::stdin().take(LONGEST_INPUT).read_to_end(&mut text)?;
     }
-    let (snapshot, standpoint) = workspace.project()?;
-    let scope = Scope::new(options.paths.iter().map(|it| standpoint.pattern(it)))?;
+    let (snapshot, working_directory) = workspace.project()?;
+    let scope = Scope::new(options.paths.iter().map(|it| working_directory.pattern(it)))?;
     let query = PackQuery::new(String::from_utf8_lossy(&text)).tokens(options.tokens).scope(scope);
-    // The system reclaims these faster than freeing them would.
-    let searcher = ManuallyDrop::new(Model::default().searcher_for(&snapshot, Mode::Hybrid));
-    let pack = searcher.pack(
-        &ManuallyDrop::new(SymbolGraph::new(&snapshot)),
-        &query,
-        Bar::new().task(),
-    )?;
+    let pack = Bar::during(&snapshot, |it| it.context(&query))?;
     match options.format {
-        Format::Json => standpoint.print_json(&pack)?,
+        Format::Json => working_directory.print_json(&pack)?,
         Format::Text => output::print(|out| write!(out, "{pack}"))?,
     }
     pack.why_empty().into_iter().for_each(output::note);

@@ -3,10 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
-use aeromd::codemap::{
-    self, Backend, Codemap, CodemapError, Library, Mapper, Mode, Report, Standing,
-};
-use aeromd::{DiskWriter, Git, GitCommand, Scope, Snapshot, SystemClock, Task};
+use aeromd::codemap::{self, Backend, Codemap, CodemapError, Mapper, Mode, Report, TraceStatus};
+use aeromd::{DiskWriter, Scope, Snapshot, Task};
 use clap::{Args, Subcommand};
 
 use crate::failure::Failure;
@@ -74,9 +72,9 @@ enum Command {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (mapper, (snapshot, standpoint), task) =
+    let (mapper, (snapshot, working_directory), task) =
         (options.model.mapper()?, workspace.project()?, Task::default());
-    let (library, writer) = (Library::new(&snapshot), DiskWriter::new(snapshot.roots()));
+    let (library, writer) = (snapshot.codemaps(), DiskWriter::new(snapshot.roots()));
     let needed = || mapper.as_ref().ok_or(Failure::NoLanguageModel);
     match &options.command {
         Command::Backends => print_lines(Backend::ALL.iter().map(|&it| backend(it)))?,
@@ -99,11 +97,9 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             print(&save(&snapshot, report)?, options.format)?;
         }
         Command::Trace { symbol, to, depth, save: is_saved } => {
-            let symbol = &standpoint.target(&snapshot, symbol);
-            let report = match &to.as_ref().map(|it| standpoint.target(&snapshot, it)) {
-                Some(to) => codemap::map_call_path(&(&snapshot).into(), symbol, to, &task)?,
-                None => codemap::map_calls(&(&snapshot).into(), symbol, *depth, &task)?,
-            };
+            let target = |typed: &String| working_directory.target(&snapshot, typed);
+            let report =
+                snapshot.trace(target(symbol), to.as_ref().map(|it| target(it).into()), *depth)?;
             print(&if *is_saved { save(&snapshot, report)? } else { report }, options.format)?;
         }
         Command::Verify { save: is_saved } => {
@@ -129,10 +125,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
                 )
             }))?;
         }
-        Command::Show { id } => {
-            let report = library.get(id, &task)?.with_drift(&snapshot, &GitCommand, &task);
-            return print(&report, options.format);
-        }
+        Command::Show { id } => return print(&snapshot.codemap(id)?, options.format),
         Command::Delete { id } => library.delete(id, &writer)?,
         Command::Ask { id, question } => {
             let answer =
@@ -161,15 +154,7 @@ fn backend(backend: Backend) -> String {
 }
 
 fn save(snapshot: &Snapshot, report: Report) -> Result<Report, Failure> {
-    let commit = snapshot
-        .roots()
-        .next()
-        .and_then(|root| GitCommand.commit(root, "HEAD", &Task::default()).ok());
-    let saved = Library::new(snapshot).save(
-        report.at_commit(commit),
-        &DiskWriter::new(snapshot.roots()),
-        &SystemClock,
-    )?;
+    let saved = snapshot.save_codemap(report)?;
     output::note(format_args!("saved as {}", saved.codemap().id));
     Ok(saved)
 }
@@ -180,7 +165,7 @@ fn print(report: &Report, format: Format) -> Result<ExitCode, Failure> {
         Format::Text => print_lines(report.to_markdown("").lines())?,
         Format::Json => output::print_json(report)?,
     }
-    let holds = report.count(Standing::Verified) == report.steps().len().max(1);
+    let holds = report.count(TraceStatus::Verified) == report.steps().len().max(1);
     Ok(if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

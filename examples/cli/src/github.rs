@@ -1,7 +1,7 @@
 //! This host's connection to GitHub. It finds tokens as `gh` does.
 
+use aeromd::WorkspaceBuilder;
 use aeromd::github::Repository;
-use aeromd::tools::Context;
 
 /// `owner/name` for the first root, or `1=owner/name` for another.
 pub(crate) fn root_repository(
@@ -12,12 +12,12 @@ pub(crate) fn root_repository(
 }
 
 #[cfg(not(feature = "http"))]
-pub(crate) fn connect(context: Context) -> Context {
-    context
+pub(crate) fn connect(builder: WorkspaceBuilder) -> WorkspaceBuilder {
+    builder
 }
 
 #[cfg(feature = "http")]
-pub(crate) fn connect(context: Context) -> Context {
+pub(crate) fn connect(builder: WorkspaceBuilder) -> WorkspaceBuilder {
     use std::sync::Arc;
 
     let transport = Arc::new(aeromd::http::HttpClient::default());
@@ -27,10 +27,9 @@ pub(crate) fn connect(context: Context) -> Context {
         Arc::new(aeromd::SystemClock),
     );
     match crate::cache::folder() {
-        Ok(folder) => context.with_github(
-            github.with_store(Arc::new(aeromd::DiskStore::new(folder.join("github")))),
-        ),
-        Err(_) => context.with_github(github),
+        Ok(folder) => builder
+            .github(github.with_store(Arc::new(aeromd::DiskStore::new(folder.join("github"))))),
+        Err(_) => builder.github(github),
     }
 }
 

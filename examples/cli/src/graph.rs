@@ -40,12 +40,12 @@ enum Format {
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let started = Instant::now();
-    let (snapshot, standpoint) = workspace.project()?;
+    let (snapshot, working_directory) = workspace.project()?;
     let graph = match &options.around {
         Some(path) => {
             snapshot
                 .neighborhood(
-                    standpoint.target(&snapshot, path),
+                    working_directory.target(&snapshot, path),
                     Traversal::default().depth(options.depth),
                 )?
                 .graph

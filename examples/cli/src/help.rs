@@ -2,16 +2,16 @@
 
 use std::process::ExitCode;
 
-use aeromd::{CheckOptions, LanguageInfo, Nature, Role, Severity, Snapshot};
+use aeromd::{CheckOptions, FileKind, LanguageInfo, Role, Severity, Snapshot};
 use clap::CommandFactory;
 
 use crate::failure::Failure;
 use crate::output::{self, counted, printable};
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::{Cli, project, workspace};
 
 const GROUPS: &[(&str, &str)] = &[
-    ("Check", "check stale"),
+    ("Check", "check explain stale"),
     ("Pages and notes", "backlinks orphans unused tags urls"),
     ("Explore", "overview context search symbols refs graph view codemap"),
     ("Change", "rename mv undo finish"),
@@ -44,13 +44,17 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
         "backlinks",
         &[("backlinks docs/setup.md#linux", "To a heading"), ("backlinks '#draft'", "To a tag")],
     ),
+    (
+        "explain",
+        &[("explain src/app.ts:3", "The settings that were read, and each path that was tried")],
+    ),
     ("urls", &[("urls docs | lychee -", "Check them with lychee")]),
     ("refs", &[("refs Cart.add", "Every use"), ("refs src/cart.py:12:9 --callers", "By position")]),
     (
         "rename",
         &[
             ("rename Cart.add put", "Show the diff"),
-            ("rename setup.md:7:1 Linux --write", "A heading"),
+            ("rename setup.md#unix Linux --write", "A heading"),
         ],
     ),
     (
@@ -121,15 +125,15 @@ pub(crate) fn welcome(workspace: &workspace::Options) -> Result<ExitCode, Failur
         output::print(|out| write!(out, "{}", command().render_help()))?;
         return Ok(ExitCode::SUCCESS);
     }
-    let (snapshot, standpoint) = workspace.project()?;
+    let (snapshot, working_directory) = workspace.project()?;
     let files = snapshot.files();
-    let count = |nature| {
+    let count = |kind| {
         files
             .iter()
-            .filter(|it| LanguageInfo::of(it.name()).is_some_and(|it| it.nature == nature))
+            .filter(|it| LanguageInfo::of(it.name()).is_some_and(|it| it.kind == kind))
             .count()
     };
-    let (pages, code) = (count(Nature::Page), count(Nature::Code));
+    let (pages, code) = (count(FileKind::Page), count(FileKind::Code));
     if pages + code == 0 {
         let advice =
             "There is no page or code here. Go to a repository, or name one with `-C DIR`.";
@@ -146,11 +150,8 @@ pub(crate) fn welcome(workspace: &workspace::Options) -> Result<ExitCode, Failur
     }
     found += &format!(", with {} among their links and imports.", counted(broken, "problem"));
     let next = [
-        (
-            "check".into(),
-            if broken > 0 { "List the problems" } else { "Check again, with the imported names" },
-        ),
-        second_step(&snapshot, &standpoint, pages > code),
+        ("check".into(), if broken > 0 { "List the problems" } else { "Check again" }),
+        second_step(&snapshot, &working_directory, pages > code),
         ("view --serve".into(), "Explore it in a browser"),
     ];
     let (found, next) = (printable(found), in_columns(&next));
@@ -162,13 +163,13 @@ pub(crate) fn welcome(workspace: &workspace::Options) -> Result<ExitCode, Failur
 
 fn second_step(
     snapshot: &Snapshot,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
     is_mostly_prose: bool,
 ) -> (String, &'static str) {
     let graph = snapshot.graph();
     let linked = graph.most_linked(usize::MAX).into_iter().map(|it| &it.0.id);
     let pages = linked.filter(|it| is_mostly_prose && Role::of(it) == Role::Document).take(20);
-    let page = pages.map(|it| printable(standpoint.shown(it))).find(|it| it.len() <= 40);
+    let page = pages.map(|it| printable(working_directory.shown(it))).find(|it| it.len() <= 40);
     match page.as_deref().and_then(|it| shlex::try_quote(it).ok()) {
         Some(page) => (format!("backlinks {page}"), "See what links to a much linked page"),
         None if is_mostly_prose => ("orphans".into(), "List the pages that nothing links to"),

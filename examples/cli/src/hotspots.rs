@@ -38,11 +38,11 @@ pub(crate) struct Options {
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let mut asked = hotspots::Options::default();
     (asked.revision, asked.since) = (options.revision.clone(), options.since);
-    let (snapshot, standpoint) = workspace.project()?;
-    let scope = Scope::new(standpoint.patterns(&snapshot, &options.paths))?;
+    let (snapshot, working_directory) = workspace.project()?;
+    let scope = Scope::new(working_directory.patterns(&snapshot, &options.paths))?;
     (asked.scope, asked.max_results) = (scope, options.max_results);
     asked.with_generated = options.generated;
-    let report = workspace.context(snapshot).hotspots(&asked)?;
+    let report = snapshot.hotspots(&asked)?;
     match options.format {
         Format::Text => output::print(|out| write_table(out, &report))?,
         Format::Json if options.detail => output::print_json(&report)?,

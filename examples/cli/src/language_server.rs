@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use aeromd::Language;
-use aeromd::ide::Navigator;
+use aeromd::{Language, WorkspaceBuilder};
 
 use crate::failure::Failure;
 
@@ -49,7 +48,10 @@ fn words(command: &str, is_windows: bool) -> Option<Vec<String>> {
 
 impl LanguageServer {
     #[cfg(feature = "lsp")]
-    pub(crate) fn add(navigator: Navigator, setting: &Self) -> Result<Navigator, Failure> {
+    pub(crate) fn add(
+        builder: WorkspaceBuilder,
+        setting: &Self,
+    ) -> Result<WorkspaceBuilder, Failure> {
         let server = std::sync::Arc::new(aeromd::ide::LanguageServer::new(
             &setting.program,
             &setting.arguments,
@@ -57,11 +59,11 @@ impl LanguageServer {
         Ok(setting
             .languages
             .iter()
-            .fold(navigator, |it, &language| it.with_provider(language, server.clone())))
+            .fold(builder, |it, &language| it.provider(language, server.clone())))
     }
 
     #[cfg(not(feature = "lsp"))]
-    pub(crate) fn add(_: Navigator, _: &Self) -> Result<Navigator, Failure> {
+    pub(crate) fn add(_: WorkspaceBuilder, _: &Self) -> Result<WorkspaceBuilder, Failure> {
         Err(Failure::NoFeature("lsp"))
     }
 }

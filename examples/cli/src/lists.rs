@@ -2,13 +2,14 @@
 
 use std::process::ExitCode;
 
-use aeromd::{Error, Found, Range, Scope, Snapshot, Task, Unreached, WorkspacePath, ide};
+use aeromd::symbols::UseSite;
+use aeromd::{Found, Range, Scope, Snapshot, Task, Unreached, WorkspaceError, WorkspacePath};
 use clap::Args;
 use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::output::{self, Format, counted, printable};
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
 #[derive(Args)]
@@ -38,48 +39,64 @@ impl Options {
     fn open(
         &self,
         workspace: &workspace::Options,
-    ) -> Result<(Snapshot, Standpoint, Scope), Failure> {
-        let (snapshot, standpoint) = workspace.project()?;
-        let scope = standpoint.scope(&snapshot, &self.paths)?;
-        Ok((snapshot, standpoint, scope))
+    ) -> Result<(Snapshot, WorkingDirectory, Scope), Failure> {
+        let (snapshot, working_directory) = workspace.project()?;
+        let scope = working_directory.scope(&snapshot, &self.paths)?;
+        Ok((snapshot, working_directory, scope))
     }
+}
+
+#[derive(Serialize)]
+struct Backlink {
+    source: WorkspacePath,
+    range: Range,
+    line: String,
 }
 
 pub(crate) fn backlinks(
     workspace: &workspace::Options,
     options: &BacklinkOptions,
 ) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
+    let (snapshot, working_directory) = workspace.project()?;
     let subject = match (&options.tag, options.subject.as_deref().unwrap_or_default()) {
         (Some(tag), _) => format!("#{}", tag.trim_start_matches('#')),
         (_, tag) if tag.starts_with('#') => tag.into(),
-        (_, path) => standpoint.path(path),
+        (_, path) => working_directory.target(&snapshot, path),
     };
-    let found = ide::backlinks(&snapshot, &subject, &Task::default())?;
+    let uses = match snapshot.path(&subject) {
+        Ok(path) if snapshot.exists(&path) => snapshot.uses(path)?,
+        _ => snapshot.uses(subject)?,
+    };
+    let backlink = |site: UseSite| Backlink {
+        source: site.path,
+        range: site.range,
+        line: site.line.unwrap_or_default(),
+    };
+    let found = Found::new(uses.sites.into_iter().map(backlink).collect(), uses.coverage);
     let files = found.items.chunk_by(|a, b| a.source == b.source).count();
     let total = format!("{} in {}", counted(found.items.len(), "backlink"), counted(files, "file"));
-    let line = |backlink: &ide::Backlink| {
+    let line = |backlink: &Backlink| {
         Some(format!(
             "{}: {}",
-            place(&standpoint, &backlink.source, backlink.range),
+            working_directory.place(&backlink.source, backlink.range),
             backlink.line.replace('\t', " ")
         ))
     };
-    list(&found, options.format, &standpoint, line, &[total])
+    list(&found, options.format, &working_directory, line, &[total])
 }
 
 pub(crate) fn orphans(
     workspace: &workspace::Options,
     options: &Options,
 ) -> Result<ExitCode, Failure> {
-    unreached(workspace, options, "page", Snapshot::unreached_pages)
+    unreached(workspace, options, "page", |it, scope| it.unreached_pages(scope, it.task()))
 }
 
 pub(crate) fn unused(
     workspace: &workspace::Options,
     options: &Options,
 ) -> Result<ExitCode, Failure> {
-    unreached(workspace, options, "attachment", Snapshot::unused_attachments)
+    unreached(workspace, options, "attachment", |it, scope| it.unused_attachments(scope, it.task()))
 }
 
 /// Only what is in no doubt goes to standard output, which a script may take for files to delete.
@@ -87,16 +104,20 @@ fn unreached(
     workspace: &workspace::Options,
     options: &Options,
     noun: &str,
-    find: fn(&Snapshot, &Scope, &Task) -> Result<Found<Unreached>, Error>,
+    find: fn(&Snapshot, &Scope) -> Result<Found<Unreached>, WorkspaceError>,
 ) -> Result<ExitCode, Failure> {
     const DOUBTS_SHOWN: usize = 10;
-    let (snapshot, standpoint, scope) = options.open(workspace)?;
-    let found = find(&snapshot, &scope, &Task::default())?;
+    let (snapshot, working_directory, scope) = options.open(workspace)?;
+    let found = find(&snapshot, &scope)?;
     let doubt = |file: &Unreached| {
-        let named = file.named_in.first().map(|it| format!("{} names it", standpoint.shown(it)));
+        let named =
+            file.named_in.first().map(|it| format!("{} names it", working_directory.shown(it)));
         let why = named
             .or(file.listed_by.map(|generator| format!("{generator} may list it by itself")))?;
-        Some(format!("{}: note: nothing links to it, but {why}", standpoint.shown(&file.path)))
+        Some(format!(
+            "{}: note: nothing links to it, but {why}",
+            working_directory.shown(&file.path)
+        ))
     };
     let mut notes: Vec<_> = found.items.iter().filter_map(doubt).collect();
     let mut total =
@@ -109,14 +130,14 @@ fn unreached(
     list(
         &found,
         options.format,
-        &standpoint,
-        |it| (!it.is_in_doubt()).then(|| standpoint.shown(&it.path)),
+        &working_directory,
+        |it| (!it.is_in_doubt()).then(|| working_directory.shown(&it.path)),
         &notes,
     )
 }
 
 pub(crate) fn tags(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint, scope) = options.open(workspace)?;
+    let (snapshot, working_directory, scope) = options.open(workspace)?;
     let found = snapshot.tags(&scope);
     let total = format!(
         "{}; `aeromd backlinks --tag NAME` lists the uses of one",
@@ -125,45 +146,41 @@ pub(crate) fn tags(workspace: &workspace::Options, options: &Options) -> Result<
     list(
         &found,
         options.format,
-        &standpoint,
+        &working_directory,
         |it| Some(format!("{:>6} #{}", it.pages(), it.name)),
         &[total],
     )
 }
 
 pub(crate) fn urls(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint, scope) = options.open(workspace)?;
+    let (snapshot, working_directory, scope) = options.open(workspace)?;
     let found = snapshot.urls(&scope, &Task::default())?;
     // A checker that reads these lines would end an address at a space.
     let line = |link: &aeromd::Evidence| {
         Some(format!(
             "{}: {}",
-            place(&standpoint, &link.source, link.range),
+            working_directory.place(&link.source, link.range),
             link.text.replace(' ', "%20")
         ))
     };
-    list(&found, options.format, &standpoint, line, &[counted(found.items.len(), "link")])
-}
-
-fn place(standpoint: &Standpoint, path: &WorkspacePath, range: Range) -> String {
-    format!("{}:{}:{}", standpoint.shown(path), range.start.line + 1, range.start.character + 1)
+    list(&found, options.format, &working_directory, line, &[counted(found.items.len(), "link")])
 }
 
 fn list<T: Serialize>(
     found: &Found<T>,
     format: Format,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
     line: impl Fn(&T) -> Option<String>,
     notes: &[String],
 ) -> Result<ExitCode, Failure> {
     match format {
-        Format::Json => standpoint.print_json(found)?,
+        Format::Json => working_directory.print_json(found)?,
         Format::Text => {
             let mut lines = found.items.iter().filter_map(line);
             output::print(|out| lines.try_for_each(|line| writeln!(out, "{}", printable(line))))?;
             notes.iter().for_each(output::note);
         }
     }
-    output::warn_of_first_gaps(1, &found.coverage, standpoint);
+    output::warn_of_first_gaps(1, &found.coverage, working_directory);
     Ok(ExitCode::SUCCESS)
 }

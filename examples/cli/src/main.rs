@@ -6,6 +6,7 @@ mod changes;
 mod check;
 mod codemap;
 mod edits;
+mod explain;
 mod failure;
 mod github;
 mod graph;
@@ -28,12 +29,12 @@ mod search;
 mod semantic;
 mod setup;
 mod skills;
-mod standpoint;
 mod summary;
 mod symbols;
 mod tools;
 mod view;
 mod work;
+mod working_directory;
 mod workspace;
 
 use std::process::ExitCode;
@@ -61,6 +62,8 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
+    /// Say why a link or an import leads where it does, or nowhere
+    Explain(explain::Options),
     /// List what links to a file, a folder, a heading or a tag, with each line
     Backlinks(lists::BacklinkOptions),
     /// List the pages that no link or navigation reaches
@@ -87,7 +90,7 @@ enum Command {
     Search(search::Options),
     /// List declarations, or export them with all their uses
     Symbols(symbols::Options),
-    /// Show the uses, callers, callees or implementations of a symbol
+    /// Show the uses, callers, callees or implementations of a symbol, or what links to a file or a heading
     Refs(symbols::ReferenceOptions),
     /// Rename a symbol or a heading, with all that names it
     Rename(edits::RenameOptions),
@@ -129,7 +132,7 @@ fn main() -> ExitCode {
     let parsed = Cli::from_arg_matches(&help::command().get_matches());
     let Cli { workspace, command } = parsed.unwrap_or_else(|error| error.exit());
     let result = command.map_or_else(|| help::welcome(&workspace), |it| run(&workspace, it));
-    result.unwrap_or_else(|failure| failure.report(&workspace))
+    result.unwrap_or_else(|failure| failure.report())
 }
 
 fn run(workspace: &workspace::Options, command: Command) -> Result<ExitCode, Failure> {
@@ -141,6 +144,7 @@ fn run(workspace: &workspace::Options, command: Command) -> Result<ExitCode, Fai
         Command::Urls(options) => lists::urls(workspace, &options),
         Command::Graph(options) => graph::run(workspace, &options),
         Command::Check(options) => check::run(workspace, &options),
+        Command::Explain(options) => explain::run(workspace, &options),
         Command::Diff(options) => changes::diff::run(workspace, &options),
         Command::Impact(options) => changes::impact::run(workspace, &options),
         Command::Stale(options) => changes::stale::run(workspace, &options),

@@ -5,7 +5,7 @@ mod transport;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use aeromd::tools::{Envelope, Registry};
+use aeromd::tools::{Context, Envelope, Registry};
 use aeromd::{CancelToken, Progress, Task, WorkspacePath};
 use clap::Args;
 use rmcp::model::{
@@ -52,22 +52,22 @@ struct Server {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (builder, standpoint) = workspace.builder()?;
-    let live = Arc::new(Live::new(builder));
+    let (builder, working_directory) = workspace.builder()?;
+    let live = Arc::new(Live::new(options.host.lend(builder)?));
     let server = Server {
-        host: Host::new(options.filter.registry(), workspace, &options.host)?.into(),
+        host: Host::new(options.filter.registry()).into(),
         live: live.clone(),
         deadline: options.deadline,
         sends_once: options.send_once,
         profile: options.filter.profile,
-        started_in: standpoint.0,
+        started_in: working_directory.0,
     };
     let host = server.host.clone();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     // Indexing starts now, and the handshake does not wait for it.
     let closing = CancelToken::default();
     let indexing = Task::default().cancelled_by(closing.clone());
-    runtime.spawn_blocking(move || live.context(indexing).map(drop));
+    runtime.spawn_blocking(move || live.snapshot(indexing).map(drop));
 
     let result = runtime.block_on(async {
         match server.serve(transport::Stdio::new()).await {
@@ -164,8 +164,8 @@ impl ServerHandler for Server {
 impl Server {
     fn invoke(&self, request: CallToolRequestParams, task: Task) -> Envelope {
         let input = request.arguments.unwrap_or_default().into();
-        let envelope = match self.live.context(self.deadline.start(&request.name, task)) {
-            Ok(context) => self.host.invoke(&request.name, input, context),
+        let envelope = match self.live.snapshot(self.deadline.start(&request.name, task)) {
+            Ok(snapshot) => self.host.invoke(&request.name, input, &Context::new(snapshot)),
             Err(error) => Envelope::new(&request.name, Err(error.into())),
         };
         if let Err(error) = &envelope.result {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use aeromd::{Coverage, Site, SkipReason};
 use serde::Serialize;
 
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -77,22 +77,28 @@ pub(crate) fn unread(coverage: &Coverage) -> Option<String> {
 }
 
 pub(crate) fn warn_if_incomplete(coverage: &Coverage) {
-    warn_of_gaps(coverage, &Standpoint(None));
+    warn_of_gaps(coverage, &WorkingDirectory(None));
 }
 
-pub(crate) fn warn_of_gaps(coverage: &Coverage, standpoint: &Standpoint) {
-    warn_of_first_gaps(10, coverage, standpoint);
+pub(crate) fn warn_of_gaps(coverage: &Coverage, working_directory: &WorkingDirectory) {
+    warn_of_first_gaps(10, coverage, working_directory);
 }
 
 /// Unread formats come first, since they alone bear on this very answer.
-pub(crate) fn warn_of_first_gaps(count: usize, coverage: &Coverage, standpoint: &Standpoint) {
+pub(crate) fn warn_of_first_gaps(
+    count: usize,
+    coverage: &Coverage,
+    working_directory: &WorkingDirectory,
+) {
     let mut gaps = Vec::from_iter(coverage.skipped());
     gaps.sort_by_key(|gap| gap.reason != SkipReason::Unread);
     for gap in gaps.iter().take(count) {
         let path = if gap.path.is_root() && gap.reason == SkipReason::Unread {
             String::new()
         } else {
-            Some(standpoint.shown(&gap.path)).filter(|it| !it.is_empty()).unwrap_or(".".into())
+            Some(working_directory.shown(&gap.path))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(".".into())
                 + ": "
         };
         note(format_args!("warning: coverage is incomplete: {path}{}", gap.message));
@@ -120,4 +126,12 @@ pub(crate) fn printable(text: impl Display) -> String {
 /// `1 file`, `2 files`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The word that JSON has for a variant.
+pub(crate) fn word(variant: impl Serialize) -> String {
+    match serde_json::json!(variant) {
+        serde_json::Value::String(word) => word,
+        other => other.to_string(),
+    }
 }

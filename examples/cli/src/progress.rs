@@ -1,4 +1,4 @@
-use aeromd::Task;
+use aeromd::{Snapshot, Task};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// A progress bar on standard error, if that is a terminal. It is cleared when dropped.
@@ -19,6 +19,12 @@ impl Bar {
             drawn.set_position(step.done as u64);
         });
         Self { bar, task }
+    }
+
+    /// Asks a snapshot, with a bar for as long as that takes.
+    pub(crate) fn during<T>(snapshot: &Snapshot, ask: impl FnOnce(&Snapshot) -> T) -> T {
+        let bar = Self::new();
+        ask(&snapshot.clone().with_task(bar.task.clone()))
     }
 
     pub(crate) fn task(&self) -> &Task {

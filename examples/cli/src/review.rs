@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use aeromd::review::{Context, Draft, FILE_ENDING, Input, Payload, Standing};
-use aeromd::tools::ToolError;
+use aeromd::review::{AttemptStatus, Context, Draft, FILE_ENDING, Input, Payload};
 use aeromd::{DiskWriter, GitCommand, SavedFile, Task};
 use clap::Subcommand;
 
@@ -34,26 +33,22 @@ pub(crate) enum Command {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<ExitCode, Failure> {
-    let ((snapshot, standpoint), task) = (workspace.project()?, Task::default());
+    let ((snapshot, working_directory), task) = (workspace.project()?, Task::default());
     match command {
         Command::Prepare { range, hunks } => {
             let mut request = Input::default();
             request.by_hunks = *hunks;
             let context = Context::of_range(&snapshot, &GitCommand, range, request, &task);
-            output::print_json(&context.map_err(ToolError::from)?)?;
+            output::print_json(&context?)?;
             Ok(ExitCode::SUCCESS)
         }
         Command::Approve { file, yes } => {
             let (writer, path) = (
                 DiskWriter::new(snapshot.roots()),
-                snapshot.path(standpoint.target(&snapshot, file))?,
+                snapshot.path(working_directory.target(&snapshot, file))?,
             );
-            let read = || {
-                Ok::<_, ToolError>(Draft::parse(
-                    SavedFile::open(&writer, &path, FILE_ENDING)?.text()?,
-                )?)
-            };
-            approve(&read()?, *yes)
+            let draft = Draft::parse(SavedFile::open(&writer, &path, FILE_ENDING)?.text()?)?;
+            approve(&draft, *yes)
         }
     }
 }
@@ -61,10 +56,10 @@ pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<E
 fn approve(draft: &Draft, yes: bool) -> Result<ExitCode, Failure> {
     output::print(|out| write_payload(out, &draft.payload()))?;
     match draft.attempt() {
-        Some(it) if it.standing == Standing::Published => {
+        Some(it) if it.standing == AttemptStatus::Published => {
             output::note(format_args!("note: it is already published at {}", it.detail))
         }
-        Some(it) if it.standing == Standing::Uncertain => output::note(
+        Some(it) if it.standing == AttemptStatus::Uncertain => output::note(
             "warning: an earlier attempt may still appear; look at the pull request first",
         ),
         _ => {}

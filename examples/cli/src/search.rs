@@ -8,8 +8,7 @@ use clap::Args;
 use crate::failure::Failure;
 use crate::output::{self, printable};
 use crate::progress::Bar;
-use crate::semantic::Model;
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
 #[derive(Args)]
@@ -26,20 +25,20 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
+    let (snapshot, working_directory) = workspace.project()?;
     let query =
         Query::new(options.query.join(" ")).mode(options.mode).max_results(options.max_results);
-    // The system reclaims the index faster than freeing it would.
-    let searcher =
-        std::mem::ManuallyDrop::new(Model::default().searcher_for(&snapshot, query.mode));
-    let ranking = searcher.search(&snapshot, &query, Bar::new().task())?;
+    let ranking = Bar::during(&snapshot, |it| it.search(&query))?;
     output::print(|out| {
-        ranking.hits.iter().try_for_each(|hit| write_hit(out, &snapshot, &standpoint, &query, hit))
+        ranking
+            .hits
+            .iter()
+            .try_for_each(|hit| write_hit(out, &snapshot, &working_directory, &query, hit))
     })?;
     if let Some(reason) = &ranking.fallback {
         output::note(format_args!("warning: ranked by relevance alone: {reason}"));
     }
-    output::warn_of_gaps(&ranking.coverage, &standpoint);
+    output::warn_of_gaps(&ranking.coverage, &working_directory);
     let (shown, total) = (ranking.hits.len(), output::counted(ranking.total, "file"));
     output::note(format_args!("{shown} of {total}, by {}", ranking.provider));
     Ok(ExitCode::SUCCESS)
@@ -48,11 +47,11 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
 fn write_hit(
     out: &mut dyn Write,
     snapshot: &Snapshot,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
     query: &Query,
     hit: &Hit,
 ) -> io::Result<()> {
-    let path = standpoint.shown(&hit.id);
+    let path = working_directory.shown(&hit.id);
     let Some(passage) = &hit.passage else { return writeln!(out, "{}", printable(path)) };
     let (lines, symbol) = (passage.lines, passage.symbol.as_deref().unwrap_or_default());
     let heading = format!("{path}:{}-{}  {symbol}", lines.start_line, lines.end_line);

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use aeromd::search::{Embedder, Mode, Searcher, Semantic};
-use aeromd::{DiskStore, Snapshot, Store};
+use aeromd::search::{Embedder, Searcher, Semantic};
+use aeromd::{DiskStore, ProviderError, Root, Store};
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 
@@ -59,8 +59,7 @@ pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<E
         Command::Index | Command::Status => {
             let (snapshot, _) = workspace.project()?;
             let limit = if matches!(command, Command::Index) { usize::MAX } else { 0 };
-            let searcher = Model::default().searcher_for(&snapshot, Mode::Semantic);
-            let done = searcher.embed(&snapshot, limit, Bar::new().task())?;
+            let done = snapshot.searcher().embed(&snapshot, limit, Bar::new().task())?;
             format!("{} of {} passages are embedded.", done.embedded_passages, done.total_passages)
         }
     };
@@ -69,38 +68,26 @@ pub(crate) fn run(workspace: &workspace::Options, command: &Command) -> Result<E
 }
 
 /// Loads the model when a search first needs it, so a running server notices `enable`.
-#[derive(Default)]
-pub(crate) struct Model {
-    searcher: Searcher,
-    loaded: Mutex<Option<Semantic>>,
+pub(crate) fn searcher() -> Searcher {
+    Searcher::default().with_semantic_loader(|snapshot| {
+        load(snapshot.roots()).map_err(|failure| {
+            ProviderError::Unavailable(match failure {
+                #[cfg(feature = "semantic")]
+                Failure::Model(error) => format!("{error} (run `aeromd semantic enable`)"),
+                other => other.to_string(),
+            })
+        })
+    })
 }
 
-impl Model {
-    pub(crate) fn searcher_for(&self, snapshot: &Snapshot, mode: Mode) -> Searcher {
-        let searcher = self.searcher.clone();
-        if !matches!(mode, Mode::Semantic | Mode::Hybrid) {
-            return searcher;
-        }
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        match loaded.clone().map_or_else(|| load(snapshot), Ok) {
-            Ok(semantic) => searcher.with_semantic(loaded.insert(semantic).clone()),
-            #[cfg(feature = "semantic")]
-            Err(Failure::Model(error)) => {
-                searcher.without_semantic(&format!("{error} (run `aeromd semantic enable`)"))
-            }
-            Err(failure) => searcher.without_semantic(&failure.to_string()),
-        }
-    }
-}
-
-fn load(snapshot: &Snapshot) -> Result<Semantic, Failure> {
+fn load<'a>(roots: impl IntoIterator<Item = &'a Root>) -> Result<Semantic, Failure> {
     let saved = DiskStore::new(cache::folder()?).read(CHOICE).map_err(Failure::Cache)?;
     let choice = saved.and_then(|json| serde_json::from_slice::<Choice>(&json).ok());
     let choice = choice.filter(|it| it.version == 1);
     let absent =
         if cfg!(feature = "semantic") { Failure::NoModel } else { Failure::NoFeature("semantic") };
     let embedder = backend::open(&choice.ok_or(absent)?, false)?;
-    Ok(Semantic::new(embedder).with_store(Arc::new(cache::of_workspace(snapshot)?)))
+    Ok(Semantic::new(embedder).with_store(Arc::new(cache::of_workspace(roots)?)))
 }
 
 #[cfg(feature = "semantic")]

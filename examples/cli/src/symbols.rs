@@ -2,13 +2,13 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use aeromd::Scope;
-use aeromd::symbols::{Certainty, Sites, Symbol, SymbolGraph, UseSite};
+use aeromd::symbols::{Certainty, Sites, Symbol, UseSite};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
-use crate::output::{self, Format, counted, printable};
+use crate::output::{self, Format, counted, printable, word};
 use crate::progress::Bar;
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
 #[derive(Args)]
@@ -31,7 +31,7 @@ enum Listing {
 
 #[derive(Args)]
 pub(crate) struct ReferenceOptions {
-    /// A name such as `Cart.add`, an id, or `PATH:LINE:COLUMN`
+    /// A name such as `Cart.add`, an id, a file, `PAGE#HEADING` or `PATH:LINE:COLUMN`
     name: String,
     #[command(flatten)]
     question: Question,
@@ -60,21 +60,16 @@ struct Question {
     to: Option<String>,
 }
 
-/// The system reclaims it faster than freeing it would.
-fn open(workspace: &workspace::Options) -> Result<(&'static SymbolGraph, Standpoint), Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
-    Ok((Box::leak(Box::new(SymbolGraph::new(&snapshot))), standpoint))
-}
-
 pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (graph, standpoint) = open(workspace)?;
-    let name = options.name.as_ref().map(|it| standpoint.target(graph.snapshot(), it));
+    let (snapshot, working_directory) = workspace.project()?;
+    let graph = snapshot.symbol_graph();
+    let name = options.name.as_ref().map(|it| working_directory.target(&snapshot, it));
     let coverage = match (name.as_deref(), options.format) {
         (Some(_), Listing::Scip) => return Err(Failure::PartOfAnIndex),
         (Some(name), Listing::Json) => {
             let found = graph.find(name, Bar::new().task())?;
             let aeromd::Coverage { discovery, analysis, .. } = &found.coverage;
-            standpoint.print_json(
+            working_directory.print_json(
                 &serde_json::json!({ "symbols": found.items, "discovery": discovery, "analysis": analysis }),
             )?;
             found.coverage
@@ -85,7 +80,7 @@ pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<
                 None => graph.symbols(&Scope::default(), Bar::new().task())?,
             };
             output::print(|out| {
-                found.items.iter().try_for_each(|it| write_symbol(out, it, &standpoint))
+                found.items.iter().try_for_each(|it| write_symbol(out, it, &working_directory))
             })?;
             output::note(counted(found.items.len(), "symbol"));
             found.coverage
@@ -94,8 +89,7 @@ pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<
             let all =
                 std::mem::ManuallyDrop::new(graph.inventory(&Scope::default(), Bar::new().task())?);
             if let Listing::Scip = format {
-                let root =
-                    graph.snapshot().folders().first().and_then(|it| graph.snapshot().uri(it));
+                let root = snapshot.folders().first().and_then(|it| snapshot.uri(it));
                 output::print(|out| out.write_all(&all.to_scip(&root.unwrap_or_default())))?;
             } else {
                 output::print(|out| all.write_json(out))?;
@@ -103,7 +97,7 @@ pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<
             all.coverage.clone()
         }
     };
-    output::warn_of_gaps(&coverage, &standpoint);
+    output::warn_of_gaps(&coverage, &working_directory);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -111,39 +105,41 @@ pub(crate) fn references(
     workspace: &workspace::Options,
     options: &ReferenceOptions,
 ) -> Result<ExitCode, Failure> {
-    let ((graph, standpoint), bar) = (open(workspace)?, Bar::new());
-    let from_root = |typed| standpoint.target(graph.snapshot(), typed);
-    let name = &*from_root(&options.name);
-    let (task, depth) = (bar.task(), options.depth.unwrap_or(1));
-    let found = match &options.question {
+    let (snapshot, working_directory) = workspace.project()?;
+    let from_root = |typed| working_directory.target(&snapshot, typed);
+    let (name, depth) = (from_root(&options.name), options.depth);
+    let found = Bar::during(&snapshot, |snapshot| match &options.question {
         Question { to: Some(to), .. } => {
-            graph.call_path(name, &*from_root(to), options.depth.unwrap_or(8), task)?
+            snapshot.call_path(name, from_root(to), depth.unwrap_or(8))
         }
-        Question { callees: true, .. } => graph.callees(name, depth, task)?,
-        Question { implementations: true, .. } => graph.implementations(name, task)?,
-        Question { callers, .. } if *callers || options.depth.is_some() => {
-            graph.callers(name, depth, task)?
+        Question { callees: true, .. } => snapshot.callees(name, depth.unwrap_or(1)),
+        Question { implementations: true, .. } => snapshot.implementations(name),
+        Question { callers, .. } if *callers || depth.is_some() => {
+            snapshot.callers(name, depth.unwrap_or(1))
         }
-        _ => graph.references(name, task)?,
-    };
-    drop(bar);
+        _ => snapshot.uses(name),
+    })?;
     match options.format {
-        Format::Json => standpoint.print_json(&found)?,
-        Format::Text => print_text(&found, &options.question, &standpoint)?,
+        Format::Json => working_directory.print_json(&found)?,
+        Format::Text => print_text(&found, &options.question, &working_directory)?,
     }
-    output::warn_of_gaps(&found.coverage, &standpoint);
+    output::warn_of_gaps(&found.coverage, &working_directory);
     Ok(ExitCode::SUCCESS)
 }
 
-fn print_text(found: &Sites, question: &Question, standpoint: &Standpoint) -> io::Result<()> {
+fn print_text(
+    found: &Sites,
+    question: &Question,
+    working_directory: &WorkingDirectory,
+) -> io::Result<()> {
     let sites = if question.implementations { &[][..] } else { &found.sites };
     let shows_targets = question.callees || question.to.is_some();
     output::print(|out| {
-        found.symbols.iter().try_for_each(|it| write_symbol(out, it, standpoint))?;
+        found.symbols.iter().try_for_each(|it| write_symbol(out, it, working_directory))?;
         sites
             .iter()
             .chain(&found.unresolved)
-            .try_for_each(|it| write_site(out, it, shows_targets, standpoint))
+            .try_for_each(|it| write_site(out, it, shows_targets, working_directory))
     })?;
     let total = match question.implementations {
         true => counted(found.symbols.len(), "implementation"),
@@ -153,15 +149,13 @@ fn print_text(found: &Sites, question: &Question, standpoint: &Standpoint) -> io
     Ok(())
 }
 
-fn write_symbol(out: &mut dyn Write, symbol: &Symbol, standpoint: &Standpoint) -> io::Result<()> {
-    let (at, kind) = (symbol.selection_range.start, word(symbol.kind));
-    let line = format!(
-        "{}:{}:{}: {kind} {}",
-        standpoint.shown(&symbol.path),
-        at.line + 1,
-        at.character + 1,
-        symbol.id
-    );
+fn write_symbol(
+    out: &mut dyn Write,
+    symbol: &Symbol,
+    working_directory: &WorkingDirectory,
+) -> io::Result<()> {
+    let place = working_directory.place(&symbol.path, symbol.selection_range);
+    let line = format!("{place}: {} {}", word(symbol.kind), symbol.id);
     writeln!(out, "{}", printable(line))
 }
 
@@ -169,16 +163,10 @@ fn write_site(
     out: &mut dyn Write,
     site: &UseSite,
     shows_targets: bool,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
 ) -> io::Result<()> {
-    let at = site.range.start;
-    let mut heading = format!(
-        "{}:{}:{}: {}",
-        standpoint.shown(&site.path),
-        at.line + 1,
-        at.character + 1,
-        site.kind.as_str()
-    );
+    let mut heading =
+        format!("{}: {}", working_directory.place(&site.path, site.range), site.kind.as_str());
     let targets = site.targets.iter().filter(|_| shows_targets || site.depth > Some(1));
     heading.extend(targets.map(|id| format!(" of {id}")).take(1));
     heading.extend(
@@ -190,9 +178,4 @@ fn write_site(
     );
     let line = site.line.as_deref().unwrap_or_default().replace('\t', " ");
     writeln!(out, "{}\n    {}", printable(heading), printable(line))
-}
-
-/// The word that JSON has for a variant.
-fn word(variant: impl serde::Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().into()
 }

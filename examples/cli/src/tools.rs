@@ -12,8 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::failure::Failure;
-use crate::host::{self, Host};
-use crate::{output, workspace};
+use crate::{host, output, workspace};
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
 
@@ -129,15 +128,18 @@ pub(crate) fn call(
 ) -> Result<ExitCode, Failure> {
     let envelope = match read_input(&options.input) {
         Ok(input) => {
-            let host = Host::new(options.profile.registry(), workspace, &options.host)?;
+            let (registry, builder) =
+                (options.profile.registry(), options.host.lend(workspace.builder()?.0)?);
             let uses_graph =
-                host.registry.descriptors().any(|it| it.name == options.name && it.uses_graph);
-            let (builder, _) = workspace.builder()?;
-            let snapshot =
+                registry.descriptors().any(|it| it.name == options.name && it.uses_graph);
+            let workspace =
                 workspace::open_once(if uses_graph { builder } else { builder.languages(&[]) })?;
-            let context = Context::new(snapshot)
-                .with_task(options.deadline.start(&options.name, Task::default()));
-            host.invoke(&options.name, input, context)
+            let task = options.deadline.start(&options.name, Task::default());
+            registry.invoke(
+                &options.name,
+                input,
+                &Context::new(workspace.snapshot()).with_task(task),
+            )
         }
         Err(error) => Envelope::new(&options.name, Err(error)),
     };

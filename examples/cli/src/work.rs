@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use aeromd::github::work::{Card, Document, FILE_ENDING, Schedule};
 use aeromd::github::{ItemId, ItemKind, Repository, State, Timestamp};
-use aeromd::tools::ToolError;
 use aeromd::{DiskWriter, SavedFile, SystemClock};
 use clap::{Args, ValueEnum};
 
@@ -40,19 +39,15 @@ enum View {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (builder, standpoint) = workspace.builder()?;
-    let snapshot = workspace::open_once(builder.languages(&[]))?;
+    let (builder, working_directory) = workspace.builder()?;
+    let snapshot = workspace::open_once(builder.languages(&[]))?.snapshot();
     let (writer, path) =
-        (DiskWriter::new(snapshot.roots()), snapshot.path(standpoint.path(&options.file))?);
-    let read = || {
-        Ok::<_, ToolError>(Document::parse(SavedFile::open(&writer, &path, FILE_ENDING)?.text()?)?)
-    };
-    let document = read()?;
-    let repositories =
-        document.repositories_in(options.group.as_deref()).map_err(ToolError::from)?;
+        (DiskWriter::new(snapshot.roots()), snapshot.path(working_directory.path(&options.file))?);
+    let document = Document::parse(SavedFile::open(&writer, &path, FILE_ENDING)?.text()?)?;
+    let repositories = document.repositories_in(options.group.as_deref())?;
     let schedule = || document.schedule(Timestamp::now(&SystemClock).date());
     match (&options.item, options.view) {
-        (Some(item), _) => output::print_json(&document.context(item).map_err(ToolError::from)?)?,
+        (Some(item), _) => output::print_json(&document.context(item)?)?,
         (None, View::Cards) => output::print(|out| {
             repositories.iter().try_for_each(|it| write_cards(out, &document, it))
         })?,

@@ -1,14 +1,15 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use aeromd::github::Repository;
-use aeromd::tools::Context;
 use aeromd::{Budgets, Root, Scope, Snapshot, Workspace, WorkspaceBuilder, WorkspacePath};
 use clap::{Args, ValueEnum};
 
+use crate::cache::PlanStore;
 use crate::failure::Failure;
-use crate::github;
 use crate::project::Project;
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
+use crate::{github, semantic};
 
 #[derive(Args, Clone)]
 #[group(skip)]
@@ -39,15 +40,20 @@ enum Budget {
 
 impl Options {
     /// The workspace to open, and where the user stands in it.
-    pub(crate) fn builder(&self) -> Result<(WorkspaceBuilder, Standpoint), Failure> {
+    pub(crate) fn builder(&self) -> Result<(WorkspaceBuilder, WorkingDirectory), Failure> {
         if !self.roots.is_empty() {
-            return Ok((self.builder_of(self.named_roots()?, &self.scope)?, Standpoint(None)));
+            return Ok((
+                self.builder_of(self.named_roots()?, &self.scope)?,
+                WorkingDirectory(None),
+            ));
         }
         let Project { way_down, root, .. } = project_here()?;
-        let standpoint =
-            Standpoint(WorkspacePath::of_root(0, 1).join(&way_down).filter(|it| !it.is_root()));
-        let scope: Vec<_> = self.scope.iter().map(|pattern| standpoint.pattern(pattern)).collect();
-        Ok((self.builder_of(vec![root], &scope)?, standpoint))
+        let working_directory = WorkingDirectory(
+            WorkspacePath::of_root(0, 1).join(&way_down).filter(|it| !it.is_root()),
+        );
+        let scope: Vec<_> =
+            self.scope.iter().map(|pattern| working_directory.pattern(pattern)).collect();
+        Ok((self.builder_of(vec![root], &scope)?, working_directory))
     }
 
     /// The workspace of an editor that has these folders open.
@@ -87,6 +93,11 @@ impl Options {
             Budget::Editor => Budgets::editor(),
         };
         let builder = Workspace::builder().budgets(budgets).scope(Scope::new(scope)?);
+        let builder =
+            builder.store(Arc::new(PlanStore::new(&roots))).searcher(semantic::searcher());
+        let named = self.repository.iter().cloned();
+        let builder =
+            named.fold(github::connect(builder), |it, (root, name)| it.repository(root, name));
         let builder = self.threads.into_iter().fold(builder, WorkspaceBuilder::threads);
         Ok(roots.into_iter().fold(builder, WorkspaceBuilder::root))
     }
@@ -98,21 +109,16 @@ impl Options {
         }
     }
 
-    /// A context that can reach Git and GitHub.
-    pub(crate) fn context(&self, snapshot: Snapshot) -> Context {
-        self.connect(Context::new(snapshot))
+    /// The workspace, for a command that writes.
+    pub(crate) fn open(&self) -> Result<(&'static mut Workspace, WorkingDirectory), Failure> {
+        let (builder, working_directory) = self.builder()?;
+        Ok((open_once(builder)?, working_directory))
     }
 
-    pub(crate) fn connect(&self, context: Context) -> Context {
-        let named = self.repository.iter().cloned();
-        named.fold(github::connect(context), |github, (root, repository)| {
-            github.with_repository(root, repository)
-        })
-    }
-
-    pub(crate) fn project(&self) -> Result<(Snapshot, Standpoint), Failure> {
-        let (builder, standpoint) = self.builder()?;
-        Ok((open_once(builder)?, standpoint))
+    /// The same, for a command that only asks.
+    pub(crate) fn project(&self) -> Result<(Snapshot, WorkingDirectory), Failure> {
+        let (workspace, working_directory) = self.open()?;
+        Ok((workspace.snapshot(), working_directory))
     }
 }
 
@@ -125,12 +131,9 @@ fn unopened(folder: &Path, source: std::io::Error) -> Failure {
     Failure::Open(folder.into(), source)
 }
 
-/// The workspace, for a command that asks once and exits.
-pub(crate) fn open_once(builder: WorkspaceBuilder) -> Result<Snapshot, Failure> {
-    let workspace = builder.open()?;
-    let snapshot = workspace.snapshot();
-    // The system reclaims it faster than freeing it piece by piece would.
-    std::mem::forget(workspace);
-    crate::edits::journal::warn_if_unfinished(&snapshot);
-    Ok(snapshot)
+/// A workspace that is never freed, since the system reclaims it faster at the end of a command.
+pub(crate) fn open_once(builder: WorkspaceBuilder) -> Result<&'static mut Workspace, Failure> {
+    let workspace = Box::leak(Box::new(builder.open()?));
+    crate::edits::journal::warn_if_unfinished(&workspace.snapshot());
+    Ok(workspace)
 }

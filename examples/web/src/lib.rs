@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aeromd::search::Searcher;
 use aeromd::tools::{Context, Registry};
-use aeromd::{Change, Clock, Workspace};
+use aeromd::{Change, Clock, MemoryFiles, Root, Workspace};
 use wasm_bindgen::prelude::*;
 
 /// The files that a page has fetched, and the tools over them.
@@ -15,7 +14,6 @@ use wasm_bindgen::prelude::*;
 pub struct Host {
     workspace: Workspace,
     registry: Registry,
-    searcher: Searcher,
 }
 
 #[wasm_bindgen]
@@ -26,11 +24,12 @@ impl Host {
     /// If the object does not map paths to texts, or its `aeromd.toml` is refused.
     #[wasm_bindgen(constructor)]
     pub fn new(files: &str) -> Result<Self, JsError> {
+        let files = MemoryFiles::checked(serde_json::from_str::<BTreeMap<String, String>>(files)?)?;
         let workspace =
-            Workspace::from_files(serde_json::from_str::<BTreeMap<String, String>>(files)?)?;
+            Workspace::builder().root(Root::new("", files)).clock(Arc::new(PageClock)).open()?;
         let mut registry = Registry::new();
         registry.retain(|tool| tool.annotations.read_only_hint);
-        Ok(Self { workspace, registry, searcher: Searcher::default() })
+        Ok(Self { workspace, registry })
     }
 
     /// Gives a file a new text, and returns the delta.
@@ -54,9 +53,7 @@ impl Host {
     /// # Errors
     /// If the input is not JSON. A tool's own failure is in its envelope.
     pub fn invoke(&self, name: &str, input: &str) -> Result<String, JsError> {
-        let context = Context::new(self.workspace.snapshot())
-            .with_searcher(self.searcher.clone())
-            .with_clock(Arc::new(PageClock));
+        let context = Context::new(self.workspace.snapshot());
         Ok(self.registry.invoke(name, serde_json::from_str(input)?, &context).to_json().to_string())
     }
 }

@@ -3,11 +3,10 @@
 use std::fmt::Display;
 
 use crate::search::one_line;
-use crate::symbols::{Symbol, SymbolError, SymbolGraph};
+use crate::symbols::Symbol;
 use crate::tools::input::Bounded;
 use crate::tools::output::clipped;
-use crate::tools::{Context, ErrorCode, ToolError};
-use crate::{Aside, Coverage, Role, SkipReason, WorkspacePath};
+use crate::{Coverage, FileCategory, Role, SkipReason, WorkspacePath};
 
 /// The most bytes of one page. The rest of 8 KB is for what stands around it.
 pub(super) const PAGE: usize = 7200;
@@ -65,7 +64,7 @@ pub(super) fn coverage(coverage: &Coverage) -> String {
 
 /// The project's own code comes first, then its tests and pages, and then what is put aside.
 pub(super) fn precedence(path: &WorkspacePath) -> (bool, u8) {
-    (Aside::of(path).is_some(), Role::of(path) as u8)
+    (FileCategory::of(path).is_some(), Role::of(path) as u8)
 }
 
 /// `Cart.add`
@@ -80,57 +79,4 @@ pub(super) fn holder(symbols: &[Symbol], line: u32) -> &str {
             && (symbol.range.start.line..=symbol.range.end.line).contains(&(line - 1))
     };
     symbols.iter().rfind(holds).map_or("", |it| name_in(&it.id))
-}
-
-impl Context {
-    pub(super) fn graph(&self) -> SymbolGraph {
-        self.navigator.symbols(self.snapshot())
-    }
-
-    /// The refusal of a path or a name that is not there.
-    pub(super) fn miss(&self, name: &str) -> ToolError {
-        let near = self.searcher.nearest_names(&self.graph(), name, self.task());
-        let remedy = if near.is_empty() {
-            "try `search`".into()
-        } else {
-            format!("did you mean {}?", near.join(", "))
-        };
-        ToolError::new(
-            ErrorCode::NotFound,
-            format_args!("`{}` is no file or symbol; {remedy}", clipped(name, 200)),
-        )
-    }
-
-    /// The declarations of one symbol, of which there is at least one.
-    pub(super) fn symbol(&self, name: &str) -> Result<Vec<Symbol>, ToolError> {
-        // Of the questions about one symbol, this costs least.
-        let parts = self.about(name, |name| self.graph().callees(name, 0, self.task()))?.symbols;
-        if parts.is_empty() { Err(self.miss(name)) } else { Ok(parts) }
-    }
-
-    /// Asks about a symbol. Of several that fit, one in the project's own code beats those in tests and fixtures.
-    pub(super) fn about<T>(
-        &self,
-        name: &str,
-        ask: impl Fn(&str) -> Result<T, SymbolError>,
-    ) -> Result<T, ToolError> {
-        match ask(name) {
-            Err(SymbolError::NotFound(_) | SymbolError::Workspace(crate::Error::NotFound(_))) => {
-                Err(self.miss(name))
-            }
-            Err(error @ SymbolError::Ambiguous { .. }) => {
-                let SymbolError::Ambiguous { choices, .. } = &error else {
-                    return Err(error.into());
-                };
-                match Vec::from_iter(
-                    choices.iter().filter(|it| precedence(&it.path) == (false, Role::Code as u8)),
-                )[..]
-                {
-                    [only] => Ok(ask(&only.id)?),
-                    _ => Err(error.into()),
-                }
-            }
-            other => Ok(other?),
-        }
-    }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::answer::{self, Skip, name_in};
 use crate::changes::Affected;
 use crate::tools::input::Glob;
-use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
+use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{CheckOptions, Problem, Severity};
 
 /// How many files of each kind come before the rest of any.
@@ -36,13 +36,7 @@ impl Tool for Impact {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let impact = context.impact(self.since.as_deref(), &self.targets).map_err(|error| {
-            let unknown =
-                self.targets.iter().find(|it| error.message.starts_with(&format!("`{it}`")));
-            unknown
-                .filter(|_| error.code == ErrorCode::NotFound)
-                .map_or(error.clone(), |it| context.miss(it))
-        })?;
+        let impact = context.impact_since(self.since.as_deref(), &self.targets)?;
         let lists = [("test", &impact.tests), ("code", &impact.code), ("doc", &impact.documents)];
         let mut entries: Vec<_> = impact.broken.iter().map(problem).collect();
         entries.extend(
@@ -108,14 +102,13 @@ impl Tool for Check {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        if !context.snapshot().files().iter().any(|it| self.glob.0.contains(it)) {
+        if !context.files().iter().any(|it| self.glob.0.contains(it)) {
             return Err(ToolError::invalid(
                 "glob",
                 "it matches no file, so nothing would be checked",
             ));
         }
-        let mut report =
-            context.graph().check(&CheckOptions::default().scope(self.glob.0), context.task())?;
+        let mut report = context.try_check(&CheckOptions::default().scope(self.glob.0))?;
         report.problems.retain(|it| it.severity >= Severity::Warning);
         report.problems.order_by_key(|it| Reverse(it.severity));
         let lines = answer::page(&report.problems, self.skip, problem);

@@ -4,20 +4,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, PAGE};
-use crate::changes::Changes;
-use crate::ide::{
-    Document, Include, Placement, Preview, Replacement, Selector, plan_moves, plan_replacements,
-    plan_symbol_edit,
-};
+use crate::ide::{Document, Include, Placement, Preview, Replacement};
 use crate::tools::input::Choice;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
+use crate::workspace::Writing;
 use crate::{CheckOptions, Severity};
 
 const DOUBTS_SHOWN: usize = 12;
 
 /// What is left to do, the changed lines, and how to go on.
-fn previewed(context: &Context, preview: &Preview, breakage: &str) -> String {
-    context.plans.keep(&preview.plan);
+fn previewed(context: &Context, preview: &Preview, breakage: &str) -> Result<String, ToolError> {
+    context.keep_plan(&preview.plan)?;
     let concerns = preview.concerns.iter().map(|it| answer::line(format_args!("! {it}")));
     let unconfirmed = preview.unconfirmed.iter().filter_map(|site| match &site.document {
         Document::Path(path) => {
@@ -35,12 +32,12 @@ fn previewed(context: &Context, preview: &Preview, breakage: &str) -> String {
     if rows.peek().is_some() {
         text += &answer::line(format_args!("and {} more lines of diff", rows.count()));
     }
-    let standing = match preview.is_complete() {
+    let status = match preview.is_complete() {
         true if breakage.is_empty() => "complete".into(),
         true => "it breaks the uses above".into(),
         false => format!("incomplete, with {} doubts", doubts.len()),
     };
-    format!("{text}plan {}: {standing}; `apply` writes it", preview.plan.id())
+    Ok(format!("{text}plan {}: {status}; `apply` writes it", preview.plan.id()))
 }
 
 /// Each file's name, and then its new lines by number. Lines that go with none in their place are counted.
@@ -79,8 +76,7 @@ fn changed_lines(diff: &str) -> Vec<String> {
 fn breakage(context: &Context, preview: &Preview) -> Result<String, ToolError> {
     let (before, task) = (context.snapshot(), context.task());
     let after = before.with_changes(preview.plan.changes(before, task)?, task)?;
-    let report = Changes::between(before, context.graph().at(&after), task)?
-        .check(&CheckOptions::default(), task)?;
+    let report = after.compared_with(before)?.check(&CheckOptions::default())?;
     let broken = report.problems.iter().filter(|it| it.severity >= Severity::Warning);
     let lines: Vec<_> =
         broken.map(|it| format!("would break {}", super::changes::problem(it))).collect();
@@ -103,15 +99,16 @@ impl Tool for Rename {
     const TITLE: &str = "Plan a rename";
     const AREA: Area = Area::Edits;
     const DESCRIPTION: &str =
-        "Plans a new name for a symbol, with its uses, overrides and mentions in docs.";
+        "Plans a new name for a symbol or `page.md#heading`, with its uses, overrides and links.";
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (navigator, task) = (&context.navigator, context.task());
-        let at =
-            navigator.place_of(context.snapshot(), &context.symbol(&self.symbol)?[0].id, task)?;
         let include = if self.unconfirmed { Include::All } else { Include::None };
-        Ok(previewed(context, &navigator.plan_rename_including(&at, &self.to, &include, task)?, ""))
+        previewed(
+            context,
+            &context.plan(crate::Edit::rename_including(self.symbol, &self.to, include))?,
+            "",
+        )
     }
 }
 
@@ -131,14 +128,7 @@ impl Tool for Move {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        if !context.snapshot().exists(&context.snapshot().path(&self.from)?) {
-            return Err(context.miss(&self.from));
-        }
-        Ok(previewed(
-            context,
-            &plan_moves(context.snapshot(), &[(self.from, self.to)], context.task())?,
-            "",
-        ))
+        previewed(context, &context.plan(crate::Edit::moves([(self.from, self.to)]))?, "")
     }
 }
 
@@ -183,26 +173,18 @@ impl Tool for Edit {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (snapshot, task) = (context.snapshot(), context.task());
-        let preview = match (&self.symbol, &self.replace[..]) {
-            (None, [_, ..]) => plan_replacements(
-                snapshot,
-                &Vec::from_iter(self.replace.iter().map(Into::into)),
-                task,
-            )?,
+        let edit = match (&self.symbol, &self.replace[..]) {
+            (None, [_, ..]) => crate::Edit::replacements(self.replace.iter().map(Into::into)),
             (Some(_), [])
                 if self.text.trim().is_empty() && self.operation.0 != Placement::Delete =>
             {
                 return Err(ToolError::invalid("text", "give the new text"));
             }
-            (Some(name), []) => {
-                let symbol = context.symbol(name)?.remove(0);
-                let at = Selector::At(symbol.selection_range.start);
-                plan_symbol_edit(snapshot, &symbol.path, at, self.operation.0, &self.text, task)?
-            }
+            (Some(name), []) => crate::Edit::declaration(name, self.operation.0, &self.text),
             _ => return Err(ToolError::invalid("replace", "give either this or `symbol`")),
         };
-        Ok(previewed(context, &preview, &breakage(context, &preview)?))
+        let preview = context.plan(edit)?;
+        previewed(context, &preview, &breakage(context, &preview)?)
     }
 }
 
@@ -221,10 +203,7 @@ impl Tool for Apply {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (plan, writer, approval) =
-            (context.plans.get(&self.id)?, context.writer()?, context.approval()?);
-        let applied =
-            context.journal.apply(&plan, context.snapshot(), writer, approval, context.task())?;
+        let applied = context.write(Writing::Plan(&context.kept_plan(&self.id)?))?;
         Ok(format!("changed {} paths", applied.paths().len()))
     }
 }

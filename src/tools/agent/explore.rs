@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, Skip};
-use crate::search::{PackQuery, Query, TextQuery, overview, search_text};
+use crate::search::{PackQuery, Query, TextQuery};
 use crate::tools::input::{Bounded, Glob};
 use crate::tools::{Area, Context, Tool, ToolError};
 
@@ -31,13 +31,8 @@ impl Tool for Overview {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let folder = self.folder.map(|it| context.snapshot().path(it)).transpose()?;
-        let found = overview(
-            &context.graph(),
-            folder.as_ref(),
-            self.tokens.0.saturating_sub(COVERAGE),
-            context.task(),
-        )?;
+        let folder = self.folder.map(|it| context.path(it)).transpose()?;
+        let found = context.overview(folder.as_ref(), self.tokens.0.saturating_sub(COVERAGE))?;
         let rest = if found.truncated { "More `tokens`, or a `folder`, show more.\n" } else { "" };
         Ok(format!("{found}{rest}{}", answer::coverage(&found.coverage)))
     }
@@ -66,7 +61,7 @@ impl Tool for Gather {
         let query = PackQuery::new(self.query)
             .tokens(self.tokens.0.saturating_sub(COVERAGE))
             .scope(self.glob.0);
-        let pack = context.searcher.pack(&context.graph(), &query, context.task())?;
+        let pack = context.context(&query)?;
         Ok(match pack.why_empty() {
             Some(cause) => format!("{cause}\n{}", answer::coverage(&pack.coverage)),
             None => format!("{pack}{}", answer::coverage(&pack.coverage)),
@@ -103,13 +98,10 @@ impl Tool for Search {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (snapshot, graph, task) = (context.snapshot(), context.graph(), context.task());
+        let (graph, task) = (context.symbol_graph(), context.task());
         if self.mode == Way::Topic {
-            let ranking = context.searcher.search(
-                snapshot,
-                &Query::new(self.query).scope(self.glob.0).max_results(self.skip.0 + 15),
-                task,
-            )?;
+            let ranking = context
+                .search(&Query::new(self.query).scope(self.glob.0).max_results(self.skip.0 + 15))?;
             let hits = answer::page(&ranking.hits, self.skip, |hit| match &hit.passage {
                 Some(it) => answer::line(format_args!(
                     "{}:{} {}",
@@ -130,11 +122,8 @@ impl Tool for Search {
             .regex(self.mode == Way::Regex)
             .scope(self.glob.0)
             .max_results(MOST_MATCHES);
-        let mut found = search_text(
-            snapshot,
-            &query.case_sensitive(self.query.contains(char::is_uppercase)),
-            task,
-        )?;
+        let mut found =
+            context.search_text(&query.case_sensitive(self.query.contains(char::is_uppercase)))?;
         found.matches.sort_by_cached_key(|it| answer::precedence(&it.path));
         let mut declared = BTreeMap::new();
         let lines = answer::page(&found.matches, self.skip, |hit| {

@@ -5,9 +5,13 @@ use super::answer::{self, PAGE, Skip};
 use crate::parse::AnchorKind;
 use crate::search::one_line;
 use crate::symbols::SymbolKind;
+use crate::target::Preference;
 use crate::tools::output::clipped;
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{Error, LineIndex, LineRange, WorkspacePath};
+use crate::{Item, LineIndex, LineRange, Range, WorkspacePath};
+
+/// One line is given with this many on each side.
+const AROUND: u32 = 15;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -30,58 +34,70 @@ impl Tool for Read {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (snapshot, target) = (context.snapshot(), self.target.trim());
-        let (written, lines) =
-            with_lines(target).map_or((target, None), |(path, lines)| (path, Some(lines)));
-        let path = snapshot.path(written)?;
-        match (snapshot.read(&path), lines) {
-            (Ok(_), Some(lines)) => self.lines(context, &path, lines),
-            (Ok(text), None) => {
-                let (entries, is_large) =
-                    (outline(context, &path, text.as_str()), text.as_str().len() > PAGE * 9 / 10);
-                if !self.outline && (!is_large || entries.is_empty()) {
-                    return self.lines(
-                        context,
-                        &path,
-                        LineRange { start_line: 1, end_line: u32::MAX },
-                    );
-                }
-                let (count, entries) = (
-                    text.as_str().lines().count(),
-                    answer::page(&entries, self.skip, Clone::clone),
-                );
-                Ok(answer::line(format_args!("{path} has {count} lines; read `{path}:FIRST-LAST`"))
-                    + &entries)
+        let (path, lines) = match context.resolve(&self.target.as_str().into(), Preference::Path)? {
+            Item::File(path) => return self.file(context, &path),
+            Item::Folder(folder) => return Ok(self.folder(context, &folder)),
+            Item::Lines(path, LineRange { start_line, end_line })
+                if start_line == end_line && !self.target.ends_with(&format!("-{end_line}")) =>
+            {
+                (
+                    path,
+                    LineRange {
+                        start_line: start_line.saturating_sub(AROUND),
+                        end_line: end_line.saturating_add(AROUND),
+                    },
+                )
             }
-            (Err(Error::NotFound(_)), _) if snapshot.folders().contains(&path) => {
-                let folders = snapshot.folders().into_iter().map(|it| (it, "/"));
-                let all = folders.chain(snapshot.files().into_iter().map(|it| (it, "")));
-                let entries: Vec<_> =
-                    all.filter(|it| it.0.parent().as_ref() == Some(&path)).collect();
-                Ok(answer::page(&entries, self.skip, |(entry, mark)| {
-                    answer::line(format_args!("{entry}{mark}"))
-                }))
+            Item::Lines(path, lines) => (path, lines),
+            Item::Anchor(path, range) => {
+                let section = sections(context, &path).into_iter().find(|it| it.1.range() == range);
+                (path, section.map_or(lines_of(range, range), |it| it.2))
             }
-            (Err(Error::NotFound(_)), _) => {
-                let (path, lines) = match section(context, target) {
-                    Some(section) => section,
-                    None => declaration(context, target)?,
-                };
-                self.lines(context, &path, lines)
+            Item::Symbol(parts) => (
+                parts.first().path.clone(),
+                lines_of(parts.first().range, parts[parts.len() - 1].range),
+            ),
+            Item::Tag(_) => {
+                return Err(ToolError::invalid(
+                    "target",
+                    "a tag has no text; ask `refs` for its uses",
+                ));
             }
-            (Err(error), _) => Err(error.into()),
-        }
+        };
+        self.lines(context, &path, lines)
     }
 }
 
 impl Read {
+    fn file(&self, context: &Context, path: &WorkspacePath) -> Result<String, ToolError> {
+        let text = context.read(path)?;
+        let (entries, is_large) =
+            (outline(context, path, text.as_str()), text.as_str().len() > PAGE * 9 / 10);
+        if !self.outline && (!is_large || entries.is_empty()) {
+            return self.lines(context, path, LineRange { start_line: 1, end_line: u32::MAX });
+        }
+        let (count, entries) =
+            (text.as_str().lines().count(), answer::page(&entries, self.skip, Clone::clone));
+        Ok(answer::line(format_args!("{path} has {count} lines; read `{path}:FIRST-LAST`"))
+            + &entries)
+    }
+
+    fn folder(&self, context: &Context, folder: &WorkspacePath) -> String {
+        let folders = context.folders().into_iter().map(|it| (it, "/"));
+        let all = folders.chain(context.files().into_iter().map(|it| (it, "")));
+        let entries: Vec<_> = all.filter(|it| it.0.parent().as_ref() == Some(folder)).collect();
+        answer::page(&entries, self.skip, |(entry, mark)| {
+            answer::line(format_args!("{entry}{mark}"))
+        })
+    }
+
     fn lines(
         &self,
         context: &Context,
         path: &WorkspacePath,
         wanted: LineRange,
     ) -> Result<String, ToolError> {
-        let text = context.snapshot().read(path)?;
+        let text = context.read(path)?;
         let index = LineIndex::new(text.as_str().trim_end_matches(['\r', '\n']));
         let (first, last) = (wanted.start_line.max(1), wanted.end_line.min(index.line_count()));
         if first > last {
@@ -98,19 +114,8 @@ impl Read {
     }
 }
 
-/// Splits `path:10-40`. One line is given with those around it.
-fn with_lines(target: &str) -> Option<(&str, LineRange)> {
-    const AROUND: u32 = 15;
-    let (path, lines) = target.rsplit_once(':')?;
-    let (start_line, end_line) = match lines.split_once('-') {
-        Some((first, "")) => (first.parse().ok()?, u32::MAX),
-        Some((first, last)) => (first.parse().ok()?, last.parse().ok()?),
-        None => lines
-            .parse()
-            .ok()
-            .map(|line: u32| (line.saturating_sub(AROUND), line.saturating_add(AROUND)))?,
-    };
-    Some((path, LineRange { start_line, end_line }))
+fn lines_of(first: Range, last: Range) -> LineRange {
+    LineRange { start_line: first.start.line + 1, end_line: last.end.line + 1 }
 }
 
 /// Each heading with its level, id and lines.
@@ -118,7 +123,7 @@ fn sections<'a>(
     context: &'a Context,
     path: &WorkspacePath,
 ) -> Vec<(u8, &'a crate::parse::Anchor, LineRange)> {
-    let anchors = context.snapshot().facts(path).map_or(&[][..], |it| it.anchors().all());
+    let anchors = context.facts(path).map_or(&[][..], |it| it.anchors().all());
     let level = |anchor: &crate::parse::Anchor| {
         if let AnchorKind::Heading(level) = anchor.kind() { Some(level) } else { None }
     };
@@ -134,24 +139,6 @@ fn sections<'a>(
     sections
 }
 
-fn section(context: &Context, target: &str) -> Option<(WorkspacePath, LineRange)> {
-    let (page, name) = target.split_once('#')?;
-    let path = context.snapshot().path(page).ok()?;
-    let found = sections(context, &path)
-        .into_iter()
-        .find(|it| [it.1.id(), it.1.text()].iter().any(|it| it.eq_ignore_ascii_case(name)));
-    Some((path, found?.2))
-}
-
-fn declaration(context: &Context, name: &str) -> Result<(WorkspacePath, LineRange), ToolError> {
-    let parts = context.symbol(name)?;
-    let (first, last) = (&parts[0], &parts[parts.len() - 1]);
-    Ok((
-        first.path.clone(),
-        LineRange { start_line: first.range.start.line + 1, end_line: last.range.end.line + 1 },
-    ))
-}
-
 fn outline(context: &Context, path: &WorkspacePath, text: &str) -> Vec<String> {
     let index = LineIndex::new(text);
     let entry = |LineRange { start_line, end_line }, depth: usize, name: &str| {
@@ -164,13 +151,13 @@ fn outline(context: &Context, path: &WorkspacePath, text: &str) -> Vec<String> {
     let headings = sections(context, path)
         .into_iter()
         .map(|(level, it, lines)| entry(lines, usize::from(level) - 1, it.text()));
-    let symbols =
-        context.graph().declarations(path, context.task()).map(|it| it.1).unwrap_or_default();
+    let symbols = context
+        .symbol_graph()
+        .declarations(path, context.task())
+        .map(|it| it.1)
+        .unwrap_or_default();
     let listed = symbols.iter().filter(|it| it.kind != SymbolKind::Property).map(|symbol| {
-        let lines = LineRange {
-            start_line: symbol.range.start.line + 1,
-            end_line: symbol.range.end.line + 1,
-        };
+        let lines = lines_of(symbol.range, symbol.range);
         entry(lines, answer::name_in(&symbol.id).matches('.').count(), &symbol.name)
     });
     headings.chain(listed).collect()

@@ -10,7 +10,7 @@ use crate::{LineIndex, Role, WorkspacePath};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Refs {
-    /// A symbol, or a file for what imports or links to it.
+    /// A symbol, a file or `page.md#heading`.
     target: String,
     #[serde(default)]
     kind: Question,
@@ -40,34 +40,17 @@ impl Tool for Refs {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (graph, task, depth) =
-            (context.graph(), context.task(), self.depth.map(|it| it.0 as u32));
-        if let Ok(found) = context.snapshot().backlinks(&self.target) {
-            let lines = answer::page(&found.items, self.skip, |link| {
-                answer::site(
-                    &link.source,
-                    link.range.start.line + 1,
-                    "",
-                    &source_line(context, &link.source, link.range.start.line),
-                )
-            });
-            return Ok(format!(
-                "{lines}{} references; {}",
-                found.items.len(),
-                answer::coverage(&found.coverage)
-            ));
-        }
-        let end = self.to.as_deref().map(|to| context.symbol(to)).transpose()?;
-        let end = end.as_ref().and_then(|it| it.first());
-        let mut found = context.about(&self.target, |name| match (end, self.kind) {
-            (Some(end), _) => graph.call_path(name, end, depth.unwrap_or(8), task),
-            (_, Question::Uses) if depth.is_none() => graph.references(name, task),
+        let (target, end, depth) =
+            (&self.target, self.to.as_ref(), self.depth.map(|it| it.0 as u32));
+        let mut found = match (end, self.kind) {
+            (Some(end), _) => context.call_path(target, end, depth.unwrap_or(8))?,
+            (_, Question::Uses) if depth.is_none() => context.uses(target)?,
             (_, Question::Uses | Question::Callers) => {
-                graph.callers(name, depth.unwrap_or(1), task)
+                context.callers(target, depth.unwrap_or(1))?
             }
-            (_, Question::Callees) => graph.callees(name, depth.unwrap_or(1), task),
-            (_, Question::Implementations) => graph.implementations(name, task),
-        })?;
+            (_, Question::Callees) => context.callees(target, depth.unwrap_or(1))?,
+            (_, Question::Implementations) => context.implementations(target)?,
+        };
         let shows_targets = end.is_some() || self.kind == Question::Callees;
         match self.kind {
             Question::Implementations => found.sites.clear(),
@@ -121,7 +104,7 @@ fn is_in_a_test(site: &UseSite) -> bool {
 }
 
 fn source_line(context: &Context, path: &WorkspacePath, line: u32) -> String {
-    let text = context.snapshot().read(path).map(|it| it.into_string()).unwrap_or_default();
+    let text = context.read(path).map(|it| it.into_string()).unwrap_or_default();
     text[LineIndex::new(&text).line_span(line).unwrap_or_default().bytes()].into()
 }
 

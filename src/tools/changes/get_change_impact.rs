@@ -60,7 +60,7 @@ impl Tool for GetChangeImpact {
     type Output = Consequences;
 
     fn run(self, context: &Context) -> Result<Consequences, ToolError> {
-        let mut impact = context.impact(self.since.as_deref(), &self.targets)?;
+        let mut impact = context.impact_since(self.since.as_deref(), &self.targets)?;
         let affected =
             [&mut impact.code, &mut impact.tests, &mut impact.documents].into_iter().flatten();
         let mut truncated = false;
@@ -89,7 +89,7 @@ impl Tool for GetChangeImpact {
             total_code: code.total,
             total_tests: tests.total,
             total_documents: documents.total,
-            coverage: context.coverage(&impact.coverage),
+            coverage: context.covered(&impact.coverage),
         })
     }
 }

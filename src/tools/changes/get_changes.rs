@@ -48,8 +48,11 @@ impl Tool for GetChanges {
     type Output = Differences;
 
     fn run(self, context: &Context) -> Result<Differences, ToolError> {
-        let diff =
-            context.changes(self.base.as_deref().unwrap_or("HEAD"), self.head.as_deref())?.diff();
+        let base = self.base.as_deref().unwrap_or("HEAD");
+        let diff = self
+            .head
+            .map_or_else(|| context.since(base), |head| context.between(base, &head))?
+            .diff();
         let cap = Cap { entries: self.max_results.0, bytes: context.limits().list_bytes / 3 };
         let (files, symbols, edges) = (
             Page::at(self.offset, diff.files, cap),
@@ -64,7 +67,7 @@ impl Tool for GetChanges {
             total_files: files.total,
             total_symbols: symbols.total,
             total_edges: edges.total,
-            coverage: context.coverage(&diff.coverage),
+            coverage: context.covered(&diff.coverage),
         })
     }
 }

@@ -41,13 +41,13 @@ impl Tool for GetStaleDocuments {
     type Output = StaleDocuments;
 
     fn run(self, context: &Context) -> Result<StaleDocuments, ToolError> {
-        let found = context.stale(&self.glob.0)?;
+        let found = context.stale_sections(&self.glob.0)?;
         let page = Page::at(self.offset, found.items, context.list_cap(self.max_results.0));
         Ok(StaleDocuments {
             total_sections: page.total,
             truncated: page.is_truncated(),
             sections: page.items,
-            coverage: context.coverage(&found.coverage),
+            coverage: context.covered(&found.coverage),
         })
     }
 }

@@ -44,12 +44,12 @@ impl Tool for SuggestCodemaps {
         let mut found =
             codemap::suggest(context.snapshot(), &self.glob.0, self.max_results.0, context.task())?;
         let improved =
-            context.mapper.as_ref().map(|it| it.improve(&mut found.items, context.task()));
+            context.services.mapper.as_ref().map(|it| it.improve(&mut found.items, context.task()));
         Ok(Suggestions {
             suggestions: found.items,
             improved: matches!(improved, Some(Ok(()))),
             warnings: Vec::from_iter(improved.and_then(Result::err).map(|it| it.to_string())),
-            coverage: context.coverage(&found.coverage),
+            coverage: context.covered(&found.coverage),
         })
     }
 }
@@ -100,11 +100,11 @@ impl Tool for TraceCodemap {
     type Output = VerifiedMap;
 
     fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
-        let (graph, task) = (context.navigator.symbols(context.snapshot()), context.task());
-        Ok(context.report(match &self.to {
-            Some(to) => codemap::map_call_path(&graph, &self.symbol, to, task)?,
-            None => codemap::map_calls(&graph, &self.symbol, self.depth.0 as u32, task)?,
-        }))
+        Ok(context.report(context.trace(
+            self.symbol,
+            self.to.map(Into::into),
+            self.depth.0 as u32,
+        )?))
     }
 }
 
@@ -160,7 +160,7 @@ impl Tool for SaveCodemap {
 }
 
 fn checked(context: &Context, map: Codemap, grade: bool) -> Result<Report, ToolError> {
-    let report = context.library().verify(map, context.task())?;
+    let report = context.codemaps().verify(map, context.task())?;
     Ok(if grade {
         context.mapper()?.grade(context.snapshot(), report, context.task())?
     } else {

@@ -41,7 +41,7 @@ impl Tool for ListCodemaps {
     type Output = SavedMaps;
 
     fn run(self, context: &Context) -> Result<SavedMaps, ToolError> {
-        let listing = context.library().list(context.task())?;
+        let listing = context.codemaps().list(context.task())?;
         let maps = Page::at(self.offset, listing.maps, context.list_cap(self.max_results.0));
         let unreadable = Page::of(listing.unreadable, context.limits().diagnostics);
         Ok(SavedMaps {
@@ -72,11 +72,7 @@ impl Tool for GetCodemap {
     type Output = VerifiedMap;
 
     fn run(self, context: &Context) -> Result<VerifiedMap, ToolError> {
-        let report = context.library().get(&self.id, context.task())?;
-        let explain = |report: crate::codemap::Report, git| {
-            report.with_drift(context.snapshot(), git, context.task())
-        };
-        let report = context.git.as_deref().into_iter().fold(report, explain);
+        let report = context.codemap(&self.id)?;
         let markdown = self.markdown.then(|| report.to_markdown(""));
         Ok(VerifiedMap { markdown, ..context.report(report) })
     }
@@ -105,7 +101,7 @@ impl Tool for DeleteCodemap {
     type Output = DeletedMap;
 
     fn run(self, context: &Context) -> Result<DeletedMap, ToolError> {
-        context.library().delete(&self.id, context.writer()?)?;
+        context.codemaps().delete(&self.id, &*context.writer()?)?;
         Ok(DeletedMap { deleted: self.id })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::coverage::DiscoverySummary;
 use super::{Context, ErrorCode, ToolError};
 use crate::WorkspacePath;
-use crate::codemap::{CodemapError, Library, Mapper, ModelError, Report, Standing};
+use crate::codemap::{CodemapError, ModelError, Report, TraceStatus};
 use crate::http::TransportError;
 
 pub(super) fn add_to(registry: &mut super::Registry) {
@@ -43,71 +43,47 @@ struct VerifiedMap {
 }
 
 impl Context {
-    fn library(&self) -> Library<'_> {
-        Library::new(self.snapshot())
-    }
-
-    fn mapper(&self) -> Result<Mapper, ToolError> {
-        let remedy = "this host has chosen no language model; set one up, or write the map yourself \
-                      and check it with aeromd_verify_codemap";
-        let mapper = self
-            .mapper
-            .clone()
-            .ok_or_else(|| ToolError::new(ErrorCode::BackendUnavailable, remedy))?;
-        Ok(mapper.with_searcher(self.searcher.clone()))
-    }
-
-    /// Saves a map with the commit that is checked out, if there is one.
     fn save(&self, report: Report) -> Result<VerifiedMap, ToolError> {
-        let checkout = self.git.as_ref().zip(self.snapshot().roots().next());
-        let commit = checkout.and_then(|(git, root)| git.commit(root, "HEAD", self.task()).ok());
-        let saved = self.library().save(report.at_commit(commit), self.writer()?, self.clock()?)?;
-        let path = self.library().path_of(&saved.codemap().id)?;
+        self.writer()?;
+        let saved = self.save_codemap(report)?;
+        let path = self.codemaps().path_of(&saved.codemap().id)?;
         Ok(VerifiedMap { path: Some(path), ..self.report(saved) })
     }
 
     fn report(&self, report: Report) -> VerifiedMap {
         VerifiedMap {
-            verified: report.count(Standing::Verified),
-            stale: report.count(Standing::Stale),
-            unverified: report.count(Standing::Unverified),
+            verified: report.count(TraceStatus::Verified),
+            stale: report.count(TraceStatus::Stale),
+            unverified: report.count(TraceStatus::Unverified),
             report,
             path: None,
             markdown: None,
-            discovery: self.discovery(&self.snapshot().coverage().discovery),
+            discovery: self.discovery(&self.coverage().discovery),
         }
     }
 }
 
-impl From<CodemapError> for ToolError {
-    fn from(error: CodemapError) -> Self {
-        let code = match error {
-            CodemapError::Workspace(error) => return error.into(),
-            CodemapError::Model(error) => return error.into(),
-            CodemapError::Symbol(error) => return error.into(),
-            CodemapError::NotFound(_) | CodemapError::NoPath { .. } => ErrorCode::NotFound,
-            CodemapError::Damaged { .. } => ErrorCode::InvalidDocument,
-            CodemapError::Store(_) => ErrorCode::WriteFailed,
-            CodemapError::Reply(_) => ErrorCode::ProviderError,
-            _ => ErrorCode::InvalidInput,
-        };
-        Self::new(code, error)
+pub(super) fn of_codemap(error: &CodemapError) -> ErrorCode {
+    match error {
+        CodemapError::NotFound(_) | CodemapError::NoPath { .. } => ErrorCode::NotFound,
+        CodemapError::Damaged { .. } => ErrorCode::InvalidDocument,
+        CodemapError::Store(_) => ErrorCode::WriteFailed,
+        CodemapError::Reply(_) => ErrorCode::ProviderError,
+        _ => ErrorCode::InvalidInput,
     }
 }
 
-impl From<ModelError> for ToolError {
-    fn from(error: ModelError) -> Self {
-        let code = match error {
-            ModelError::Interrupted(stopped) => return stopped.into(),
-            ModelError::RateLimited { seconds, .. } => {
-                return Self::new(ErrorCode::RateLimited, error).with("retryAfterSeconds", seconds);
-            }
-            ModelError::Setup(_) => ErrorCode::BackendUnavailable,
-            ModelError::Unauthorized(_) | ModelError::NoCredit(_) => ErrorCode::Unauthorized,
-            ModelError::Transport(TransportError::TimedOut) => ErrorCode::Timeout,
-            ModelError::Failed(_) | ModelError::Refused => ErrorCode::ProviderError,
-            _ => ErrorCode::RemoteError,
-        };
-        Self::new(code, error)
-    }
+pub(super) fn of_model(error: &ModelError) -> ToolError {
+    let code = match error {
+        ModelError::RateLimited { seconds, .. } => {
+            return ToolError::new(ErrorCode::RateLimited, error)
+                .with("retryAfterSeconds", *seconds);
+        }
+        ModelError::Setup(_) => ErrorCode::BackendUnavailable,
+        ModelError::Unauthorized(_) | ModelError::NoCredit(_) => ErrorCode::Unauthorized,
+        ModelError::Transport(TransportError::TimedOut) => ErrorCode::Timeout,
+        ModelError::Failed(_) | ModelError::Refused => ErrorCode::ProviderError,
+        _ => ErrorCode::RemoteError,
+    };
+    ToolError::new(code, error)
 }

@@ -33,7 +33,7 @@ impl Tool for AskCodemap {
     type Output = MapAnswer;
 
     fn run(self, context: &Context) -> Result<MapAnswer, ToolError> {
-        let report = context.library().get(&self.id, context.task())?;
+        let report = context.codemaps().get(&self.id, context.task())?;
         let answer =
             context.mapper()?.ask(context.snapshot(), &report, &self.question, context.task())?;
         Ok(MapAnswer {
@@ -81,7 +81,7 @@ impl Tool for QuizCodemap {
     type Output = Quiz;
 
     fn run(self, context: &Context) -> Result<Quiz, ToolError> {
-        let report = context.library().get(&self.id, context.task())?;
+        let report = context.codemaps().get(&self.id, context.task())?;
         let questions = report.quiz();
         if self.answers.len() > questions.len() {
             return Err(ToolError::invalid(
@@ -124,7 +124,7 @@ impl Tool for CompareCodemaps {
 
     fn run(self, context: &Context) -> Result<Comparison, ToolError> {
         let [left, right] =
-            [&self.left, &self.right].map(|id| context.library().get(id, context.task()));
+            [&self.left, &self.right].map(|id| context.codemaps().get(id, context.task()));
         Ok(codemap::compare(&left?, &right?)?)
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use crate::WorkspacePath;
 use crate::ide::{Applied, EditPlan};
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
+use crate::workspace::Writing;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -41,18 +42,17 @@ impl Tool for ApplyEditPlan {
     type Output = AppliedPlan;
 
     fn run(self, context: &Context) -> Result<AppliedPlan, ToolError> {
-        let (snapshot, journal, task) = (context.snapshot(), &context.journal, context.task());
         let plan = match (self.id, self.plan) {
-            (_, Some(plan)) => EditPlan::from_json(plan.into())?,
+            (_, Some(plan)) => EditPlan::from_json(&plan.into())?,
             (Some(id), None) => {
-                let writer = context.writer()?;
-                if journal.unfinished(snapshot, writer)?.is_some_and(|it| it.id == id) {
-                    return Ok(journal.finish(snapshot, writer, context.approval()?, task)?.into());
+                context.writer()?;
+                if context.unfinished()?.is_some_and(|it| it.id == id) {
+                    return Ok(context.write(Writing::Finish)?.into());
                 }
-                context.plans.get(&id)?
+                context.kept_plan(&id)?
             }
             (None, None) => return Err(ToolError::invalid("plan", "give either `id` or `plan`")),
         };
-        Ok(journal.apply(&plan, snapshot, context.writer()?, context.approval()?, task)?.into())
+        Ok(context.write(Writing::Plan(&plan))?.into())
     }
 }

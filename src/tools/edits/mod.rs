@@ -1,5 +1,4 @@
 mod apply_edit_plan;
-mod error;
 mod plan_move;
 mod plan_refactor;
 mod plan_rename;
@@ -8,9 +7,9 @@ mod undo_edit_plan;
 
 use serde::Serialize;
 
-use super::Context;
 use super::navigation::{ConcernSummary, Detail, SampledConcern};
 use super::output::Page;
+use super::{Context, ToolError};
 use crate::ide::{ConcernCode, EditPlan, Location, Mention, Preview};
 
 pub(super) fn add_to(registry: &mut super::Registry) {
@@ -27,7 +26,7 @@ pub(super) fn add_to(registry: &mut super::Registry) {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Planned {
-    /// What to give `aeromd_apply_edit_plan`, while this server runs.
+    /// What to give `aeromd_apply_edit_plan`.
     id: String,
     /// The plan itself, which can be given at any time. It is never cut.
     plan: EditPlan,
@@ -47,7 +46,7 @@ struct Planned {
     analysis: ConcernSummary,
 }
 
-fn previewed(context: &Context, preview: Preview, detail: Detail) -> Planned {
+fn previewed(context: &Context, preview: Preview, detail: Detail) -> Result<Planned, ToolError> {
     let Preview { plan, diff, concerns, unconfirmed, mentions, .. } = preview;
     let cap = context.limits().references;
     let unrepaired = concerns
@@ -55,9 +54,9 @@ fn previewed(context: &Context, preview: Preview, detail: Detail) -> Planned {
         .filter(|it| matches!(it.code, ConcernCode::Unrepaired | ConcernCode::Shadowing));
     let unrepaired = super::navigation::sample(unrepaired.collect(), cap);
     let (unconfirmed, mentions) = (Page::of(unconfirmed, cap), Page::of(mentions, cap));
-    let unread = context.snapshot().coverage().analysis.unread;
-    context.plans.keep(&plan);
-    Planned {
+    let unread = context.coverage().analysis.unread;
+    context.keep_plan(&plan)?;
+    Ok(Planned {
         id: plan.id().into(),
         plan,
         diff,
@@ -71,5 +70,5 @@ fn previewed(context: &Context, preview: Preview, detail: Detail) -> Planned {
         mentions: mentions.items,
         total_mentions: mentions.total,
         analysis: detail.analysis(concerns.is_empty(), &concerns, unread),
-    }
+    })
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Planned;
-use crate::ide::{plan_made_moves, plan_moves};
+use crate::Edit;
 use crate::tools::{Area, Context, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
@@ -38,9 +38,8 @@ impl Tool for PlanMove {
 
     fn run(self, context: &Context) -> Result<Planned, ToolError> {
         let more = self.more.into_iter().map(|it| (it.from, it.to));
-        let moves: Vec<_> = [(self.from, self.to)].into_iter().chain(more).collect();
-        let plan = if self.already_moved { plan_made_moves } else { plan_moves };
-        let preview = plan(context.snapshot(), &moves, context.task())?;
-        Ok(super::previewed(context, preview, Default::default()))
+        let moves = [(self.from, self.to)].into_iter().chain(more);
+        let edit = if self.already_moved { Edit::made_moves(moves) } else { Edit::moves(moves) };
+        super::previewed(context, context.plan(edit)?, Default::default())
     }
 }

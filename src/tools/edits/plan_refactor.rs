@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Planned;
+use crate::Edit;
 use crate::ide::{Place, Refactor};
 use crate::tools::input::{At, TimeoutMs};
 use crate::tools::navigation::Yield;
@@ -63,17 +64,17 @@ impl Tool for PlanRefactor {
     type Output = Refactoring;
 
     fn run(self, context: &Context) -> Result<Refactoring, ToolError> {
-        let task = context.task_within(self.timeout_ms.duration());
+        let context = &context.within(self.timeout_ms.duration());
         let at = Place::new(context.snapshot(), &self.path, self.position.into())?;
         let end = self.end.unwrap_or(self.position).into();
         if let Some(id) = &self.action {
-            let preview = context.navigator.plan_refactor(&at, end, id, &task)?;
-            let planned = super::previewed(context, preview, Default::default());
+            let preview = context.plan(Edit::refactor(at, end, id))?;
+            let planned = super::previewed(context, preview, Default::default())?;
             return Ok(Refactoring::Planned(Box::new(planned)));
         }
-        let page = Page::of(context.navigator.refactors(&at, end, &task)?, context.list_cap(100));
+        let page = Page::of(context.refactors(&at, end)?, context.list_cap(100));
         Ok(Refactoring::Offered(OfferedRefactors {
-            provider: context.navigator.provider(&at.path)?.name().into(),
+            provider: context.provider(&at.path)?.name().into(),
             result: Yield::of(page.total),
             capability: if page.total == 0 { Capability::Unknown } else { Capability::Available },
             total_actions: page.total,

@@ -2,15 +2,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Planned;
-use crate::ide::{Include, Place};
+use crate::ide::Include;
+use crate::tools::failures;
 use crate::tools::input::{At, Bounded};
 use crate::tools::navigation::Detail;
 use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Edit, Error, Target};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct PlanRename {
-    /// An id, or a name such as `Cart.add`. Give this, or `path` and `position`.
+    /// An id, a name such as `Cart.add`, or `page.md#heading`. Give this, or `path` and `position`.
     symbol: Option<String>,
     /// The file, from the root.
     #[serde(alias = "uri", alias = "nodeId")]
@@ -46,12 +48,11 @@ impl Tool for PlanRename {
     type Output = Planned;
 
     fn run(self, context: &Context) -> Result<Planned, ToolError> {
-        let (task, detail) =
-            (context.task_within(self.timeout_ms.duration()), self.include_analysis_details);
-        let snapshot = context.snapshot();
-        let at = match (&self.symbol, &self.path, self.position) {
-            (Some(symbol), None, None) => context.navigator.place_of(snapshot, symbol, &task)?,
-            (None, Some(path), Some(position)) => Place::new(snapshot, path, position.into())?,
+        let (context, detail) =
+            (&context.within(self.timeout_ms.duration()), self.include_analysis_details);
+        let target = match (&self.symbol, &self.path, self.position) {
+            (Some(symbol), None, None) => symbol.into(),
+            (None, Some(path), Some(position)) => Target::at(path, position.into()),
             _ => {
                 return Err(ToolError::invalid(
                     "position",
@@ -60,13 +61,12 @@ impl Tool for PlanRename {
             }
         };
         let starts =
-            self.include.iter().map(|it| Ok((snapshot.path(&it.path)?, it.position.into())));
+            self.include.iter().map(|it| Ok((context.path(&it.path)?, it.position.into())));
         let starts = starts.collect::<Result<_, ToolError>>()?;
         let include = if self.include_unconfirmed { Include::All } else { Include::At(starts) };
-        let preview = context
-            .navigator
-            .plan_rename_including(&at, &self.new_name, &include, &task)
-            .map_err(|error| ToolError::of_ide(error, detail))?;
-        Ok(super::previewed(context, preview, detail))
+        match context.plan(Edit::rename_including(target, &self.new_name, include)) {
+            Err(Error::Edit(error)) => Err(failures::of_edit(&error, detail)),
+            preview => super::previewed(context, preview?, detail),
+        }
     }
 }

@@ -2,9 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Planned;
-use crate::ide::{Placement, Selector, plan_symbol_edit};
+use crate::ide::Placement;
 use crate::tools::input::{At, Choice};
 use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Edit, Target};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -32,14 +33,12 @@ impl Tool for PlanSymbolEdit {
     type Output = Planned;
 
     fn run(self, context: &Context) -> Result<Planned, ToolError> {
-        let (task, operation) = (context.task(), self.operation.0);
-        let (path, selector) = match (self.path, self.position, &self.symbol) {
-            (Some(path), Some(position), None) => (path, Selector::At(position.into())),
-            (Some(path), None, Some(name)) => (path, Selector::Name(name.trim())),
-            (None, None, Some(name)) => {
-                let at = context.navigator.place_of(context.snapshot(), name, task)?;
-                (at.path.to_string(), Selector::At(at.position))
+        let target = match (&self.path, self.position, &self.symbol) {
+            (Some(path), Some(position), None) => Target::at(path, position.into()),
+            (Some(path), None, Some(name)) => {
+                format!("{}#{}", context.path(path)?, name.trim()).into()
             }
+            (None, None, Some(name)) => name.into(),
             _ => {
                 return Err(ToolError::invalid(
                     "symbol",
@@ -47,10 +46,13 @@ impl Tool for PlanSymbolEdit {
                 ));
             }
         };
-        let text = self.text.or((operation == Placement::Delete).then(String::new));
+        let text = self.text.or((self.operation.0 == Placement::Delete).then(String::new));
         let text = text.ok_or_else(|| ToolError::invalid("text", "give the new text"))?;
-        let (snapshot, path) = context.file(&path)?;
-        let preview = plan_symbol_edit(&snapshot, &path, selector, operation, &text, task)?;
-        Ok(super::previewed(context, preview, Default::default()))
+        let snapshot = match &self.path {
+            Some(path) => context.file(path)?.0,
+            None => context.snapshot().clone(),
+        };
+        let preview = snapshot.plan(Edit::declaration(target, self.operation.0, &text))?;
+        super::previewed(context, preview, Default::default())
     }
 }

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::apply_edit_plan::AppliedPlan;
-use crate::ide::Journal;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
+use crate::workspace::Writing;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -23,8 +23,8 @@ impl Tool for UndoEditPlan {
     type Output = AppliedPlan;
 
     fn run(self, context: &Context) -> Result<AppliedPlan, ToolError> {
-        let (writer, approval) = (context.writer()?, context.approval()?);
-        let undo = if self.allow_incomplete { Journal::undo_unproved } else { Journal::undo };
-        Ok(undo(&context.journal, context.snapshot(), writer, approval, context.task())?.into())
+        Ok(context
+            .write(if self.allow_incomplete { Writing::UndoUnproved } else { Writing::Undo })?
+            .into())
     }
 }

@@ -1,13 +1,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::git::{GitError, Repository};
+use crate::Cap;
 use crate::github::Timestamp;
-use crate::github::hotspots::{self, Options, Report};
+use crate::github::hotspots::{Options, Report};
 use crate::tools::input::{Bounded, Glob, Offset};
 use crate::tools::output::Page;
-use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
-use crate::{Cap, ProviderError};
+use crate::tools::{Area, Context, Effect, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -73,48 +72,5 @@ impl Tool for AnalyzeHotspots {
             truncated: self.offset.get() + report.files.len() < report.total_files,
             report,
         })
-    }
-}
-
-impl Context {
-    /// Hotspots from the root's own history, or from GitHub if it is in no checkout.
-    ///
-    /// # Errors
-    /// If there is no such root, or neither Git nor GitHub gives its history.
-    pub fn hotspots(&self, options: &Options) -> Result<Report, ToolError> {
-        let (snapshot, task) = (self.snapshot(), self.task());
-        let root = snapshot
-            .roots()
-            .nth(options.root)
-            .ok_or(hotspots::HotspotError::NoRoot(options.root))?;
-        let local = self.git.as_deref().map(|git| Repository::open(git, root, task).map(|_| git));
-        let cause = match local {
-            Some(Ok(git)) => return Ok(hotspots::from_git(snapshot, git, options, task)?),
-            Some(Err(
-                error @ (GitError::NoCheckout(_)
-                | GitError::Provider(ProviderError::Unavailable(_))),
-            )) => error.to_string(),
-            Some(Err(error)) => return Err(ProviderError::from(error).into()),
-            None => "this host has no Git; build it with the `git` feature".into(),
-        };
-        let checkout = self
-            .checkouts(|_| true)
-            .ok()
-            .and_then(|all| all.into_iter().find(|it| it.root == options.root));
-        let missing = || {
-            ToolError::new(
-                ErrorCode::BackendUnavailable,
-                format!(
-                    "there is no history ({cause}); open a checkout, or name the repository to the host"
-                ),
-            )
-        };
-        Ok(hotspots::from_api(
-            snapshot,
-            self.github().map_err(|_| missing())?,
-            &checkout.ok_or_else(missing)?,
-            options,
-            task,
-        )?)
     }
 }

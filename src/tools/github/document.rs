@@ -31,7 +31,7 @@ pub(super) trait Home: 'static {
         context: &Context,
         path: &str,
     ) -> Result<(WorkspacePath, Document, ContentVersion), ToolError> {
-        let path = context.snapshot().path(path)?;
+        let path = context.path(path)?;
         let text = Self::read(context, &path)?;
         Ok((path, Document::parse(&text)?, ContentVersion::of(&text)))
     }
@@ -85,7 +85,7 @@ impl Home for Saved {
     type Stored = SavedWork;
 
     fn read(context: &Context, path: &WorkspacePath) -> Result<String, ToolError> {
-        Ok(SavedFile::open_within(context.writer()?, path, FILE_ENDING, context.task())?
+        Ok(SavedFile::open_within(&*context.writer()?, path, FILE_ENDING, context.task())?
             .text()?
             .into())
     }
@@ -96,11 +96,11 @@ impl Home for Saved {
         version: Option<ContentVersion>,
         text: &str,
     ) -> Result<SavedWork, ToolError> {
-        if context.snapshot().is_unsaved(path) {
+        if context.is_unsaved(path) {
             return Err(crate::ide::PlanError::Unsaved(path.clone()).into());
         }
-        let mut file =
-            SavedFile::open_within(context.writer()?, path, FILE_ENDING, context.task())?;
+        let writer = context.writer()?;
+        let mut file = SavedFile::open_within(&*writer, path, FILE_ENDING, context.task())?;
         file.expect(version)?;
         Ok(SavedWork { path: path.clone(), version: file.write(text)? })
     }
@@ -142,7 +142,7 @@ impl Home for Live {
     type Stored = PlannedWork;
 
     fn read(context: &Context, path: &WorkspacePath) -> Result<String, ToolError> {
-        Ok(context.snapshot().read(path)?.into_string())
+        Ok(context.read(path)?.into_string())
     }
 
     fn write(

@@ -1,13 +1,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Fetch;
 use super::provenance::Provenance;
-use crate::WorkspacePath;
 use crate::github::{ItemFilter, ItemId, Relation, State, Touch, UnmatchedFile, WorkGraph};
 use crate::tools::input::{Choice, MaxResults, Offset};
 use crate::tools::output::{Detached, Page};
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
+use crate::{Fetch, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -102,12 +101,16 @@ impl Tool for GetRelatedWork {
     type Output = RelatedWork;
 
     fn run(self, context: &Context) -> Result<RelatedWork, ToolError> {
-        let path = context.snapshot().path(&self.path)?;
-        if !context.snapshot().exists(&path) {
-            return Err(crate::Error::NotFound(path).into());
+        let path = context.path(&self.path)?;
+        if !context.exists(&path) {
+            return Err(crate::Error::not_found(path).into());
         }
-        let (work, mut failures) = context
+        let (work, failures) = context
             .work_graph(self.state.0, if self.refresh { Fetch::Always } else { Fetch::IfStale })?;
+        let mut failures: Vec<_> = failures
+            .into_iter()
+            .map(|it| ToolError::from(it.error).with("repository", it.repository.to_string()))
+            .collect();
         let github = context.github()?;
         let checkouts = context.checkouts(|it| github.knows(it))?;
         // What is under way in another root says nothing about this path.

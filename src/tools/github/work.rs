@@ -11,7 +11,7 @@ use super::provenance::Provenance;
 use super::work_view::{ExportedWork, InspectedWork, WorkView};
 use crate::ContentVersion;
 use crate::github::work::{Document, Parts, Removal};
-use crate::github::{Capture, ItemFilter, ItemId, Repository};
+use crate::github::{Capture, ItemFilter, ItemId, Repository, Timestamp};
 use crate::tools::input::{Choice, MaxResults, Offset};
 use crate::tools::output::{Detached, Page};
 use crate::tools::{Area, Context, Effect, Registry, Tool, ToolError};
@@ -73,7 +73,7 @@ impl Create {
         let (mut document, mut parts) = (Document::default(), Parts::default());
         (parts.title, parts.repositories) = (self.title, self.repositories);
         document.update(parts, &Removal::default())?;
-        H::write(context, &context.snapshot().path(&self.path)?, None, &document.to_text())
+        H::write(context, &context.path(&self.path)?, None, &document.to_text())
     }
 }
 
@@ -111,7 +111,7 @@ impl Inspect {
             (Some(item), _) => WorkView::Item { context: Detached::new(document.context(&item)?) },
             (None, Shown::Table) => WorkView::Table { table: document.table(repositories) },
             (None, Shown::Schedule) => {
-                let schedule = document.schedule(context.now()?.date());
+                let schedule = document.schedule(Timestamp::now(context.clock()?).date());
                 WorkView::Schedule { mermaid: schedule.to_mermaid(), schedule }
             }
             (None, Shown::Cards) => {
@@ -211,7 +211,11 @@ struct Import {
 impl Import {
     fn run<H: Home>(self, context: &Context) -> Result<H::Stored, ToolError> {
         // It would shut out every real snapshot until then.
-        if context.now().is_ok_and(|now| self.snapshot.fetched_at.date() > now.date()) {
+        if context
+            .clock()
+            .map(Timestamp::now)
+            .is_ok_and(|now| self.snapshot.fetched_at.date() > now.date())
+        {
             return Err(ToolError::invalid(
                 "snapshot.fetchedAt",
                 "it lies in the future; give the time of the fetch",

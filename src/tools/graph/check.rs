@@ -66,7 +66,7 @@ impl Tool for Check {
                 options = options.severity(code, Severity::Off);
             }
         }
-        let selection = context.snapshot().select(&self.glob.0, context.task())?;
+        let selection = context.select(&self.glob.0, context.task())?;
         if selection.files().is_empty() && !self.glob.0.is_everything() {
             return Err(ToolError::invalid(
                 "glob",
@@ -74,10 +74,8 @@ impl Tool for Check {
             ));
         }
         let mut report = match &self.since {
-            Some(base) => context.changes(base, None)?.check(&options, context.task())?,
-            None => {
-                context.navigator.symbols(selection.snapshot()).check(&options, context.task())?
-            }
+            Some(base) => context.since(base)?.check(&options)?,
+            None => context.showing(selection.snapshot().clone()).try_check(&options)?,
         };
         report.problems.retain(|it| self.min_severity.is_none_or(|least| it.severity >= least.0));
         report.problems.order_by_key(|problem| Reverse(problem.severity));
@@ -94,7 +92,7 @@ impl Tool for Check {
             counts_by_code: counts,
             truncated: page.is_truncated(),
             problems: page.items,
-            coverage: context.coverage(&report.coverage),
+            coverage: context.covered(&report.coverage),
         })
     }
 }

@@ -49,7 +49,7 @@ impl Tool for ExportMermaid {
                 let (snapshot, path) = context.file(path)?;
                 snapshot.neighborhood(path, Traversal::default().depth(self.depth.0))?.graph
             }
-            None => context.snapshot().graph(),
+            None => context.graph(),
         };
         let mermaid = graph.to_mermaid(if self.verbose {
             MermaidStyle::Verbose
@@ -69,7 +69,7 @@ impl Tool for ExportMermaid {
             warning: mermaid.warning,
             total_nodes: graph.nodes.len(),
             total_edges: graph.edges.len(),
-            coverage: context.coverage(&graph.coverage),
+            coverage: context.covered(&graph.coverage),
         })
     }
 }

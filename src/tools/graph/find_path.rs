@@ -67,7 +67,7 @@ impl Tool for FindPath {
             path: files,
             truncated: edges.is_truncated(),
             edges: edges.items,
-            coverage: context.coverage(&coverage),
+            coverage: context.covered(&coverage),
         })
     }
 }

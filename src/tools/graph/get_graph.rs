@@ -1,10 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::github::ItemFilter;
 use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Choice, Glob};
-use crate::tools::{Area, Context, Fetch, Tool, ToolError};
+use crate::tools::{Area, Context, Tool, ToolError};
 use crate::view::{
     Arrangement, Layout, Lens, NodeKind, Omitted, Preset, Simulation, View, ViewEdge, ViewNode,
 };
@@ -89,16 +88,21 @@ impl Tool for GetGraph {
             .max_nodes(self.max_results.0)
             .max_edges(self.max_edges.0)
             .max_bytes(context.limits().graph_bytes);
-        let mut snapshot =
-            context.snapshot().select(&self.glob.0, context.task())?.snapshot().clone();
+        let mut snapshot = context.select(&self.glob.0, context.task())?.snapshot().clone();
         if let Some(path) = &self.path {
             snapshot = snapshot.including(path, context.task())?;
             snapshot.facts(path)?;
             lens = lens.active(snapshot.path(path)?);
         }
         let graph = snapshot.graph().within(&self.glob.0);
-        let (work, _) = context.work_graph(ItemFilter::Open, Fetch::Never).unwrap_or_default();
-        let projection = work.extend(View::from(&graph)).project(&lens);
+        let whole = View::from(&graph);
+        #[cfg(feature = "github")]
+        let whole = match context.work_graph(crate::github::ItemFilter::Open, crate::Fetch::Never) {
+            Ok((work, _)) => work.extend(whole),
+            // A host with no connection has no capture either.
+            Err(_) => whole,
+        };
+        let projection = whole.project(&lens);
 
         let view = &projection.view;
         let layout = self.layout.map(|Choice(arrangement)| match arrangement {
@@ -116,7 +120,7 @@ impl Tool for GetGraph {
             total_edges: projection.total_edges,
             omitted: projection.omitted,
             truncated: projection.is_truncated(),
-            coverage: context.coverage(&graph.coverage),
+            coverage: context.covered(&graph.coverage),
         })
     }
 }

@@ -41,13 +41,12 @@ impl Tool for GetHubs {
 
     fn run(self, context: &Context) -> Result<Hubs, ToolError> {
         let count = self.max_results.0;
-        let hubs =
-            context.snapshot().hubs(&self.glob.0, self.offset.get() + count + 1, context.task())?;
+        let hubs = context.hubs(&self.glob.0, self.offset.get() + count + 1, context.task())?;
         let page = Page::at(self.offset, hubs.items, context.list_cap(count));
         Ok(Hubs {
             truncated: page.is_truncated(),
             hubs: page.items,
-            coverage: context.coverage(&hubs.coverage),
+            coverage: context.covered(&hubs.coverage),
         })
     }
 }

@@ -4,11 +4,12 @@ use aeromd_core::Order;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::github::{ItemFilter, ItemId, Timestamp};
 use crate::tools::coverage::Covered;
+#[cfg(feature = "github")]
+use crate::tools::github::open_work::{OpenWork, open_work};
 use crate::tools::input::{Choice, MaxResults, Offset, Ordinal, following};
 use crate::tools::output::Page;
-use crate::tools::{Area, Context, Fetch, Tool, ToolError};
+use crate::tools::{Area, Context, Tool, ToolError};
 use crate::{Cap, Reached, ReferenceKind, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
@@ -42,6 +43,7 @@ pub(super) struct Dependents {
     /// The changed paths that are no discovered file.
     unknown: Vec<WorkspacePath>,
     /// Null unless a capture from GitHub is cached.
+    #[cfg(feature = "github")]
     work: Option<OpenWork>,
     total_code: usize,
     total_tests: usize,
@@ -51,30 +53,6 @@ pub(super) struct Dependents {
     truncated: bool,
     #[serde(flatten)]
     coverage: Covered,
-}
-
-/// The open pull requests on the changed files, and on those that depend on them.
-#[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-struct OpenWork {
-    /// When the oldest capture was made.
-    fetched_at: Timestamp,
-    /// Whether the captures hold every open pull request, with all of its files.
-    complete: bool,
-    pull_requests: Vec<OpenPullRequest>,
-    total_pull_requests: usize,
-}
-
-/// A pull request that is under way.
-#[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-struct OpenPullRequest {
-    id: ItemId,
-    title: String,
-    author: Option<String>,
-    /// Those of the files that it changes.
-    paths: Vec<WorkspacePath>,
 }
 
 impl Tool for GetImpact {
@@ -93,27 +71,30 @@ impl Tool for GetImpact {
         }
         let traversal =
             following(&self.kinds).depth(self.depth.map_or(usize::MAX, |depth| depth.0));
-        let mut impact = context.snapshot().impact(&changed, traversal)?;
-        let is_known = |path: &&String| {
-            context.snapshot().path(path).is_ok_and(|it| !impact.unknown.contains(&it))
-        };
+        let mut impact = context.dependents(&changed, traversal)?;
+        let is_known =
+            |path: &&String| context.path(path).is_ok_and(|it| !impact.unknown.contains(&it));
         let known: Vec<_> = changed.iter().copied().filter(is_known).cloned().collect();
         if impact.tests.len() > 1 {
-            let ranked = context.impact(None, &known)?.tests;
+            let ranked = context.impact(known)?.tests;
             let places: BTreeMap<_, _> = ranked.iter().map(|it| &it.path).zip(0..).collect();
             impact.tests.order_by_key(|it| places.get(&it.id).copied().unwrap_or(usize::MAX));
         }
-        let reached = impact
-            .code
-            .iter()
-            .chain(&impact.tests)
-            .chain(&impact.documents)
-            .map(|it| it.id.clone());
-        let met: Vec<_> = changed
-            .iter()
-            .filter_map(|it| context.snapshot().path(it).ok())
-            .chain(reached)
-            .collect();
+        #[cfg(feature = "github")]
+        let work = {
+            let reached = impact
+                .code
+                .iter()
+                .chain(&impact.tests)
+                .chain(&impact.documents)
+                .map(|it| it.id.clone());
+            open_work(
+                context,
+                &Vec::from_iter(
+                    changed.iter().filter_map(|it| context.path(it).ok()).chain(reached),
+                ),
+            )
+        };
         let cap = Cap { entries: self.max_results.0, bytes: context.limits().list_bytes / 3 };
         let [code, tests, documents] =
             [impact.code, impact.tests, impact.documents].map(|it| Page::at(self.offset, it, cap));
@@ -125,32 +106,13 @@ impl Tool for GetImpact {
             tests: tests.items,
             documents: documents.items,
             unknown: unknown.items,
-            work: open_work(context, &met),
+            #[cfg(feature = "github")]
+            work,
             total_code: code.total,
             total_tests: tests.total,
             total_documents: documents.total,
             total_unknown: unknown.total,
-            coverage: context.coverage(&impact.coverage),
+            coverage: context.covered(&impact.coverage),
         })
     }
-}
-
-/// The open pull requests that change any of `paths`, if a capture is cached.
-fn open_work(context: &Context, paths: &[WorkspacePath]) -> Option<OpenWork> {
-    let (work, failures) = context.work_graph(ItemFilter::Open, Fetch::Never).ok()?;
-    let fetched_at = work.captures().iter().map(|it| it.fetched_at).min()?;
-    let entries = work.touching(paths).into_iter().map(|touch| OpenPullRequest {
-        id: touch.id,
-        title: touch.item.title.clone(),
-        author: touch.item.author.clone(),
-        paths: touch.paths.into_iter().cloned().collect(),
-    });
-    let page = Page::of(entries, context.limits().diagnostics);
-    let complete = failures.is_empty() && work.captures().iter().all(|it| it.complete);
-    Some(OpenWork {
-        fetched_at,
-        complete,
-        pull_requests: page.items,
-        total_pull_requests: page.total,
-    })
 }

@@ -73,7 +73,7 @@ impl Tool for GetNeighborhood {
             truncated: nodes.is_truncated() || edges.is_truncated(),
             nodes: nodes.items,
             edges: edges.items,
-            coverage: context.coverage(&graph.coverage),
+            coverage: context.covered(&graph.coverage),
         })
     }
 }

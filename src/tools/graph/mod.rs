@@ -1,4 +1,5 @@
 mod check;
+mod explain;
 mod export_mermaid;
 mod find_path;
 mod get_graph;
@@ -13,5 +14,6 @@ pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<get_impact::GetImpact>();
     registry.add_built_in::<get_hubs::GetHubs>();
     registry.add_built_in::<check::Check>();
+    registry.add_built_in::<explain::Explain>();
     registry.add_built_in::<export_mermaid::ExportMermaid>();
 }

@@ -2,14 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use crate::Task;
-use crate::symbols::{Sites, Symbol, SymbolError, SymbolGraph, UseSite};
+use crate::symbols::{Sites, Symbol, UseSite};
 use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, MaxResults, Offset};
 use crate::tools::output::Page;
-use crate::tools::{Area, Context, ErrorCode, Tool, ToolError};
+use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Error, Snapshot};
 
 /// A common name is in many files, and the first question parses them.
 type TimeoutMs = Bounded<1, 30_000, 120_000>;
@@ -69,10 +68,9 @@ pub(super) struct Calls {
 fn answer(
     context: &Context,
     (offset, count, timeout): (Offset, MaxResults, TimeoutMs),
-    question: impl FnOnce(&SymbolGraph, &Task) -> Result<Sites, SymbolError>,
+    question: impl FnOnce(&Snapshot) -> Result<Sites, Error>,
 ) -> Result<Calls, ToolError> {
-    let graph = context.navigator.symbols(context.snapshot());
-    let found = question(&graph, &context.task_within(timeout.duration()))?;
+    let found = question(&context.within(timeout.duration()))?;
     let cap = context.list_cap(count.0);
     let symbols = Page::of(found.symbols, context.limits().diagnostics);
     let (calls, unresolved) =
@@ -84,7 +82,7 @@ fn answer(
         total_calls: calls.total,
         unresolved: unresolved.items,
         total_unresolved: unresolved.total,
-        coverage: context.coverage(&found.coverage),
+        coverage: context.covered(&found.coverage),
     })
 }
 
@@ -99,8 +97,8 @@ impl Tool for GetCallers {
     type Output = Calls;
 
     fn run(self, context: &Context) -> Result<Calls, ToolError> {
-        answer(context, (self.offset, self.max_results, self.timeout_ms), |graph, task| {
-            graph.callers(self.symbol.as_str(), self.depth.0 as u32, task)
+        answer(context, (self.offset, self.max_results, self.timeout_ms), |snapshot| {
+            snapshot.callers(self.symbol, self.depth.0 as u32)
         })
     }
 }
@@ -116,26 +114,11 @@ impl Tool for GetCallees {
 
     fn run(self, context: &Context) -> Result<Calls, ToolError> {
         let (symbol, depth) = (self.symbol.as_str(), self.depth.map(|it| it.0 as u32));
-        answer(context, (self.offset, self.max_results, self.timeout_ms), |graph, task| match self
-            .to
-            .as_deref()
-        {
-            Some(to) => graph.call_path(symbol, to, depth.unwrap_or(8), task),
-            None => graph.callees(symbol, depth.unwrap_or(1), task),
-        })
-    }
-}
-
-impl From<SymbolError> for ToolError {
-    fn from(error: SymbolError) -> Self {
-        const CHOICES_SHOWN: usize = 50;
-        match error {
-            SymbolError::Workspace(error) => error.into(),
-            SymbolError::Ambiguous { ref choices, .. } => {
-                let ids: Vec<_> = choices.iter().take(CHOICES_SHOWN).map(|it| &it.id).collect();
-                Self::new(ErrorCode::InvalidInput, &error).with("choices", json!(ids))
+        answer(context, (self.offset, self.max_results, self.timeout_ms), |snapshot| {
+            match self.to.as_deref() {
+                Some(to) => snapshot.call_path(symbol, to, depth.unwrap_or(8)),
+                None => snapshot.callees(symbol, depth.unwrap_or(1)),
             }
-            _ => Self::new(ErrorCode::NotFound, error),
-        }
+        })
     }
 }

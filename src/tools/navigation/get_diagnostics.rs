@@ -68,16 +68,16 @@ impl Tool for GetDiagnostics {
     type Output = FileDiagnostics;
 
     fn run(self, context: &Context) -> Result<FileDiagnostics, ToolError> {
-        let task = context.task_within(self.timeout_ms.duration());
+        let context = context.within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
-        let found = context.navigator.diagnostics(&snapshot, &path, &task)?;
+        let found = snapshot.diagnostics(&path)?;
         let page = Page::at(
             self.offset,
             found.items.into_iter().map(entry),
             context.list_cap(self.max_results.0),
         );
         Ok(FileDiagnostics {
-            provider: context.navigator.provider(&path)?.name().into(),
+            provider: context.provider(&path)?.name().into(),
             path,
             freshness: if found.is_fresh { Currency::Current } else { Currency::Unknown },
             inconclusive: page.total == 0 && !found.is_fresh,

@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ConcernSummary, Detail, Yield};
-use crate::Task;
-use crate::ide::{IdeError, Located, Location, Navigator, Place};
+use crate::ide::{Located, Location, Place};
 use crate::tools::input::{At, MaxResults, Offset, TimeoutMs};
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Error, Snapshot};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -46,17 +46,13 @@ pub(super) struct Sites {
     analysis: ConcernSummary,
 }
 
-type Question = fn(&Navigator, &Place, &Task) -> Result<Located, IdeError>;
+type Question = fn(&Snapshot, &Place) -> Result<Located, Error>;
 
 impl Input {
     fn answer(self, context: &Context, question: Question) -> Result<Sites, ToolError> {
-        let task = context.task_within(self.timeout_ms.duration());
+        let context = context.within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
-        let found = question(
-            &context.navigator,
-            &Place::new(&snapshot, &path, self.position.into())?,
-            &task,
-        )?;
+        let found = question(&snapshot, &Place::new(&snapshot, &path, self.position.into())?)?;
         let cap = context.list_cap(self.max_results.0);
         let (locations, unconfirmed) = (
             Page::at(self.offset, found.locations, cap),
@@ -64,7 +60,7 @@ impl Input {
         );
         let unread = snapshot.coverage().analysis.unread;
         Ok(Sites {
-            provider: context.navigator.locator(&path)?.name().into(),
+            provider: found.provider,
             result: Yield::of(locations.total),
             inconclusive: locations.total == 0,
             truncated: locations.is_truncated() || unconfirmed.is_truncated(),
@@ -82,7 +78,7 @@ impl Input {
 }
 
 macro_rules! locating_tool {
-    ($tool:ident, $question:ident, $name:literal, $title:literal, $description:literal) => {
+    ($tool:ident, $question:expr, $name:literal, $title:literal, $description:literal) => {
         #[derive(Deserialize, JsonSchema)]
         #[serde(transparent)]
         pub(super) struct $tool(Input);
@@ -95,7 +91,7 @@ macro_rules! locating_tool {
             type Output = Sites;
 
             fn run(self, context: &Context) -> Result<Sites, ToolError> {
-                self.0.answer(context, Navigator::$question)
+                self.0.answer(context, $question)
             }
         }
     };
@@ -103,21 +99,21 @@ macro_rules! locating_tool {
 
 locating_tool!(
     GetDefinition,
-    definitions,
+    |snapshot, at| snapshot.definition(at),
     "aeromd_get_definition",
     "Go to definition",
     "Finds where the name at a position is declared, following imports and types."
 );
 locating_tool!(
     GetSymbolReferences,
-    references,
+    Snapshot::located_uses,
     "aeromd_get_symbol_references",
     "Uses of a symbol",
     "Finds the declarations and uses of the name at a position. `unconfirmed` holds sites with that name whose type is unknown. For what imports a file, use aeromd_get_backlinks."
 );
 locating_tool!(
     GetImplementations,
-    implementations,
+    Snapshot::located_implementations,
     "aeromd_get_implementations",
     "Implementations",
     "Finds the subclasses or overrides of the class, interface or method at a position."

@@ -49,8 +49,8 @@ impl Tool for GetBacklinks {
     type Output = Backlinks;
 
     fn run(self, context: &Context) -> Result<Backlinks, ToolError> {
-        let path = context.snapshot().path(&self.path)?;
-        let sources = context.snapshot().select(&self.glob.0, context.task())?;
+        let path = context.path(&self.path)?;
+        let sources = context.select(&self.glob.0, context.task())?;
         let found = sources.backlinks_with_mentions(&path, context.task())?;
         let cap = Cap { entries: self.max_results.0, ..context.limits().references };
         let page = Page::at(self.offset, found.items.into_iter().map(Reference::from), cap);
@@ -59,8 +59,8 @@ impl Tool for GetBacklinks {
             total_references: page.total,
             truncated: page.is_truncated(),
             references: page.items,
-            resolution_discovery: context.discovery(&context.snapshot().coverage().discovery),
-            coverage: context.coverage(&found.coverage),
+            resolution_discovery: context.discovery(&context.coverage().discovery),
+            coverage: context.covered(&found.coverage),
         })
     }
 }

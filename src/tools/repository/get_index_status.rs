@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::tools::coverage::Covered;
-use crate::tools::{Area, Context, Freshness, Tool, ToolError};
-use crate::{Budgets, Language};
+use crate::tools::{Area, Context, Tool, ToolError};
+use crate::{Budgets, Freshness, Language};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -63,9 +63,9 @@ impl Tool for GetIndexStatus {
             total_nodes: graph.nodes.len(),
             total_edges: graph.edges.len(),
             nodes_by_kind: Language::ALL.iter().map(|&kind| (kind, count(kind))).collect(),
-            freshness: context.freshness.clone(),
+            freshness: context.freshness().clone(),
             budgets: *snapshot.budgets(),
-            coverage: context.coverage(&graph.coverage),
+            coverage: context.covered(&graph.coverage),
         })
     }
 }

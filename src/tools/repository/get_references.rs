@@ -54,7 +54,7 @@ impl Tool for GetReferences {
             total_references: page.total,
             truncated: page.is_truncated(),
             references: page.items,
-            coverage: context.coverage(&found.coverage),
+            coverage: context.covered(&found.coverage),
         })
     }
 }

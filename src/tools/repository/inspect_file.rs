@@ -108,7 +108,7 @@ impl Tool for InspectFile {
             total_sections: sections.total,
             references: references.items,
             total_references: references.total,
-            coverage: context.coverage(&found.coverage),
+            coverage: context.covered(&found.coverage),
         })
     }
 }

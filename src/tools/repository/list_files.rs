@@ -41,7 +41,7 @@ impl Tool for ListFiles {
     type Output = FileList;
 
     fn run(self, context: &Context) -> Result<FileList, ToolError> {
-        let selection = context.snapshot().select(&self.glob.0, context.task())?;
+        let selection = context.select(&self.glob.0, context.task())?;
         let page = Page::at(
             self.offset,
             selection.files().iter().cloned(),

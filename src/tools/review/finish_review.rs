@@ -74,7 +74,7 @@ impl Tool for FinishReview {
             (self.checks, self.findings, self.investigation);
         let sources = match frozen.detached {
             true => frozen.sources(context.snapshot(), context.git()?, context.task())?,
-            false => context.snapshot().clone(),
+            false => aeromd_graph::Snapshot::clone(context),
         };
         let report = frozen.finish(&sources, results)?;
         Ok(FinishedReview { markdown: report.to_markdown(), sarif: report.to_sarif(), report })

@@ -38,7 +38,7 @@ impl Tool for ResolveReviewRules {
     type Output = ResolvedRules;
 
     fn run(self, context: &Context) -> Result<ResolvedRules, ToolError> {
-        let path = self.path.map(|it| context.snapshot().path(it)).transpose()?;
+        let path = self.path.map(|it| context.path(it)).transpose()?;
         Ok(ResolvedRules { rules: resolve_rules(&self.guidance, &self.rules, path.as_ref())? })
     }
 }

@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::SavedError;
 use crate::github::{ItemId, PublishError};
-use crate::review::{Attempt, Draft, Edit, Finding, Payload, Report};
+use crate::review::{Attempt, Draft, Edit, FILE_ENDING, Finding, Payload, Report};
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
+use crate::{SavedError, SavedFile};
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -60,7 +60,13 @@ impl Tool for ReviewDraft {
     type Output = DraftState;
 
     fn run(self, context: &Context) -> Result<DraftState, ToolError> {
-        let mut file = super::draft_file(context, &self.path)?;
+        let writer = context.writer()?;
+        let mut file = SavedFile::open_within(
+            &*writer,
+            &context.path(&self.path)?,
+            FILE_ENDING,
+            context.task(),
+        )?;
         let needed = |field| ToolError::invalid(field, "this action needs it");
         let mut draft = match (self.action, file.text()) {
             (Action::Save, old) => {
@@ -84,9 +90,8 @@ impl Tool for ReviewDraft {
                 let target = payload.target.parse().map_err(PublishError::from)?;
                 let hunks = context.github()?.hunks(&target, &payload.commit, context.task())?;
                 // The commit need not be checked out.
-                let at_commit =
-                    |git| context.snapshot().at(git, &payload.commit, context.task()).ok();
-                let sources = context.git.as_deref().and_then(at_commit);
+                let at_commit = |git| context.at(git, &payload.commit, context.task()).ok();
+                let sources = context.services.git.as_deref().and_then(at_commit);
                 draft.revalidate(sources.as_ref().unwrap_or(context.snapshot()), |path| {
                     hunks.get(path).cloned().unwrap_or_default()
                 })?;
@@ -96,7 +101,8 @@ impl Tool for ReviewDraft {
         if self.action != Action::Show {
             file.write(&draft.to_text())?;
         }
-        let approved = context.approvals.as_deref().is_some_and(|it| draft.is_approved(it));
+        let approved =
+            context.services.review_approvals.as_deref().is_some_and(|it| draft.is_approved(it));
         Ok(DraftState {
             path: self.path,
             findings: draft.findings().into(),

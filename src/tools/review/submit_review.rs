@@ -1,8 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::SavedFile;
 use crate::github::PublishError;
-use crate::review::Standing;
+use crate::review::{AttemptStatus, FILE_ENDING};
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
 
 #[derive(Deserialize, JsonSchema)]
@@ -16,7 +17,7 @@ pub(super) struct SubmitReview {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(super) struct PublishedReview {
     /// Always `published`. Any other outcome is an error, with its `details.status`.
-    status: Standing,
+    status: AttemptStatus,
     /// The review's page.
     url: String,
 }
@@ -33,17 +34,21 @@ impl Tool for SubmitReview {
     type Output = PublishedReview;
 
     fn run(self, context: &Context) -> Result<PublishedReview, ToolError> {
-        let approvals = context.approvals.as_deref().ok_or(PublishError::NotApproved)?;
-        let attempt = context.github()?.publish(
-            &mut super::draft_file(context, &self.path)?,
-            approvals,
+        let approvals =
+            context.services.review_approvals.as_deref().ok_or(PublishError::NotApproved)?;
+        let (github, writer) = (context.github()?, context.writer()?);
+        let mut file = SavedFile::open_within(
+            &*writer,
+            &context.path(&self.path)?,
+            FILE_ENDING,
             context.task(),
         )?;
+        let attempt = github.publish(&mut file, approvals, context.task())?;
         match attempt.standing {
-            Standing::Published => {
+            AttemptStatus::Published => {
                 Ok(PublishedReview { status: attempt.standing, url: attempt.detail })
             }
-            Standing::Rejected => {
+            AttemptStatus::Rejected => {
                 Err(ToolError::new(ErrorCode::RemoteError, attempt.detail)
                     .with("status", "rejected"))
             }

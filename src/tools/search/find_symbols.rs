@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::search::{SymbolMatch, SymbolQuery, find_symbols};
+use crate::search::{SymbolMatch, SymbolQuery};
 use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Choice, Glob, MaxResults, Offset};
 use crate::tools::output::{LONGEST_TEXT, Page, clipped};
@@ -57,7 +57,7 @@ impl Tool for FindSymbols {
             .language(self.language.map(|it| it.0))
             .scope(self.glob.0)
             .max_files(self.max_files.0);
-        let found = find_symbols(context.snapshot(), &query, context.task())?;
+        let found = context.search_symbols(&query)?;
         let page = Page::at(
             self.offset,
             found.symbols.into_iter().map(entry),
@@ -73,7 +73,7 @@ impl Tool for FindSymbols {
             parsed_files: found.files.len(),
             parse_recovery: recovered.items,
             total_parse_recovery: recovered.total,
-            coverage: context.coverage(&found.coverage),
+            coverage: context.covered(&found.coverage),
         })
     }
 }

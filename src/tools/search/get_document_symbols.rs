@@ -67,10 +67,10 @@ impl Tool for GetDocumentSymbols {
     type Output = FileOutline;
 
     fn run(self, context: &Context) -> Result<FileOutline, ToolError> {
-        let task = context.task_within(self.timeout_ms.duration());
+        let context = context.within(self.timeout_ms.duration());
         let (snapshot, path) = context.file(&self.path)?;
         let source = snapshot.read(&path)?;
-        let (outline, provider) = context.navigator.outline(&snapshot, &path, &task)?;
+        let (outline, provider) = snapshot.outline(&path)?;
 
         // Outer symbols are kept first, so a cut outline still spans the whole file.
         let symbols = &outline.symbols;

@@ -4,23 +4,10 @@ mod ranked;
 mod search_metadata;
 mod search_text;
 
-use super::ToolError;
-use crate::search::SearchError;
-
 pub(super) fn add_to(registry: &mut super::Registry) {
     registry.add_built_in::<ranked::Search>();
     registry.add_built_in::<search_text::SearchText>();
     registry.add_built_in::<search_metadata::SearchMetadata>();
     registry.add_built_in::<get_document_symbols::GetDocumentSymbols>();
     registry.add_built_in::<find_symbols::FindSymbols>();
-}
-
-impl From<SearchError> for ToolError {
-    fn from(error: SearchError) -> Self {
-        match error {
-            SearchError::Provider(error) => error.into(),
-            SearchError::Workspace(error) => error.into(),
-            _ => Self::invalid("query", error),
-        }
-    }
 }

@@ -85,7 +85,7 @@ impl Tool for Search {
             .mode(self.mode.0)
             .scope(self.glob.0)
             .max_results(self.offset.get() + self.max_results.0);
-        let ranking = context.searcher.search(context.snapshot(), &query, context.task())?;
+        let ranking = context.search(&query)?;
         let entry = |hit: &Hit| RankedFile {
             id: hit.id.clone(),
             kind: Language::of(hit.id.name()),
@@ -109,7 +109,7 @@ impl Tool for Search {
             provider: ranking.provider,
             fallback: ranking.fallback,
             semantic: ranking.semantic,
-            coverage: context.coverage(&ranking.coverage),
+            coverage: context.covered(&ranking.coverage),
         })
     }
 }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::search::{MetadataMatch, MetadataQuery, search_metadata};
+use crate::search::{MetadataMatch, MetadataQuery};
 use crate::tools::coverage::Covered;
 use crate::tools::input::{Glob, MaxResults, Offset};
 use crate::tools::output::{Room, json_bytes};
@@ -81,7 +81,7 @@ impl Tool for SearchMetadata {
                 ));
             }
         };
-        let found = search_metadata(context.snapshot(), &query, context.task())?;
+        let found = context.search_metadata(&query)?;
 
         let limits = context.limits();
         let (mut matches, mut room) = (Vec::new(), Room::new(limits.metadata_matches_bytes));
@@ -104,7 +104,7 @@ impl Tool for SearchMetadata {
             omissions,
             truncated: matches.len() < rest,
             matches,
-            coverage: context.coverage(&found.coverage),
+            coverage: context.covered(&found.coverage),
         })
     }
 }

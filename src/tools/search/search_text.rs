@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::search::{TextMatch, TextQuery, search_text};
+use crate::search::{TextMatch, TextQuery};
 use crate::tools::coverage::Covered;
 use crate::tools::input::{Bounded, Glob, MaxResults, Offset};
 use crate::tools::output::Page;
@@ -63,14 +63,14 @@ impl Tool for SearchText {
             .context_lines(self.context_lines.0 as u32)
             .scope(self.glob.0)
             .max_results(self.offset.get() + self.max_results.0);
-        let found = search_text(context.snapshot(), &query, context.task())?;
+        let found = context.search_text(&query)?;
         let page = Page::at(self.offset, found.matches, context.list_cap(self.max_results.0));
         Ok(MatchingLines {
             total_matches: found.total_matches,
             total_files: found.total_files,
             truncated: page.end() < found.total_matches,
             matches: page.items,
-            coverage: context.coverage(&found.coverage),
+            coverage: context.covered(&found.coverage),
         })
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn codemaps(tour: &mut Tour) {
     (reply["action"], reply["score"]) = (json!("outline"), json!(0.9));
     (reply["path"], reply["recall"]) = (json!("tax.py"), json!("partial"));
     let mapper = Mapper::new(Arc::new(Parrot(reply)), Arc::new(StoppedClock));
-    tour.equip(move |it| it.with_mapper(mapper.clone()));
+    tour.equip(move |it| it.mapper(mapper.clone()));
     tour.call("suggest_codemaps", json!({}));
     let saved = tour.call("save_codemap", json!({"codemap": map(), "grade": true}));
     tour.call("verify_codemap", json!({"codemap": saved["codemap"], "grade": true}));

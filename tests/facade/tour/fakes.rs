@@ -7,11 +7,11 @@ use aeromd::codemap::{Mode, Model, ModelError, ModelInfo, Prompt, Reply};
 use aeromd::github::{Access, GitHub};
 use aeromd::http::{Request, Response, Transport, TransportError};
 use aeromd::ide::{
-    Concern, ConcernCode, Diagnostic, Diagnostics, Document, Draft, IdeError, LanguageProvider,
-    Located, Location, Place, Refactor,
+    Concern, ConcernCode, Diagnostic, Diagnostics, Document, Draft, EditError, IdeError,
+    LanguageProvider, Located, Location, Place, Refactor,
 };
 use aeromd::search::Embedder;
-use aeromd::{Clock, Position, ProviderError, Range, Severity, Snapshot, Task, WorkspacePath};
+use aeromd::{Clock, FileGraph, Position, ProviderError, Range, Severity, Task, WorkspacePath};
 use serde_json::{Value, json};
 
 /// It is always 8 January 2026.
@@ -65,7 +65,7 @@ impl LanguageProvider for Provider {
 
     fn diagnostics(
         &self,
-        _: &Snapshot,
+        _: &FileGraph,
         file: &WorkspacePath,
         _: &Task,
     ) -> Result<Diagnostics, IdeError> {
@@ -75,7 +75,7 @@ impl LanguageProvider for Provider {
 
     fn rename(&self, at: &Place, new_name: &str, _: &Task) -> Result<Draft, IdeError> {
         if new_name == "Band" {
-            return Err(IdeError::Refused { blockers: concerns(at) });
+            return Err(EditError::Refused { blockers: concerns(at) }.into());
         }
         let mut draft = Draft::default();
         draft.edit(&at.path, RATE, new_name);

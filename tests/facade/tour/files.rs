@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use aeromd::editor::{DocumentState, EditorAccess, TextSelection};
-use aeromd::ide::{Journal, Navigator, PlanShelf};
 use aeromd::search::{Searcher, Semantic};
-use aeromd::tools::Freshness;
-use aeromd::{Language, MemoryStore, Position};
+use aeromd::{Language, MemoryStore, Position, Watcher};
 use serde_json::{Value, json};
 
 use super::Tour;
@@ -24,9 +22,9 @@ pub(super) fn repository(tour: &mut Tour) {
     }
     tour.call("get_backlinks", json!({"path": "guide.md"}));
     tour.call("get_backlinks", json!({"path": "tax.py"}));
-    let sweeping = Freshness::Sweeping { reason: "a network drive".into() };
-    for freshness in [Freshness::Manual, Freshness::Watching, sweeping] {
-        tour.equip(move |it| it.with_freshness(freshness.clone()));
+    tour.call("explain", json!({"target": "README.md"}));
+    for watcher in [None, Some(Watcher::default()), Some(Watcher::default().max_watches(0))] {
+        tour.watcher = watcher;
         tour.call("get_index_status", json!({}));
     }
     tour.budgets.files = 4;
@@ -62,13 +60,12 @@ pub(super) fn search(tour: &mut Tour) {
         tour.call("get_document_symbols", json!({"path": path}));
     }
     let searcher = Searcher::default().with_semantic(Semantic::new(Arc::new(FlatEmbedder)));
-    tour.equip(move |it| it.with_searcher(searcher.clone()));
+    tour.equip(move |it| it.searcher(searcher.clone()));
     tour.call("search", json!({"query": "rate", "mode": "semantic"}));
 }
 
 fn use_provider(tour: &mut Tour) {
-    let navigator = Navigator::default().with_provider(Language::Python, Arc::new(Provider));
-    tour.equip(move |it| it.with_navigator(navigator.clone()));
+    tour.equip(|it| it.provider(Language::Python, Arc::new(Provider)));
 }
 
 /// The input for a line of `tax.py`, with more fields.
@@ -116,8 +113,8 @@ pub(super) fn edits(tour: &mut Tour) {
     tour.call("apply_edit_plan", json!({"plan": planned["plan"]}));
     tour.fail("apply_edit_plan", json!({"plan": planned["plan"]}));
 
-    let (plans, journal) = (PlanShelf::default(), Journal::new(Arc::new(MemoryStore::default())));
-    tour.equip(move |it| it.with_plans(plans.clone()).with_journal(journal.clone()));
+    let store = Arc::new(MemoryStore::default());
+    tour.equip(move |it| it.store(store.clone()));
     let planned = tour.call("plan_rename", json!({"symbol": "total", "newName": "sum_up"}));
     tour.fail("apply_edit_plan", json!({"id": "0"}));
     assert_eq!(
@@ -132,7 +129,7 @@ pub(super) fn editor(tour: &mut Tour) {
     const URI: &str = "file:///shop/tax.py";
     let (editor, mut state) = (EditorAccess::default(), DocumentState::new("python", 1));
     let shared = editor.clone();
-    tour.equip(move |it| it.with_editor(shared.clone()));
+    tour.equip(move |it| it.editor(shared.clone()));
     tour.fail("webmcp_get_editor_context", json!({}));
 
     let cursor = Position::new(0, 4);

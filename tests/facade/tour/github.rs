@@ -17,9 +17,9 @@ fn connect(tour: &mut Tour) -> (Arc<Forge>, Arc<MemoryStore>) {
     let store = approvals.clone();
     tour.equip(move |context| {
         context
-            .with_github(github.clone())
-            .with_repository(0, "acme/shop".parse().unwrap())
-            .with_review_approvals(store.clone())
+            .github(github.clone())
+            .repository(0, "acme/shop".parse().unwrap())
+            .review_approvals(store.clone())
     });
     (forge, approvals)
 }

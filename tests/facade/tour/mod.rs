@@ -1,5 +1,5 @@
 //! Calls every tool in each way that gives its result other fields. The envelopes are held to the
-//! tools' schemas, and to what the release gave. A new tool needs a call here.
+//! tools' schemas. A new tool needs a call here.
 
 mod codemaps;
 pub(crate) mod fakes;
@@ -11,7 +11,7 @@ use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
 use aeromd::tools::{Context, Envelope, Registry};
-use aeromd::{ApprovalRequest, Budgets, DiskWriter, Root, Workspace};
+use aeromd::{ApprovalRequest, Budgets, Root, Task, Watcher, Workspace, WorkspaceBuilder};
 use serde_json::Value;
 
 pub(crate) static ENVELOPES: LazyLock<Vec<Envelope>> = LazyLock::new(|| {
@@ -61,7 +61,8 @@ struct Tour {
     registry: Registry,
     budgets: Budgets,
     /// Gives a call what this part of the tour needs.
-    equip: Box<dyn Fn(Context) -> Context>,
+    equip: Box<dyn Fn(WorkspaceBuilder) -> WorkspaceBuilder>,
+    watcher: Option<Watcher>,
     envelopes: Vec<Envelope>,
 }
 
@@ -69,7 +70,7 @@ impl Tour {
     fn start() -> Self {
         let (folder, registry) = (tempfile::tempdir().unwrap(), Registry::new());
         let (budgets, equip) = (Budgets::default(), Box::new(|it| it));
-        let tour = Self { folder, registry, budgets, equip, envelopes: Vec::new() };
+        let tour = Self { folder, registry, budgets, equip, watcher: None, envelopes: Vec::new() };
         FILES.iter().for_each(|(path, bytes)| tour.write(path, bytes));
         tour.git(&["init", "--initial-branch=main"]);
         tour.commit();
@@ -105,20 +106,27 @@ impl Tour {
         self.git(&["rev-parse", "HEAD"])
     }
 
-    fn equip(&mut self, equip: impl Fn(Context) -> Context + 'static) {
+    fn equip(&mut self, equip: impl Fn(WorkspaceBuilder) -> WorkspaceBuilder + 'static) {
         self.equip = Box::new(equip);
     }
 
     fn invoke(&mut self, tool: &str, input: Value) -> Envelope {
         let builder = Workspace::builder().root(Root::disk(self.root()).unwrap());
-        let snapshot = builder.budgets(self.budgets).open().unwrap().snapshot();
-        let context = Context::new(snapshot.clone())
-            .with_clock(Arc::new(fakes::StoppedClock))
-            .with_writer(Arc::new(DiskWriter::new(snapshot.roots())))
-            .with_approval(Arc::new(|_: &ApprovalRequest<'_>| true));
+        let builder = builder.budgets(self.budgets).clock(Arc::new(fakes::StoppedClock));
+        let mut workspace =
+            (self.equip)(builder.approval(Arc::new(|_: &ApprovalRequest<'_>| true)))
+                .open()
+                .unwrap();
+        if let Some(watcher) = self.watcher.take() {
+            workspace.watch(watcher);
+            workspace.sync(&Task::default()).unwrap();
+        }
         let prefix = if tool.starts_with("webmcp_") { "" } else { "aeromd_" };
-        let envelope =
-            self.registry.invoke(&format!("{prefix}{tool}"), input, &(self.equip)(context));
+        let envelope = self.registry.invoke(
+            &format!("{prefix}{tool}"),
+            input,
+            &Context::new(workspace.snapshot()),
+        );
         self.envelopes.push(envelope.clone());
         envelope
     }

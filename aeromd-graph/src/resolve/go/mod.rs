@@ -65,6 +65,13 @@ impl Resolver for Go {
         Some(Sought { path, rule: Rule::Relative, could_be: |_, _| true })
     }
 
+    fn missing_code(&self, reference: &Reference) -> crate::ProblemCode {
+        match reference.notation() {
+            Notation::GoName => crate::ProblemCode::MissingName,
+            _ => crate::ProblemCode::Missing,
+        }
+    }
+
     fn fault(&self, reference: &Reference) -> &'static str {
         match reference.notation() {
             Notation::GoName => "is not declared in its package",

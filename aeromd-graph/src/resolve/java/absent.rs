@@ -91,7 +91,7 @@ fn may_hold(probe: &mut Probe<'_>, folder: &WorkspacePath, name: &str) -> bool {
         let name = record.path().name();
         name.contains(".java.")
             || (Language::of(name).is_none()
-                && UnreadFormat::of(name).is_some_and(|it| it.is_akin_to(Language::Java)))
+                && UnreadFormat::of(name).is_some_and(|it| it.is_built_with(Language::Java)))
     };
     probe.under(Question::Children(folder.as_str())).any(|(_, it)| is_unread(it))
         || probe.would_be_ignored(&file)

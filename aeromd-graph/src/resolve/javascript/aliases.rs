@@ -1,7 +1,7 @@
 //! The aliases that bundlers, frameworks and test runners state as literals.
 
 use aeromd_core::WorkspacePath;
-use aeromd_parse::site::{Literal, Value, literals};
+use aeromd_parse::data::{Literal, Value, literals};
 use aeromd_parse::{Dialect, Generator};
 
 use super::files;

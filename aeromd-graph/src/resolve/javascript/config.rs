@@ -12,12 +12,7 @@ pub(super) fn read<T: DeserializeOwned + Default>(
     probe: &mut Probe<'_>,
     path: &WorkspacePath,
 ) -> Option<T> {
-    let mut text = probe.read(path)?;
-    let parsed = match json_strip_comments::strip(&mut text) {
-        Ok(()) if text.trim().is_empty() => Ok(T::default()),
-        Ok(()) => serde_json::from_str(&text),
-        Err(error) => Err(serde_json::Error::io(error)),
-    };
+    let parsed = aeromd_parse::data::from_json(&probe.read(path)?).map(Option::unwrap_or_default);
     Some(parsed.unwrap_or_else(|error| {
         probe.bad_config(
             path,

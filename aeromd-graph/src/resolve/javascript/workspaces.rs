@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aeromd_core::WorkspacePath;
+use aeromd_parse::data::Format;
 use serde::Deserialize;
 
 use super::package::{Package, dependency, split_name};
@@ -92,10 +93,13 @@ fn members(probe: &mut Probe<'_>, top: &WorkspacePath) -> Option<Members> {
 
 fn pnpm_workspace(probe: &mut Probe<'_>, top: &WorkspacePath) -> Option<Declared> {
     let path = top.join("pnpm-workspace.yaml")?;
-    match aeromd_parse::yaml_mapping(&probe.read(&path)?, probe.budgets.frontmatter) {
-        Ok(settings) => serde_json::from_value(settings.into()).ok(),
+    match Format::Yaml.read(&probe.read(&path)?).into_result() {
+        Ok(settings) => {
+            let packages = Some(settings.get("packages")).filter(|it| it.is_present())?;
+            Some(Declared::List(packages.texts().map(String::from).collect()))
+        }
         Err(error) => {
-            probe.bad_config(&path, error.to_string().replacen("frontmatter ", "", 1));
+            probe.bad_config(&path, format_args!("is not valid: {error}; mend it"));
             None
         }
     }

@@ -68,6 +68,13 @@ impl Resolver for Markdown {
         }
     }
 
+    fn missing_code(&self, reference: &Reference) -> crate::ProblemCode {
+        match reference.notation() {
+            Notation::UndefinedLabel => crate::ProblemCode::UndefinedLabel,
+            _ => crate::ProblemCode::Missing,
+        }
+    }
+
     fn path_part<'t>(&self, notation: Notation, target: &'t str) -> &'t str {
         target::path_part(notation, target)
     }

@@ -77,13 +77,11 @@ impl Resolver for Python {
 
 impl Snapshot {
     /// Whether a folder is a regular Python package.
-    #[doc(hidden)]
     pub fn is_python_package(&self, folder: &WorkspacePath) -> bool {
         modules::is_package(&mut self.probe(), folder)
     }
 
     /// Whether Python's absolute imports start in a folder, whatever it holds.
-    #[doc(hidden)]
     pub fn is_python_root(&self, folder: &WorkspacePath) -> bool {
         roots::is_declared(&mut self.probe(), folder)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aeromd_core::WorkspacePath;
-use aeromd_parse::site::Literal;
+use aeromd_parse::data::{Format, Literal};
 
 use crate::resolve::Probe;
 
@@ -48,11 +48,9 @@ pub(super) fn named_roots(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Arc<
 }
 
 fn in_pyproject(probe: &mut Probe<'_>, file: &WorkspacePath) -> Option<Vec<String>> {
-    let parsed = toml::from_str::<serde_json::Value>(&probe.read(file)?);
-    let note = |error: toml::de::Error| {
-        probe.bad_config(file, format_args!("is not valid: {}; mend it", error.message().trim()))
-    };
-    let project = Literal::from(parsed.map_err(note).ok()?);
+    let parsed = Format::Toml.read(&probe.read(file)?).into_result();
+    let note = |error| probe.bad_config(file, format_args!("is not valid: {error}; mend it"));
+    let project = parsed.map_err(note).ok()?;
     let tool = project.get("tool");
     let listed = KEYS.iter().flat_map(|key| tool.get(key).texts()).flat_map(str::split_whitespace);
     let of_packages =
@@ -65,22 +63,11 @@ fn in_pyproject(probe: &mut Probe<'_>, file: &WorkspacePath) -> Option<Vec<Strin
     Some(listed.chain(of_packages).chain(above_packages).chain(of_all).map(String::from).collect())
 }
 
-/// `pythonpath`, `where`, and the `=src` of `package_dir`. A value goes on over indented lines.
+/// `pythonpath`, `where`, and the `=src` of `package_dir`.
 fn in_ini(text: &str) -> Vec<String> {
-    let (mut key, mut paths) = ("", Vec::new());
-    for line in text.lines() {
-        let mut value = line;
-        if !line.starts_with([' ', '\t']) {
-            (key, value) =
-                line.split_once('=').map_or(("", ""), |(key, value)| (key.trim(), value));
-        }
-        match key {
-            "pythonpath" | "where" => paths.extend(value.split_whitespace().map(String::from)),
-            "package_dir" => {
-                paths.extend(value.trim().strip_prefix('=').map(|it| it.trim().into()))
-            }
-            _ => {}
-        }
-    }
-    paths
+    let settings = Format::Ini.read(text).value;
+    let lines = |key| settings.anywhere(key).flat_map(Literal::texts);
+    let listed = lines("pythonpath").chain(lines("where")).flat_map(str::split_whitespace);
+    let of_all = lines("package_dir").filter_map(|line| Some(line.strip_prefix('=')?.trim()));
+    listed.chain(of_all).map(String::from).collect()
 }

@@ -61,7 +61,8 @@ impl Sites {
 
     fn read(markers: BTreeSet<WorkspacePath>, sources: &Sources, setup: &Setup) -> Self {
         let (inputs, notes) = Default::default();
-        let mut reader = Reader { sources, budgets: &setup.walker.budgets, inputs, notes };
+        let mut reader =
+            Reader { sources, budgets: &setup.walker.budgets, inputs, notes, read: Vec::new() };
         let mut homes: BTreeSet<_> = markers.iter().filter_map(generators::marked_by).collect();
         let mut sites = Self { markers, ..Self::default() };
         let declared: Vec<_> = sources
@@ -88,7 +89,7 @@ impl Sites {
             let noted = reader.notes.len();
             let mut configured = |generator| {
                 let mut site = SiteMap::new(generator, &home)?;
-                site.router().configure(&mut site, &mut reader).map(|()| site)
+                site.configure(&mut reader).map(|()| site)
             };
             // Astro is a site without Starlight too.
             let site = configured(generator)
@@ -125,7 +126,7 @@ impl Sites {
             self.all.retain(|site| site.home != home || site.generator != generator);
             reader.notes.retain(|note| note.path.split().0 != home.as_str());
             let (mut site, noted) = (SiteMap::new(generator, &home)?, reader.notes.len());
-            site.router().configure(&mut site, reader);
+            site.configure(reader);
             reader.notes.truncate(noted);
             site.contents[0].folder = root.clone();
             self.all.push(site);
@@ -161,12 +162,17 @@ impl Sites {
         self.all.iter().rev().filter(move |site| file.below(&site.home).is_some())
     }
 
+    /// The files that the site of a page was read from.
+    pub(crate) fn configuration(&self, page: &WorkspacePath) -> &[WorkspacePath] {
+        self.of(page).map_or(&[], |site| &site.configuration)
+    }
+
     pub(crate) fn flavor(&self, file: &WorkspacePath, language: Language) -> Flavor {
         let Some(site) = self.of(file) else { return Flavor::default() };
         let is_navigation = site.is_navigation(file);
         let is_read = is_navigation
             || language.info().family == Language::Markdown
-            || language == Language::Notebook;
+            || language.info().has_cells;
         if is_read { Flavor { is_navigation, ..site.flavor } } else { Flavor::default() }
     }
 
@@ -206,7 +212,7 @@ impl SiteMap {
             let values = reader.settings(file, &self.home).values;
             let rules =
                 values.get("redirects").items().iter().chain(values.get("rewrites").items());
-            let pair = |rule: &aeromd_parse::site::Literal| {
+            let pair = |rule: &aeromd_parse::data::Literal| {
                 Some((rule.get(from).text()?.into(), rule.get(to).text()?.into()))
                     .filter(|_| !rule.get("has").is_present())
             };

@@ -59,7 +59,7 @@ impl SiteMap {
             _ if path.is_empty() => self.own_page(probe, origin, reference),
             _ => self.url(probe, origin, path),
         };
-        let is_filled_in = self.habits.has_templates && has_placeholder(reference.target());
+        let is_filled_in = self.options.has_templates && has_placeholder(reference.target());
         match found {
             // A fragment can be filled in as well.
             Some(found) if found.target().is_some() && !reference.target().contains('{') => found,
@@ -72,7 +72,7 @@ impl SiteMap {
     fn may_define_labels(&self, probe: &mut Probe<'_>, origin: &Origin<'_>) -> bool {
         let references = probe.facts(origin.path).into_iter().flat_map(|facts| facts.references());
         let mut includes = references.filter(|it| it.kind() == ReferenceKind::Include);
-        self.habits.has_outside_parts || includes.any(|it| LanguageInfo::is_page(it.target()))
+        self.options.has_outside_parts || includes.any(|it| LanguageInfo::is_page(it.target()))
     }
 
     /// In Sphinx, a fragment alone can name a label of another page.
@@ -120,7 +120,7 @@ impl SiteMap {
         });
         let is_themes = notation == Notation::Snippet
             && self.generator == Generator::Jekyll
-            && self.habits.has_outside_parts;
+            && self.options.has_outside_parts;
         found.or_else(|| match places.first() {
             None => Some(Outcome::Outside),
             Some(place) => {
@@ -171,8 +171,8 @@ impl SiteMap {
             Generator::Jekyll | Generator::Sphinx | Generator::Framework => true,
             _ if !is_page => is_published || self.generator != Generator::MkDocs,
             _ => {
-                self.habits.follows_file_links
-                    && (self.habits.follows_rooted_files || !path.starts_with('/'))
+                self.options.follows_file_links
+                    && (self.options.follows_rooted_files || !path.starts_with('/'))
                     && (is_published
                         || matches!(self.generator, Generator::MdBook | Generator::Docusaurus))
                     && self.router().follows_link(self, probe, origin.path, place)
@@ -238,9 +238,9 @@ impl SiteMap {
             };
         };
         match below(rooted, &self.base) {
-            Some(route) if !self.habits.adds_base => self.at_route(probe, route),
+            Some(route) if !self.options.adds_base => self.at_route(probe, route),
             Some(route) => self.at_route(probe, rooted).or_else(|| self.at_route(probe, route)),
-            None if self.habits.adds_base => self.at_route(probe, rooted),
+            None if self.options.adds_base => self.at_route(probe, rooted),
             // It leaves the site for the rest of its host, unless the base was forgotten.
             None => {
                 Some(self.at_route(probe, rooted).map_or(Outcome::Unchecked, |it| it.inexact(true)))
@@ -259,8 +259,8 @@ impl SiteMap {
             // Its files are read on GitHub as much as on the site.
             Generator::Jekyll => Some(search::search(probe, &origin.folder, None, path)),
             Generator::Sphinx => generators::sphinx::any(self, probe, origin, path),
-            Generator::Hugo if self.habits.follows_file_links => {
-                let is_word = self.habits.has_own_code && !path.contains(['/', '.']);
+            Generator::Hugo if self.options.follows_file_links => {
+                let is_word = self.options.has_own_code && !path.contains(['/', '.']);
                 let found = [&origin.folder, self.root()]
                     .into_iter()
                     .find_map(|it| self.page_at(probe, it, path, generators::hugo::ENDINGS));

@@ -37,6 +37,8 @@ pub(crate) struct SiteMap {
     pub(crate) generator: Generator,
     /// The folder of its configuration.
     home: WorkspacePath,
+    /// The files that it was read from.
+    configuration: Vec<WorkspacePath>,
     flavor: Flavor,
     /// The first is the main one.
     contents: Vec<Content>,
@@ -55,12 +57,12 @@ pub(crate) struct SiteMap {
     generated: Vec<String>,
     /// The start of some pages' paths, and the pattern of their routes. The first that fits decides.
     permalinks: Vec<(String, String)>,
-    habits: Habits,
+    options: SiteOptions,
 }
 
 /// What differs between two sites of one generator, or is too small to be a rule of its own.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Habits {
+struct SiteOptions {
     /// `other.md` becomes that page's route.
     follows_file_links: bool,
     /// So does `/sub/other.md`.
@@ -159,6 +161,13 @@ trait Router: Sync {
 }
 
 impl SiteMap {
+    fn configure(&mut self, reader: &mut Reader<'_>) -> Option<()> {
+        reader.read.clear();
+        let configured = self.router().configure(self, reader);
+        self.configuration = std::mem::take(&mut reader.read);
+        configured
+    }
+
     fn new(generator: Generator, home: &WorkspacePath) -> Option<Self> {
         let folder = home.join(generators::router(generator).usual_root())?;
         let (statics, include_folders, navigation, base, redirects, generated, permalinks) =
@@ -166,6 +175,7 @@ impl SiteMap {
         Some(Self {
             generator,
             home: home.clone(),
+            configuration: Vec::new(),
             flavor: Flavor { generator: Some(generator), ..Flavor::default() },
             contents: vec![Content::new(folder, "", Kind::Docs)],
             statics,
@@ -176,7 +186,7 @@ impl SiteMap {
             redirects,
             generated,
             permalinks,
-            habits: Habits { follows_file_links: true, ..Habits::default() },
+            options: SiteOptions { follows_file_links: true, ..SiteOptions::default() },
         })
     }
 

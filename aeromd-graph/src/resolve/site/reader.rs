@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use aeromd_core::{Budgets, EntryKind, SkipReason, Skipped, Sources, WorkspacePath};
 use aeromd_parse::Dialect;
-use aeromd_parse::site::{Literal, Value, literals};
+use aeromd_parse::data::{Format, Literal, Value, literals};
 
 /// Reads the configurations of sites, and notes all that it looked at.
 pub(super) struct Reader<'a> {
@@ -10,6 +10,8 @@ pub(super) struct Reader<'a> {
     pub(super) budgets: &'a Budgets,
     pub(super) inputs: Inputs,
     pub(super) notes: Vec<Skipped>,
+    /// The files whose text was asked for.
+    pub(super) read: Vec<WorkspacePath>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -49,6 +51,7 @@ impl Reader<'_> {
 
     pub(super) fn text(&mut self, file: &WorkspacePath) -> Option<String> {
         self.exists(file).then_some(())?;
+        self.read.push(file.clone());
         let read = self.sources.read(file, self.budgets.file_bytes);
         read.map(|(text, _)| text.into_string())
             .map_err(|error| self.notes.push(error.skipping(file)))
@@ -76,39 +79,26 @@ impl Reader<'_> {
     ) -> Settings {
         let values = file.as_ref().and_then(|file| {
             let text = self.text(file)?;
-            self.parse(file, &text)
+            Self::parse(file, &text)
                 .map_err(|cause| self.note(file, &format!("cannot be read ({cause})")))
                 .ok()
         });
         Settings { file: file.unwrap_or_else(|| home.clone()), values: values.unwrap_or_default() }
     }
 
-    fn parse(&self, file: &WorkspacePath, text: &str) -> Result<Literal, String> {
-        let json: serde_json::Value = match file.name().rsplit('.').next().unwrap_or_default() {
-            "toml" => toml::from_str(text).map_err(|error| error.message().trim().to_owned())?,
-            "json" => serde_json::from_str(text).map_err(|error| error.to_string())?,
-            "yml" | "yaml" => {
-                let mapping = aeromd_parse::yaml_mapping(text, self.budgets.frontmatter);
-                mapping
-                    .map_err(|error| error.to_string().replacen("frontmatter ", "it ", 1))?
-                    .into()
-            }
-            extension => {
-                let dialect = Dialect::of(file.name()).ok_or("it is in no known format")?;
-                let (script, is_broken) =
-                    literals(text, dialect).map_err(|error| format!("it {error}"))?;
-                let values = if extension == "py" { &script } else { script.get("default") };
-                let is_opaque = !values.all().iter().any(|it| matches!(it.value, Value::Table(_)));
-                return match () {
-                    () if is_broken && values.entries().len() == 0 => {
-                        Err("it has a syntax error".into())
-                    }
-                    () if is_opaque => Err("it is computed".into()),
-                    () => Ok(values.clone()),
-                };
-            }
-        };
-        Ok(json.into())
+    fn parse(file: &WorkspacePath, text: &str) -> Result<Literal, String> {
+        if let Some(format) = Format::of(file.name()) {
+            return format.read(text).into_result().map_err(|error| error.to_string());
+        }
+        let dialect = Dialect::of(file.name()).ok_or("it is in no known format")?;
+        let (script, is_broken) = literals(text, dialect).map_err(|error| format!("it {error}"))?;
+        let values = if file.name().ends_with(".py") { &script } else { script.get("default") };
+        if is_broken && values.entries().len() == 0 {
+            return Err("it has a syntax error".into());
+        } else if !values.all().iter().any(|it| matches!(it.value, Value::Table(_))) {
+            return Err("it is computed".into());
+        }
+        Ok(values.clone())
     }
 
     /// The text or path of a setting. One that is computed is noted, and counts as absent.

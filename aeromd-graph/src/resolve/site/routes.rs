@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Content, Kind, Page, SiteMap};
 use crate::index::{FileId, Record};
-use crate::resolve::{Outcome, Probe, Rule, has_scheme};
+use crate::resolve::{Outcome, Probe, Rule, Step, has_scheme};
 
 /// The most redirects and translations that one route is followed through.
 const MOST_STEPS: usize = 8;
@@ -146,6 +146,7 @@ impl SiteMap {
     pub(super) fn at_route(&self, probe: &mut Probe<'_>, route: &str) -> Option<Outcome> {
         let (routes, mut route) = (self.routes(probe), route.trim_start_matches('/').to_owned());
         for _ in 0..MOST_STEPS {
+            probe.trace(|| Step::Route(format!("/{route}")));
             if let Some(&(id, is_folder)) = routes.by_route.get(&self.folded(key(&route))) {
                 let names_a_file = route.ends_with(".html") && !route.ends_with("index.html");
                 return Some(Outcome::resolved(id, self.rule()).inexact(is_folder && names_a_file));
@@ -217,7 +218,7 @@ impl SiteMap {
         let name = route.rsplit('/').next().unwrap_or_default();
         let is_asset = name.contains('.') && !name.ends_with(".html");
         let source = if is_asset { route.into() } else { format!("{}.md", key(route)) };
-        let is_themes = self.habits.has_outside_parts
+        let is_themes = self.options.has_outside_parts
             && [".css", ".js", ".xml"].iter().any(|it| name.ends_with(it));
         let places =
             self.places(&source).into_iter().filter(|it| is_asset || self.content_of(it).is_some());
@@ -233,7 +234,7 @@ impl SiteMap {
                 && self.content_of(file).is_some()
                 && !self.is_static(file)
         };
-        probe.would_be_ignored(file) || (self.habits.generates_folders && has_no_folder(probe))
+        probe.would_be_ignored(file) || (self.options.generates_folders && has_no_folder(probe))
     }
 }
 

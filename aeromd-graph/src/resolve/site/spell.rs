@@ -64,14 +64,14 @@ pub(in crate::resolve) fn spellings(
                 .flatten()
                 .map(|it| format!("@site/{it}"));
             let as_file = in_content.filter(|_| has_extension && !lead.is_empty());
-            let is_modelled = !site.habits.has_unmodelled_routes
+            let is_modelled = !site.options.has_unmodelled_routes
                 && site
                     .page(new, probe.facts(new))
                     .is_none_or(|it| site.router().models_route_of(&it));
             let as_route = site
                 .spelled_route(probe, request, written)
                 .filter(|it| is_modelled && !it.contains(UNKNOWN_PART))
-                .filter(|_| !has_extension || !site.habits.follows_file_links);
+                .filter(|_| !has_extension || !site.options.follows_file_links);
             aliased.into_iter().chain(as_file).chain(as_route).collect()
         }
     }
@@ -94,7 +94,7 @@ impl SiteMap {
                 let bare = route.strip_suffix(".html").unwrap_or(&route);
                 let keeps_slash = written.ends_with('/')
                     || LanguageInfo::is_page(written)
-                    || self.habits.has_html_routes;
+                    || self.options.has_html_routes;
                 if keeps_slash { bare.into() } else { bare.trim_end_matches('/').into() }
             }
             None if !is_rooted => return None,
@@ -113,7 +113,7 @@ impl SiteMap {
         }
         if is_rooted {
             let has_base = !self.base.is_empty()
-                && !self.habits.adds_base
+                && !self.options.adds_base
                 && request.reference.notation() != Notation::Route;
             return Some(if has_base {
                 format!("/{}/{route}", self.base)

@@ -14,7 +14,13 @@ impl Reader<'_, '_> {
         // Without an `export` it is CommonJS or a script. JSDoc's types are exported too.
         let is_plain =
             root.has("export_statement") && (self.is_typed || !root.text().contains("@typedef"));
-        self.out.file[exports].is_open |= !is_plain || dialect.only_declares();
+        // One that has no way to export a name still has a default, as an empty CommonJS module does.
+        let exports_nothing = self.out.is_whole_file(root)
+            && ["export", "module", "this", "@typedef"].iter().all(|it| !root.text().contains(it));
+        if exports_nothing {
+            self.export_as(exports, DEFAULT, ExprId::UNKNOWN, root);
+        }
+        self.out.file[exports].is_open |= !(is_plain || exports_nothing) || dialect.only_declares();
         if dialect.only_declares() {
             let top = self.out.add(Expr::Scope(ScopeId::TOP));
             self.out.file[exports].globs.push(top);

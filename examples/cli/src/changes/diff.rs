@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
 use crate::output::{self, counted, printable};
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
 #[derive(Args)]
@@ -31,13 +31,16 @@ enum Format {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
-    let diff = workspace.context(snapshot).changes(&options.base, options.head.as_deref())?.diff();
+    let (snapshot, working_directory) = workspace.project()?;
+    let diff = match &options.head {
+        Some(head) => snapshot.between(&options.base, head)?.diff(),
+        None => snapshot.since(&options.base)?.diff(),
+    };
     match options.format {
-        Format::Json => standpoint.print_json(&diff)?,
+        Format::Json => working_directory.print_json(&diff)?,
         Format::Markdown => output::print(|out| out.write_all(diff.to_markdown().as_bytes()))?,
         Format::Text => {
-            output::print(|out| write_text(out, &diff, &standpoint))?;
+            output::print(|out| write_text(out, &diff, &working_directory))?;
             let counts = [
                 (diff.files.len(), "file"),
                 (diff.symbols.len(), "symbol"),
@@ -46,11 +49,15 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             output::note(counts.map(|(count, noun)| counted(count, noun)).join(", "));
         }
     }
-    output::warn_of_gaps(&diff.coverage, &standpoint);
+    output::warn_of_gaps(&diff.coverage, &working_directory);
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_text(out: &mut dyn Write, diff: &Diff, standpoint: &Standpoint) -> io::Result<()> {
+fn write_text(
+    out: &mut dyn Write,
+    diff: &Diff,
+    working_directory: &WorkingDirectory,
+) -> io::Result<()> {
     let mut line = |indent: &str,
                     status: Status,
                     subject: String,
@@ -61,9 +68,9 @@ fn write_text(out: &mut dyn Write, diff: &Diff, standpoint: &Standpoint) -> io::
         writeln!(out, "{indent}{status:8} {}", printable(format_args!("{subject}{from}{edit}")))
     };
     for file in &diff.files {
-        let from = file.previous_path.as_ref().map(|it| standpoint.shown(it));
+        let from = file.previous_path.as_ref().map(|it| working_directory.shown(it));
         let edit = file.edit.filter(|&it| it < Edit::Body || from.is_some());
-        line("", file.status, standpoint.shown(&file.path), from, edit)?;
+        line("", file.status, working_directory.shown(&file.path), from, edit)?;
         for path in file.previous_path.iter().chain([&file.path]) {
             let first = diff.symbols.partition_point(|it| it.symbol.path < *path);
             for change in diff.symbols[first..].iter().take_while(|it| it.symbol.path == *path) {
@@ -80,7 +87,7 @@ fn write_text(out: &mut dyn Write, diff: &Diff, standpoint: &Standpoint) -> io::
     }
     diff.edges.iter().try_for_each(|change| {
         let [source, target] =
-            [&change.edge.source, &change.edge.target].map(|it| standpoint.shown(it));
+            [&change.edge.source, &change.edge.target].map(|it| working_directory.shown(it));
         line("", change.status, format!("{source} -> {target}"), None, None)
     })
 }

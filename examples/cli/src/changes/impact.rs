@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::failure::Failure;
 use crate::output::{self, Format, counted, printable};
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
 #[derive(Args)]
@@ -30,24 +30,25 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
+    let (snapshot, working_directory) = workspace.project()?;
     let targets: Vec<_> =
-        options.targets.iter().map(|it| standpoint.target(&snapshot, it)).collect();
-    let context = std::mem::ManuallyDrop::new(workspace.context(snapshot));
-    let mut impact = context.impact(options.since.as_deref(), &targets)?;
+        options.targets.iter().map(|it| working_directory.target(&snapshot, it)).collect();
+    let mut impact = snapshot.impact_since(options.since.as_deref(), &targets)?;
     if options.tests {
         let mut tests = impact.tests.iter().take(options.max_results.unwrap_or(usize::MAX));
         output::print(|out| {
-            tests.try_for_each(|it| writeln!(out, "{}", printable(standpoint.shown(&it.path))))
+            tests.try_for_each(|it| {
+                writeln!(out, "{}", printable(working_directory.shown(&it.path)))
+            })
         })?;
     } else if let Format::Json = options.format {
         for list in [&mut impact.code, &mut impact.tests, &mut impact.documents] {
             list.truncate(options.max_results.unwrap_or(usize::MAX));
         }
-        standpoint.print_json(&impact)?;
+        working_directory.print_json(&impact)?;
     } else {
         output::print(|out| {
-            write_text(out, &impact, options.max_results.unwrap_or(10), &standpoint)
+            write_text(out, &impact, options.max_results.unwrap_or(10), &working_directory)
         })?;
         let errors = impact.broken.iter().filter(|it| it.severity == Severity::Error).count();
         output::note(format_args!(
@@ -56,7 +57,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
             counted(errors, "new error")
         ));
     }
-    output::warn_of_gaps(&impact.coverage, &standpoint);
+    output::warn_of_gaps(&impact.coverage, &working_directory);
     Ok(ExitCode::SUCCESS)
 }
 
@@ -64,17 +65,27 @@ fn write_text(
     out: &mut dyn Write,
     impact: &ChangeImpact,
     shown: usize,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
 ) -> io::Result<()> {
     let changed = impact
         .changed
         .iter()
-        .map(|it| format!("{}{}", standpoint.shown(&it.path), names(&it.symbols)));
+        .map(|it| format!("{}{}", working_directory.shown(&it.path), names(&it.symbols)));
     write_list(out, "Changed", changed, shown)?;
-    write_list(out, "Broken", impact.broken.iter().map(|it| standpoint.problem(it)), usize::MAX)?;
+    write_list(
+        out,
+        "Broken",
+        impact.broken.iter().map(|it| working_directory.problem(it)),
+        usize::MAX,
+    )?;
     let describe = |file: &Affected| {
         let line = file.line.map(|it| format!(":{it}")).unwrap_or_default();
-        format!("{}{line} {}{}", standpoint.shown(&file.path), file.reason, names(&file.symbols))
+        format!(
+            "{}{line} {}{}",
+            working_directory.shown(&file.path),
+            file.reason,
+            names(&file.symbols)
+        )
     };
     let lists =
         [("Code", &impact.code), ("Tests", &impact.tests), ("Documents", &impact.documents)];

@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::failure::Failure;
 use crate::output::{self, Format, counted, printable};
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
 #[derive(Args)]
@@ -24,18 +24,18 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
-    let scope = Scope::new(options.paths.iter().map(|it| standpoint.pattern(it)))?;
-    let mut found = workspace.context(snapshot).stale(&scope)?;
+    let (snapshot, working_directory) = workspace.project()?;
+    let scope = Scope::new(options.paths.iter().map(|it| working_directory.pattern(it)))?;
+    let mut found = snapshot.stale_sections(&scope)?;
     let total = found.items.len();
     if let Format::Json = options.format {
         found.items.truncate(options.max_results.unwrap_or(total));
         let aeromd::Coverage { discovery, analysis, .. } = &found.coverage;
-        standpoint.print_json(&serde_json::json!({ "sections": found.items, "discovery": discovery, "analysis": analysis }))?;
+        working_directory.print_json(&serde_json::json!({ "sections": found.items, "discovery": discovery, "analysis": analysis }))?;
     } else {
         found.items.truncate(options.max_results.unwrap_or(20));
         output::print(|out| {
-            found.items.iter().try_for_each(|it| write_section(out, it, &standpoint))
+            found.items.iter().try_for_each(|it| write_section(out, it, &working_directory))
         })?;
         let rest = if found.items.len() < total {
             format!("; `-n {total}` shows all")
@@ -44,18 +44,18 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         };
         output::note(format_args!("{} may be out of date{rest}", counted(total, "section")));
     }
-    output::warn_of_gaps(&found.coverage, &standpoint);
+    output::warn_of_gaps(&found.coverage, &working_directory);
     Ok(ExitCode::SUCCESS)
 }
 
 fn write_section(
     out: &mut dyn Write,
     section: &StaleSection,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
 ) -> io::Result<()> {
     const CAUSES_SHOWN: usize = 3;
     let (path, heading) =
-        (standpoint.shown(&section.path), section.heading.as_deref().unwrap_or("the start"));
+        (working_directory.shown(&section.path), section.heading.as_deref().unwrap_or("the start"));
     writeln!(out, "{}", printable(format_args!("{path}:{}: {heading}", section.lines.start_line)))?;
     for Cause { kind, target, line, commits, .. } in section.causes.iter().take(CAUSES_SHOWN) {
         let what = match kind {

@@ -6,7 +6,7 @@ use aeromd::{LineIndex, Problem, Severity, Snapshot};
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use crate::output::{self, printable};
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 
 const PLACES_SHOWN: usize = 5;
 /// The bytes of a long line that are shown on each side of a problem's start.
@@ -16,7 +16,7 @@ const REACH: usize = 400;
 pub(super) fn print(
     problems: &[Problem],
     snapshot: &Snapshot,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
 ) -> io::Result<()> {
     let mut groups = snapshot.by_cause(problems);
     groups.sort_by_key(|group| group.first().map(|it| (it.severity, &it.path)));
@@ -27,7 +27,9 @@ pub(super) fn print(
         let source = of_a_file.iter().flatten().next().and_then(|it| snapshot.read(&it.path).ok());
         let text = source.as_ref().map_or("", |it| it.as_str());
         let lines = LineIndex::new(text);
-        rendered.extend(of_a_file.iter().filter_map(|it| render(it, (text, &lines), standpoint)));
+        rendered.extend(
+            of_a_file.iter().filter_map(|it| render(it, (text, &lines), working_directory)),
+        );
     }
     output::print_coloured(&String::from_iter(rendered.into_iter().map(|it| it + "\n\n")))
 }
@@ -35,7 +37,7 @@ pub(super) fn print(
 fn render(
     group: &[&Problem],
     source: (&str, &LineIndex<'_>),
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
 ) -> Option<String> {
     let (first, others) = group.split_first()?;
     let level = match first.severity {
@@ -46,16 +48,8 @@ fn render(
     let hint = first.suggestion.as_ref().and_then(|_| first.message.rsplit_once("; "));
     let title = printable(hint.map_or(&*first.message, |it| it.0));
     let title = level.primary_title(title).id(first.code.as_str());
-    let place = |problem: &Problem| {
-        let start = problem.range.start;
-        printable(format_args!(
-            "{}:{}:{}",
-            standpoint.shown(&problem.path),
-            start.line + 1,
-            start.character + 1
-        ))
-    };
-    let path = printable(standpoint.shown(&first.path));
+    let place = |it: &Problem| printable(working_directory.place(&it.path, it.range));
+    let path = printable(working_directory.shown(&first.path));
     let mut shown = match source_line(first, source) {
         Some((line, marked)) => {
             let marker = AnnotationKind::Primary.span(marked).label(hint.map(|it| printable(it.1)));

@@ -3,15 +3,13 @@ mod print;
 mod scope;
 mod watch;
 
-use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use aeromd::changes::Changes;
-use aeromd::symbols::SymbolGraph;
+use aeromd::ide::PlanError;
 use aeromd::{
-    Baseline, BaselineError, CheckOptions, CheckReport, GitCommand, ProblemCode, Scope, Severity,
-    Snapshot, SourceText, Task, ide,
+    Baseline, BaselineError, CheckOptions, CheckReport, Edit, Error, GitCommand, ProblemCode,
+    Scope, Severity, Snapshot, SourceText, Task, ide,
 };
 use clap::{ArgGroup, Args};
 use print::Format;
@@ -19,7 +17,7 @@ use print::Format;
 use crate::failure::Failure;
 use crate::output::{self, counted};
 use crate::own_file::OwnFile;
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::{edits, workspace};
 
 #[derive(Args)]
@@ -72,16 +70,15 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     if options.watch {
         return watch::run(workspace, options);
     }
-    let (mut snapshot, standpoint) = workspace.project()?;
-    // The system reclaims a symbol graph faster than freeing it would.
-    let check = |snapshot: &Snapshot| {
-        options.check(&ManuallyDrop::new(SymbolGraph::new(snapshot)), &standpoint)
-    };
-    let (mut report, scope) = check(&snapshot)?;
+    let (workspace, working_directory) = workspace.open()?;
+    let mut snapshot = workspace.snapshot();
+    let (mut report, scope) = options.check(&snapshot, &working_directory)?;
     if options.fix || options.diff {
-        let task = Task::default();
-        let plan = if options.unsafe_fixes { ide::plan_unsafe_fixes } else { ide::plan_fixes };
-        let fixes = plan(&snapshot, &report.problems, &scope, Some(&GitCommand), &task)?;
+        let edit = if options.unsafe_fixes { Edit::unsafe_fixes } else { Edit::fixes };
+        let fixes = match snapshot.plan(edit(report.problems.clone(), scope.clone())) {
+            Err(Error::Plan(PlanError::Empty)) => None,
+            fixes => Some(fixes?),
+        };
         let (places, files) = fixes
             .iter()
             .flat_map(|it| &it.plan.edits)
@@ -102,17 +99,16 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
                 return Ok(ExitCode::FAILURE);
             }
             Some(fixes) => {
-                let after = snapshot.with_changes(fixes.plan.changes(&snapshot, &task)?, &task)?;
-                edits::write(&snapshot, &fixes)?;
+                workspace.write(&fixes.plan)?;
                 output::note(format_args!("made {repairs}; `aeromd undo --write` takes them back"));
-                snapshot = after;
-                report = check(&snapshot)?.0;
+                snapshot = workspace.snapshot();
+                report = options.check(&snapshot, &working_directory)?.0;
             }
         }
     }
     match &options.write_baseline {
         Some(file) => write_baseline(file, &report, &snapshot, &scope)?,
-        None => options.print(&report, &snapshot, &standpoint)?,
+        None => options.print(&report, &snapshot, &working_directory)?,
     }
     let passed = report.passed || options.write_baseline.is_some();
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -122,10 +118,9 @@ impl Options {
     /// The report, and the files that it is about.
     fn check(
         &self,
-        graph: &SymbolGraph,
-        standpoint: &Standpoint,
+        snapshot: &Snapshot,
+        working_directory: &WorkingDirectory,
     ) -> Result<(CheckReport, Scope), Failure> {
-        let (snapshot, task) = (graph.snapshot(), Task::default());
         let mut check = CheckOptions::default().strict(self.strict);
         for &(code, severity) in &self.severity {
             check = check.severity(code, severity);
@@ -133,19 +128,20 @@ impl Options {
         if let Some(file) = &self.baseline {
             check = check.baseline(read_baseline(file)?);
         }
-        let past =
-            self.since.as_ref().map(|it| snapshot.past(&GitCommand, it, &task)).transpose()?;
-        let scope = scope::scope(snapshot, past.clone(), standpoint, &self.paths)?;
-        check =
-            standpoint.0.iter().cloned().fold(check.scope(scope.clone()), CheckOptions::seen_from);
+        let past = self
+            .since
+            .as_ref()
+            .map(|it| snapshot.past(&GitCommand, it, snapshot.task()))
+            .transpose()?;
+        let scope = scope::scope(snapshot, past.clone(), working_directory, &self.paths)?;
+        check = working_directory
+            .0
+            .iter()
+            .cloned()
+            .fold(check.scope(scope.clone()), CheckOptions::seen_from);
         let report = match &past {
-            Some(past) if self.watch => {
-                Changes::since(past, snapshot, &task)?.check(&check, &task)?
-            }
-            Some(past) => {
-                ManuallyDrop::new(Changes::since(past, snapshot, &task)?).check(&check, &task)?
-            }
-            None => graph.check(&check, &task)?,
+            Some(past) => snapshot.since_past(past)?.check(&check)?,
+            None => snapshot.try_check(&check)?,
         };
         Ok((report, scope))
     }
@@ -154,15 +150,15 @@ impl Options {
         &self,
         report: &CheckReport,
         snapshot: &Snapshot,
-        standpoint: &Standpoint,
+        working_directory: &WorkingDirectory,
     ) -> std::io::Result<()> {
         if !self.format.is_full() {
-            print::print(report, self.format, snapshot, standpoint)?;
-            output::warn_of_gaps(&report.coverage, standpoint);
+            print::print(report, self.format, snapshot, working_directory)?;
+            output::warn_of_gaps(&report.coverage, working_directory);
             return Ok(());
         }
-        full::print(&report.problems, snapshot, standpoint)?;
-        output::warn_of_gaps(&report.coverage, standpoint);
+        full::print(&report.problems, snapshot, working_directory)?;
+        output::warn_of_gaps(&report.coverage, working_directory);
         output::note(print::totals(report));
         output::note(self.advice(report, snapshot));
         Ok(())

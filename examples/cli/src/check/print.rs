@@ -6,7 +6,7 @@ use aeromd::git::Repository;
 use aeromd::{CheckReport, GitCommand, Problem, Severity, Snapshot, Task, WorkspacePath};
 
 use crate::output::{self, counted, printable};
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(super) enum Format {
@@ -34,13 +34,13 @@ pub(super) fn print(
     report: &CheckReport,
     format: Format,
     snapshot: &Snapshot,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
 ) -> io::Result<()> {
     match format {
-        Format::Json => standpoint.print_json(report),
+        Format::Json => working_directory.print_json(report),
         Format::Sarif => output::print_json(&report.to_sarif(from_the_top(snapshot))),
         Format::Text | Format::Full | Format::Concise => {
-            print_lines(report, |problem| standpoint.problem(problem))
+            print_lines(report, |problem| working_directory.problem(problem))
         }
         Format::Github => {
             let place = from_the_top(snapshot);

@@ -1,10 +1,10 @@
 //! Which files a check reports on.
 
-use aeromd::{Error, GitCommand, Past, Scope, Snapshot, Task};
+use aeromd::{GitCommand, Past, Scope, Snapshot, Task, WorkspaceError};
 
 use crate::failure::Failure;
 use crate::output;
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 
 /// The files that were named, and those that referred to one of them before it changed.
 ///
@@ -13,7 +13,7 @@ use crate::standpoint::Standpoint;
 pub(super) fn scope(
     snapshot: &Snapshot,
     mut past: Option<Past>,
-    standpoint: &Standpoint,
+    working_directory: &WorkingDirectory,
     paths: &[String],
 ) -> Result<Scope, Failure> {
     if snapshot.files().is_empty() {
@@ -21,20 +21,20 @@ pub(super) fn scope(
             "warning: there is no file to check; see `-C`, `--scope` and the ignore files",
         );
     }
-    let mut patterns = standpoint.patterns(snapshot, paths);
+    let mut patterns = working_directory.patterns(snapshot, paths);
     let files = snapshot.files();
     for (pattern, typed) in patterns.iter().zip(paths).filter(|(it, _)| !it.starts_with('!')) {
         let scope = Scope::new([pattern])?;
         if files.iter().any(|file| scope.contains(file)) {
             continue;
         }
-        if let Err(excluded @ Error::Excluded(_)) = snapshot.facts(pattern) {
+        if let Err(excluded @ WorkspaceError::Excluded(_)) = snapshot.facts(pattern) {
             output::note(format_args!("warning: {excluded}"));
             continue;
         }
         past = past.or_else(|| snapshot.past(&GitCommand, "HEAD", &Task::default()).ok());
         if !past.iter().flat_map(|past| &past.changed).any(|file| scope.contains(file)) {
-            return Err(Failure::NoMatch(typed.clone()));
+            return Err(working_directory.no_match(snapshot, typed));
         }
     }
     if let Some(past) = past.filter(|_| paths.iter().any(|path| !path.starts_with('!'))) {

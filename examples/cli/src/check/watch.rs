@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use aeromd::symbols::SymbolIndex;
 use aeromd::{CheckReport, Task, Watcher};
 
 use super::Options;
@@ -18,29 +17,31 @@ const LONGEST_WAIT: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (builder, standpoint) = workspace.builder()?;
+    let (builder, working_directory) = workspace.builder()?;
     let mut workspace = builder.open()?;
     let (wake, woken) = mpsc::channel();
-    let mut watcher = Watcher::default().on_change(move || wake.send(()).unwrap_or_default());
-    let (symbols, mut last) = (SymbolIndex::default(), None);
+    workspace.watch(Watcher::default().on_change(move || wake.send(()).unwrap_or_default()));
+    let mut last = None;
     let mut has_news = true;
     loop {
-        has_news |= !watcher.sync(&mut workspace, &Task::default())?.is_empty();
+        has_news |= !workspace.sync(&Task::default())?.is_empty();
         let snapshot = workspace.snapshot();
-        match has_news.then(|| options.check(&symbols.graph(&snapshot), &standpoint)) {
+        match has_news.then(|| options.check(&snapshot, &working_directory)) {
             Some(Ok((report, _)))
                 if last.as_ref().is_none_or(|last| !say_the_same(last, &report)) =>
             {
                 if std::io::stdout().is_terminal() {
                     output::print_coloured("\x1b[H\x1b[2J")?;
                 }
-                options.print(&report, &snapshot, &standpoint)?;
+                options.print(&report, &snapshot, &working_directory)?;
                 if output::is_closed() {
                     return Ok(ExitCode::SUCCESS);
                 }
                 output::note("Watching for changes; Ctrl-C ends it.");
                 last = Some(report);
             }
+            // The watcher is about to report that file.
+            Some(Err(Failure::Library(aeromd::Error::Stale(_)))) => {}
             Some(Err(failure)) if last.is_none() => return Err(failure),
             Some(Err(failure)) => output::note(format_args!("error: {failure}")),
             _ => {}

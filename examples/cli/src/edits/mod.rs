@@ -4,8 +4,8 @@ pub(crate) mod journal;
 
 use std::process::ExitCode;
 
-use aeromd::ide::{self, Concern, Include, Navigator, Preview};
-use aeromd::{ApprovalRequest, DiskWriter, Range, Snapshot, Task, WorkspacePath};
+use aeromd::ide::{self, Concern, Include, Preview};
+use aeromd::{Edit, Range, Workspace, WorkspacePath};
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::json;
@@ -13,12 +13,12 @@ use serde_json::json;
 use crate::failure::Failure;
 use crate::output::{self, Format, counted};
 use crate::progress::Bar;
-use crate::standpoint::Standpoint;
+use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
 #[derive(Args)]
 pub(crate) struct RenameOptions {
-    /// A name such as `Cart.add`, an id, or the `PATH:LINE:COLUMN` of a name or a heading
+    /// A name such as `Cart.add`, an id, `PAGE#HEADING`, or the `PATH:LINE:COLUMN` of a name or a link
     name: String,
     new_name: String,
     /// Also rename the unconfirmed sites: all, or those in this file or on this line
@@ -56,20 +56,22 @@ pub(crate) fn rename(
     workspace: &workspace::Options,
     options: &RenameOptions,
 ) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
-    let (navigator, bar) = (Navigator::default(), Bar::new());
-    let name = standpoint.target(&snapshot, &options.name);
-    let at = navigator.place_of(&snapshot, &name, bar.task())?;
-    let plan =
-        |include| navigator.plan_rename_including(&at, &options.new_name, &include, bar.task());
+    let (workspace, working_directory) = workspace.open()?;
+    let snapshot = workspace.snapshot();
+    let name = working_directory.target(&snapshot, &options.name);
+    let plan = |include| {
+        Bar::during(&snapshot, |it| {
+            it.plan(Edit::rename_including(&name, &options.new_name, include))
+        })
+    };
 
     let mut preview = plan(Include::None)?;
     if !options.include.is_empty() {
         let is_wanted = |path: &WorkspacePath, line: u32| {
             let names = [
                 String::new(),
-                standpoint.shown(path),
-                format!("{}:{}", standpoint.shown(path), line + 1),
+                working_directory.shown(path),
+                format!("{}:{}", working_directory.shown(path), line + 1),
             ];
             options.include.iter().any(|it| names.contains(it))
         };
@@ -81,20 +83,20 @@ pub(crate) fn rename(
         });
         preview = plan(Include::At(wanted.collect()))?;
     }
-    drop(bar);
-    options.outcome.conclude(&snapshot, &standpoint, &preview)
+    options.outcome.conclude(workspace, &working_directory, &preview)
 }
 
 pub(crate) fn relocate(
     workspace: &workspace::Options,
     options: &MoveOptions,
 ) -> Result<ExitCode, Failure> {
-    let (snapshot, standpoint) = workspace.project()?;
-    let to = snapshot.path(standpoint.path(&options.to))?;
-    let is_folder = snapshot.folders().contains(&to);
+    let (workspace, working_directory) = workspace.open()?;
+    let snapshot = workspace.snapshot();
+    let to = snapshot.path(working_directory.path(&options.to))?;
+    let is_folder = snapshot.is_folder(&to);
     let mut moves = Vec::new();
     for typed in &options.from {
-        let from = snapshot.path(standpoint.path(typed))?;
+        let from = snapshot.path(working_directory.path(typed))?;
         let inside = to.join(from.name()).unwrap_or_else(|| to.clone());
         let goes_inside = options.from.len() > 1
             || (snapshot.exists(&from) && (is_folder || options.to.ends_with('/')))
@@ -102,20 +104,21 @@ pub(crate) fn relocate(
         moves.push((from, if goes_inside { inside } else { to.clone() }));
     }
     let are_made = moves.iter().all(|(from, to)| !snapshot.exists(from) && snapshot.exists(to));
-    let plan = if are_made { ide::plan_made_moves } else { ide::plan_moves };
-    let preview = plan(&snapshot, &moves, Bar::new().task())?;
-    options.outcome.conclude(&snapshot, &standpoint, &preview)
+    let edit = if are_made { Edit::made_moves(moves) } else { Edit::moves(moves) };
+    let preview = Bar::during(&snapshot, |it| it.plan(edit))?;
+    options.outcome.conclude(workspace, &working_directory, &preview)
 }
 
 impl Outcome {
     fn conclude(
         &self,
-        snapshot: &Snapshot,
-        standpoint: &Standpoint,
+        workspace: &mut Workspace,
+        working_directory: &WorkingDirectory,
         preview: &Preview,
     ) -> Result<ExitCode, Failure> {
         let is_refused = self.refuses(&preview.concerns);
-        let applied = (self.write && !is_refused).then(|| write(snapshot, preview)).transpose()?;
+        let written = (self.write && !is_refused).then(|| workspace.write(&preview.plan));
+        let applied = written.transpose()?.map(|it| it.files);
         let code = if is_refused { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         if let Format::Json = self.format {
             output::print_json(&json!({
@@ -126,7 +129,7 @@ impl Outcome {
             return Ok(code);
         }
         print_diff(&preview.diff)?;
-        print_what_is_left(preview, standpoint);
+        print_what_is_left(preview, working_directory);
         let files = counted(
             preview.diff.lines().filter(|it| it.starts_with("diff --git ")).count(),
             "file",
@@ -164,17 +167,6 @@ fn completeness(concerns: &[Concern]) -> String {
     }
 }
 
-pub(crate) fn write(snapshot: &Snapshot, preview: &Preview) -> Result<ide::Applied, ide::IdeError> {
-    let (writer, agreed) = (DiskWriter::new(snapshot.roots()), |_: &ApprovalRequest<'_>| true);
-    journal::for_writing(snapshot).apply(
-        &preview.plan,
-        snapshot,
-        &writer,
-        &agreed,
-        &Task::default(),
-    )
-}
-
 /// A terminal is spared the control characters of the files, and a pipe gets what `git apply` reads.
 pub(crate) fn print_diff(diff: &str) -> std::io::Result<()> {
     if !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
@@ -194,25 +186,32 @@ pub(crate) fn print_diff(diff: &str) -> std::io::Result<()> {
     output::print_coloured(&String::from_iter(diff.lines().map(coloured)))
 }
 
-fn place(standpoint: &Standpoint, path: &WorkspacePath, range: Option<Range>) -> String {
+fn place(
+    working_directory: &WorkingDirectory,
+    path: &WorkspacePath,
+    range: Option<Range>,
+) -> String {
     let at = range.map(|it| format!(":{}:{}", it.start.line + 1, it.start.character + 1));
-    let path = standpoint.shown(path);
+    let path = working_directory.shown(path);
     format!("{}{}", if path.is_empty() { "." } else { &path }, at.unwrap_or_default())
 }
 
-fn print_concerns(concerns: &[Concern], standpoint: &Standpoint) {
+fn print_concerns(concerns: &[Concern], working_directory: &WorkingDirectory) {
     for Concern { path, range, message, .. } in concerns {
-        output::note(format_args!("{}: warning: {message}", place(standpoint, path, *range)));
+        output::note(format_args!(
+            "{}: warning: {message}",
+            place(working_directory, path, *range)
+        ));
     }
 }
 
-fn print_what_is_left(preview: &Preview, standpoint: &Standpoint) {
+fn print_what_is_left(preview: &Preview, working_directory: &WorkingDirectory) {
     const MENTIONS_SHOWN: usize = 10;
-    print_concerns(&preview.concerns, standpoint);
+    print_concerns(&preview.concerns, working_directory);
     for mention in preview.mentions.iter().take(MENTIONS_SHOWN) {
         output::note(format_args!(
             "{}: note: still says `{}`",
-            place(standpoint, &mention.path, Some(mention.range)),
+            place(working_directory, &mention.path, Some(mention.range)),
             mention.text
         ));
     }

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, Read};
 
-use lsp_server::Message;
 use serde_json::{Value, json};
 
 use crate::{output, rpc};
@@ -26,35 +25,22 @@ pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-/// Parses a body, or else tells the editor why not.
-pub(super) fn parse(body: &[u8]) -> Option<Message> {
+/// Parses a body. The error is the message that tells the editor why not.
+pub(super) fn parse(body: &[u8]) -> Result<Value, Value> {
     // A buffer can hold what is no Unicode, and to drop its edit would put us out of step.
     let mended = || without_lone_surrogates(&String::from_utf8_lossy(body));
-    let message = serde_json::from_slice(body).or_else(|_| serde_json::from_str(&mended()));
-    let head = || rpc::Head::of(body);
-    let cause = match message {
-        // A request whose id is of no valid type parses as a notification.
-        Ok(Message::Notification(_)) if head().awaits_answer() => {
-            serde::de::Error::custom("its `id` is neither a string nor a 32-bit integer")
+    serde_json::from_slice(body).or_else(|_| serde_json::from_str(&mended())).map_err(|cause| {
+        let ((code, message), head) = (rpc::refusal(&cause), rpc::Head::of(body));
+        match head.awaits_answer() {
+            true => json!({"jsonrpc": "2.0", "id": head.id, "error": {"code": code, "message": message}}),
+            false => json!({"jsonrpc": "2.0", "method": "window/logMessage", "params": {"type": 1, "message": message}}),
         }
-        Ok(message) => return Some(message),
-        Err(cause) => cause,
-    };
-    let ((code, message), head) = (rpc::refusal(&cause), head());
-    if head.awaits_answer() {
-        write(
-            &json!({"jsonrpc": "2.0", "id": head.id, "error": {"code": code, "message": message}}),
-        );
-    } else {
-        super::notify("window/logMessage", json!({"type": 1, "message": message}));
-    }
-    None
+    })
 }
 
-/// lsp-server has no answer without an id.
-fn write(message: &Value) {
+pub(super) fn write(message: &Value) -> io::Result<()> {
     let body = message.to_string();
-    output::print(|out| write!(out, "Content-Length: {}\r\n\r\n{body}", body.len())).ok();
+    output::print(|out| write!(out, "Content-Length: {}\r\n\r\n{body}", body.len()))
 }
 
 /// Puts U+FFFD, which takes as many columns, for each escaped half of a pair that stands alone.

@@ -1,9 +1,7 @@
 //! Adds a server to a client's settings, and leaves every other byte of them as it is.
 
-use std::collections::BTreeMap;
-
+use aeromd::parse::data::{self, DataError, Format, Literal};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 const NAME: &str = "aeromd";
 
@@ -11,9 +9,7 @@ const NAME: &str = "aeromd";
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SettingsError {
     #[error("it does not have the form of the client's JSON ({0})")]
-    Json(#[from] serde_json::Error),
-    #[error("it has a comment or a string that is not closed")]
-    Unclosed,
+    Json(#[from] DataError),
     #[error("it is not valid TOML ({})", .0.message())]
     Toml(#[from] toml::de::Error),
     #[error("its `{0}` is not a table that can be added to")]
@@ -47,23 +43,22 @@ pub(super) fn added_to_toml(
 /// The same for JSON, which may have comments.
 pub(super) fn added_to_json(
     old: &str,
-    key: &str,
+    key: &'static str,
     arguments: &Value,
 ) -> Result<Option<String>, SettingsError> {
     let old = if old.trim().is_empty() { "{}\n" } else { old };
-    // Comments become spaces, so offsets stay as they are.
-    let mut plain = old.to_owned();
-    json_strip_comments::strip(&mut plain).map_err(|_| SettingsError::Unclosed)?;
     let server = format!("\"{NAME}\": {{\"command\": \"{NAME}\", \"args\": {arguments}}}");
 
-    let top: &RawValue = serde_json::from_str(&plain)?;
-    let (object, entry, outer_indent) = match members(top)?.get(key) {
-        Some(servers) if members(servers)?.contains_key(NAME) => return Ok(None),
-        Some(&servers) => (servers, server, "  "),
-        None => (top, format!("\"{key}\": {{\n  {server}\n}}"), ""),
+    let top = Format::Json.read(old).into_result()?;
+    let (object, entry, outer_indent) = match top.entries().rfind(|(name, _)| *name == key) {
+        Some((_, servers)) if servers.entries().any(|(name, _)| name == NAME) => return Ok(None),
+        Some((_, servers)) => (servers, server, "  "),
+        None => (&top, format!("\"{key}\": {{\n  {server}\n}}"), ""),
     };
-    let start = object.get().as_ptr().addr() - plain.as_ptr().addr();
-    let so_far = object.get().strip_suffix('}').unwrap_or_default().trim_end();
+    let (start, so_far) = (
+        object.span.start as usize,
+        members_text(old, object).ok_or(SettingsError::ClosedTable(key))?,
+    );
     let first_line = so_far.lines().skip(1).find(|it| !it.trim().is_empty());
     let indent = first_line.map_or(format!("{outer_indent}  "), |line| {
         line.chars().take_while(|it| it.is_whitespace()).collect()
@@ -75,8 +70,16 @@ pub(super) fn added_to_json(
     Ok(Some(format!("{before}{}{after}", with_line_ends_of(old, &added))))
 }
 
-fn members(object: &RawValue) -> serde_json::Result<BTreeMap<String, &RawValue>> {
-    serde_json::from_str(object.get())
+/// An object's text from its opening brace to the end of its last member.
+fn members_text<'a>(text: &'a str, object: &Literal) -> Option<&'a str> {
+    let data::Value::Table(members) = &object.value else { return None };
+    let start = object.span.start as usize;
+    // A string's span leaves out its quotes.
+    let end = members.last().map_or(start + 1, |(_, last)| {
+        let end = last.span.end as usize;
+        end + usize::from(text[end..].starts_with('"'))
+    });
+    text.get(start..end)
 }
 
 fn with_line_ends_of(model: &str, text: &str) -> String {

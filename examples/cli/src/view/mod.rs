@@ -1,22 +1,16 @@
 //! `aeromd view`: a repository as one page, written to a file or served.
 
 mod address;
-mod change;
-mod data;
 mod history;
-mod page;
-mod problems;
-mod quotes;
 mod serve;
 mod survey;
-mod symbols;
 mod work;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use aeromd::DiscoveryRules;
-use aeromd::view::Arrangement;
+use aeromd::view::{Arrangement, page};
 use clap::Args;
 use survey::Survey;
 
@@ -71,9 +65,8 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         let is_a_page = |text: &str| DiscoveryRules::is_viewer_page(text.as_bytes());
         OwnFile::open(&options.output)?.only_if("page", is_a_page)
     });
-    let (file, (snapshot, standpoint)) = (file.transpose()?, workspace.project()?);
-    let page =
-        page::html(&Survey::new(workspace, &snapshot, &standpoint, options)?.json(&snapshot)?);
+    let (file, (snapshot, working_directory)) = (file.transpose()?, workspace.project()?);
+    let page = page::html(&Survey::new(&snapshot, &working_directory, options)?.json(&snapshot)?);
     match file {
         Some(file) => {
             file.write(&page)?;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use aeromd::view::page;
 use aeromd::{ContentVersion, Snapshot, Task, WorkspacePath};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -14,9 +15,9 @@ use hyper::{Method, Request, Response, StatusCode, header, http};
 use hyper_util::rt::TokioIo;
 use percent_encoding::percent_decode_str;
 
+use super::Options;
 use super::address::Address;
 use super::survey::Survey;
-use super::{Options, page};
 use crate::failure::Failure;
 use crate::live::Live;
 use crate::{output, workspace};
@@ -39,11 +40,11 @@ struct Latest {
 }
 
 pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
-    let (builder, standpoint) = workspace.builder()?;
+    let (builder, working_directory) = workspace.builder()?;
     let live = Live::new(builder);
-    let snapshot = live.context(Task::default())?.snapshot().clone();
+    let snapshot = live.snapshot(Task::default())?;
     let (address, listener) = Address::listen(options.port).map_err(Failure::Serve)?;
-    let mut survey = Survey::new(workspace, &snapshot, &standpoint, options)?;
+    let mut survey = Survey::new(&snapshot, &working_directory, options)?;
     let json = survey.json(&snapshot)?;
     let latest = Mutex::new(Latest { survey, snapshot, version: version(&json), json });
     output::print(|out| writeln!(out, "{address}"))?;
@@ -126,7 +127,7 @@ fn version(json: &str) -> String {
 
 impl Latest {
     fn follow(&mut self, live: &Live) -> Result<(), Failure> {
-        let snapshot = live.context(Task::default())?.snapshot().clone();
+        let snapshot = live.snapshot(Task::default())?;
         let count = snapshot.roots().len();
         let mut roots = (0..count).map(|index| WorkspacePath::of_root(index, count));
         // A rule that takes the whole graph to judge is in no delta.

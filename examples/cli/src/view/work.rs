@@ -1,14 +1,14 @@
 //! The issues and pull requests of the page.
 
-use aeromd::Snapshot;
+use std::collections::BTreeMap;
+
 use aeromd::github::{ItemFilter, WorkGraph};
-use aeromd::tools::Fetch;
-use aeromd::view::Tree;
+use aeromd::view::page::WorkItem;
+use aeromd::{Fetch, Snapshot};
 use clap::Args;
 
-use super::data::{Part, Work};
 use crate::failure::Failure;
-use crate::{output, workspace};
+use crate::output;
 
 #[derive(Args, Clone)]
 #[group(skip)]
@@ -25,22 +25,18 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn graph(
-        &self,
-        workspace: &workspace::Options,
-        snapshot: &Snapshot,
-    ) -> Result<WorkGraph, Failure> {
+    pub(super) fn graph(&self, snapshot: &Snapshot) -> Result<WorkGraph, Failure> {
         let fetch = match (self.work, self.refresh) {
             (false, _) => Fetch::Never,
             (true, false) => Fetch::IfStale,
             (true, true) => Fetch::Always,
         };
         let filter = if self.recent { ItemFilter::Recent } else { ItemFilter::Open };
-        let (work, failures) = match workspace.context(snapshot.clone()).work_graph(filter, fetch) {
+        let (work, failures) = match snapshot.work_graph(filter, fetch) {
             Err(_) if !self.work => Default::default(),
             found => found?,
         };
-        failures.iter().for_each(|it| output::note(format_args!("warning: {}", it.message)));
+        failures.iter().for_each(|it| output::note(format_args!("warning: {}", it.error)));
         if self.work && failures.is_empty() && work.captures().is_empty() {
             output::note("warning: no root has a GitHub remote; name one with `--repository`");
         }
@@ -48,13 +44,13 @@ impl Options {
     }
 }
 
-/// Gives each issue and pull request what its inspector shows.
-pub(super) fn describe(work: &WorkGraph, tree: &Tree, parts: &mut [Part]) {
+/// What the inspector shows of each issue and pull request.
+pub(super) fn describe(work: &WorkGraph) -> BTreeMap<String, WorkItem> {
+    let mut items = BTreeMap::new();
     for capture in work.captures() {
         for item in &capture.items {
             let id = capture.repository.item(item.number);
-            let Some(place) = tree.position(&id.to_string()) else { continue };
-            let standing = format!("{:?}, as of {}", item.state, capture.fetched_at);
+            let state = format!("{:?}, as of {}", item.state, capture.fetched_at);
             let links = work.links_of(&id).into_iter().map(|(holder, link)| {
                 format!("{holder} {} {}: {}", link.relation.as_str(), link.item, link.evidence)
             });
@@ -62,12 +58,13 @@ pub(super) fn describe(work: &WorkGraph, tree: &Tree, parts: &mut [Part]) {
                 .unmatched_files()
                 .filter(|it| *it.id == id)
                 .map(|it| format!("{} is {} here", it.path, it.reason));
-            let details = [item.title.clone(), standing]
+            let details = [item.title.clone(), state]
                 .into_iter()
                 .chain(item.attention().map(String::from))
                 .chain(item.labels.iter().map(|it| format!("Label: {it}")));
             let details = details.chain(links).chain(unmatched).collect();
-            parts[place].work = Some(Work { url: id.url(), details });
+            items.insert(id.to_string(), WorkItem { url: id.url(), details });
         }
     }
+    items
 }

@@ -44,7 +44,7 @@ shop/cart.py:4 ? total|other.get_rate()
         (
             "refs",
             json!({"target": "shop/tax.py"}),
-            "shop/cart.py:1|from .tax import Band\n1 references; coverage is complete\n",
+            "shop/cart.py:1|from .tax import Band\n1 uses, 0 unresolved; coverage is complete\n",
         ),
         (
             "search",
@@ -65,12 +65,12 @@ shop/cart.py:4 ? total|other.get_rate()
         (
             "read",
             json!({"target": "get_rat"}),
-            "`get_rat` is no file or symbol; did you mean shop/tax.py#Band.get_rate?\n",
+            "`get_rat` is no file, heading or symbol here; did you mean shop/tax.py#Band.get_rate?\n",
         ),
         (
             "read",
             json!({"target": "tax.py"}),
-            "`tax.py` is no file or symbol; did you mean shop/tax.py?\n",
+            "`tax.py` is no file, heading or symbol here; did you mean shop/tax.py?\n",
         ),
         (
             "check",

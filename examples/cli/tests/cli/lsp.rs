@@ -1,13 +1,12 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
-use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use crate::Repository;
 
-struct Editor {
-    repository: Repository,
+pub(crate) struct Editor {
+    pub(crate) repository: Repository,
     server: Child,
     output: BufReader<ChildStdout>,
     /// The parameters of each notification that has come.
@@ -20,7 +19,11 @@ impl Editor {
         Self::start_with(&["lsp"], files, capabilities)
     }
 
-    fn start_with(arguments: &[&str], files: &[(&str, &str)], capabilities: &Value) -> Self {
+    pub(crate) fn start_with(
+        arguments: &[&str],
+        files: &[(&str, &str)],
+        capabilities: &Value,
+    ) -> Self {
         let repository = Repository::new(files);
         let mut command = repository.command(arguments);
         let elsewhere = repository.0.path().join("elsewhere");
@@ -41,14 +44,14 @@ impl Editor {
         editor
     }
 
-    fn uri(&self, path: &str) -> String {
+    pub(crate) fn uri(&self, path: &str) -> String {
         format!("file://{}/{path}", self.repository.0.path().display())
     }
 
-    fn tell(&mut self, method: &str, params: Value) {
-        Message::from(Notification::new(method.into(), params))
-            .write(self.server.stdin.as_mut().unwrap())
-            .unwrap();
+    pub(crate) fn tell(&mut self, method: &str, params: impl serde::Serialize) {
+        self.send_bytes(
+            json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string().as_bytes(),
+        );
     }
 
     fn send_bytes(&mut self, body: &[u8]) {
@@ -56,7 +59,16 @@ impl Editor {
         self.server.stdin.as_mut().unwrap().write_all(&[header.as_bytes(), body].concat()).unwrap();
     }
 
-    fn open(&mut self, path: &str, text: &str) {
+    fn receive(&mut self) -> Value {
+        let mut header = String::new();
+        while !header.ends_with("\r\n\r\n") {
+            assert!(self.output.read_line(&mut header).unwrap() > 0, "the server has gone");
+        }
+        let length = header.trim().strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+        serde_json::from_reader(self.output.by_ref().take(length)).unwrap()
+    }
+
+    pub(crate) fn open(&mut self, path: &str, text: &str) {
         self.tell(
             "textDocument/didOpen",
             json!({"textDocument": {"uri": self.uri(path), "version": 1, "text": text}}),
@@ -64,28 +76,28 @@ impl Editor {
     }
 
     /// The answer, with the root taken out of its URIs.
-    fn ask(&mut self, method: &str, params: Value) -> Result<Value, i32> {
-        Message::from(Request::new(1.into(), method.into(), params))
-            .write(self.server.stdin.as_mut().unwrap())
-            .unwrap();
+    fn ask(&mut self, method: &str, params: impl serde::Serialize) -> Result<Value, i32> {
+        self.send_bytes(
+            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+                .to_string()
+                .as_bytes(),
+        );
         let short = |editor: &Self, value: Value| {
             serde_json::from_str(&value.to_string().replace(&editor.uri(""), "")).unwrap()
         };
         loop {
-            match Message::read(&mut self.output).unwrap().unwrap() {
-                Message::Response(it) => {
-                    return it.response_result.map(|it| short(self, it)).map_err(|it| it.code);
-                }
-                Message::Notification(notice) => {
-                    self.pop_ups += usize::from(notice.method == "window/showMessage");
-                    self.heard.push(short(self, notice.params));
-                }
-                Message::Request(it) => unreachable!("the server asks nothing, but sent {it:?}"),
+            let message = self.receive();
+            if let Some(code) = message["error"]["code"].as_i64() {
+                return Err(code as i32);
+            } else if let Some(result) = message.get("result") {
+                return Ok(short(self, result.clone()));
             }
+            self.pop_ups += usize::from(message["method"] == "window/showMessage");
+            self.heard.push(short(self, message["params"].clone()));
         }
     }
 
-    fn ask_at(
+    pub(crate) fn ask_at(
         &mut self,
         method: &str,
         path: &str,
@@ -98,7 +110,7 @@ impl Editor {
     }
 
     /// The codes of the problems that a file shows once the server has caught up.
-    fn problems(&mut self, path: &str) -> Value {
+    pub(crate) fn problems(&mut self, path: &str) -> Value {
         assert_eq!(self.ask("unknown", json!({})), Err(-32601));
         let last = self.heard.iter().rfind(|it| it["uri"] == path).unwrap();
         last["diagnostics"].as_array().unwrap().iter().map(|it| it["code"].clone()).collect()
@@ -208,9 +220,7 @@ fn bad_input_gets_an_error_or_nothing_and_spoils_no_buffer() {
         "textDocument/didOpen",
         json!({"textDocument": {"uri": "untitled:1.md", "version": 1, "text": "[[b]]"}}),
     );
-    for (path, version, range) in
-        [("b.md", 2, range(0, 0, 1)), ("a.md", 1, range(0, 0, 2)), ("a.md", 2, range(0, 1, 5))]
-    {
+    for (path, version, range) in [("b.md", 2, range(0, 0, 1)), ("a.md", 1, range(0, 0, 2))] {
         let document = json!({"uri": editor.uri(path), "version": version});
         editor.tell(
             "textDocument/didChange",
@@ -221,20 +231,12 @@ fn bad_input_gets_an_error_or_nothing_and_spoils_no_buffer() {
         editor.ask_at("references", "b.md", 0, 0),
         Ok(json!([{"uri": "a.md", "range": range(0, 3, 13)}]))
     );
-    assert_eq!(editor.heard.iter().filter(|it| it["type"] == 1).count(), 5, "{:?}", editor.heard);
-    for (path, line, character) in [
-        ("a.md", 0, 1),
-        ("a.md", 0, 99),
-        ("a.md", 9, 0),
-        ("../outside.md", 0, 0),
-        ("gone.md", 0, 0),
-    ] {
+    assert_eq!(editor.heard.iter().filter(|it| it["type"] == 1).count(), 4, "{:?}", editor.heard);
+    for (path, line, character) in [("a.md", 0, 1), ("../outside.md", 0, 0), ("gone.md", 0, 0)] {
         assert_eq!(editor.ask_at("definition", path, line, character), Ok(Value::Null));
     }
     assert_eq!(editor.ask("textDocument/hover", json!({"position": -1})), Err(-32602));
 
-    // No edit goes to a buffer in doubt, until it is saved.
-    assert_eq!(editor.ask_at("rename", "b.md", 1, 4), Err(-32803));
     editor.tell(
         "textDocument/didSave",
         json!({"textDocument": {"uri": editor.uri("a.md")}, "text": FILES[0].1}),
@@ -413,4 +415,21 @@ fn a_yaml_file_that_is_none_of_ours_raises_no_pop_up() {
         assert!(editor.ask("workspace/willRenameFiles", json!({"files": files})).is_ok(), "{old}");
     }
     assert_eq!(editor.pop_ups, 0, "{:?}", editor.heard);
+}
+
+#[test]
+fn a_buffer_follows_its_file_through_a_rename_and_a_deletion() {
+    let mut editor = Editor::start(&[("a.md", "[[b]] [[c]]"), ("b.md", "")], &json!({}));
+    let root = editor.repository.0.path().to_owned();
+    editor.open("a.md", "[[b]] [[c]]");
+    editor.open("b.md", "Unsaved");
+    std::fs::rename(root.join("b.md"), root.join("c.md")).unwrap();
+    let renamed = json!({"oldUri": editor.uri("b.md"), "newUri": editor.uri("c.md")});
+    editor.tell("workspace/didRenameFiles", json!({"files": [renamed]}));
+    assert_eq!(editor.problems("a.md"), json!(["missing"]));
+    assert!(editor.ask_at("hover", "a.md", 0, 8).unwrap().to_string().contains("Unsaved"));
+
+    std::fs::remove_file(root.join("c.md")).unwrap();
+    editor.tell("workspace/didDeleteFiles", json!({"files": [{"uri": editor.uri("c.md")}]}));
+    assert_eq!(editor.problems("a.md"), json!(["missing", "missing"]));
 }

@@ -12,7 +12,7 @@ fn page(name: &str) -> String {
 }
 
 /// The text, with what its commands print now.
-fn followed(text: &str, repository: &Repository) -> String {
+pub(crate) fn followed(text: &str, repository: &Repository) -> String {
     let (mut lines, mut result, mut file) = (text.split_inclusive('\n'), String::new(), None);
     while let Some(line) = lines.next() {
         result += line;
@@ -71,4 +71,11 @@ fn each_recipe_works_in_a_folder_of_its_own() {
         .split("\n\n## ")
         .map(|it| followed(&format!("{}\n", it.trim_end()), &Repository::new(&[])));
     hold("docs/recipes.md", &Vec::from_iter(each).join("\n## "));
+}
+
+#[test]
+fn the_adapter_guide_is_the_example() {
+    let example = page("examples/adapter.rs");
+    assert!(example.lines().count() < 100);
+    assert!(page("docs/adapters.md").contains(example.split_once("\n\n").unwrap().1));
 }

@@ -66,7 +66,7 @@ fn a_path_that_does_not_exist_suggests_the_nearest() {
     for command in [&["backlinks"][..], &["urls"], &["check"], &["graph", "--around"]] {
         let outcome = vault.run(&[command, &["notes/stup.md"]].concat());
         assert_eq!(outcome.code, Some(2));
-        assert!(outcome.stderr.contains("did you mean `notes/setup.md`"), "{}", outcome.stderr);
+        assert!(outcome.stderr.contains("did you mean notes/setup.md"), "{}", outcome.stderr);
     }
 }
 

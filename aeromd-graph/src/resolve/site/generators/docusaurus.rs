@@ -1,4 +1,4 @@
-use aeromd_parse::site::{Literal, Value};
+use aeromd_parse::data::{Literal, Value};
 
 use super::{base_of, dated, owned};
 use crate::resolve::site::reader::Settings;
@@ -21,9 +21,9 @@ impl Router for Docusaurus {
         site.base = base_of(config.get("baseUrl").text().unwrap_or_default());
         let statics = config.get("staticDirectories").items().iter().filter_map(Literal::path);
         site.statics = statics.chain(["static".into()]).filter_map(|it| home.join(&it)).collect();
-        (site.habits.adds_base, site.habits.follows_rooted_files) = (true, true);
-        site.habits.has_html_routes = !config.get("trailingSlash").is(true);
-        site.habits.generates_folders =
+        (site.options.adds_base, site.options.follows_rooted_files) = (true, true);
+        site.options.has_html_routes = !config.get("trailingSlash").is(true);
+        site.options.generates_folders =
             plugins.mentions(&["typedoc", "Typedoc", "openapi", "remote-content", "graphql"]);
         site.generated = owned(&["search", "sitemap.xml", "404", "llms.txt", "llms-full.txt"]);
 
@@ -141,7 +141,7 @@ impl Router for Docusaurus {
                 }
             }
         };
-        let slash = if site.habits.has_html_routes || route.ends_with('/') || route.is_empty() {
+        let slash = if site.options.has_html_routes || route.ends_with('/') || route.is_empty() {
             ""
         } else {
             "/"
@@ -226,7 +226,7 @@ fn add_docs(
     site.navigation.push(sidebars.clone());
     let text = reader.text(&sidebars)?;
     let (script, _) =
-        aeromd_parse::site::literals(&text, aeromd_parse::Dialect::of(sidebars.name())?).ok()?;
+        aeromd_parse::data::literals(&text, aeromd_parse::Dialect::of(sidebars.name())?).ok()?;
     let is_index = |item: &&Literal| {
         matches!(item.value, Value::Table(_)) && item.get("type").text() == Some("generated-index")
     };

@@ -23,9 +23,9 @@ impl Router for Framework {
         let contents: Vec<_> = folders.map(|folder| Content::new(folder, "", Kind::Docs)).collect();
         site.statics = ["public", "static"].iter().filter_map(|it| home.join(it)).collect();
         (
-            site.habits.follows_rooted_files,
-            site.habits.has_html_routes,
-            site.habits.has_templates,
+            site.options.follows_rooted_files,
+            site.options.has_html_routes,
+            site.options.has_templates,
         ) = (true, true, true);
         (!contents.is_empty()).then(|| site.contents = contents)
     }

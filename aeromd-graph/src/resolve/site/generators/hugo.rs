@@ -1,5 +1,6 @@
 use aeromd_core::Order;
-use aeromd_parse::site::{Literal, Slugs};
+use aeromd_parse::data::Literal;
+use aeromd_parse::site::Slugs;
 
 use super::{base_of, dated, filled, owned, pairs};
 use crate::resolve::markdown::search::search;
@@ -112,19 +113,19 @@ impl Router for Hugo {
             .filter_map(|it| home.join(it));
         site.statics =
             folders.chain(themes.iter().filter_map(|theme| theme.join("static"))).collect();
-        let habits = &mut site.habits;
-        habits.has_outside_parts =
+        let options = &mut site.options;
+        options.has_outside_parts =
             config.get("theme").is_present() || module.get("imports").is_present();
         let embedded = markup.get("goldmark.renderHooks.link");
         let is_embedded =
             embedded.get("enableDefault").is(true) || embedded.mentions(&["always", "fallback"]);
-        habits.follows_file_links =
-            has_hook || is_embedded || habits.has_outside_parts || languages.entries().len() > 1;
-        (habits.follows_rooted_files, habits.adds_base) =
-            (habits.follows_file_links, habits.follows_file_links);
-        (habits.has_templates, habits.has_html_routes) = (true, config.get("uglyURLs").is(true));
-        habits.has_own_code = has_hook;
-        habits.has_unmodelled_routes = UNMODELLED.iter().any(|it| config.get(it).is(true))
+        options.follows_file_links =
+            has_hook || is_embedded || options.has_outside_parts || languages.entries().len() > 1;
+        (options.follows_rooted_files, options.adds_base) =
+            (options.follows_file_links, options.follows_file_links);
+        (options.has_templates, options.has_html_routes) = (true, config.get("uglyURLs").is(true));
+        options.has_own_code = has_hook;
+        options.has_unmodelled_routes = UNMODELLED.iter().any(|it| config.get(it).is(true))
             || config.get("uglyURLs").entries().len() > 0
             || permalinks.get("section").is_present()
             || languages.anywhere("permalinks").next().is_some();
@@ -178,7 +179,7 @@ impl Router for Hugo {
             "title" => Some(title()),
             _ => Some(UNKNOWN_PART.into()),
         };
-        let usual = if site.habits.has_html_routes && name != "_index" {
+        let usual = if site.options.has_html_routes && name != "_index" {
             ":sections/:slugorfilename.html"
         } else {
             ":sections/:slugorfilename/"

@@ -1,4 +1,4 @@
-use aeromd_parse::site::Literal;
+use aeromd_parse::data::Literal;
 
 use super::{base_of, dated, filled, owned};
 use crate::resolve::site::routes::UNKNOWN_PART;
@@ -32,8 +32,8 @@ impl Router for Jekyll {
             .extend(root.join(config.get("includes_dir").text().unwrap_or("_includes")));
         site.contents[0].folder = root;
         site.base = base_of(config.get("baseurl").text().unwrap_or_default());
-        site.habits.has_templates = true;
-        site.habits.has_outside_parts =
+        site.options.has_templates = true;
+        site.options.has_outside_parts =
             ["theme", "remote_theme"].iter().any(|key| config.get(key).is_present());
         site.generated = owned(&["feed.xml", "sitemap.xml", "404"]);
         site.generated.extend(
@@ -53,7 +53,7 @@ impl Router for Jekyll {
             "weekdate" => "/:categories/:year/W:week/:short_day/:title:output_ext",
             own => own,
         };
-        site.habits.has_html_routes = !style.ends_with('/');
+        site.options.has_html_routes = !style.ends_with('/');
         let by_scope = |entry: &Literal| {
             let scope = entry.get("scope");
             let collection =
@@ -65,7 +65,7 @@ impl Router for Jekyll {
         };
         site.permalinks =
             config.get("defaults").items().iter().rev().filter_map(by_scope).collect();
-        let usual = if site.habits.has_html_routes {
+        let usual = if site.options.has_html_routes {
             "/:collection/:path:output_ext"
         } else {
             "/:collection/:path/"
@@ -102,7 +102,7 @@ impl Router for Jekyll {
         let usual = match name {
             _ if !collection.is_empty() => None,
             "index" | "README" => Some("/:folders/"),
-            _ => Some(if site.habits.has_html_routes { "/:path:output_ext" } else { "/:path/" }),
+            _ => Some(if site.options.has_html_routes { "/:path:output_ext" } else { "/:path/" }),
         };
         let (date, title) = dated(name)
             .filter(|_| collection == POSTS)

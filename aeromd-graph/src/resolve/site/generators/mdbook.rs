@@ -28,11 +28,11 @@ impl Router for MdBook {
         let html = config.get("output.html");
         let is_typeset = !html.get("smart-punctuation").is(false);
         site.flavor.slugs = if is_typeset { Slugs::Typeset } else { Slugs::GitHub };
-        site.habits.has_html_routes = true;
-        site.habits.follows_rooted_files = true;
+        site.options.has_html_routes = true;
+        site.options.follows_rooted_files = true;
         // A preprocessor can rewrite anything, and labels are what they most often supply.
-        site.habits.has_templates = config.get("preprocessor").is_present();
-        site.habits.has_outside_parts = site.habits.has_templates;
+        site.options.has_templates = config.get("preprocessor").is_present();
+        site.options.has_outside_parts = site.options.has_templates;
         site.generated = owned(&["print", "toc", "404"]);
         for (from, to) in pairs(html.get("redirect")).filter(|(from, _)| !from.contains('#')) {
             let above = || "above:".into();

@@ -1,5 +1,5 @@
-use aeromd_core::WorkspacePath;
-use aeromd_parse::site::{Literal, Slugs};
+use aeromd_parse::data::Literal;
+use aeromd_parse::site::Slugs;
 
 use super::{base_of, owned, pairs};
 use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap, is_language_code};
@@ -60,14 +60,14 @@ impl Router for MkDocs {
             || extensions.mentions(&["macros"]);
         site.flavor.has_tag_includes = plugins.mentions(&["include-markdown"]);
         site.flavor.has_hooks = has_macros || get("hooks").is_present();
-        site.flavor.slugs = slugs(reader, &own.file, &inherited.file);
+        site.flavor.slugs = slugs(extensions);
 
-        let habits = &mut site.habits;
-        habits.has_html_routes = get("use_directory_urls").is(false);
-        habits.follows_rooted_files = get("validation").mentions(&["relative_to_docs"]);
-        habits.adds_base = habits.follows_rooted_files;
-        habits.has_templates = site.flavor.has_hooks;
-        habits.generates_folders = get("hooks").is_present()
+        let options = &mut site.options;
+        options.has_html_routes = get("use_directory_urls").is(false);
+        options.follows_rooted_files = get("validation").mentions(&["relative_to_docs"]);
+        options.adds_base = options.follows_rooted_files;
+        options.has_templates = site.flavor.has_hooks;
+        options.generates_folders = get("hooks").is_present()
             || plugins.mentions(&[
                 "gen-files",
                 "autoapi",
@@ -78,7 +78,7 @@ impl Router for MkDocs {
                 "doxy",
                 "coverage",
             ]);
-        habits.has_outside_parts = plugins.mentions(&["autorefs", "mkdocstrings"])
+        options.has_outside_parts = plugins.mentions(&["autorefs", "mkdocstrings"])
             || extensions.anywhere("auto_append").next().is_some();
         site.generated = owned(&["sitemap.xml", "search", "404", "objects.inv"]);
         site.generated.extend(plugins.mentions(&["blog"]).then(|| {
@@ -116,7 +116,7 @@ impl Router for MkDocs {
         let (folders, name) = page.split(&["md", "markdown", "ipynb"])?;
         Some(page.content.route(&match name {
             "index" | "README" => folders.into(),
-            _ if site.habits.has_html_routes => format!("{folders}{name}.html"),
+            _ if site.options.has_html_routes => format!("{folders}{name}.html"),
             _ => format!("{folders}{name}/"),
         }))
     }
@@ -148,18 +148,14 @@ impl Router for MkDocs {
     }
 }
 
-/// The function is named by a YAML tag, which only the text shows.
-fn slugs(reader: &mut Reader<'_>, own: &WorkspacePath, inherited: &WorkspacePath) -> Slugs {
-    let files = [own, inherited].into_iter().filter(|file| file.name().contains('.'));
-    let text: String = files.filter_map(|file| reader.text(file)).collect();
-    let toc = text.split_once("toc:").or(text.split_once("toc]")).map_or("", |(_, rest)| rest);
-    let toc: Vec<_> =
-        toc.lines().skip(1).take_while(|it| !it.trim_start().starts_with("- ")).take(12).collect();
-    match toc.concat() {
-        toc if toc.contains("pymdownx.slugs") => {
-            Slugs::Pymdownx { keeps_case: !toc.contains("lower") && !toc.contains("uslugify") }
+/// The `toc` extension names its function by a YAML tag, or in TOML by a text or an `object`.
+fn slugs(extensions: &Literal) -> Slugs {
+    let mut tocs = extensions.anywhere("toc").chain(extensions.anywhere("markdown.extensions.toc"));
+    match tocs.next().map(|toc| toc.get("slugify")) {
+        Some(function) if function.mentions(&["pymdownx.slugs"]) => {
+            Slugs::Pymdownx { keeps_case: !function.mentions(&["lower", "uslugify"]) }
         }
-        toc if toc.contains("slugify_unicode") => Slugs::Unicode,
+        Some(function) if function.mentions(&["slugify_unicode"]) => Slugs::Unicode,
         _ => Slugs::Ascii,
     }
 }

@@ -13,7 +13,7 @@ mod vitepress;
 
 use aeromd_core::WorkspacePath;
 use aeromd_parse::Generator;
-use aeromd_parse::site::Literal;
+use aeromd_parse::data::Literal;
 
 use super::Router;
 

@@ -38,13 +38,13 @@ impl Router for Sphinx {
         site.navigation.extend(toc);
         site.generated = owned(BUILT_IN);
         site.generated.extend(owned(&["_static", "_images", "_modules", "objects.inv"]));
-        let habits = &mut site.habits;
-        (habits.has_html_routes, habits.follows_rooted_files, habits.has_templates) =
+        let options = &mut site.options;
+        (options.has_html_routes, options.follows_rooted_files, options.has_templates) =
             (true, true, true);
-        habits.generates_folders =
+        options.generates_folders =
             names(&["autosummary", "apidoc", "autoapi", "gallery", "autodoc2", "exhale"]);
-        habits.has_outside_parts = names(&["intersphinx_"]);
-        habits.has_foreign_pages = names(&["intersphinx_disabled_reftypes"]);
+        options.has_outside_parts = names(&["intersphinx_"]);
+        options.has_foreign_pages = names(&["intersphinx_disabled_reftypes"]);
         let quoted = text
             .split(['"', '\''])
             .skip(1)
@@ -55,14 +55,14 @@ impl Router for Sphinx {
             .flat_map(|it| [".", "..", "_ext", "ext"].map(|folder| format!("{folder}/{it}.py")));
         let mut extensions =
             modules.filter_map(|it| home.join(&it)).filter(|_| names(&["sys.path"]));
-        habits.has_own_code = extensions.any(|file| {
+        options.has_own_code = extensions.any(|file| {
             reader.text(&file).is_some_and(|source| {
                 source.contains("def setup(")
                     && source.contains("add_directive")
                     && source.contains(".. _")
             })
         });
-        habits.labels_sections = names(&["autosectionlabel"]);
+        options.labels_sections = names(&["autosectionlabel"]);
         Some(())
     }
 
@@ -82,7 +82,7 @@ impl Router for Sphinx {
         site.page_at(probe, base, name, ENDINGS).or_else(|| {
             let is_foreign = name.contains(':')
                 || BUILT_IN.contains(&name.trim_start_matches('/'))
-                || (site.habits.has_foreign_pages
+                || (site.options.has_foreign_pages
                     && probe.find(base.join(name.split('/').next()?)?).is_none()
                     && name.contains('/'));
             (is_foreign || site.is_made_by_the_build(probe, &base.join(&format!("{name}.rst"))?))
@@ -127,7 +127,7 @@ fn labels(site: &SiteMap, probe: &mut Probe<'_>) -> Labels {
     pages.retain(|(_, page)| page.node.is_some());
     let (own, mut next) = (pages.len(), 0);
     while let Some(&(id, page)) = pages.get(next) {
-        let facts = if site.habits.labels_sections {
+        let facts = if site.options.labels_sections {
             probe.all_facts(page.path())
         } else {
             probe.facts(page.path())
@@ -137,7 +137,7 @@ fn labels(site: &SiteMap, probe: &mut Probe<'_>) -> Labels {
         for anchor in facts.into_iter().flat_map(|facts| facts.anchors().all()) {
             let names: Vec<String> = match anchor.kind() {
                 AnchorKind::Label => vec![anchor.id().into()],
-                AnchorKind::Heading(_) if site.habits.labels_sections => {
+                AnchorKind::Heading(_) if site.options.labels_sections => {
                     vec![anchor.text().into(), format!("{document}:{}", anchor.text())]
                 }
                 _ => Vec::new(),
@@ -196,9 +196,9 @@ fn could_be_elsewhere(site: &SiteMap, probe: &mut Probe<'_>, name: &str) -> bool
             }
         }
         let is_explicit = names_projects && unknown.len() <= HARDLY_ANY;
-        Doubt(has_unread_page || (site.habits.has_outside_parts && !is_explicit))
+        Doubt(has_unread_page || (site.options.has_outside_parts && !is_explicit))
     });
-    doubt.0 || site.habits.has_own_code || (site.habits.has_outside_parts && name.contains(':'))
+    doubt.0 || site.options.has_own_code || (site.options.has_outside_parts && name.contains(':'))
 }
 
 /// Docstrings become pages too. They are read only when a label is in no page.

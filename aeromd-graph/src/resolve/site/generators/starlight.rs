@@ -1,5 +1,5 @@
 use aeromd_core::Order;
-use aeromd_parse::site::Literal;
+use aeromd_parse::data::Literal;
 use aeromd_parse::slug;
 
 use super::{base_of, owned};
@@ -29,7 +29,7 @@ impl Router for Starlight {
         ];
         site.statics.extend(home.join(config.get("publicDir").text().unwrap_or("public")));
         site.base = base_of(&reader.value(&settings, config, "base").unwrap_or_default());
-        site.habits.follows_file_links =
+        site.options.follows_file_links =
             ["relative-markdown-links", "rehype-relative"].iter().any(|it| text.contains(it));
         site.generated =
             owned(&["sitemap-index.xml", "404", "llms.txt", "llms-full.txt", "llms-small.txt"]);

@@ -35,8 +35,8 @@ impl Router for VitePress {
         );
         site.flavor.slugs = Slugs::VitePress;
         reader.value(&settings, config, "markdown.anchor.slugify");
-        let habits = &mut site.habits;
-        (habits.adds_base, habits.follows_rooted_files, habits.has_html_routes) =
+        let options = &mut site.options;
+        (options.adds_base, options.follows_rooted_files, options.has_html_routes) =
             (true, true, true);
         Some(())
     }

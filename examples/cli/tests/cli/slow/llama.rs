@@ -33,7 +33,7 @@ fn a_small_real_model_gives_a_map_that_verifies() {
         ["tool", "aeromd_generate_codemap", "--input", r#"{"query": "How is the total found?"}"#];
     let model = [
         "--backend",
-        "ollama",
+        "openai",
         "--model",
         "small",
         "--model-context",

@@ -4,6 +4,7 @@ mod generators;
 #[cfg(feature = "http")]
 mod llama;
 mod neovim;
+mod released;
 mod web;
 
 struct Running(std::process::Child);

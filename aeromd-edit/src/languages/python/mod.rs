@@ -1,0 +1,124 @@
+mod attributes;
+mod imports;
+mod names;
+mod runtime;
+mod strings;
+
+use std::ops::Range as Bytes;
+
+use aeromd_core::{Language, WorkspacePath};
+use aeromd_graph::{Destination, Evidence, Snapshot};
+use aeromd_parse::{Facts, Notation, Reference};
+use aeromd_symbols::edits::{Access, Reach};
+
+use super::{Move, Refactoring, Style, beside};
+use crate::EditError;
+use crate::mentions::occurrences;
+use crate::moves::{Edit, Mover, Repairs, Source};
+use crate::rename::{InString, Suspect};
+use crate::text::Text;
+
+pub(super) struct Python;
+
+impl Refactoring for Python {
+    fn family(&self) -> Language {
+        Language::Python
+    }
+
+    fn companions(
+        &self,
+        snapshot: &Snapshot,
+        from: &WorkspacePath,
+        to: &WorkspacePath,
+    ) -> Vec<Move> {
+        Vec::from_iter(beside((from, to), ".py", ".pyi").filter(|(stub, _)| snapshot.is_file(stub)))
+    }
+
+    fn repair_declarations(
+        &self,
+        mover: Mover<'_>,
+        repairs: &mut Repairs,
+    ) -> Result<(), EditError> {
+        strings::repair(mover, repairs)
+    }
+
+    fn repair_import(
+        &self,
+        source: &Source<'_>,
+        facts: &Facts,
+        import: &Reference,
+        destinations: &[Destination],
+    ) -> Option<Vec<Edit>> {
+        match import.notation() {
+            Notation::PythonModule => imports::repair(source, facts, import, destinations),
+            _ => source.respelled(import, destinations),
+        }
+    }
+
+    fn repair_uses(&self, mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), EditError> {
+        attributes::repair(mover, repairs)?;
+        runtime::report_scripts(mover, repairs);
+        runtime::add_package_files(mover, repairs);
+        Ok(())
+    }
+
+    fn run_time_fault(
+        &self,
+        mover: Mover<'_>,
+        file: &WorkspacePath,
+        import: &Reference,
+        destination: &Destination,
+    ) -> Option<&'static str> {
+        runtime::needs_new_root(mover, file, import, destination)
+            .then_some("will need another folder on Python's path")
+    }
+
+    /// `from p import a` means no module if `p` has a function of that name.
+    fn is_false_import(&self, snapshot: &Snapshot, import: &Evidence) -> bool {
+        let width = import.range.end.character.saturating_sub(import.range.start.character);
+        let is_hidden = |module| runtime::hiding_package(snapshot, module).is_some();
+        width < import.text.len() as u32 && import.resolution.target().is_some_and(is_hidden)
+    }
+
+    /// An underscore is only a custom.
+    fn can_see(&self, _: &Snapshot, _: &WorkspacePath, _: &WorkspacePath, _: Access) -> bool {
+        true
+    }
+
+    fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {
+        names::in_package(snapshot, file)
+    }
+
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
+        if suspect.is_member() {
+            return found.could_name_a_member();
+        }
+        let is_split = ["'.split()", "\".split()"].iter().any(|it| found.after.contains(it));
+        found.is_quoted || found.is_qualified || is_split
+    }
+
+    fn is_in_example(&self, text: &Text<'_>, word: &Bytes<usize>, _: usize) -> bool {
+        let line = text.around(word).0.trim_start();
+        line.starts_with(">>> ") || line.starts_with("... ")
+    }
+
+    /// `getattr(module, name)` can reach any of a module's names.
+    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
+        let module = suspect.home().name().split('.').next().unwrap_or_default();
+        let imports_it = |line: &str| {
+            line.split_once("import ").is_some_and(|it| occurrences(it.1, module).next().is_some())
+        };
+        let is_computed = |call: &Bytes<usize>| {
+            suspect.has_reach(Reach::Top)
+                && !text.text[call.end..].starts_with(['"', '\''])
+                && text.text.lines().any(imports_it)
+        };
+        let mut found = suspect.joined_names(text);
+        found.extend(occurrences(text.text, &format!("getattr({module}, ")).filter(is_computed));
+        found
+    }
+
+    fn style(&self) -> Style {
+        Style { comment: "#", top_gap: "\n\n\n", empty_block: Some("pass"), ..Style::default() }
+    }
+}

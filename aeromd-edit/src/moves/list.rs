@@ -1,0 +1,82 @@
+//! The moves of one plan.
+
+use aeromd_core::{LanguageInfo, WorkspacePath};
+use aeromd_graph::{Error, Snapshot};
+
+use crate::languages;
+
+/// Old and new paths, of which none lies below another.
+#[derive(Clone, Debug)]
+pub(crate) struct Moves(Vec<(WorkspacePath, WorkspacePath)>);
+
+impl Moves {
+    pub(crate) fn new(moves: Vec<(WorkspacePath, WorkspacePath)>) -> Self {
+        Self(moves)
+    }
+
+    pub(super) fn parse(
+        snapshot: &Snapshot,
+        moves: &[(impl AsRef<str>, impl AsRef<str>)],
+    ) -> Result<Self, Error> {
+        let parsed = moves.iter().map(|(from, to)| Ok((snapshot.path(from)?, snapshot.path(to)?)));
+        parsed.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The moves that take these back.
+    pub(crate) fn reversed(&self) -> Self {
+        Self(self.0.iter().map(|(from, to)| (to.clone(), from.clone())).collect())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(WorkspacePath, WorkspacePath)> {
+        self.0.iter()
+    }
+
+    pub(super) fn title(&self) -> String {
+        match &self.0[..] {
+            [(from, to)] => format!("Move `{from}` to `{to}`"),
+            all => format!("Move {} paths", all.len()),
+        }
+    }
+
+    /// Where a path is afterwards.
+    pub(crate) fn moved(&self, path: &WorkspacePath) -> WorkspacePath {
+        let moved = self.0.iter().find_map(|(from, to)| to.join(path.below(from)?));
+        moved.unwrap_or_else(|| path.clone())
+    }
+
+    pub(crate) fn takes(&self, path: &WorkspacePath) -> bool {
+        self.0.iter().any(|(from, _)| path.below(from).is_some())
+    }
+
+    /// The files that move, by their old paths.
+    pub(crate) fn files(&self, snapshot: &Snapshot) -> Vec<WorkspacePath> {
+        let mut files = if self.0.is_empty() { Vec::new() } else { snapshot.files() };
+        files.retain(|it| self.takes(it));
+        files
+    }
+
+    /// The words by which other files can name what moves.
+    pub(crate) fn stems(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|(from, _)| {
+            let (folder, name) = from.split();
+            let own = name.split('.').find(|it| !it.is_empty());
+            let folder = folder.rsplit(['/', ':']).next().filter(|_| LanguageInfo::is_entry(name));
+            own.into_iter().chain(folder).filter(|it| !it.is_empty())
+        })
+    }
+
+    /// Adds what must stay beside a module: its stub, its declarations, or the folder of its children.
+    pub(super) fn with_companions(mut self, snapshot: &Snapshot) -> Self {
+        for (from, to) in self.0.clone() {
+            let all = languages::ALL.iter().flat_map(|it| it.companions(snapshot, &from, &to));
+            for (old, new) in all {
+                let is_apart = self
+                    .0
+                    .iter()
+                    .all(|(it, _)| it.below(&old).is_none() && old.below(it).is_none());
+                self.0.extend(is_apart.then_some((old, new)));
+            }
+        }
+        self
+    }
+}

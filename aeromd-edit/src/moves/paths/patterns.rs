@@ -1,0 +1,69 @@
+//! Patterns in configuration, such as `src/**/*.ts`, that a file leaves by moving.
+
+use std::ops::Range as Bytes;
+
+use aeromd_core::{Scope, WorkspacePath};
+
+use crate::moves::Mover;
+use crate::text::Text;
+
+/// The patterns that hold a moving file, where none with the same wildcards will hold it afterwards.
+pub(super) fn left(
+    mover: Mover<'_>,
+    moving: &[WorkspacePath],
+    text: &Text<'_>,
+) -> Vec<Bytes<usize>> {
+    let written = written(text.text);
+    // A workflow names files from the root.
+    let is_about_the_root = text.path.relative().starts_with(".github/");
+    let base = if is_about_the_root { Some(text.path.root()) } else { text.path.parent() };
+    let patterns = written.into_iter().filter_map(|bytes| {
+        let pattern = &text.text[bytes.clone()];
+        let (folder, _) = pattern[..pattern.find('*')?].rsplit_once('/')?;
+        let (start, wildcards) = (base.as_ref()?.join(folder)?, &pattern[folder.len() + 1..]);
+        Some((bytes, start, wildcards, Scope::new([format!("./{wildcards}")]).ok()?))
+    });
+    let patterns: Vec<_> = patterns.collect();
+    let holds = |scope: &Scope, start: &WorkspacePath, file: &WorkspacePath| {
+        let rest = file.below(start).and_then(|it| WorkspacePath::parse(it, 1).ok());
+        rest.is_some_and(|it| scope.contains(&it))
+    };
+    let mut left = Vec::new();
+    for (bytes, start, wildcards, scope) in &patterns {
+        let is_kept = |file: &WorkspacePath| {
+            let mut alike = patterns.iter().filter(|other| other.2 == *wildcards);
+            alike.any(|other| holds(scope, &mover.moved(&other.1), &mover.moved(file)))
+        };
+        // A pattern such as `crates/*` holds folders, and a folder holds its files.
+        let mut paths = moving.iter().chain(mover.moves.iter().map(|(from, _)| from));
+        if paths.any(|path| holds(scope, start, path) && !is_kept(path)) {
+            left.push(bytes.clone());
+        }
+    }
+    left
+}
+
+/// Each word that has a `*` after a `/`.
+fn written(text: &str) -> Vec<Bytes<usize>> {
+    let is_part = |c: char| c.is_alphanumeric() || "._-/@+*?{},".contains(c);
+    let mut found: Vec<Bytes<usize>> = Vec::new();
+    for (at, _) in text.match_indices('*') {
+        if found.last().is_none_or(|last| last.end <= at) {
+            let start = text[..at].trim_end_matches(is_part).len();
+            let word = text[start..].split(|c| !is_part(c)).next().unwrap_or_default();
+            found.push(start..start + word.trim_end_matches(',').len());
+        }
+    }
+    // In `"@/*": ["src/*"]` the pattern is an alias, and the imports that use it are repaired.
+    let is_alias = |before: &str| {
+        before.trim_end_matches(|c: char| c.is_whitespace() || "\"'[:".contains(c)).ends_with('*')
+            && before
+                .trim_end_matches(|c: char| c.is_whitespace() || "\"'[".contains(c))
+                .ends_with(':')
+    };
+    found.retain(|bytes| {
+        let before = &text[..bytes.start];
+        !text[bytes.clone()].starts_with('/') && !before.ends_with('!') && !is_alias(before)
+    });
+    found
+}

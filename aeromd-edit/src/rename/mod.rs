@@ -1,0 +1,224 @@
+//! Renames a symbol on the symbol graph.
+
+mod docs;
+pub(crate) mod leftovers;
+mod provided;
+mod spelling;
+mod suspicion;
+
+use aeromd_core::{Language, Position, Task, WorkspacePath};
+use aeromd_parse::symbols::Passage;
+use aeromd_symbols::edits::{Family, Hazard, Token};
+use aeromd_symbols::{Subject, SymbolError, SymbolGraph};
+pub(crate) use spelling::respell;
+pub(crate) use suspicion::{InString, Suspect};
+
+use crate::moves::{self, Moves};
+use crate::plan::Promise;
+use crate::text::{Edits, Text};
+use crate::{Concern, ConcernCode, Document, Draft, EditError, Location, Preview, languages};
+
+const SOURCE: &str = "aeromd-rename";
+
+/// Which of the [unconfirmed](Preview::unconfirmed) sites a rename changes too.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Include {
+    /// None: they are listed, and make the plan incomplete.
+    #[default]
+    None,
+    /// All of them.
+    All,
+    /// Those that start at these places.
+    At(Vec<(WorkspacePath, Position)>),
+}
+
+impl Include {
+    fn has(&self, token: &Token) -> bool {
+        match self {
+            Self::None => false,
+            Self::All => true,
+            Self::At(places) => {
+                places.iter().any(|(path, at)| *path == token.path && *at == token.range.start)
+            }
+        }
+    }
+}
+
+/// Plans a new name for a symbol, with its overrides, implementations and stubs, their uses, and
+/// the pages and doc comments that name them.
+///
+/// It refuses a name that is invalid, is taken, or would change what another name means.
+///
+/// ```
+/// use aeromd_edit::{Include, plan_rename};
+/// use aeromd_symbols::SymbolGraph;
+///
+/// let files = [("a.ts", "export function fire() {}"), ("b.ts", "import { fire } from './a'\nuse({ fire })")];
+/// let graph = SymbolGraph::new(&aeromd_graph::Workspace::from_files(files)?.snapshot());
+/// let preview = plan_rename(&graph, "fire", "bake", &Include::None, &Default::default())?;
+/// assert!(preview.is_complete() && preview.diff.contains("+use({ fire: bake })"));
+/// # Ok::<(), aeromd_edit::EditError>(())
+/// ```
+///
+/// # Errors
+/// If no one symbol is meant, the name is invalid, or the rename could change what the program does.
+pub fn plan_rename<'a>(
+    graph: &SymbolGraph,
+    subject: impl Into<Subject<'a>>,
+    new_name: &str,
+    include: &Include,
+    task: &Task,
+) -> Result<Preview, EditError> {
+    let renaming = Renaming::new(graph, subject.into(), new_name, task)?;
+    if let Some(moves) = renaming.module_move() {
+        return moves::plan(graph, moves, task);
+    }
+    let title = format!("Rename `{}` to `{}`", renaming.family.name, renaming.new_name);
+    let mut preview = renaming.draft(include)?.prove(graph, &title, Promise::KeepsAll, task)?;
+    if preview.concerns.iter().any(|it| it.code == ConcernCode::Shadowing) {
+        preview.concerns.retain(|it| it.code == ConcernCode::Shadowing);
+        return Err(EditError::Refused { blockers: preview.concerns });
+    }
+    Ok(preview)
+}
+
+pub(crate) struct Renaming<'a> {
+    graph: &'a SymbolGraph,
+    pub(crate) family: Family,
+    new_name: String,
+    task: &'a Task,
+}
+
+impl<'a> Renaming<'a> {
+    pub(crate) fn new(
+        graph: &'a SymbolGraph,
+        subject: Subject<'_>,
+        new_name: &str,
+        task: &'a Task,
+    ) -> Result<Self, EditError> {
+        let family = graph
+            .family(subject, Some(new_name), task)
+            .map_err(|error| no_symbol(subject, error))?;
+        // A private member of a class keeps its mark.
+        let mark = if family.name.starts_with('#') { "#" } else { "" };
+        let word = new_name.strip_prefix(mark).unwrap_or(new_name);
+        let new_name = format!("{mark}{word}");
+        if !graph.is_identifier(&family.declarations[0].path, word) || new_name == family.name {
+            return Err(EditError::InvalidName(new_name));
+        }
+        let renaming = Self { graph, family, new_name, task };
+        match renaming.hazards(true) {
+            blockers if blockers.is_empty() => Ok(renaming),
+            blockers => Err(EditError::Refused { blockers }),
+        }
+    }
+
+    fn hazards(&self, are_certain: bool) -> Vec<Concern> {
+        let hazards = self.family.hazards.iter().filter(|(_, it)| it.is_certain() == are_certain);
+        let concerns = hazards.map(|(token, hazard)| {
+            let code = match hazard {
+                Hazard::Collision(_) => ConcernCode::Collision,
+                Hazard::Hidden(_) => ConcernCode::Shadowing,
+                Hazard::Shared => ConcernCode::Ambiguous,
+                _ if are_certain => ConcernCode::UnsupportedTarget,
+                _ => ConcernCode::DynamicUse,
+            };
+            let message = format!("`{}` {hazard}", self.family.name);
+            Concern::new(code, &token.path, token.range, message).noticed_by(SOURCE)
+        });
+        concerns.collect()
+    }
+
+    fn module_move(&self) -> Option<Moves> {
+        let declared = self.family.declarations.first()?;
+        let language = languages::of(&declared.path)?;
+        Some(Moves::new(vec![language.renaming_move(
+            declared,
+            &self.family.name,
+            &self.new_name,
+        )?]))
+    }
+
+    fn draft(&self, include: &Include) -> Result<Draft, EditError> {
+        let (mut draft, mut edits) = (Draft::default(), Edits::default());
+        self.edit(include, &mut edits, &mut draft)?;
+        edits.add_to(&mut draft, self.graph.snapshot())?;
+        for declared in &self.family.declarations {
+            let follows = |language: &dyn languages::Refactoring| {
+                language.following_move(declared, &self.family.name, &self.new_name)
+            };
+            if let Some((from, to)) = languages::of(&declared.path).and_then(follows) {
+                draft.rename(from, to);
+            }
+        }
+        let language = Language::of(self.family.declarations[0].path.name());
+        Ok(draft.depending_on(language.into_iter().flat_map(Language::relatives).collect()))
+    }
+
+    /// Gathers the edits, and lists in the draft what they leave.
+    pub(crate) fn edit(
+        &self,
+        include: &Include,
+        edits: &mut Edits,
+        draft: &mut Draft,
+    ) -> Result<(), EditError> {
+        let (family, new_name) = (&self.family, &*self.new_name);
+        self.in_files(&family.tokens, |text, token| {
+            respell(text, token, &family.name, new_name, edits)
+        })?;
+        self.in_files(&family.spans, |text, token| {
+            if text.passage(text.bytes(token.range).start).0 == Passage::Comment {
+                respell(text, token, &family.name, new_name, edits);
+            }
+        })?;
+        for declared in &family.declarations {
+            let source = self.graph.snapshot().read(&declared.path)?;
+            for bytes in docs::own_names(source.as_str(), declared, &family.name) {
+                edits.add(&declared.path, bytes, new_name);
+            }
+        }
+        let left = leftovers::find(self.graph, family, edits, self.task)?;
+        let (included, unconfirmed): (Vec<_>, Vec<_>) =
+            left.doubts.into_iter().partition(|it| include.has(it));
+        self.in_files(&[left.certain, included].concat(), |text, token| {
+            respell(text, token, &family.name, new_name, edits)
+        })?;
+        unconfirmed.iter().for_each(|token| list_unconfirmed(token, &family.name, draft));
+        draft.concerns.extend(left.concerns.into_iter().chain(self.hazards(false)));
+        draft.mentions.extend(left.mentions);
+        Ok(())
+    }
+
+    fn in_files(
+        &self,
+        tokens: &[Token],
+        mut visit: impl FnMut(&Text<'_>, &Token),
+    ) -> Result<(), EditError> {
+        let snapshot = self.graph.snapshot();
+        for in_file in tokens.chunk_by(|a, b| a.path == b.path) {
+            let source = snapshot.read(&in_file[0].path)?;
+            let text = Text::new(snapshot, &in_file[0].path, source.as_str(), self.task);
+            in_file.iter().for_each(|token| visit(&text, token));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn list_unconfirmed(token: &Token, name: &str, draft: &mut Draft) {
+    let message = format!("this may or may not mean `{name}`, and is left as it is; look at it");
+    let concern = Concern::new(ConcernCode::Unconfirmed, &token.path, token.range, message);
+    draft.concerns.push(concern.noticed_by(SOURCE));
+    draft.unconfirmed.push(Location::new(Document::Path(token.path.clone()), token.range));
+}
+
+fn no_symbol(subject: Subject<'_>, error: SymbolError) -> EditError {
+    let (Subject::At(path, at), SymbolError::NotFound(_)) = (subject, &error) else {
+        return error.into();
+    };
+    let message =
+        "nothing that the workspace declares is known to be named here; point at a declaration";
+    let range = aeromd_core::Range { start: at, end: at };
+    let blocker = Concern::new(ConcernCode::UnsupportedTarget, path, range, message);
+    EditError::Refused { blockers: vec![blocker.noticed_by(SOURCE)] }
+}

@@ -1,0 +1,65 @@
+//! The seam between the one algorithm and each language.
+
+use std::collections::BTreeSet;
+
+use aeromd_core::{Task, WorkspacePath};
+use aeromd_graph::Problem;
+use aeromd_parse::symbols::{ExprId, Space};
+
+use crate::edits::{Hazard, Occurrence, Search};
+use crate::infer::{Binder, Meaning, Ty};
+use crate::world::{Decl, FileId, World};
+
+/// What a language does that no row of [`Rules`](super::Rules) can say.
+///
+/// A default is the common way to bind. What decides whether a rename is safe has none.
+pub(crate) trait Semantics: Sync {
+    /// What an expression means, if the language looks it up in a way of its own.
+    fn look_up(&self, _: &mut Binder<'_>, _: FileId, _: ExprId, _: Space) -> Option<Meaning> {
+        None
+    }
+
+    /// Whether functions of one name are told apart by the types of their parameters. Otherwise the
+    /// first that accepts a call's arguments is meant.
+    fn overloads_by_type(&self) -> bool {
+        false
+    }
+
+    /// Whether a function from outside can return a type of the workspace that it was not given.
+    fn libraries_return_any_type(&self) -> bool {
+        true
+    }
+
+    /// Orders a type's ancestors, so that the one whose members win comes last.
+    fn order_ancestors(&self, _: &mut Binder<'_>, _ty: Decl, _ancestors: &mut [Ty]) {}
+
+    /// The members that a member overrides or implements, nearest first.
+    fn overridden(&self, binder: &mut Binder<'_>, member: Decl) -> Vec<Decl> {
+        binder.inherited_namesakes(member)
+    }
+
+    /// The types that implement an interface without saying so.
+    fn unstated_implementors(&self, _: &mut Binder<'_>, _interface: Decl) -> BTreeSet<Decl> {
+        BTreeSet::new()
+    }
+
+    /// The interfaces that a type implements without saying so.
+    fn unstated_interfaces(&self, _: &mut Binder<'_>, _ty: Decl) -> BTreeSet<Decl> {
+        BTreeSet::new()
+    }
+
+    /// A file's imports of names that are certainly not there, if the file graph cannot tell them.
+    fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem>;
+
+    /// Whether a file can use what another declares as private.
+    fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool;
+
+    /// Whether a member with these modifiers can override one of a base from outside the workspace.
+    fn can_override(&self, search: &Search<'_>, member: Decl, modifiers: &str) -> bool;
+
+    /// How the language or its libraries could know a declaration by its name, with no use of it.
+    fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard>;
+
+    /// Whether the spelling of a new name would put the symbol out of a use's reach.
+    fn is_hidden_as(&self, search: &Search<'_>, used: &Occurrence, new_name: &str) -> bool;
+}
