@@ -84,11 +84,12 @@ pub use aeromd_core::{DiskFiles, DiskStore, DiskWriter, SystemClock};
 #[cfg(feature = "github")]
 pub use aeromd_github as github;
 pub use aeromd_graph::{
-    Attempt, Baseline, BaselineError, Change, CheckOptions, CheckReport, Config, ConfigError,
-    Cycle, Delta, Dependents, Destination, Direction, Edge, Error as WorkspaceError, Evidence,
-    Explanation, FileCategory, Graph, Hub, KindSet, Mermaid, MermaidStyle, Neighborhood, Node,
-    Past, Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Site,
-    Snapshot as FileGraph, TagUse, TagUses, Traversal, UnknownName, Unreached, petgraph,
+    Attempt, Backlinks, Baseline, BaselineError, Change, CheckOptions, CheckReport, Config,
+    ConfigError, Cycle, Delta, Dependents, Destination, Direction, Doubt, Edge,
+    Error as WorkspaceError, Evidence, Explanation, FileCategory, Graph, Hub, KindSet, Loader,
+    Mermaid, MermaidStyle, Neighborhood, Node, Occurrence, PackageGraph, Past, PathReference,
+    Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Site,
+    Snapshot as FileGraph, TagUse, TagUses, Traversal, UnknownName, Unreached, Verdict, petgraph,
 };
 pub use aeromd_parse as parse;
 pub use aeromd_parse::{Generator, ReferenceKind};

@@ -39,6 +39,14 @@ impl Changes {
         );
 
         names.extend(self.regressions());
+        names.extend(self.lost_paths(task)?);
+        let reported: BTreeSet<_> =
+            names.iter().map(|it| (it.path.clone(), it.range.end)).collect();
+        names.extend(
+            self.leftovers(task)?
+                .into_iter()
+                .filter(|it| !reported.contains(&(it.path.clone(), it.range.end))),
+        );
 
         let mut report = self.head().check_with(&options, Some(names), Vec::new());
         // Where a package is many files, the file graph has reported the name too.

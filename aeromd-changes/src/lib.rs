@@ -25,6 +25,7 @@ mod diff;
 mod error;
 mod impact;
 mod judge;
+mod leftovers;
 mod markdown;
 mod regressions;
 mod stale;

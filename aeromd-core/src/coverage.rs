@@ -146,6 +146,16 @@ impl Analysis {
         Self { unread, ..self }
     }
 
+    /// Takes from the unread formats those that a search for paths reads.
+    #[must_use]
+    pub fn reading_paths(mut self) -> Self {
+        let has_only_paths = |extension| {
+            crate::UnreadFormat::of(&format!(".{extension}")).is_some_and(|it| it.has_only_paths())
+        };
+        self.unread.retain(|it| !has_only_paths(it.extension));
+        self
+    }
+
     /// Sets the binary files that were passed over.
     #[must_use]
     pub fn excluding(self, exclusions: Vec<WorkspacePath>) -> Self {

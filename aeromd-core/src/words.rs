@@ -16,6 +16,17 @@ pub fn word_at(text: &str, offset: usize) -> &str {
     text[start..].split(|c| !is_word(c)).next().unwrap_or_default()
 }
 
+/// Whether all of a text fits a pattern in which `*` is any characters.
+pub fn fits(pattern: &str, text: &str) -> bool {
+    let Some((first, later)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = later.rsplit_once('*').unwrap_or(("", later));
+    let inside = text.strip_prefix(first).and_then(|it| it.strip_suffix(last));
+    let after = |rest: &'_ str, part| rest.find(part).map(|at| at + str::len(part));
+    inside.is_some_and(|text| {
+        middle.split('*').try_fold(text, |rest, part| Some(&rest[after(rest, part)?..])).is_some()
+    })
+}
+
 /// Where `name` stands in `text` with no part of a word on either side.
 pub fn occurrences<'a>(
     text: &'a str,

@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use aeromd_core::{Order, Range, SkipReason, Skipped, WorkspacePath};
+use aeromd_graph::Doubt;
 use serde::Serialize;
 
 /// A reason to doubt an answer, to refuse an edit, or to look at a place that it left alone.
@@ -19,6 +20,12 @@ pub struct Concern {
     pub message: String,
     /// What noticed it, such as `bundled-ty`.
     pub source: Cow<'static, str>,
+    /// If it is a place that may or may not mean what changes, why that is in doubt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Doubt>,
+    /// In a preview, the line of its place, trimmed and cut at 200 bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<String>,
 }
 
 impl Concern {
@@ -35,7 +42,17 @@ impl Concern {
             range: range.into(),
             message: message.to_string(),
             source: "provider".into(),
+            reason: None,
+            line: None,
         }
+    }
+
+    /// Whether it may be no fault at all, so that a person can [accept](crate::Preview::accept) it.
+    pub fn is_doubt(&self) -> bool {
+        matches!(
+            self.code,
+            ConcernCode::Unconfirmed | ConcernCode::DynamicUse | ConcernCode::Ambiguous
+        )
     }
 
     pub(crate) fn of_gap(gap: &Skipped) -> Self {

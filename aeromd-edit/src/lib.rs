@@ -45,8 +45,8 @@ pub use location::{Document, Location};
 pub use mentions::Mention;
 pub use moves::{plan_made_moves, plan_moves};
 pub use plan::{
-    Applied, Creation, Deletion, Draft, EditPlan, FileEdit, Journal, Move, PlanCache, PlanError,
-    Preview, Settlement, TextEdit, Unfinished,
+    Applied, Creation, Deletion, Doubts, Draft, EditPlan, FileEdit, Journal, Move, PlanCache,
+    PlanError, Preview, Settlement, TextEdit, Unfinished,
 };
 pub use rename::{Include, plan_rename};
 pub use replacement::{Replacement, plan_replacements};

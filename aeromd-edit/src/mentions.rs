@@ -1,8 +1,8 @@
 //! Text that spells a name without being a reference.
 
 pub(crate) use aeromd_core::words::{is_word, occurrences, word_at, words};
-use aeromd_core::{LineIndex, Range, Scope, Task, WorkspacePath};
-use aeromd_graph::{Error, Snapshot};
+use aeromd_core::{Range, Scope, Task, WorkspacePath};
+use aeromd_graph::{Error, Occurrence, Snapshot, Text, Verdict};
 use serde::Serialize;
 
 /// A place that spells an old name or path, and that a plan leaves as it is.
@@ -18,6 +18,18 @@ pub struct Mention {
     pub text: String,
 }
 
+impl Mention {
+    pub(crate) fn at(text: &Text<'_>, bytes: &std::ops::Range<usize>) -> Self {
+        text.occurrence(bytes, Verdict::Prose).into()
+    }
+}
+
+impl From<Occurrence> for Mention {
+    fn from(occurrence: Occurrence) -> Self {
+        Self { path: occurrence.path, range: occurrence.range, text: occurrence.text }
+    }
+}
+
 /// The mentions of `names` in the wanted files.
 pub(crate) fn find(
     snapshot: &Snapshot,
@@ -25,27 +37,9 @@ pub(crate) fn find(
     wanted: impl FnMut(&WorkspacePath) -> bool,
     task: &Task,
 ) -> Result<Vec<Mention>, Error> {
-    find_by(snapshot, wanted, task, |_, text| {
-        names.iter().flat_map(|name| occurrences(text, name)).collect()
-    })
-}
-
-/// A mention for each stretch that `pick` picks from a wanted file.
-pub(crate) fn find_by(
-    snapshot: &Snapshot,
-    wanted: impl FnMut(&WorkspacePath) -> bool,
-    task: &Task,
-    pick: impl Fn(&WorkspacePath, &str) -> Vec<std::ops::Range<usize>> + Sync,
-) -> Result<Vec<Mention>, Error> {
-    let found =
-        snapshot.select(&Scope::default(), task)?.retain(wanted).scan(task, |path, text| {
-            let (text, mut lines) = (text.as_str(), None);
-            let found = pick(path, text).into_iter().map(|bytes| Mention {
-                path: path.clone(),
-                text: text[bytes.clone()].into(),
-                range: lines.get_or_insert_with(|| LineIndex::new(text)).range(bytes.into()),
-            });
-            Ok(Vec::from_iter(found))
-        })?;
+    let found = snapshot.select(&Scope::default(), task)?.retain(wanted).search(task, |text| {
+        let all = names.iter().flat_map(|name| occurrences(text.text, name));
+        all.map(|bytes| Mention::at(text, &bytes)).collect()
+    })?;
     Ok(found.items)
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::languages::Style;
 use crate::links::is_markdown;
 use crate::plan::Promise;
-use crate::rename::{leftovers, list_unconfirmed};
+use crate::rename::leftovers;
 use crate::text::{Edits, Text, indentation, line_start, next_line};
 use crate::{Concern, ConcernCode, Draft, EditError, Preview};
 
@@ -147,12 +147,10 @@ fn list_possible_uses(
         Err(aeromd_symbols::SymbolError::NotFound(_)) => return Ok(()),
         family => family?,
     };
-    let left = leftovers::find(graph, &family, edits, task)?;
     let is_deleted = |path: &_, range| path == text.path && edits.overlap(path, &text.bytes(range));
-    for token in
-        left.certain.iter().chain(&left.doubts).filter(|it| !is_deleted(&it.path, it.range))
-    {
-        list_unconfirmed(token, &family.name, draft);
+    // The proof finds the uses in code, and not those in strings and settings.
+    for token in family.written_in_full.iter().filter(|it| !is_deleted(&it.path, it.range)) {
+        draft.doubt(&token.path, token.range, &family.name, aeromd_graph::Doubt::String);
     }
     let hazards =
         family.hazards.iter().map(|(token, hazard)| (&token.path, token.range, hazard.to_string()));
@@ -167,9 +165,7 @@ fn list_possible_uses(
     draft.concerns.extend(hazards.chain(relatives).map(|(path, range, message)| {
         Concern::new(ConcernCode::DynamicUse, path, range, format!("`{}` {message}", family.name))
     }));
-    draft.concerns.extend(left.concerns);
-    draft.mentions.extend(left.mentions);
-    Ok(())
+    leftovers::list(graph.snapshot(), &family, edits, draft)
 }
 
 /// A symbol's text, from the start of its line if nothing else stands there.
@@ -182,7 +178,7 @@ fn extent(text: &Text<'_>, symbol: &Symbol) -> Bytes<usize> {
 
 /// With the `;` or `,` that ends it, and a comment after that.
 fn with_its_line(text: &Text<'_>, bytes: Bytes<usize>) -> Bytes<usize> {
-    let after = text.around(&bytes).1;
+    let after = text.text[bytes.end..].split(['\n', '\r']).next().unwrap_or_default();
     let rest = after.trim_start().trim_start_matches([';', ',']).trim_start();
     let is_comment = text.passage(bytes.end + after.len() - rest.len()).0 == Passage::Comment;
     bytes.start..bytes.end + after.len() - if is_comment { 0 } else { rest.len() }

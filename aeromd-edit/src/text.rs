@@ -1,72 +1,14 @@
-//! One file's text, and the edits that are gathered for many.
+//! The edits that are gathered for many files, and the lines of one.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range as Bytes;
 
-use aeromd_core::{LineIndex, Range, Span, Task, WorkspacePath};
+use aeromd_core::{LineIndex, WorkspacePath};
+pub(crate) use aeromd_graph::Text;
 use aeromd_graph::{Change, Error, Snapshot};
-use aeromd_parse::symbols::{Passage, Passages};
-use aeromd_parse::{Dialect, new_format_error};
+use aeromd_parse::new_format_error;
 
-use crate::{Concern, ConcernCode, Draft, Mention};
-
-/// A text whose lines and passages are worked out when they are first needed.
-pub(crate) struct Text<'a> {
-    pub(crate) path: &'a WorkspacePath,
-    pub(crate) text: &'a str,
-    snapshot: &'a Snapshot,
-    task: &'a Task,
-    lines: OnceCell<LineIndex<'a>>,
-    passages: OnceCell<Option<Passages>>,
-}
-
-impl<'a> Text<'a> {
-    pub(crate) fn new(
-        snapshot: &'a Snapshot,
-        path: &'a WorkspacePath,
-        text: &'a str,
-        task: &'a Task,
-    ) -> Self {
-        Self { path, text, snapshot, task, lines: OnceCell::new(), passages: OnceCell::new() }
-    }
-
-    fn lines(&self) -> &LineIndex<'a> {
-        self.lines.get_or_init(|| LineIndex::new(self.text))
-    }
-
-    pub(crate) fn range(&self, bytes: &Bytes<usize>) -> Range {
-        self.lines().range(bytes.clone().into())
-    }
-
-    pub(crate) fn bytes(&self, range: Range) -> Bytes<usize> {
-        self.lines().span(range).unwrap_or_default().bytes()
-    }
-
-    /// In a text that cannot be parsed, any word may be a name.
-    pub(crate) fn passage(&self, offset: usize) -> (Passage, Span) {
-        let read = || {
-            let limits = self.snapshot.budgets().syntax.for_symbols();
-            Passages::read(self.text, Dialect::of(self.path.name())?, limits, self.task).ok()
-        };
-        let passages = self.passages.get_or_init(read).as_ref();
-        passages.map_or((Passage::Name, (offset..offset).into()), |it| it.at(offset))
-    }
-
-    /// What stands on a stretch's line before it, and after it.
-    pub(crate) fn around(&self, bytes: &Bytes<usize>) -> (&'a str, &'a str) {
-        let after = self.text[bytes.end..].split(['\n', '\r']).next().unwrap_or_default();
-        (&self.text[line_start(self.text, bytes.start)..bytes.start], after)
-    }
-
-    pub(crate) fn mention(&self, bytes: &Bytes<usize>) -> Mention {
-        Mention {
-            path: self.path.clone(),
-            range: self.range(bytes),
-            text: self.text[bytes.clone()].into(),
-        }
-    }
-}
+use crate::{Concern, ConcernCode, Draft};
 
 pub(crate) fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)

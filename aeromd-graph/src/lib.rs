@@ -25,6 +25,7 @@ mod error;
 mod export;
 mod index;
 mod name;
+mod occurrences;
 mod past;
 mod query;
 mod resolve;
@@ -34,7 +35,7 @@ mod snapshot;
 mod workspace;
 
 pub use check::{
-    Baseline, BaselineError, CheckOptions, CheckReport, Problem, ProblemCode, Severity,
+    Baseline, BaselineError, CheckOptions, CheckReport, Earlier, Problem, ProblemCode, Severity,
 };
 pub use config::{Config, ConfigError};
 pub use error::Error;
@@ -43,12 +44,14 @@ pub use export::sarif;
 pub use export::{Mermaid, MermaidStyle};
 pub use index::caseless;
 pub use name::UnknownName;
+pub use occurrences::{Doubt, FileOccurrences, Loader, Occurrence, PackageGraph, Text, Verdict};
 pub use past::Past;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;
 pub use query::{
-    Attempt, Cycle, Dependents, Destination, Direction, Edge, Evidence, Explanation, FileCategory,
-    Graph, Hub, KindSet, Neighborhood, Node, Reached, Role, TagUse, TagUses, Traversal, Unreached,
+    Attempt, Backlinks, Cycle, Dependents, Destination, Direction, Edge, Evidence, Explanation,
+    FileCategory, Graph, Hub, KindSet, Neighborhood, Node, PathReference, Reached, Role, TagUse,
+    TagUses, Traversal, Unreached,
 };
 pub use resolve::site::Site;
 pub use resolve::{Resolution, Rule, encode_path};

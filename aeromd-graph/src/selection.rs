@@ -115,6 +115,11 @@ impl Selection {
         counts
     }
 
+    /// The same files in a wider snapshot.
+    pub(crate) fn within(self, snapshot: Snapshot) -> Self {
+        Self { snapshot, ..self }
+    }
+
     /// Keeps only some of the files.
     #[must_use]
     pub fn retain(mut self, keep: impl FnMut(&WorkspacePath) -> bool) -> Self {

@@ -87,6 +87,11 @@ impl Snapshot {
         self.0.sources.buffer_version(path)
     }
 
+    /// The files that have an open buffer.
+    pub fn buffers(&self) -> Vec<WorkspacePath> {
+        self.0.sources.buffers()
+    }
+
     /// Whether a text that was laid over a file differs from the one in its root.
     pub fn is_unsaved(&self, path: &WorkspacePath) -> bool {
         self.0.sources.is_unsaved(path)

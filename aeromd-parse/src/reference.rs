@@ -42,6 +42,8 @@ pub enum ReferenceKind {
     Resource,
     /// `vi.mock("...")` and `jest.mock("...")`.
     Mock,
+    /// A path or a dotted name in a template, a style sheet, a manifest, a script or a string.
+    Path,
 }
 
 impl ReferenceKind {
@@ -63,6 +65,7 @@ impl ReferenceKind {
         Self::Nav,
         Self::Resource,
         Self::Mock,
+        Self::Path,
     ];
 
     /// The name that JSON uses.
@@ -84,6 +87,7 @@ impl ReferenceKind {
             Self::Nav => "nav",
             Self::Resource => "resource",
             Self::Mock => "mock",
+            Self::Path => "path",
         }
     }
 

@@ -152,7 +152,7 @@ impl Reader<'_> {
         if hunk.total_uses.is_some() || self.totals.len() == MOST_SYMBOLS {
             return;
         }
-        let Ok(mut found) = self.graph.references(symbol, self.task) else { return };
+        let Ok(mut found) = self.graph.bound_references(symbol, self.task) else { return };
         found.sites.retain(|it| !matches!(it.kind, UseKind::Import | UseKind::Mention));
         let caller = |site: &UseSite| Caller {
             path: site.path.to_string(),

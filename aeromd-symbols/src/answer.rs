@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use aeromd_core::{Coverage, Range, WorkspacePath};
+use aeromd_graph::Doubt;
 use aeromd_parse::{SymbolKind, UseKind};
 use serde::Serialize;
 
@@ -105,6 +106,9 @@ pub struct UseSite {
     /// Among callers and callees, how many calls it is from the symbol that was asked about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
+    /// Among the unresolved, why it may or may not mean the symbol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Doubt>,
 }
 
 impl UseSite {
@@ -112,7 +116,13 @@ impl UseSite {
     pub fn new(path: WorkspacePath, range: Range, kind: UseKind, line: Option<String>) -> Self {
         let (certainty, targets) = (Certainty::Exact, Vec::new());
         let (within, through, depth) = (None, None, None);
-        Self { path, range, kind, certainty, targets, within, line, through, depth }
+        Self { path, range, kind, certainty, targets, within, line, through, depth, reason: None }
+    }
+
+    /// The same place, where it only may be a use.
+    #[must_use]
+    pub fn in_doubt(self, reason: Doubt) -> Self {
+        Self { certainty: Certainty::Unresolved, targets: Vec::new(), reason: Some(reason), ..self }
     }
 }
 
@@ -131,7 +141,7 @@ pub struct Sites {
     pub symbols: Vec<Symbol>,
     /// The uses, nearest first and then by path and position.
     pub sites: Vec<UseSite>,
-    /// The uses that might belong among them, but whose meaning is not known.
+    /// The places that might belong among them, each with its [reason](UseSite::reason).
     pub unresolved: Vec<UseSite>,
     /// What was read.
     #[serde(flatten)]

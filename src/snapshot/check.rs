@@ -6,7 +6,7 @@ use crate::{
 };
 
 impl Snapshot {
-    /// Every broken link, import and imported name.
+    /// Every broken link, import, path and imported name.
     ///
     /// Where [`try_check`](Self::try_check) would fail, the report has the problems of the file
     /// graph and a gap with the cause, and it does not pass.
@@ -32,7 +32,14 @@ impl Snapshot {
     /// # Errors
     /// If the snapshot is stale, or the task is stopped.
     pub fn try_check(&self, options: &CheckOptions) -> Result<CheckReport, Error> {
-        Ok(self.symbol_graph().check(options, self.task())?)
+        let with_history =
+            self.services.git.as_deref().zip(options.scope_for(crate::ProblemCode::StalePath));
+        let stale = with_history
+            .map(|(git, scope)| self.stale_paths(git, scope, self.task()))
+            .transpose()?;
+        Ok(self
+            .symbol_graph()
+            .check(&options.clone().adding(stale.into_iter().flatten()), self.task())?)
     }
 
     /// One file's problems, as a check reports them. Those that take the whole graph to judge, such
@@ -57,6 +64,20 @@ impl Snapshot {
         let (before, after) = (earlier.symbol_graph(), self.symbol_graph());
         let changed = after.missing_names_changed(before, &delta, &Task::default());
         delta.problems_changed.extend(changed.into_iter().flatten());
+        // The graph does not follow paths, so those of the files that an editor shows are compared.
+        let is_typed_in =
+            |it: &WorkspacePath| self.buffer_version(it) != earlier.buffer_version(it);
+        let mut open = self.buffers();
+        if open.iter().any(is_typed_in)
+            && delta.added_nodes.is_empty()
+            && delta.removed_nodes.is_empty()
+        {
+            open.retain(is_typed_in);
+        }
+        let paths = |snapshot: &Self, file: &WorkspacePath| snapshot.missing_paths(file);
+        delta
+            .problems_changed
+            .extend(open.into_iter().filter(|it| paths(self, it) != paths(earlier, it)));
         delta.problems_changed.sort();
         delta.problems_changed.dedup();
         delta

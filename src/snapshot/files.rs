@@ -33,29 +33,28 @@ impl Snapshot {
         self.hinted(self.files.references(path))
     }
 
-    /// The links and imports that lead to a file, a heading or a block, or into a folder from
-    /// outside it. [`uses`](Self::uses) also takes a tag or a symbol, and gives each line.
+    /// The links, imports and paths that lead to a file, a heading or a block, or into a folder from
+    /// outside it. Each place that only may do so is a gap in the coverage. [`uses`](Self::uses) lists
+    /// those, gives each line, and also takes a tag or a symbol.
     ///
     /// # Errors
-    /// If the target is none of those.
+    /// If the target is none of those, the snapshot is stale, or the task is stopped.
     pub fn backlinks(&self, target: impl Into<Target>) -> Result<Found<Evidence>, Error> {
         let target = target.into();
         match self.resolve(&target, Preference::Path)? {
-            Item::File(path) | Item::Lines(path, _) => Ok(self.files.backlinks(path)?),
-            Item::Anchor(path, range) => Ok(self.files.anchor_backlinks(path, range)?),
-            Item::Folder(folder) => {
-                let mut inside = self.files();
-                inside.retain(|file| file.below(&folder).is_some());
-                let mut links = Vec::new();
-                for file in inside.iter().filter(|it| self.referrers(it).next().is_some()) {
-                    links.extend(self.files.backlinks(file)?.items);
-                }
-                links.retain(|link| link.source.below(&folder).is_none());
-                links.sort_by(|a, b| (&a.source, a.range).cmp(&(&b.source, b.range)));
-                Ok(Found::new(links, self.coverage_about(&inside)))
+            Item::File(path) | Item::Lines(path, _) | Item::Folder(path) => {
+                Ok(self.backlinks_of(&path)?.into())
             }
+            Item::Anchor(path, range) => Ok(self.files.anchor_backlinks(path, range)?),
             Item::Tag(_) | Item::Symbol(_) => Err(target.is_not("a file, a folder or a heading")),
         }
+    }
+
+    pub(super) fn backlinks_of(
+        &self,
+        path: &WorkspacePath,
+    ) -> Result<aeromd_graph::Backlinks, Error> {
+        Ok(self.select(&crate::Scope::default(), self.task())?.backlinks(path, self.task())?)
     }
 
     /// Why each reference at a position, on some lines or in a file leads where it does, or nowhere.

@@ -76,20 +76,30 @@ impl Snapshot {
     /// # Errors
     /// If the target is unknown or ambiguous, the snapshot is stale, or the task is stopped.
     pub fn uses(&self, target: impl Into<Target>) -> Result<Sites, Error> {
-        let links = match self.find(target)? {
+        let (links, doubts) = match self.find(target)? {
             Item::Symbol(parts) => {
                 let found = self.symbol_graph().references(parts.first(), self.task())?;
                 return self.settled(found, parts.first());
             }
             Item::Tag(tag) => return self.quoted(self.tag_uses(&tag)),
-            item => self.backlinks(item)?,
+            Item::File(path) | Item::Lines(path, _) | Item::Folder(path) => {
+                let backlinks = self.backlinks_of(&path)?;
+                (backlinks.found, backlinks.doubts)
+            }
+            item => (self.backlinks(item)?, Vec::new()),
         };
         let kind = |is_import| if is_import { UseKind::Import } else { UseKind::Link };
         let sites = links
             .items
             .into_iter()
             .map(|link| UseSite::new(link.source, link.range, kind(link.kind.is_import()), None));
-        self.quoted(Found::new(sites.collect(), links.coverage))
+        let doubts = doubts.into_iter().filter_map(|place| {
+            let aeromd_graph::Verdict::Doubt(reason) = place.verdict else { return None };
+            Some(UseSite::new(place.path, place.range, UseKind::Link, None).in_doubt(reason))
+        });
+        let mut found = self.quoted(Found::new(sites.chain(doubts).collect(), links.coverage))?;
+        found.unresolved.extend(found.sites.extract_if(.., |it| it.reason.is_some()));
+        Ok(found)
     }
 
     /// The calls of a symbol, and of those that call it, up to `depth` calls away.

@@ -75,8 +75,7 @@ impl Workspace {
 
     fn follow(&mut self, files: &Applied) -> Result<Delta, Error> {
         let snapshot = &self.current;
-        let mut buffers = if files.moved.is_empty() { Vec::new() } else { snapshot.files() };
-        buffers.retain(|file| snapshot.buffer_version(file).is_some());
+        let buffers = snapshot.buffers();
         let moved = files
             .moved
             .iter()

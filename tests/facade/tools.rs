@@ -58,20 +58,19 @@ fn inspection_keeps_the_rest_when_metadata_is_bad() {
 }
 
 #[test]
-fn mentions_come_from_any_text_but_not_from_fenced_examples() {
+fn backlinks_come_from_any_text() {
     let found = shop().call("get_backlinks", json!({"path": "shop/cart.py"}));
     assert_eq!(
         each(&found["references"], "source"),
-        json!(["README.md", "Makefile", "README.md", "shop/tax.py"])
+        json!(["Makefile", "README.md", "README.md", "README.md", "shop/tax.py"])
     );
     assert_eq!(
         each(&found["references"], "kind"),
-        json!(["link", "mention", "mention", "mention"])
+        json!(["path", "link", "mention", "mention", "mention"])
     );
-    assert_eq!(
-        (&found["analysis"]["complete"], &found["analysis"]["excludedFiles"]),
-        (&json!(true), &json!(1))
-    );
+    assert_eq!(found["analysis"]["excludedFiles"], 1);
+    // `other/shop/cart.py` could be its path inside a container.
+    assert_eq!(each(&found["analysis"]["skipped"], "path"), json!(["Makefile"]));
 
     let found = shop().call("get_references", json!({"path": "Makefile"}));
     assert_eq!(each(&found["references"], "target"), json!(["shop/cart.py", "my notes.txt"]));

@@ -140,7 +140,7 @@ fn an_explanation_has_the_settings_and_each_path_that_was_tried() {
         ("app/y.ts", ""),
     ]);
     let [failed] = &snapshot.explain("a.ts:1").unwrap()[..] else { panic!("one reference") };
-    assert!(matches!(failed.reference.resolution, Resolution::Missing { .. }));
+    assert!(matches!(failed.reference.resolution, Resolution::Missing));
     assert_eq!(failed.configuration, ["tsconfig.json"]);
     assert!(failed.tried.contains(&Attempt::Path("app/lib/x".into())), "{:?}", failed.tried);
     assert_eq!(

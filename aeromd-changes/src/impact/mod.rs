@@ -2,6 +2,7 @@
 
 mod history;
 mod likelihood;
+mod paths;
 mod reach;
 mod reason;
 mod subject;
@@ -11,8 +12,8 @@ mod unseen;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use aeromd_core::{Coverage, Git, Task, WorkspacePath};
-use aeromd_graph::{CheckOptions, Problem, Role, Severity};
+use aeromd_core::{Coverage, Git, SkipReason, Skipped, Task, WorkspacePath};
+use aeromd_graph::{CheckOptions, Doubt, Problem, Role, Severity, Verdict};
 use aeromd_symbols::SymbolId;
 use reach::Reach;
 pub use reason::Reason;
@@ -63,6 +64,8 @@ pub struct ChangeImpact {
     pub tests: Vec<Affected>,
     /// The pages that mention its symbols, or that lead to its files, nearest first.
     pub documents: Vec<Affected>,
+    /// The folders of the packages that hold the change or depend on one that does, by path.
+    pub packages: Vec<WorkspacePath>,
     /// What was read.
     #[serde(flatten)]
     pub coverage: Coverage,
@@ -116,10 +119,19 @@ impl Changes {
     ) -> Result<ChangeImpact, ChangeError> {
         let subject = Subject::new(self, &options.targets, task)?;
         let reach = Reach::of(self, &subject, task)?;
-        let tests = tests::ranked(self, &subject, &reach, options.git, task)?;
+        let spelled = unseen::spelled(self.head(), &subject, &reach, task)?;
+        let tests = tests::ranked(self, &subject, (&reach, &spelled), options.git, task)?;
 
         let mut coverage = self.coverage();
         let mut gaps = reach.gaps.clone();
+        let unread = spelled.iter().filter(|it| it.1.verdict == Verdict::Doubt(Doubt::Unread));
+        gaps.extend(unread.map(|(file, place)| {
+            let message =
+                format!("its format is not read, and it spells the name of `{file}`; look at it");
+            Skipped::new(place.path.clone(), SkipReason::Unread, message)
+        }));
+        gaps.extend(subject.files.keys().filter_map(|it| self.head().unread_language(it)));
+        gaps.extend(self.departed().filter_map(|it| self.base().unread_language(it)));
         let mut broken = Vec::new();
         if !self.revised.is_empty() {
             let report = self.check(&CheckOptions::default(), task)?;
@@ -127,7 +139,13 @@ impl Changes {
                 .extend(report.problems.into_iter().filter(|it| it.severity >= Severity::Warning));
             gaps.extend(report.coverage.analysis.skipped);
         }
-        coverage.analysis = coverage.analysis.skipping(gaps);
+        coverage.analysis = coverage.analysis.skipping(gaps).reading_paths();
+        let graph = self.head().package_graph(None);
+        let packages = graph
+            .dependents(subject.files.keys().chain(self.departed()))
+            .into_iter()
+            .cloned()
+            .collect();
 
         let listed: BTreeSet<_> = tests.iter().map(|it| &it.path).collect();
         let is_other = |affected: &Affected| {
@@ -140,6 +158,6 @@ impl Changes {
             .partition(|it| Role::of(&it.path) == Role::Document);
         let changed =
             subject.files.into_iter().map(|(path, symbols)| Changed { path, symbols }).collect();
-        Ok(ChangeImpact { changed, broken, code, tests, documents, coverage })
+        Ok(ChangeImpact { changed, broken, code, tests, documents, packages, coverage })
     }
 }

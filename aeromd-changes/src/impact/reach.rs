@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use aeromd_core::{Order, Skipped, Task, WorkspacePath};
-use aeromd_graph::{Reached, Role, Traversal};
+use aeromd_core::{Order, SkipReason, Skipped, Task, WorkspacePath};
+use aeromd_graph::{Dependents, Reached, Role, Traversal};
 use aeromd_symbols::{SymbolError, SymbolGraph, SymbolId, UseKind};
 
+use super::paths::PathEdges;
 use super::{Affected, Reason, Subject};
 use crate::{ChangeError, Changes};
 
@@ -23,6 +24,9 @@ pub(super) struct Reach {
     pub(super) uses: BTreeMap<WorkspacePath, Vec<Use>>,
     /// The files from which the file graph leads to a changed one.
     pub(super) files: BTreeMap<WorkspacePath, Reached>,
+    /// The settings of test runners that lead to a changed file.
+    pub(super) test_settings: BTreeSet<WorkspacePath>,
+    pub(super) paths: PathEdges,
     pub(super) gaps: Vec<Skipped>,
 }
 
@@ -64,23 +68,59 @@ impl Reach {
         reach.uses.values_mut().for_each(|uses| uses.order_by_key(|it| (it.depth, it.line)));
 
         let gone: Vec<_> = changes.departed().collect();
-        let mut impacts =
-            vec![changes.head().dependents(subject.files.keys(), Traversal::default())?];
         if !gone.is_empty() {
-            impacts.push(changes.base().dependents(gone, Traversal::default())?);
+            reach.add(changes, changes.base().dependents(gone, Traversal::default())?, 0);
         }
-        for impact in impacts {
-            reach.gaps.extend(impact.coverage.analysis.skipped);
-            for reached in [impact.code, impact.tests, impact.documents].concat() {
-                let path = changes.followed(&reached.id);
-                let is_nearer =
-                    reach.files.get(path).is_none_or(|it| reached.distance < it.distance);
-                if is_nearer && changes.head().exists(path) {
-                    reach.files.insert(path.clone(), reached);
+        let mut paths = PathEdges::of(changes.head(), task)?;
+        reach.gaps.append(&mut paths.gaps);
+        // Links and imports are followed from the changed files, then the paths to all of those, and so on.
+        let (mut starts, mut distance) = (Vec::from_iter(subject.files.keys().cloned()), 0);
+        let mut followed = BTreeSet::new();
+        while !starts.is_empty() {
+            reach.add(changes, changes.head().dependents(&starts, Traversal::default())?, distance);
+            let reached = reach.files.iter().map(|(path, it)| (path.clone(), it.distance));
+            let mut fresh =
+                Vec::from_iter(subject.files.keys().map(|it| (it.clone(), 0)).chain(reached));
+            fresh.retain(|(path, distance)| {
+                (*distance == 0 || Role::of(path) != Role::Document)
+                    && followed.insert(path.clone())
+            });
+            fresh.order_by_key(|it| it.1);
+            starts.clear();
+            for (target, steps) in &fresh {
+                for reference in paths.to(target) {
+                    let source = &reference.evidence.source;
+                    if reference.is_for_tests() || changes.head().configures_tests(source) {
+                        reach.test_settings.insert(source.clone());
+                    }
+                    if !reach.files.contains_key(source) && !subject.files.contains_key(source) {
+                        reach.files.insert(
+                            source.clone(),
+                            Reached::new(source.clone(), steps + 1, target.clone()),
+                        );
+                        distance = if starts.is_empty() { steps + 1 } else { distance };
+                        starts.push(source.clone());
+                    }
                 }
             }
         }
+        reach.paths = paths;
         Ok(reach)
+    }
+
+    /// Takes in what depends on some files, which are so many steps from the change.
+    fn add(&mut self, changes: &Changes, dependents: Dependents, steps: usize) {
+        // The paths in templates, styles and scripts have been read, and other formats are searched.
+        let gaps = dependents.coverage.analysis.skipped.into_iter();
+        self.gaps.extend(gaps.filter(|it| it.reason != SkipReason::Unread));
+        for mut reached in [dependents.code, dependents.tests, dependents.documents].concat() {
+            reached.distance += steps;
+            let path = changes.followed(&reached.id).clone();
+            let is_nearer = self.files.get(&path).is_none_or(|it| reached.distance < it.distance);
+            if is_nearer && changes.head().exists(&path) {
+                self.files.insert(path, reached);
+            }
+        }
     }
 
     /// Goes from symbols to their uses, and on to the symbols that those are in.
@@ -107,11 +147,15 @@ impl Reach {
             *room = left;
             searched.extend(holders);
 
-            let found = match graph.references(&id, task) {
+            let found = match graph.bound_references(&id, task) {
                 Err(SymbolError::NotFound(_) | SymbolError::Ambiguous { .. }) => continue,
                 other => other?,
             };
-            self.gaps.extend(found.coverage.analysis.skipped.into_iter().filter(|_| depth == 1));
+            let gaps = found.coverage.analysis.skipped.into_iter();
+            self.gaps.extend(gaps.filter(|it| {
+                depth == 1
+                    && (it.reason != SkipReason::Unread || graph.gap(&it.path, task).is_some())
+            }));
             for site in found.sites {
                 let is_page = Role::of(&site.path) == Role::Document;
                 let is_bearing = match site.kind {

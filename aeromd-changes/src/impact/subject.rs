@@ -61,7 +61,7 @@ impl Subject {
             }
         }
         if files.is_empty() {
-            for symbol in graph.references(target, task)?.symbols {
+            for symbol in graph.only(target, task)? {
                 self.files.entry(symbol.path.clone()).or_default().push(symbol.id.clone());
                 self.present.push(symbol);
             }

@@ -7,14 +7,14 @@ use aeromd_graph::{FileCategory, Role, Snapshot};
 use aeromd_symbols::SymbolId;
 
 use super::likelihood::{Candidate, Features};
-use super::unseen::Unseen;
+use super::unseen::{Spelled, Unseen};
 use super::{Affected, Reach, Reason, Subject, history};
 use crate::{ChangeError, Changes, Status};
 
 pub(super) fn ranked(
     changes: &Changes,
     subject: &Subject,
-    reach: &Reach,
+    (reach, spelled): (&Reach, &[Spelled]),
     git: Option<&dyn Git>,
     task: &Task,
 ) -> Result<Vec<Affected>, ChangeError> {
@@ -51,7 +51,7 @@ pub(super) fn ranked(
     let unseen = Unseen::new(
         snapshot,
         subject,
-        reach,
+        (reach, spelled),
         &candidates.iter().map(|it| it.path).collect(),
         task,
     )?;
@@ -63,6 +63,14 @@ pub(super) fn ranked(
         let certain = reach.describe(path).or_else(|| {
             let reason = (is_changed.then_some(Reason::Changed))
                 .or_else(|| set_up.iter().find(|it| is_reached(it)).cloned().map(Reason::SetUpBy))
+                .or_else(|| {
+                    reach
+                        .test_settings
+                        .iter()
+                        .find(|it| it.parent().is_some_and(|it| path.below(&it).is_some()))
+                        .cloned()
+                        .map(Reason::SetUpBy)
+                })
                 .or_else(|| likelihood.link.clone());
             reason.map(|reason| Affected::new(path.clone(), reason))
         });

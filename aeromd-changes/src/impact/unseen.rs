@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{FileKind, Language, LanguageInfo, Scope, Task, WorkspacePath};
-use aeromd_graph::{FileCategory, Role, Snapshot};
+use aeromd_core::{FileKind, Language, LanguageInfo, Scope, Task, UnreadFormat, WorkspacePath};
+use aeromd_graph::{FileCategory, Occurrence, Role, Snapshot, Verdict};
 
 use super::{Reach, Reason, Subject};
 use crate::ChangeError;
@@ -30,14 +30,27 @@ impl<'a> Unseen<'a> {
     pub(super) fn new(
         snapshot: &'a Snapshot,
         subject: &Subject,
-        reach: &Reach,
+        (reach, spelled): (&Reach, &[Spelled]),
         tests: &BTreeSet<&WorkspacePath>,
         task: &Task,
     ) -> Result<Self, ChangeError> {
         let (code, other): (Vec<_>, Vec<_>) =
             subject.files.keys().partition(|it| family(it).is_some());
         let mut general = BTreeMap::new();
-        for file in other.iter().filter(|it| !is_for_readers(snapshot, it)) {
+        let is_named = |file: &WorkspacePath| {
+            let mut users = reach.paths.to(file).map(|it| &it.evidence.source);
+            users.any(|it| {
+                family(it).is_some()
+                    || UnreadFormat::of(it.name()).is_some_and(UnreadFormat::is_of_the_web)
+                        && Role::of(it) != Role::Document
+            })
+        };
+        let is_manifest =
+            |file: &WorkspacePath| snapshot.discovery_rules().marks_a_package(file.name());
+        for file in other
+            .iter()
+            .filter(|it| !is_for_readers(snapshot, it) && (is_manifest(it) || !is_named(it)))
+        {
             let ruled = Language::ALL
                 .iter()
                 .map(|it| it.info())
@@ -57,7 +70,10 @@ impl<'a> Unseen<'a> {
         let is_example =
             |file: &WorkspacePath| FileCategory::of(file) == Some(FileCategory::Example);
         let mut unimported = BTreeMap::new();
-        for &file in reached.iter().filter(|it| !is_example(it) && !is_imported(snapshot, it)) {
+        for &file in reached
+            .iter()
+            .filter(|it| !is_example(it) && !is_imported(snapshot, it) && !is_named(it))
+        {
             let may_set_up_the_runner =
                 subject.files.contains_key(file) || file.name().contains(".config.");
             if may_set_up_the_runner {
@@ -66,11 +82,15 @@ impl<'a> Unseen<'a> {
             unimported.entry(family(file)).or_insert_with(|| file.clone());
         }
         let pages: Vec<_> = other.into_iter().filter(|it| is_for_readers(snapshot, it)).collect();
-        let mut unexplained = [&reached[..], &pages].concat();
-        unexplained.retain(|it| !general.contains_key(&family(it)) && !general.contains_key(&None));
-        for (file, namer) in named_in_strings(snapshot, &unexplained, task)? {
-            let family = family(&file).or_else(|| family(&namer));
-            general.entry(family).or_insert(Reason::NamedBy { file, namer });
+        for (file, place) in spelled {
+            let (file, namer) = (file.clone(), place.path.clone());
+            if Role::of(&namer) != Role::Document
+                && (family(&namer).is_some() || family(&file).is_some())
+            {
+                general
+                    .entry(family(&file).or_else(|| family(&namer)))
+                    .or_insert(Reason::NamedBy { file, namer });
+            }
         }
 
         let changes_code = !reached.is_empty() || !general.is_empty();
@@ -121,45 +141,30 @@ fn is_imported(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
     links.into_iter().any(|it| it.source != *file && family(&it.source).is_some())
 }
 
-/// The first of `files` that each text names outside its references, with that text's path.
-fn named_in_strings(
+/// A file, and a place that may refer to it.
+pub(super) type Spelled = (WorkspacePath, Occurrence);
+
+/// The doubts of the changed files, and of those that lead to them and that nothing imports.
+pub(super) fn spelled(
     snapshot: &Snapshot,
-    files: &[&WorkspacePath],
+    subject: &Subject,
+    reach: &Reach,
     task: &Task,
-) -> Result<Vec<(WorkspacePath, WorkspacePath)>, ChangeError> {
-    if files.is_empty() {
-        return Ok(Vec::new());
-    }
-    // A path and a dotted name both end in the file's folder and its name.
-    let mut by_ending = BTreeMap::<&str, BTreeMap<&str, Vec<&WorkspacePath>>>::new();
-    for &file in files {
-        let (folder, own) = last_steps(file);
-        by_ending.entry(own).or_default().entry(folder).or_default().push(file);
-    }
-    let texts = snapshot.select(&Scope::default(), task)?.retain(|path| {
-        Role::of(path) != Role::Document && FileCategory::of(path) != Some(FileCategory::Generated)
-    });
-    let found = texts.scan(task, |namer, text| {
-        let links = snapshot.references(namer).into_iter().flat_map(|it| it.items);
-        let followed: BTreeSet<_> =
-            links.filter_map(|it| it.resolution.target().cloned()).collect();
-        let is_code = family(namer).is_some();
-        let named = names(text.as_str(), is_code).flat_map(|name| {
-            let steps: Vec<_> = name.split(['.', '/', ':']).filter(|it| !it.is_empty()).collect();
-            let pairs = steps.windows(2).map(|it| (it[0], it[1]));
-            let alone = steps.first().filter(|_| steps.len() > 1).map(|&it| ("", it));
-            let beside = namer.parent().filter(|_| name.contains('.')).and_then(|it| it.join(name));
-            let endings = pairs.chain(alone).chain(beside.as_ref().map(last_steps));
-            let files = endings.filter_map(|(folder, own)| by_ending.get(own)?.get(folder));
-            Vec::from_iter(files)
-        });
-        let mut files = named.flatten();
-        let is_unfollowed = |file: &&&WorkspacePath| {
-            **file != namer && !followed.contains(**file) && (is_code || family(file).is_some())
-        };
-        Ok(files.find(is_unfollowed).map(|&file| (file.clone(), namer.clone())))
-    })?;
-    Ok(found.items)
+) -> Result<Vec<Spelled>, ChangeError> {
+    let is_unexplained = |it: &&WorkspacePath| {
+        Role::of(it) == Role::Code && family(it).is_some() && !is_imported(snapshot, it)
+    };
+    let files: BTreeSet<_> =
+        subject.files.keys().chain(reach.files.keys().filter(is_unexplained)).cloned().collect();
+    let found =
+        snapshot.select(&Scope::default(), task)?.file_occurrences(&Vec::from_iter(files), task)?;
+    let places = found
+        .others
+        .into_iter()
+        .flat_map(|(file, all)| all.into_iter().map(move |it| (file.clone(), it)));
+    Ok(places
+        .filter(|(file, it)| matches!(it.verdict, Verdict::Doubt(_)) && it.path != *file)
+        .collect())
 }
 
 /// The files of tests that name a folder around one of these pages, and so may read all that is in it.
@@ -173,8 +178,7 @@ fn listing(
     }
     let tests = snapshot.select(&Scope::default(), task)?.retain(|it| Role::of(it) == Role::Test);
     let found = tests.scan(task, |namer, text| {
-        let ends =
-            names(text.as_str(), true).filter_map(|it| it.split('/').rfind(|it| !it.is_empty()));
+        let ends = names(text.as_str()).filter_map(|it| it.split('/').rfind(|it| !it.is_empty()));
         let folders: BTreeSet<_> = ends.collect();
         let page =
             pages.iter().find(|page| page.split().0.split('/').any(|it| folders.contains(it)));
@@ -183,24 +187,13 @@ fn listing(
     Ok(found.items)
 }
 
-/// The name of a module's folder, and its own without an extension.
-fn last_steps(file: &WorkspacePath) -> (&str, &str) {
-    let mut steps = file.relative().rsplit('/');
-    let name = steps.next().unwrap_or_default();
-    let own = match LanguageInfo::is_entry(name) && file.relative().contains('/') {
-        true => steps.next(),
-        false => name.split('.').next(),
-    };
-    (steps.next().filter(|_| family(file).is_some()).unwrap_or_default(), own.unwrap_or_default())
-}
-
-/// The words that can be paths or dotted names. In code, only those that start a string.
-fn names(text: &str, is_code: bool) -> impl Iterator<Item = &str> {
+/// The words that start a string.
+fn names(text: &str) -> impl Iterator<Item = &str> {
     let is_outside = |c: char| !c.is_alphanumeric() && !"_-./:".contains(c);
     let pieces = text.split_inclusive(is_outside);
     let with_openers = pieces.scan("", |last, piece| Some((std::mem::replace(last, piece), piece)));
     with_openers
-        .filter(move |(before, _)| !is_code || before.ends_with(['"', '\'']))
+        .filter(|(before, _)| before.ends_with(['"', '\'']))
         .map(move |(_, piece)| piece.trim_end_matches(is_outside))
 }
 

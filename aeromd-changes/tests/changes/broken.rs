@@ -31,7 +31,11 @@ fn every_use_of_a_removed_name_is_broken() {
         "tax.py:6 missing-name",
     ];
     check(PYTHON, &[("tax.py", "def rate", "def share")], &expected);
-    check(PYTHON, &[("tax.py", "def holds", "def has")], &["a.py:3 missing-name"]);
+    check(
+        PYTHON,
+        &[("tax.py", "def holds", "def has")],
+        &["a.py:3 missing-name", "a.py:5 leftover"],
+    );
 }
 
 #[test]
@@ -73,7 +77,8 @@ fn a_name_that_is_still_supplied_is_not_broken() {
         ("tax.py", "class Band:", "class Base:\n    def holds(self, a): ...\nclass Band(Base):"),
         ("tax.py", "holds(self, amount)", "has(self, amount)"),
     ];
-    check(PYTHON, &to_base, &[]);
+    // Only the call on a value of unknown type is left in doubt.
+    check(PYTHON, &to_base, &["a.py:5 leftover"]);
 }
 
 #[test]

@@ -152,9 +152,9 @@ fn a_test_that_cannot_be_ruled_out_is_listed_last_with_its_reason() {
         ),
         (
             ("settings.py", "HOOKS = ['shop.auth.check']"),
-            plain,
+            "import web, shop.model\ndef test_it(): ...",
             auth,
-            "may load `shop/auth.py`, which `settings.py` names",
+            "may load `settings.py`, which nothing imports",
         ),
         (
             ("a.py", ""),

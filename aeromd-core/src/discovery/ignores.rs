@@ -22,6 +22,11 @@ pub struct Patterns(Gitignore);
 pub struct PatternsError(String);
 
 impl Patterns {
+    /// Whether a file of this name holds such patterns, as `.npmignore` and `Dockerfile.dockerignore` do.
+    pub fn is_ignore_file(name: &str) -> bool {
+        (name.starts_with('.') && name.ends_with("ignore")) || Self::are_anchored(name)
+    }
+
     /// Reads the text of the ignore file called `name`.
     ///
     /// # Errors

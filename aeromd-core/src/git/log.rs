@@ -87,12 +87,14 @@ impl<G: GitHandle> Repository<G> {
     }
 
     /// The id of each of the latest commits, with the files that it adds, changes, moves and deletes.
+    /// A file that was moved and edited is deleted and added, unless it `follows_edits`, which is slower.
     ///
     /// # Errors
     /// If Git fails, or the task is stopped.
     pub fn latest_changes(
         &self,
         limit: usize,
+        follows_edits: bool,
     ) -> Result<Vec<(String, Vec<ChangedPath>)>, GitError> {
         let limit = format!("--max-count={limit}");
         let list = |renames| {
@@ -101,7 +103,7 @@ impl<G: GitHandle> Repository<G> {
             command.extend(COMPARISON.into_iter().chain(["HEAD", "--"]));
             self.text(&command)
         };
-        let listed = match list("--find-renames") {
+        let listed = match list(if follows_edits { "--find-renames" } else { EXACT_RENAMES }) {
             Err(error) if error.may_be_for_a_text() => list(EXACT_RENAMES),
             other => other,
         }?;

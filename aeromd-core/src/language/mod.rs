@@ -45,6 +45,8 @@ pub enum Language {
     Go,
     /// `.java`.
     Java,
+    /// Any other file, such as a template or a picture. It is a node only of the whole graph.
+    Other,
 }
 
 impl Language {

@@ -379,4 +379,13 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         ],
         ..GO
     },
+    LanguageInfo {
+        language: Language::Other,
+        name: "other",
+        title: "Other files",
+        color: "#7d8590",
+        extensions: &[],
+        family: Language::Other,
+        ..ARRANGEMENT
+    },
 ];

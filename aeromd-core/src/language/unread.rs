@@ -31,7 +31,7 @@ enum Reach {
 #[rustfmt::skip]
 const FORMATS: &[(Reach, &str)] = &[
     (Reach::Everything, "adoc asciidoc org tex typ qmd rmd textile mediawiki pod rdoc mdoc svx"),
-    (Reach::Web, "html htm xhtml njk liquid hbs ejs pug erb jinja j2 twig"),
+    (Reach::Web, "html htm xhtml njk liquid hbs ejs pug erb jinja jinja2 j2 twig tmpl gohtml ftlh mustache"),
     (Reach::Code(Language::JavaScript), "coffee marko gjs gts res elm"),
     (Reach::Code(Language::Python), "pyx pxd pxi pyw"),
     (Reach::Assets, "css scss sass less styl php dart zig"),
@@ -58,6 +58,26 @@ impl UnreadFormat {
         let (&extension, &reach) =
             BY_EXTENSION.get_key_value(&*extension(name)?.to_ascii_lowercase())?;
         Some(Self { extension, reach })
+    }
+
+    /// Whether it is a programming language whose files use one another by names, and not by paths.
+    pub fn is_program(self) -> bool {
+        self.reach != Reach::Everything && !self.has_only_paths()
+    }
+
+    /// Whether it is HTML or a template of it.
+    pub fn is_markup(self) -> bool {
+        self.reach == Reach::Web
+    }
+
+    /// Whether it is that or a style sheet.
+    pub fn is_of_the_web(self) -> bool {
+        self.is_markup() || matches!(self.extension, "css" | "scss" | "sass" | "less" | "styl")
+    }
+
+    /// Whether it names other files only by their paths, so that a search for paths reads it.
+    pub fn has_only_paths(self) -> bool {
+        self.is_of_the_web() || matches!(self.extension, "sh" | "bash" | "zsh" | "fish" | "ps1")
     }
 
     /// Whether it is built together with a language, so that each can use what the other declares.

@@ -199,6 +199,15 @@ impl Sources {
         Some(self.overlay(file)?.buffers.get(file.relative())?.version)
     }
 
+    /// The files that have an open buffer.
+    pub fn buffers(&self) -> Vec<WorkspacePath> {
+        let in_root = |root: WorkspacePath| {
+            let paths = self.overlay(&root).into_iter().flat_map(|it| it.buffers.keys());
+            paths.filter_map(move |path| root.join(path))
+        };
+        self.root_paths().flat_map(in_root).collect()
+    }
+
     /// Opens a buffer, and lays its text over the file.
     ///
     /// # Errors

@@ -36,7 +36,7 @@ impl<'a> History<'a> {
                 let checkout = Repository::open(git, root, task)?;
                 Ok((
                     checkout.changes("HEAD", None)?,
-                    checkout.latest_changes(COMMITS_READ)?,
+                    checkout.latest_changes(COMMITS_READ, true)?,
                     checkout,
                 ))
             };

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
 use aeromd_core::{
-    LineIndex, Range, Scope, SkipReason, Skipped, Task, UnreadFormat, WorkspacePath,
+    Found, LanguageInfo, LineIndex, Range, Scope, Task, UnreadFormat, WorkspacePath,
 };
-use aeromd_graph::Snapshot;
+use aeromd_graph::{Doubt, Snapshot};
 use aeromd_parse::{Anchor, AnchorKind, Anchors};
 use aeromd_symbols::SymbolGraph;
 
@@ -121,7 +121,8 @@ pub fn plan_heading_rename(
     let gaps =
         coverage.skipped().filter(|gap| is_markdown(gap.path.name()) || gap.reason.is_budget());
     let unread = unread_links(snapshot, heading, task)?;
-    draft.concerns.extend(gaps.chain(&unread).map(|gap| {
+    draft.concerns.extend(unread.items);
+    draft.concerns.extend(gaps.chain(&unread.coverage.analysis.skipped).map(|gap| {
         Concern::new(ConcernCode::IncompleteScope, &gap.path, None, &gap.message).noticed_by(SOURCE)
     }));
 
@@ -129,24 +130,38 @@ pub fn plan_heading_rename(
     draft.prove(graph, &title, Promise::KeepsAll, task)
 }
 
-/// The files whose links are not read, and whose text could name a heading's anchor.
+/// The places that could name a heading's anchor, and that are no links of the graph.
 fn unread_links(
     snapshot: &Snapshot,
     heading: &Heading,
     task: &Task,
-) -> Result<Vec<Skipped>, EditError> {
+) -> Result<Found<Concern>, EditError> {
     // Generators agree on the first letters of an anchor, and on little else.
     let id = snapshot.facts(&heading.path)?.anchors().all()[heading.place].id();
     let start = id.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
-    let fragment = format!("#{}", start.to_ascii_lowercase());
-    let unread = snapshot.select(&Scope::default(), task)?.retain(|path| {
-        let format = UnreadFormat::of(path.name()).filter(|_| snapshot.facts(path).is_err());
-        format.is_some_and(|it| it.could_refer_to(heading.path.name()))
-    });
-    let found = unread.scan(task, |path, text| {
-        let message = "its format is not read, and it could link to the heading; look at it";
-        let matters = text.as_str().to_ascii_lowercase().contains(&fragment);
-        Ok(matters.then(|| Skipped::new(path.clone(), SkipReason::Unread, message)))
-    })?;
-    Ok(found.items.into_iter().chain(found.coverage.analysis.skipped.iter().cloned()).collect())
+    let (fragment, page) = (
+        format!("#{}", start.to_ascii_lowercase()),
+        heading.path.name().split('.').next().unwrap_or_default(),
+    );
+    let others =
+        snapshot.select(&Scope::default(), task)?.retain(|it| !LanguageInfo::is_page(it.name()));
+    Ok(others.search(task, |text| {
+        let format = UnreadFormat::of(text.path.name()).filter(|_| !snapshot.is_node(text.path));
+        let is_a_document = format.is_some_and(|it| it.could_refer_to(heading.path.name()));
+        let lower = text.text.to_ascii_lowercase();
+        let places = lower.match_indices(&fragment).map(|(at, _)| at..at + fragment.len());
+        let follows_the_page = |place: &std::ops::Range<usize>| {
+            let address =
+                text.around(place).0.rsplit([' ', '(', '"', '\'']).next().unwrap_or_default();
+            address.split(['/', '.']).any(|it| it == page)
+        };
+        let places =
+            places.filter(|it| (is_a_document || follows_the_page(it)) && !text.is_record());
+        let reason = |at| if text.kind().is_some() { Doubt::String } else { text.doubt_at(at) };
+        places
+            .map(|it| {
+                Concern::of_doubt(text.path, text.range(&it), &heading.text, reason(it.start))
+            })
+            .collect()
+    })?)
 }

@@ -3,13 +3,12 @@ use std::ops::Range as Bytes;
 use aeromd_core::{Language, WorkspacePath};
 use aeromd_graph::{Destination, Snapshot};
 use aeromd_parse::Reference;
-use aeromd_parse::symbols::Passage;
+use aeromd_parse::data::Format;
 use aeromd_symbols::edits::Access;
 
 use super::{Move, Refactoring, beside};
-use crate::mentions::occurrences;
-use crate::moves::Mover;
-use crate::rename::{InString, Suspect};
+use crate::EditError;
+use crate::moves::{Mover, Repairs};
 use crate::text::Text;
 
 pub(super) struct JavaScript;
@@ -43,6 +42,28 @@ impl Refactoring for JavaScript {
         all.filter(|(old, _)| snapshot.is_file(old)).collect()
     }
 
+    /// The nearest `package.json` says whether a `.js` file is an ES module.
+    fn repair_uses(&self, mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), EditError> {
+        let is_module = |snapshot: &Snapshot, file: &WorkspacePath| {
+            let mut manifests = file.ancestors().skip(1).filter_map(|it| it.join("package.json"));
+            let manifest = manifests.find_map(|it| snapshot.read(it).ok());
+            manifest.is_some_and(|it| {
+                Format::Json.read(it.as_str()).value.field("type").text() == Some("module")
+            })
+        };
+        for file in mover.files_in(Language::JavaScript) {
+            let new = mover.moved(&file);
+            if new.name().ends_with(".js")
+                && file.name().ends_with(".js")
+                && is_module(mover.before, &file) != is_module(mover.after, &new)
+            {
+                let message = "its new package has another `type`, so it is read in another module format; convert it";
+                repairs.leave(&file, None, message);
+            }
+        }
+        Ok(())
+    }
+
     fn run_time_fault(
         &self,
         _: Mover<'_>,
@@ -58,54 +79,24 @@ impl Refactoring for JavaScript {
         true
     }
 
-    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
-        if suspect.is_member() {
-            return found.could_name_a_member();
-        }
-        // What is called with the name first, as a test's title is, looks nothing up.
-        let before = found.before.trim_end_matches(['"', '\'', '`']).trim_end();
-        found.is_quoted && before.ends_with([',', '['])
-    }
-
-    fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
-        false
-    }
-
-    /// A Vue template writes `MyDial` as `my-dial`.
-    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
-        let (name, mut found) = (&suspect.family.name, suspect.joined_names(text));
-        let dashed = name.chars().flat_map(|character| {
-            character.is_uppercase().then_some('-').into_iter().chain(character.to_lowercase())
-        });
-        let dashed = String::from_iter(dashed);
-        let dashed = dashed.trim_start_matches('-');
-        if dashed != name && text.path.name().ends_with(".vue") {
-            let is_in_tag = |found: &Bytes<usize>| {
-                (dashed.contains('-') || text.text[..found.start].ends_with('<'))
-                    && text.passage(found.start).0 == Passage::Markup
-            };
-            found.extend(occurrences(text.text, dashed).filter(is_in_tag));
-        }
-        found
-    }
-
-    /// Outside its fences, an MDX page runs what it imports.
-    fn is_run_by_page(&self, text: &Text<'_>, word: &Bytes<usize>) -> bool {
-        let name = &text.text[word.clone()];
-        let imports_it =
-            |line: &str| line.starts_with("import ") && occurrences(line, name).next().is_some();
-        Language::of(text.path.name()) == Some(Language::Mdx)
-            && text.text[..word.start].matches("```").count().is_multiple_of(2)
-            && text.text.split("```").step_by(2).flat_map(str::lines).any(imports_it)
-    }
-
-    /// Svelte's and Astro's `<Dial {heat}>` stands for `heat={heat}`.
-    fn respell_attribute(
+    /// A file that a framework loads goes on exporting the old name. Svelte's and Astro's
+    /// `<Dial {heat}>` stands for `heat={heat}`.
+    fn respell_in_place(
         &self,
         text: &Text<'_>,
         name: &Bytes<usize>,
         new: &str,
     ) -> Option<(Bytes<usize>, String)> {
+        let (snapshot, old) = (text.snapshot(), &text.text[name.clone()]);
+        let list = text.before(name.start).rsplit_once('{').filter(|it| !it.1.contains('}'));
+        let is_passed_on = list
+            .is_some_and(|it| it.0.trim_end().ends_with("export") && !it.1.ends_with("as "))
+            && text.text[name.end..].trim_start().starts_with([',', '}']);
+        if is_passed_on
+            && snapshot.loader_of(text.path).and(snapshot.caller_of(text.path, old)).is_some()
+        {
+            return Some((name.clone(), format!("{new} as {old}")));
+        }
         let is_shorthand =
             matches!(Language::of(text.path.name())?, Language::Svelte | Language::Astro)
                 && text.text[name.end..].starts_with('}')

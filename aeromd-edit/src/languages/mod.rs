@@ -15,7 +15,6 @@ use aeromd_symbols::edits::{Access, Declared};
 
 use crate::EditError;
 use crate::moves::{Edit, Mover, Repairs, Source};
-use crate::rename::{InString, Suspect};
 use crate::text::Text;
 
 /// In the order in which they repair a move.
@@ -100,37 +99,13 @@ pub(crate) trait Refactoring: Sync {
         None
     }
 
-    /// The file that must follow a declaration's new name.
-    fn following_move(&self, _: &Declared, _old: &str, _new: &str) -> Option<Move> {
-        None
+    /// The files that must follow a declaration from its old name to its new one.
+    fn following_moves(&self, _: &Snapshot, _: &Declared, _names: (&str, &str)) -> Vec<Move> {
+        Vec::new()
     }
 
-    /// The dotted name by which a string can name a file's module or package.
-    fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {
-        Some(snapshot.facts(file).ok()?.package_clause()?.target().into())
-    }
-
-    /// Whether a string in the language could reach a symbol by the name that it holds.
-    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool;
-
-    /// Whether a word of a comment, which starts at `comment`, is in code that tests run.
-    fn is_in_example(&self, text: &Text<'_>, word: &Bytes<usize>, comment: usize) -> bool;
-
-    /// The places that can make a symbol's name without spelling it.
-    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>>;
-
-    /// Whether a word that no use accounts for is surely no name of a symbol.
-    fn is_inert(&self, _: &Text<'_>, _word: &Bytes<usize>) -> bool {
-        false
-    }
-
-    /// Whether a page can run a name as code.
-    fn is_run_by_page(&self, _: &Text<'_>, _word: &Bytes<usize>) -> bool {
-        false
-    }
-
-    /// The edit for a name that stands for an attribute and its value at once.
-    fn respell_attribute(
+    /// The edit for a name whose place also gives that name to something that must keep it.
+    fn respell_in_place(
         &self,
         _: &Text<'_>,
         _name: &Bytes<usize>,

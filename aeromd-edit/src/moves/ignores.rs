@@ -7,10 +7,8 @@ use super::{Mover, Repairs};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];
 
-/// As in `.gitignore`, `.npmignore` and `Dockerfile.dockerignore`.
 pub(crate) fn is_ignore_file(path: &WorkspacePath) -> bool {
-    let name = path.name();
-    (name.starts_with('.') && name.ends_with("ignore")) || Patterns::are_anchored(name)
+    Patterns::is_ignore_file(path.name())
 }
 
 pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) {

@@ -65,7 +65,7 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
         language.repair_declarations(mover, &mut repairs)?;
     }
     ignores::repair(mover, &mut repairs);
-    paths::repair(mover, &mut repairs)?;
+    let leftovers = paths::repair(mover, &mut repairs)?;
 
     let configured = match repairs.edits.changes(before)? {
         none if none.is_empty() => bare.clone(),
@@ -76,7 +76,8 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
     for language in languages::ALL {
         language.repair_uses(mover, &mut repairs)?;
     }
-    gaps::report(mover, &mut repairs)?;
+    leftovers.report(mover, &mut repairs)?;
+    gaps::report(mover, &leftovers.found, &mut repairs);
 
     let Repairs { edits, mut draft } = repairs;
     edits.add_to(&mut draft, before)?;

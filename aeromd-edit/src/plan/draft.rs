@@ -11,7 +11,7 @@ use super::{
     Captured, Creation, Deletion, EditPlan, FORMAT_VERSION, FileEdit, Move, PlanError, Preview,
     TextEdit,
 };
-use crate::{Concern, EditError, Location, Mention};
+use crate::{Concern, EditError, Mention};
 
 /// Changes that are not yet bound to any text: what a provider proposes.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct Draft {
     deletions: Vec<WorkspacePath>,
     languages: Vec<Language>,
     pub(crate) concerns: Vec<Concern>,
-    pub(crate) unconfirmed: Vec<Location>,
+    pub(crate) accepted: Vec<Concern>,
     pub(crate) mentions: Vec<Mention>,
 }
 
@@ -88,7 +88,8 @@ impl Draft {
         let after = snapshot.with_changes(steps.iter().map(Step::change), task)?;
         let mut broken = proof::broken(&preview.plan, &steps, graph, &after, promise, task)?;
         broken.append(&mut preview.concerns);
-        preview.concerns = Concern::one_for_each_place(broken);
+        preview.concerns = broken;
+        preview.describe_concerns(snapshot);
         Ok(preview)
     }
 
@@ -99,7 +100,9 @@ impl Draft {
         title: &str,
         task: &Task,
     ) -> Result<Preview, EditError> {
-        Ok(self.bound(snapshot, title, task)?.0)
+        let (mut preview, _) = self.bound(snapshot, title, task)?;
+        preview.describe_concerns(snapshot);
+        Ok(preview)
     }
 
     fn bound(
@@ -140,8 +143,8 @@ impl Draft {
         plan.fingerprint = plan.expected_fingerprint();
         let steps = check::steps(&plan, snapshot, task)?;
         let diff = super::diff::unified(&steps, snapshot, task)?;
-        let (concerns, unconfirmed, mentions) = (self.concerns, self.unconfirmed, self.mentions);
-        Ok((Preview { plan, diff, concerns, unconfirmed, mentions }, steps))
+        let (concerns, accepted, mentions) = (self.concerns, self.accepted, self.mentions);
+        Ok((Preview { plan, diff, concerns, accepted, unconfirmed: Vec::new(), mentions }, steps))
     }
 }
 

@@ -8,6 +8,9 @@ use super::Applied;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlanError {
+    /// A choice of doubts matches none.
+    #[error("the plan has no doubt {0}; choose among those that it lists")]
+    NoSuchDoubt(String),
     /// The plan is not as it was made.
     #[error("the plan is damaged: {0}; pass it exactly as it was returned, or plan again")]
     Damaged(String),

@@ -4,6 +4,7 @@ mod apply;
 mod cache;
 mod check;
 mod diff;
+mod doubts;
 mod draft;
 mod error;
 mod journal;
@@ -18,6 +19,7 @@ use aeromd_core::{ContentVersion, Language, Range, Task, WorkspacePath};
 use aeromd_graph::{Error, Snapshot};
 pub use apply::Applied;
 pub use cache::PlanCache;
+pub use doubts::Doubts;
 pub use draft::Draft;
 pub use error::PlanError;
 pub use journal::{Journal, Settlement, Unfinished};
@@ -172,7 +174,10 @@ pub struct Preview {
     pub diff: String,
     /// References that it breaks, and other reasons for care.
     pub concerns: Vec<Concern>,
-    /// Sites with the old name that could not be resolved, and that it leaves alone.
+    /// The doubts that a person has taken on, by including them or by [accepting](Self::accept)
+    /// them. They are not proved.
+    pub accepted: Vec<Concern>,
+    /// The places of those concerns that spell the old name or path, and that it leaves alone.
     pub unconfirmed: Vec<Location>,
     /// Other text that spells the old name or path.
     pub mentions: Vec<Mention>,

@@ -1,104 +1,47 @@
-//! Sorts the text that spells a name and that the symbol graph does not account for.
+//! Lists what still spells a name after some edits.
 
-use std::ops::Range as Bytes;
+use aeromd_graph::{Snapshot, Verdict};
+use aeromd_symbols::edits::Family;
 
-use aeromd_core::{Position, Range, Scope, SkipReason, Skipped, Task};
-use aeromd_parse::symbols::Passage;
-use aeromd_symbols::SymbolGraph;
-use aeromd_symbols::edits::{Family, Half, Token};
-
-use super::suspicion::Suspect;
-use crate::mentions::{is_word, occurrences};
 use crate::text::{Edits, Text};
-use crate::{Concern, ConcernCode, EditError, Mention};
+use crate::{Concern, Draft, EditError};
 
-#[derive(Default)]
-pub(crate) struct Leftovers {
-    /// Strings that give its whole dotted name, as an entry point does.
-    pub(crate) certain: Vec<Token>,
-    /// What could mean the symbol when the program is built or run, in order.
-    pub(crate) doubts: Vec<Token>,
-    /// What only speaks of it.
-    pub(crate) mentions: Vec<Mention>,
-    pub(crate) concerns: Vec<Concern>,
-}
-
-pub(crate) fn find(
-    graph: &SymbolGraph,
+/// Adds the doubts and the prose that no edit covers, and the files that could not be searched.
+pub(crate) fn list(
+    snapshot: &Snapshot,
     family: &Family,
     edits: &Edits,
-    task: &Task,
-) -> Result<Leftovers, EditError> {
-    let snapshot = graph.snapshot();
-    let unsupported = || EditError::Unsupported(family.declarations[0].path.clone());
-    let suspect = Suspect::new(snapshot, family).ok_or_else(unsupported)?;
-    let files = snapshot
-        .select(&Scope::default(), task)?
-        .retain(|it| !suspect.is_local() || it == suspect.home());
-    let found = files.scan(task, |path, source| {
-        let text = Text::new(snapshot, path, source.as_str(), task);
-        let mut found = in_text(&suspect, &text, edits);
-        if suspect.is_same_language(path) && occurrences(text.text, &family.name).next().is_some() {
-            found.concerns.extend(graph.gap(path, task).as_ref().map(Concern::of_gap));
-        }
-        Ok([found])
-    })?;
-
-    let mut left = Leftovers { doubts: family.doubts.clone(), ..Leftovers::default() };
-    // Bytes that were not decoded can hide only a name that is not ASCII.
-    let matters = |gap: &&Skipped| match gap.reason {
-        _ if suspect.is_local() => false,
-        SkipReason::Encoding => !family.name.is_ascii() && suspect.is_same_language(&gap.path),
-        SkipReason::Binary | SkipReason::TooLarge => suspect.is_same_language(&gap.path),
-        _ => true,
-    };
-    left.concerns.extend(found.coverage.skipped().filter(matters).map(Concern::of_gap));
-    for more in found.items {
-        left.certain.extend(more.certain);
-        left.doubts.extend(more.doubts);
-        left.mentions.extend(more.mentions);
-        left.concerns.extend(more.concerns);
-    }
-    left.doubts.sort();
-    Ok(left)
-}
-
-fn in_text(suspect: &Suspect<'_>, text: &Text<'_>, edits: &Edits) -> Leftovers {
-    let (family, mut found) = (suspect.family, Leftovers::default());
-    for bytes in spellings(text.text, &family.name) {
-        let range = text.range(&bytes);
-        let longest = (text.path.clone(), Range { end: Position::new(u32::MAX, 0), ..range });
-        let nearest = family.accounted.range(..=longest).next_back();
-        let is_accounted =
-            nearest.is_some_and(|(path, it)| path == text.path && range.end <= it.end);
-        let token = || Token { path: text.path.clone(), range, half: Half::Whole };
-        if is_accounted || edits.overlap(text.path, &bytes) {
-            continue;
-        } else if suspect.is_named_in_full(text, &bytes) {
-            found.certain.push(token());
-        } else if suspect.could_be_used(text, &bytes) {
-            found.doubts.push(token());
-        } else if suspect.is_in_reach(text, &bytes)
-            && (!suspect.is_same_language(text.path)
-                || text.passage(bytes.start).0 != Passage::Inert)
-        {
-            found.mentions.push(text.mention(&bytes));
+    draft: &mut Draft,
+) -> Result<(), EditError> {
+    let (found, task) = (&family.occurrences, aeromd_core::Task::default());
+    draft.concerns.extend(found.coverage.skipped().map(Concern::of_gap));
+    let left = Vec::from_iter(
+        found.items.iter().filter(|it| !matches!(it.verdict, Verdict::Use | Verdict::Other)),
+    );
+    for in_file in left.chunk_by(|a, b| a.path == b.path) {
+        let (path, source) = (&in_file[0].path, snapshot.read(&in_file[0].path)?);
+        let text = Text::new(snapshot, path, source.as_str(), &task);
+        for &place in in_file.iter().filter(|it| !edits.overlap(path, &text.bytes(it.range))) {
+            match place.verdict {
+                Verdict::Doubt(reason) => draft.doubt(path, place.range, &family.name, reason),
+                _ => draft.mentions.push(place.clone().into()),
+            }
         }
     }
-    found.concerns.extend(suspect.other_spellings(text).into_iter().map(|bytes| {
-        let message = format!("this could make the name `{}` at run time; check it", family.name);
-        Concern::new(ConcernCode::DynamicUse, text.path, text.range(&bytes), message)
-            .noticed_by(super::SOURCE)
-    }));
-    found
-}
-
-/// A name can follow an escaped line break, and the `$` of a Svelte store or a nested Java class.
-fn spellings<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Bytes<usize>> + 't {
-    let is_letter = |c: char| is_word(c) && c != '$';
-    text.match_indices(name).map(move |(start, _)| start..start + name.len()).filter(move |bytes| {
-        let before = &text[..bytes.start];
-        (!before.ends_with(is_letter) || before.ends_with("\\n") || name.starts_with('#'))
-            && !text[bytes.end..].starts_with(is_letter)
-    })
+    // One half of `{ total }` can be in doubt while the other is edited.
+    let halves = family.doubts.iter().filter(|(token, _)| {
+        let same_place = family
+            .tokens
+            .binary_search_by(|it| (&it.path, it.range).cmp(&(&token.path, token.range)));
+        same_place.is_ok()
+            && draft
+                .accepted
+                .iter()
+                .all(|it| (&it.path, it.range) != (&token.path, Some(token.range)))
+    });
+    let halves = Vec::from_iter(
+        halves.map(|(it, reason)| Concern::of_doubt(&it.path, it.range, &family.name, *reason)),
+    );
+    draft.concerns.extend(halves);
+    Ok(())
 }

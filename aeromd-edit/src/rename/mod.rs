@@ -4,19 +4,17 @@ mod docs;
 pub(crate) mod leftovers;
 mod provided;
 mod spelling;
-mod suspicion;
 
 use aeromd_core::{Language, Position, Task, WorkspacePath};
-use aeromd_parse::symbols::Passage;
-use aeromd_symbols::edits::{Family, Hazard, Token};
+use aeromd_graph::Doubt;
+use aeromd_symbols::edits::{Family, Half, Hazard, Token};
 use aeromd_symbols::{Subject, SymbolError, SymbolGraph};
 pub(crate) use spelling::respell;
-pub(crate) use suspicion::{InString, Suspect};
 
 use crate::moves::{self, Moves};
 use crate::plan::Promise;
 use crate::text::{Edits, Text};
-use crate::{Concern, ConcernCode, Document, Draft, EditError, Location, Preview, languages};
+use crate::{Concern, ConcernCode, Draft, EditError, Preview, languages};
 
 const SOURCE: &str = "aeromd-rename";
 
@@ -145,12 +143,10 @@ impl<'a> Renaming<'a> {
         self.edit(include, &mut edits, &mut draft)?;
         edits.add_to(&mut draft, self.graph.snapshot())?;
         for declared in &self.family.declarations {
-            let follows = |language: &dyn languages::Refactoring| {
-                language.following_move(declared, &self.family.name, &self.new_name)
-            };
-            if let Some((from, to)) = languages::of(&declared.path).and_then(follows) {
-                draft.rename(from, to);
-            }
+            let (snapshot, names) = (self.graph.snapshot(), (&*self.family.name, &*self.new_name));
+            let following = languages::of(&declared.path)
+                .map(|it| it.following_moves(snapshot, declared, names));
+            following.into_iter().flatten().for_each(|(from, to)| draft.rename(from, to));
         }
         let language = Language::of(self.family.declarations[0].path.name());
         Ok(draft.depending_on(language.into_iter().flat_map(Language::relatives).collect()))
@@ -164,30 +160,30 @@ impl<'a> Renaming<'a> {
         draft: &mut Draft,
     ) -> Result<(), EditError> {
         let (family, new_name) = (&self.family, &*self.new_name);
-        self.in_files(&family.tokens, |text, token| {
-            respell(text, token, &family.name, new_name, edits)
-        })?;
-        self.in_files(&family.spans, |text, token| {
-            if text.passage(text.bytes(token.range).start).0 == Passage::Comment {
-                respell(text, token, &family.name, new_name, edits);
+        // What only computes the name has nothing to respell.
+        let chosen =
+            family.doubts.iter().filter(|it| it.1 != Doubt::Computed && include.has(&it.0));
+        let mut tokens = family.tokens.clone();
+        for (token, reason) in chosen {
+            draft.accepted.push(Concern::of_doubt(&token.path, token.range, &family.name, *reason));
+            match family
+                .tokens
+                .binary_search_by(|it| (&it.path, it.range).cmp(&(&token.path, token.range)))
+            {
+                Ok(other_half) => tokens[other_half].half = Half::Whole,
+                Err(_) => tokens.push(token.clone()),
             }
-        })?;
+        }
+        tokens.sort();
+        self.in_files(&tokens, |text, token| respell(text, token, &family.name, new_name, edits))?;
         for declared in &family.declarations {
             let source = self.graph.snapshot().read(&declared.path)?;
             for bytes in docs::own_names(source.as_str(), declared, &family.name) {
                 edits.add(&declared.path, bytes, new_name);
             }
         }
-        let left = leftovers::find(self.graph, family, edits, self.task)?;
-        let (included, unconfirmed): (Vec<_>, Vec<_>) =
-            left.doubts.into_iter().partition(|it| include.has(it));
-        self.in_files(&[left.certain, included].concat(), |text, token| {
-            respell(text, token, &family.name, new_name, edits)
-        })?;
-        unconfirmed.iter().for_each(|token| list_unconfirmed(token, &family.name, draft));
-        draft.concerns.extend(left.concerns.into_iter().chain(self.hazards(false)));
-        draft.mentions.extend(left.mentions);
-        Ok(())
+        draft.concerns.extend(self.hazards(false));
+        leftovers::list(self.graph.snapshot(), family, edits, draft)
     }
 
     fn in_files(
@@ -203,13 +199,6 @@ impl<'a> Renaming<'a> {
         }
         Ok(())
     }
-}
-
-pub(crate) fn list_unconfirmed(token: &Token, name: &str, draft: &mut Draft) {
-    let message = format!("this may or may not mean `{name}`, and is left as it is; look at it");
-    let concern = Concern::new(ConcernCode::Unconfirmed, &token.path, token.range, message);
-    draft.concerns.push(concern.noticed_by(SOURCE));
-    draft.unconfirmed.push(Location::new(Document::Path(token.path.clone()), token.range));
 }
 
 fn no_symbol(subject: Subject<'_>, error: SymbolError) -> EditError {

@@ -23,9 +23,9 @@ impl Draft {
         let offset = LineIndex::new(text.as_str()).offset(position).unwrap_or_default();
         let old_name = mentions::word_at(text.as_str(), offset as usize);
         let family = graph.family(Subject::At(path, position), None, task);
-        for token in family.iter().flat_map(|it| &it.doubts) {
+        for (token, reason) in family.iter().flat_map(|it| &it.doubts) {
             if !self.edits(&token.path) {
-                super::list_unconfirmed(token, old_name, &mut self);
+                self.doubt(&token.path, token.range, old_name, *reason);
             }
         }
         let is_page = |path: &WorkspacePath| LanguageInfo::is_page(path.name());

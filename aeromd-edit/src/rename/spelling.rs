@@ -16,7 +16,7 @@ pub(crate) fn respell(text: &Text<'_>, token: &Token, old: &str, new: &str, edit
         Half::Whole => {
             let name = start..start + old.len();
             let language = languages::of(text.path);
-            let attribute = language.and_then(|it| it.respell_attribute(text, &name, new));
+            let attribute = language.and_then(|it| it.respell_in_place(text, &name, new));
             let (bytes, new) = attribute.unwrap_or((name, new.into()));
             return edits.add(&token.path, bytes, new);
         }

@@ -225,10 +225,10 @@ fn an_edited_file_must_still_parse() {
 fn a_pattern_or_a_script_that_loses_a_file_is_listed() {
     let patterns =
         "--- tsconfig.json\n{\"include\": [\"src/**/*.ts\", \"lib/**/*.ts\"]}\n--- src/b.ts\n";
-    repairs("src/a.ts", "lib/a.ts", &format!("{patterns}--- «src→lib»/a.ts\n"));
+    repairs("src/main.ts", "lib/main.ts", &format!("{patterns}--- «src→lib»/main.ts\n"));
     leaves(
-        &[("src/a.ts", "x/a.ts")],
-        &format!("{patterns}--- «src→x»/a.ts\n"),
+        &[("src/main.ts", "x/main.ts")],
+        &format!("{patterns}--- «src→x»/main.ts\n"),
         &["tsconfig.json:1"],
     );
     let script = "--- «→bin/»run.py\nimport tax\nif __name__ == '__main__': ...\n--- tax.py\n";

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod apply;
+mod doubts;
 mod fixes;
 mod harm;
 mod journal;

@@ -19,7 +19,7 @@ fn check(others: Files<'_>, (from, to): (&str, &str), source: &str, rows: &[(&st
     for &(before, expected) in rows {
         let snapshot = open(&[others, &[(source, before)]].concat());
         let preview = plan(&snapshot, from, to);
-        assert_eq!(preview.concerns, [], "{before}");
+        assert!(preview.concerns.iter().all(is_about_its_place), "{:?}", preview.concerns);
         assert_eq!(
             text(&after(&snapshot, &preview), if source == from { to } else { source }),
             expected
@@ -117,6 +117,11 @@ fn specifiers_keep_their_style() {
     );
 }
 
+/// A file that nothing imports is in doubt whatever becomes of the imports.
+fn is_about_its_place(concern: &aeromd_edit::Concern) -> bool {
+    concern.reason == Some(aeromd_graph::Doubt::Placed)
+}
+
 const SHOP: Files<'_> = &[
     ("shop/__init__.py", ""),
     ("shop/tax.py", ""),
@@ -207,7 +212,8 @@ fn what_is_left_is_listed() {
     assert!(preview.concerns[0].message.starts_with("`shop.tax` should lead to `shop/no-name.py`"));
     let mentions: Vec<_> =
         preview.mentions.iter().map(|it| (it.path.as_str(), it.range.start.line)).collect();
-    assert_eq!(mentions, [("main.py", 2), ("notes.txt", 0)]);
+    assert_eq!(mentions, [("main.py", 2)]);
+    assert_eq!(text(&after(&snapshot, &preview), "notes.txt"), "run shop/no-name.py");
     assert!(
         plan(&snapshot, "util.py", "yaml.py").concerns[0]
             .message
@@ -274,17 +280,16 @@ fn a_python_name_that_is_taken_is_reported() {
 }
 
 #[test]
-fn relative_paths_outside_imports_are_mentions() {
+fn a_relative_path_outside_imports_is_repaired_or_mentioned() {
     let snapshot = open(&[
         ("u/a.js", "new URL('../w.svg')"),
         ("u/a.test.js", "import './a'; load('./a'); load('./other')"),
         ("App.vue", "import a from \"./u/a.js\""),
     ]);
-    let mentions = plan(&snapshot, "u/a.js", "b.js").mentions;
-    assert_eq!(
-        Vec::from_iter(mentions.iter().map(|it| &*it.text)),
-        ["./u/a.js", "../w.svg", "./a"]
-    );
+    let preview = plan(&snapshot, "u/a.js", "b.js");
+    assert_eq!(Vec::from_iter(preview.mentions.iter().map(|it| &*it.text)), ["../w.svg"]);
+    let test = text(&after(&snapshot, &preview), "u/a.test.js");
+    assert_eq!(test, "import '../b'; load('../b'); load('./other')");
 }
 
 const FOLDERS: [&str; 4] = ["p", "p/q", "p/q/r", "s"];
@@ -335,7 +340,7 @@ proptest! {
 
         let before = Workspace::from_files(files).unwrap().snapshot();
         let preview = plan(&before, &from, &to);
-        prop_assert_eq!(&preview.concerns, &[]);
+        prop_assert!(preview.concerns.iter().all(is_about_its_place), "{:?}", preview.concerns);
         let after = after(&before, &preview);
         let renamed = |path: &str| path.strip_prefix(&from).map_or(path.into(), |rest| format!("{to}{rest}"));
         let expected: BTreeSet<_> = before.graph().edges.iter().map(|it| (renamed(it.source.as_str()), renamed(it.target.as_str()))).collect();

@@ -15,7 +15,7 @@ fn plan(sketch: &str, (old, new): (&str, &str), include: &Include) -> Result<Pre
 }
 
 #[track_caller]
-fn leaves(names: (&str, &str), sketch: &str, expected: &[&str]) {
+pub(crate) fn leaves(names: (&str, &str), sketch: &str, expected: &[&str]) {
     let preview = plan(sketch, names, &Include::None).unwrap();
     assert_eq!(Sketch::new(sketch).check(&preview), expected, "{sketch}: {:?}", preview.concerns);
 }
@@ -239,9 +239,9 @@ fn no_plan_is_complete_while_something_could_need_the_old_name() {
         ("a.py\n@route\ndef §(): ...", "a.py:2"),
         ("a.py\ndef §():\n    '''\n    >>> go()\n    '''", "a.py:3"),
         ("a.py\ndef §(): ...\n--- b.py\nfrom .gone import go", "b.py:1"),
-        ("a.py\ndef §(): ...\n--- b.py\nfrom a import §\nx = (", "b.py:0"),
+        ("a.py\ndef §(): ...\n--- b.py\nfrom a import §\nx = (a.go b.", "b.py:2"),
         ("a.py\ndef §(): ...\n--- b.pyx\nfrom a import go", "b.pyx:1"),
-        ("a.py\ndef §(): ...\n--- pyproject.toml\nx = 'a:go'", "pyproject.toml:1"),
+        ("a.py\ndef §(): ...\n--- jobs.toml\nx = 'a:go'", "jobs.toml:1"),
         ("a.py\nimport ext\nclass A(ext.B):\n    def §(self): ...", "a.py:3"),
         ("a.py\nimport ext\nclass A:\n    def §(self): ...\next.use(A())", "a.py:3"),
         ("app/page.ts\nexport const § = 1", "app/page.ts:1"),

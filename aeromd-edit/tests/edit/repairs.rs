@@ -103,7 +103,7 @@ NAME = "why.md"
         "docs/why.md",
         "docs/a/why.md",
         "--- docs/«→a/»why.md\n",
-        &["shop/cart.py:1", "shop/cart.py:2"],
+        &["shop/cart.py:1", "shop/cart.py:2", "shop/cart.py:4"],
     );
     moving("docs/topic", "docs/a/topic", "--- docs/«→a/»topic/how.md\n", &["shop/cart.py:3"]);
     let pages = "--- docs/«api/→»cart.md\n::: shop.cart\n--- docs/why.md\n";
@@ -134,11 +134,7 @@ const D: &str = include_str!(\"../«d→x/e».txt\");
 ",
     );
     leaves(&[("a.py", "x/a.py")], "--- «→x/»a.py\nroot = Path(__file__).parents[1]\n", &["a.py:1"]);
-    leaves(
-        &[("t/d.txt", "e.txt")],
-        "--- «t/d→e».txt\n--- a.py\n# t/d.txt\nopen('t/d.txt')\n",
-        &["a.py:2"],
-    );
+    repairs("t/d.txt", "e.txt", "--- «t/d→e».txt\n--- a.py\n# t/d.txt\nopen('«t/d→e».txt')\n");
 }
 
 #[test]

@@ -3,6 +3,8 @@ mod baseline;
 mod ignores;
 pub(crate) mod includes;
 mod layers;
+mod lost;
+mod paths;
 mod problem;
 mod references;
 pub(crate) mod suggest;
@@ -13,6 +15,7 @@ use aeromd_core::{
     Coverage, FileKind, Found, Order, Range, Scope, SkipReason, Skipped, WorkspacePath,
 };
 pub use baseline::{Baseline, BaselineError};
+pub use lost::Earlier;
 pub use problem::{Problem, ProblemCode, Severity};
 pub(crate) use references::Checker;
 use serde::Serialize;
@@ -29,6 +32,7 @@ pub struct CheckOptions {
     strict: bool,
     working_directory: Option<WorkspacePath>,
     baseline: Baseline,
+    found_elsewhere: Vec<Problem>,
 }
 
 impl CheckOptions {
@@ -52,6 +56,12 @@ impl CheckOptions {
     /// Leaves out the problems that a baseline lists.
     pub fn baseline(self, baseline: Baseline) -> Self {
         Self { baseline, ..self }
+    }
+
+    /// Reports these problems too. Severities, comments and the baseline apply to them alike.
+    pub fn adding(mut self, problems: impl IntoIterator<Item = Problem>) -> Self {
+        self.found_elsewhere.extend(problems);
+        self
     }
 
     /// The same options for all files, with no baseline.
@@ -118,19 +128,35 @@ impl Snapshot {
         let refused = self.setup().refused.iter().map(|(file, _)| file.clone());
         let nodes = self.paths(|record| record.node.is_some() && scope.contains(record.path()));
         // A check of nothing but unread files has checked nothing.
-        let is_unread =
-            |record: &Record| record.unread_format().is_some() && scope.contains(record.path());
+        let is_unread = |record: &Record| {
+            record.unread_format().is_some_and(|it| !it.has_only_paths())
+                && scope.contains(record.path())
+        };
         let unread = (nodes.is_empty() && !scope.is_everything()).then(|| self.paths(is_unread));
         let mut coverage = self.coverage_about(unread.iter().flatten());
-        coverage.analysis = coverage.analysis.skipping(gaps);
+        coverage.analysis = coverage.analysis.skipping(gaps).reading_paths();
         let mut problems: Vec<_> =
             nodes.iter().cloned().chain(refused).flat_map(|it| checker.file(&it)).collect();
 
-        let mut extra = names.unwrap_or_default();
+        let mut extra = [names.unwrap_or_default(), options.found_elsewhere.clone()].concat();
+        let mut with_paths = nodes.clone();
+        with_paths.extend(self.files_with_hard_paths(|it| scope.contains(it)));
+        extra.extend(self.threads().map(&with_paths, |it| self.missing_paths(it)).concat());
         extra.extend(self.layer_problems().into_iter().chain(self.orphan_problems()));
         extra.retain(|problem| scope.contains(&problem.path));
         let cycles = self.cycles_through(|path| scope.contains(path));
         extra.extend(cycles.iter().filter_map(|cycle| self.cycle_problem(cycle, &checker)));
+        // A path that is missing can be stale too.
+        let missing = extra.iter().filter(|it| it.code == ProblemCode::Missing);
+        let missing: Vec<_> = missing.map(|it| (it.path.clone(), it.range)).collect();
+        extra.retain(|it| {
+            it.code != ProblemCode::StalePath || !missing.contains(&(it.path.clone(), it.range))
+        });
+        extra.order_by(|a, b| (&a.path, a.range, a.code).cmp(&(&b.path, b.range, b.code)));
+        extra.dedup_by(|a, b| {
+            (&a.path, a.range, a.code, &a.target) == (&b.path, b.range, b.code, &b.target)
+                && a.code == ProblemCode::Missing
+        });
         problems.extend(extra.into_iter().filter_map(|it| checker.reported(it)));
         let unused = nodes.iter().flat_map(|file| checker.ignores.unused(self, file, unsought));
         problems.extend(unused.filter_map(|it| checker.graded(it)));
@@ -173,7 +199,7 @@ impl Snapshot {
     ) -> Result<Found<Problem>, Error> {
         let (_, record) = self.file(path.as_str())?;
         let mut problems = Checker::new(self, &CheckOptions::default()).file(path);
-        problems.extend(self.reported(more));
+        problems.extend(self.reported([more, self.missing_paths(path)].concat()));
         problems.order_by_key(|problem| problem.range.start);
         Ok(Found::new(problems, self.coverage_of(record)))
     }

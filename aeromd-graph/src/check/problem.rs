@@ -126,6 +126,11 @@ pub enum ProblemCode {
     RemovedName,
     /// A call no longer fits the parameters that a change gave its function. An error by default.
     Arguments,
+    /// A path or a task in a script, a string or a page's code once led somewhere, and no longer
+    /// does. A warning by default.
+    StalePath,
+    /// A place still spells a name that a change has removed, and may mean it. A warning by default.
+    Leftover,
 }
 
 impl ProblemCode {
@@ -147,6 +152,8 @@ impl ProblemCode {
         Self::UnusedIgnore,
         Self::RemovedName,
         Self::Arguments,
+        Self::StalePath,
+        Self::Leftover,
     ];
 
     /// The name that JSON uses.
@@ -168,6 +175,8 @@ impl ProblemCode {
             Self::UnusedIgnore => "unused-ignore",
             Self::RemovedName => "removed-name",
             Self::Arguments => "arguments",
+            Self::StalePath => "stale-path",
+            Self::Leftover => "leftover",
         }
     }
 
@@ -182,7 +191,11 @@ impl ProblemCode {
             | Self::Arguments
             | Self::RemovedName
             | Self::MissingName => Severity::Error,
-            Self::Inexact | Self::Outside | Self::UndefinedLabel => Severity::Warning,
+            Self::Inexact
+            | Self::Outside
+            | Self::UndefinedLabel
+            | Self::StalePath
+            | Self::Leftover => Severity::Warning,
             Self::Unchecked => Severity::Off,
             Self::Cycle | Self::Orphan | Self::UnusedIgnore => Severity::Note,
         }

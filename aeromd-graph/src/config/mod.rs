@@ -32,6 +32,7 @@ use crate::{ProblemCode, Severity};
 pub struct Config {
     version: Version,
     exclude: Globs,
+    entries: Globs,
     severity: Severities,
     #[serde(rename = "override")]
     overrides: Vec<Override>,
@@ -114,6 +115,11 @@ impl Config {
         let overrides = overrides.map(|it| &it.severity);
         let stated = overrides.chain([&self.severity]).find_map(|it| it.get(&code));
         stated.copied().unwrap_or(code.default_severity())
+    }
+
+    /// Whether something is said to load a file by its place.
+    pub(crate) fn is_entry(&self, file: &WorkspacePath) -> bool {
+        self.entries.holds(file)
     }
 
     pub(crate) fn excluded(&self) -> Option<Scope> {

@@ -118,6 +118,10 @@ pub enum Rule {
     GoModule,
     /// By the package that a Java file declares.
     JavaPackage,
+    /// From where a framework or a format looks for such a file.
+    Convention,
+    /// The file that defines a task, as `package.json` does for `npm run`.
+    Task,
 }
 
 #[rustfmt::skip]

@@ -57,15 +57,12 @@ impl Snapshot {
         self.coverage_with(gaps)
     }
 
-    /// The same for a list of files, of which no one is the subject.
-    pub(super) fn coverage_about_list(&self, files: &[WorkspacePath]) -> Coverage {
-        let could_refer = |(format, _): &(UnreadFormat, _)| {
-            files.iter().any(|it| format.could_refer_to(it.name()))
-        };
-        let formats = self.index().counts.unread().filter(could_refer);
-        self.coverage_with(
-            files.first().and_then(|first| unread_gap(first.root(), "any of these", formats)),
-        )
+    /// The gap in what is known to use a file, if its language is not read. Other files can use
+    /// what it declares without spelling its own name.
+    pub fn unread_language(&self, file: &WorkspacePath) -> Option<Skipped> {
+        let (_, record) = self.index().find(file.as_str())?;
+        record.unread_format().filter(|it| it.is_program())?;
+        unread_around(record, self.index().counts.unread())
     }
 
     /// The same for an answer about what one file refers to.
@@ -84,7 +81,7 @@ fn bears_on(format: UnreadFormat, subject: &Record) -> bool {
 }
 
 /// The gap that unread files leave in what is known to refer to `subject`.
-pub(super) fn unread_around(
+fn unread_around(
     subject: &Record,
     unread: impl Iterator<Item = (UnreadFormat, usize)>,
 ) -> Option<Skipped> {

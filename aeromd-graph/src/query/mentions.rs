@@ -1,18 +1,42 @@
-//! Paths that plain text mentions. They are found by reading the files, and make no edges.
+//! A file's references and backlinks, with those outside code and pages.
 
 use aeromd_core::{Analysis, Found, Skipped, Task, WorkspacePath};
-use aeromd_parse::Dialect;
-use memchr::memmem::Finder;
+use aeromd_parse::ReferenceKind;
 
 use super::Evidence;
-use super::coverage::{unread_around, unread_itself};
-use crate::index::{FileId, Record};
-use crate::resolve::{self, Link};
-use crate::{Error, Selection, Snapshot};
+use super::coverage::unread_itself;
+use crate::index::Record;
+use crate::{Error, Occurrence, Resolution, Rule, Selection, Snapshot, Text, Verdict};
+
+/// All that refers to a file or into a folder, or may.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Backlinks {
+    /// The links, imports and paths that lead there, by source and then by position.
+    pub found: Found<Evidence>,
+    /// The other places that spell its name, and may mean it.
+    pub doubts: Vec<Occurrence>,
+}
+
+impl From<Backlinks> for Found<Evidence> {
+    /// Each file that has a doubt is a gap.
+    fn from(Backlinks { mut found, doubts }: Backlinks) -> Self {
+        let gaps = doubts.chunk_by(|a, b| a.path == b.path).map(|in_file| {
+            let Occurrence { path, range, text, .. } = &in_file[0];
+            let message = format!(
+                "`{text}` on line {} may refer to it too; look at it",
+                range.start.line + 1
+            );
+            Skipped::new(path.clone(), aeromd_core::SkipReason::Unread, message)
+        });
+        found.coverage.analysis = found.coverage.analysis.skipping(gaps);
+        found
+    }
+}
 
 impl Snapshot {
-    /// A file's [`references`](Self::references), and then the paths that the rest of its text
-    /// mentions. The file can be any text. Analysis covers that file alone.
+    /// A file's [`references`](Self::references), and then the [paths](Self::paths_in) in the rest
+    /// of its text. The file can be any text. Analysis covers that file alone.
     ///
     /// # Errors
     /// If no discovered file has this path, or it cannot be read.
@@ -21,85 +45,72 @@ impl Snapshot {
         path: impl AsRef<str>,
     ) -> Result<Found<Evidence>, Error> {
         let (_, source) = self.file(path.as_ref())?;
-        let text = self.read(source.path())?;
+        let (text, task) = (self.read(source.path())?, Task::default());
         let mut found = self.references(source.path())?;
-        found.items.extend(self.mentions(source, text.as_str(), |_| true, |_| true));
+        let paths = self.paths_in(&Text::new(self, source.path(), text.as_str(), &task));
+        let is_known = |it: &Evidence| it.resolution != Resolution::Unchecked;
+        found.items.extend(paths.into_iter().map(|it| it.evidence).filter(is_known));
         let gaps = node_gaps(source).chain(text.encoding_gap(source.path()));
         let analysis = Analysis::new(1, gaps.chain(unread_itself(source)).collect());
         found.coverage.analysis =
             analysis.not_reading(source.unread_format().map(|it| (it.extension, 1)));
         Ok(found)
     }
-
-    /// The mentions in `text` that `could_match` by their text and lead to a `wanted` file.
-    fn mentions(
-        &self,
-        source: &Record,
-        text: &str,
-        could_match: impl Fn(&str) -> bool,
-        wanted: impl Fn(FileId) -> bool,
-    ) -> Vec<Evidence> {
-        let folder = source.path().parent().unwrap_or_else(|| source.path().root());
-        let resolve = |path: &str| {
-            resolve::mention(&mut self.probe(), &folder, path)
-                .filter(|it| it.target().is_some_and(&wanted))
-        };
-        let references =
-            source.node.as_ref().map_or(&[][..], |node| node.parsed.facts.references());
-        let dialect = Dialect::of(source.path().name());
-
-        let mut found = Vec::new();
-        for mention in
-            aeromd_parse::mentions(text, dialect, |it| could_match(it) && resolve(it).is_some())
-        {
-            let before = references.partition_point(|it| it.span().start <= mention.span().start);
-            let is_reference =
-                references[..before].last().is_some_and(|it| mention.span().start < it.span().end);
-            if let Some(outcome) = resolve(mention.target()).filter(|_| !is_reference) {
-                let link = Link { reference: 0, name: None, outcome };
-                found.push(Evidence::new(self.index(), source, &mention, &link));
-            }
-        }
-        found
-    }
 }
 
 impl Selection {
-    /// The [`backlinks`](Snapshot::backlinks) to a file from the selected files, and then the
-    /// places where their text mentions its path. The target need not be selected.
+    /// What refers to a file from the selected files, or into a folder from those outside it. The
+    /// target need not be selected.
     ///
     /// # Errors
-    /// If no discovered file has this path, or the task is stopped.
-    pub fn backlinks_with_mentions(
-        &self,
-        path: impl AsRef<str>,
-        task: &Task,
-    ) -> Result<Found<Evidence>, Error> {
+    /// If nothing that was discovered has this path, or the task is stopped.
+    pub fn backlinks(&self, path: impl AsRef<str>, task: &Task) -> Result<Backlinks, Error> {
         let snapshot = self.snapshot().including(path.as_ref(), task)?;
-        let (target, record) = snapshot.file(path.as_ref())?;
-        let name = record.path().name();
-        let finder = Finder::new(name);
-        let source = |path: &WorkspacePath| snapshot.index().find(path.as_str()).map(|(_, it)| it);
+        let target = snapshot.path(path)?;
+        let mut files = vec![target.clone()];
+        if snapshot.is_folder(&target) {
+            files = snapshot.paths(|it| it.is_file() && it.path().below(&target).is_some());
+        }
+        let mut links = Vec::new();
+        for file in &files {
+            links.extend(snapshot.backlinks(file)?.items);
+        }
+        let is_source = |path: &WorkspacePath| {
+            path.below(&target).is_none() && self.files().binary_search(path).is_ok()
+        };
+        let searched = self.clone().within(snapshot.clone()).retain(is_source);
+        let mut spelled = searched.file_occurrences(std::slice::from_ref(&target), task)?;
+        links.retain(|link| is_source(&link.source));
+        let paths = spelled.uses.into_iter().map(|it| it.evidence);
+        links.extend(paths.filter(|it| it.resolution.target().is_some()));
+        let mut doubts = spelled.others.remove(&target).unwrap_or_default();
+        links.extend(doubts.iter().filter_map(|it| mention_of(&target, it)));
+        links.sort_by(|a, b| (&a.source, a.range.start).cmp(&(&b.source, b.range.start)));
 
-        let mut found = self.scan(task, |path, text| {
-            let may_mention =
-                path != record.path() && finder.find(text.as_str().as_bytes()).is_some();
-            let mentions = source(path).filter(|_| may_mention).map(|source| {
-                snapshot.mentions(source, text.as_str(), |it| it.ends_with(name), |id| id == target)
-            });
-            Ok(mentions.unwrap_or_default())
-        })?;
-        let mut links = snapshot.backlinks(record.path())?.items;
-        links.retain(|link| self.files().binary_search(&link.source).is_ok());
-        found.items.splice(..0, links);
+        doubts.retain(|it| matches!(it.verdict, Verdict::Doubt(_)));
+        let source = |path: &WorkspacePath| snapshot.index().find(path.as_str()).map(|(_, it)| it);
         let gaps = self.files().iter().filter_map(source).flat_map(node_gaps);
-        // An import need not spell its target's path, so the text of an unread file proves nothing.
-        let unread = self.unread_formats();
-        let doubts = unread_around(record, unread.iter().map(|(&format, &files)| (format, files)));
-        found.coverage.analysis = found.coverage.analysis.skipping(gaps.chain(doubts));
-        found.coverage.analysis.unread = self.unread();
-        Ok(found)
+        let gaps = gaps.chain(files.iter().find_map(|it| snapshot.unread_language(it)));
+        let mut coverage = spelled.coverage;
+        coverage.analysis = coverage.analysis.skipping(gaps.chain(snapshot.setup().gaps()));
+        coverage.analysis.unread = self.unread();
+        Ok(Backlinks { found: Found::new(links, coverage), doubts })
     }
+}
+
+/// Prose that spells a file's path from its own folder or from the root means that file.
+fn mention_of(file: &WorkspacePath, place: &Occurrence) -> Option<Evidence> {
+    let is_beside = place.path.parent()?.join(&place.text).as_ref() == Some(file);
+    let rule = if is_beside { Rule::Relative } else { Rule::Root };
+    let leads_there = is_beside || place.text == file.relative();
+    (place.verdict == Verdict::Prose && leads_there).then(|| Evidence {
+        source: place.path.clone(),
+        range: place.range,
+        kind: ReferenceKind::Mention,
+        text: place.text.clone(),
+        resolution: Resolution::Resolved { path: file.clone(), rule, inexact: false },
+        anchor: None,
+    })
 }
 
 fn node_gaps(record: &Record) -> impl Iterator<Item = Skipped> {

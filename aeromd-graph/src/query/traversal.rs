@@ -74,6 +74,18 @@ pub struct Reached {
     pub via: Option<WorkspacePath>,
 }
 
+impl Reached {
+    /// A file of any kind that is reached from another.
+    pub fn new(id: WorkspacePath, distance: usize, via: WorkspacePath) -> Self {
+        Self {
+            kind: Language::of(id.name()).unwrap_or(Language::Other),
+            id,
+            distance,
+            via: Some(via),
+        }
+    }
+}
+
 /// The surroundings of one node.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

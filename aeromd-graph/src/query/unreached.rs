@@ -18,7 +18,7 @@ use crate::{Error, FileCategory, Snapshot};
 pub struct Unreached {
     /// The file.
     pub path: WorkspacePath,
-    /// The files that spell its name where no reference is read, as a style sheet or a template does.
+    /// The files that spell its name, or that compute a path which could be its own.
     pub named_in: Vec<WorkspacePath>,
     /// The generator of its site, if that can list a page without being told to.
     pub listed_by: Option<Generator>,
@@ -88,13 +88,24 @@ impl Snapshot {
                 && !original().is_some_and(|it| is_reached(&it))
                 && FileCategory::of(path).is_none_or(|it| it == FileCategory::Example)
         });
-        let (mut namers, coverage) = (self.namers(&files, task)?, self.coverage_about_list(&files));
-        let unreached = |path| Unreached {
-            named_in: namers.remove(&path).unwrap_or_default(),
-            listed_by: None,
-            path,
+        let mut spelled = self.select(&Scope::default(), task)?.file_occurrences(&files, task)?;
+        let used = spelled.uses.iter().filter(|it| it.evidence.kind != ReferenceKind::Mention);
+        let used: BTreeSet<_> = used.filter_map(|it| it.place()).collect();
+        files.retain(|file| !used.contains(file) && self.loader_of(file).is_none());
+        let unreached = |path: WorkspacePath| {
+            let mentions = spelled.uses.iter().filter(|it| it.place() == Some(&path));
+            let others = spelled.others.remove(&path).into_iter().flatten().map(|it| it.path);
+            let mut named_in: BTreeSet<_> =
+                mentions.map(|it| it.evidence.source.clone()).chain(others).collect();
+            let mentioning = self.referrers(&path).cloned();
+            named_in.extend(mentioning);
+            named_in.remove(&path);
+            Unreached { named_in: Vec::from_iter(named_in), listed_by: None, path }
         };
-        Ok(Found::new(files.into_iter().map(unreached).collect(), coverage))
+        let items = files.into_iter().map(unreached).collect();
+        let mut coverage = self.coverage();
+        coverage.analysis = coverage.analysis.skipping(spelled.coverage.analysis.skipped);
+        Ok(Found::new(items, coverage))
     }
 
     /// An ambiguous link may mean any of its candidates.

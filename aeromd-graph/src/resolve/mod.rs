@@ -6,6 +6,7 @@ mod java;
 mod javascript;
 mod markdown;
 mod memo;
+pub(crate) mod paths;
 mod pattern;
 mod probe;
 pub(crate) mod python;
@@ -13,7 +14,8 @@ mod rust;
 pub(crate) mod site;
 mod spelling;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{FileKind, Language, LanguageInfo, WorkspacePath};
+use aeromd_parse::symbols::module_reference;
 use aeromd_parse::{Facts, Notation, Reference};
 pub(crate) use java::source_set;
 pub(crate) use markdown::{fragment_of, named_anchor, numbered_lines};
@@ -159,5 +161,19 @@ fn has_scheme(text: &str) -> bool {
     text.split_once(':').is_some_and(|(scheme, _)| {
         scheme.starts_with(|c: char| c.is_ascii_alphabetic())
             && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+.-".contains(c))
+    })
+}
+
+/// The module or the class that a string in `source` names by a dotted name.
+fn dotted_name(probe: &mut Probe<'_>, source: &WorkspacePath, name: &str) -> Option<Outcome> {
+    const NOTATIONS: [(Language, Notation); 2] =
+        [(Language::Python, Notation::PythonModule), (Language::Java, Notation::JavaImport)];
+    let code = LanguageInfo::of(source.name()).filter(|it| it.kind == FileKind::Code);
+    let mut notations =
+        NOTATIONS.iter().filter(|(family, _)| code.is_none_or(|it| it.family == *family));
+    notations.find_map(|&(_, notation)| {
+        let links = resolve(probe, source, &[module_reference(notation, name)]).all;
+        let is_a_file = |id| probe.path_of(id).is_some_and(|it| Language::of(it.name()).is_some());
+        links.into_iter().map(|it| it.outcome).find(|it| it.target().is_some_and(is_a_file))
     })
 }

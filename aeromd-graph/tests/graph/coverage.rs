@@ -29,7 +29,7 @@ fn an_answer_about_an_unread_file_is_never_complete() {
         snapshot.references_with_mentions("a.kt").unwrap().coverage,
         snapshot.problems("a.kt").unwrap().coverage,
         snapshot.dependents(["a.kt"], Traversal::default()).unwrap().coverage,
-        everything.backlinks_with_mentions("a.kt", &Task::default()).unwrap().coverage,
+        everything.backlinks("a.kt", &Task::default()).unwrap().found.coverage,
     ] {
         let gaps: Vec<_> = coverage.skipped().map(|it| (it.path.as_str(), it.reason)).collect();
         assert_eq!(gaps, [("a.kt", SkipReason::Unread)]);

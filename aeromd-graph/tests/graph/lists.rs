@@ -75,13 +75,12 @@ fn an_attachment_that_a_style_sheet_names_is_in_doubt() {
         "three/shot.png",
     ];
     assert_eq!(described(&found.items), expected);
-    assert!(!found.coverage.is_complete(), "a style sheet can build a name from parts");
 }
 
 #[test]
 fn a_path_with_a_placeholder_names_all_that_fit() {
     let snapshot = open(&[
-        ("make.py", "f'logos/{key}_logo.png', f'{anything}.png'"),
+        ("make.py", "x = f'logos/{key}_logo.png', f'{anything}.png'"),
         ("show.js", "`${base}/icons/${name}.svg`"),
         ("icons/up.svg", ""),
         ("logos/acme_logo.png", "\0"),

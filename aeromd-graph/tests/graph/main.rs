@@ -13,6 +13,7 @@ mod gates;
 mod hubs;
 mod lists;
 mod packages;
+mod paths;
 mod properties;
 mod queries;
 mod sites;

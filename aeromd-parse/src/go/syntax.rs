@@ -18,8 +18,9 @@ impl Syntax for Go {
     fn grammar(
         &self,
         _: Dialect,
-        _: &mut Vec<u8>,
+        source: &mut Vec<u8>,
     ) -> Result<tree_sitter::Language, crate::OutlineError> {
+        disguise_new_of_a_value(source);
         grammar!("go", tree_sitter_go::LANGUAGE)
     }
 
@@ -38,5 +39,23 @@ impl Syntax for Go {
 
     fn role<'a>(&self, node: Node<'_>, above: &[Node<'_>], text: &'a str) -> Role<'a> {
         complexity::role(node, above, text)
+    }
+}
+
+/// Since Go 1.26 `new` takes a value too. The grammar wants a type there, but not after another name.
+fn disguise_new_of_a_value(source: &mut [u8]) {
+    const TYPES: &[&[u8]] = &[b"[", b"*", b"map[", b"chan ", b"struct", b"func(", b"interface"];
+    for start in Vec::from_iter(memchr::memmem::find_iter(source, b"new(")) {
+        let argument = &source[start + b"new(".len()..];
+        let is_of_a_name = |byte: &u8| {
+            byte.is_ascii_alphanumeric() || b"_.[]*, ".contains(byte) || !byte.is_ascii()
+        };
+        let end = argument.iter().find(|it| !is_of_a_name(it));
+        let is_a_name =
+            end == Some(&b')') && argument.first().is_some_and(|it| !it.is_ascii_digit());
+        let is_a_word = start > 0 && crate::bytes::is_name_byte(source[start - 1]);
+        if !is_a_name && !is_a_word && !TYPES.iter().any(|it| argument.starts_with(it)) {
+            source[start] = b'N';
+        }
     }
 }

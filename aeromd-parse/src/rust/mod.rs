@@ -24,6 +24,7 @@ fn scan(text: &str, found: &mut Collector) {
         tokens,
         depth: 0,
         inline,
+        folders: Vec::new(),
         macro_depth,
         paths,
         files,
@@ -49,6 +50,8 @@ struct Scanner<'a, 'c> {
     depth: usize,
     /// The open `mod name {` blocks, each with the depth outside it.
     inline: Vec<(Name<'a>, usize)>,
+    /// The folder of each of those, which a `path` attribute can give.
+    folders: Vec<&'a str>,
     /// The depth outside the `macro_rules!` that we are in. Its modules belong to its callers.
     macro_depth: Option<usize>,
     paths: Vec<Path<'a>>,
@@ -97,6 +100,7 @@ impl<'a> Scanner<'a, '_> {
         self.depth = self.depth.saturating_sub(1);
         self.macro_depth.take_if(|outside| *outside >= self.depth);
         self.inline.pop_if(|(_, outside)| *outside == self.depth);
+        self.folders.truncate(self.inline.len());
     }
 
     /// Passes over an attribute, whose paths name lints and tools, and keeps its `path = "..."`.
@@ -124,21 +128,31 @@ impl<'a> Scanner<'a, '_> {
             return;
         }
         match self.tokens.current {
-            Symbol(b'{') => self.inline.push(((name, span), self.depth)),
+            Symbol(b'{') => {
+                self.folders.push(
+                    self.files.first().filter(|_| !self.has_cfg_attr).map_or(name, |it| it.0),
+                );
+                self.inline.push(((name, span), self.depth));
+            }
             Symbol(b';') => {
                 let own = (name, span.clone());
                 let names = self.inline.iter().map(|(name, _)| name).chain([&own]);
                 let names: Vec<_> = names
                     .map(|(name, at)| ImportedName::new(name, (at.end - name.len()..at.end).into()))
                     .collect();
-                let declared = |notation, target, span, inside| {
+                let has_own_folders =
+                    self.inline.iter().zip(&self.folders).any(|(it, folder)| it.0.0 != *folder);
+                let detour =
+                    format!("{}{}/{name}", "../".repeat(self.inline.len()), self.folders.join("/"));
+                let name = if has_own_folders { &detour } else { name };
+                let declared = |notation, target: &str, span, inside| {
                     Reference::new(ReferenceKind::Module, notation, target, span, inside)
                         .importing(names.clone())
                 };
                 let references = &mut self.found.references;
                 for (file, span) in &self.files {
                     let inside = span.end - 1 - file.len()..span.end - 1;
-                    references.push(declared(Notation::RustFile, *file, span.clone(), inside));
+                    references.push(declared(Notation::RustFile, file, span.clone(), inside));
                 }
                 let usual = if self.files.is_empty() {
                     Notation::RustModule

@@ -124,6 +124,10 @@ pub enum Flag {
     Implied,
     /// A decorator may have put something else in its place.
     Wrapped,
+    /// A key of an object that only exports what has its name, as in `module.exports = { total }`.
+    Exports,
+    /// An import that only some builds have.
+    Conditional,
 }
 
 /// Where a name is looked for, since one name can mean both a type and a value.
@@ -192,7 +196,8 @@ impl super::FileSymbols {
     /// Whether an alias chooses its name, as after `as` or in `{ total }`, and does not pass one on.
     pub fn is_new_name(&self, alias: DeclId) -> bool {
         let original = self[alias].value.and_then(|it| self[it].name());
-        original != Some(self[alias].name) || self.is_in_shape(alias)
+        original != Some(self[alias].name)
+            || (self.is_in_shape(alias) && !self[alias].is(Flag::Exports))
     }
 
     /// What a declaration is called in answers.

@@ -79,7 +79,7 @@ pub(super) fn of(
 
 fn users(graph: &SymbolGraph, symbol: &Symbol, task: &Task) -> Vec<UseSite> {
     let is_affordable = graph.holders(&symbol.name, task).len() <= MOST_HOLDERS;
-    let found = is_affordable.then(|| graph.references(symbol, task).ok()).flatten();
+    let found = is_affordable.then(|| graph.bound_references(symbol, task).ok()).flatten();
     let is_telling = |site: &UseSite| {
         site.kind != UseKind::Import
             && site.within.as_ref() != Some(&symbol.id)

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use aeromd_core::{Language, LanguageInfo};
+use aeromd_graph::Doubt;
 use aeromd_parse::UseKind;
 use aeromd_parse::symbols::{Expr, Flag, Kind, Use};
 
 use super::family::Search;
-use super::occurrences::{Occurrence, Role};
+use super::tokens::{BoundToken, Role};
 use super::{Access, Half, Reach, Token};
 use crate::Certainty;
 use crate::infer::Outside;
@@ -15,7 +16,7 @@ use crate::languages::{Extensions, Packages};
 use crate::world::{Decl, FileId};
 
 impl Search<'_> {
-    pub(super) fn doubts(&self) -> Vec<Token> {
+    pub(super) fn doubts(&self) -> Vec<(Token, Doubt)> {
         let mut doubts = Vec::new();
         for all in self.by_token() {
             let is_shorthand = all.iter().any(|it| it.is_key) && all.iter().any(|it| !it.is_key);
@@ -28,13 +29,15 @@ impl Search<'_> {
                     true => Half::Key,
                     false => Half::Value,
                 };
-                doubts.push(Token { half: which, ..self.token(half[0].file, half[0].range) });
+                let declares = half.iter().any(|it| matches!(it.role, Role::Declares(_)));
+                let token = Token { half: which, ..self.token(half[0].file, half[0].range) };
+                doubts.push((token, if declares { Doubt::Namesake } else { Doubt::Unresolved }));
             }
         }
         doubts
     }
 
-    fn is_in_doubt(&self, half: &[Occurrence]) -> bool {
+    fn is_in_doubt(&self, half: &[BoundToken]) -> bool {
         let mut meant = half.iter().filter(|it| !it.is_mention()).flat_map(|it| &it.namers);
         if meant.any(|&other| self.members.iter().any(|&own| self.could_be_twins(own, other))) {
             return true;
@@ -57,10 +60,20 @@ impl Search<'_> {
                 || (binding.targets.is_empty() && self.may_be_wrapped(occurrence.file, found))
                 || (binding.targets.is_empty()
                     && self.is_named_like_its_module(occurrence.file, found));
-            is_unknown
+            let is_unknown = is_unknown && (occurrence.is_key || occurrence.namers.is_empty());
+            (is_unknown || self.is_hidden_in_some_builds(occurrence.file, found))
                 && !occurrence.is_mention()
-                && (occurrence.is_key || occurrence.namers.is_empty())
                 && self.members.iter().any(|&it| self.could_mean(occurrence.file, found, it))
+        })
+    }
+
+    /// Whether a name comes from an import that only some builds have, and in others from a glob.
+    fn is_hidden_in_some_builds(&self, file: FileId, found: &Use) -> bool {
+        let symbols = self.world.symbols(file, self.task);
+        let Expr::Name { name, scope, .. } = symbols[found.expression] else { return false };
+        symbols.outwards(scope).any(|scope| {
+            matches!(symbols.declared(scope, name), &[only] if symbols[only].is(Flag::Conditional))
+                && !symbols[scope].globs.is_empty()
         })
     }
 
@@ -106,10 +119,14 @@ impl Search<'_> {
     }
 
     /// Whether a use takes the name from a module that seems to be outside, and is called as the
-    /// family's is. A search path that is set at run time can make them one.
+    /// family's is. A search path that is set at run time, or a macro, can make them one.
     fn is_named_like_its_module(&self, file: FileId, found: &Use) -> bool {
         let symbols = self.world.symbols(file, self.task);
-        let Expr::Member { receiver, .. } = symbols[found.expression] else { return false };
+        let (Expr::Member { receiver, .. } | Expr::Path { parent: receiver, .. }) =
+            symbols[found.expression]
+        else {
+            return false;
+        };
         let (Expr::Module(module) | Expr::Name { name: module, .. }) = symbols[receiver] else {
             return false;
         };
@@ -118,9 +135,13 @@ impl Search<'_> {
             let mut names =
                 path.relative().rsplit('/').skip(usize::from(LanguageInfo::is_entry(path.name())));
             let name = names.next().and_then(|it| it.split('.').next());
-            self.reach(decl) == Reach::Top && name == symbols[module].rsplit(['.', '/']).next()
+            self.reach(decl) == Reach::Top
+                && name == symbols[module].rsplit(['.', '/']).next()
+                && (self.rules.naming.is_dynamic
+                    || (self.rules.names_packages
+                        && self.world.snapshot.referrers(path).next().is_none()))
         };
-        self.rules.naming.is_dynamic && self.members.iter().any(is_its_module)
+        self.members.iter().any(is_its_module)
     }
 
     /// Whether a use of unknown meaning has the form and the place to mean a declaration.
@@ -151,6 +172,8 @@ impl Search<'_> {
                 let language = Language::of(self.world.file(file).path.name());
                 language.is_some_and(|it| self.rules.templates.contains(&it))
                     || declaration.kind == Kind::Variant
+                    // A macro can put its argument after a dot.
+                    || (self.rules.extensions == Extensions::Anywhere && found.kind == UseKind::Read)
                     || (self.rules.members_are_in_scope && declaration.kind != Kind::Function)
             }
             Reach::Member
@@ -212,7 +235,7 @@ impl Search<'_> {
                 || declaration.span.start < declaration.signature.start;
             let in_file = |file| {
                 let symbols = self.world.symbols(file, self.task);
-                self.world.occurrences(file, name, self.task).iter().any(|occurrence| {
+                self.world.bound_tokens(file, name, self.task).iter().any(|occurrence| {
                     let Role::Uses(found, binding) = &occurrence.role else { return false };
                     let spreads = found.call.is_some_and(|call| match &symbols[call] {
                         Expr::Call { arguments, .. } => {
@@ -245,6 +268,11 @@ impl Search<'_> {
     /// language where no one need declare it, and types that have more in common or nothing else.
     fn could_stand_for(&self, own: Decl, other: Decl) -> bool {
         let Some((ours, theirs)) = self.owner(own).zip(self.owner(other)) else { return false };
+        let are_structs =
+            [ours, theirs].iter().all(|&it| self.declaration(it).kind == Kind::Struct);
+        if are_structs && self.other_names(ours) == self.other_names(theirs) {
+            return self.rules.semantics.converts(self, [ours, theirs]);
+        }
         if self.reach(own) != Reach::Member
             || !(self.is_structural(ours) || self.is_structural(theirs))
         {

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use aeromd_core::{Interrupted, Position, Range, Task, WorkspacePath};
+use aeromd_core::{Found, Interrupted, Position, Range, Task, WorkspacePath};
+use aeromd_graph::{Doubt, Occurrence};
 use aeromd_parse::Dialect;
 use aeromd_parse::symbols::{Declaration, Flag, Kind};
 
-use super::occurrences::{Occurrence, Role};
-use super::{Declared, Half, Hazard, Reach, Token};
+use super::tokens::{BoundToken, Role};
+use super::{Declared, Half, Hazard, Reach, Suspect, Token};
 use crate::infer::Binder;
 use crate::languages::{Extensions, Rules, is_among};
 use crate::world::{Decl, FileId, World};
@@ -20,20 +21,16 @@ pub struct Family {
     pub name: String,
     /// The one that was asked about comes first.
     pub declarations: Vec<Declared>,
-    /// Where code and pages declare or use it.
+    /// Where it is declared or used, in order.
     pub tokens: Vec<Token>,
-    /// Code spans that name it. They count only where they stand in a comment.
-    pub spans: Vec<Token>,
-    /// What may or may not mean it.
-    pub doubts: Vec<Token>,
-    /// Every token of the name that was bound, whatever it means.
-    pub accounted: BTreeSet<(WorkspacePath, Range)>,
+    /// Those of them that give its whole dotted name outside code, as an entry point does.
+    pub written_in_full: Vec<Token>,
+    /// What may or may not mean it, in order.
+    pub doubts: Vec<(Token, Doubt)>,
+    /// Every place that spells its name, or that can make it, with its verdict.
+    pub occurrences: Found<Occurrence>,
     /// What could go wrong with a new name.
     pub hazards: Vec<(Token, Hazard)>,
-    /// Whether a module is a value in its language, and a string can name a member.
-    pub is_dynamic: bool,
-    /// Whether it is a parameter that the key of a dictionary could fill.
-    pub is_forwarded: bool,
 }
 
 /// A family while it is gathered.
@@ -44,7 +41,7 @@ pub(crate) struct Search<'a> {
     pub(super) rules: &'static Rules,
     pub(super) members: BTreeSet<Decl>,
     /// By file and position.
-    pub(super) occurrences: Vec<Occurrence>,
+    pub(crate) bound: Vec<BoundToken>,
     /// The types that have one of the members, as their own or from a base.
     pub(super) types: BTreeSet<Decl>,
     pub(super) forwarded: OnceLock<bool>,
@@ -59,33 +56,26 @@ impl SymbolGraph {
         new_name: Option<&str>,
         task: &Task,
     ) -> Result<Family, SymbolError> {
-        let world = &*self.world;
-        let first = match world.place_of(subject)?.filter(|it| !world.is_page(it.0)) {
-            Some((file, position)) => world.namer_at(file, position, task),
-            None => world.only(subject, task)?.first().copied(),
-        };
-        task.check()?;
-        let first = first.ok_or_else(|| SymbolError::NotFound(subject.to_string()))?;
-        let symbols = world.symbols(first.file, task);
-        let mut search = Search {
-            world,
-            task,
-            name: &symbols[symbols[first.id].name],
-            rules: world.rules(first.file),
-            members: BTreeSet::from([first]),
-            occurrences: Vec::new(),
-            types: BTreeSet::new(),
-            forwarded: OnceLock::new(),
-        };
-        search.gather(&[first.file])?;
-        if !search.is_local() {
-            let mut files = world.holders(search.name, task);
-            files.retain(|&it| !world.is_page(it) && world.rules(it).family == search.rules.family);
-            search.gather(&files)?;
-        }
-        let family = search.finish(first, new_name);
+        let (search, first) = self.world.family_search(subject, task)?;
+        let hazards = search.hazards(new_name);
+        let family = Family { hazards, ..search.finish(first, None)? };
         task.check()?;
         Ok(family)
+    }
+
+    /// Every place that spells the name of a symbol, with what it is to that symbol and to those
+    /// that must keep the same name. Only `files` are searched, if they are given.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, the snapshot is stale, or the task is stopped.
+    pub fn occurrences<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        files: Option<&[WorkspacePath]>,
+        task: &Task,
+    ) -> Result<Found<Occurrence>, SymbolError> {
+        let (search, first) = self.world.family_search(subject.into(), task)?;
+        Ok(search.finish(first, files)?.occurrences)
     }
 
     /// Whether a word can be a name in the language of a file.
@@ -102,6 +92,46 @@ impl SymbolGraph {
 }
 
 impl World {
+    /// The search for the family of a subject, and the declaration that the subject means.
+    fn family_search<'a>(
+        &'a self,
+        subject: Subject<'_>,
+        task: &'a Task,
+    ) -> Result<(Search<'a>, Decl), SymbolError> {
+        let first = match self.place_of(subject)?.filter(|it| !self.is_page(it.0)) {
+            Some((file, position)) => self.namer_at(file, position, task),
+            None => self.only(subject, task)?.first().copied(),
+        };
+        task.check()?;
+        let first = first.ok_or_else(|| SymbolError::NotFound(subject.to_string()))?;
+        Ok((self.search_from(first, task)?, first))
+    }
+
+    pub(crate) fn search_from<'a>(
+        &'a self,
+        first: Decl,
+        task: &'a Task,
+    ) -> Result<Search<'a>, Interrupted> {
+        let symbols = self.symbols(first.file, task);
+        let mut search = Search {
+            world: self,
+            task,
+            name: &symbols[symbols[first.id].name],
+            rules: self.rules(first.file),
+            members: BTreeSet::from([first]),
+            bound: Vec::new(),
+            types: BTreeSet::new(),
+            forwarded: OnceLock::new(),
+        };
+        search.gather(&[first.file])?;
+        if !search.is_local() {
+            let mut files = self.holders(search.name, task);
+            files.retain(|&it| !self.is_page(it) && self.rules(it).family == search.rules.family);
+            search.gather(&files)?;
+        }
+        Ok(search)
+    }
+
     fn namer_at(&self, file: FileId, position: Position, task: &Task) -> Option<Decl> {
         let symbols = self.symbols(file, task);
         let holds = |range: Range| range.start <= position && position <= range.end;
@@ -109,7 +139,7 @@ impl World {
         let declared = declared.map(|(_, it)| (it.name_range, it.name));
         let mut tokens = declared.chain(symbols.uses.iter().map(|it| (it.range, it.name)));
         let (range, name) = tokens.find(|&(range, _)| holds(range))?;
-        let occurrences = self.occurrences(file, &symbols[name], task);
+        let occurrences = self.bound_tokens(file, &symbols[name], task);
         occurrences.iter().filter(|it| it.range == range).find_map(|it| it.namers.first().copied())
     }
 }
@@ -137,7 +167,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether an occurrence has the family's name.
-    pub(super) fn holds(&self, occurrence: &Occurrence) -> bool {
+    pub(super) fn holds(&self, occurrence: &BoundToken) -> bool {
         let mut namers = occurrence.namers.iter().map(|it| self.members.contains(it));
         match occurrence.is_mention() {
             true => namers.len() > 0 && namers.all(|it| it),
@@ -150,15 +180,15 @@ impl<'a> Search<'a> {
     }
 
     /// The occurrences of each token.
-    pub(super) fn by_token(&self) -> impl Iterator<Item = &[Occurrence]> {
-        self.occurrences.chunk_by(|a, b| (a.file, a.range) == (b.file, b.range))
+    pub(super) fn by_token(&self) -> impl Iterator<Item = &[BoundToken]> {
+        self.bound.chunk_by(|a, b| (a.file, a.range) == (b.file, b.range))
     }
 
     /// Adds all that is tied to the members in these files.
     fn gather(&mut self, files: &[FileId]) -> Result<(), Interrupted> {
         let (world, name, task) = (self.world, self.name, self.task);
-        let found = world.each(files, task, |file| world.occurrences(file, name, task))?;
-        self.occurrences = found.into_iter().flatten().collect();
+        let found = world.each(files, task, |file| world.bound_tokens(file, name, task))?;
+        self.bound = found.into_iter().flatten().collect();
         let mut ties = self.ties()?;
         loop {
             while let Some(place) =
@@ -171,7 +201,9 @@ impl<'a> Search<'a> {
             if heirs.is_empty() {
                 return Ok(());
             }
-            if self.rules.extensions == Extensions::Beside {
+            if self.rules.extensions == Extensions::Beside
+                && self.rules.semantics.is_inherited(name)
+            {
                 let own = self.members.first().map(|&it| self.declaration(it).is(Flag::Apart));
                 for &heir in &heirs {
                     let mut tie = self.binder(heir).members_named(heir, name);
@@ -205,7 +237,7 @@ impl<'a> Search<'a> {
             ties.insert(Vec::from_iter(in_code.flat_map(|it| it.namers.iter().copied())));
         }
         let mut stubs = BTreeMap::<_, Vec<Decl>>::new();
-        let mut files: Vec<_> = self.occurrences.iter().map(|it| it.file).collect();
+        let mut files: Vec<_> = self.bound.iter().map(|it| it.file).collect();
         files.dedup();
         let related = self.world.each(&files, self.task, |file| {
             let mut binder = Binder::new(self.world, file, self.task);
@@ -248,7 +280,7 @@ impl<'a> Search<'a> {
         let (symbols, own) = (self.world.symbols(decl.file, self.task), self.declaration(decl));
         if own.is(Flag::Implied) {
             // Go calls an embedded field after its type.
-            let inside = self.occurrences.iter().filter(|occurrence| {
+            let inside = self.bound.iter().filter(|occurrence| {
                 occurrence.file == decl.file
                     && own.range.start <= occurrence.range.start
                     && occurrence.range.end <= own.range.end
@@ -304,7 +336,12 @@ impl<'a> Search<'a> {
         functions.into_iter().flat_map(parameters).filter(is_named).collect()
     }
 
-    fn finish(self, first: Decl, new_name: Option<&str>) -> Family {
+    /// The family with no hazards. Only `files` are searched as text, if they are given.
+    pub(crate) fn finish(
+        &self,
+        first: Decl,
+        files: Option<&[WorkspacePath]>,
+    ) -> Result<Family, SymbolError> {
         let mut tokens = Vec::new();
         for all in self.by_token() {
             let is_shorthand = all.iter().any(|it| it.is_key) && all.iter().any(|it| !it.is_key);
@@ -320,18 +357,22 @@ impl<'a> Search<'a> {
         let (in_pages, spans) = self.mentions();
         tokens.extend(in_pages);
         let others = self.members.iter().copied().filter(|&it| it != first);
-        let place = |it: &Occurrence| (self.world.file(it.file).path.clone(), it.range);
-        Family {
+        let declarations: Vec<_> =
+            [first].into_iter().chain(others).map(|it| self.declared(it)).collect();
+        let suspect = Suspect::new(self, &declarations);
+        let mut doubts = self.doubts();
+        doubts.retain(|(token, _)| !suspect.is_out_of_reach(&token.path));
+        let (occurrences, written_in_full) =
+            suspect.account(&mut tokens, &spans, &mut doubts, files)?;
+        Ok(Family {
             name: self.name.into(),
-            declarations: [first].into_iter().chain(others).map(|it| self.declared(it)).collect(),
+            declarations,
             tokens,
-            spans,
-            doubts: self.doubts(),
-            accounted: self.occurrences.iter().map(place).collect(),
-            hazards: self.hazards(new_name),
-            is_dynamic: self.rules.naming.is_dynamic,
-            is_forwarded: self.is_forwarded(),
-        }
+            written_in_full,
+            doubts,
+            occurrences,
+            hazards: Vec::new(),
+        })
     }
 
     fn declared(&self, decl: Decl) -> Declared {
@@ -358,7 +399,7 @@ impl<'a> Search<'a> {
     }
 
     /// The declaration that an occurrence makes, if it makes one.
-    pub(super) fn declared_by(occurrence: &Occurrence) -> Option<Decl> {
+    pub(super) fn declared_by(occurrence: &BoundToken) -> Option<Decl> {
         match occurrence.role {
             Role::Declares(id) => Some(Decl { file: occurrence.file, id }),
             Role::Uses(..) => None,

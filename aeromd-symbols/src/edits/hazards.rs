@@ -4,7 +4,7 @@ use aeromd_core::LineIndex;
 use aeromd_parse::symbols::{Expr, Flag, Kind};
 
 use super::family::Search;
-use super::occurrences::Role;
+use super::tokens::Role;
 use super::{Reach, Token};
 use crate::infer::Outside;
 use crate::languages::{Extensions, Packages, is_among};
@@ -41,6 +41,10 @@ pub enum Hazard {
     Shared,
     #[error("is in a module that reaches its own names at run time; check how it does")]
     OpenModule,
+    #[error(
+        "is added to a type from outside, whose own member would win; check that it has no `{0}`"
+    )]
+    Outranked(String),
 }
 
 impl Hazard {
@@ -90,7 +94,23 @@ impl Search<'_> {
             found.extend(
                 collisions.map(|it| (self.token_of(it), Hazard::Collision(new_name.into()))),
             );
-            let mut uses = self.occurrences.iter().filter(|it| self.holds(it) && !it.is_mention());
+            let extends_outside = |decl: &&Decl| {
+                self.owner(**decl).is_some_and(|it| self.declaration(it).kind == Kind::Extension)
+                    && self.rules.extensions == Extensions::Anywhere
+                    && self
+                        .declaration(**decl)
+                        .parameters
+                        .first()
+                        .is_some_and(|&it| self.declaration(decl.beside(it)).is(Flag::Receiver))
+                    && self.binder(**decl).type_of_member(**decl).is_none()
+            };
+            found.extend(
+                self.members
+                    .iter()
+                    .find(extends_outside)
+                    .map(|&it| (self.token_of(it), Hazard::Outranked(new_name.into()))),
+            );
+            let mut uses = self.bound.iter().filter(|it| self.holds(it) && !it.is_mention());
             let hidden = uses.find(|it| self.rules.semantics.is_hidden_as(self, it, new_name));
             let hidden = hidden.map(|it| self.token(it.file, it.range));
             found.extend(hidden.map(|it| (it, Hazard::Hidden(new_name.into()))));
@@ -195,23 +215,29 @@ impl Search<'_> {
 
     /// A route or a file of settings is imported by nothing, and read by the names that it exports.
     fn loaded_by_convention(&self, decl: Decl) -> Option<Hazard> {
-        const PLACES: &str = "api app asgi commands conf config middleware migrations pages routes settings urls wsgi";
+        const SETTINGS: &str = "asgi conf config settings wsgi";
         let (path, symbols) =
             (&self.world.file(decl.file).path, self.world.symbols(decl.file, self.task));
         let is_exported =
             !symbols.declared(symbols.exports, self.declaration(decl).name).is_empty();
-        let is_placed = path.relative().split(['/', '.']).any(|it| is_among(PLACES, it));
-        (self.rules.naming.is_dynamic
-            && self.reach(decl) == Reach::Top
-            && is_exported
-            && is_placed)
+        let snapshot = &self.world.snapshot;
+        (self.rules.naming.is_dynamic && self.reach(decl) == Reach::Top && is_exported)
             .then_some(())?;
-        let links = self.world.snapshot.backlinks(path).ok()?.items;
-        (!self.is_used() && links.iter().all(|it| !it.kind.loads_code())).then_some(Hazard::Loaded)
+        let is_imported = snapshot.backlinks(path).ok()?.items.iter().any(|it| it.kind.is_import());
+        let is_loaded = snapshot.loader_of(path).is_some();
+        let is_called =
+            (is_loaded || !is_imported) && snapshot.caller_of(path, self.name).is_some();
+        let is_placed = || {
+            !is_imported
+                && (is_loaded
+                    || snapshot.may_be_loaded(path)
+                    || is_among(SETTINGS, path.name().split('.').next().unwrap_or_default()))
+        };
+        (is_called || (!self.is_used() && is_placed())).then_some(Hazard::Loaded)
     }
 
     pub(crate) fn is_used(&self) -> bool {
-        self.occurrences.iter().any(|it| matches!(it.role, Role::Uses(..)) && self.holds(it))
+        self.bound.iter().any(|it| matches!(it.role, Role::Uses(..)) && self.holds(it))
     }
 
     /// Where any object with the right methods will do, a library can call one that nothing here
@@ -240,7 +266,7 @@ impl Search<'_> {
     /// Whether a class hands the name on to a base that is not in the workspace.
     fn is_called_on_super(&self, class: Decl) -> bool {
         let symbols = self.world.symbols(class.file, self.task);
-        self.occurrences.iter().filter(|it| it.file == class.file).any(|occurrence| {
+        self.bound.iter().filter(|it| it.file == class.file).any(|occurrence| {
             let Role::Uses(found, binding) = &occurrence.role else { return false };
             let Expr::Member { receiver, .. } = symbols[found.expression] else { return false };
             symbols[receiver] == Expr::Super(class.id) && binding.leaves
@@ -284,7 +310,7 @@ impl Search<'_> {
 
     /// The declarations that have the new name where the family would have it too.
     fn collisions(&self, new_name: &str) -> Vec<Decl> {
-        let renamed = self.occurrences.iter().filter(|it| self.holds(it));
+        let renamed = self.bound.iter().filter(|it| self.holds(it));
         let mut found = Vec::new();
         for own in renamed.filter_map(Self::declared_by) {
             let (symbols, declaration) =

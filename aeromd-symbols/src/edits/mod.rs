@@ -6,6 +6,8 @@ mod family;
 mod hazards;
 mod mentions;
 mod occurrences;
+mod suspect;
+mod tokens;
 
 use aeromd_core::{Interrupted, Range, Skipped, Span, Task, WorkspacePath};
 use aeromd_parse::symbols::{Flag, Kind, Use};
@@ -13,7 +15,8 @@ use aeromd_parse::{SymbolKind, UseKind};
 pub use family::Family;
 pub(crate) use family::Search;
 pub use hazards::Hazard;
-pub(crate) use occurrences::{Occurrence, Role};
+pub(crate) use suspect::{InString, Suspect};
+pub(crate) use tokens::{BoundToken, Role};
 
 use crate::infer::Binder;
 use crate::world::{Decl, FileId, World};

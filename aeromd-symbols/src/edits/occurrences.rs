@@ -1,79 +1,128 @@
-//! Every declaration and use of one name in a file.
+//! Gives a verdict to every place that spells the name of a family.
 
-use aeromd_core::{Order, Range, Task};
-use aeromd_parse::UseKind;
-use aeromd_parse::symbols::{DeclId, Expr, FileSymbols, Flag, Kind, Space, Use};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range as Bytes;
 
-use crate::infer::{Binder, Binding};
-use crate::world::{Decl, FileId, World};
+use aeromd_core::words::is_word;
+use aeromd_core::{Found, Position, Range, Scope, SkipReason, Skipped, WorkspacePath};
+use aeromd_graph::{Doubt, Occurrence, Text, Verdict};
+use aeromd_parse::symbols::Passage;
 
-/// One thing that a token does. In `{ total }` it does two.
-pub(crate) struct Occurrence {
-    pub(crate) file: FileId,
-    pub(super) range: Range,
-    /// Whether it names a member, as the first half of `{ total: total }` does.
-    pub(super) is_key: bool,
-    /// The declarations whose name it has.
-    pub(crate) namers: Vec<Decl>,
-    pub(crate) role: Role,
-}
+use super::{Half, Suspect, Token};
+use crate::SymbolError;
 
-pub(crate) enum Role {
-    Declares(DeclId),
-    Uses(Use, Binding),
-}
+/// The tokens that were bound, each by its start and with its end.
+type Bound<'a> = BTreeMap<(&'a WorkspacePath, Position), (Position, Verdict)>;
 
-impl Occurrence {
-    pub(super) fn is_mention(&self) -> bool {
-        matches!(&self.role, Role::Uses(found, _) if found.kind == UseKind::Mention)
-    }
-}
-
-impl World {
-    /// In the order of the text. Of one token's, the value comes first.
-    pub(super) fn occurrences(&self, file: FileId, name: &str, task: &Task) -> Vec<Occurrence> {
-        let (symbols, mut binder) = (self.symbols(file, task), Binder::new(self, file, task));
-        let Some(name) = symbols.name(name) else { return Vec::new() };
-        let mut all = Vec::new();
-        for (id, declaration) in symbols.declarations().filter(|(_, it)| it.name == name) {
-            let namers = match declaration.kind {
-                _ if declaration.is(Flag::Implied) => continue,
-                Kind::Extension => continue,
-                Kind::Alias if !symbols.is_new_name(id) => binder.patiently(|binder| {
-                    let meaning = binder.alias(Decl { file, id }, Space::Any);
-                    binder.judge(&meaning).namers
-                }),
-                _ => vec![Decl { file, id }],
-            };
-            let (range, is_key) = (declaration.name_range, symbols.is_in_shape(id));
-            all.push(Occurrence { file, range, is_key, namers, role: Role::Declares(id) });
-        }
-        // In `import total from "./sum"`, the token looks up another name than its own.
-        let is_wanted = |found: &&Use| {
-            found.name == name && symbols[found.expression].name().is_none_or(|it| it == name)
+impl Suspect<'_> {
+    /// Searches the text, and adds the uses and the doubts that only this finds. The code `spans`
+    /// that name the family are uses where they stand in a comment. It also gives the other new uses.
+    pub(super) fn account(
+        &self,
+        uses: &mut Vec<Token>,
+        spans: &[Token],
+        doubts: &mut Vec<(Token, Doubt)>,
+        files: Option<&[WorkspacePath]>,
+    ) -> Result<(Found<Occurrence>, Vec<Token>), SymbolError> {
+        let (world, task) = (self.search.world, self.search.task);
+        let all = self
+            .search
+            .bound
+            .iter()
+            .filter(|it| !it.is_open_mention())
+            .map(|it| (&world.file(it.file).path, it.range, Verdict::Other));
+        let all = all
+            .chain(doubts.iter().map(|(it, doubt)| (&it.path, it.range, Verdict::Doubt(*doubt))))
+            .chain(uses.iter().map(|it| (&it.path, it.range, Verdict::Use)));
+        let bound: Bound<'_> =
+            all.map(|(path, range, verdict)| ((path, range.start), (range.end, verdict))).collect();
+        let spans: BTreeSet<_> = spans.iter().map(|it| (&it.path, it.range)).collect();
+        let selection = match files {
+            _ if self.is_local() => world.snapshot.select_files([self.home().clone()]),
+            Some(files) => world.snapshot.select_files(files.iter().cloned()),
+            None => world.snapshot.select(&Scope::default(), task)?,
         };
-        for found in symbols.uses.iter().filter(is_wanted) {
-            let binding = binder.bind(file, found);
-            let mut namers = binding.namers.clone();
-            if namers.is_empty() {
-                namers.extend(own_alias(symbols, found).map(|id| Decl { file, id }));
+        let judged = selection.search(task, |text| self.in_text(text, &bound, &spans))?;
+
+        let (mut found, mut in_full) = (Found::new(Vec::new(), judged.coverage), Vec::new());
+        for (occurrence, is_new) in judged.items {
+            let token = || Token {
+                path: occurrence.path.clone(),
+                range: occurrence.range,
+                half: Half::Whole,
+            };
+            match occurrence.verdict {
+                Verdict::Use if is_new => {
+                    let is_span = spans.contains(&(&occurrence.path, occurrence.range));
+                    in_full.extend((!is_span).then(token));
+                    uses.push(token());
+                }
+                Verdict::Doubt(doubt) if is_new => doubts.push((token(), doubt)),
+                _ => {}
             }
-            let is_bare =
-                matches!(symbols[found.expression], Expr::Name { .. } | Expr::Fixture { .. });
-            let is_key = !is_bare && found.kind != UseKind::Import;
-            let role = Role::Uses(found.clone(), binding);
-            all.push(Occurrence { file, range: found.range, is_key, namers, role });
+            found.items.push(occurrence);
         }
-        all.order_by_key(|it| (it.range, it.is_key));
-        all
+        uses.sort();
+        doubts.sort();
+        let mut gaps = std::mem::take(&mut found.coverage.analysis.skipped);
+        // Bytes that were not decoded can hide only a name that is not ASCII.
+        gaps.retain(|it| it.reason != SkipReason::Encoding || !self.name().is_ascii());
+        gaps.extend(self.gaps_in_code(&found.items));
+        found.coverage.analysis = found.coverage.analysis.skipping(gaps);
+        Ok((found, in_full))
+    }
+
+    /// What could make a use seem to mean something else. A file that parsed in part is no gap,
+    /// since its words that were not bound are doubts.
+    fn gaps_in_code(&self, occurrences: &[Occurrence]) -> Vec<Skipped> {
+        let world = self.search.world;
+        let files = occurrences.chunk_by(|a, b| a.path == b.path).map(|it| &it[0].path);
+        let own = files
+            .filter(|it| self.is_same_language(it))
+            .filter_map(|it| world.gap(world.find(it)?));
+        let configuration = world.snapshot.coverage().analysis.skipped.into_iter();
+        let configuration =
+            configuration.filter(|it| it.reason == SkipReason::Config && !self.is_local());
+        own.filter(|it| it.reason != SkipReason::Syntax).chain(configuration).collect()
+    }
+
+    /// Each occurrence, and whether it is none of the bound tokens.
+    fn in_text(
+        &self,
+        text: &Text<'_>,
+        bound: &Bound<'_>,
+        spans: &BTreeSet<(&WorkspacePath, Range)>,
+    ) -> Vec<(Occurrence, bool)> {
+        let mut found = Vec::new();
+        for bytes in
+            spellings(text.text, self.name()).take_while(|_| self.search.task.check().is_ok())
+        {
+            let range = text.range(&bytes);
+            let nearest = bound.range(..=(text.path, range.start)).next_back();
+            let holder =
+                nearest.filter(|((path, _), (end, _))| *path == text.path && range.end <= *end);
+            let is_span = spans.contains(&(text.path, range))
+                && text.passage(bytes.start).0 == Passage::Comment;
+            let known = holder.map(|it| it.1.1).filter(|&it| it != Verdict::Other || !is_span);
+            let verdict = known
+                .unwrap_or_else(|| if is_span { Verdict::Use } else { self.verdict(text, &bytes) });
+            found.push((text.occurrence(&bytes, verdict), known.is_none()));
+        }
+        let computed = self.other_spellings(text).into_iter();
+        found.extend(
+            computed.map(|it| (text.occurrence(&it, Verdict::Doubt(Doubt::Computed)), true)),
+        );
+        found.sort();
+        found
     }
 }
 
-/// The alias that a bare name means, where that is a file's own name for a module or for something
-/// from outside.
-fn own_alias(symbols: &FileSymbols, found: &Use) -> Option<DeclId> {
-    let Expr::Name { name, scope, .. } = symbols[found.expression] else { return None };
-    let id = *symbols.outwards(scope).find_map(|it| symbols.declared(it, name).first())?;
-    let alias = &symbols[id];
-    (alias.kind == Kind::Alias && symbols.is_new_name(id) && !alias.is(Flag::Implied)).then_some(id)
+/// A name can follow an escaped line break, and the `$` of a Svelte store or a nested Java class.
+fn spellings<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Bytes<usize>> + 't {
+    let is_letter = |c: char| is_word(c) && c != '$';
+    text.match_indices(name).map(move |(start, _)| start..start + name.len()).filter(move |bytes| {
+        let before = &text[..bytes.start];
+        (!before.ends_with(is_letter) || before.ends_with("\\n") || name.starts_with('#'))
+            && !text[bytes.end..].starts_with(is_letter)
+    })
 }

@@ -1,7 +1,7 @@
 //! What can be wrong with a use: that its name is not there, or that its arguments do not fit.
 
 use aeromd_core::Language;
-use aeromd_parse::symbols::{Expr, ExprId, Flag, Kind, ScopeId, Space, Use};
+use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, Kind, ScopeId, Space, Use, WHOLE};
 
 use super::calls::Passed;
 use super::meaning::{Hit, Meaning, Member};
@@ -75,6 +75,16 @@ impl<'a> Binder<'a> {
         self.holder_of(ty)
     }
 
+    fn is_whole_export(&mut self, object: Decl) -> bool {
+        let symbols = self.file(object.file);
+        let wholes =
+            symbols.name(WHOLE).map_or(&[][..], |it| symbols.declared(symbols.exports, it));
+        let is_it = |&id: &DeclId| {
+            symbols[id].value.is_some_and(|it| symbols[it] == Expr::Declared(object.id))
+        };
+        wholes.len() == symbols.members(symbols.exports).len() && wholes.iter().any(is_it)
+    }
+
     fn holder_of(&mut self, ty: Ty) -> Option<Holder> {
         self.nested(|binder| match binder.shape(ty) {
             Type::Module(..) | Type::Scope(..) => Some(Holder::Namespace),
@@ -87,6 +97,8 @@ impl<'a> Binder<'a> {
                 let is_transparent = binder.rules(decl.file).dereferenced.is_some();
                 binder.holder_of(arguments.first().filter(|_| is_transparent)?.1)
             }
+            // The object in `module.exports = { total }` is its module.
+            Type::Instance(decl, _) if binder.is_whole_export(decl) => Some(Holder::Namespace),
             Type::Instance(..) | Type::Parameter(_) | Type::Super(_) => Some(Holder::Type),
             _ => None,
         })?

@@ -33,7 +33,13 @@ impl<'a> Binder<'a> {
     pub(crate) fn inherits_from_outside(&mut self, ty: Decl, name: &'a str) -> Outside {
         const MARKERS: &[&str] =
             &["ABC", "Cloneable", "Generic", "Object", "Protocol", "Serializable", "object"];
+        let known_bases = self.rules(ty.file).naming.known_bases;
         let by_name = |base: &str| match base {
+            _ if let Some((_, members)) = known_bases.iter().find(|it| is_among(it.0, base)) => {
+                let is_its =
+                    members.split_whitespace().any(|it| aeromd_core::words::fits(it, name));
+                if is_its { Outside::Perhaps } else { Outside::NoSuchBase }
+            }
             _ if MARKERS.contains(&base) => Outside::NoSuchBase,
             _ if ["Error", "Exception", "Warning"].iter().any(|it| base.ends_with(it)) => {
                 Outside::Unlikely

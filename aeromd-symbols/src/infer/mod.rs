@@ -235,7 +235,7 @@ impl<'a> Binder<'a> {
         declaration
     }
 
-    fn name_of(&mut self, decl: Decl) -> &'a str {
+    pub(crate) fn name_of(&mut self, decl: Decl) -> &'a str {
         let file = self.file(decl.file);
         &file[file[decl.id].name]
     }

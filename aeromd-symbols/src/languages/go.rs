@@ -1,12 +1,13 @@
 use std::collections::BTreeSet;
+use std::ops::Range as Bytes;
 
 use aeromd_core::{Language, Task, WorkspacePath};
-use aeromd_graph::Problem;
+use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{Flag, Kind};
 use aeromd_parse::{Dialect, Notation};
 
 use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
-use crate::edits::{Hazard, Occurrence, Role, Search};
+use crate::edits::{BoundToken, Hazard, InString, Role, Search, Suspect};
 use crate::infer::{Binder, Ty};
 use crate::world::{Decl, FileId, World};
 
@@ -51,6 +52,7 @@ pub(super) static RULES: Rules = Rules {
             RoundTrip Scan Seek ServeHTTP String Swap UnmarshalBinary UnmarshalJSON \
             UnmarshalText UnmarshalXML UnmarshalYAML Unwrap Write WriteTo",
         hooks: "",
+        known_bases: &[],
         test_prefixes: "Test Benchmark Example Fuzz",
         inert_attributes: "",
         names_arguments: false,
@@ -71,6 +73,16 @@ impl Semantics for Go {
 
     fn overridden(&self, binder: &mut Binder<'_>, member: Decl) -> Vec<Decl> {
         binder.implemented(member)
+    }
+
+    fn converts(&self, search: &Search<'_>, structs: [Decl; 2]) -> bool {
+        structs.into_iter().map(|it| search.name_of(it)).any(|name| {
+            let mut files = search.world.holders(name, search.task).into_iter();
+            files.any(|it| {
+                search.has_text(it, &format!("{name}("))
+                    || search.has_text(it, &format!("{name})("))
+            })
+        })
     }
 
     fn unstated_implementors(&self, binder: &mut Binder<'_>, interface: Decl) -> BTreeSet<Decl> {
@@ -111,7 +123,7 @@ impl Semantics for Go {
     }
 
     /// Only a name that starts with a capital is exported.
-    fn is_hidden_as(&self, search: &Search<'_>, used: &Occurrence, new_name: &str) -> bool {
+    fn is_hidden_as(&self, search: &Search<'_>, used: &BoundToken, new_name: &str) -> bool {
         let package = |file: FileId| {
             let path = &search.world.file(file).path;
             let facts = search.world.snapshot.facts(path).ok();
@@ -120,5 +132,27 @@ impl Semantics for Go {
         matches!(used.role, Role::Uses(..))
             && !new_name.starts_with(char::is_uppercase)
             && used.namers.iter().any(|home| package(home.file) != package(used.file))
+    }
+
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
+        let is_reflected = found.is_quoted && found.text.text.contains("ByName(");
+        suspect.is_member()
+            && suspect.name().starts_with(char::is_uppercase)
+            && (is_reflected || found.is_in_template)
+    }
+
+    fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
+        false
+    }
+
+    /// `go vet` wants an example to be called after something that exists.
+    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
+        let openers = text.text.match_indices("\nfunc Example");
+        let examples = openers.map(|(at, opener)| at + 1..at + opener.len());
+        let is_of_it = |opener: &Bytes<usize>| {
+            let rest = text.around(opener).1.split('(').next().unwrap_or_default();
+            rest.split('_').any(|part| part == suspect.name())
+        };
+        examples.filter(|it| text.path.name().ends_with("_test.go") && is_of_it(it)).collect()
     }
 }

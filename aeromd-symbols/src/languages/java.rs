@@ -1,10 +1,12 @@
+use std::ops::Range as Bytes;
+
 use aeromd_core::{Language, Task, WorkspacePath};
-use aeromd_graph::Problem;
+use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{ExprId, Flag, Kind, Space, Use};
 use aeromd_parse::{Dialect, Notation, Reference, UseKind};
 
 use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
-use crate::edits::{Hazard, Occurrence, Search};
+use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::infer::{Binder, Meaning};
 use crate::missing::{Glance, is_in_name};
 use crate::world::{Decl, FileId, World};
@@ -48,6 +50,7 @@ pub(super) static RULES: Rules = Rules {
         special_members: "clone equals finalize hashCode main readObject readResolve serialVersionUID \
             toString writeObject writeReplace",
         hooks: "call close compare compareTo getCause getMessage run",
+        known_bases: &[],
         test_prefixes: "test",
         inert_attributes: "After AfterClass AfterEach Before BeforeClass BeforeEach CanIgnoreReturnValue \
             Deprecated Documented FunctionalInterface Ignore NonNull Nullable Override \
@@ -130,7 +133,19 @@ impl Semantics for Java {
             .then_some(Hazard::Reserved)
     }
 
-    fn is_hidden_as(&self, _: &Search<'_>, _: &Occurrence, _: &str) -> bool {
+    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
         false
+    }
+
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
+        found.is_qualified || (suspect.is_member() && (found.is_quoted || found.is_in_template))
+    }
+
+    fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
+        false
+    }
+
+    fn other_spellings(&self, _: &Suspect<'_>, _: &Text<'_>) -> Vec<Bytes<usize>> {
+        Vec::new()
     }
 }

@@ -1,10 +1,13 @@
+use std::ops::Range as Bytes;
+
+use aeromd_core::words::occurrences;
 use aeromd_core::{Language, Task, WorkspacePath};
-use aeromd_graph::Problem;
-use aeromd_parse::symbols::ELEMENT;
+use aeromd_graph::{Problem, Text};
+use aeromd_parse::symbols::{ELEMENT, Passage};
 use aeromd_parse::{Dialect, Notation};
 
 use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
-use crate::edits::{Hazard, Occurrence, Search};
+use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -71,6 +74,10 @@ pub(super) static RULES: Rules = Rules {
         hooks: "_flush _read _transform _write cause componentDidCatch componentDidMount \
             componentDidUpdate componentWillUnmount connectedCallback disconnectedCallback \
             message name render shouldComponentUpdate stack state",
+        known_bases: &[(
+            "EventEmitter",
+            "_* add* emit event* get* listener* off on once prepend* raw* remove* set*",
+        )],
         test_prefixes: "",
         inert_attributes: "",
         names_arguments: false,
@@ -97,7 +104,50 @@ impl Semantics for JavaScript {
         None
     }
 
-    fn is_hidden_as(&self, _: &Search<'_>, _: &Occurrence, _: &str) -> bool {
+    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
         false
+    }
+
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
+        if suspect.is_member() {
+            return found.could_name_a_member();
+        }
+        // What is called with the name first, as a test's title is, looks nothing up.
+        let before = found.before.trim_end_matches(['"', '\'', '`']).trim_end();
+        let is_a_key = found.text.text.contains("keyof typeof ")
+            && !["describe(", "it(", "test("].iter().any(|it| before.ends_with(it));
+        found.is_quoted && (before.ends_with([',', '[']) || is_a_key)
+    }
+
+    fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
+        false
+    }
+
+    /// A Vue template writes `MyDial` as `my-dial`.
+    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
+        let (name, mut found) = (suspect.name(), suspect.joined_names(text));
+        let dashed = name.chars().flat_map(|character| {
+            character.is_uppercase().then_some('-').into_iter().chain(character.to_lowercase())
+        });
+        let dashed = String::from_iter(dashed);
+        let dashed = dashed.trim_start_matches('-');
+        if dashed != name && text.path.name().ends_with(".vue") {
+            let is_in_tag = |found: &Bytes<usize>| {
+                (dashed.contains('-') || text.text[..found.start].ends_with('<'))
+                    && text.passage(found.start).0 == Passage::Markup
+            };
+            found.extend(occurrences(text.text, dashed).filter(is_in_tag));
+        }
+        found
+    }
+
+    /// Outside its fences, an MDX page runs what it imports.
+    fn is_run_by_page(&self, text: &Text<'_>, word: &Bytes<usize>) -> bool {
+        let name = &text.text[word.clone()];
+        let imports_it =
+            |line: &str| line.starts_with("import ") && occurrences(line, name).next().is_some();
+        Language::of(text.path.name()) == Some(Language::Mdx)
+            && text.text[..word.start].matches("```").count().is_multiple_of(2)
+            && text.text.split("```").step_by(2).flat_map(str::lines).any(imports_it)
     }
 }

@@ -85,6 +85,8 @@ pub(crate) struct Naming {
     pub(crate) special_members: &'static str,
     /// Members that well-known bases from outside have.
     pub(crate) hooks: &'static str,
+    /// Well-known bases from outside, each with patterns of all the members that an heir overrides.
+    pub(crate) known_bases: &'static [(&'static str, &'static str)],
     /// How the names start by which a test runner finds what to run.
     pub(crate) test_prefixes: &'static str,
     /// The decorators, annotations and attributes that make nothing of a name.

@@ -1,10 +1,14 @@
+use std::ops::Range as Bytes;
+
+use aeromd_core::words::{is_word, occurrences};
 use aeromd_core::{Language, Task, WorkspacePath};
-use aeromd_graph::Problem;
-use aeromd_parse::symbols::{Expr, ScopeId};
+use aeromd_graph::{Problem, Snapshot, Text};
+use aeromd_parse::symbols::{Expr, Flag, Kind, ScopeId};
 use aeromd_parse::{Dialect, Notation, UseKind};
 
 use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
-use crate::edits::{Hazard, Occurrence, Reach, Role, Search};
+use crate::edits::{BoundToken, Hazard, InString, Reach, Role, Search, Suspect};
+use crate::infer::Binder;
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -73,6 +77,18 @@ pub(super) static RULES: Rules = Rules {
         hooks: "add append args clear close copy count default discard do_GET do_POST emit extend filter \
             format fromkeys generic_visit get handle index insert items keys pop popitem remove reverse \
             run setUp setUpClass setdefault sort tearDown tearDownClass update values",
+        known_bases: &[
+            (
+                "Model",
+                "DoesNotExist Meta _* asave adelete clean clean_fields delete from_db full_clean get_absolute_url \
+                get_deferred_fields get_*_display natural_key objects pk refresh_from_db save save_base validate_*",
+            ),
+            (
+                "TestCase SimpleTestCase TransactionTestCase IsolatedAsyncioTestCase",
+                "_* assert* async* available_apps client client_class databases debug fail* fixtures id longMessage \
+                maxDiff run runTest set* shortDescription skipTest subTest tear* urls",
+            ),
+        ],
         test_prefixes: "test Test pytest_",
         inert_attributes: "abstractmethod asynccontextmanager cache cached_property classmethod \
             contextmanager dataclass deleter deprecated filterwarnings final fixture \
@@ -86,7 +102,24 @@ pub(super) static RULES: Rules = Rules {
 
 struct Python;
 
+/// Each class has such a name to itself, since the compiler puts the class's name before it.
+fn is_private(name: &str) -> bool {
+    name.starts_with("__") && !name.ends_with("__")
+}
+
 impl Semantics for Python {
+    fn is_inherited(&self, name: &str) -> bool {
+        !is_private(name)
+    }
+
+    fn overridden(&self, binder: &mut Binder<'_>, member: Decl) -> Vec<Decl> {
+        if is_private(binder.name_of(member)) {
+            Vec::new()
+        } else {
+            binder.inherited_namesakes(member)
+        }
+    }
+
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
         world.missing_imports(file, task)
     }
@@ -114,17 +147,94 @@ impl Semantics for Python {
                     })
                     .then(|| Hazard::Registered("locals()".into()))
             }
-            Reach::Member => None,
+            // A base from outside can make a column or an input of what the body gives a name.
+            Reach::Member => {
+                let (field, class) = (&symbols[decl.id], search.owner(decl)?);
+                let is_declared = field.kind == Kind::Field
+                    && field.scope == symbols[class.id].members?
+                    && !field.is(Flag::InBody)
+                    && field.value.is_some_and(|it| matches!(symbols[it], Expr::Call { .. }));
+                let mut bases = symbols[class.id].bases.iter().filter_map(|&it| symbols[it].name());
+                let model =
+                    bases.find(|&it| symbols[it].ends_with("Model")).filter(|_| is_declared)?;
+                Some(Hazard::Registered(symbols[model].to_string()))
+            }
         }
     }
 
     /// `import *` leaves out a name that starts with an underscore.
-    fn is_hidden_as(&self, search: &Search<'_>, used: &Occurrence, new_name: &str) -> bool {
+    fn is_hidden_as(&self, search: &Search<'_>, used: &BoundToken, new_name: &str) -> bool {
         let Role::Uses(found, _) = &used.role else { return false };
         let symbols = search.world.symbols(used.file, search.task);
+        let is_outside = |&member: &Decl| {
+            let class = search.owner(member).map(|it| search.declaration(it).range);
+            class.is_some_and(|it| {
+                member.file != used.file || !(it.start..it.end).contains(&used.range.start)
+            })
+        };
+        if is_private(new_name) && used.namers.iter().any(is_outside) {
+            return true;
+        }
         new_name.starts_with('_')
             && matches!(symbols[found.expression], Expr::Name { .. })
             && found.kind != UseKind::Import
             && symbols.declarations().all(|(_, declaration)| declaration.name != found.name)
+    }
+
+    fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {
+        let stem = file.name().strip_suffix(".py")?;
+        let module = if stem == "__init__" { file.parent()? } else { file.parent()?.join(stem)? };
+        let top = module.ancestors().skip(1).find(|folder| !snapshot.is_python_package(folder))?;
+        Some(module.below(&top)?.replace('/', "."))
+    }
+
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
+        if suspect.is_member() {
+            // As in `{pot.glaze}`, and in `%(glaze)s` where an object's attributes fill the fields.
+            let field =
+                found.before.rsplit_once('{').map(|it| it.1).filter(|it| !it.contains(['}', ' ']));
+            let takes_attributes =
+                || ["__dict__", "vars("].iter().any(|it| found.text.text.contains(it));
+            return found.could_name_a_member()
+                || field.is_some_and(|it| it.ends_with('.'))
+                || ((field == Some("") || found.before.ends_with("%(")) && takes_attributes());
+        }
+        let is_split = ["'.split()", "\".split()"].iter().any(|it| found.after.contains(it));
+        found.is_quoted || found.is_qualified || is_split
+    }
+
+    fn is_in_example(&self, text: &Text<'_>, word: &Bytes<usize>, _: usize) -> bool {
+        let line = text.around(word).0.trim_start();
+        line.starts_with(">>> ") || line.starts_with("... ")
+    }
+
+    /// `getattr(module, name)` can reach any of a module's names.
+    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
+        let module = suspect.home().name().split('.').next().unwrap_or_default();
+        let imports_it = |line: &str| {
+            line.split_once("import ").is_some_and(|it| occurrences(it.1, module).next().is_some())
+        };
+        let is_computed = |call: &Bytes<usize>| {
+            suspect.has_reach(Reach::Top)
+                && !text.text[call.end..].starts_with(['"', '\''])
+                && text.text.lines().any(imports_it)
+        };
+        let mut found = suspect.joined_names(text);
+        // As in `_Pot__key`, and in the `owner__name` of a query.
+        let parts = text.text.match_indices(suspect.name()).map(|(at, name)| at..at + name.len());
+        found.extend(parts.filter(|bytes| {
+            let (before, after) = text.around(bytes);
+            let is_joined =
+                |rest: Option<&str>| rest.is_some_and(|it| it.starts_with(char::is_alphabetic));
+            let follows =
+                before.strip_suffix("__").is_some_and(|it| it.ends_with(char::is_alphanumeric))
+                    || (is_private(suspect.name()) && before.ends_with(char::is_alphanumeric));
+            let ends = !after.starts_with(is_word) || is_joined(after.strip_prefix("__"));
+            suspect.is_stored()
+                && ((follows && ends)
+                    || (!before.ends_with(is_word) && is_joined(after.strip_prefix("__"))))
+        }));
+        found.extend(occurrences(text.text, &format!("getattr({module}, ")).filter(is_computed));
+        found
     }
 }

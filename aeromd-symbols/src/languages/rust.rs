@@ -1,9 +1,12 @@
+use std::ops::Range as Bytes;
+
+use aeromd_core::words::is_word;
 use aeromd_core::{Language, Task, WorkspacePath};
-use aeromd_graph::Problem;
+use aeromd_graph::{Problem, Text};
 use aeromd_parse::{Dialect, Notation};
 
 use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
-use crate::edits::{Hazard, Occurrence, Search};
+use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -63,6 +66,7 @@ pub(super) static RULES: Rules = Rules {
         entries: "main self",
         special_members: "",
         hooks: "",
+        known_bases: &[],
         test_prefixes: "",
         inert_attributes: "Clone Copy Debug Default Eq Error Hash Ord PartialEq PartialOrd allow bench \
             cfg cfg_attr cold default deny deprecated doc error expect from ignore inline \
@@ -93,7 +97,54 @@ impl Semantics for Rust {
         None
     }
 
-    fn is_hidden_as(&self, _: &Search<'_>, _: &Occurrence, _: &str) -> bool {
+    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
         false
+    }
+
+    /// Only the placeholder of a format names anything.
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
+        let InString { before, after, .. } = found;
+        let is_placeholder =
+            before.ends_with('{') && !before.ends_with("{{") && after.starts_with(['}', ':']);
+        is_placeholder && !suspect.is_member() && found.is_in_reach
+    }
+
+    fn is_in_example(&self, text: &Text<'_>, bytes: &Bytes<usize>, comment_start: usize) -> bool {
+        let line = text.around(bytes).0.trim_start();
+        let is_doc =
+            |line: &&str| ["///", "//!"].iter().any(|it| line.trim_start().starts_with(it));
+        let above: Vec<_> = match is_doc(&line) {
+            true => text.text[..bytes.start].lines().rev().take_while(is_doc).collect(),
+            false => text.text[comment_start..bytes.start].lines().rev().collect(),
+        };
+        let is_run = |tag: &str| {
+            ["", "rust", "no_run", "should_panic"].contains(&tag) || tag.starts_with("edition")
+        };
+        let fences: Vec<_> = above.iter().filter_map(|it| Some(it.split_once("```")?.1)).collect();
+        fences.len() % 2 == 1 && fences[0].split([',', ' ']).all(is_run)
+    }
+
+    fn other_spellings(&self, _: &Suspect<'_>, _: &Text<'_>) -> Vec<Bytes<usize>> {
+        Vec::new()
+    }
+
+    /// Whether a word is a condition, a lint, the name of an attribute or a word of a sentence in one,
+    /// as in `#[cfg(test)]` and `#[deprecated(note = "use the other one")]`.
+    fn is_inert(&self, text: &Text<'_>, word: &Bytes<usize>) -> bool {
+        let (before, after) = text.around(word);
+        let is_open =
+            |opener| before.rsplit_once(opener).map(|it| it.1).filter(|it| !it.contains(']'));
+        let is_condition =
+            is_open("cfg!(").is_some_and(|it| it.matches('(').count() >= it.matches(')').count());
+        let Some(inside) = is_open("#[").or_else(|| is_open("#![")) else { return is_condition };
+        let is_quoted = inside.matches('"').count() % 2 == 1;
+        let is_between_words = |before: &str, after: &str| {
+            before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_word))
+                || after.strip_prefix(' ').is_some_and(|it| it.starts_with(is_word))
+        };
+        ["cfg(", "allow(", "expect("].iter().any(|it| inside.starts_with(it))
+            || inside.strip_prefix("cfg_attr(").is_some_and(|it| !it.contains(','))
+            || (inside.is_empty() && after.starts_with(']'))
+            || (is_quoted && is_between_words(inside, after))
     }
 }

@@ -1,12 +1,13 @@
 //! The seam between the one algorithm and each language.
 
 use std::collections::BTreeSet;
+use std::ops::Range as Bytes;
 
 use aeromd_core::{Task, WorkspacePath};
-use aeromd_graph::Problem;
+use aeromd_graph::{Problem, Snapshot, Text};
 use aeromd_parse::symbols::{ExprId, Space};
 
-use crate::edits::{Hazard, Occurrence, Search};
+use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::infer::{Binder, Meaning, Ty};
 use crate::world::{Decl, FileId, World};
 
@@ -32,6 +33,16 @@ pub(crate) trait Semantics: Sync {
 
     /// Orders a type's ancestors, so that the one whose members win comes last.
     fn order_ancestors(&self, _: &mut Binder<'_>, _ty: Decl, _ancestors: &mut [Ty]) {}
+
+    /// Whether an heir's member of this name is the same as its base's.
+    fn is_inherited(&self, _name: &str) -> bool {
+        true
+    }
+
+    /// Whether a value of one struct is converted to another, which needs their fields to agree.
+    fn converts(&self, _: &Search<'_>, _structs: [Decl; 2]) -> bool {
+        false
+    }
 
     /// The members that a member overrides or implements, nearest first.
     fn overridden(&self, binder: &mut Binder<'_>, member: Decl) -> Vec<Decl> {
@@ -61,5 +72,29 @@ pub(crate) trait Semantics: Sync {
     fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard>;
 
     /// Whether the spelling of a new name would put the symbol out of a use's reach.
-    fn is_hidden_as(&self, search: &Search<'_>, used: &Occurrence, new_name: &str) -> bool;
+    fn is_hidden_as(&self, search: &Search<'_>, used: &BoundToken, new_name: &str) -> bool;
+
+    /// The dotted name by which a string can name a file's module or package.
+    fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {
+        Some(snapshot.facts(file).ok()?.package_clause()?.target().into())
+    }
+
+    /// Whether a string in the language could reach a symbol by the name that it holds.
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool;
+
+    /// Whether a word of a comment, which starts at `comment`, is in code that tests run.
+    fn is_in_example(&self, text: &Text<'_>, word: &Bytes<usize>, comment: usize) -> bool;
+
+    /// The places that can make a symbol's name without spelling it.
+    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>>;
+
+    /// Whether a word that no use accounts for is surely no name of a symbol.
+    fn is_inert(&self, _: &Text<'_>, _word: &Bytes<usize>) -> bool {
+        false
+    }
+
+    /// Whether a page can run a name as code.
+    fn is_run_by_page(&self, _: &Text<'_>, _word: &Bytes<usize>) -> bool {
+        false
+    }
 }

@@ -12,7 +12,8 @@ use crate::world::{Decl, World};
 use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
 
 impl SymbolGraph {
-    /// The calls of a symbol, and up to `depth` those of the functions that they are in.
+    /// The calls of a symbol, and up to `depth` those of the functions that they are in. Strings
+    /// and templates are searched for the symbol's own name, and not for those of its callers.
     ///
     /// # Errors
     /// If no symbol fits or several do, or the task is stopped.
@@ -23,11 +24,8 @@ impl SymbolGraph {
         task: &Task,
     ) -> Result<Sites, SymbolError> {
         let parts = self.world.only(subject.into(), task)?;
-        self.world.walk(&parts, depth, Direction::Callers, task, |_, _| false)?.answer(
-            &self.world,
-            &parts,
-            task,
-        )
+        let calls = self.world.walk(&parts, depth, Direction::Callers, task, |_, _| false)?;
+        self.world.with_spelled(calls.answer(&self.world, &parts, task)?, parts[0], true, task)
     }
 
     /// The calls that a symbol makes into the workspace, and up to `depth` those that they lead to.

@@ -5,8 +5,11 @@ mod find;
 mod hierarchy;
 mod references;
 mod siblings;
+mod spelled;
 
 use aeromd_core::{Coverage, Found, LineIndex, Order, Scope, Task};
+
+use aeromd_graph::Doubt;
 
 use crate::bound::BoundUse;
 use crate::world::{Decl, FileId, World};
@@ -93,6 +96,7 @@ impl World {
             line: None,
             through: None,
             depth: None,
+            reason: None,
         }
     }
 
@@ -161,7 +165,9 @@ impl Findings {
         let answer = Sites {
             symbols: subject.iter().map(|&it| world.symbol(it, task)).collect(),
             sites: world.sites(self.sites, task),
-            unresolved: world.sites(self.unresolved, task),
+            unresolved: (world.sites(self.unresolved, task).into_iter())
+                .map(|it| UseSite { reason: Some(Doubt::Unresolved), ..it })
+                .collect(),
             coverage: world.coverage(subject, self.searched),
         };
         world.check_current(task)?;

@@ -13,12 +13,27 @@ use crate::world::{Decl, FileId, World};
 use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
 
 impl SymbolGraph {
-    /// Every use of a symbol, in code and in pages. Among them are the uses that reach it
-    /// [`through`](crate::UseSite::through) what it overrides, or through the class that it constructs.
+    /// Every use of a symbol, and every other place in any text file that may mean it. Among the
+    /// uses are those that reach it [`through`](crate::UseSite::through) what it overrides, another
+    /// name for it, or the class that it constructs.
     ///
     /// # Errors
     /// If no symbol fits or several do, or the task is stopped.
     pub fn references<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        task: &Task,
+    ) -> Result<Sites, SymbolError> {
+        let parts = self.world.only(subject.into(), task)?;
+        let bound = self.world.references(&parts, task)?.answer(&self.world, &parts, task)?;
+        self.world.with_spelled(bound, parts[0], false, task)
+    }
+
+    /// Only those in code and in pages. It reads no other file, so it is quicker and proves no absence.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
+    pub fn bound_references<'a>(
         &self,
         subject: impl Into<Subject<'a>>,
         task: &Task,
@@ -49,7 +64,28 @@ impl World {
             made.sites.iter_mut().for_each(|it| it.through = Some(class));
             findings.extend(made);
         }
+        let is_callable =
+            symbols[first.id].kind == Kind::Function || symbols[first.id].is(Flag::Callable);
+        let reads =
+            findings.sites.iter().filter(|it| is_callable && it.found.kind == UseKind::Read);
+        for variable in Vec::from_iter(reads.filter_map(|it| self.variable_holding(it, task))) {
+            let mut calls = self.uses_of(&[variable], &[], task)?;
+            calls.sites.retain(|it| it.found.kind.is_call());
+            calls.sites.iter_mut().for_each(|it| it.through = Some(variable));
+            findings.sites.append(&mut calls.sites);
+        }
         Ok(findings)
+    }
+
+    /// The variable whose one value is what a use names, as in `const burn = fire`.
+    fn variable_holding(&self, site: &Reached, task: &Task) -> Option<Decl> {
+        let symbols = self.symbols(site.file, task);
+        let place = symbols.uses.partition_point(|it| it.range.start < site.found.range.start);
+        let value = symbols.uses.get(place)?.expression;
+        let mut variables = symbols.declarations().filter(|(_, it)| it.kind == Kind::Variable);
+        let (id, _) = variables
+            .find(|(id, it)| it.value == Some(value) && symbols.assignments(*id).is_empty())?;
+        Some(Decl { file: site.file, id })
     }
 
     fn uses_of(
@@ -77,7 +113,12 @@ impl World {
                 for found in uses {
                     let through = bases.iter().copied().find(|it| found.targets.contains(it));
                     let is_direct = parts.iter().any(|it| found.targets.contains(it));
-                    if is_direct || (through.is_some() && found.kind != UseKind::Mention) {
+                    // Another object's key is of the same type, and no use of this object's.
+                    let is_a_sibling =
+                        found.kind == UseKind::Write && symbols.is_in_shape(first.id);
+                    if is_direct
+                        || (through.is_some() && found.kind != UseKind::Mention && !is_a_sibling)
+                    {
                         findings.sites.push(Reached {
                             file,
                             found,

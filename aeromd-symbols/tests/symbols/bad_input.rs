@@ -67,16 +67,14 @@ fn a_name_with_countless_declarations_is_unresolved() {
 }
 
 #[test]
-fn half_typed_code_gives_what_can_be_read_and_is_named() {
+fn half_typed_code_gives_what_can_be_read() {
     let graph = graph(&[
         ("a.ts", "export function fire() {}\nfunction run() { fire(); kiln. }\nfunction more( {"),
         ("big.py", &"fire = 1\n".repeat(240_000)),
     ]);
     let found = graph.references("a.ts#fire", &Task::default()).unwrap();
     assert_eq!(found.sites.len(), 1);
-    assert!(
-        found.coverage.skipped().any(|it| it.path == "a.ts" && it.reason == SkipReason::Syntax)
-    );
+    assert!(found.coverage.skipped().all(|it| it.path != "a.ts"), "its words were all judged");
     assert!(
         inventory(&graph)
             .coverage

@@ -9,6 +9,7 @@ mod java;
 mod javascript;
 mod live;
 mod missing;
+mod occurrences;
 mod pages;
 mod python;
 mod queries;

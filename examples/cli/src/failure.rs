@@ -20,6 +20,12 @@ pub(crate) enum Failure {
     Write(std::path::PathBuf, String),
     #[error("`{}` is not a {} as AeroMD wrote it, and is left as it is; delete it, or choose another path", .0.display(), .1)]
     NotOurs(std::path::PathBuf, String),
+    #[error(
+        "the plan has no doubt that `{0}` chooses; give a path, `PATH:LINE` or a reason from its list"
+    )]
+    NoSuchDoubt(String),
+    #[error("cannot run `{0}`: {1}; nothing is left changed, so check the command")]
+    Verify(String, io::Error),
     #[error("a SCIP index holds every symbol; leave out the name, or choose another format")]
     PartOfAnIndex,
     #[cfg(feature = "semantic")]

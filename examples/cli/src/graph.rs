@@ -13,6 +13,9 @@ pub(crate) struct Options {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Take in templates, styles, manifests, scripts and the files that they name
+    #[arg(long, conflicts_with = "around")]
+    all: bool,
     /// Keep only this file and its surroundings
     #[arg(long, value_name = "PATH")]
     around: Option<String>,
@@ -50,6 +53,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
                 )?
                 .graph
         }
+        None if options.all => snapshot.whole_graph(snapshot.task())?,
         None => snapshot.graph(),
     };
     output::warn_if_incomplete(&graph.coverage);

@@ -72,7 +72,16 @@ pub(crate) fn backlinks(
         range: site.range,
         line: site.line.unwrap_or_default(),
     };
-    let found = Found::new(uses.sites.into_iter().map(backlink).collect(), uses.coverage);
+    let doubts = uses.unresolved.iter().map(|site| {
+        let (line, reason) =
+            (site.range.start.line + 1, site.reason.map_or("", |it| it.description()));
+        let message =
+            format!("line {line} spells its name {reason}, and may refer to it; look at it");
+        aeromd::Skipped::new(site.path.clone(), aeromd::SkipReason::Unread, message)
+    });
+    let mut coverage = uses.coverage;
+    coverage.analysis = coverage.analysis.skipping(doubts);
+    let found = Found::new(uses.sites.into_iter().map(backlink).collect(), coverage);
     let files = found.items.chunk_by(|a, b| a.source == b.source).count();
     let total = format!("{} in {}", counted(found.items.len(), "backlink"), counted(files, "file"));
     let line = |backlink: &Backlink| {

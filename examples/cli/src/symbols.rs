@@ -11,6 +11,9 @@ use crate::progress::Bar;
 use crate::working_directory::WorkingDirectory;
 use crate::workspace;
 
+/// How many unresolved places of one reason are printed.
+const DOUBTS_SHOWN: usize = 50;
+
 #[derive(Args)]
 pub(crate) struct Options {
     /// Only the symbols that this can mean: a name such as `Cart.add`, an id, or `PATH:LINE:COLUMN`
@@ -136,10 +139,19 @@ fn print_text(
     let shows_targets = question.callees || question.to.is_some();
     output::print(|out| {
         found.symbols.iter().try_for_each(|it| write_symbol(out, it, working_directory))?;
-        sites
-            .iter()
-            .chain(&found.unresolved)
-            .try_for_each(|it| write_site(out, it, shows_targets, working_directory))
+        sites.iter().try_for_each(|it| write_site(out, it, shows_targets, working_directory))?;
+        let mut groups = std::collections::BTreeMap::<_, Vec<_>>::new();
+        found.unresolved.iter().for_each(|it| groups.entry(it.reason).or_default().push(it));
+        for group in groups.values() {
+            group
+                .iter()
+                .take(DOUBTS_SHOWN)
+                .try_for_each(|it| write_site(out, it, shows_targets, working_directory))?;
+            if let Some(more) = group.len().checked_sub(DOUBTS_SHOWN).filter(|it| *it > 0) {
+                writeln!(out, "and {more} more for that reason; `--format json` lists them all")?;
+            }
+        }
+        Ok(())
     })?;
     let total = match question.implementations {
         true => counted(found.symbols.len(), "implementation"),
@@ -173,6 +185,8 @@ fn write_site(
         site.within.iter().map(|id| format!(" in {}", &id[site.path.as_str().len() + 1..])),
     );
     heading.extend(site.through.iter().map(|id| format!(", through {id}")));
+    let reason = site.reason.filter(|it| *it != aeromd::Doubt::Unresolved);
+    heading.extend(reason.map(|it| format!(" {}", it.description())));
     heading.extend(
         (site.certainty != Certainty::Exact).then(|| format!(" [{}]", word(site.certainty))),
     );

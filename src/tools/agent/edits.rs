@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::{self, PAGE};
-use crate::ide::{Document, Include, Placement, Preview, Replacement};
+use crate::ide::{Include, Placement, Preview, Replacement};
 use crate::tools::input::Choice;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
 use crate::workspace::Writing;
@@ -15,14 +15,18 @@ const DOUBTS_SHOWN: usize = 12;
 /// What is left to do, the changed lines, and how to go on.
 fn previewed(context: &Context, preview: &Preview, breakage: &str) -> Result<String, ToolError> {
     context.keep_plan(&preview.plan)?;
-    let concerns = preview.concerns.iter().map(|it| answer::line(format_args!("! {it}")));
-    let unconfirmed = preview.unconfirmed.iter().filter_map(|site| match &site.document {
-        Document::Path(path) => {
-            Some(answer::line(format_args!("? {path}:{}", site.range.start.line + 1)))
-        }
-        Document::Uri(_) => None,
-    });
-    let doubts: Vec<_> = concerns.chain(unconfirmed).collect();
+    let row = |concern: &crate::ide::Concern| match (
+        concern.reason,
+        concern.range.zip(concern.line.as_ref()),
+    ) {
+        (Some(reason), Some((range, line))) => answer::line(format_args!(
+            "? {}:{} {reason}: {line}",
+            concern.path,
+            range.start.line + 1
+        )),
+        _ => answer::line(format_args!("! {concern}")),
+    };
+    let doubts: Vec<_> = preview.concerns.iter().map(row).collect();
     let mut text = doubts[..doubts.len().min(DOUBTS_SHOWN)].concat() + breakage;
 
     let mut rows = changed_lines(&preview.diff).into_iter().peekable();

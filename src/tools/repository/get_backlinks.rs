@@ -51,7 +51,7 @@ impl Tool for GetBacklinks {
     fn run(self, context: &Context) -> Result<Backlinks, ToolError> {
         let path = context.path(&self.path)?;
         let sources = context.select(&self.glob.0, context.task())?;
-        let found = sources.backlinks_with_mentions(&path, context.task())?;
+        let found = crate::Found::from(sources.backlinks(&path, context.task())?);
         let cap = Cap { entries: self.max_results.0, ..context.limits().references };
         let page = Page::at(self.offset, found.items.into_iter().map(Reference::from), cap);
         Ok(Backlinks {

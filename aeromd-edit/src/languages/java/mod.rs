@@ -1,6 +1,5 @@
 mod moves;
-
-use std::ops::Range as Bytes;
+mod resources;
 
 use aeromd_core::{Language, WorkspacePath};
 use aeromd_graph::{Destination, Snapshot};
@@ -10,8 +9,6 @@ use aeromd_symbols::edits::{Access, Declared, Reach};
 use super::{Move, Refactoring};
 use crate::EditError;
 use crate::moves::{Mover, Repairs};
-use crate::rename::{InString, Suspect};
-use crate::text::Text;
 
 pub(super) struct Java;
 
@@ -45,26 +42,37 @@ impl Refactoring for Java {
         home: &WorkspacePath,
         _: Access,
     ) -> bool {
-        self.module_name(snapshot, home) == self.module_name(snapshot, user)
+        resources::package_of(snapshot, home) == resources::package_of(snapshot, user)
     }
 
-    /// A class at the top has a file of its name.
-    fn following_move(&self, declared: &Declared, old: &str, new: &str) -> Option<Move> {
+    /// A class at the top has a file of its name, and a service has a list of its providers.
+    fn following_moves(
+        &self,
+        snapshot: &Snapshot,
+        declared: &Declared,
+        (old, new): (&str, &str),
+    ) -> Vec<Move> {
         let is_class = declared.reach == Reach::Top && declared.kind != SymbolKind::Type;
-        let to = declared.path.join(&format!("../{new}.java"))?;
-        (is_class && declared.path.name() == format!("{old}.java"))
-            .then(|| (declared.path.clone(), to))
+        let to = declared.path.join(&format!("../{new}.java"));
+        let Some(to) = to.filter(|_| is_class && declared.path.name() == format!("{old}.java"))
+        else {
+            return Vec::new();
+        };
+        let package = resources::package_of(snapshot, &declared.path).unwrap_or_default();
+        let lists = resources::service_lists(
+            snapshot,
+            &format!("{package}.{old}"),
+            &format!("{package}.{new}"),
+        );
+        [(declared.path.clone(), to)].into_iter().chain(lists).collect()
     }
 
-    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
-        found.is_qualified || (suspect.is_member() && (found.is_quoted || found.is_in_template))
-    }
-
-    fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
-        false
-    }
-
-    fn other_spellings(&self, _: &Suspect<'_>, _: &Text<'_>) -> Vec<Bytes<usize>> {
-        Vec::new()
+    fn companions(
+        &self,
+        snapshot: &Snapshot,
+        from: &WorkspacePath,
+        to: &WorkspacePath,
+    ) -> Vec<Move> {
+        resources::companions(snapshot, from, to)
     }
 }

@@ -47,6 +47,54 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), Edit
         respell_qualified_names(mover, &packages, repairs)?;
         add_imports(mover, &packages, repairs)?;
     }
+    packages.keys().try_for_each(|file| report_ties_to_package(mover, file, &packages, repairs))
+}
+
+/// Outside a named module a sealed type and its heirs share a package, and a resource with no
+/// leading slash is looked for in the package of its class.
+fn report_ties_to_package(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    packages: &Packages,
+    repairs: &mut Repairs,
+) -> Result<(), EditError> {
+    let source = mover.before.read(file)?;
+    let text = Text::new(mover.before, file, source.as_str(), mover.task);
+    let permits = |sealed: &WorkspacePath, heir: &WorkspacePath| {
+        let declares = |text: &str| {
+            let mut lists = text.split("permits").skip(1).filter_map(|it| it.split('{').next());
+            lists.any(|list| occurrences(list, stem(heir)).next().is_some())
+        };
+        mover.before.read(sealed).is_ok_and(|it| declares(it.as_str()))
+    };
+    let neighbours = java_files(mover)
+        .filter(|it| it.parent() == file.parent() && packages.get(it) != packages.get(file));
+    let is_in_module = || java_files(mover).any(|it| it.name() == "module-info.java");
+    for other in neighbours.filter(|it| (permits(it, file) || permits(file, it)) && !is_in_module())
+    {
+        let message = format!(
+            "it must stay in the package of `{}`, since one of them is sealed; move both",
+            stem(&other)
+        );
+        repairs.leave(file, None, message);
+    }
+    let takes_resources =
+        mover.moves.iter().any(|(from, _)| from.ancestors().any(|it| it.name() == "resources"));
+    for opener in
+        ["getResource(\"", "getResourceAsStream(\""].into_iter().filter(|_| !takes_resources)
+    {
+        for (start, _) in text.text.match_indices(opener) {
+            let name = start + opener.len()..start + opener.len();
+            if !text.text[name.end..].starts_with('/') && !text.text[..start].ends_with("Loader().")
+            {
+                repairs.leave(
+                    file,
+                    text.range(&name),
+                    "this resource is looked for in the new package; move it there",
+                );
+            }
+        }
+    }
     Ok(())
 }
 
@@ -113,39 +161,42 @@ fn respell_qualified_names(
         })
         .collect();
 
-    let found =
-        mover.before.select(&Scope::default(), mover.task)?.scan(mover.task, |path, source| {
-            let text = Text::new(mover.before, path, source.as_str(), mover.task);
-            let mut edits = Vec::new();
-            for (&old, moved) in &types {
-                let goes_as_one =
-                    !staying.contains(old) && BTreeSet::from_iter(moved.values()).len() == 1;
-                for bytes in
-                    occurrences(text.text, old).filter(|it| !text.text[..it.start].ends_with('.'))
-                {
-                    let (before, after) = text.around(&bytes);
-                    let next = after
-                        .strip_prefix('.')
-                        .and_then(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-                    let is_alone = !before.trim_start().starts_with("package ")
-                        && (after.starts_with(".*")
-                            || (next.is_none() && old.contains('.'))
-                            || before.trim().ends_with("exports"));
-                    let whole = moved.values().next().filter(|_| goes_as_one && is_alone);
-                    // In a build file, a package's name is as likely that of an artifact.
-                    let is_sure = Language::of(path.name()) == Some(Language::Java)
-                        || LanguageInfo::is_page(path.name());
-                    match (next.and_then(|it| moved.get(it)), whole) {
-                        (Some(&new), _) => edits.push((text.mention(&bytes), bytes, Some(new))),
-                        (None, Some(&new)) => {
-                            edits.push((text.mention(&bytes), bytes, is_sure.then_some(new)))
-                        }
-                        (None, None) => {}
+    let found = mover.before.select(&Scope::default(), mover.task)?.search(mover.task, |text| {
+        let path = text.path;
+        let mut edits = Vec::new();
+        for (&old, moved) in &types {
+            let goes_as_one =
+                !staying.contains(old) && BTreeSet::from_iter(moved.values()).len() == 1;
+            for bytes in
+                occurrences(text.text, old).filter(|it| !text.text[..it.start].ends_with('.'))
+            {
+                let (before, after) = text.around(&bytes);
+                let next = after
+                    .strip_prefix('.')
+                    .and_then(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+                let is_alone = !before.trim_start().starts_with("package ")
+                    && (after.starts_with(".*")
+                        || (next.is_none() && old.contains('.'))
+                        || before.trim().ends_with("exports"));
+                let whole = moved.values().next().filter(|_| goes_as_one && is_alone);
+                // In a build file, a package's name is as likely that of an artifact.
+                let is_sure = Language::of(path.name()) == Some(Language::Java)
+                    || LanguageInfo::is_page(path.name());
+                match (next.and_then(|it| moved.get(it)), whole) {
+                    (Some(&new), _) => {
+                        edits.push((crate::Mention::at(text, &bytes), bytes, Some(new)))
                     }
+                    (None, Some(&new)) => edits.push((
+                        crate::Mention::at(text, &bytes),
+                        bytes,
+                        is_sure.then_some(new),
+                    )),
+                    (None, None) => {}
                 }
             }
-            Ok(edits)
-        })?;
+        }
+        edits
+    })?;
     for (mention, bytes, new) in found.items {
         match new {
             Some(new) => repairs.edits.add(&mention.path, bytes, new),

@@ -55,11 +55,12 @@ fn repair_one(
             };
             let is_imported = |import: &aeromd_parse::Reference| {
                 import.names().is_empty()
-                    && format!("{}.", import.target()).starts_with(&format!("{written}."))
+                    && import.target() == written
                     && alias_after(text, import.span().bytes().end).is_empty()
             };
             if package.join(&written[first.len()..].replace('.', "/")).as_ref() != Some(&old)
                 || facts.references().iter().any(is_imported)
+                || repairs.edits.overlap(file, &span.bytes())
             {
                 continue;
             }

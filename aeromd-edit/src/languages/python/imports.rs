@@ -252,7 +252,17 @@ fn spellings(
     };
     let is_relative = written.starts_with('.');
     let old_base = old.ancestors().nth(written.split('.').count() + extra).filter(|_| !is_relative);
-    let absolute = names::absolute(after, &new, old_base.as_ref());
+    // A package's folder can have another name than the package, so what is written for it stays.
+    let under_another_name = old_base.as_ref().and_then(|base| {
+        let (top, folder) =
+            (written.split('.').next()?, base.join(old.below(base)?.split('/').next()?)?);
+        (folder.name() != top).then_some(format!("{top}.{}", names::dotted(&new, &folder)?))
+    });
+    let absolute = Vec::from_iter(under_another_name.into_iter().chain(names::absolute(
+        after,
+        &new,
+        old_base.as_ref(),
+    )));
     let relative = names::relative(after, &new, &source.new);
     match is_relative {
         true => relative.into_iter().chain(absolute).collect(),

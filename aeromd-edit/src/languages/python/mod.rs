@@ -4,19 +4,14 @@ mod names;
 mod runtime;
 mod strings;
 
-use std::ops::Range as Bytes;
-
 use aeromd_core::{Language, WorkspacePath};
 use aeromd_graph::{Destination, Evidence, Snapshot};
 use aeromd_parse::{Facts, Notation, Reference};
-use aeromd_symbols::edits::{Access, Reach};
+use aeromd_symbols::edits::Access;
 
 use super::{Move, Refactoring, Style, beside};
 use crate::EditError;
-use crate::mentions::occurrences;
 use crate::moves::{Edit, Mover, Repairs, Source};
-use crate::rename::{InString, Suspect};
-use crate::text::Text;
 
 pub(super) struct Python;
 
@@ -83,39 +78,6 @@ impl Refactoring for Python {
     /// An underscore is only a custom.
     fn can_see(&self, _: &Snapshot, _: &WorkspacePath, _: &WorkspacePath, _: Access) -> bool {
         true
-    }
-
-    fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {
-        names::in_package(snapshot, file)
-    }
-
-    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
-        if suspect.is_member() {
-            return found.could_name_a_member();
-        }
-        let is_split = ["'.split()", "\".split()"].iter().any(|it| found.after.contains(it));
-        found.is_quoted || found.is_qualified || is_split
-    }
-
-    fn is_in_example(&self, text: &Text<'_>, word: &Bytes<usize>, _: usize) -> bool {
-        let line = text.around(word).0.trim_start();
-        line.starts_with(">>> ") || line.starts_with("... ")
-    }
-
-    /// `getattr(module, name)` can reach any of a module's names.
-    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
-        let module = suspect.home().name().split('.').next().unwrap_or_default();
-        let imports_it = |line: &str| {
-            line.split_once("import ").is_some_and(|it| occurrences(it.1, module).next().is_some())
-        };
-        let is_computed = |call: &Bytes<usize>| {
-            suspect.has_reach(Reach::Top)
-                && !text.text[call.end..].starts_with(['"', '\''])
-                && text.text.lines().any(imports_it)
-        };
-        let mut found = suspect.joined_names(text);
-        found.extend(occurrences(text.text, &format!("getattr({module}, ")).filter(is_computed));
-        found
     }
 
     fn style(&self) -> Style {

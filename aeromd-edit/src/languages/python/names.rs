@@ -30,13 +30,6 @@ pub(super) fn dotted(module: &WorkspacePath, base: &WorkspacePath) -> Option<Str
     (rest.is_empty() || rest.split('/').all(is_identifier)).then(|| rest.replace('/', "."))
 }
 
-/// A file's or folder's name from above its outermost package.
-pub(super) fn in_package(snapshot: &Snapshot, path: &WorkspacePath) -> Option<String> {
-    let module = module_path(path)
-        .filter(|_| path.name().ends_with(".py") || snapshot.is_python_package(path))?;
-    dotted(&module, &module.ancestors().skip(1).find(|folder| !snapshot.is_python_package(folder))?)
-}
-
 /// The absolute names of `module`: from `old_base`, from above its outermost package, and then
 /// from any folder that is no package.
 pub(super) fn absolute(

@@ -113,8 +113,16 @@ pub(super) fn add_package_files(mover: Mover<'_>, repairs: &mut Repairs) {
             .and_then(|it| it.join(PACKAGE_FILE))
             .is_some_and(|it| mover.before.exists(&it))
     };
+    let is_packaged = |file: &WorkspacePath| {
+        let manifests = |folder: WorkspacePath| {
+            ["pyproject.toml", "setup.cfg", "setup.py"].map(|it| folder.join(it))
+        };
+        file.ancestors().skip(1).flat_map(manifests).flatten().any(|it| mover.before.is_file(&it))
+    };
     let mut folders = BTreeSet::new();
-    for file in mover.files_in(Language::Python).iter().filter(|it| was_in_a_package(it)) {
+    for file in
+        mover.files_in(Language::Python).iter().filter(|it| was_in_a_package(it) && is_packaged(it))
+    {
         let is_new = |folder: &WorkspacePath| !mover.before.exists(folder);
         let new: Vec<_> = mover.moved(file).ancestors().skip(1).take_while(is_new).collect();
         if new.last().and_then(WorkspacePath::parent).is_some_and(|it| is_package(&it)) {

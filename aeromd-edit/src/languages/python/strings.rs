@@ -28,15 +28,12 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), Edit
         let mut names = names(mover, from, to);
         names.retain(|(old, new)| new.as_ref() != Some(old));
         for (old, new) in &names {
-            let found = mover.before.select(&Scope::default(), mover.task)?.scan(
-                mover.task,
-                |path, source| {
-                    let text = Text::new(mover.before, path, source.as_str(), mover.task);
+            let found =
+                mover.before.select(&Scope::default(), mover.task)?.search(mover.task, |text| {
                     let judged = occurrences(text.text, old)
-                        .map(|it| (judge(mover, from, &text, &it), text.mention(&it), it));
-                    Ok(Vec::from_iter(judged.filter(|it| !matches!(it.0, Verdict::Other))))
-                },
-            )?;
+                        .map(|it| (judge(mover, from, text, &it), Mention::at(text, &it), it));
+                    judged.filter(|it| !matches!(it.0, Verdict::Other)).collect()
+                })?;
             for (verdict, mention, bytes) in found.items {
                 match (verdict, new) {
                     _ if repairs.edits.overlap(&mention.path, &bytes) => {}
@@ -83,8 +80,12 @@ fn names(
 
 fn leave(mention: Mention, repairs: &mut Repairs) {
     if !LanguageInfo::is_page(mention.path.name()) {
-        let message = format!("`{}` may name the module that moves; check it", mention.text);
-        repairs.leave(&mention.path, mention.range, message);
+        repairs.draft.doubt(
+            &mention.path,
+            mention.range,
+            &mention.text,
+            aeromd_graph::Doubt::String,
+        );
     }
     repairs.draft.mentions.push(mention);
 }

@@ -15,28 +15,63 @@ use crate::{EditError, Include};
 
 pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), EditError> {
     for file in mover.files_in(Language::Rust) {
-        let new = mover.moved(&file);
-        let Some(declared) = Declaration::of(mover.before, &file) else {
+        let declarations = Vec::from_iter(Declaration::all(mover.before, &file));
+        if declarations.is_empty() {
             check_root(mover, &file, repairs);
-            continue;
-        };
-        let found = mover.after.resolve(&mover.moved(&declared.parent), declared.reference);
-        if found.first().is_some_and(|it| it.resolution.target() == Some(&new)) {
-            continue;
+            list_names_in_macros(mover, &file, repairs)?;
         }
-        let (old_place, new_place) = (module_folder(&file), module_folder(&new));
-        let has_same_parent = declared.is_inline() && old_place.parent() == new_place.parent()
-            || new_place.parent() == Some(module_folder(&mover.moved(&declared.parent)));
-        if !mover.graph.is_identifier(&file, new_place.name()) || !new.name().ends_with(".rs") {
-            continue;
-        }
-        let subject = Subject::At(&declared.parent, declared.reference.range().start);
-        if has_same_parent && old_place.name() != new_place.name() {
-            let renaming = Renaming::new(mover.graph, subject, new_place.name(), mover.task)?;
-            renaming.edit(&Include::None, &mut repairs.edits, &mut repairs.draft)?;
-        } else if !has_same_parent && !declared.is_inline() {
-            reparent(mover, &file, &declared, repairs)?;
-        }
+        declarations.iter().try_for_each(|it| repair_declaration(mover, &file, it, repairs))?;
+    }
+    Ok(())
+}
+
+fn repair_declaration(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    declared: &Declaration<'_>,
+    repairs: &mut Repairs,
+) -> Result<(), EditError> {
+    let (new, parent) = (mover.moved(file), mover.moved(&declared.parent));
+    let found = mover.after.resolve(&parent, declared.reference);
+    let (old_place, new_place) = (module_folder(file), module_folder(&new));
+    if found.first().is_some_and(|it| it.resolution.target() == Some(&new))
+        || !mover.graph.is_identifier(file, new_place.name())
+        || !new.name().ends_with(".rs")
+    {
+        return Ok(());
+    }
+    let stays_in_place = old_place.parent() == new_place.parent()
+        && (declared.is_inline() || parent == declared.parent);
+    let has_same_parent = stays_in_place || new_place.parent() == Some(module_folder(&parent));
+    let subject = Subject::At(&declared.parent, declared.reference.range().start);
+    if has_same_parent && old_place.name() != new_place.name() {
+        let renaming = Renaming::new(mover.graph, subject, new_place.name(), mover.task)?;
+        renaming.edit(&Include::None, &mut repairs.edits, &mut repairs.draft)?;
+    } else if !has_same_parent && !declared.is_inline() {
+        reparent(mover, file, declared, repairs)?;
+    }
+    Ok(())
+}
+
+/// A file that no `mod` line names can be declared by a macro that is given its name.
+fn list_names_in_macros(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    repairs: &mut Repairs,
+) -> Result<(), EditError> {
+    let place = module_folder(file);
+    let Some(folder) = place.parent().filter(|_| place != module_folder(&mover.moved(file))) else {
+        return Ok(());
+    };
+    let could_own_it =
+        |it: &WorkspacePath| it.name().ends_with(".rs") && module_folder(it) == folder;
+    for mention in crate::mentions::find(mover.before, &[place.name()], could_own_it, mover.task)? {
+        repairs.draft.doubt(
+            &mention.path,
+            mention.range,
+            place.name(),
+            aeromd_graph::Doubt::Unresolved,
+        );
     }
     Ok(())
 }
@@ -84,6 +119,16 @@ fn reparent(
     let between = place.below(&folder).unwrap_or_default().split('/');
     if !between.clone().all(|it| mover.graph.is_identifier(file, it)) {
         return Ok(());
+    }
+    let known = tree::conditions(mover.before, file);
+    if let Some(condition) =
+        tree::conditions(mover.before, &parent).into_iter().find(|it| !known.contains(it))
+    {
+        repairs.leave(
+            file,
+            None,
+            format!("it will only be built if `{condition}` holds; check that its users are too"),
+        );
     }
     let mut new = ModulePath::of(mover.before, &parent);
     new.names.extend(between.map(String::from));

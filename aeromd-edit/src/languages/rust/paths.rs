@@ -11,7 +11,7 @@ use super::tree::ModulePath;
 use crate::EditError;
 use crate::mentions::{is_word, occurrences};
 use crate::moves::{Mover, Repairs};
-use crate::rename::{leftovers, list_unconfirmed};
+use crate::rename::leftovers;
 use crate::text::{Text, indentation, line_start, next_line};
 
 /// Says whether one of the uses is in another crate.
@@ -50,9 +50,7 @@ pub(super) fn repair_uses(
             }
         }
     }
-    let left = leftovers::find(mover.graph, family, &repairs.edits, mover.task)?;
-    left.doubts.iter().for_each(|token| list_unconfirmed(token, &family.name, &mut repairs.draft));
-    repairs.draft.concerns.extend(left.concerns);
+    leftovers::list(mover.before, family, &repairs.edits, &mut repairs.draft)?;
     Ok(is_used_outside)
 }
 

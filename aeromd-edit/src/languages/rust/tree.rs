@@ -12,12 +12,21 @@ pub(super) struct Declaration<'a> {
 
 impl<'a> Declaration<'a> {
     pub(super) fn of(snapshot: &'a Snapshot, file: &WorkspacePath) -> Option<Self> {
-        let links = snapshot.backlinks(file).ok()?.items;
-        let link = links.into_iter().find(|it| it.kind == ReferenceKind::Module)?;
-        let mut references = snapshot.facts(&link.source).ok()?.references().iter();
-        let reference = references
-            .find(|it| it.range() == link.range && it.notation() == Notation::RustModule)?;
-        Some(Self { parent: link.source, reference })
+        Self::all(snapshot, file).next()
+    }
+
+    /// Several crates can share a file, as tests do their helpers.
+    pub(super) fn all(
+        snapshot: &'a Snapshot,
+        file: &WorkspacePath,
+    ) -> impl Iterator<Item = Self> + use<'a> {
+        let links = snapshot.backlinks(file).map(|it| it.items).unwrap_or_default();
+        links.into_iter().filter(|it| it.kind == ReferenceKind::Module).filter_map(|link| {
+            let mut references = snapshot.facts(&link.source).ok()?.references().iter();
+            let reference = references
+                .find(|it| it.range() == link.range && it.notation() == Notation::RustModule)?;
+            Some(Self { parent: link.source, reference })
+        })
     }
 
     /// Whether it stands in a `mod name { ... }` block.
@@ -81,4 +90,21 @@ pub(super) fn is_public(snapshot: &Snapshot, file: &WorkspacePath) -> bool {
             .read(&declaration.parent)
             .is_ok_and(|text| text.as_str()[..start].ends_with("pub mod "))
     })
+}
+
+/// The `cfg` attributes of a module's declaration and of those above it.
+pub(super) fn conditions(snapshot: &Snapshot, file: &WorkspacePath) -> Vec<String> {
+    let chain = std::iter::successors(Declaration::of(snapshot, file), |it| {
+        Declaration::of(snapshot, &it.parent)
+    });
+    let of_one = |declaration: Declaration<'_>| {
+        let source = snapshot.read(&declaration.parent).ok()?;
+        let item = source.as_str()[..declaration.reference.span().bytes().start]
+            .rsplit([';', '}', '{'])
+            .next()?;
+        Some(Vec::from_iter(
+            item.split("#[cfg(").skip(1).filter_map(|it| Some(it.split_once(")]")?.0.to_owned())),
+        ))
+    };
+    chain.take(file.ancestors().count()).filter_map(of_one).flatten().collect()
 }

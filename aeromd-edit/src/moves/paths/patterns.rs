@@ -2,17 +2,48 @@
 
 use std::ops::Range as Bytes;
 
-use aeromd_core::{Scope, WorkspacePath};
+use aeromd_core::{FileKind, LanguageInfo, Scope, WorkspacePath};
+use aeromd_graph::Selection;
 
-use crate::moves::Mover;
+use crate::moves::{Mover, Repairs};
 use crate::text::Text;
+use crate::{EditError, Mention};
+
+pub(super) fn report(
+    mover: Mover<'_>,
+    files: Selection,
+    repairs: &mut Repairs,
+) -> Result<(), EditError> {
+    let moving = mover.moves.files(mover.before);
+    let found = files.retain(is_configuration).search(mover.task, |text| {
+        let patterns = if text.lists_patterns() || text.is_record() {
+            Vec::new()
+        } else {
+            left(mover, &moving, text)
+        };
+        patterns.iter().map(|it| Mention::at(text, it)).collect()
+    })?;
+    for Mention { path, range, text } in found.items {
+        repairs.leave(
+            &path,
+            range,
+            format!("a file that moves will no longer fit `{text}`; check it"),
+        );
+    }
+    Ok(())
+}
+
+/// Whether the patterns in a file are there for a tool to follow.
+fn is_configuration(path: &WorkspacePath) -> bool {
+    let name = path.name();
+    LanguageInfo::of(name).is_none_or(|it| it.kind == FileKind::Arrangement)
+        || matches!(name, "conf.py" | "setup.py")
+        || (crate::languages::is_script(path)
+            && (name.contains(".config.") || name.starts_with('.')))
+}
 
 /// The patterns that hold a moving file, where none with the same wildcards will hold it afterwards.
-pub(super) fn left(
-    mover: Mover<'_>,
-    moving: &[WorkspacePath],
-    text: &Text<'_>,
-) -> Vec<Bytes<usize>> {
+fn left(mover: Mover<'_>, moving: &[WorkspacePath], text: &Text<'_>) -> Vec<Bytes<usize>> {
     let written = written(text.text);
     // A workflow names files from the root.
     let is_about_the_root = text.path.relative().starts_with(".github/");

@@ -40,7 +40,11 @@ impl Resolver for Go {
                 Notation::GoPackage => Vec::new(),
                 _ => file.named(probe, target),
             };
-            outcomes.into_iter().for_each(|outcome| add(place, None, outcome));
+            for outcome in outcomes {
+                let is_excused =
+                    matches!(outcome, Outcome::Missing) && modules::is_ignored(probe, origin.path);
+                add(place, None, if is_excused { Outcome::Unchecked } else { outcome });
+            }
         }
     }
 

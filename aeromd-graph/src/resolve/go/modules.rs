@@ -29,6 +29,7 @@ struct Manifest {
     /// A module, and the folder that stands in for it.
     replaced: Vec<(String, String)>,
     used: Vec<String>,
+    ignored: Vec<String>,
 }
 
 impl Modules {
@@ -195,15 +196,13 @@ impl Manifest {
         match (verb, arguments) {
             ("module", [path]) => self.module = Some(path.to_string()),
             ("require", [path, _]) => self.required.push(path.to_string()),
+            ("ignore", [folder]) => self.ignored.push(folder.to_string()),
             ("use", [folder]) => self.used.push(folder.replace('\\', "/")),
             ("replace", [path, "=>", folder] | [path, _, "=>", folder]) => {
                 self.replaced.push((path.to_string(), folder.replace('\\', "/")));
             }
             ("replace", [_, "=>", _, _] | [_, _, "=>", _, _]) => {}
-            (
-                "go" | "toolchain" | "godebug" | "exclude" | "retract" | "tool" | "ignore",
-                [_, ..],
-            ) => {}
+            ("go" | "toolchain" | "godebug" | "exclude" | "retract" | "tool", [_, ..]) => {}
             _ => return false,
         }
         true
@@ -225,4 +224,18 @@ fn words(line: &str) -> Vec<&str> {
         if place % 2 == 1 { words.push(part) } else { words.extend(part.split_whitespace()) }
     }
     words
+}
+
+/// Whether the `go` command passes over a file, by its name or by an `ignore` line of its module.
+pub(super) fn is_ignored(probe: &mut Probe<'_>, file: &WorkspacePath) -> bool {
+    let home = file.ancestors().skip(1).find(|it| probe.holds(it, "go.mod"));
+    let Some((home, path)) = home.and_then(|it| Some((it.clone(), file.below(&it)?))) else {
+        return false;
+    };
+    let is_named = |folder: &String| match folder.strip_prefix("./") {
+        Some(from_the_top) => path.starts_with(&format!("{from_the_top}/")),
+        None => format!("/{path}").contains(&format!("/{folder}/")),
+    };
+    file.name().starts_with(['_', '.'])
+        || Manifest::read(probe, &home, "go.mod").ignored.iter().any(is_named)
 }

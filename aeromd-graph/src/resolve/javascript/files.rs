@@ -61,8 +61,9 @@ fn file(probe: &mut Probe<'_>, path: &WorkspacePath, rule: Rule) -> Option<Outco
 }
 
 fn folder(probe: &mut Probe<'_>, path: &WorkspacePath, rule: Rule) -> Option<Outcome> {
-    let main = Package::at(probe, path).and_then(|package| package.main(probe, rule));
-    main.or_else(|| index(probe, path, rule))
+    let package = Package::at(probe, path);
+    let main = package.as_ref().and_then(|it| it.main(probe, rule));
+    main.or_else(|| index(probe, path, rule)).or_else(|| package?.unbuilt_main(probe))
 }
 
 fn index(probe: &mut Probe<'_>, folder: &WorkspacePath, rule: Rule) -> Option<Outcome> {

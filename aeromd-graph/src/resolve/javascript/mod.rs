@@ -115,7 +115,14 @@ fn import(
     }
     let project = Project::of(probe, source, folder);
     let mut conditions = vec!["default", "types"];
-    conditions.push(if reference.kind() == ReferenceKind::Require { "require" } else { "import" });
+    let follows_node = project.as_ref().is_some_and(|it| it.follows_node);
+    let is_required = match reference.kind() {
+        ReferenceKind::Require => true,
+        ReferenceKind::DynamicImport => false,
+        _ => follows_node && is_common_js(probe, source, folder),
+    };
+    conditions.push(if is_required { "require" } else { "import" });
+    conditions.extend(follows_node.then_some("node"));
     conditions.extend(project.iter().flat_map(|it| &it.conditions).map(String::as_str));
 
     let aliased = match project.as_ref().and_then(|project| project.load(probe, folder, specifier))
@@ -185,4 +192,14 @@ fn is_built_in(specifier: &str) -> bool {
         "util/types", "v8", "vm", "wasi", "worker_threads", "zlib",
     ];
     MODULES.contains(&specifier)
+}
+
+/// Whether a file's imports are compiled to `require`, by its extension or else by its package.
+fn is_common_js(probe: &mut Probe<'_>, source: &WorkspacePath, folder: &WorkspacePath) -> bool {
+    match source.name().rsplit('.').next() {
+        Some("cjs" | "cts") => true,
+        Some("mjs" | "mts") => false,
+        _ => Package::nearest(probe, folder)
+            .is_none_or(|it| it.manifest.module_type.as_deref() != Some("module")),
+    }
 }

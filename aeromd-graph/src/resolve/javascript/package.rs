@@ -28,6 +28,8 @@ pub(super) struct Manifest {
     #[serde(deserialize_with = "lenient")]
     pub(super) workspaces: Option<Declared>,
     pub(super) jest: serde_json::Value,
+    #[serde(deserialize_with = "lenient", rename = "type")]
+    pub(super) module_type: Option<String>,
     #[serde(deserialize_with = "lenient")]
     exports: Option<Target>,
     #[serde(deserialize_with = "lenient")]
@@ -75,6 +77,20 @@ impl Package {
         self.manifest.name.as_deref() == Some(name) && self.manifest.exports.is_some()
     }
 
+    /// The path that its `exports` give to a subpath such as `./base`.
+    pub(super) fn exported_path(&self, subpath: &str) -> Option<String> {
+        self.manifest
+            .exports
+            .as_ref()?
+            .lookup(subpath, &["default", "require", "node"])?
+            .into_iter()
+            .next()
+    }
+
+    pub(super) fn unbuilt_main(&self, probe: &mut Probe<'_>) -> Option<Outcome> {
+        self.unbuilt(probe, self.manifest.main.as_ref()?)
+    }
+
     /// The file that the package offers under `subpath`, which is empty or starts with `/`.
     pub(super) fn entry(
         &self,
@@ -101,9 +117,7 @@ impl Package {
                 .filter(|found| found.target().is_some())
                 .or_else(|| self.load(probe, &subpath, rule))
                 .or_else(|| self.main(probe, rule).filter(|_| subpath == "."))
-                .or_else(|| {
-                    self.unbuilt(probe, self.manifest.main.as_ref().filter(|_| subpath == ".")?)
-                }),
+                .or_else(|| self.unbuilt_main(probe).filter(|_| subpath == ".")),
         }
         .unwrap_or(Outcome::Missing)
     }

@@ -36,6 +36,7 @@ struct Options {
     out_dir: Setting<String>,
     declaration_dir: Setting<String>,
     custom_conditions: Setting<Vec<String>>,
+    module: Setting<String>,
     module_resolution: Setting<String>,
     module_suffixes: Setting<Vec<String>>,
 }
@@ -71,6 +72,8 @@ struct ProjectReference {
 pub(super) struct Project {
     pub(super) conditions: Vec<String>,
     pub(super) suffixes: Vec<String>,
+    /// Whether it resolves as Node does, where a file's own module format chooses the conditions.
+    pub(super) follows_node: bool,
     folder: WorkspacePath,
     /// It looks everywhere for TypeScript, installed packages too, before it looks for JavaScript.
     is_node10: bool,
@@ -169,6 +172,12 @@ impl Project {
             is_node10: chain
                 .option(|it| &it.module_resolution)
                 .is_some_and(|(_, mode)| matches!(mode.to_lowercase().as_str(), "node" | "node10")),
+            follows_node: (chain
+                .option(|it| &it.module_resolution)
+                .or(chain.option(|it| &it.module)))
+            .is_some_and(|(_, mode)| {
+                matches!(mode.to_lowercase().as_str(), "node16" | "node18" | "node20" | "nodenext")
+            }),
             base_url: dir(|it| &it.base_url),
             paths: paths.map(|(_, paths)| paths.clone()).unwrap_or_default(),
             paths_folder: paths.map_or(&folder, |(base, _)| base).clone(),
@@ -335,7 +344,12 @@ fn locate_base(
         (folder.clone(), base.clone())
     } else {
         let (name, subpath) = split_name(&base);
-        (workspaces::named(probe, folder, name).first()?.folder.clone(), format!(".{subpath}"))
+        let (package, subpath) =
+            (workspaces::named(probe, folder, name).into_iter().next()?, format!(".{subpath}"));
+        (
+            package.folder.clone(),
+            package.exported_path(&subpath).filter(|it| it.ends_with(".json")).unwrap_or(subpath),
+        )
     };
     let mut candidates = ["", ".json", "/tsconfig.json"].into_iter();
     let found = candidates.find_map(|ending| {

@@ -37,7 +37,9 @@ pub(super) fn load(
     let members = match protocol {
         // With a version, this asks for the published package, and matches no member's name.
         "npm" => named(probe, folder, wanted),
-        "workspace" | "link" | "file" | "portal" if wanted.starts_with('.') => {
+        "workspace" | "link" | "file" | "portal"
+            if wanted.starts_with('.') || protocol != "workspace" =>
+        {
             Vec::from_iter(stating.join(wanted).and_then(|place| Package::at(probe, &place)))
         }
         "workspace" => {

@@ -155,6 +155,19 @@ impl<'a> Importer<'a> {
         path.source_roots
             .iter()
             .find_map(|root| import.found_in(probe, root, Rule::SourceRoot))
+            .or_else(|| {
+                path.packages.iter().find_map(|(name, folder)| {
+                    let rest = import
+                        .module
+                        .strip_prefix(name)
+                        .filter(|it| it.is_empty() || it.starts_with('.'))?;
+                    Import { module: rest.trim_start_matches('.'), ..import }.found_in(
+                        probe,
+                        folder,
+                        Rule::SourceRoot,
+                    )
+                })
+            })
             .or_else(|| in_named_root(probe, import, &self.folder.root(), Rule::SourceRoot))
             .or_else(|| match path.script_folder.as_ref()? {
                 // It gets itself if it is run by its path, and else the library that it is named for.

@@ -20,7 +20,11 @@ const KEYS: &[&str] = &[
     "mypy.mypy_path",
 ];
 
-pub(super) struct NamedRoots(pub(super) Vec<WorkspacePath>);
+pub(super) struct NamedRoots {
+    pub(super) roots: Vec<WorkspacePath>,
+    /// The packages whose folders have other names than they do.
+    pub(super) packages: Vec<(String, WorkspacePath)>,
+}
 
 /// Those that the files in one folder name.
 pub(super) fn named_roots(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Arc<NamedRoots> {
@@ -43,8 +47,48 @@ pub(super) fn named_roots(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Arc<
                     .flat_map(|text| in_ini(text)),
             );
         }
-        NamedRoots(paths.iter().filter_map(|path| folder.join(path)).collect())
+        let pytest = folder
+            .join("pytest.toml")
+            .and_then(|it| probe.read(&it))
+            .map(|it| Format::Toml.read(&it).value);
+        paths.extend(
+            pytest.iter().flat_map(|it| it.get("pytest.pythonpath").texts()).map(String::from),
+        );
+        let (of_all, packages): (Vec<_>, Vec<_>) =
+            package_folders(probe, folder).into_iter().partition(|it| it.0.is_empty());
+        let roots = paths
+            .iter()
+            .filter_map(|path| folder.join(path))
+            .chain(of_all.into_iter().map(|it| it.1));
+        NamedRoots { roots: roots.collect(), packages }
     })
+}
+
+/// Setuptools' `package_dir`, in each of its three forms. The empty name stands for every package.
+fn package_folders(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Vec<(String, WorkspacePath)> {
+    let mut read = |name| probe.read(&folder.join(name)?);
+    let project = read("pyproject.toml").map(|it| Format::Toml.read(&it).value).unwrap_or_default();
+    let in_script = read("setup.py").and_then(|script| {
+        let table =
+            script.split_once("package_dir")?.1.trim_start_matches([' ', '=']).strip_prefix('{')?;
+        Some(
+            Format::Json
+                .read(&format!("{{{}}}", table.split('}').next()?.replace('\'', "\"")))
+                .value,
+        )
+    });
+    let settings = read("setup.cfg").map(|it| Format::Ini.read(&it).value).unwrap_or_default();
+    let tables = [project.get("tool.setuptools.package-dir")].into_iter().chain(&in_script);
+    let pairs =
+        tables.flat_map(Literal::entries).filter_map(|(name, path)| Some((name, path.text()?)));
+    let lines = settings
+        .anywhere("package_dir")
+        .flat_map(Literal::texts)
+        .filter_map(|it| it.split_once('='));
+    pairs
+        .chain(lines)
+        .filter_map(|(name, path)| Some((name.trim().into(), folder.join(path.trim())?)))
+        .collect()
 }
 
 fn in_pyproject(probe: &mut Probe<'_>, file: &WorkspacePath) -> Option<Vec<String>> {
@@ -59,8 +103,7 @@ fn in_pyproject(probe: &mut Probe<'_>, file: &WorkspacePath) -> Option<Vec<Strin
         .get("hatch.build.targets.wheel.packages")
         .texts()
         .filter_map(|it| Some(it.rsplit_once('/')?.0));
-    let of_all = tool.get("setuptools.package-dir").field("").text();
-    Some(listed.chain(of_packages).chain(above_packages).chain(of_all).map(String::from).collect())
+    Some(listed.chain(of_packages).chain(above_packages).map(String::from).collect())
 }
 
 /// `pythonpath`, `where`, and the `=src` of `package_dir`.
@@ -68,6 +111,5 @@ fn in_ini(text: &str) -> Vec<String> {
     let settings = Format::Ini.read(text).value;
     let lines = |key| settings.anywhere(key).flat_map(Literal::texts);
     let listed = lines("pythonpath").chain(lines("where")).flat_map(str::split_whitespace);
-    let of_all = lines("package_dir").filter_map(|line| Some(line.strip_prefix('=')?.trim()));
-    listed.chain(of_all).map(String::from).collect()
+    listed.map(String::from).collect()
 }

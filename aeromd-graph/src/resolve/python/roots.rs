@@ -15,6 +15,8 @@ pub(super) struct SearchPath {
     pub(super) source_roots: Vec<WorkspacePath>,
     /// The folder itself, if it is neither a package nor a source root.
     pub(super) script_folder: Option<WorkspacePath>,
+    /// The packages whose folders have other names than they do, the nearest project's first.
+    pub(super) packages: Vec<(String, WorkspacePath)>,
 }
 
 impl SearchPath {
@@ -22,11 +24,15 @@ impl SearchPath {
         probe.remember(folder, |probe| {
             let mut source_roots: Vec<_> =
                 folder.ancestors().filter(|it| offer(probe, it) != Offer::Nothing).collect();
-            for named in folder.ancestors().flat_map(|it| named_roots(probe, &it).0.clone()) {
+            for named in folder.ancestors().flat_map(|it| named_roots(probe, &it).roots.clone()) {
                 source_roots.extend((!source_roots.contains(&named)).then_some(named));
             }
             let is_script_folder = !source_roots.contains(folder) && !is_package(probe, folder);
-            Self { source_roots, script_folder: is_script_folder.then(|| folder.clone()) }
+            let packages = folder
+                .ancestors()
+                .flat_map(|it| named_roots(probe, &it).packages.clone())
+                .collect();
+            Self { source_roots, packages, script_folder: is_script_folder.then(|| folder.clone()) }
         })
     }
 }
@@ -58,7 +64,7 @@ pub(super) fn is_declared(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool
     let project = folder.parent().filter(|_| folder.name() == "src");
     is_project(probe, folder)
         || project.is_some_and(|it| is_project(probe, &it))
-        || folder.ancestors().any(|it| named_roots(probe, &it).0.contains(folder))
+        || folder.ancestors().any(|it| named_roots(probe, &it).roots.contains(folder))
 }
 
 fn is_project(probe: &mut Probe<'_>, folder: &WorkspacePath) -> bool {
@@ -81,7 +87,13 @@ pub(super) fn own_package(
     let (root, package) = roots
         .filter_map(|root| Some((root, root.join(name)?)))
         .find(|(_, it)| is_package(probe, it))?;
-    (offer(probe, root) == Offer::Everything || folder.below(&package).is_some()).then_some(package)
+    // Elsewhere a package can be a stand-in for a library of its name.
+    let holds_sources = matches!(root.name(), "lib" | "libs" | "packages" | "python" | "src")
+        && package.join("__init__.py").is_some_and(|it| {
+            crate::FileCategory::of(&it).is_none() && crate::Role::of(&it) == crate::Role::Code
+        });
+    (offer(probe, root) == Offer::Everything || folder.below(&package).is_some() || holds_sources)
+        .then_some(package)
 }
 
 /// The source roots that offer the top-level `name` to everyone. Those below a package are

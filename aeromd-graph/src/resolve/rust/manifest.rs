@@ -53,6 +53,7 @@ struct Package {
     name: String,
     edition: Option<Lenient<String>>,
     build: Option<Lenient<String>>,
+    workspace: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -110,7 +111,9 @@ impl Manifest {
         probe: &mut Probe<'_>,
         folder: &WorkspacePath,
     ) -> BTreeMap<String, Option<WorkspacePath>> {
-        let mut above = folder.ancestors().map(|it| (Self::of(probe, &it), it));
+        let named = self.package.workspace.as_ref().and_then(|it| probe.join(folder, it));
+        let mut above =
+            named.into_iter().chain(folder.ancestors()).map(|it| (Self::of(probe, &it), it));
         let top = above.find(|(manifest, _)| manifest.workspace.is_some());
         let (top, top_folder) = top.as_ref().map_or((self, folder), |(it, at)| (&**it, at));
         let shared = top.workspace.iter().map(|it| &it.dependencies).chain(top.patch.values());

@@ -55,7 +55,9 @@ impl Home {
         let names: Vec<_> = declaration.names().iter().map(|name| name.as_str()).collect();
         let inline = names[..names.len().saturating_sub(1)].join("/");
         let is_by_path = declaration.notation() == Notation::RustFile;
-        let is_beside = self.owns_folder || (is_by_path && inline.is_empty());
+        let is_beside = self.owns_folder
+            || (is_by_path && inline.is_empty())
+            || (!is_by_path && declaration.target().starts_with("../"));
         let own = if is_beside { "" } else { self.file.name().trim_end_matches(".rs") };
         let stem = format!("../{own}/{inline}/{}", declaration.target());
 

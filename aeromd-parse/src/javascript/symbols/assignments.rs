@@ -89,7 +89,11 @@ impl Reader<'_, '_> {
         let id = self.documented(members, name, Kind::Function, whole);
         self.out.file[id].set(Flag::Static, prototype.is_none());
         let this = if prototype.is_some() { instance } else { class };
-        self.function(id, right, if right.kind() == "arrow_function" { outer.this } else { this });
+        self.documented_function(
+            id,
+            right,
+            if right.kind() == "arrow_function" { outer.this } else { this },
+        );
         Some(id)
     }
 }

@@ -34,7 +34,7 @@ impl Reader<'_, '_> {
         let id = self.documented(self.out.at.scope, name, kind, whole);
         let outer = self.out.at;
         match kind {
-            Kind::Function => self.function(id, node, ExprId::UNKNOWN),
+            Kind::Function => self.documented_function(id, node, ExprId::UNKNOWN),
             Kind::Class | Kind::Interface => self.class(id, node),
             Kind::TypeAlias => {
                 self.type_parameters(id, node);
@@ -47,6 +47,9 @@ impl Reader<'_, '_> {
                 if let Some(body) = node.field("body") {
                     self.out.ends_signature(id, body);
                     self.children(body);
+                    if name.kind() == "string" {
+                        self.augment(name, body);
+                    }
                 }
             }
         }
@@ -65,6 +68,10 @@ impl Reader<'_, '_> {
         let above = whole.earlier().find(|it| !matches!(it.kind(), "decorator" | ";"));
         let is_doc = |it: &Node<'_>| it.is_comment() && it.text().starts_with("/**");
         self.out.file[id].doc = above.filter(is_doc).map(Node::span);
+        if let Some(comment) = above.filter(|it| is_doc(it) && !self.is_typed) {
+            let tags = self.typed_tags(comment);
+            self.tags.insert(id, tags);
+        }
         id
     }
 
@@ -101,12 +108,44 @@ impl Reader<'_, '_> {
             self.out.file[id].set(Flag::Callable, is_function(value));
             self.out.ends_signature(id, value.field("body").unwrap_or(value));
         }
-        let (annotation, value) = (self.annotation(annotation), value.map(|it| self.read(it)));
+        self.keys_of = None;
+        let (written, node) = (annotation, value);
+        let annotation = self.annotation(annotation);
+        self.keys_of_record(written, node);
+        let value = value.map(|it| self.read(it));
+        let annotation = annotation.or_else(|| self.documented_type(id, value));
+        // The comment above `const fire = (heat) => {}` speaks of the function's parameters.
+        if let Some(&Expr::Declared(function)) = value.map(|it| &self.out.file[it])
+            && self.out.file[id].is(Flag::Callable)
+        {
+            self.out.file[function].doc = self.out.file[id].doc;
+        }
         if let Some((value, annotation)) = value.zip(annotation) {
             self.out.expect(value, Expr::Typed(annotation));
         }
         (self.out.file[id].annotation, self.out.file[id].value) = (annotation, value);
         id
+    }
+
+    /// The keys of an object whose type is `Record<keyof T, V>` name the members of `T`.
+    fn keys_of_record(&mut self, annotation: Option<Node<'_>>, value: Option<Node<'_>>) {
+        let is_record = annotation.is_some_and(|it| {
+            it.text().contains("Record<keyof ") && it.text().matches("keyof").count() == 1
+        });
+        let Some((of, object)) =
+            self.keys_of.take().zip(value).filter(|it| is_record && it.1.kind() == "object")
+        else {
+            return;
+        };
+        let of = self.out.add(Expr::Typed(of));
+        for key in object
+            .children()
+            .filter_map(|it| it.field("key"))
+            .filter(|it| it.kind() == "property_identifier")
+        {
+            self.taken(of, key);
+            self.out.amend(|found| found.is_tentative = true);
+        }
     }
 
     /// Reads the signature and the body of a function, a method or a function type.
@@ -277,7 +316,7 @@ impl Reader<'_, '_> {
         self.decorators(node);
         self.out.file[id].set(Flag::Getter, node.has("get"));
         self.out.file[id].set(Flag::Setter, node.has("set"));
-        self.function(id, node, self.out.at.this);
+        self.documented_function(id, node, self.out.at.this);
         Some(id)
     }
 

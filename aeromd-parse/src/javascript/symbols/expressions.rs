@@ -121,7 +121,10 @@ impl Reader<'_, '_> {
         let is_new = node.kind() == "new_expression";
         let kind = if is_new { UseKind::Construction } else { kind };
         let callee = node.field("function").or(node.field("constructor"));
+        let loader = callee.and_then(|it| it.field("function")).filter(|it| it.text() == "require");
         let callee = callee.map_or(ExprId::UNKNOWN, |it| self.reference(it, kind));
+        // In `require("m")()` no other token stands for what is called.
+        loader.map(|token| self.out.used(token, callee, kind));
         let callee = self.applied(callee, node);
         let arguments: Vec<_> = match node.field("arguments") {
             Some(list) if list.kind() == "arguments" => {
@@ -130,7 +133,9 @@ impl Reader<'_, '_> {
             Some(template) => vec![self.unknown(Some(template)), self.out.add(Expr::Spread)],
             None => Vec::new(),
         };
-        self.out.call(callee, &arguments, is_new)
+        let call = self.out.call(callee, &arguments, is_new);
+        self.mock_factory(node, &arguments);
+        call
     }
 
     fn argument(&mut self, node: Node<'_>) -> ExprId {

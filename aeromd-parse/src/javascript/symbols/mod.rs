@@ -3,25 +3,36 @@
 mod assignments;
 mod declarations;
 mod expressions;
+mod jsdoc;
 mod modules;
 mod types;
 
 use crate::Dialect;
-use crate::symbols::{Builder, ELEMENT, Expr, ExprId, GUARD, Kind, Node, ScopeId, Tests};
+use crate::symbols::{Builder, DeclId, ELEMENT, Expr, ExprId, GUARD, Kind, Node, ScopeId, Tests};
 
 pub(super) fn lower(root: Node<'_>, dialect: Dialect, out: &mut Builder<'_>) {
-    let mut reader = Reader { out, is_typed: dialect != Dialect::JavaScript };
+    let mut reader = Reader {
+        out,
+        is_typed: dialect != Dialect::JavaScript,
+        tags: Default::default(),
+        keys_of: None,
+    };
     reader.start_module(root, dialect);
     reader.children(root);
     for comment in root.descendants().filter(|it| it.is_comment()) {
         reader.doc_links(comment);
         reader.doc_types(comment);
+        reader.imported_types(comment);
     }
 }
 
 struct Reader<'a, 'b> {
     out: &'a mut Builder<'b>,
     is_typed: bool,
+    /// The types that the doc comment of each open declaration gives.
+    tags: rustc_hash::FxHashMap<DeclId, Vec<jsdoc::Tag>>,
+    /// The type after the last `keyof`.
+    keys_of: Option<ExprId>,
 }
 
 impl Reader<'_, '_> {

@@ -2,7 +2,7 @@
 
 use super::{Reader, is_function, unquoted};
 use crate::Dialect;
-use crate::symbols::{DEFAULT, DeclId, Expr, ExprId, Kind, Node, ScopeId, UseKind, WHOLE};
+use crate::symbols::{DEFAULT, DeclId, Expr, ExprId, Flag, Kind, Node, ScopeId, UseKind, WHOLE};
 
 impl Reader<'_, '_> {
     pub(super) fn start_module(&mut self, root: Node<'_>, dialect: Dialect) {
@@ -152,7 +152,16 @@ impl Reader<'_, '_> {
     ) -> Option<DeclId> {
         let (exports, name) = (self.out.file.exports, left.field("property")?);
         let id = if left.text() == "module.exports" {
-            let value = self.read(right);
+            let (first, value) = (self.out.count(), self.read(right));
+            let object = if let Expr::Declared(it) = self.out.file[value] {
+                self.out.file[it].members
+            } else {
+                None
+            };
+            for key in self.out.declared_since(first).filter(|_| right.kind() == "object") {
+                let is_own = Some(self.out.file[key].scope) == object;
+                self.out.file[key].set(Flag::Exports, is_own);
+            }
             self.label(name, value, whole);
             self.export_as(exports, WHOLE, value, whole)
         } else if matches!(left.field("object")?.text(), "exports" | "module.exports") {
@@ -172,6 +181,42 @@ impl Reader<'_, '_> {
         }
         let module = self.out.module(argument_of(call, "import")?);
         Some(self.out.standard("Promise", &[module]))
+    }
+
+    /// The keys of the object in `vi.mock("m", () => ({ total }))` are the exports of that module.
+    pub(super) fn mock_factory(&mut self, call: Node<'_>, arguments: &[ExprId]) {
+        const MOCKERS: &[&str] =
+            &["jest.doMock", "jest.mock", "jest.unstable_mockModule", "vi.doMock", "vi.mock"];
+        let callee = call.field("function").map(Node::text).filter(|it| MOCKERS.contains(it));
+        let Some((spelling, &factory)) =
+            callee.and_then(|it| argument_of(call, it)).zip(arguments.get(1))
+        else {
+            return;
+        };
+        let Expr::Declared(factory) = self.out.file[factory] else { return };
+        let mut made = self.out.file[factory].value.unwrap_or_default();
+        // An asynchronous factory returns a promise of it.
+        if let Expr::Standard { arguments, .. } = &self.out.file[made]
+            && let Some(&Expr::Awaited(inner)) = arguments.first().map(|&it| &self.out.file[it])
+        {
+            made = inner;
+        }
+        let module = Expr::Module(self.out.name(spelling));
+        self.out.expect(made, module);
+    }
+
+    /// What `declare module "m" { interface Pot {} }` declares is a part of that module's own.
+    pub(super) fn augment(&mut self, name: Node<'_>, body: Node<'_>) {
+        let module = self.out.module(unquoted(name));
+        let declarations = body.children().map(|it| it.field("declaration").unwrap_or(it));
+        for own in declarations
+            .filter(|it| it.kind() == "interface_declaration")
+            .filter_map(|it| it.field("name"))
+        {
+            let member = self.out.member(module, own.text());
+            self.out.used(own, member, UseKind::Mention);
+            self.out.amend(|found| found.kind = UseKind::Import);
+        }
     }
 
     /// In a type, `import("m")` is the module itself.

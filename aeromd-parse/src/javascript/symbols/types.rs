@@ -113,7 +113,11 @@ impl Reader<'_, '_> {
                 self.out.standard(GUARD, &[shown])
             }
             "required_parameter" | "optional_parameter" => self.inner_type(node.field("type")),
-            "index_type_query" | "rest_type" | "asserts" | "ERROR" => {
+            "index_type_query" => {
+                self.keys_of = self.types(node).pop();
+                ExprId::UNKNOWN
+            }
+            "rest_type" | "asserts" | "ERROR" => {
                 self.types(node);
                 ExprId::UNKNOWN
             }
@@ -176,7 +180,16 @@ impl Reader<'_, '_> {
     /// `base` with the type arguments of `node`, if that has any.
     pub(super) fn applied(&mut self, base: ExprId, node: Node<'_>) -> ExprId {
         let Some(list) = node.field("type_arguments") else { return base };
-        let arguments = self.types(list).into();
+        let arguments: Box<[_]> = self.types(list).into();
+        let takes_keys = node.field("name").is_some_and(|it| matches!(it.text(), "Pick" | "Omit"));
+        if let Some((&of, keys)) =
+            arguments.first().zip(list.children().nth(1)).filter(|_| takes_keys)
+        {
+            let value = self.out.add(Expr::Typed(of));
+            for key in keys.descendants().filter(|it| it.kind() == "string") {
+                self.quoted_member(value, Some(key));
+            }
+        }
         self.out.add(Expr::Apply { base, arguments })
     }
 

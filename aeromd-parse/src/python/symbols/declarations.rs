@@ -64,16 +64,20 @@ impl Reader<'_, '_> {
     }
 
     fn class(&mut self, id: DeclId, node: Node<'_>) {
-        let base = |argument: Node<'_>| match argument.kind() {
-            "keyword_argument" => {
-                self.maybe(argument.field("value"));
-                None
-            }
-            _ => Some(self.type_as(argument, UseKind::Extends)),
-        };
-        let bases =
-            node.field("superclasses").into_iter().flat_map(Node::children).filter_map(base);
-        self.out.file[id].bases = bases.collect();
+        let arguments = node.field("superclasses").into_iter().flat_map(Node::children);
+        let (keywords, bases): (Vec<_>, Vec<_>) =
+            arguments.partition(|it| it.kind() == "keyword_argument");
+        let bases: Vec<_> =
+            bases.into_iter().map(|it| self.type_as(it, UseKind::Extends)).collect();
+        for keyword in keywords {
+            let base = self.out.add(Expr::ClassOf(bases.first().copied().unwrap_or_default()));
+            let callee = self.out.member(base, "__init_subclass__");
+            match keyword.field("name").map(Node::text) {
+                Some("metaclass") => self.read(keyword),
+                _ => self.argument(keyword, callee),
+            };
+        }
+        self.out.file[id].bases = bases.into();
         let members = self.out.new_scope(Some(id));
         (self.out.at.scope, self.out.at.hoisted, self.out.at.class) = (members, members, Some(id));
         if let Some(body) = node.field("body") {

@@ -1,5 +1,7 @@
 //! Expressions.
 
+use aeromd_core::words::is_word;
+
 use super::{Reader, last_name};
 use crate::symbols::{Expr, ExprId, Kind, Node, ScopeId, UseKind};
 
@@ -124,13 +126,48 @@ impl Reader<'_, '_> {
             _ => {}
         }
         let arguments: Vec<_> = written.iter().map(|&it| self.argument(it, callee)).collect();
+        let template =
+            function.filter(|_| last_name(node) == "format").and_then(|it| it.field("object"));
+        if let Some(template) =
+            template.filter(|it| it.kind() == "string" && !it.has("interpolation"))
+        {
+            self.format_fields(template, &arguments);
+        }
         match self.out.at.class.filter(|_| function.is_some_and(|it| it.text() == "super")) {
             Some(class) => self.out.add(Expr::Super(class)),
             None => self.out.call(callee, &arguments, false),
         }
     }
 
-    fn argument(&mut self, node: Node<'_>, callee: ExprId) -> ExprId {
+    /// The attributes in the fields of `"{0.glaze}".format(pot)`.
+    fn format_fields(&mut self, template: Node<'_>, arguments: &[ExprId]) {
+        let (text, mut unnumbered) = (template.text(), 0..);
+        let openers = text.match_indices('{').map(|it| it.0 + 1);
+        for start in
+            openers.filter(|&at| !text[at..].starts_with('{') && !text[..at].ends_with("{{"))
+        {
+            let field = text[start..].split(['}', '!', ':', '[']).next().unwrap_or_default();
+            let (first, attributes) = field.split_once('.').unwrap_or((field, ""));
+            let place = if first.is_empty() { unnumbered.next() } else { first.parse().ok() };
+            let by_name = |&argument: &ExprId| match self.out.file[argument] {
+                Expr::Named { name, value } if self.out.file[name] == first => Some(value),
+                _ => None,
+            };
+            let value = place.and_then(|it: usize| arguments.get(it).copied());
+            let mut value =
+                value.or_else(|| arguments.iter().find_map(by_name)).unwrap_or_default();
+            let mut at = start + first.len() + 1;
+            for name in
+                attributes.split('.').take_while(|it| !it.is_empty() && it.chars().all(is_word))
+            {
+                value = self.out.member(value, name);
+                self.out.used_at(name, template.span_of(at..at + name.len()), value, UseKind::Read);
+                at += name.len() + 1;
+            }
+        }
+    }
+
+    pub(super) fn argument(&mut self, node: Node<'_>, callee: ExprId) -> ExprId {
         let value = self.read(node);
         match (node.kind(), node.field("name")) {
             ("list_splat" | "dictionary_splat", _) => self.out.add(Expr::Spread),

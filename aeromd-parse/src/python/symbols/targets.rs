@@ -35,6 +35,12 @@ impl Reader<'_, '_> {
         }
         if let Some(id) = self.target(left, value, node) {
             self.out.file[id].annotation = self.out.file[id].annotation.or(annotation);
+            // In `a = b = 1`, the second name is no part of the first.
+            if right.is_some_and(|it| it.kind() == "assignment")
+                && self.out.file[id].span == node.span()
+            {
+                self.out.file[id].span = left.span();
+            }
         }
         value.unwrap_or_default()
     }

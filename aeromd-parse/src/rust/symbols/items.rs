@@ -63,7 +63,13 @@ impl Reader<'_, '_> {
         match node.kind() {
             "use_declaration" => {
                 let is_private = !node.has("visibility_modifier");
+                let first = self.out.count();
                 node.field("argument").inspect(|&tree| self.use_tree(None, tree, is_private));
+                let mut attributes = node.earlier().take_while(|it| it.kind() == "attribute_item");
+                let is_conditional = attributes.any(|it| it.text().starts_with("#[cfg("));
+                self.out
+                    .declared_since(first)
+                    .for_each(|it| self.out.file[it].set(Flag::Conditional, is_conditional));
             }
             "extern_crate_declaration" => {
                 let Some(name) = node.field("name") else { return true };
@@ -153,7 +159,7 @@ impl Reader<'_, '_> {
             [self.out.add(Expr::Apply { base, arguments: arguments.into() })].into();
     }
 
-    fn module(&mut self, id: DeclId, name: Node<'_>, body: Option<Node<'_>>) {
+    pub(super) fn module(&mut self, id: DeclId, name: Node<'_>, body: Option<Node<'_>>) {
         let name = name.text().trim_start_matches("r#");
         let Some(body) = body else {
             let inline: String = self.modules.iter().map(|it| format!("{}::", it.0)).collect();

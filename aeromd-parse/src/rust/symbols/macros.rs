@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Reader;
 use crate::Dialect;
-use crate::symbols::{ExprId, Fragment, Node, Space, UseKind};
+use crate::symbols::{ExprId, Flag, Fragment, Kind, Node, Space, UseKind};
 
 /// Each level of macro calls parses all that is inside it again.
 const DEEPEST: usize = 6;
@@ -121,6 +121,17 @@ impl Reader<'_, '_> {
                     })
                 }
                 "self" if kind != UseKind::Type => Some(self.out.named("self", token.span().start)),
+                "identifier"
+                    if before.ends_with("mod")
+                        && declares
+                        && after.starts_with(';')
+                        && self.macro_depth > 0 =>
+                {
+                    let id = self.out.declare(self.out.at.scope, token, Kind::Namespace, token);
+                    self.out.file[id].set(Flag::Apart, true);
+                    self.module(id, token, None);
+                    None
+                }
                 "identifier" if declares || is_key || before.ends_with(['$', '#', '\'']) => None,
                 "identifier" | "self" | "super" | "crate" | "metavariable" => {
                     let count = self.out.file.uses.len();

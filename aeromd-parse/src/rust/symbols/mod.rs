@@ -1,5 +1,6 @@
 //! Lowers Rust to declarations and uses. References are left out: `&T` has the members of `T`.
 
+mod doctests;
 mod expressions;
 mod items;
 mod macros;
@@ -10,7 +11,9 @@ mod types;
 use crate::symbols::{Builder, ExprId, Node, ScopeId};
 
 pub(super) fn lower(root: Node<'_>, out: &mut Builder<'_>) {
-    Reader { out, modules: Vec::new(), macro_depth: 0 }.statements(root);
+    let mut reader = Reader { out, modules: Vec::new(), macro_depth: 0 };
+    reader.statements(root);
+    reader.doctests(root);
 }
 
 struct Reader<'a, 'b> {

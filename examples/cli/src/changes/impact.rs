@@ -21,6 +21,9 @@ pub(crate) struct Options {
     /// Print only the paths of the tests, likeliest first, for a test runner
     #[arg(long, conflicts_with = "format")]
     tests: bool,
+    /// Print only the folders of the packages that are affected
+    #[arg(long, conflicts_with_all = ["format", "tests"])]
+    packages: bool,
     /// How many files of each kind to show [default: 10 as text, and otherwise all]
     #[arg(long, short = 'n', value_name = "COUNT")]
     max_results: Option<usize>,
@@ -34,7 +37,11 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     let targets: Vec<_> =
         options.targets.iter().map(|it| working_directory.target(&snapshot, it)).collect();
     let mut impact = snapshot.impact_since(options.since.as_deref(), &targets)?;
-    if options.tests {
+    if options.packages {
+        let shown = impact.packages.iter().map(|it| working_directory.shown(it));
+        let mut folders = shown.map(|it| if it.is_empty() { ".".into() } else { printable(it) });
+        output::print(|out| folders.try_for_each(|it| writeln!(out, "{it}")))?;
+    } else if options.tests {
         let mut tests = impact.tests.iter().take(options.max_results.unwrap_or(usize::MAX));
         output::print(|out| {
             tests.try_for_each(|it| {
@@ -87,11 +94,20 @@ fn write_text(
             names(&file.symbols)
         )
     };
-    let lists =
-        [("Code", &impact.code), ("Tests", &impact.tests), ("Documents", &impact.documents)];
-    lists
-        .into_iter()
-        .try_for_each(|(title, files)| write_list(out, title, files.iter().map(describe), shown))
+    let is_of_a_symbol = impact.broken.is_empty()
+        && matches!(&impact.changed[..], [only] if only.symbols.len() == 1);
+    let has_a_use = is_of_a_symbol && impact.tests.iter().any(|it| it.line.is_some());
+    let (tests, further): (Vec<_>, Vec<_>) =
+        impact.tests.iter().partition(|it| !has_a_use || it.line.is_some());
+    let lists = [
+        ("Code", Vec::from_iter(&impact.code)),
+        ("Tests", tests),
+        ("Tests that may only load its file", further),
+        ("Documents", Vec::from_iter(&impact.documents)),
+    ];
+    lists.into_iter().try_for_each(|(title, files)| {
+        write_list(out, title, files.into_iter().map(describe), shown)
+    })
 }
 
 fn write_list(

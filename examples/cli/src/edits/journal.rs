@@ -52,7 +52,7 @@ fn settle(
         )?,
         Format::Text => super::print_diff(&diff)?,
     }
-    super::print_concerns(&concerns, &working_directory);
+    super::doubts::print(&concerns, &working_directory);
     for kept in applied.iter().flat_map(|it| &it.kept) {
         output::note(format_args!("{kept}: warning: it has changed since, and is left as it is"));
     }

@@ -1,11 +1,13 @@
 //! `aeromd rename` and `aeromd mv`, which show a plan and can write it.
 
+mod doubts;
 pub(crate) mod journal;
+mod verify;
 
 use std::process::ExitCode;
 
-use aeromd::ide::{self, Concern, Include, Preview};
-use aeromd::{Edit, Range, Workspace, WorkspacePath};
+use aeromd::ide::{Concern, Doubts, Include, Preview};
+use aeromd::{Edit, Range, Snapshot, Workspace, WorkspacePath};
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::json;
@@ -21,11 +23,11 @@ pub(crate) struct RenameOptions {
     /// A name such as `Cart.add`, an id, `PAGE#HEADING`, or the `PATH:LINE:COLUMN` of a name or a link
     name: String,
     new_name: String,
-    /// Also rename the unconfirmed sites: all, or those in this file or on this line
-    #[arg(long, value_name = "PATH[:LINE]", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    /// Also rename doubts: all, or those of a reason, a file, a folder or `PATH:LINE`
+    #[arg(long, value_name = "DOUBTS", num_args = 0..=1, require_equals = true, default_missing_value = "")]
     include: Vec<String>,
     #[command(flatten)]
-    outcome: Outcome,
+    judgement: Judgement,
 }
 
 #[derive(Args)]
@@ -35,6 +37,21 @@ pub(crate) struct MoveOptions {
     from: Vec<String>,
     /// The new path, or a folder to move them into
     to: String,
+    #[command(flatten)]
+    judgement: Judgement,
+}
+
+#[derive(Args)]
+struct Judgement {
+    /// Take doubts as looked at, and leave them: all, or those of a reason, a file, a folder or `PATH:LINE`
+    #[arg(long, value_name = "DOUBTS", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    accept: Vec<String>,
+    /// Ask about each doubt in turn
+    #[arg(long, short)]
+    interactive: bool,
+    /// After writing, run this shell command, and take the plan back if it fails
+    #[arg(long, value_name = "COMMAND", requires = "write")]
+    verify: Option<String>,
     #[command(flatten)]
     outcome: Outcome,
 }
@@ -66,24 +83,24 @@ pub(crate) fn rename(
     };
 
     let mut preview = plan(Include::None)?;
-    if !options.include.is_empty() {
-        let is_wanted = |path: &WorkspacePath, line: u32| {
-            let names = [
-                String::new(),
-                working_directory.shown(path),
-                format!("{}:{}", working_directory.shown(path), line + 1),
-            ];
-            options.include.iter().any(|it| names.contains(it))
-        };
-        let wanted = preview.unconfirmed.iter().filter_map(|site| match &site.document {
-            ide::Document::Path(path) if is_wanted(path, site.range.start.line) => {
-                Some((path.clone(), site.range.start))
-            }
-            _ => None,
-        });
-        preview = plan(Include::At(wanted.collect()))?;
+    let typed = options
+        .include
+        .iter()
+        .map(|it| doubts::chosen(it, &preview, &snapshot, &working_directory));
+    let mut included = typed.collect::<Result<Vec<_>, _>>()?;
+    let [more, accepted] =
+        options.judgement.choices(&preview, &included, true, (&snapshot, &working_directory))?;
+    included.extend(more);
+    if !included.is_empty() {
+        let wanted = preview
+            .concerns
+            .iter()
+            .filter(|concern| included.iter().any(|it| it.contains(concern)));
+        preview = plan(Include::At(
+            wanted.filter_map(|it| Some((it.path.clone(), it.range?.start))).collect(),
+        ))?;
     }
-    options.outcome.conclude(workspace, &working_directory, &preview)
+    options.judgement.conclude(workspace, &working_directory, preview, &accepted)
 }
 
 pub(crate) fn relocate(
@@ -106,44 +123,79 @@ pub(crate) fn relocate(
     let are_made = moves.iter().all(|(from, to)| !snapshot.exists(from) && snapshot.exists(to));
     let edit = if are_made { Edit::made_moves(moves) } else { Edit::moves(moves) };
     let preview = Bar::during(&snapshot, |it| it.plan(edit))?;
-    options.outcome.conclude(workspace, &working_directory, &preview)
+    let [_, accepted] =
+        options.judgement.choices(&preview, &[], false, (&snapshot, &working_directory))?;
+    options.judgement.conclude(workspace, &working_directory, preview, &accepted)
 }
 
-impl Outcome {
+impl Judgement {
+    /// The doubts to change too, and those to leave. None that is `included` is asked about.
+    fn choices(
+        &self,
+        preview: &Preview,
+        included: &[Doubts],
+        can_change: bool,
+        (snapshot, working_directory): (&Snapshot, &WorkingDirectory),
+    ) -> Result<[Vec<Doubts>; 2], Failure> {
+        let typed =
+            self.accept.iter().map(|it| doubts::chosen(it, preview, snapshot, working_directory));
+        let accepted = typed.collect::<Result<Vec<_>, _>>()?;
+        if !self.interactive {
+            return Ok([Vec::new(), accepted]);
+        }
+        let mut open = preview.clone();
+        open.concerns
+            .retain(|concern| !included.iter().chain(&accepted).any(|it| it.contains(concern)));
+        let [changed, left] = doubts::ask(&open, can_change, working_directory)?;
+        Ok([changed, [accepted, left].concat()])
+    }
+
     fn conclude(
         &self,
         workspace: &mut Workspace,
         working_directory: &WorkingDirectory,
-        preview: &Preview,
+        mut preview: Preview,
+        accepted: &[Doubts],
     ) -> Result<ExitCode, Failure> {
-        let is_refused = self.refuses(&preview.concerns);
-        let written = (self.write && !is_refused).then(|| workspace.write(&preview.plan));
-        let applied = written.transpose()?.map(|it| it.files);
-        let code = if is_refused { ExitCode::FAILURE } else { ExitCode::SUCCESS };
-        if let Format::Json = self.format {
+        accepted.iter().try_for_each(|it| preview.accept(it)).map_err(aeromd::Error::from)?;
+        let (outcome, is_refused) = (&self.outcome, self.outcome.refuses(&preview.concerns));
+        let written = (outcome.write && !is_refused).then(|| workspace.write(&preview.plan));
+        let mut applied = written.transpose()?.map(|it| it.files);
+        let command = self.verify.as_ref().filter(|_| applied.is_some());
+        let verified = command.map(|it| verify::passes(it, workspace)).transpose()?;
+        applied.take_if(|_| verified == Some(false));
+        let code = if is_refused || verified == Some(false) {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        };
+        if let Format::Json = outcome.format {
             output::print_json(&json!({
                 "plan": preview.plan, "diff": preview.diff, "complete": preview.is_complete(),
-                "concerns": preview.concerns, "unconfirmed": preview.unconfirmed,
-                "mentions": preview.mentions, "applied": applied,
+                "concerns": preview.concerns, "accepted": preview.accepted, "unconfirmed": preview.unconfirmed,
+                "mentions": preview.mentions, "applied": applied, "verified": verified,
             }))?;
             return Ok(code);
         }
         print_diff(&preview.diff)?;
-        print_what_is_left(preview, working_directory);
+        print_what_is_left(&preview, working_directory);
         let files = counted(
             preview.diff.lines().filter(|it| it.starts_with("diff --git ")).count(),
             "file",
         );
-        let left = completeness(&preview.concerns);
+        let left = completeness(&preview);
         output::note(match applied {
             Some(_) => format!("changed {files}; {left}; `aeromd undo --write` takes it back"),
+            None if verified.is_some() => "nothing is left changed".into(),
             None => {
-                format!("would change {files}; {left}; {}", self.how_to_write(&preview.concerns))
+                format!("would change {files}; {left}; {}", outcome.how_to_write(&preview.concerns))
             }
         });
         Ok(code)
     }
+}
 
+impl Outcome {
     /// Whether a write was asked for, and these concerns stop it.
     fn refuses(&self, concerns: &[Concern]) -> bool {
         self.write && !self.allow_incomplete && !concerns.is_empty()
@@ -160,10 +212,14 @@ impl Outcome {
     }
 }
 
-fn completeness(concerns: &[Concern]) -> String {
-    match concerns.len() {
-        0 => "complete".into(),
-        count => format!("incomplete: {} to look at", counted(count, "place")),
+fn completeness(preview: &Preview) -> String {
+    let accepted = match preview.accepted.len() {
+        0 => String::new(),
+        count => format!(", with {} accepted and not proved", counted(count, "doubt")),
+    };
+    match preview.concerns.len() {
+        0 => format!("complete{accepted}"),
+        count => format!("incomplete: {} to look at{accepted}", counted(count, "place")),
     }
 }
 
@@ -196,18 +252,9 @@ fn place(
     format!("{}{}", if path.is_empty() { "." } else { &path }, at.unwrap_or_default())
 }
 
-fn print_concerns(concerns: &[Concern], working_directory: &WorkingDirectory) {
-    for Concern { path, range, message, .. } in concerns {
-        output::note(format_args!(
-            "{}: warning: {message}",
-            place(working_directory, path, *range)
-        ));
-    }
-}
-
 fn print_what_is_left(preview: &Preview, working_directory: &WorkingDirectory) {
     const MENTIONS_SHOWN: usize = 10;
-    print_concerns(&preview.concerns, working_directory);
+    doubts::print(&preview.concerns, working_directory);
     for mention in preview.mentions.iter().take(MENTIONS_SHOWN) {
         output::note(format_args!(
             "{}: note: still says `{}`",

@@ -112,7 +112,8 @@ fn a_plan_shows_its_doubts_and_is_applied_by_its_id() {
         |tool, input| client.call(tool, &input)["content"][0]["text"].as_str().unwrap().to_owned();
     let doubtful = text("rename", json!({"symbol": "get_rate", "to": "rate"}));
     assert!(
-        doubtful.contains("? shop/cart.py:4\n") && doubtful.contains(": incomplete"),
+        doubtful.contains("? shop/cart.py:4 unresolved: other.get_rate()\n")
+            && doubtful.contains(": incomplete"),
         "{doubtful}"
     );
 

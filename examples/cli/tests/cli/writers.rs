@@ -16,7 +16,8 @@ const VAULT: &[(&str, &str)] = &[
     ("img/used.png", ""),
     ("img/spare.png", ""),
     ("img/back.png", ""),
-    ("theme.css", "a { background: url(img/back.png) }"),
+    ("img/old.png", ""),
+    ("theme.css", "a { background: url(img/back.png) } /* old.png */"),
 ];
 
 #[test]
@@ -25,7 +26,10 @@ fn each_list_is_printed_whole_and_as_json() {
     for (arguments, expected) in [
         (&["backlinks", "./notes/setup.md"][..], "README.md:1:1: [[setup#Linux]] #draft\n"),
         (&["backlinks", "notes/setup.md#Linux"], "README.md:1:1: [[setup#Linux]] #draft\n"),
-        (&["backlinks", "img/"], "notes/setup.md:2:1: ![[used.png]] #draft\n"),
+        (
+            &["backlinks", "img/"],
+            "notes/setup.md:2:1: ![[used.png]] #draft\ntheme.css:1:21: a { background: url(img/back.png) } /* old.png */\n",
+        ),
         (
             &["backlinks", "--tag", "draft"],
             "README.md:1:18: [[setup#Linux]] #draft\nnotes/setup.md:2:16: ![[used.png]] #draft\n",
@@ -44,7 +48,7 @@ fn each_list_is_printed_whole_and_as_json() {
         vault
             .run(&["unused"])
             .stderr
-            .contains("img/back.png: note: nothing links to it, but theme.css names it")
+            .contains("img/old.png: note: nothing links to it, but theme.css names it")
     );
 
     let from_inside = |arguments: &[&str]| {
@@ -56,7 +60,7 @@ fn each_list_is_printed_whole_and_as_json() {
     let unused = from_inside(&["unused", "../img/", "--format", "json"]).json();
     assert_eq!(
         unused["items"][0],
-        json!({"path": "../img/back.png", "namedIn": ["../theme.css"], "listedBy": null})
+        json!({"path": "../img/old.png", "namedIn": ["../theme.css"], "listedBy": null})
     );
 }
 

@@ -1,0 +1,99 @@
+//! What a plan repairs, or lists, beyond imports and bound uses.
+
+use crate::renames;
+use crate::repairs::{leaves, repairs};
+
+fn marked(sketch: &str) -> String {
+    format!("--- {}", sketch.replace('§', "«rate→share»"))
+}
+
+#[test]
+fn a_name_that_a_language_spells_in_an_unusual_place_is_renamed() {
+    for sketch in [
+        "a.js\nfunction §() {}\nmodule.exports = { § }\n--- b.js\nrequire('./a').§()",
+        "a.js\nclass § {}\n/** @param {§} it */\nfunction use(it) {}\nuse(new §())",
+        "a.ts\ntype A = { §: 1 }\ntype B = Omit<A, '§'>",
+        "a.ts\nexport interface § {}\n--- b.ts\nimport './a'\ndeclare module './a' { interface § { x: 1 } }",
+        "a.js\nexport const § = 1\n--- a.test.js\nimport { § } from './a'\njest.mock('./a', () => ({ §: 2 }))",
+        "a.py\nclass A:\n    § = 1\n    def show(self):\n        return '{0.§}'.format(self)",
+        "a.py\nclass A:\n    def __init_subclass__(cls, §): ...\nclass B(A, §=1): ...",
+        "a.py\n§ = other = 1\nprint(§)",
+        "k/a.py\ndef §(): ...\n--- k/__init__.py\n--- test_a.py\nfrom k.a import §\npatch('k.a.§')",
+    ] {
+        renames::leaves(("rate", "share"), &marked(sketch), &[]);
+    }
+}
+
+#[test]
+fn a_name_in_a_template_or_a_look_up_is_in_doubt() {
+    let class = "a.py\nclass A:\n    def §(self): ...\nA().§()";
+    for (rest, expected) in [
+        ("\n--- a.html\n<p>The rate is\n{{ band.rate }}", "a.html:2"),
+        ("\n--- b.py\nfields = ['rate']", "b.py:1"),
+        ("\ntext = '%(rate)s' % vars(A)", "a.py:4"),
+    ] {
+        renames::leaves(("rate", "share"), &marked(&format!("{class}{rest}")), &[expected]);
+    }
+}
+
+#[test]
+fn a_package_that_cannot_reach_a_symbol_holds_no_doubt() {
+    let sketch = "one/a.ts\nexport class A { §() {} }\nnew A().§()
+--- one/package.json\n{\"name\": \"one\"}
+--- two/b.ts\nexport const f = (it: any) => it.rate()
+--- two/package.json\n";
+    renames::leaves(("rate", "share"), &marked(&format!("{sketch}{{}}")), &[]);
+    let dependent = format!(r#"{sketch}{{"dependencies": {{"one": "*"}}}}"#);
+    renames::leaves(("rate", "share"), &marked(&dependent), &["two/b.ts:1"]);
+}
+
+#[test]
+fn a_move_repairs_templates_settings_and_scripts() {
+    repairs(
+        "static/js/cart.js",
+        "static/shop/cart.js",
+        "--- static/«js→shop»/cart.js
+--- templates/a.html
+<script src=\"{% static '«js→shop»/cart.js' %}\"></script>
+--- Dockerfile
+COPY static/«js→shop»/cart.js /srv/
+--- AGENTS.md
+The cart is in `static/«js→shop»/cart.js`.
+--- CHANGELOG.md
+Added `static/js/cart.js`.
+",
+    );
+    repairs(
+        "k/auth.py",
+        "k/login.py",
+        "--- k/__init__.py\n--- k/«auth→login».py\n--- k/settings.py\nX = 'k.«auth→login».Backend'\n",
+    );
+}
+
+#[test]
+fn what_belongs_to_a_file_moves_with_it() {
+    repairs(
+        "a.test.js",
+        "b.test.js",
+        "--- package.json\n{}\n--- «a→b».test.js\n--- __snapshots__/«a→b».test.js.snap\n",
+    );
+    repairs(
+        "src/main/java/k/a",
+        "src/main/java/k/b",
+        "--- src/main/java/k/«a→b»/A.java\npackage k.«a→b»;\nclass A {}
+--- src/main/resources/k/«a→b»/a.properties\n",
+    );
+}
+
+#[test]
+fn a_file_that_may_be_loaded_by_its_place_is_in_doubt() {
+    let next = "--- package.json\n{\"dependencies\": {\"next\": \"1\"}}\n";
+    leaves(
+        &[("pages/a.js", "pages/b.js")],
+        &format!("{next}--- pages/«a→b».js\n"),
+        &["pages/a.js:0"],
+    );
+    let plugin = "--- k/__init__.py\n--- k/«a→b».py\ndef run(): ...\n";
+    leaves(&[("k/a.py", "k/b.py")], plugin, &["k/a.py:0"]);
+    repairs("k/a.py", "k/b.py", &format!("{plugin}if __name__ == '__main__': run()\n"));
+}
