@@ -44,7 +44,9 @@ pub use export::sarif;
 pub use export::{Mermaid, MermaidStyle};
 pub use index::caseless;
 pub use name::UnknownName;
-pub use occurrences::{Doubt, FileOccurrences, Loader, Occurrence, PackageGraph, Text, Verdict};
+pub use occurrences::{
+    Doubt, FileOccurrences, Loader, Occurrence, PackageGraph, Text, Verdict, is_record,
+};
 pub use past::Past;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;

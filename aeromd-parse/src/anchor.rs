@@ -1,5 +1,5 @@
 use aeromd_core::{LineIndex, Range, Span};
-use compact_str::CompactString;
+use smol_str::SmolStr;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 /// What made an [`Anchor`].
@@ -22,8 +22,8 @@ pub enum AnchorKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Anchor {
     kind: AnchorKind,
-    id: CompactString,
-    text: CompactString,
+    id: SmolStr,
+    text: SmolStr,
     /// What GitHub calls a heading that its site calls something else.
     pub(crate) github_id: Option<Box<str>>,
     /// Whether `id` holds on GitHub all the same.

@@ -1,11 +1,11 @@
-use compact_str::CompactString;
+use smol_str::SmolStr;
 
 /// A name that an import takes from a module. [`bindings`](crate::bindings) lists them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding {
     pub(crate) reference: usize,
-    name: CompactString,
-    local: CompactString,
+    name: SmolStr,
+    local: SmolStr,
 }
 
 impl Binding {

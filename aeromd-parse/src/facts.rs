@@ -1,7 +1,7 @@
 use std::fmt;
 
 use aeromd_core::{FrontmatterLimits, LineIndex, Position, Range, Span};
-use compact_str::CompactString;
+use smol_str::SmolStr;
 
 use crate::site::Flavor;
 use crate::syntax::Region;
@@ -74,13 +74,13 @@ impl Facts {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Page {
     pub(crate) tags: Vec<Tag>,
-    pub(crate) settings: Vec<(&'static str, CompactString)>,
+    pub(crate) settings: Vec<(&'static str, SmolStr)>,
 }
 
 /// One use of a tag.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tag {
-    name: CompactString,
+    name: SmolStr,
     span: Span,
     range: Range,
 }

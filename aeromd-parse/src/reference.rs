@@ -1,8 +1,8 @@
 use std::fmt;
 
 use aeromd_core::{LineIndex, Range, Span};
-use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 /// What a reference does. An edge lists the kinds of the references behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -182,7 +182,7 @@ pub struct Reference {
     pub(crate) kind: ReferenceKind,
     pub(crate) notation: Notation,
     pub(crate) manner: Manner,
-    target: CompactString,
+    target: SmolStr,
     pub(crate) span: Span,
     target_span: Span,
     range: Range,
@@ -205,7 +205,7 @@ impl Reference {
     pub(crate) fn new(
         kind: ReferenceKind,
         notation: Notation,
-        target: impl Into<CompactString>,
+        target: impl Into<SmolStr>,
         span: impl Into<Span>,
         target_span: impl Into<Span>,
     ) -> Self {
@@ -314,7 +314,7 @@ impl Reference {
 /// One of a reference's [`names`](Reference::names), without its `as` alias.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImportedName {
-    text: CompactString,
+    text: SmolStr,
     offset: u32,
     position: aeromd_core::Position,
 }

@@ -141,3 +141,29 @@ fn cached_vectors_need_no_second_embedding() {
     assert!(!unembedded(Semantic::handed_in("sample")).is_empty());
     assert!(unembedded(Semantic::handed_in("sample").with_store(cache())).is_empty());
 }
+
+#[test]
+fn a_configuration_keeps_its_meaning() {
+    let files = [
+        ("aeromd.toml", sample("config.toml")),
+        ("docs/a.md", "[b](https://example.org/manual/gone/)".into()),
+        ("docs/old/a.md", "[b](gone.md)".into()),
+        ("lib/base/a.ts", "import '@app/a'".into()),
+        ("lib/app/a.ts", String::new()),
+        ("vendor/a.md", "[b](gone.md)".into()),
+    ];
+    let report = Workspace::from_files(files).unwrap().snapshot().check(&Default::default());
+    let found = report.problems.iter().map(|it| format!("{} {} {}", it.path, it.severity, it.code));
+    assert_eq!(
+        Vec::from_iter(found),
+        ["docs/a.md error missing", "docs/old/a.md warning missing", "lib/base/a.ts error layer"]
+    );
+}
+
+#[test]
+fn a_review_context_of_hunks_opens_whole() {
+    let text = sample("review-context.json");
+    let context: aeromd::review::Context = serde_json::from_str(&text).unwrap();
+    assert_eq!((context.version, json!(context)), (2, parsed(&text)));
+    context.finish(&shop(), serde_json::from_value(json!({})).unwrap()).unwrap();
+}

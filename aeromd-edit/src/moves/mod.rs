@@ -18,7 +18,7 @@ use aeromd_symbols::SymbolGraph;
 pub(crate) use ignores::is_ignore_file;
 pub(crate) use list::Moves;
 pub use made::plan_made_moves;
-pub(crate) use references::{Edit, Source};
+pub(crate) use references::{Edit, Source, tells_of_the_past};
 pub(crate) use undiscovered::{files_below, undiscovered_below};
 
 use crate::plan::Promise;

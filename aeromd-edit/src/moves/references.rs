@@ -4,7 +4,7 @@ use std::ops::Range as Bytes;
 
 use aeromd_core::{Language, Span, UnreadFormat, WorkspacePath, is_attachment, is_binary_format};
 use aeromd_graph::{Destination, Resolution, encode_path};
-use aeromd_parse::{Facts, Notation, Reference};
+use aeromd_parse::{Facts, Notation, Reference, ReferenceKind};
 
 use super::{Mover, Repairs};
 use crate::{EditError, languages};
@@ -36,6 +36,9 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), Edit
         let text = mover.before.read(&file)?;
         let source = Source { mover, old: &file, new: mover.moved(&file), text: text.as_str() };
         for (reference, targets) in broken {
+            if tells_of_the_past(&file, reference.kind()) {
+                continue;
+            }
             let edits = match languages::of(&file) {
                 Some(language) => language.repair_import(&source, facts, reference, &targets),
                 None => source.respelled(reference, &targets),
@@ -52,6 +55,11 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), Edit
         }
     }
     Ok(())
+}
+
+/// A changelog's link must go on working, but its words tell where a file was then.
+pub(crate) fn tells_of_the_past(file: &WorkspacePath, kind: ReferenceKind) -> bool {
+    kind == ReferenceKind::Mention && aeromd_graph::is_record(file)
 }
 
 /// The graph knows a link definition only through its uses, so each is given one.

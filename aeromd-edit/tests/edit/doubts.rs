@@ -11,17 +11,20 @@ fn marked(sketch: &str) -> String {
 fn a_name_that_a_language_spells_in_an_unusual_place_is_renamed() {
     for sketch in [
         "a.js\nfunction §() {}\nmodule.exports = { § }\n--- b.js\nrequire('./a').§()",
-        "a.js\nclass § {}\n/** @param {§} it */\nfunction use(it) {}\nuse(new §())",
         "a.ts\ntype A = { §: 1 }\ntype B = Omit<A, '§'>",
         "a.ts\nexport interface § {}\n--- b.ts\nimport './a'\ndeclare module './a' { interface § { x: 1 } }",
         "a.js\nexport const § = 1\n--- a.test.js\nimport { § } from './a'\njest.mock('./a', () => ({ §: 2 }))",
         "a.py\nclass A:\n    § = 1\n    def show(self):\n        return '{0.§}'.format(self)",
         "a.py\nclass A:\n    def __init_subclass__(cls, §): ...\nclass B(A, §=1): ...",
+        "src/lib.rs\npub fn §() {}\n/// ```\n/// k::§();\n/// ```\nstruct A;\n--- Cargo.toml\n[package]\nname = 'k'",
         "a.py\n§ = other = 1\nprint(§)",
         "k/a.py\ndef §(): ...\n--- k/__init__.py\n--- test_a.py\nfrom k.a import §\npatch('k.a.§')",
     ] {
         renames::leaves(("rate", "share"), &marked(sketch), &[]);
     }
+    let typed =
+        "--- a.js\nclass «Band→Range» {}\n/** @param {«Band→Range»} it */\nfunction use(it) {}";
+    renames::leaves(("Band", "Range"), typed, &[]);
 }
 
 #[test]
@@ -30,6 +33,7 @@ fn a_name_in_a_template_or_a_look_up_is_in_doubt() {
     for (rest, expected) in [
         ("\n--- a.html\n<p>The rate is\n{{ band.rate }}", "a.html:2"),
         ("\n--- b.py\nfields = ['rate']", "b.py:1"),
+        ("\n--- b.py\nfrom login import current_user\ncurrent_user.rate()", "b.py:2"),
         ("\ntext = '%(rate)s' % vars(A)", "a.py:4"),
     ] {
         renames::leaves(("rate", "share"), &marked(&format!("{class}{rest}")), &[expected]);

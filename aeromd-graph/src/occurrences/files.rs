@@ -121,21 +121,20 @@ impl<'a> Finder<'a> {
             return Vec::new();
         }
         let matches = self.matcher.iter().flat_map(|it| it.find_overlapping_iter(text.text));
-        let words: Vec<_> = matches
-            .filter_map(|it| {
-                Some((it.pattern().as_usize(), it.start(), word_around(text.text, it.range())?))
-            })
-            .collect();
+        let matches = Vec::from_iter(matches);
+        let words = matches.iter().filter_map(|it| {
+            Some((it.pattern().as_usize(), it.start(), word_around(text.text, it.range())?))
+        });
         let spells = |written: &aeromd_parse::paths::WrittenPath| {
             let bytes = written.span.bytes();
-            let next = words.partition_point(|it| it.2.bytes.end <= bytes.start);
-            written.rest.is_some() || words.get(next).is_some_and(|it| it.1 < bytes.end)
+            let next = matches.partition_point(|it| it.end() <= bytes.start);
+            written.rest.is_some() || matches.get(next).is_some_and(|it| it.start() < bytes.end)
                 // A folder can stand for its index file, and an address can be percent-encoded.
                 || written.path.starts_with('.') || written.path.contains('%')
         };
         let references = self.snapshot.some_paths_in(text, false, spells);
         let mut found = Vec::new();
-        for (stem, start, word) in &words {
+        for (stem, start, word) in &Vec::from_iter(words) {
             let holder = references
                 [..references.partition_point(|it| it.span().bytes().start <= *start)]
                 .last();
@@ -254,7 +253,12 @@ impl<'a> Finder<'a> {
         let is_page = LanguageInfo::is_page(name);
         let is_built = [".js", ".mjs", ".cjs", ".d.ts", ".css"].contains(&word.rest)
             && matches!(extension, ".ts" | ".tsx" | ".mts" | ".cts" | ".scss" | ".sass" | ".less");
+        // Only some kinds of file are ever asked for without their extensions.
+        let can_be_bare = own.is_some()
+            || aeromd_parse::data::Format::of(name).is_some()
+            || matches!(extension, ".properties" | ".sql" | ".txt");
         match word.rest.trim_end_matches('/') {
+            _ if !can_be_bare => None,
             _ if is_built => Some(Form::Address).filter(|_| text.kind().is_none()),
             "" | ".html" if is_page => {
                 let is_address =

@@ -15,10 +15,11 @@ use aeromd_core::{Found, LanguageInfo, Range, SkipReason, Task, UnreadFormat, Wo
 pub use files::FileOccurrences;
 pub use packages::PackageGraph;
 pub use placed::Loader;
+pub use prose::is_record;
 use serde::Serialize;
 pub use text::Text;
 
-use crate::{Error, Selection};
+use crate::{Error, FileCategory, Selection};
 
 /// One place that spells a name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,7 +143,8 @@ impl Selection {
             return Err(Error::stale(stale.path.clone()));
         }
         gaps.retain(|gap| match gap.reason {
-            SkipReason::Binary => is_named_as_text(gap.path.name()),
+            // A test's input can be misnamed on purpose.
+            SkipReason::Binary => is_named_as_text(gap.path.name()) && !is_for_tests(&gap.path),
             SkipReason::TooLarge => !prose::is_record(&gap.path) && !prose::is_bulk_data(&gap.path),
             // Bytes that were not decoded can hide no ASCII name.
             SkipReason::Encoding => snapshot.is_node(&gap.path),
@@ -151,6 +153,11 @@ impl Selection {
         found.coverage.analysis = found.coverage.analysis.skipping(gaps);
         Ok(found)
     }
+}
+
+fn is_for_tests(path: &WorkspacePath) -> bool {
+    FileCategory::of(path) == Some(FileCategory::Fixture)
+        || path.ancestors().any(|it| matches!(it.name(), "test" | "tests"))
 }
 
 fn is_named_as_text(name: &str) -> bool {

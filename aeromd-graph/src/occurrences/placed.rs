@@ -79,6 +79,7 @@ impl Snapshot {
         };
         match LanguageInfo::of(file.name()) {
             _ if FileCategory::of(file) == Some(FileCategory::Example) => false,
+            _ if !is_served && file.ancestors().any(|it| it.name() == "contrib") => false,
             Some(language) if language.kind == FileKind::Code => {
                 // A compiler takes in a file whatever its name, or says that it is missing.
                 language.loads_in_order

@@ -15,7 +15,7 @@ const SENTENCE_WORDS: &str = "a an are be been but can cannot could did does fai
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// Whether a file tells of the past, or a tool wrote it.
-pub(super) fn is_record(path: &WorkspacePath) -> bool {
+pub fn is_record(path: &WorkspacePath) -> bool {
     const NAMES: &str = "changelog changes history news release-notes release_notes releases";
     const FOLDERS: &str =
         ".changeset _posts changelog changelog.d changelogs newsfragments release-notes";

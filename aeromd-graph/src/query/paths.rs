@@ -71,13 +71,20 @@ impl PathReference {
             Some((fixed, extension)) if !extension.contains(['/', '*']) => (fixed, Some(extension)),
             _ => (pattern, None),
         };
-        let start = if self.computed().is_some_and(|it| it.starts_with('*')) { "*" } else { "*/" };
+        let is_rooted = self.computed().is_some_and(|it| it.starts_with('/'));
+        let is_open =
+            self.computed().is_some_and(|it| it.starts_with('*') && !it.starts_with("*/"));
+        let start = if is_open { "*" } else { "" };
         // With no extension it is as likely the address of a page as the path of a file.
         let is_specific = match extension {
             Some(_) => fixed.chars().filter(|it| it.is_alphanumeric()).count() > 1,
-            None => fixed.contains("/*") && LanguageInfo::of(file.name()).is_none(),
+            None => fixed.contains("/*") && !is_rooted && LanguageInfo::of(file.name()).is_none(),
         };
-        is_specific && words::fits(&format!("{start}{pattern}"), &format!("/{}", file.relative()))
+        // A value is taken to be one name, unless the path starts with it.
+        let mut names = file.relative().rsplit('/');
+        let pattern = format!("{start}{pattern}");
+        let fits = |part: &str| names.next().is_some_and(|name| words::fits(part, name));
+        is_specific && pattern.rsplit('/').all(fits)
     }
 }
 

@@ -84,6 +84,7 @@ fn a_path_with_a_placeholder_names_all_that_fit() {
         ("show.js", "`${base}/icons/${name}.svg`"),
         ("icons/up.svg", ""),
         ("logos/acme_logo.png", "\0"),
+        ("logos/old/acme_logo.png", "\0"),
         ("logos/spare.png", "\0"),
         ("other/down.svg", ""),
     ]);
@@ -91,6 +92,7 @@ fn a_path_with_a_placeholder_names_all_that_fit() {
     let expected = [
         "icons/up.svg ? show.js",
         "logos/acme_logo.png ? make.py",
+        "logos/old/acme_logo.png",
         "logos/spare.png",
         "other/down.svg",
     ];

@@ -139,5 +139,8 @@ fn a_place_that_spells_a_file_and_leads_nowhere_is_prose_or_a_doubt() {
         Verdict::Doubt(reason) => format!("{}:{} {reason}", it.path, it.range.start.line + 1),
         other => format!("{}:{} {other:?}", it.path, it.range.start.line + 1),
     });
-    assert_eq!(Vec::from_iter(places), ["a.py:1 Prose", "a.py:2 string", "a.py:3 computed"]);
+    assert_eq!(
+        Vec::from_iter(places),
+        ["CHANGELOG.md:1 Prose", "a.py:1 Prose", "a.py:2 string", "a.py:3 computed"]
+    );
 }

@@ -9,8 +9,8 @@ mod syntax;
 
 use std::ops::Range;
 
-use compact_str::format_compact;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::format_smolstr;
 pub(crate) use syntax::Go;
 
 use crate::facts::{Collector, Flaw};
@@ -198,7 +198,7 @@ impl<'a> Scanner<'a, '_> {
         for (&(name, member), &place) in self.uses.iter().filter(|it| !own.contains(it.0.0)) {
             let (target, last) = match member {
                 "" => (name.into(), place),
-                _ => (format_compact!("{name}.{member}"), place + 2),
+                _ => (format_smolstr!("{name}.{member}"), place + 2),
             };
             let span = tokens.span(place).start..tokens.span(last).end;
             let used =

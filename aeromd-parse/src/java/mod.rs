@@ -7,8 +7,8 @@ mod syntax;
 
 use std::ops::Range;
 
-use compact_str::CompactString;
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 pub(crate) use syntax::Java;
 
 use crate::facts::{Collector, Flaw};
@@ -188,7 +188,7 @@ impl<'a> Scanner<'a, '_> {
             Some(last) => tokens.span(name.start).start..tokens.span(last).end,
             None => 0..0,
         };
-        Reference::new(kind, notation, CompactString::from_iter(name.map(part)), span.clone(), span)
+        Reference::new(kind, notation, SmolStr::from_iter(name.map(part)), span.clone(), span)
     }
 
     fn finish(mut self) {
@@ -199,7 +199,7 @@ impl<'a> Scanner<'a, '_> {
         for name in &self.uses {
             if self.name(name.start).is_some_and(|first| !self.own.contains(first)) {
                 let used = self.reference(ReferenceKind::Import, Notation::JavaName, name.clone());
-                references.extend(seen.insert(CompactString::from(used.target())).then_some(used));
+                references.extend(seen.insert(SmolStr::from(used.target())).then_some(used));
             }
         }
         self.found.references.append(&mut references);

@@ -73,7 +73,8 @@ pub fn scan(text: &str, reading: Reading) -> Vec<WrittenPath> {
         if let Some(inside) = quoted(text, at).filter(|_| closing_quote != Some(at)) {
             let (written, end) = joined::read(text, inside.clone());
             found.extend(written);
-            if reading == Reading::Strings && !text[inside.clone()].contains(['"', '\'', '(']) {
+            if reading == Reading::Strings && !text[inside.clone()].contains(['"', '\'', '(', ':'])
+            {
                 at = end + 1;
                 continue;
             }
@@ -81,7 +82,8 @@ pub fn scan(text: &str, reading: Reading) -> Vec<WrittenPath> {
             closing_quote = Some(inside.end);
         }
         let length = word_length(&text[at..]);
-        let is_link = || ["](", "](<", "]: "].iter().any(|it| text[..at].ends_with(it));
+        let is_link =
+            || ["](", "](<", "]: ", "classpath:"].iter().any(|it| text[..at].ends_with(it));
         if length > 0 && (reading == Reading::Words || is_link()) {
             let is_known = found.last().is_some_and(|it| it.span.bytes() == (at..at + length));
             found.extend(WrittenPath::read(text, at..at + length).filter(|_| !is_known));
@@ -108,6 +110,10 @@ fn word_length(text: &str) -> usize {
     let mut length = 0;
     while let Some(next) = text[length..].chars().next() {
         let rest = &text[length..];
+        // Thymeleaf puts a path between such braces.
+        if rest.starts_with("~{") || rest.starts_with("@{") {
+            break;
+        }
         // Braces alone are code or data, unless a path has begun.
         let is_block = length == 0 && next == '{' && !rest.starts_with("{{");
         length += match placeholder(rest).filter(|_| !is_block) {

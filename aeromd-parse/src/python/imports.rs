@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use compact_str::CompactString;
-
 use super::is_indent;
 use crate::bytes::{is_name_byte, line_end, skip_escape, skip_while};
 use crate::{Binding, ImportedName, Notation, Reference, ReferenceKind};
@@ -167,7 +165,7 @@ impl Tokens<'_> {
     /// A dotted name, perhaps after dots, or dots alone.
     fn module(&mut self, kind: ReferenceKind) -> Option<Reference> {
         let start = self.next_start();
-        let mut module = CompactString::default();
+        let mut module = String::new();
         while self.symbol(b'.') {
             module.push('.');
         }

@@ -19,7 +19,6 @@ use std::ops::{Index, IndexMut};
 
 use aeromd_core::{LineIndex, Range, Span, SyntaxLimits, Task};
 pub(crate) use builder::Builder;
-use compact_str::CompactString;
 pub use declaration::{Declaration, Flag, Kind, Space};
 pub use expression::{Expr, Use, UseKind};
 pub use leaves::{Leaf, leaves};
@@ -28,6 +27,7 @@ pub(crate) use node::{Fragment, Node};
 pub use page::{Form, PageName, page_names};
 pub use passages::{Passage, Passages};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use crate::{Dialect, Notation, OutlineError, Reference, ReferenceKind, tree};
 
@@ -47,8 +47,8 @@ pub const GUARD: &str = "TypeGuard";
 /// The declarations, scopes and uses of one text.
 #[derive(Debug, Default)]
 pub struct FileSymbols {
-    names: Vec<CompactString>,
-    name_ids: FxHashMap<CompactString, Name>,
+    names: Vec<SmolStr>,
+    name_ids: FxHashMap<SmolStr, Name>,
     declarations: Vec<Declaration>,
     scopes: Vec<Scope>,
     expressions: Vec<Expr>,
@@ -121,7 +121,7 @@ macro_rules! id {
     };
 }
 
-id!(Name: names of CompactString);
+id!(Name: names of SmolStr);
 id!(DeclId: declarations of Declaration);
 id!(ScopeId: scopes of Scope);
 id!(ExprId: expressions of Expr);

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 /// A longer word is a hash or encoded data.
 const LONGEST_WORD: usize = 80;
 
-/// A term's hash. The `bm25` crate's own 32 bits collide on real words.
+/// A term's hash. Hashes of 32 bits collide on real words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Term(u64);
 

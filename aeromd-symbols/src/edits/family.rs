@@ -58,7 +58,11 @@ impl SymbolGraph {
     ) -> Result<Family, SymbolError> {
         let (search, first) = self.world.family_search(subject, task)?;
         let hazards = search.hazards(new_name);
-        let family = Family { hazards, ..search.finish(first, None)? };
+        let mut family = Family { hazards, ..search.finish(first, None)? };
+        // What a page documents is there for the users of a library.
+        if family.tokens.iter().any(|it| aeromd_core::LanguageInfo::is_page(it.path.name())) {
+            family.hazards.retain(|it| it.1 != Hazard::Unexplained);
+        }
         task.check()?;
         Ok(family)
     }

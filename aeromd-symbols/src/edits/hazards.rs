@@ -35,6 +35,8 @@ pub enum Hazard {
     Untyped,
     #[error("is in a file that a framework may load for its names; check what loads it")]
     Loaded,
+    #[error("is used nowhere, and nothing refers to its file; check whether something loads that")]
+    Unexplained,
     #[error("is found by how its name starts; check that it will still be run")]
     Undiscovered,
     #[error("can also mean something else here; check this use")]
@@ -227,13 +229,12 @@ impl Search<'_> {
         let is_loaded = snapshot.loader_of(path).is_some();
         let is_called =
             (is_loaded || !is_imported) && snapshot.caller_of(path, self.name).is_some();
-        let is_placed = || {
-            !is_imported
-                && (is_loaded
-                    || snapshot.may_be_loaded(path)
-                    || is_among(SETTINGS, path.name().split('.').next().unwrap_or_default()))
-        };
-        (is_called || (!self.is_used() && is_placed())).then_some(Hazard::Loaded)
+        let is_idle = !is_imported && !self.is_used();
+        let is_settings = is_among(SETTINGS, path.name().split('.').next().unwrap_or_default());
+        if is_called || (is_idle && (is_loaded || is_settings)) {
+            return Some(Hazard::Loaded);
+        }
+        (is_idle && snapshot.may_be_loaded(path)).then_some(Hazard::Unexplained)
     }
 
     pub(crate) fn is_used(&self) -> bool {

@@ -201,7 +201,7 @@ impl World {
         }
     }
 
-    fn reach(&self, decl: Decl, task: &Task) -> Reach {
+    pub(crate) fn reach(&self, decl: Decl, task: &Task) -> Reach {
         let symbols = self.symbols(decl.file, task);
         let (declaration, scope) = (&symbols[decl.id], &symbols[symbols[decl.id].scope]);
         let around = scope.function.or(declaration.parent.filter(|_| scope.parent.is_some()));

@@ -6,8 +6,9 @@ use std::ops::Range as Bytes;
 use aeromd_core::words::is_word;
 use aeromd_core::{Found, Position, Range, Scope, SkipReason, Skipped, WorkspacePath};
 use aeromd_graph::{Doubt, Occurrence, Text, Verdict};
-use aeromd_parse::symbols::Passage;
+use aeromd_parse::symbols::{Expr, Passage};
 
+use super::tokens::{BoundToken, Role};
 use super::{Half, Suspect, Token};
 use crate::SymbolError;
 
@@ -29,7 +30,7 @@ impl Suspect<'_> {
             .search
             .bound
             .iter()
-            .filter(|it| !it.is_open_mention())
+            .filter(|it| self.is_settled(it))
             .map(|it| (&world.file(it.file).path, it.range, Verdict::Other));
         let all = all
             .chain(doubts.iter().map(|(it, doubt)| (&it.path, it.range, Verdict::Doubt(*doubt))))
@@ -70,6 +71,23 @@ impl Suspect<'_> {
         gaps.extend(self.gaps_in_code(&found.items));
         found.coverage.analysis = found.coverage.analysis.skipping(gaps);
         Ok((found, in_full))
+    }
+
+    /// Whether what a token was bound to is the last word on it. A library can hand back one of the
+    /// workspace's own objects, as a mock or a `current_user` does.
+    pub(crate) fn is_settled(&self, token: &BoundToken) -> bool {
+        let Role::Uses(used, binding) = &token.role else { return true };
+        let symbols = self.search.world.symbols(token.file, self.search.task);
+        let could_be_ours = || match symbols[used.expression] {
+            Expr::Member { receiver, .. } => {
+                let holder = symbols[receiver].name().map_or("", |it| &symbols[it]);
+                self.is_distinctive() || holder.starts_with("current")
+            }
+            _ => false,
+        };
+        let is_outside = binding.leaves && token.namers.is_empty();
+        let is_dynamic = self.search.rules.naming.is_dynamic && self.is_member();
+        !(token.is_open_mention() || (is_outside && is_dynamic && could_be_ours()))
     }
 
     /// What could make a use seem to mean something else. A file that parsed in part is no gap,

@@ -110,7 +110,8 @@ impl Semantics for JavaScript {
 
     fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
         if suspect.is_member() {
-            return found.could_name_a_member();
+            // A form's address can name the action that handles it.
+            return found.could_name_a_member() || found.before.ends_with("?/");
         }
         // What is called with the name first, as a test's title is, looks nothing up.
         let before = found.before.trim_end_matches(['"', '\'', '`']).trim_end();

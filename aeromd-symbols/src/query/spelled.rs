@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::{Order, Task};
+use aeromd_core::{LineIndex, Order, Task};
 use aeromd_graph::{Doubt, Occurrence, Text, Verdict};
-use aeromd_parse::UseKind;
 use aeromd_parse::symbols::Passage;
+use aeromd_parse::{ReferenceKind, UseKind};
 
-use crate::edits::Suspect;
+use crate::edits::{Reach, Suspect};
 use crate::world::{Decl, World};
 use crate::{Sites, SymbolError, UseSite};
 
@@ -27,8 +27,9 @@ impl World {
 
         let listed = answer.sites.iter().chain(&answer.unresolved);
         let listed: BTreeSet<_> = listed.map(|it| (it.path.clone(), it.range.start)).collect();
+        let bound = search.bound.iter().filter(|it| suspect.is_settled(it));
         let bound: BTreeSet<_> =
-            search.bound.iter().map(|it| (&self.file(it.file).path, it.range.start)).collect();
+            bound.map(|it| (&self.file(it.file).path, it.range.start)).collect();
         let is_wanted = |place: &&Occurrence| {
             let is_bound = bound.contains(&(&place.path, place.range.start));
             !listed.contains(&(place.path.clone(), place.range.start))
@@ -73,6 +74,9 @@ impl World {
                 }
             }
         }
+        if !only_calls {
+            answer.sites.extend(self.passed_on(first, task)?);
+        }
         for list in [&mut answer.sites, &mut answer.unresolved] {
             list.order_by(|a, b| {
                 (a.depth, &a.path, a.range.start).cmp(&(b.depth, &b.path, b.range.start))
@@ -82,6 +86,25 @@ impl World {
         answer.coverage = family.occurrences.coverage;
         answer.coverage.analysis.unread = unread;
         Ok(answer)
+    }
+
+    /// The lines such as `export * from "./a"`, which pass a symbol on without naming it.
+    fn passed_on(&self, decl: Decl, task: &Task) -> Result<Vec<UseSite>, SymbolError> {
+        let (symbols, mut sites) = (self.symbols(decl.file, task), Vec::new());
+        let is_exported = !symbols.declared(symbols.exports, symbols[decl.id].name).is_empty();
+        if !is_exported || self.reach(decl, task) != Reach::Top {
+            return Ok(sites);
+        }
+        let links = self.snapshot.backlinks(&self.file(decl.file).path)?.items;
+        for link in links.into_iter().filter(|it| it.kind == ReferenceKind::ReExport) {
+            let source = self.snapshot.read(&link.source)?;
+            let line = LineIndex::new(source.as_str()).excerpt(link.range.start).to_owned();
+            sites.extend(line.contains("* from").then(|| UseSite {
+                targets: vec![self.id(decl, task)],
+                ..UseSite::new(link.source, link.range, UseKind::Import, Some(line))
+            }));
+        }
+        Ok(sites)
     }
 }
 

@@ -30,6 +30,16 @@ const PIECES: &[&str] = &[
     "{{ x.rate }}", "rate: 1", "rates", "é", "(", "\"", "\n", "\r\n", " ",
 ];
 
+#[test]
+fn a_barrel_that_passes_a_symbol_on_is_among_its_uses() {
+    let graph = crate::graph(&[
+        ("a.ts", "export function rate() {}\nfunction own() {}"),
+        ("index.ts", "export * from './a'"),
+    ]);
+    let count = |name| graph.references(name, &Task::default()).unwrap().sites.len();
+    assert_eq!((count("rate"), count("own")), (1, 0));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -1,7 +1,7 @@
 //! Compares the links and imports of a file before a plan and after it.
 
 use aeromd_core::{FileKind, LanguageInfo, Order, WorkspacePath};
-use aeromd_graph::{Evidence, Resolution};
+use aeromd_graph::{Evidence, Resolution, Rule};
 use aeromd_parse::ReferenceKind;
 
 use super::shift::starts_in;
@@ -25,8 +25,8 @@ impl Proof<'_> {
         };
         let (old, mut new) = (old.items, new.items);
         new.order_by_key(|it| it.range.start);
-        let broken =
-            old.iter().filter(|it| !self.holds(it, &new)).map(|it| (it.range, self.loss(it)));
+        let kept = old.iter().filter(|it| !crate::moves::tells_of_the_past(file, it.kind));
+        let broken = kept.filter(|it| !self.holds(it, &new)).map(|it| (it.range, self.loss(it)));
 
         let is_missing = |it: &&Evidence| it.resolution == Resolution::Missing;
         let excused = old.iter().filter(is_missing).filter(|it| self.shift.touches(file, it.range));
@@ -62,7 +62,11 @@ impl Proof<'_> {
         // An import can be split, and of a name in code only the first use is a reference.
         let is_code = LanguageInfo::of(file.name()).is_some_and(|it| it.kind == FileKind::Code);
         let may_be_elsewhere = is_code && (is_touched || there.peek().is_none());
-        there.any(|it| self.leads_alike(old, it))
+        // A name of the file's own package is a use too, and is proved with those.
+        let is_a_use =
+            matches!(old.resolution, Resolution::Resolved { rule: Rule::SamePackage, .. });
+        (is_a_use && is_touched && there.peek().is_none())
+            || there.any(|it| self.leads_alike(old, it))
             || (may_be_elsewhere && new.iter().any(|it| self.leads_alike(old, it)))
             || languages::of(file).is_some_and(|it| it.is_false_import(self.before.snapshot(), old))
     }

@@ -91,11 +91,8 @@ impl<'probe> Search<'_, 'probe> {
     fn within(&mut self, folder: WorkspacePath, path: &str, rule: Rule) -> Option<Located> {
         let (outcome, place) = match path.strip_suffix(".*") {
             Some(module) => {
-                let files = self.probe.with_stem(folder.join(module)?.to_string());
-                // `a.js` fits better than `a.test.js`.
-                let files = files.filter(|(_, record)| record.is_file());
-                let (id, record) =
-                    files.min_by_key(|it| it.1.path().name().matches('.').count())?;
+                let mut files = self.probe.with_stem(folder.join(module)?.to_string());
+                let (id, record) = files.find(|(_, record)| record.is_file())?;
                 (Outcome::resolved(id, rule), record.path().clone())
             }
             None => {

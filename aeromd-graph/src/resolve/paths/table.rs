@@ -64,7 +64,7 @@ pub(super) static CONVENTIONS: &[Convention] = &[
         dependencies: "org.springframework.boot",
         lookups: &[Lookup::soft(
             "*.java",
-            After("return ModelAndView( setViewName("),
+            After("return ModelAndView( setViewName( view().name("),
             TEMPLATE_FOLDERS,
         )
         .with_forms("{}.html {}.ftlh {}.mustache")],

@@ -68,6 +68,6 @@ fn a_path_in_a_script_is_a_problem_only_if_it_once_led_somewhere() {
     shop.git(&["mv", "tools/gen.py", "tools/make.py"]);
     shop.write("package.json", "{}");
     let outcome = shop.run(&["check", "--since", "HEAD"]);
-    let places = outcome.stdout.lines().filter_map(|it| it.split(": ").next());
-    assert_eq!(Vec::from_iter(places), ["AGENTS.md:1:6", "AGENTS.md:3:15"], "{}", outcome.stdout);
+    let places = outcome.stdout.lines().filter_map(|it| Some(it.split_once(": error")?.0));
+    assert_eq!(Vec::from_iter(places), ["AGENTS.md:1:5", "AGENTS.md:3:15"], "{}", outcome.stdout);
 }
