@@ -27,7 +27,7 @@ impl Changes {
             .into_iter()
             .map(followed)
             .collect();
-        let options = options.clone().baseline(Baseline::from_iter(&known));
+        let options = options.clone().baseline(Baseline::from_iter(&known)).fixtures(true);
 
         let scope = options.scope_for(ProblemCode::MissingName);
         let mut names =

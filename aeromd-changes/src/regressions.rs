@@ -89,8 +89,11 @@ impl Changes {
 /// The references that are not known to hold and are no error, whatever the configuration reports.
 fn tolerated(snapshot: &Snapshot) -> Vec<Problem> {
     let graded = |options: CheckOptions, &code| {
-        let is_wanted = matches!(code, ProblemCode::Outside | ProblemCode::Unchecked);
+        let is_wanted =
+            matches!(code, ProblemCode::Outside | ProblemCode::Unchecked | ProblemCode::OwnAddress);
         options.severity(code, if is_wanted { Severity::Note } else { Severity::Off })
     };
-    snapshot.check(&ProblemCode::ALL.iter().fold(CheckOptions::default(), graded)).problems
+    snapshot
+        .check(&ProblemCode::ALL.iter().fold(CheckOptions::default().fixtures(true), graded))
+        .problems
 }

@@ -43,7 +43,7 @@ pub use heading::{Heading, plan_heading_rename};
 pub use links::{LinkStyle, Speller, link_fragment, link_text};
 pub use location::{Document, Location};
 pub use mentions::Mention;
-pub use moves::{plan_made_moves, plan_moves};
+pub use moves::{plan_made_moves, plan_moves, plan_redirected_moves};
 pub use plan::{
     Applied, Creation, Deletion, Doubts, Draft, EditPlan, FileEdit, Journal, Move, PlanCache,
     PlanError, Preview, Settlement, TextEdit, Unfinished,

@@ -55,7 +55,7 @@ pub use query::{
     FileCategory, Graph, Hub, KindSet, Neighborhood, Node, PathReference, Reached, Role, TagUse,
     TagUses, Traversal, Unreached,
 };
-pub use resolve::site::Site;
+pub use resolve::site::{NoRedirects, Redirect, Site};
 pub use resolve::{Resolution, Rule, encode_path};
 pub use selection::Selection;
 pub use snapshot::Snapshot;

@@ -7,6 +7,7 @@ use aeromd_parse::{Dialect, Facts};
 
 use crate::index::{FileId, Index, Record};
 use crate::query::Topology;
+use crate::resolve::Inferred;
 use crate::resolve::{Memo, Probe};
 use crate::setup::Setup;
 use crate::{Config, Error, Site};
@@ -26,6 +27,7 @@ struct State {
     setup: Arc<Setup>,
     topology: OnceLock<Topology>,
     memo: OnceLock<Memo>,
+    rewrites: OnceLock<Vec<Inferred>>,
 }
 
 impl Snapshot {
@@ -36,7 +38,12 @@ impl Snapshot {
             setup,
             topology: OnceLock::new(),
             memo: OnceLock::new(),
+            rewrites: OnceLock::new(),
         }))
+    }
+
+    pub(crate) fn inferred_rewrites(&self) -> &[Inferred] {
+        self.0.rewrites.get_or_init(|| self.infer_rewrites())
     }
 
     /// The roots, in order.

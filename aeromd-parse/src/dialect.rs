@@ -42,6 +42,8 @@ pub enum Dialect {
     Navigation,
     /// A site's navigation, in TOML.
     TomlNavigation,
+    /// A site's navigation, in JSON.
+    JsonNavigation,
     /// Go.
     Go,
     /// Java.
@@ -74,6 +76,7 @@ static ROWS: &[Row] = &[
     (Dialect::ReStructuredText, Language::ReStructuredText, &[""], &rst::ReStructuredText),
     (Dialect::Canvas, Language::Canvas, &[""], &canvas::Canvas),
     (Dialect::TomlNavigation, Language::Navigation, &[".toml"], &site::Navigation(Format::Toml)),
+    (Dialect::JsonNavigation, Language::Navigation, &[".json"], &site::Navigation(Format::Json)),
     (Dialect::Navigation, Language::Navigation, &[""], &site::Navigation(Format::Yaml)),
     (Dialect::Go, Language::Go, &[""], &go::Go),
     (Dialect::Java, Language::Java, &[""], &java::Java),

@@ -148,6 +148,8 @@ pub enum Notation {
     PageName,
     /// A label that any page of the site can declare.
     Label,
+    /// The text at which an include starts or ends, as `path#text`.
+    Marker,
     /// A Go file's own package. Its [names](Reference::names) are those that the file declares.
     GoPackage,
     /// A Go import path. Its name, if it has one, is its alias.
@@ -174,6 +176,7 @@ pub(crate) struct Manner {
     pub(crate) is_deferred: bool,
     pub(crate) is_guarded: bool,
     pub(crate) is_excerpt: bool,
+    pub(crate) is_html: bool,
 }
 
 /// One place where a text points at something else.
@@ -277,6 +280,11 @@ impl Reference {
     /// Whether it takes in all of its target as part of the page, and not a part or a listing.
     pub fn includes_whole(&self) -> bool {
         self.kind == ReferenceKind::Include && !self.manner.is_excerpt
+    }
+
+    /// Whether it is an attribute of an HTML tag, which some generators leave as it is.
+    pub fn is_html(&self) -> bool {
+        self.manner.is_html
     }
 
     /// How its target is written.

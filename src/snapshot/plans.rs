@@ -20,6 +20,7 @@ pub struct Edit(Kind);
 enum Kind {
     Rename(Target, String, Include),
     Moves(Vec<(String, String)>),
+    RedirectedMoves(Vec<(String, String)>),
     MadeMoves(Vec<(String, String)>),
     Replacements(Vec<Replacement>),
     Declaration(Target, Placement, String),
@@ -42,6 +43,13 @@ impl Edit {
     /// New paths for files or folders, with repairs to the references into and out of them.
     pub fn moves(moves: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Self {
         Self(Kind::Moves(owned(moves)))
+    }
+
+    /// The same, with a redirect from the old address of each published page.
+    pub fn redirected_moves(
+        moves: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Self {
+        Self(Kind::RedirectedMoves(owned(moves)))
     }
 
     /// Only the repairs, for files or folders that have moved already.
@@ -94,6 +102,9 @@ impl Snapshot {
                 self.plan_rename(&target, &new_name, &include)
             }
             Kind::Moves(moves) => self.hinted(edit::plan_moves(self, &moves, task)),
+            Kind::RedirectedMoves(moves) => {
+                self.hinted(edit::plan_redirected_moves(self, &moves, task))
+            }
             Kind::MadeMoves(moves) => self.hinted(edit::plan_made_moves(self, &moves, task)),
             Kind::Replacements(all) => self.hinted(edit::plan_replacements(self, &all, task)),
             Kind::Declaration(target, placement, text) => {

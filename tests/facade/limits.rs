@@ -61,7 +61,7 @@ proptest! {
         assert_list(on_hub("get_neighborhood"), "nodes", "totalNodes", count + 1, 48 * KIB);
         assert_list(on_hub("get_impact"), "documents", "totalDocuments", count, 16 * KIB);
         assert_list(on_all("list_files"), "files", "totalFiles", count * 3 + 1, 48 * KIB);
-        assert_list(on_all("check"), "problems", "totalProblems", count.max(1), 48 * KIB);
+        assert_list(on_all("check"), "problems", "totalProblems", count, 48 * KIB);
         assert_list(on_all("get_graph"), "nodes", "totalNodes", count + 1, 256 * KIB);
         let data = host.call("search", json!({"query": "hub", "maxResults": max_results}));
         assert_list(data, "results", "totalResults", count + 1, 48 * KIB);

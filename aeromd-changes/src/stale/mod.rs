@@ -6,7 +6,7 @@ mod sections;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use aeromd_core::git::{GitError, Repository, Stamped};
+use aeromd_core::git::{Ancestry, GitError, Repository, Stamped};
 use aeromd_core::{Found, Git, LineRange, Order, Scope, SkipReason, Skipped, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
@@ -141,7 +141,9 @@ pub fn stale(
     let paths =
         sections.iter().flat_map(|it| it.dependencies.iter().map(|it| &it.file).chain([&it.page]));
     let blames = Blames::read(snapshot, &checkouts, paths.collect(), &mut gaps, task)?;
-    let mut found: Vec<_> = sections.iter().filter_map(|it| blames.judge(it, &removals)).collect();
+    let ancestries = checkouts.iter().map(|it| it.ancestry()).collect::<Result<Vec<_>, _>>()?;
+    let judge = |it: &Section| blames.judge(it, &ancestries[it.page.root_index()], &removals);
+    let mut found: Vec<_> = sections.iter().filter_map(judge).collect();
     found.order_by(|a, b| b.weight().total_cmp(&a.weight()));
 
     for (checkout, top) in checkouts.iter().zip(snapshot.sources().root_paths()) {
@@ -200,23 +202,35 @@ impl Blames {
     fn judge(
         &self,
         section: &Section,
+        ancestry: &Ancestry,
         removals: &BTreeMap<String, Stamped>,
     ) -> Option<StaleSection> {
-        let written = self.of(&section.page, section.lines).max_by_key(|it| it.time)?;
+        let written =
+            self.of(&section.page, section.lines).min_by_key(|it| ancestry.place(&it.id))?;
+        let lineage = ancestry.lineage(&written.id);
+        // The commits of two checkouts have only their dates in common.
+        let is_later = |file: &WorkspacePath, commit: &Stamped| match file.root_index()
+            == section.page.root_index()
+        {
+            true => !lineage.holds(&commit.id),
+            false => commit.time > written.time,
+        };
         let removed = section.unknown.iter().filter_map(|(name, line)| {
-            let commit = removals.get(name)?;
-            // A section that was written afterwards may be saying that it is gone.
-            let weight = if commit.time > written.time { 4.0 } else { 1.0 };
+            // A section that was written afterwards says that it is gone, or means another's.
+            let commit = removals.get(name).filter(|it| is_later(&section.page, it))?;
             let commits = Vec::from_iter(Commit::of(commit));
             Some(Cause {
                 kind: CauseKind::Removed,
                 target: name.clone(),
                 line: *line,
                 commits,
-                weight,
+                weight: 4.0,
             })
         });
-        let changed = section.dependencies.iter().filter_map(|it| self.cause(it, written.time));
+        let changed = section
+            .dependencies
+            .iter()
+            .filter_map(|it| self.cause(it, |commit| is_later(&it.file, commit)));
         let (mut causes, mut seen) = (Vec::from_iter(removed.chain(changed)), BTreeSet::new());
         causes.order_by(|a, b| b.weight.total_cmp(&a.weight));
         causes.retain(|it| seen.insert(it.target.clone()));
@@ -230,8 +244,8 @@ impl Blames {
         })
     }
 
-    fn cause(&self, dependency: &Dependency, since: i64) -> Option<Cause> {
-        let later = |lines| self.of(&dependency.file, lines).filter(move |it| it.time > since);
+    fn cause(&self, dependency: &Dependency, is_later: impl Fn(&Stamped) -> bool) -> Option<Cause> {
+        let later = |lines| self.of(&dependency.file, lines).filter(|it| is_later(it));
         let (changed, all) =
             (later(dependency.lines).count(), self.of(&dependency.file, dependency.lines).count());
         let has_new_signature = dependency.signature.is_some_and(|it| later(it).next().is_some());

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::git::Stamped;
+use aeromd_core::words::occurrences;
 use aeromd_core::{
-    FileKind, Files, Language, SkipReason, Skipped, SourceText, Task, WorkspacePath,
+    FileKind, Files, Language, LanguageInfo, Scope, SkipReason, Skipped, SourceText, Task,
+    WorkspacePath,
 };
 use aeromd_graph::{FileCategory, Role};
 use aeromd_parse::Dialect;
@@ -34,6 +36,18 @@ pub(super) fn find(
         graph.parsed(file, task).is_some_and(|it| it.name(word).is_some())
     };
     sought.retain(|word, _| !graph.holders(word, task).into_iter().any(|file| is_used(file, word)));
+    // A name can live on as a file's, as a component's does, or in a template or a string.
+    let snapshot = graph.snapshot();
+    let files =
+        snapshot.select(&Scope::default(), task)?.retain(|it| !LanguageInfo::is_page(it.name()));
+    let alive = files.search(task, |text| {
+        let is_named = |word: &&&str| {
+            let mut places = occurrences(text.text, word);
+            text.path.name().split('.').next() == Some(word) || places.any(|it| !text.is_prose(&it))
+        };
+        sought.keys().filter(is_named).copied().collect()
+    })?;
+    alive.items.into_iter().for_each(|word| _ = sought.remove(word));
 
     let code = Language::ALL.iter().map(|it| it.info()).filter(|it| it.kind == FileKind::Code);
     let extensions: Vec<_> = code.flat_map(|it| it.extensions).map(|it| it.0).collect();

@@ -54,21 +54,12 @@ pub(super) fn read(
     Ok((sections.collect(), symbols.coverage.clone()))
 }
 
-/// A changelog or a dated post tells of the past on purpose.
+/// A changelog, a dated post or a plan tells of its own time on purpose.
 fn is_kept_current(page: &WorkspacePath) -> bool {
-    const RECORDS: [&str; 9] = [
-        "changelog",
-        "changes",
-        "history",
-        "news",
-        "release",
-        "blog",
-        "_posts",
-        "versioned_docs",
-        "migrat",
-    ];
+    const RECORDS: &str = "changelog changes history news release blog _posts versioned_docs migrat plans proposals rfcs";
     let path = page.relative().to_lowercase();
-    let is_record = path.split('/').any(|step| RECORDS.iter().any(|it| step.starts_with(it)));
+    let is_record = path.split('/').any(|step| RECORDS.split(' ').any(|it| step.starts_with(it)))
+        || path.contains("announcement");
     !is_record && FileCategory::of(page).is_none_or(|it| it == FileCategory::Example)
 }
 
@@ -117,8 +108,9 @@ impl Reader<'_> {
         let first = symbol.selection_range.start.line + 1;
         let signature =
             LineRange { start_line: first, end_line: first + written.matches('\n').count() as u32 };
-        // A type's members are symbols of their own.
+        // The line that declares a type or a field says little of what a page tells about it.
         let is_function = matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
+        (is_function || symbol.kind == SymbolKind::Variable).then_some(())?;
         let lines = if is_function { lines_of(symbol.range) } else { signature };
         Some(Dependency {
             kind: CauseKind::Body,

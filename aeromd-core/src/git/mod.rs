@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ancestry;
 mod blame;
 mod changes;
 #[cfg(feature = "git")]
@@ -33,6 +34,7 @@ mod revision;
 use std::io::{self, Read, Write};
 use std::ops::Deref;
 
+pub use ancestry::{Ancestry, Lineage};
 pub use blame::{Removal, Stamped};
 pub use changes::{ChangeKind, ChangedPath};
 #[cfg(feature = "git")]

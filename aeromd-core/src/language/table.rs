@@ -354,6 +354,8 @@ pub(super) const ROWS: &[LanguageInfo] = &[
             ".pages",
             ".nav.yml",
             "_toc.yml",
+            "docs.json",
+            "mint.json",
         ],
         ..ARRANGEMENT
     },

@@ -3,8 +3,8 @@
 use std::ops::Range as Bytes;
 
 use aeromd_core::{LineIndex, Range, WorkspacePath};
-use aeromd_graph::{Destination, Snapshot};
-use aeromd_parse::{Anchor, Anchors, Notation, Reference, ReferenceKind};
+use aeromd_graph::{Destination, Snapshot, encode_path};
+use aeromd_parse::{Anchor, Anchors, Generator, Notation, Reference, ReferenceKind};
 use percent_encoding::percent_decode_str;
 
 use super::Heading;
@@ -47,7 +47,9 @@ impl Renaming<'_> {
             link.target().contains('#') && snapshot.resolve(source, link).iter().any(is_it)
         };
         for link in snapshot.facts(source)?.references().iter().filter(leads_there) {
-            let names = self.respelled(text, link).into_iter().flatten();
+            let is_in_a_vault =
+                snapshot.site_of(source).is_some_and(|it| it.generator == Generator::Obsidian);
+            let names = self.respelled(text, link, is_in_a_vault).into_iter().flatten();
             for (name, new) in names.filter(|(name, _)| !is_in_heading(name)) {
                 draft.edit(source, lines.range(name.into()), new);
             }
@@ -56,7 +58,12 @@ impl Renaming<'_> {
     }
 
     /// Each name in a link's fragment that needs a new spelling, with that spelling.
-    fn respelled(&self, text: &str, link: &Reference) -> Option<Vec<(Bytes<usize>, String)>> {
+    fn respelled(
+        &self,
+        text: &str,
+        link: &Reference,
+        is_in_a_vault: bool,
+    ) -> Option<Vec<(Bytes<usize>, String)>> {
         let (mut place, is_wiki) = fragment_of(text, link)?;
         let written = &text[place.clone()];
         let mut fragment =
@@ -84,13 +91,17 @@ impl Renaming<'_> {
         });
         let is_nested = old.len() > 1;
         let edits = names.zip(old.into_iter().zip(new)).filter_map(|(name, (old, new))| {
-            let is_by_text =
-                is_wiki && (text[name.clone()] == *old.text() || text[name.clone()] != *old.id());
+            let is_by_text = match is_wiki {
+                true => text[name.clone()] == *old.text() || text[name.clone()] != *old.id(),
+                // Obsidian follows a heading's text, and not its id.
+                false => is_in_a_vault,
+            };
             let has_changed =
                 if is_by_text { old.text() != new.text() } else { old.id() != new.id() };
             // A quote could end a YAML string.
             let is_unsafe = link.kind() == ReferenceKind::Frontmatter && new.text().contains('\'');
             let spelled = links::link_fragment(self.new, new, is_by_text && !is_unsafe)?;
+            let spelled = if is_by_text && !is_wiki { encode_path(&spelled) } else { spelled };
             (has_changed || !(still_leads_there || is_nested)).then_some((name, spelled))
         });
         Some(edits.collect())

@@ -11,11 +11,12 @@ pub(crate) struct Moves {
     all: Vec<(WorkspacePath, WorkspacePath)>,
     /// How many at the end only go along with another.
     companions: usize,
+    pub(super) adds_redirects: bool,
 }
 
 impl Moves {
     pub(crate) fn new(moves: Vec<(WorkspacePath, WorkspacePath)>) -> Self {
-        Self { all: moves, companions: 0 }
+        Self { all: moves, companions: 0, adds_redirects: false }
     }
 
     /// How many at the start are no companions.
@@ -80,6 +81,7 @@ impl Moves {
             let all = languages::ALL.iter().flat_map(|it| it.companions(snapshot, &from, &to));
             let by_convention =
                 snapshot.companions_of(&from).into_iter().zip(snapshot.companions_of(&to));
+            let all = all.chain(snapshot.translated_moves(&from, &to));
             for (old, new) in all.chain(by_convention.filter(|it| snapshot.is_file(&it.0))) {
                 let is_apart = self
                     .all

@@ -12,6 +12,8 @@ mod paths;
 mod references;
 mod undiscovered;
 
+use std::collections::BTreeMap;
+
 use aeromd_core::{Language, Order, Range, Task, WorkspacePath};
 use aeromd_graph::{Change, Snapshot};
 use aeromd_symbols::SymbolGraph;
@@ -40,8 +42,27 @@ pub fn plan_moves(
 ) -> Result<Preview, EditError> {
     let graph = graph.into();
     let moves = Moves::parse(graph.snapshot(), moves)?;
+    plan_if_possible(&graph, moves, task)
+}
+
+/// The same, with a redirect from the old address of each published page.
+///
+/// # Errors
+/// As for [`plan_moves`].
+pub fn plan_redirected_moves(
+    graph: impl Into<SymbolGraph>,
+    moves: &[(impl AsRef<str>, impl AsRef<str>)],
+    task: &Task,
+) -> Result<Preview, EditError> {
+    let graph = graph.into();
+    let mut moves = Moves::parse(graph.snapshot(), moves)?;
+    moves.adds_redirects = true;
+    plan_if_possible(&graph, moves, task)
+}
+
+fn plan_if_possible(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Preview, EditError> {
     match undiscovered::moved_checkouts(graph.snapshot(), &moves) {
-        blockers if blockers.is_empty() => plan(&graph, moves, task),
+        blockers if blockers.is_empty() => plan(graph, moves, task),
         blockers => Err(EditError::Refused { blockers }),
     }
 }
@@ -76,6 +97,9 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
     for language in languages::ALL {
         language.repair_uses(mover, &mut repairs)?;
     }
+    if moves.adds_redirects {
+        add_redirects(mover, &mut repairs);
+    }
     leftovers.report(mover, &mut repairs)?;
     gaps::report(mover, &leftovers.found, &mut repairs);
 
@@ -86,6 +110,20 @@ pub(crate) fn plan(graph: &SymbolGraph, moves: Moves, task: &Task) -> Result<Pre
         .mentions
         .dedup_by(|next, kept| next.path == kept.path && next.range.start < kept.range.end);
     draft.prove(graph, &title, Promise::KeepsAll, task)
+}
+
+fn add_redirects(mover: Mover<'_>, repairs: &mut Repairs) {
+    let mut insertions = BTreeMap::<_, String>::new();
+    for page in mover.moves.files(mover.before) {
+        match mover.before.redirect(mover.after, (&page, &mover.moved(&page))) {
+            Ok(None) => {}
+            Ok(Some(it)) => *insertions.entry((it.file, it.offset)).or_default() += &it.text,
+            Err(error) => repairs.leave(&page, None, error),
+        }
+    }
+    for ((file, offset), text) in insertions {
+        repairs.edits.add(&file, offset..offset, text);
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -45,8 +45,7 @@ fn only_letter_case_and_a_known_sites_spelling_are_evidence() {
 
 #[test]
 fn a_route_that_is_not_modelled_is_never_spelled() {
-    for settings in
-        ["[permalinks]\nposts = '/:year/:monthname/:slug/'", "disablePathToLower = true"]
+    for settings in ["[permalinks]\nposts = '/:year/:monthname/:slug/'", "removePathAccents = true"]
     {
         let post = ("content/posts/One.md", "---\nslug: one\ndate: 2024-03-05\n---\n");
         let snapshot =

@@ -11,6 +11,7 @@ mod moves;
 mod python;
 mod renames;
 mod repairs;
+mod sites;
 mod workspaces;
 
 use std::collections::BTreeMap;

@@ -56,6 +56,8 @@ fn always_holds(reference: &Reference, rule: Rule, fragment: &str) -> bool {
         || id.eq_ignore_ascii_case("top")
         || (is_githubs && reference.notation() == Notation::Url)
         || reference.notation() == Notation::Label
+        || (id.starts_with('/') && rule.generator() == Some(Generator::Docsify))
+        || (id.starts_with('L') && rule == Rule::Repository)
         || (id == "_top" && rule.generator() == Some(Generator::Starlight))
         || (matches!(id, "only-light" | "only-dark") && rule.generator() == Some(Generator::MkDocs))
 }

@@ -8,8 +8,14 @@ use aeromd_parse::Ignore;
 use super::{Problem, ProblemCode};
 use crate::Snapshot;
 
-/// The codes that only a comparison of two snapshots can give.
-const OF_A_CHANGE: [ProblemCode; 2] = [ProblemCode::RemovedName, ProblemCode::Arguments];
+/// The codes that not every check looks for, so that a comment on one may be needed by another.
+const OPTIONAL: &[ProblemCode] = &[
+    ProblemCode::Arguments,
+    ProblemCode::Leftover,
+    ProblemCode::Orphan,
+    ProblemCode::RemovedName,
+    ProblemCode::StalePath,
+];
 
 /// The comments that have silenced something, by file and place in its list.
 #[derive(Default)]
@@ -36,10 +42,7 @@ impl Ignores {
         let is_unused = |(place, ignore): &(usize, &Ignore)| {
             !self.0.contains(&(file.clone(), *place))
                 && !unsought.is_some_and(|code| names(ignore, code))
-                && !ignore
-                    .codes()
-                    .iter()
-                    .any(|code| OF_A_CHANGE.iter().any(|it| code == it.as_str()))
+                && !ignore.codes().iter().any(|code| OPTIONAL.iter().any(|it| code == it.as_str()))
         };
         let note = |(_, ignore): (usize, &Ignore)| {
             let unknown = ignore.codes().iter().find_map(|it| it.parse::<ProblemCode>().err());

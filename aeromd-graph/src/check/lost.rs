@@ -195,9 +195,14 @@ impl Snapshot {
                 } else {
                     !text.is_prose(&text.bytes(reference.range))
                 };
+                // A tool's settings can give a name that fits in any folder.
+                let could_be_anywhere =
+                    is_page || (path.name().ends_with(".toml") && !reference.text.contains('/'));
+                let could_be_another = (is_page && reference.text.starts_with('/'))
+                    || (could_be_anywhere && self.has_path_ending_in(&reference.text));
                 is_named
                     && !text.is_record()
-                    && !(is_page && self.has_path_ending_in(&reference.text))
+                    && !could_be_another
                     && now.iter().all(|it| it.range.start != reference.range.start)
             };
             let with_target = |it: &Evidence| Some((it.clone(), it.resolution.target()?.clone()));

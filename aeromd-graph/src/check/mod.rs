@@ -11,9 +11,7 @@ pub(crate) mod suggest;
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{
-    Coverage, FileKind, Found, Order, Range, Scope, SkipReason, Skipped, WorkspacePath,
-};
+use aeromd_core::{Coverage, Found, Order, Range, Scope, SkipReason, Skipped, Task, WorkspacePath};
 pub use baseline::{Baseline, BaselineError};
 pub use lost::Earlier;
 pub use problem::{Problem, ProblemCode, Severity};
@@ -21,7 +19,7 @@ pub(crate) use references::Checker;
 use serde::Serialize;
 
 use crate::index::Record;
-use crate::{Cycle, Error, Rule, Site, Snapshot};
+use crate::{Cycle, Error, FileCategory, Rule, Site, Snapshot};
 
 /// What a [`check`](Snapshot::check) reports, and what makes it fail.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +28,7 @@ pub struct CheckOptions {
     severities: BTreeMap<ProblemCode, Severity>,
     scope: Scope,
     strict: bool,
+    shows_fixtures: bool,
     working_directory: Option<WorkspacePath>,
     baseline: Baseline,
     found_elsewhere: Vec<Problem>,
@@ -66,7 +65,13 @@ impl CheckOptions {
 
     /// The same options for all files, with no baseline.
     pub fn everywhere(&self) -> Self {
-        Self { severities: self.severities.clone(), ..Self::default() }
+        Self { severities: self.severities.clone(), shows_fixtures: true, ..Self::default() }
+    }
+
+    /// Whether the problems in [fixtures](FileCategory::Fixture) are listed, and not only counted. They
+    /// always are if the scope holds nothing else.
+    pub fn fixtures(self, shows_fixtures: bool) -> Self {
+        Self { shows_fixtures, ..self }
     }
 
     /// The files in which to look for a code, unless these options turn it off.
@@ -92,6 +97,9 @@ pub struct CheckReport {
     pub known: usize,
     /// How many that it lists no longer occur.
     pub mended: usize,
+    /// How many were left out because they are in fixtures.
+    #[serde(rename = "inFixtures")]
+    pub in_fixtures: usize,
     /// How many references only a build can check.
     pub unchecked: usize,
     /// The sites whose rules were applied.
@@ -109,7 +117,7 @@ impl CheckReport {
 }
 
 impl Snapshot {
-    /// Finds every broken reference, import cycle and orphan document.
+    /// Finds every broken reference and import cycle.
     pub fn check(&self, options: &CheckOptions) -> CheckReport {
         self.check_with(options, None, Vec::new())
     }
@@ -142,7 +150,21 @@ impl Snapshot {
         let mut with_paths = nodes.clone();
         with_paths.extend(self.files_with_hard_paths(|it| scope.contains(it)));
         extra.extend(self.threads().map(&with_paths, |it| self.missing_paths(it)).concat());
-        extra.extend(self.layer_problems().into_iter().chain(self.orphan_problems()));
+        extra.extend(self.layer_problems());
+        extra.extend(std::mem::take(&mut checker.rewrites).into_values());
+        if nodes.iter().any(|it| checker.graded(orphan_problem(it)).is_some()) {
+            match self.unreached_pages(scope, &Task::default()) {
+                Ok(pages) => {
+                    let orphans = pages.items.iter().filter(|it| !it.is_in_doubt());
+                    extra.extend(orphans.map(|it| orphan_problem(&it.path)));
+                }
+                Err(error) => {
+                    let roots = self.sources().root_paths();
+                    let gaps = roots.map(|it| Skipped::new(it, SkipReason::Stale, &error));
+                    coverage.analysis = coverage.analysis.skipping(gaps);
+                }
+            }
+        }
         extra.retain(|problem| scope.contains(&problem.path));
         let cycles = self.cycles_through(|path| scope.contains(path));
         extra.extend(cycles.iter().filter_map(|cycle| self.cycle_problem(cycle, &checker)));
@@ -164,13 +186,19 @@ impl Snapshot {
 
         let (mut baseline, found) = (options.baseline.clone(), problems.len());
         problems.retain(|problem| !baseline.take(problem));
+        let (known, listed) = (found - problems.len(), problems.len());
+        let is_fixture = |it: &WorkspacePath| FileCategory::of(it) == Some(FileCategory::Fixture);
+        if !options.shows_fixtures && !nodes.iter().all(is_fixture) {
+            problems.retain(|problem| !is_fixture(&problem.path));
+        }
         // The rest of a project holds none of the references that were to be checked.
         let is_covered = coverage.skipped().all(|gap| gap.reason == SkipReason::PartOfProject);
         let passed = problems.iter().all(|problem| problem.severity != Severity::Error)
             && (!options.strict || is_covered);
         CheckReport {
             passed,
-            known: found - problems.len(),
+            known,
+            in_fixtures: listed - problems.len(),
             mended: baseline.count(|path| self.path(path).is_ok_and(|it| scope.contains(&it))),
             problems,
             unchecked: checker.unchecked,
@@ -246,14 +274,6 @@ impl Snapshot {
             .find(|it| it.range() == problem.range)
     }
 
-    fn orphan_problems(&self) -> impl Iterator<Item = Problem> {
-        let pages = self.isolated().filter(|node| node.kind.info().kind == FileKind::Page);
-        pages.map(|page| {
-            let message = "no file links to this document, and it links to none".into();
-            Problem::new(&page.id, Range::default(), ProblemCode::Orphan, message)
-        })
-    }
-
     /// A cycle is reported once, at the import that starts its example.
     fn cycle_problem(&self, cycle: &Cycle, checker: &Checker<'_>) -> Option<Problem> {
         const STEPS_SHOWN: usize = 8;
@@ -277,4 +297,9 @@ impl Snapshot {
             message,
         ))
     }
+}
+
+fn orphan_problem(page: &WorkspacePath) -> Problem {
+    let message = "nothing leads to this page; link to it, or delete it".into();
+    Problem::new(page, Range::default(), ProblemCode::Orphan, message)
 }

@@ -104,7 +104,7 @@ pub enum ProblemCode {
     Outside,
     /// Files import one another. A note by default.
     Cycle,
-    /// A document has no links in or out. A note by default.
+    /// Nothing leads to a page. Off by default.
     Orphan,
     /// An `aeromd.toml` is refused, and the last good one is in force. An error by default.
     Config,
@@ -131,6 +131,11 @@ pub enum ProblemCode {
     StalePath,
     /// A place still spells a name that a change has removed, and may mean it. A warning by default.
     Leftover,
+    /// A link to the public address of a site or of the repository leads nowhere in the workspace.
+    /// Its host may redirect it. A warning by default.
+    OwnAddress,
+    /// Many links hold only after one rewrite that is not declared. A warning by default.
+    Rewrite,
 }
 
 impl ProblemCode {
@@ -154,6 +159,8 @@ impl ProblemCode {
         Self::Arguments,
         Self::StalePath,
         Self::Leftover,
+        Self::OwnAddress,
+        Self::Rewrite,
     ];
 
     /// The name that JSON uses.
@@ -177,6 +184,8 @@ impl ProblemCode {
             Self::Arguments => "arguments",
             Self::StalePath => "stale-path",
             Self::Leftover => "leftover",
+            Self::OwnAddress => "own-address",
+            Self::Rewrite => "rewrite",
         }
     }
 
@@ -195,9 +204,11 @@ impl ProblemCode {
             | Self::Outside
             | Self::UndefinedLabel
             | Self::StalePath
+            | Self::OwnAddress
+            | Self::Rewrite
             | Self::Leftover => Severity::Warning,
-            Self::Unchecked => Severity::Off,
-            Self::Cycle | Self::Orphan | Self::UnusedIgnore => Severity::Note,
+            Self::Unchecked | Self::Orphan => Severity::Off,
+            Self::Cycle | Self::UnusedIgnore => Severity::Note,
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_core::WorkspacePath;
-use aeromd_parse::Reference;
+use aeromd_core::{Range, WorkspacePath};
+use aeromd_parse::{Notation, Reference};
 
 use super::anchors::{Verdict, verdict};
 use super::ignores::Ignores;
@@ -13,7 +13,7 @@ use super::suggest::Suggester;
 use super::{CheckOptions, Problem, ProblemCode, Severity};
 use crate::index::{FileId, Record};
 use crate::query::range_of;
-use crate::resolve::{Link, Outcome, fragment_of, resolver_of};
+use crate::resolve::{Inferred, Link, Outcome, fragment_of, has_scheme, resolver_of};
 use crate::{Evidence, Snapshot};
 
 pub(crate) struct Checker<'a> {
@@ -24,6 +24,8 @@ pub(crate) struct Checker<'a> {
     pub(super) ignores: Ignores,
     /// How many of the references so far only a build can check.
     pub(super) unchecked: usize,
+    /// A warning for each inferred rewrite, at the first link that needed it.
+    pub(super) rewrites: BTreeMap<&'a Inferred, Problem>,
 }
 
 impl<'a> Checker<'a> {
@@ -45,6 +47,7 @@ impl<'a> Checker<'a> {
             suggester: None,
             ignores: Ignores::default(),
             unchecked: 0,
+            rewrites: BTreeMap::new(),
         }
     }
 
@@ -94,12 +97,26 @@ impl<'a> Checker<'a> {
         let index = self.snapshot.index();
         let text = || Evidence::written(reference, link);
         let unchecked = || format!("only a build can tell whether `{}` exists", text());
+        // What answers at an address that is not declared is only known in part.
+        let is_guessed = has_scheme(reference.target())
+            && reference.notation() == Notation::Url
+            && !self.snapshot.config(source.path()).declares(reference.target());
         let mut report = |code, message, suggestion| {
+            let is_lacking = matches!(code, ProblemCode::Missing | ProblemCode::MissingAnchor);
+            let code = if is_guessed && is_lacking { ProblemCode::OwnAddress } else { code };
             let problem =
                 Problem::at(source.path(), range_of(reference, link), code, message, text());
             problems.push(problem.suggesting(suggestion));
         };
-        match &link.outcome {
+        let rewritten = self.snapshot.rewritten(source.path(), reference, &link.outcome);
+        if let Some((inferred, outcome)) = &rewritten {
+            let (path, range) = (source.path(), range_of(reference, link));
+            self.rewrites.entry(inferred).or_insert_with(|| rewrite_problem(inferred, path, range));
+            if outcome.target().is_some() {
+                report(ProblemCode::Unchecked, unchecked(), None);
+            }
+        }
+        match rewritten.as_ref().map_or(&link.outcome, |it| &it.1) {
             Outcome::Missing => {
                 let likely = self
                     .suggester
@@ -185,6 +202,14 @@ impl<'a> Checker<'a> {
         }
         names.join(" or ")
     }
+}
+
+fn rewrite_problem((rewrite, count): &Inferred, path: &WorkspacePath, range: Range) -> Problem {
+    let [from, to] = [&rewrite.from, &rewrite.to].map(|it| serde_json::Value::from(it.as_str()));
+    let message = format!(
+        "{count} targets exist only if {from} stands for {to}; if it does, put `rewrites.{from} = {to}` in `aeromd.toml`, and else mend them"
+    );
+    Problem::at(path, range, ProblemCode::Rewrite, message, rewrite.from.clone())
 }
 
 fn exact_link(source: &WorkspacePath, target: &WorkspacePath) -> Option<String> {

@@ -40,6 +40,8 @@ pub struct Config {
     pub(crate) sites: Vec<Declared>,
     /// The start of a JS/TS specifier, and the path from the root that it stands for.
     pub(crate) aliases: BTreeMap<String, String>,
+    /// The start of a link, and the folder that it stands for.
+    pub(crate) rewrites: BTreeMap<String, String>,
     /// The folders, from the root, in which Python's absolute imports start.
     pub(crate) source_roots: Vec<String>,
     layers: Vec<layers::Layers>,
@@ -120,6 +122,12 @@ impl Config {
     /// Whether something is said to load a file by its place.
     pub(crate) fn is_entry(&self, file: &WorkspacePath) -> bool {
         self.entries.holds(file)
+    }
+
+    /// Whether a site is declared to be published at the start of an address.
+    pub(crate) fn declares(&self, address: &str) -> bool {
+        let mut declared = self.sites.iter().filter_map(|it| it.url.as_ref());
+        declared.any(|it| address.contains(it.without_scheme()))
     }
 
     pub(crate) fn excluded(&self) -> Option<Scope> {

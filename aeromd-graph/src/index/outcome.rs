@@ -112,6 +112,17 @@ pub enum Rule {
     Obsidian,
     /// By the rules of [`Generator::Framework`].
     Framework,
+    /// By the rules of [`Generator::Docsify`].
+    Docsify,
+    /// By the rules of [`Generator::Mintlify`].
+    Mintlify,
+    /// By the rules of [`Generator::GitBook`].
+    #[serde(rename = "gitbook")]
+    GitBook,
+    /// By the address of the repository's own default branch.
+    Repository,
+    /// After a rewrite of its start.
+    Rewrite,
     /// In the source's own Go or Java package.
     SamePackage,
     /// Through a `go.mod` or a `go.work`.
@@ -136,6 +147,9 @@ const SITE_RULES: &[(Generator, Rule)] = &[
     (Generator::Jekyll, Rule::Jekyll),
     (Generator::Obsidian, Rule::Obsidian),
     (Generator::Framework, Rule::Framework),
+    (Generator::Docsify, Rule::Docsify),
+    (Generator::Mintlify, Rule::Mintlify),
+    (Generator::GitBook, Rule::GitBook),
 ];
 
 impl Rule {
@@ -205,6 +219,10 @@ impl Outcome {
             Self::Resolved { target, .. } => Some(*target),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        matches!(self, Self::Resolved { inexact: false, .. })
     }
 
     pub(crate) fn describe(&self, index: &Index) -> Resolution {

@@ -96,10 +96,18 @@ impl FileCategory {
         let is_in =
             |names: &str| folders.clone().any(|folder| names.split(' ').any(|it| it == folder));
         let is_generated = GENERATED_ENDINGS.split(' ').any(|it| path.name().ends_with(it));
+        // A scaffolder's template is whole only once it has been copied.
+        let holds_inputs = folders.clone().zip(folders.clone().skip(1)).any(|pair| match pair {
+            ("test" | "tests", "data") => true,
+            (above, name) => above.starts_with("create") && name.starts_with("template"),
+        });
         [
             (is_in(VENDORED), Self::Vendored),
             (is_generated || is_in(GENERATED), Self::Generated),
-            (is_in(FIXTURES), Self::Fixture),
+            (
+                is_in(FIXTURES) || holds_inputs || path.name().ends_with(".example.md"),
+                Self::Fixture,
+            ),
             (is_in(EXAMPLES), Self::Example),
         ]
         .into_iter()

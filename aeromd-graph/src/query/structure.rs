@@ -6,7 +6,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 use serde::Serialize;
 
-use super::{Direction, Edge, Node, Topology, Traversal};
+use super::{Direction, Edge, Topology, Traversal};
 use crate::Snapshot;
 
 /// Files that all import one another while they load, directly or not.
@@ -43,14 +43,6 @@ impl Snapshot {
             Some(Cycle { files: group.iter().map(|&node| path(node).clone()).collect(), example })
         };
         groups.into_iter().filter_map(cycle).collect()
-    }
-
-    /// The nodes with no edge in either direction, by path.
-    pub(crate) fn isolated(&self) -> impl Iterator<Item = &Node> {
-        let graph = &self.topology().graph;
-        let alone =
-            graph.node_indices().filter(|&node| graph.neighbors_undirected(node).next().is_none());
-        alone.map(|node| &graph[node])
     }
 }
 

@@ -18,6 +18,7 @@ use aeromd_core::{FileKind, Language, LanguageInfo, WorkspacePath};
 use aeromd_parse::symbols::module_reference;
 use aeromd_parse::{Facts, Notation, Reference};
 pub(crate) use java::source_set;
+pub(crate) use markdown::rewrites::Inferred;
 pub(crate) use markdown::{fragment_of, named_anchor, numbered_lines};
 pub(crate) use memo::Memo;
 pub(crate) use probe::{Probe, Step};
@@ -157,7 +158,7 @@ pub(crate) fn is_explicitly_relative(path: &str) -> bool {
 }
 
 /// Whether `text` starts with a URL scheme such as `https:` or `node:`.
-fn has_scheme(text: &str) -> bool {
+pub(crate) fn has_scheme(text: &str) -> bool {
     text.split_once(':').is_some_and(|(scheme, _)| {
         scheme.starts_with(|c: char| c.is_ascii_alphabetic())
             && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+.-".contains(c))

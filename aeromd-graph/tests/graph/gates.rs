@@ -97,13 +97,11 @@ fn a_baseline_counts_repeats_and_survives_other_edits() {
 fn the_stored_baseline_opens_and_is_written_the_same() {
     let stored = include_str!("../../../tests/stored/baseline.txt");
     let snapshot = open(&[("a.md", "[[say \"é\"]] [b](x) [c](x)"), ("b.md", "")]);
-    let report = snapshot.check(&CheckOptions::default());
+    let options = CheckOptions::default().severity(ProblemCode::Orphan, Severity::Note);
+    let report = snapshot.check(&options);
     assert_eq!(Baseline::from_iter(&report.problems).to_string(), stored);
     for text in [stored.into(), stored.replace('\n', " \r\n\r\n")] {
-        assert_eq!(
-            snapshot.check(&CheckOptions::default().baseline(text.parse().unwrap())).known,
-            5
-        );
+        assert_eq!(snapshot.check(&options.clone().baseline(text.parse().unwrap())).known, 5);
     }
 }
 

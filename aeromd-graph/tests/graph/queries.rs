@@ -94,9 +94,10 @@ fn only_run_time_imports_make_cycles() {
 }
 
 #[test]
-fn orphans_have_no_edge_either_way() {
-    let options = aeromd_graph::CheckOptions::default();
+fn an_orphan_is_a_page_that_nothing_leads_to() {
+    let options = aeromd_graph::CheckOptions::default()
+        .severity(aeromd_graph::ProblemCode::Orphan, aeromd_graph::Severity::Note);
     let problems = shop().check(&options).problems.into_iter();
     let orphans = problems.filter(|it| it.code == aeromd_graph::ProblemCode::Orphan);
-    assert_eq!(Vec::from_iter(orphans.map(|it| it.path)), ["alone.md"]);
+    assert_eq!(Vec::from_iter(orphans.map(|it| it.path)), ["alone.md", "guide.md"]);
 }

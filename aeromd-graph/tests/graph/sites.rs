@@ -101,3 +101,35 @@ fn tags_are_read_from_frontmatter_and_in_a_vault_from_the_text() {
     assert_eq!(tags("v/a.md"), ["kiln", "wet/clay", "fire", "glaze"]);
     assert_eq!(tags("b.md"), ["kiln", "wet/clay"]);
 }
+
+#[test]
+fn many_failures_with_one_cause_are_one_warning_that_hides_nothing() {
+    let report = |count: usize, more: &str| {
+        let links = String::from_iter((0..count).map(|it| format!("[a](BASE/{it}.md#a) ")));
+        let pages = (0..count).map(|it| (format!("site/{it}.md"), "# A".to_owned()));
+        let files = pages.chain([("a.md".into(), links + more)]);
+        let report = Workspace::from_files(files).unwrap().snapshot().check(&Default::default());
+        Vec::from_iter(report.problems.iter().map(|it| format!("{} {}", it.code, it.message)))
+    };
+    let [warning] = &report(8, "")[..] else { unreachable!("there is one problem") };
+    assert!(
+        warning.starts_with("rewrite 8 ") && warning.contains(r#"`rewrites."BASE/" = "/site/"`"#)
+    );
+    assert_eq!(report(7, "").len(), 7);
+    let faults = report(9, "[b](BASE/gone.md) [c](BASE/1.md#gone)");
+    let codes = Vec::from_iter(faults.iter().filter_map(|it| it.split(' ').next()));
+    assert_eq!(codes, ["rewrite", "missing", "missing-anchor"]);
+}
+
+#[test]
+fn problems_in_fixtures_are_counted_unless_they_are_asked_for() {
+    let snapshot = open(&[("a.md", ""), ("tests/data/b.md", "[[gone]]")]);
+    let counts = |options: CheckOptions| {
+        let report = snapshot.check(&options);
+        (report.problems.len(), report.in_fixtures, report.passed)
+    };
+    assert_eq!(counts(CheckOptions::default()), (0, 1, true));
+    assert_eq!(counts(CheckOptions::default().fixtures(true)), (1, 0, false));
+    let scope = aeromd_core::Scope::new(["tests/data"]).unwrap();
+    assert_eq!(counts(CheckOptions::default().scope(scope)), (1, 0, false));
+}

@@ -22,7 +22,13 @@ pub(super) fn scan(text: &str, found: &mut Collector) {
         | Generator::Starlight
         | Generator::Sphinx
         | Generator::Obsidian
+        | Generator::Docsify
+        | Generator::GitBook
         | Generator::Framework => {}
+        Generator::Mintlify => page.generates_ids("param-", 0..0),
+    }
+    if page.found.flavor.has_term_ids {
+        page.terms();
     }
 }
 
@@ -139,6 +145,20 @@ impl<'a> Page<'a> {
         }
     }
 
+    /// Gives ids to the terms of definition lists. They are numbered together with the headings.
+    fn terms(&mut self) {
+        let (text, slugs, mut ids) =
+            (self.text, self.found.flavor.slugs, super::Repeats::default());
+        self.found.anchors.iter().for_each(|anchor| drop(ids.next(anchor.id(), '-')));
+        for ((term, span), (next, _)) in lines(text).zip(lines(text).skip(1)) {
+            if next.trim_start().starts_with(": ") && !term.is_empty() {
+                let id = ids.next(&slugs.of(term.split("](").next().unwrap_or(term)), '-');
+                let anchor = Anchor::new(AnchorKind::HtmlId, &id, "", trimmed(text, span));
+                self.found.anchors.push(anchor);
+            }
+        }
+    }
+
     fn mdbook(&mut self) {
         for inside in self.between("{{#", "}}") {
             if let ("include" | "rustdoc_include" | "playground" | "playpen", path) =
@@ -178,24 +198,7 @@ impl<'a> Page<'a> {
     }
 
     fn hugo(&mut self) {
-        let (text, flavor, has_headings) =
-            (self.text, self.found.flavor, !self.found.anchors.is_empty());
-        // Terms and headings are numbered together.
-        let mut ids = super::Repeats::default();
-        self.found.anchors.iter().for_each(|anchor| drop(ids.next(anchor.id(), '-')));
-        for ((term, span), (next, _)) in
-            lines(text).zip(lines(text).skip(1)).filter(|_| flavor.has_term_ids)
-        {
-            if next.starts_with(": ") && !term.is_empty() {
-                let id = ids.next(&flavor.slugs.of(term.split("](").next().unwrap_or(term)), '-');
-                self.found.anchors.push(Anchor::new(
-                    AnchorKind::HtmlId,
-                    &id,
-                    "",
-                    trimmed(text, span),
-                ));
-            }
-        }
+        let has_headings = !self.found.anchors.is_empty();
         for inside in self.between("{{<", ">}}").chain(self.between("{{%", "%}}")) {
             match self.word(inside.clone()) {
                 ("ref" | "relref", rest) => {

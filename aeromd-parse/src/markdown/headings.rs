@@ -93,6 +93,10 @@ impl Headings {
             Slugs::GitHub | Slugs::Typeset => slugs.of(text),
             _ => slugs.of(&Vec::from_iter(text.split(' ').filter(|it| !is_icon(it))).join(" ")),
         };
+        let base = match self.flavor.word_separator {
+            Some(separator) => base.replace('-', &separator.to_string()),
+            None => base,
+        };
         self.on_site.next(&base, slugs.separator())
     }
 
@@ -114,6 +118,9 @@ fn is_attribute_list(rest: &str) -> bool {
 /// The id that ends a heading's line, as `{#id}` or in a comment.
 fn explicit_id(line: &str) -> Option<&str> {
     let line = line.trim_end_matches(['#', '%', ' ', '\t']);
+    if let Some((_, id)) = line.rsplit_once(" :id=") {
+        return Some(id);
+    }
     match line.strip_suffix("-->") {
         Some(comment) => Some(comment.rsplit_once("<!--")?.1.trim().strip_prefix('#')?)
             .filter(|it| !it.contains(' ')),

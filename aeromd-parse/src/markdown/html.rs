@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Headings;
 use crate::bytes::skip_while;
 use crate::facts::Collector;
-use crate::{Anchor, AnchorKind, Notation, Reference, ReferenceKind};
+use crate::{Anchor, AnchorKind, Generator, Notation, Reference, ReferenceKind};
 
 /// The end of a JSX attribute is not looked for further, so that time stays linear.
 const LONGEST_EXPRESSION: usize = 4096;
@@ -87,6 +87,7 @@ impl Tag {
         let span = self.start..self.end;
         let is_component = found.flavor.generator.is_some()
             && html[self.start + 1..].starts_with(char::is_uppercase);
+        let titles_are_anchors = found.flavor.is(Generator::Mintlify);
         for (attribute, value) in &self.attributes {
             let decoded = html_escape::decode_html_entities(html[value.clone()].trim());
             let kind = match (&*self.name, &**attribute) {
@@ -101,14 +102,22 @@ impl Tag {
                     continue;
                 }
                 ("a" | "area", "href") => ReferenceKind::Link,
-                (_, "href" | "to") if is_component => ReferenceKind::Link,
+                (_, "title" | "label") if is_component && titles_are_anchors => {
+                    let id = crate::slug(&decoded);
+                    found.anchors.push(Anchor::new(AnchorKind::HtmlId, &id, "", span.clone()));
+                    continue;
+                }
+                (_, "href") if is_component => ReferenceKind::Link,
+                (name, "to") if is_component && name.contains("link") => ReferenceKind::Link,
                 ("img" | "video" | "audio" | "source", "src") => ReferenceKind::Embed,
                 ("img" | "source", "srcset") if !decoded.contains([' ', ',']) => {
                     ReferenceKind::Embed
                 }
                 _ => continue,
             };
-            let link = Reference::new(kind, Notation::Url, &*decoded, span.clone(), value.clone());
+            let mut link =
+                Reference::new(kind, Notation::Url, &*decoded, span.clone(), value.clone());
+            link.manner.is_html = true;
             found.references.push(link);
         }
     }

@@ -54,6 +54,9 @@ fn scan(text: &str, dialect: Dialect, limits: FrontmatterLimits, found: &mut Col
             }
             Err(error) => found.frontmatter_error = Some(error),
         }
+        if flavor.is(Generator::VitePress) || flavor.is(Generator::Starlight) {
+            crate::site::scan_hero(text, block.yaml.clone(), found);
+        }
         wiki::scan_frontmatter(text, block.yaml, &mut found.references);
         body = block.end;
     } else if flavor.is(Generator::Hugo) {
@@ -69,6 +72,9 @@ fn scan(text: &str, dialect: Dialect, limits: FrontmatterLimits, found: &mut Col
         }
     }
     directives::scan(text, found);
+    if flavor.generator.is_some_and(|it| it != Generator::Obsidian) {
+        found.anchors.extend(component_ids(text, body, &found.anchors));
+    }
     for reference in &mut found.references {
         let start = reference.target_span().bytes().start;
         if flavor.is(Generator::Jekyll)
@@ -141,6 +147,16 @@ fn scan_body(text: &str, body: usize, dialect: Dialect, found: &mut Collector) {
     found.references.retain(|it| !covers(&comments, it.span().start as usize));
     found.anchors.retain(|it| !covers(&comments, it.span().start as usize));
     found.page.tags.retain(|it| !covers(&comments, it.start()));
+}
+
+/// A page that has a component and no section of its own gets its ids from that component.
+fn component_ids(text: &str, body: usize, anchors: &[Anchor]) -> Option<Anchor> {
+    let is_section = |it: &Anchor| matches!(it.kind(), AnchorKind::Heading(2..));
+    (!anchors.iter().any(is_section)).then_some(())?;
+    let is_component =
+        |line: &str| line.strip_prefix('<').is_some_and(|it| it.starts_with(char::is_uppercase));
+    let (_, line) = crate::bytes::lines(&text[body..]).find(|it| is_component(it.0))?;
+    Some(Anchor::new(AnchorKind::Generated, "", "", body + line.start..body + line.start))
 }
 
 /// The ids that attribute lists such as `{#id}` give to what is no heading.

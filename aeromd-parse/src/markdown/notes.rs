@@ -19,6 +19,8 @@ const SETTINGS: &[&str] = &[
     "date",
     "categories",
     "category",
+    "draft",
+    "published",
 ];
 
 /// Reads the frontmatter that stands at `yaml`. Only a site has a use for more than its aliases.
@@ -41,6 +43,7 @@ pub(super) fn frontmatter(
                 Value::Object(date) => page
                     .settings
                     .extend(date.values().filter_map(Value::as_str).map(|it| (key, it.into()))),
+                Value::Bool(flag) => page.settings.push((key, flag.to_string().into())),
                 Value::Number(number) => page.settings.push((key, number.to_string().into())),
                 _ => {}
             }

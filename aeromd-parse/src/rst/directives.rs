@@ -48,12 +48,23 @@ pub(crate) fn directive(
         "include" | "literalinclude" | "mdinclude" => {
             let excerpts =
                 ["start-after", "start-line", "end-before", "end-line", "literal", "code"];
+            // MyST respells the links of what it includes if it is told to.
+            let is_respelled = option("relative-docs").or(option("relative-images")).is_some();
             let is_excerpt =
                 name == "literalinclude" || excerpts.iter().any(|it| option(it).is_some());
             found.references.extend(file(ReferenceKind::Include).map(|mut include| {
-                include.manner.is_excerpt = is_excerpt;
+                include.manner.is_excerpt = is_excerpt || is_respelled;
                 include
             }));
+            let markers = ["start-after", "end-before", "start-at", "end-at"].map(option);
+            for (marker, line) in markers.into_iter().flatten() {
+                let target =
+                    format!("{}#{}", &text[argument.clone()], marker.trim_matches(['"', '\'']));
+                let (kind, notation) = (ReferenceKind::Include, Notation::Marker);
+                let mut reference = Reference::new(kind, notation, target, line.clone(), line);
+                reference.manner.is_excerpt = true;
+                found.references.extend(file(kind).and(Some(reference)));
+            }
         }
         "toctree" => {
             // Markdown can give the options between two rules.

@@ -48,6 +48,13 @@ pub(super) fn scan(text: &str, paragraph: Range<usize>, found: &mut Collector) {
                     target,
                 ));
             }
+        } else if found.flavor.has_default_role && !text[at..].starts_with(['_', ':']) {
+            let page = role(text, "doc", open..at, start..end);
+            let mention = |mut page: Reference| {
+                page.kind = ReferenceKind::Mention;
+                page
+            };
+            found.references.extend(page.map(mention));
         }
     }
 }

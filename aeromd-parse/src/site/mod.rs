@@ -6,7 +6,7 @@ mod slugs;
 use std::fmt;
 
 use aeromd_core::FrontmatterLimits;
-pub(crate) use navigation::{Navigation, scan_script};
+pub(crate) use navigation::{Navigation, scan_hero, scan_script};
 use serde::{Deserialize, Serialize};
 pub use slugs::Slugs;
 
@@ -39,12 +39,26 @@ pub enum Generator {
     Obsidian,
     /// A web framework, such as Nuxt, Next.js or Astro, whose routes only its build knows.
     Framework,
+    /// An `index.html` that sets `$docsify`.
+    Docsify,
+    /// `docs.json` or `mint.json`.
+    Mintlify,
+    /// `.gitbook.yaml` or `.gitbook`.
+    GitBook,
+}
+
+impl Generator {
+    /// Whether only the letters and digits of its heading ids are known.
+    pub fn has_unmodelled_ids(self) -> bool {
+        matches!(self, Self::Docsify | Self::Mintlify | Self::GitBook)
+    }
 }
 
 impl fmt::Display for Generator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::MdBook => f.pad("mdBook"),
+            Self::Docsify => f.pad("docsify"),
             Self::Framework => f.pad("a web framework"),
             other => f.pad(&format!("{other:?}")),
         }
@@ -58,6 +72,10 @@ pub struct Flavor {
     pub generator: Option<Generator>,
     /// How a heading gets its id.
     pub slugs: Slugs,
+    /// What stands between the words of an id, if that is no hyphen.
+    pub word_separator: Option<char>,
+    /// Whether text in single backticks can name a page.
+    pub has_default_role: bool,
     /// Whether the file lists the site's pages.
     pub is_navigation: bool,
     /// Whether `--8<--` includes a file.

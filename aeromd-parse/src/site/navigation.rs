@@ -13,6 +13,11 @@ pub(crate) struct Navigation(pub(crate) Format);
 
 impl Syntax for Navigation {
     fn scan(&self, region: &Region<'_>, _: FrontmatterLimits, found: &mut Collector) {
+        let is_mintlify = found.flavor.is(Generator::Mintlify);
+        // Other programs have a `docs.json` too.
+        if self.0 == Format::Json && !is_mintlify {
+            return;
+        }
         let data = self.0.read(&region.text);
         if let Some(error) = &data.error {
             found.flaw(Flaw::Settings, error.offset);
@@ -20,6 +25,10 @@ impl Syntax for Navigation {
         let settings = &data.value;
         let entries: Vec<_> = if found.flavor.is(Generator::Sphinx) {
             settings.anywhere("root").chain(settings.anywhere("file")).collect()
+        } else if is_mintlify {
+            let pages = settings.get("navigation").anywhere("pages").flat_map(Literal::items);
+            // An entry such as `GET /pots` is made from an API's description.
+            pages.filter(|it| it.text().is_some_and(|it| !it.contains(' '))).collect()
         } else {
             [settings.get("nav"), settings.get("project.nav")]
                 .into_iter()
@@ -86,11 +95,35 @@ pub(crate) fn scan_script(text: &str, dialect: Dialect, found: &mut Collector) {
         _ => {
             let menus = script.anywhere("sidebar").chain(script.anywhere("nav"));
             menus.for_each(|menu| links(menu, "", &mut entries));
+            // A module that the configuration imports has its entries under any name.
+            if !script.get("default").get("themeConfig").is_present() && entries.is_empty() {
+                let items = script.all().into_iter().filter(|it| it.get("text").is_present());
+                let is_rooted = |it: &&Literal| it.text().is_some_and(|it| it.starts_with('/'));
+                let routes = items.map(|it| it.get("link")).filter(is_rooted);
+                let has_base = script.anywhere("base").next().is_some();
+                let routes = routes.filter(|_| !has_base);
+                entries.extend(routes.filter_map(|it| entry(Notation::Route, "", it)));
+            }
         }
     }
     entries.order_by_key(|entry| entry.span());
     entries.dedup_by_key(|entry| entry.span());
     found.references.append(&mut entries);
+}
+
+/// Adds the links of a home page's buttons and cards, from its frontmatter.
+pub(crate) fn scan_hero(text: &str, yaml: std::ops::Range<usize>, found: &mut Collector) {
+    if !text[yaml.clone()].contains("link") {
+        return;
+    }
+    let settings = Format::Yaml.read(&text[yaml.clone()]).value;
+    let parts = ["hero.actions", "features", "prev", "next"].map(|key| settings.get(key));
+    for link in parts.into_iter().flat_map(Literal::items).map(|it| it.get("link")) {
+        let bytes = yaml.start + link.span.bytes().start..yaml.start + link.span.bytes().end;
+        let is_written = link.text().is_some_and(|it| text.get(bytes.clone()) == Some(it));
+        let link = || Reference::written(ReferenceKind::Link, Notation::Url, text, bytes);
+        found.references.extend(is_written.then(link));
+    }
 }
 
 fn entry(notation: Notation, base: &str, literal: &Literal) -> Option<Reference> {

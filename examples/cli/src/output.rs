@@ -72,7 +72,10 @@ pub(crate) fn sites(sites: &[Site]) -> String {
 
 /// `708 .rb, 3 .sh`, if any format is not read.
 pub(crate) fn unread(coverage: &Coverage) -> Option<String> {
-    let formats: Vec<_> = coverage.analysis.unread.iter().map(ToString::to_string).collect();
+    const SHOWN: usize = 3;
+    let unread = &coverage.analysis.unread;
+    let more = (unread.len() > SHOWN).then(|| "and more".into());
+    let formats = Vec::from_iter(unread.iter().take(SHOWN).map(ToString::to_string).chain(more));
     (!formats.is_empty()).then(|| formats.join(", "))
 }
 

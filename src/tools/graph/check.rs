@@ -44,6 +44,8 @@ pub(super) struct Checked {
     /// The number of problems with each code that occurs.
     #[cfg_attr(feature = "schema", schemars(with = "BTreeMap<String, usize>"))]
     counts_by_code: BTreeMap<ProblemCode, usize>,
+    /// How many more are in fixtures. A `glob` of fixtures alone lists them.
+    in_fixtures: usize,
     /// Whether a list was cut.
     truncated: bool,
     #[serde(flatten)]
@@ -55,8 +57,8 @@ impl Tool for Check {
     const TITLE: &str = "Check references";
     const AREA: Area = Area::Graph;
     const DESCRIPTION: &str = "\
-        Finds broken links, anchors, imports and imported names, with likely fixes, and notes import cycles and \
-        orphan documents. Errors come first. Run it after moving or renaming files or headings.";
+        Finds broken links, anchors, imports and imported names, with likely fixes, and notes import \
+        cycles. Errors come first. Run it after moving or renaming files or headings.";
     type Output = Checked;
 
     fn run(self, context: &Context) -> Result<Checked, ToolError> {
@@ -64,6 +66,8 @@ impl Tool for Check {
         for &code in ProblemCode::ALL {
             if !self.codes.is_empty() && self.codes.iter().all(|wanted| wanted.0 != code) {
                 options = options.severity(code, Severity::Off);
+            } else if !self.codes.is_empty() && code == ProblemCode::Orphan {
+                options = options.severity(code, Severity::Note);
             }
         }
         let selection = context.select(&self.glob.0, context.task())?;
@@ -90,6 +94,7 @@ impl Tool for Check {
             passed: report.passed,
             total_problems: page.total,
             counts_by_code: counts,
+            in_fixtures: report.in_fixtures,
             truncated: page.is_truncated(),
             problems: page.items,
             coverage: context.covered(&report.coverage),

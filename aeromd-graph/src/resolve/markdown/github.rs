@@ -25,6 +25,13 @@ pub(super) fn is_repository_page(source: &WorkspacePath, path: &str) -> bool {
         && (page.is_empty() || PAGES.contains(&page.split('/').next().unwrap_or_default()))
 }
 
+/// Whether a link in a template for issues or pull requests is one that its user fills in.
+pub(super) fn is_placeholder(source: &WorkspacePath, path: &str) -> bool {
+    let name = source.relative().to_lowercase();
+    ["issue_template", "request_template"].iter().any(|it| name.contains(it))
+        && !path.rsplit('/').next().is_some_and(LanguageInfo::is_page)
+}
+
 /// Notes on a resolved link whether it names lines past the end of its target.
 pub(super) fn with_lines_checked(
     probe: &mut Probe<'_>,

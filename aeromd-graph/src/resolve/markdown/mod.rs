@@ -1,10 +1,11 @@
 //! Resolves the links, includes and navigation entries of pages.
 
 mod github;
+pub(crate) mod rewrites;
 pub(super) mod search;
 pub(super) mod target;
 
-use aeromd_core::{Language, LanguageInfo};
+use aeromd_core::{Language, LanguageInfo, WorkspacePath};
 use aeromd_parse::{AnchorKind, Facts, Generator, Notation, Reference, ReferenceKind};
 use target::{decode, is_url, local_path};
 pub(crate) use target::{fragment_of, named_anchor, numbered_lines};
@@ -12,7 +13,8 @@ pub(crate) use target::{fragment_of, named_anchor, numbered_lines};
 use super::site::{self, SiteMap};
 use super::spelling::Style;
 use super::{
-    Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought, is_explicitly_relative, mention,
+    Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought, has_scheme, is_explicitly_relative,
+    mention,
 };
 
 pub(super) struct Markdown;
@@ -20,7 +22,7 @@ pub(super) struct Markdown;
 impl Resolver for Markdown {
     fn reads(&self, notation: Notation) -> bool {
         use Notation::{
-            BarePath, FilePath, Label, PageName, Route, Snippet, UndefinedLabel, Url,
+            BarePath, FilePath, Label, Marker, PageName, Route, Snippet, UndefinedLabel, Url,
             WikiDefinition, WikiName,
         };
         matches!(
@@ -34,6 +36,7 @@ impl Resolver for Markdown {
                 | Route
                 | PageName
                 | Label
+                | Marker
         )
     }
 
@@ -51,6 +54,14 @@ impl Resolver for Markdown {
                     mention(probe, &origin.folder, reference.target())
                         .into_iter()
                         .for_each(|it| add(place, None, it));
+                }
+                // Most text in a default role names an object, and no page.
+                (Notation::PageName, _) if reference.kind() == ReferenceKind::Mention => {
+                    let found = link(probe, origin, site, reference);
+                    let page = found.target().and_then(|it| probe.path_of(it));
+                    if page.is_some_and(|it| LanguageInfo::is_page(it.name())) {
+                        add(place, None, found);
+                    }
                 }
                 (Notation::PageName, Some(site)) if reference.target().contains('*') => {
                     site.pages_like(probe, origin, reference.target())
@@ -83,7 +94,18 @@ impl Resolver for Markdown {
         let notation = request.reference.notation();
         let written = self.path_part(notation, request.reference.target());
         let written = if is_url(notation) { decode(written) } else { written.into() };
-        let mut spellings = site::spellings(probe, request, &written);
+        let host = shown_from(probe, request, &written);
+        let origin = &Origin::new(host.as_ref().unwrap_or(request.origin.path));
+        let request = &Respelling { origin, ..*request };
+        let mut spellings = match request.rule {
+            _ if notation == Notation::Marker => return Vec::new(),
+            Rule::Rewrite => rewrites::spellings(probe, request, &written),
+            Rule::Repository => {
+                let start = written.trim_end_matches('/').strip_suffix(request.old.relative());
+                Vec::from_iter(start.map(|it| format!("{it}{}", request.new.relative())))
+            }
+            _ => site::spellings(probe, request, &written),
+        };
         let is_name = notation == Notation::WikiName;
         let rule = match request.rule.generator() {
             Some(_) if is_name => Rule::UniqueName,
@@ -91,7 +113,11 @@ impl Resolver for Markdown {
             None => request.rule,
         };
         // A web framework follows only its routes, so a path cannot take the place of one.
-        if request.rule != Rule::Framework || !written.starts_with('/') {
+        let is_a_route = request.rule == Rule::Framework && written.starts_with('/');
+        if !is_a_route
+            && request.rule != Rule::Rewrite
+            && !(is_url(notation) && has_scheme(&written))
+        {
             let request = &Respelling { rule, ..*request };
             spellings.extend(Style { request, written, needs_dot: false }.spellings());
         }
@@ -120,6 +146,7 @@ impl Resolver for Markdown {
         match reference.notation() {
             Notation::UndefinedLabel => "has no definition, so this is shown as text",
             Notation::Label => "is no label in this site",
+            Notation::Marker => "names text that the included file does not have",
             _ => "does not exist",
         }
     }
@@ -131,8 +158,9 @@ impl Resolver for Markdown {
         reference: &Reference,
         _: &str,
     ) -> Option<Sought> {
-        let notation = Some(reference.notation())
-            .filter(|it| !matches!(it, Notation::Label | Notation::UndefinedLabel))?;
+        let notation = Some(reference.notation()).filter(|it| {
+            !matches!(it, Notation::Label | Notation::UndefinedLabel | Notation::Marker)
+        })?;
         let written = local_path(reference)?.replace('\\', "/");
         let site = probe.sites().of(origin.path);
         let written = if site.is_some() { written.trim_end_matches(".html") } else { &written };
@@ -161,19 +189,50 @@ fn as_published(
     reference: &Reference,
 ) -> Outcome {
     let own = link(probe, origin, site, reference);
-    if !matches!(own, Outcome::Missing | Outcome::Outside) {
+    let is_lost = |it: &Outcome| matches!(it, Outcome::Missing | Outcome::Outside);
+    let is_relative =
+        local_path(reference).is_some_and(|it| !it.is_empty() && !it.starts_with('/'));
+    let could_be_a_part = own.target().is_some()
+        && is_relative
+        && reference.kind() != ReferenceKind::Include
+        && (!own.is_exact() || site.is_none_or(|it| !it.publishes(probe, origin.path)));
+    if !is_lost(&own) && !could_be_a_part {
         return own;
     }
-    let is_sphinxs = matches!(reference.notation(), Notation::PageName | Notation::Label);
-    let hosts = site::includers(probe, origin.path);
-    let mut outcomes =
-        hosts.iter().map(|host| link(probe, &Origin::new(host), probe.sites().of(host), reference));
-    match reference.notation() {
+    let mut hosts = site::includers(probe, origin.path);
+    hosts.retain(|it| it.is_verbatim || is_lost(&own));
+    let shown_in =
+        |host: &WorkspacePath| link(probe, &Origin::new(host), probe.sites().of(host), reference);
+    let outcomes = Vec::from_iter(hosts.iter().map(|it| &it.page).map(shown_in));
+    let is_sphinxs =
+        matches!(reference.notation(), Notation::PageName | Notation::Label | Notation::Marker);
+    match (reference.notation(), hosts.first()) {
         // Another part of the page may define it.
-        Notation::UndefinedLabel if !hosts.is_empty() => Outcome::Unchecked,
-        _ if is_sphinxs && site.is_none() && hosts.is_empty() => Outcome::Unchecked,
-        _ => outcomes.find(|it| !matches!(it, Outcome::Missing | Outcome::Outside)).unwrap_or(own),
+        (Notation::UndefinedLabel, Some(_)) => Outcome::Unchecked,
+        (_, None) if is_sphinxs && site.is_none() => Outcome::Unchecked,
+        (_, Some(host)) if own.is_exact() && outcomes.iter().all(is_lost) => {
+            let site = probe.sites().of(&host.page);
+            site.map_or(own.clone(), |it| own.by(Rule::of(it.generator)).inexact(true))
+        }
+        _ if own.is_exact() => own,
+        _ => {
+            let better = |it: &Outcome| it.is_exact() || (is_lost(&own) && !is_lost(it));
+            outcomes.into_iter().find(better).unwrap_or(own)
+        }
     }
+}
+
+/// The including page from which a fragment's link was written, if it was not from its own folder.
+fn shown_from(
+    probe: &mut Probe<'_>,
+    request: &Respelling<'_>,
+    written: &str,
+) -> Option<WorkspacePath> {
+    let leads_there = |page: &WorkspacePath| {
+        page.parent().and_then(|it| it.join(written)).as_ref() == Some(request.old)
+    };
+    (!leads_there(request.origin.path)).then_some(())?;
+    site::includers(probe, request.origin.path).into_iter().map(|it| it.page).find(leads_there)
 }
 
 fn link(
@@ -185,6 +244,19 @@ fn link(
     let Some(path) = local_path(reference) else {
         return site::own_address(probe, origin, reference).unwrap_or(Outcome::External);
     };
+    let own = local_link(probe, origin, site, reference, &path);
+    let has_failed = !own.is_exact() && !matches!(own, Outcome::Excluded | Outcome::External);
+    let rewritten = has_failed.then(|| rewrites::declared(probe, origin, reference, &path));
+    rewritten.flatten().unwrap_or(own)
+}
+
+fn local_link(
+    probe: &mut Probe<'_>,
+    origin: &Origin<'_>,
+    site: Option<&SiteMap>,
+    reference: &Reference,
+    path: &str,
+) -> Outcome {
     let notation = reference.notation();
     let is_wiki = matches!(notation, Notation::WikiName | Notation::WikiDefinition);
     let (vault, site) = (
@@ -192,10 +264,10 @@ fn link(
         site.filter(|it| it.generator != Generator::Obsidian),
     );
     if let Some(site) = site.filter(|_| !is_wiki) {
-        return site.link(probe, origin, reference, &path);
+        return site.link(probe, origin, reference, path);
     }
-    let outcome = match (notation, &*path) {
-        (Notation::UndefinedLabel | Notation::PageName | Notation::Label, _) => {
+    let outcome = match (notation, path) {
+        (Notation::UndefinedLabel | Notation::PageName | Notation::Label | Notation::Marker, _) => {
             return Outcome::Missing;
         }
         (_, "") => probe.file(origin.path, Rule::Relative).unwrap_or(Outcome::Missing),
@@ -203,11 +275,15 @@ fn link(
     };
     match (outcome, vault) {
         (Outcome::Missing | Outcome::Outside, _)
-            if github::is_repository_page(origin.path, &path) =>
+            if github::is_repository_page(origin.path, path) =>
         {
             Outcome::External
         }
-        (Outcome::Missing, Some(_)) if site::has_placeholder(&path) => Outcome::Unchecked,
+        (Outcome::Missing, Some(_)) if site::has_placeholder(path) => Outcome::Unchecked,
+        (Outcome::Missing, _) if github::is_placeholder(origin.path, path) => Outcome::Unchecked,
+        (Outcome::Missing, Some(vault)) if vault.has_routes() => {
+            vault.at_route(probe, path).map_or(Outcome::Missing, |it| it.inexact(false))
+        }
         (outcome, _) if notation == Notation::WikiDefinition => {
             outcome.by(Rule::Definition).inexact(false)
         }

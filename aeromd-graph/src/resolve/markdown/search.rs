@@ -23,6 +23,16 @@ pub(in crate::resolve) fn search(
         let found = at(probe, place, wants_folder, rule);
         found.or_else(|| (!is_bare && exists_unlisted(probe, place)).then_some(Outcome::Excluded))
     };
+    // Obsidian tries the path from the top of its vault before a neighbour.
+    let from_top = vault.filter(|_| !is_explicitly_relative(path)).and_then(|it| it.join(path));
+    if let Some(place) = from_top
+        && let Some(found) = at(probe, &place, wants_folder, Rule::Root)
+        && let Some(file) = found.target().and_then(|it| probe.path_of(it))
+        && file.parent() == place.parent()
+        && file.name().contains('.')
+    {
+        return found;
+    }
     if let Some(found) = look(probe, &beside, rule) {
         return found;
     }
@@ -127,6 +137,22 @@ fn front_page<'a>(probe: &mut Probe<'a>, folder: &WorkspacePath) -> Option<(File
         });
         pages.min_by_key(|it| (it.rank, it.found.1.path())).map(|it| it.found)
     })
+}
+
+/// The first few files and folders whose paths end in `segments`, with or without `.md`.
+pub(super) fn ending_in<'a>(probe: &mut Probe<'a>, segments: &str) -> Vec<&'a WorkspacePath> {
+    const FEW: usize = 16;
+    if probe.under(Question::Ending(stem(segments))).nth(FEW * FEW).is_some() {
+        return Vec::new();
+    }
+    let count = segments.split('/').count();
+    let found = matches(
+        probe,
+        segments,
+        |it| Question::Ending(it),
+        |it| last_segments(it.relative(), count),
+    );
+    found.into_iter().map(|it| it.found.1.path()).take(FEW).collect()
 }
 
 /// The one discovered file whose path ends in `segments`.

@@ -41,7 +41,11 @@ pub(crate) fn fragment_of(reference: &Reference) -> Option<Cow<'_, str>> {
         Notation::WikiName | Notation::FilePath | Notation::PageName => {
             Some(written()?.trim().into())
         }
-        notation => written().filter(|_| is_url(notation)).map(decode),
+        notation => {
+            // docsify names a heading in the query.
+            let queried = || Some(reference.target().split_once(".md?id=")?.1);
+            written().or_else(queried).filter(|_| is_url(notation)).map(decode)
+        }
     }
 }
 
@@ -59,7 +63,17 @@ pub(crate) fn named_anchor<'a>(
         Slugs::Docutils.of(name) == id || name.eq_ignore_ascii_case(id)
     };
     let few = || anchors.all().iter().take(1000);
+    let is_unmodelled =
+        rule == Rule::Rewrite || rule.generator().is_some_and(Generator::has_unmodelled_ids);
+    // Generators spell `&` in several ways.
+    let letters = |text: &str| {
+        let bare = text.strip_prefix("id-").unwrap_or(text).replace("and", "").replace("amp", "");
+        String::from_iter(bare.to_lowercase().chars().filter(|it| it.is_alphanumeric()))
+    };
     let named = match (notation, rule.generator()) {
+        _ if is_unmodelled => {
+            anchors.by_id(id).or_else(|| few().find(|it| letters(it.id()) == letters(id)))
+        }
         (Notation::WikiName | Notation::WikiDefinition, _) | (_, Some(Generator::Obsidian)) => {
             anchors.by_wiki_path(id)?.pop()
         }

@@ -7,6 +7,7 @@ use aeromd_core::{Language, Skipped, Sources, WorkspacePath};
 use aeromd_parse::Generator;
 use aeromd_parse::site::Flavor;
 
+use super::address::Remote;
 use super::reader::{Inputs, Reader};
 use super::{Site, SiteMap, generators};
 use crate::config::Declared;
@@ -17,6 +18,7 @@ pub(crate) struct Sites {
     pub(super) all: Vec<SiteMap>,
     /// The folders that are declared to be in no site.
     plain: Vec<WorkspacePath>,
+    pub(super) remotes: Vec<Remote>,
     markers: BTreeSet<WorkspacePath>,
     inputs: Inputs,
     pub(crate) notes: Vec<Skipped>,
@@ -107,6 +109,8 @@ impl Sites {
             sites.declare(root, site, &mut reader);
         }
         sites.all.iter_mut().for_each(|site| site.read_redirects(&mut reader));
+        let roots = sources.root_paths();
+        sites.remotes = roots.flat_map(|root| Remote::all(&root, &mut reader)).collect();
         Self { inputs: reader.inputs, notes: reader.notes, ..sites }
     }
 
@@ -140,7 +144,7 @@ impl Sites {
 
     /// Whether files are read and links resolved alike under the two.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        self.all == other.all && self.plain == other.plain
+        self.all == other.all && self.plain == other.plain && self.remotes == other.remotes
     }
 
     /// The site that reads a file.
@@ -172,7 +176,8 @@ impl Sites {
         let is_navigation = site.is_navigation(file);
         let is_read = is_navigation
             || language.info().family == Language::Markdown
-            || language.info().has_cells;
+            || language.info().has_cells
+            || (language == Language::ReStructuredText && site.flavor.has_default_role);
         if is_read { Flavor { is_navigation, ..site.flavor } } else { Flavor::default() }
     }
 

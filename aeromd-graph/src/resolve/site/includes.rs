@@ -9,13 +9,17 @@ use super::SiteMap;
 use crate::resolve::{Origin, Probe};
 
 /// The pages that include each page of a site.
-struct Includers(BTreeMap<WorkspacePath, Vec<WorkspacePath>>);
+struct Includers(BTreeMap<WorkspacePath, Vec<Includer>>);
+
+#[derive(Clone)]
+pub(in crate::resolve) struct Includer {
+    pub(in crate::resolve) page: WorkspacePath,
+    /// Whether it takes all of the text as it is, so that the links in that start from this page.
+    pub(in crate::resolve) is_verbatim: bool,
+}
 
 /// The first few pages, in any site, that take in a file's text.
-pub(in crate::resolve) fn includers(
-    probe: &mut Probe<'_>,
-    file: &WorkspacePath,
-) -> Vec<WorkspacePath> {
+pub(in crate::resolve) fn includers(probe: &mut Probe<'_>, file: &WorkspacePath) -> Vec<Includer> {
     const FEW: usize = 8;
     let sites = probe.sites().all.iter().filter(|site| site.generator != Generator::Obsidian);
     let of_site = |site: &SiteMap| {
@@ -44,7 +48,13 @@ impl SiteMap {
                 let found =
                     self.included(probe, &Origin::new(page.path()), notation, include.target());
                 if let Some(file) = found.and_then(|it| probe.path_of(it.target()?)) {
-                    table.entry(file.clone()).or_default().push(page.path().clone());
+                    let is_respelled = self.generator == Generator::MkDocs
+                        && include.notation() != Notation::Snippet;
+                    let is_verbatim = include.includes_whole()
+                        && !is_respelled
+                        && include.notation() != Notation::Specifier;
+                    let includer = Includer { page: page.path().clone(), is_verbatim };
+                    table.entry(file.clone()).or_default().push(includer);
                 }
             }
         }

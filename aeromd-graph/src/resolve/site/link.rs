@@ -1,12 +1,14 @@
 //! Resolves a reference in a site: as a file first, and then as a route.
 
-use aeromd_core::{LanguageInfo, WorkspacePath, is_attachment};
-use aeromd_parse::{Generator, Notation, Reference, ReferenceKind};
+use std::borrow::Cow;
+
+use aeromd_core::{LanguageInfo, Scope, WorkspacePath, is_attachment};
+use aeromd_parse::{Facts, Generator, Notation, Reference, ReferenceKind};
 
 use super::routes::{below, follow};
 use super::{SiteMap, generators};
 use crate::resolve::markdown::search;
-use crate::resolve::markdown::target::{decode, fragment_of, is_url};
+use crate::resolve::markdown::target::fragment_of;
 use crate::resolve::{Origin, Outcome, Probe, is_explicitly_relative};
 
 /// Whether a template fills in a part of a path.
@@ -14,23 +16,6 @@ pub(in crate::resolve) fn has_placeholder(path: &str) -> bool {
     let is_constant =
         path.contains('_') && path.bytes().all(|it| it.is_ascii_uppercase() || it == b'_');
     is_constant || ["{{", "{%", "<%"].iter().any(|mark| path.contains(mark))
-}
-
-/// Where an absolute link leads, if it is to the declared address of a site.
-pub(in crate::resolve) fn own_address(
-    probe: &mut Probe<'_>,
-    origin: &Origin<'_>,
-    reference: &Reference,
-) -> Option<Outcome> {
-    let sites =
-        probe.sites().all.iter().filter(|it| it.home.root_index() == origin.path.root_index());
-    let routes = sites.filter_map(|site| {
-        let address = site.address.as_ref().filter(|_| is_url(reference.notation()))?;
-        let url = reference.target().split_once("//")?.1.split(['#', '?']).next()?;
-        Some((site, below(url, address)?))
-    });
-    let (site, route) = routes.min_by_key(|(_, route)| route.len())?;
-    Some(site.at_route(probe, &decode(route)).unwrap_or(Outcome::Missing))
 }
 
 impl SiteMap {
@@ -53,18 +38,92 @@ impl SiteMap {
             Notation::FilePath | Notation::Snippet => {
                 self.included(probe, origin, reference.notation(), path)
             }
+            Notation::Marker => self.marked(probe, origin, reference, path),
             Notation::Route => self
                 .file_link(probe, origin, &format!("/{path}"))
                 .or_else(|| self.at_route(probe, path)),
             _ if path.is_empty() => self.own_page(probe, origin, reference),
+            _ if reference.is_html() && self.options.leaves_html_alone => {
+                let in_a_browser = self.route_link(probe, origin, path);
+                in_a_browser.or_else(|| Some(self.url(probe, origin, path)?.inexact(true)))
+            }
             _ => self.url(probe, origin, path),
         };
+        let found = found.map(|it| self.as_readers_find(probe, origin, reference, it));
         let is_filled_in = self.options.has_templates && has_placeholder(reference.target());
         match found {
             // A fragment can be filled in as well.
             Some(found) if found.target().is_some() && !reference.target().contains('{') => found,
             _ if is_filled_in => Outcome::Unchecked,
             found => found.unwrap_or(Outcome::Missing),
+        }
+    }
+
+    /// The page that a link brings readers to, which is inexact if it is not published.
+    fn as_readers_find(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        reference: &Reference,
+        found: Outcome,
+    ) -> Outcome {
+        let target = found.target().and_then(|it| probe.path_of(it));
+        let Some(page) = target.filter(|_| reference.kind() == ReferenceKind::Link) else {
+            return found;
+        };
+        if !self.publishes(probe, page) && self.publishes(probe, origin.path) {
+            return found.inexact(true);
+        }
+        // A framework may keep its reader's language, so a heading of either page will do.
+        let is_a_route =
+            self.generator == Generator::Framework && !LanguageInfo::is_page(reference.target());
+        let lacks = |id: Cow<'_, str>| {
+            let anchors = probe.all_facts(page).map(Facts::anchors);
+            anchors.is_some_and(|it| it.by_id(&id).or(it.by_spelled_id(&id)).is_none())
+        };
+        let translated = (is_a_route && fragment_of(reference).is_none_or(lacks))
+            .then(|| self.in_language_of(origin.path, page))
+            .flatten();
+        translated.and_then(|it| probe.file(&it, self.rule())).unwrap_or(found)
+    }
+
+    /// Whether nothing says that the build leaves a file out.
+    pub(in crate::resolve) fn publishes(
+        &self,
+        probe: &mut Probe<'_>,
+        file: &WorkspacePath,
+    ) -> bool {
+        struct Unpublished(Option<Scope>);
+        let is_draft = |facts: &Facts| {
+            facts.setting("draft").eq(["true"]) && self.generator != Generator::Jekyll
+                || facts.setting("published").eq(["false"]) && self.generator == Generator::Jekyll
+        };
+        if self.options.hides_drafts && probe.facts(file).is_some_and(is_draft) {
+            return false;
+        }
+        let below = file.below(self.root()).filter(|_| !self.unpublished.is_empty());
+        let Some(Ok(path)) = below.map(|it| WorkspacePath::parse(it, 1)) else { return true };
+        let left_out = probe.remember(self.subject(), |_| {
+            Unpublished(Scope::new(self.unpublished.iter().flat_map(|it| globs(it))).ok())
+        });
+        !left_out.0.as_ref().is_some_and(|it| it.contains(&path))
+    }
+
+    /// The included file, if it has the text at which the include starts or ends.
+    fn marked(
+        &self,
+        probe: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        reference: &Reference,
+        path: &str,
+    ) -> Option<Outcome> {
+        let (_, marker) = reference.target().split_once('#')?;
+        let found = self.included(probe, origin, Notation::FilePath, path);
+        let file = found.as_ref().and_then(|it| probe.path_of(it.target()?));
+        match file.and_then(|it| probe.text(it)?.ok()) {
+            // The include itself says what is wrong with its file.
+            None => Some(Outcome::Excluded),
+            Some(text) => found.filter(|_| text.contains(marker)),
         }
     }
 
@@ -169,12 +228,15 @@ impl SiteMap {
             self.content_of(place).is_some() || self.content_of(origin.path).is_none();
         let is_followed = match self.generator {
             Generator::Jekyll | Generator::Sphinx | Generator::Framework => true,
+            Generator::Docsify | Generator::GitBook => true,
             _ if !is_page => is_published || self.generator != Generator::MkDocs,
             _ => {
                 self.options.follows_file_links
                     && (self.options.follows_rooted_files || !path.starts_with('/'))
                     && (is_published
-                        || matches!(self.generator, Generator::MdBook | Generator::Docusaurus))
+                        || self.generator == Generator::Docusaurus
+                        || (self.generator == Generator::MdBook
+                            && probe.sites().of(place).is_some()))
                     && self.router().follows_link(self, probe, origin.path, place)
             }
         };
@@ -257,7 +319,15 @@ impl SiteMap {
     ) -> Option<Outcome> {
         match self.generator {
             // Its files are read on GitHub as much as on the site.
-            Generator::Jekyll => Some(search::search(probe, &origin.folder, None, path)),
+            Generator::Jekyll | Generator::GitBook => {
+                let found = search::search(probe, &origin.folder, None, path);
+                let is_written = found.target().and_then(|it| probe.path_of(it));
+                let is_a_folder = is_written.is_some_and(|it| LanguageInfo::is_entry(it.name()));
+                let is_followed = self.generator == Generator::GitBook && is_a_folder;
+                Some(if is_followed { found.inexact(false) } else { found })
+            }
+            // Its links start from its top.
+            Generator::Docsify => self.at_route(probe, &follow("", path.trim_end_matches(".md"))?),
             Generator::Sphinx => generators::sphinx::any(self, probe, origin, path),
             Generator::Hugo if self.options.follows_file_links => {
                 let is_word = self.options.has_own_code && !path.contains(['/', '.']);
@@ -270,10 +340,13 @@ impl SiteMap {
             }
             _ => None,
         }
-        .filter(|found| !matches!(found, Outcome::Missing))
+        .filter(|found| !matches!(found, Outcome::Missing | Outcome::Outside))
         .or_else(|| {
             let base = if path.starts_with('/') { self.root() } else { &origin.folder };
-            let Some(place) = probe.join(base, path) else { return Some(Outcome::Outside) };
+            let Some(place) = probe.join(base, path) else {
+                let is_inside = self.route_of(probe, origin.path).and_then(|it| follow(&it, path));
+                return is_inside.is_none().then_some(Outcome::Outside);
+            };
             let near = search::at(probe, &place, path.ends_with('/'), self.rule())
                 .map(|it| it.inexact(true));
             near.or_else(|| {
@@ -311,4 +384,12 @@ impl SiteMap {
             found.into_iter().filter(|(_, it)| it.node.is_some() && it.path() != origin.path);
         pages.map(|(id, _)| Outcome::resolved(id, self.rule())).collect()
     }
+}
+
+/// The globs that mean what a line of an ignore file does.
+fn globs(line: &str) -> [String; 2] {
+    let (sign, pattern) = line.strip_prefix('!').map_or(("", line), |it| ("!", it));
+    let pattern = pattern.trim_end_matches('/');
+    let start = if pattern.contains('/') { "./" } else { "**/" };
+    ["", "/**"].map(|end| format!("{sign}{start}{}{end}", pattern.trim_start_matches('/')))
 }

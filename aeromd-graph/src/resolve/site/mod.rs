@@ -1,22 +1,28 @@
 //! Sites: folders that a generator or a notes app owns, and whose links follow its rules.
 
+mod address;
 mod find;
 mod generators;
 mod includes;
 mod link;
 mod reader;
+mod redirects;
 mod routes;
 mod spell;
+mod translations;
 
+pub(super) use address::own_address;
 use aeromd_core::{Language, LanguageInfo, WorkspacePath};
 use aeromd_parse::site::Flavor;
 use aeromd_parse::{Facts, Generator};
 pub(crate) use find::Sites;
 pub(super) use includes::includers;
-pub(super) use link::{has_placeholder, own_address};
+pub(super) use link::has_placeholder;
 use reader::Reader;
+pub use redirects::{NoRedirects, Redirect};
 use serde::Serialize;
 pub(super) use spell::spellings;
+use translations::is_language_code;
 
 use super::{Origin, Outcome, Probe};
 
@@ -49,7 +55,7 @@ pub(crate) struct SiteMap {
     navigation: Vec<WorkspacePath>,
     /// The path that it is published under, without slashes at its ends.
     base: String,
-    /// Its public address without the scheme, if `aeromd.toml` gives it.
+    /// Its public address, without the scheme.
     address: Option<String>,
     /// Routes that lead to others.
     redirects: Vec<(String, String)>,
@@ -57,6 +63,10 @@ pub(crate) struct SiteMap {
     generated: Vec<String>,
     /// The start of some pages' paths, and the pattern of their routes. The first that fits decides.
     permalinks: Vec<(String, String)>,
+    /// The patterns, as an ignore file writes them, of the pages that the build leaves out.
+    unpublished: Vec<String>,
+    /// The codes of its languages, the default one first.
+    languages: Vec<String>,
     options: SiteOptions,
 }
 
@@ -85,6 +95,16 @@ struct SiteOptions {
     has_unmodelled_routes: bool,
     /// Each section's title is a label.
     labels_sections: bool,
+    /// A page that says it is a draft is left out.
+    hides_drafts: bool,
+    /// A link in HTML is left to the browser, even if it names a source file.
+    leaves_html_alone: bool,
+    /// A number at the start of a name stays in its route.
+    keeps_numbers: bool,
+    /// Capitals stay in its routes, where its generator would drop them.
+    keeps_case: bool,
+    /// A web framework's routes are those of its pages and its components.
+    has_known_routes: bool,
 }
 
 /// A folder of pages.
@@ -186,6 +206,8 @@ impl SiteMap {
             redirects,
             generated,
             permalinks,
+            unpublished: Vec::new(),
+            languages: Vec::new(),
             options: SiteOptions { follows_file_links: true, ..SiteOptions::default() },
         })
     }
@@ -204,6 +226,11 @@ impl SiteMap {
         matches!(self.generator, Generator::Obsidian | Generator::MkDocs | Generator::Jekyll)
     }
 
+    /// Whether a vault is published, so that its notes have routes as well as names.
+    pub(super) fn has_routes(&self) -> bool {
+        !self.generated.is_empty()
+    }
+
     /// Whether readers come to a page with no link: a home page, an error page or the navigation.
     pub(crate) fn starts_at(&self, page: &WorkspacePath) -> bool {
         let is_home = LanguageInfo::is_entry(page.name().trim_start_matches('_'));
@@ -212,17 +239,12 @@ impl SiteMap {
         self.is_navigation(page) || (is_at_the_top && (is_home || page.name().starts_with("404.")))
     }
 
-    /// The page that a translation stands in for.
-    pub(crate) fn original_of(&self, page: &WorkspacePath) -> Option<WorkspacePath> {
-        let content = self.content_of(page)?;
-        self.contents.get(content.fallback?)?.folder.join(page.below(&content.folder)?)
-    }
-
     /// Whether the build can put a page in a menu or a list of its own accord.
     pub(crate) fn lists_pages(&self, has_navigation: bool) -> bool {
         match self.generator {
             Generator::Obsidian | Generator::Sphinx | Generator::MdBook => false,
-            Generator::MkDocs | Generator::VitePress => !has_navigation,
+            Generator::Mintlify | Generator::Docsify => false,
+            Generator::MkDocs | Generator::VitePress | Generator::GitBook => !has_navigation,
             _ => true,
         }
     }
@@ -257,31 +279,6 @@ impl SiteMap {
             None => is_partial().then_some((self.home.as_str().len(), false)),
         }
     }
-
-    /// Adds a content for each folder in `parent` that is named like a language, with `inner` below it.
-    fn add_translations(
-        &mut self,
-        reader: &mut Reader<'_>,
-        parent: &WorkspacePath,
-        inner: &str,
-        original: usize,
-    ) {
-        for language in reader.folders(parent).into_iter().filter(|it| is_language_code(it.name()))
-        {
-            let Some(folder) = language.join(inner).filter(|it| reader.exists(it)) else {
-                continue;
-            };
-            if self.contents.iter().all(|known| known.folder != folder) {
-                let Content { prefix, kind, .. } = &self.contents[original];
-                let prefix = format!("{}/{prefix}", language.name());
-                let kind = if *kind == Kind::Docs { Kind::Copy } else { *kind };
-                self.contents.push(Content {
-                    fallback: Some(original),
-                    ..Content::new(folder, &prefix, kind)
-                });
-            }
-        }
-    }
 }
 
 impl Content {
@@ -306,12 +303,4 @@ impl Page<'_> {
     fn setting(&self, key: &'static str) -> Option<&str> {
         self.facts?.setting(key).next()
     }
-}
-
-/// As in `de`, `pt-br` and `zh-Hant`.
-fn is_language_code(name: &str) -> bool {
-    let (language, region) = name.split_once(['-', '_']).unwrap_or((name, "xx"));
-    language.len() == 2
-        && (2..=4).contains(&region.len())
-        && language.bytes().all(|it| it.is_ascii_lowercase())
 }

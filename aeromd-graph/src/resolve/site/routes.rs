@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use aeromd_core::WorkspacePath;
+use aeromd_core::{LanguageInfo, WorkspacePath};
+use aeromd_parse::data::Format;
 use aeromd_parse::{Facts, Generator};
 use rustc_hash::FxHashMap;
 
-use super::{Content, Kind, Page, SiteMap};
-use crate::index::{FileId, Record};
+use super::translations::{is_english, is_language_code, language_suffix};
+use super::{Content, Kind, Page, SiteMap, generators};
+use crate::index::{FileId, Question, Record};
 use crate::resolve::{Outcome, Probe, Rule, Step, has_scheme};
 
 /// The most redirects and translations that one route is followed through.
@@ -18,10 +20,12 @@ pub(super) const UNKNOWN_PART: &str = "[?]";
 
 #[derive(Default)]
 pub(super) struct Routes {
-    /// By [`key`], each with whether it is published as a folder.
-    by_route: FxHashMap<String, (FileId, bool)>,
+    /// By [`key`], each with its page and its own spelling.
+    by_route: FxHashMap<String, (FileId, String)>,
     /// By the generator's own name for a page.
     pub(super) by_name: FxHashMap<String, FileId>,
+    /// The routes of the lists that the build makes for folders.
+    lists: Vec<String>,
     /// The routes below which a component makes pages from parameters.
     open_ended: Vec<String>,
     /// What is known of the start and the end of each route that has an [`UNKNOWN_PART`].
@@ -90,7 +94,14 @@ impl SiteMap {
                 let facts =
                     if record.node.is_some() { probe.facts(file) } else { template.as_ref() };
                 let Some(page) = self.page(file, facts) else { continue };
+                routes.lists.extend(self.category_route(probe, &page, file));
                 let Some(route) = self.router().route(self, &page) else { continue };
+                let route = match language_suffix(file.name()) {
+                    Some(code) if self.generator == Generator::Framework && !is_english(code) => {
+                        format!("{code}/{route}")
+                    }
+                    _ => route,
+                };
                 let folded = self.folded(key(&route));
                 let known_ends =
                     folded.split_once(UNKNOWN_PART).zip(folded.rsplit_once(UNKNOWN_PART));
@@ -104,8 +115,8 @@ impl SiteMap {
                 if let Some(name) = self.router().name(&page) {
                     routes.by_name.entry(name).or_insert(id);
                 }
-                let alias_key =
-                    if self.generator == Generator::Hugo { "aliases" } else { "redirect_from" };
+                let has_aliases = matches!(self.generator, Generator::Hugo | Generator::Obsidian);
+                let alias_key = if has_aliases { "aliases" } else { "redirect_from" };
                 for alias in facts.into_iter().flat_map(|facts| facts.setting(alias_key)) {
                     let from =
                         if alias.starts_with('/') { "" } else { route.trim_end_matches('/') };
@@ -117,21 +128,39 @@ impl SiteMap {
                     );
                 }
                 if known_ends.is_none() {
-                    routes.by_route.entry(folded).or_insert((id, route.ends_with('/')));
+                    routes.by_route.entry(folded).or_insert((id, route));
                 }
             }
             for (alias, id) in aliases {
-                routes.by_route.entry(self.folded(key(&alias))).or_insert((id, false));
+                routes.by_route.entry(self.folded(key(&alias))).or_insert((id, alias));
             }
             routes
         })
     }
 
-    /// The frontmatter of an HTML page, which is no node.
+    /// The route that a `_category_` file gives to the list of its folder.
+    fn category_route(
+        &self,
+        probe: &mut Probe<'_>,
+        page: &Page<'_>,
+        file: &WorkspacePath,
+    ) -> Option<String> {
+        let format = Format::of(file.name()).filter(|_| file.name().starts_with("_category_."))?;
+        let settings = format.read(&probe.text(file)?.ok()?).value;
+        let slug = settings.get("link.slug").text()?;
+        let from = if slug.starts_with('/') { "" } else { page.path };
+        Some(page.content.route(&follow(from, slug)?))
+    }
+
+    /// The frontmatter of a template, which is no node.
     fn template_facts(&self, probe: &mut Probe<'_>, file: &WorkspacePath) -> Option<Facts> {
-        let has_templates = matches!(self.generator, Generator::Jekyll | Generator::Hugo);
-        let text =
-            (has_templates && file.name().ends_with(".html")).then(|| probe.text(file)?.ok())??;
+        let extensions = match self.generator {
+            Generator::Jekyll => generators::jekyll::TEMPLATES,
+            Generator::Hugo => &["html"],
+            _ => &[],
+        };
+        let (_, extension) = file.name().rsplit_once('.')?;
+        let text = extensions.contains(&extension).then(|| probe.text(file)?.ok())??;
         let is_page = text.starts_with("---") || text.starts_with("+++");
         is_page.then(|| {
             self.flavor.scan(&text, aeromd_parse::Dialect::Markdown, probe.budgets.frontmatter)
@@ -143,13 +172,18 @@ impl SiteMap {
     }
 
     /// What is published at a route from the base.
-    pub(super) fn at_route(&self, probe: &mut Probe<'_>, route: &str) -> Option<Outcome> {
+    pub(in crate::resolve) fn at_route(
+        &self,
+        probe: &mut Probe<'_>,
+        route: &str,
+    ) -> Option<Outcome> {
         let (routes, mut route) = (self.routes(probe), route.trim_start_matches('/').to_owned());
         for _ in 0..MOST_STEPS {
             probe.trace(|| Step::Route(format!("/{route}")));
-            if let Some(&(id, is_folder)) = routes.by_route.get(&self.folded(key(&route))) {
+            if let Some((id, own)) = routes.by_route.get(&self.folded(key(&route))) {
                 let names_a_file = route.ends_with(".html") && !route.ends_with("index.html");
-                return Some(Outcome::resolved(id, self.rule()).inexact(is_folder && names_a_file));
+                let is_inexact = (own.ends_with('/') && names_a_file) || key(own) != key(&route);
+                return Some(Outcome::resolved(*id, self.rule()).inexact(is_inexact));
             }
             if let Some(found) = self.published_file(probe, &route) {
                 return Some(found);
@@ -170,6 +204,7 @@ impl SiteMap {
             folded.strip_prefix(start).is_some_and(|rest| rest.ends_with(end))
         };
         (is_made
+            || routes.lists.iter().any(|it| key(it) == key(&route))
             || routes.open_ended.iter().any(is_open)
             || routes.partly_known.iter().any(could_be_it)
             || self.could_generate(probe, &route))
@@ -189,9 +224,8 @@ impl SiteMap {
 
     /// A file that is published as it is.
     fn published_file(&self, probe: &mut Probe<'_>, route: &str) -> Option<Outcome> {
-        let is_source = |file: &WorkspacePath| {
-            aeromd_core::LanguageInfo::is_page(file.name()) && !self.is_static(file)
-        };
+        let is_source =
+            |file: &WorkspacePath| LanguageInfo::is_page(file.name()) && !self.is_static(file);
         let spellings = [route.into(), format!("{route}/index.html"), format!("{route}.html")];
         let mut places =
             spellings.iter().flat_map(|it| self.places(it)).filter(|it| !is_source(it));
@@ -223,8 +257,29 @@ impl SiteMap {
         let places =
             self.places(&source).into_iter().filter(|it| is_asset || self.content_of(it).is_some());
         is_themes
-            || (self.generator == Generator::Framework && !is_asset)
+            || (self.generator == Generator::Framework
+                && !is_asset
+                && !(self.options.has_known_routes && self.could_only_be_a_page(probe, route)))
             || places.collect::<Vec<_>>().iter().any(|file| self.is_made_by_the_build(probe, file))
+    }
+
+    /// Whether a route would be in a folder of pages, and no component has its name.
+    fn could_only_be_a_page(&self, probe: &mut Probe<'_>, route: &str) -> bool {
+        let name = key(route).rsplit('/').next().unwrap_or_default();
+        let places = self.places(key(route));
+        let mut folders =
+            places.iter().filter(|it| !self.is_static(it)).filter_map(|it| it.parent());
+        let is_named = |probe: &mut Probe<'_>, ending: &str| {
+            let name = format!("{name}{ending}");
+            let mut all = probe.under(Question::Ending(&name));
+            all.any(|(_, it)| {
+                it.path().below(&self.home).is_some() && !LanguageInfo::is_page(it.path().name())
+            })
+        };
+        !name.is_empty()
+            && !is_language_code(name)
+            && folders.any(|it| probe.find(&it).is_some())
+            && !["", ".js", ".jsx", ".ts", ".tsx"].iter().any(|it| is_named(probe, it))
     }
 
     /// Whether the repository shows that a file which is not there is written before the site is built.
@@ -246,6 +301,9 @@ fn redirect(from: &str, to: &str, route: &str) -> Option<String> {
     // A rule for every route is a fallback page, which mends no link.
     let fixed = Some(from[..wildcard].trim_start_matches('/')).filter(|fixed| !fixed.is_empty())?;
     let rest = route.strip_prefix(fixed).or((key(route) == key(fixed)).then_some(""))?;
+    // A rule such as `/docs/:path*.md` takes only the routes that end so.
+    let ending = from[wildcard..].rsplit_once("*.").map_or("", |it| it.1);
+    route.ends_with(ending.trim_end_matches(')')).then_some(())?;
     let is_simple = !from[wildcard..].contains('/') && !has_scheme(to);
     Some(
         to.split_once([':', '$'])

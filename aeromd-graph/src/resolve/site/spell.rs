@@ -4,7 +4,8 @@ use aeromd_core::{LanguageInfo, WorkspacePath};
 use aeromd_parse::{Generator, Notation};
 
 use super::SiteMap;
-use super::routes::UNKNOWN_PART;
+use super::address::version_of;
+use super::routes::{UNKNOWN_PART, below};
 use crate::resolve::{Probe, Respelling, has_scheme, is_explicitly_relative};
 
 /// The spellings that only a site has, in the style of `written`. Paths from the file's own folder
@@ -30,9 +31,14 @@ pub(in crate::resolve) fn spellings(
     match request.reference.notation() {
         Notation::Snippet => site.include_folders.iter().filter_map(from).collect(),
         Notation::Label | Notation::UndefinedLabel | Notation::BarePath => Vec::new(),
-        _ if site.generator == Generator::Obsidian => {
+        _ if site.generator == Generator::Docsify && !has_scheme(written) => {
+            let is_from_the_top = LanguageInfo::is_page(new.name()) || !lead.is_empty();
+            Vec::from_iter(in_content.filter(|_| is_from_the_top))
+        }
+        _ if site.generator == Generator::Obsidian && !has_scheme(written) => {
             let old = request.old.below(site.root()).unwrap_or_default();
-            let is_whole_path = written.contains('/')
+            let is_on_a_canvas = request.reference.notation() == Notation::FilePath;
+            let is_whole_path = (written.contains('/') || is_on_a_canvas)
                 && like_written(old.into()) == written.trim_start_matches('/');
             let is_name =
                 !written.contains('/') && request.old.split().0 != request.origin.folder.as_str();
@@ -97,7 +103,11 @@ impl SiteMap {
                     || self.options.has_html_routes;
                 if keeps_slash { bare.into() } else { bare.trim_end_matches('/').into() }
             }
-            None if !is_rooted => return None,
+            None if !(is_rooted
+                || request.reference.is_html() && self.options.leaves_html_alone) =>
+            {
+                return None;
+            }
             None => {
                 let in_content =
                     || self.content_of(new).and_then(|it| Some(it.route(new.below(&it.folder)?)));
@@ -109,7 +119,9 @@ impl SiteMap {
             }
         };
         if let Some(address) = self.address.as_ref().filter(|_| has_scheme(written)) {
-            return Some(format!("{}//{address}/{route}", written.split("//").next()?));
+            let (scheme, rest) = written.split_once("//")?;
+            let version = version_of(below(rest, address)?);
+            return Some(format!("{scheme}//{address}/{version}{route}"));
         }
         if is_rooted {
             let has_base = !self.base.is_empty()

@@ -20,10 +20,12 @@ macro_rules! cases {
 
 mod conventions;
 mod discovery;
+mod generators;
 mod go;
 mod java;
 mod javascript;
 mod markdown;
+mod projects;
 mod python;
 mod rust;
 mod sites;

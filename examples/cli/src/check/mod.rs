@@ -36,6 +36,9 @@ pub(crate) struct Options {
     /// Fail when coverage is incomplete
     #[arg(long)]
     strict: bool,
+    /// List the problems in fixtures, which are otherwise only counted
+    #[arg(long)]
+    fixtures: bool,
     /// Report only what is new since this branch, tag or commit
     #[arg(long, value_name = "REV", group = "known")]
     since: Option<String>,
@@ -62,7 +65,7 @@ pub(crate) struct Options {
 fn severity_setting(
     text: &str,
 ) -> Result<(ProblemCode, Severity), Box<dyn std::error::Error + Send + Sync>> {
-    let (code, level) = text.split_once('=').ok_or("write it like `orphan=off`")?;
+    let (code, level) = text.split_once('=').ok_or("write it like `cycle=off`")?;
     Ok((code.parse()?, level.parse()?))
 }
 
@@ -121,7 +124,7 @@ impl Options {
         snapshot: &Snapshot,
         working_directory: &WorkingDirectory,
     ) -> Result<(CheckReport, Scope), Failure> {
-        let mut check = CheckOptions::default().strict(self.strict);
+        let mut check = CheckOptions::default().strict(self.strict).fixtures(self.fixtures);
         for &(code, severity) in &self.severity {
             check = check.severity(code, severity);
         }

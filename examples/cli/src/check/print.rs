@@ -80,8 +80,12 @@ fn print_lines(report: &CheckReport, line: impl Fn(&Problem) -> String) -> io::R
 pub(super) fn totals(report: &CheckReport) -> String {
     let totals = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(report.count(severity), severity.as_str()));
-    let others =
-        [(report.known, "known"), (report.mended, "mended"), (report.unchecked, "unchecked")];
+    let others = [
+        (report.known, "known"),
+        (report.mended, "mended"),
+        (report.unchecked, "unchecked"),
+        (report.in_fixtures, "in fixtures (`--fixtures` lists them)"),
+    ];
     let others = others.into_iter().filter(|&(count, _)| count > 0);
     let counts = totals.into_iter().chain(others.map(|(count, kind)| format!("{count} {kind}")));
     let sites =

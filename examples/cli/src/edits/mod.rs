@@ -37,6 +37,9 @@ pub(crate) struct MoveOptions {
     from: Vec<String>,
     /// The new path, or a folder to move them into
     to: String,
+    /// Add a redirect from the old address of each published page, as its site writes them
+    #[arg(long)]
+    redirect: bool,
     #[command(flatten)]
     judgement: Judgement,
 }
@@ -121,7 +124,11 @@ pub(crate) fn relocate(
         moves.push((from, if goes_inside { inside } else { to.clone() }));
     }
     let are_made = moves.iter().all(|(from, to)| !snapshot.exists(from) && snapshot.exists(to));
-    let edit = if are_made { Edit::made_moves(moves) } else { Edit::moves(moves) };
+    let edit = match (are_made, options.redirect) {
+        (true, false) => Edit::made_moves(moves),
+        (_, true) => Edit::redirected_moves(moves),
+        (false, false) => Edit::moves(moves),
+    };
     let preview = Bar::during(&snapshot, |it| it.plan(edit))?;
     let [_, accepted] =
         options.judgement.choices(&preview, &[], false, (&snapshot, &working_directory))?;

@@ -249,3 +249,20 @@ fn a_map_of_calls_needs_no_model_and_follows_a_renamed_symbol() {
     let shown = repository.run(&["codemap", "show", map["codemap"]["id"].as_str().unwrap()]).stdout;
     assert!(shown.contains("tax.py\\#rate is now [tax.py\\#vat](tax.py#L3-L4):\n\n```diff\n-def rate():\n+def vat():\n```"), "{shown}");
 }
+
+#[test]
+fn what_is_stale_goes_by_ancestry_and_not_by_dates() {
+    let shop = Repository::checkout(&[
+        ("tax.py", "def get_rate(): ...\ndef old_rate(): ...\n"),
+        ("tax.md", "# Tax\n`get_rate()` and `old_rate()`\n"),
+    ]);
+    shop.write("tax.py", "def get_rate(year): ...\n");
+    shop.write("old_rate.vue", "");
+    shop.git(&["add", "."]);
+    let mut commit = shop.git_command(&["commit", "-m", "Add a year"]);
+    assert!(
+        commit.env("GIT_COMMITTER_DATE", "2001-01-01T00:00:00Z").output().unwrap().status.success()
+    );
+    let said = shop.run(&["stale"]).stdout;
+    assert!(said.contains("get_rate has a new signature") && !said.contains("old_rate"), "{said}");
+}

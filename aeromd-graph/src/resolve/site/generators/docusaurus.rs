@@ -1,6 +1,6 @@
 use aeromd_parse::data::{Literal, Value};
 
-use super::{base_of, dated, owned};
+use super::{address_of, base_of, dated, owned};
 use crate::resolve::site::reader::Settings;
 use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap};
 use crate::resolve::{Origin, Outcome, Probe};
@@ -19,6 +19,12 @@ impl Router for Docusaurus {
         let config = &settings.values;
         let (presets, plugins) = (config.get("presets"), config.get("plugins"));
         site.base = base_of(config.get("baseUrl").text().unwrap_or_default());
+        site.address = address_of(config.get("url"), &site.base);
+        site.options.hides_drafts = true;
+        let parser = config.anywhere("numberPrefixParser").next();
+        site.options.keeps_numbers = parser.is_some_and(|it| it.is(false));
+        site.options.has_unmodelled_routes =
+            parser.is_some_and(|it| it.text().is_none() && !it.is(false) && !it.is(true));
         let statics = config.get("staticDirectories").items().iter().filter_map(Literal::path);
         site.statics = statics.chain(["static".into()]).filter_map(|it| home.join(&it)).collect();
         (site.options.adds_base, site.options.follows_rooted_files) = (true, true);
@@ -118,8 +124,12 @@ impl Router for Docusaurus {
                 || {
                     let path = format!("{folders}{name}");
                     let path = path.trim_end_matches("/index");
-                    dated(path)
-                        .map_or(path.into(), |(date, title)| format!("{}/{title}", date.join("/")))
+                    let starts = path.match_indices('/').map(|it| it.0 + 1);
+                    let post = [0].into_iter().chain(starts).find_map(|start| {
+                        let (date, title) = dated(&path[start..])?;
+                        Some(format!("{}/{}{title}", date.join("/"), &path[..start]))
+                    });
+                    post.unwrap_or(path.into())
                 },
                 String::from,
             ),
@@ -127,6 +137,10 @@ impl Router for Docusaurus {
                 let is_index = ["index", "readme", folders.rsplit('/').nth(1).unwrap_or_default()]
                     .iter()
                     .any(|it| it.eq_ignore_ascii_case(name));
+                let without_numbers = |path: &str| match site.options.keeps_numbers {
+                    true => path.into(),
+                    false => without_numbers(path),
+                };
                 let folders = without_numbers(folders);
                 match slug {
                     Some(slug) if slug.starts_with('/') => slug.into(),
@@ -156,8 +170,9 @@ impl Router for Docusaurus {
         _: &Origin<'_>,
         name: &str,
     ) -> Option<Outcome> {
+        let bare = if site.options.keeps_numbers { without_numbers(name) } else { name.into() };
         let found =
-            site.routes(probe).by_name.get(name).map(|&id| Outcome::resolved(id, site.rule()));
+            site.routes(probe).by_name.get(&bare).map(|&id| Outcome::resolved(id, site.rule()));
         found.or_else(|| {
             site.is_made_by_the_build(probe, &site.root().join(&format!("{name}.md"))?)
                 .then_some(Outcome::Unchecked)

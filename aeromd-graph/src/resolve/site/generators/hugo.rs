@@ -1,11 +1,11 @@
 use aeromd_core::Order;
-use aeromd_parse::data::Literal;
+use aeromd_parse::data::{Literal, Value};
 use aeromd_parse::site::Slugs;
 
-use super::{base_of, dated, filled, owned, pairs};
+use super::{address_of, base_of, dated, filled, owned, pairs};
 use crate::resolve::markdown::search::search;
 use crate::resolve::site::routes::UNKNOWN_PART;
-use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap, is_language_code};
+use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap};
 use crate::resolve::{Origin, Outcome, Probe};
 
 pub(super) struct Hugo;
@@ -23,7 +23,7 @@ pub(in crate::resolve::site) const ENDINGS: &[&str] =
     &["", ".md", "/index.md", "/_index.md", ".html", "/_index.html"];
 
 /// The switches that change routes in ways that are not followed here.
-const UNMODELLED: &[&str] = &["disablePathToLower", "removePathAccents"];
+const UNMODELLED: &[&str] = &["removePathAccents"];
 
 /// A title as Hugo puts it in a path.
 fn urlized(title: &str) -> String {
@@ -67,6 +67,9 @@ impl Router for Hugo {
             if language == default && !has_prefix { String::new() } else { language.to_lowercase() }
         };
         site.contents[0].prefix = prefix(default);
+        site.address = address_of(config.get("baseURL"), "");
+        let others = languages.entries().map(|it| it.0).filter(|it| *it != default);
+        site.languages = [default].into_iter().chain(others).map(str::to_lowercase).collect();
         let by_language = languages
             .entries()
             .filter_map(|(name, it)| Some((it.get("contentDir").text()?, name, "")));
@@ -127,11 +130,16 @@ impl Router for Hugo {
         options.has_own_code = has_hook;
         options.has_unmodelled_routes = UNMODELLED.iter().any(|it| config.get(it).is(true))
             || config.get("uglyURLs").entries().len() > 0
-            || permalinks.get("section").is_present()
+            || config.anywhere("cascade").any(|it| it.anywhere("url").next().is_some())
+            || matches!(permalinks.value, Value::List(_))
             || languages.anywhere("permalinks").next().is_some();
+        options.keeps_case = config.get("disablePathToLower").is(true);
+        options.hides_drafts = !config.get("buildDrafts").is(true);
         site.flavor.slugs = Slugs::Typeset;
         site.flavor.has_term_ids = markup.get("goldmark.parser.autoDefinitionTermID").is(true);
         site.permalinks = pairs(&permalinks).chain(pairs(permalinks.get("page"))).collect();
+        let sections = pairs(permalinks.get("section"));
+        site.permalinks.extend(sections.map(|(name, pattern)| (name + "/_index", pattern)));
         site.generated =
             owned(&["tags", "categories", "sitemap.xml", "index.xml", "404", "robots.txt"]);
         site.generated.extend(
@@ -149,8 +157,9 @@ impl Router for Hugo {
         if let Some(url) = page.setting("url") {
             return Some(url.trim_start_matches('/').into());
         }
+        let is_known = |code: &str| site.languages.contains(&code.to_lowercase());
         let (name, language) =
-            name.rsplit_once('.').filter(|(_, it)| is_language_code(it)).unwrap_or((name, ""));
+            name.rsplit_once('.').filter(|it| is_known(it.1)).unwrap_or((name, ""));
         let (above, own) = match name {
             "index" | "_index" => folders
                 .trim_end_matches('/')
@@ -161,17 +170,15 @@ impl Router for Hugo {
         let slug = page.setting("slug").filter(|_| name != "_index");
         let title = || page.setting("title").map_or(UNKNOWN_PART.into(), urlized);
         let section = folders.split('/').next().unwrap_or_default();
-        let pattern = site
-            .permalinks
-            .iter()
-            .find(|(it, _)| it == section && name != "_index")
-            .map(|(_, it)| it.as_str());
+        let key = if name == "_index" { format!("{section}/_index") } else { section.into() };
+        let pattern = site.permalinks.iter().find(|it| it.0 == key).map(|it| it.1.as_str());
         let date = |part: usize| Some(dated(page.setting("date")?)?.0[part].to_owned());
         let value = |token: &str| match token {
             "year" => date(0),
             "month" => date(1),
             "day" => date(2),
             "section" => Some(section.into()),
+            "sections" if name == "_index" && pattern.is_some() => Some(folders.into()),
             "sections" => Some(above.into()),
             "filename" | "contentbasename" => Some(own.into()),
             "slugorfilename" | "slugorcontentbasename" => Some(slug.unwrap_or(own).into()),
@@ -184,8 +191,16 @@ impl Router for Hugo {
         } else {
             ":sections/:slugorfilename/"
         };
-        let route = filled(pattern.unwrap_or(usual), value)?.replace(' ', "-").to_lowercase();
-        let is_default = language.is_empty() || language == "en" || language == page.content.prefix;
+        let route = filled(pattern.unwrap_or(usual), value)?;
+        let parts = Vec::from_iter(route.split(UNKNOWN_PART).map(urlized));
+        let mut route = parts.join(UNKNOWN_PART);
+        if !site.options.keeps_case {
+            route = route.to_lowercase();
+        }
+        let language = language.to_lowercase();
+        let is_default = language.is_empty()
+            || site.languages.first() == Some(&language)
+            || language == page.content.prefix;
         Some(if is_default { page.content.route(&route) } else { format!("{language}/{route}") })
     }
 

@@ -1,12 +1,15 @@
 use aeromd_parse::data::Literal;
 
-use super::{base_of, dated, filled, owned};
+use super::{address_of, base_of, dated, filled, owned};
 use crate::resolve::site::routes::UNKNOWN_PART;
 use crate::resolve::site::{Page, Reader, Router, SiteMap};
 use crate::resolve::{Origin, Outcome, Probe};
 
 pub(super) struct Jekyll;
 
+/// The extensions of the other files that are pages if they have frontmatter.
+pub(in crate::resolve::site) const TEMPLATES: &[&str] =
+    &["html", "json", "sass", "scss", "txt", "xml"];
 const POSTS: &str = "_posts";
 const KEPT_IN_TITLES: &str = "._~!$&'()+,;=@";
 
@@ -32,7 +35,9 @@ impl Router for Jekyll {
             .extend(root.join(config.get("includes_dir").text().unwrap_or("_includes")));
         site.contents[0].folder = root;
         site.base = base_of(config.get("baseurl").text().unwrap_or_default());
+        site.address = address_of(config.get("url"), &site.base);
         site.options.has_templates = true;
+        site.options.hides_drafts = !config.get("unpublished").is(true);
         site.options.has_outside_parts =
             ["theme", "remote_theme"].iter().any(|key| config.get(key).is_present());
         site.generated = owned(&["feed.xml", "sitemap.xml", "404"]);
@@ -58,10 +63,10 @@ impl Router for Jekyll {
             let scope = entry.get("scope");
             let collection =
                 scope.get("type").text().filter(|it| *it != "pages").map(|it| format!("_{it}"));
-            Some((
-                collection.or(scope.get("path").text().map(String::from))?,
-                entry.get("values.permalink").text()?.into(),
-            ))
+            let path = scope.get("path").text().map(String::from);
+            let collection =
+                collection.filter(|_| path.as_ref().is_none_or(|it| !it.starts_with('_')));
+            Some((collection.or(path)?, entry.get("values.permalink").text()?.into()))
         };
         site.permalinks =
             config.get("defaults").items().iter().rev().filter_map(by_scope).collect();
@@ -83,7 +88,11 @@ impl Router for Jekyll {
     }
 
     fn route(&self, site: &SiteMap, page: &Page<'_>) -> Option<String> {
-        let (folders, name) = page.split(&["md", "markdown", "html"])?;
+        let Some((folders, name)) = page.split(&["md", "markdown", "html"]) else {
+            let stated = page.setting("permalink").map(|it| it.trim_start_matches('/').into());
+            let sheet = page.split(&["sass", "scss"]).filter(|_| page.facts.is_some());
+            return stated.or(sheet.map(|(folders, name)| format!("{folders}{name}.css")));
+        };
         let (above, inside) = folders.split_at(folders.find("/_").map_or(0, |at| at + 1));
         let (collection, below) =
             inside.split_once('/').filter(|_| inside.starts_with('_')).unwrap_or(("", inside));
@@ -92,6 +101,7 @@ impl Router for Jekyll {
                 !scope.starts_with('_') && page.path.starts_with(scope)
             } else {
                 scope == collection
+                    || (scope.starts_with('_') && page.path.starts_with(&format!("{scope}/")))
             }
         };
         let stated = page.setting("permalink").or(site
@@ -118,6 +128,9 @@ impl Router for Jekyll {
                 "year" => date?[0].into(),
                 "month" => date?[1].into(),
                 "day" => date?[2].into(),
+                "short_year" => date?[0][2..].into(),
+                "i_month" => date?[1].trim_start_matches('0').into(),
+                "i_day" => date?[2].trim_start_matches('0').into(),
                 "categories" => categories.join("/").to_lowercase(),
                 "collection" => collection.trim_start_matches('_').into(),
                 "folders" => below.into(),

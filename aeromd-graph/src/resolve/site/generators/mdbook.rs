@@ -28,6 +28,7 @@ impl Router for MdBook {
         let html = config.get("output.html");
         let is_typeset = !html.get("smart-punctuation").is(false);
         site.flavor.slugs = if is_typeset { Slugs::Typeset } else { Slugs::GitHub };
+        site.flavor.has_term_ids = !html.get("definition-lists").is(false);
         site.options.has_html_routes = true;
         site.options.follows_rooted_files = true;
         // A preprocessor can rewrite anything, and labels are what they most often supply.

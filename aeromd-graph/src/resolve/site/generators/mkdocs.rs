@@ -1,7 +1,7 @@
 use aeromd_parse::data::Literal;
 use aeromd_parse::site::Slugs;
 
-use super::{base_of, owned, pairs};
+use super::{address_of, base_of, owned, pairs};
 use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap, is_language_code};
 use crate::resolve::{Origin, Outcome, Probe};
 
@@ -40,6 +40,11 @@ impl Router for MkDocs {
         let root = home.join(get("docs_dir").text().unwrap_or("docs"))?;
         site.contents[0].folder = root.clone();
         site.base = base_of(get("site_url").text().unwrap_or_default());
+        site.address = address_of(get("site_url"), "");
+        let patterns = ["exclude_docs", "draft_docs"].into_iter().filter_map(|it| get(it).text());
+        let patterns =
+            patterns.flat_map(str::lines).map(|it| it.split('#').next().unwrap_or(it).trim());
+        site.unpublished = patterns.filter(|it| !it.is_empty()).map(String::from).collect();
         site.statics.extend(get("theme").get("custom_dir").text().and_then(|it| home.join(it)));
         site.navigation = ["mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml"]
             .iter()
@@ -61,11 +66,15 @@ impl Router for MkDocs {
         site.flavor.has_tag_includes = plugins.mentions(&["include-markdown"]);
         site.flavor.has_hooks = has_macros || get("hooks").is_present();
         site.flavor.slugs = slugs(extensions);
+        let separator = extensions.anywhere("toc").find_map(|it| it.get("separator").text());
+        site.flavor.word_separator = separator.and_then(|it| it.chars().next());
 
         let options = &mut site.options;
         options.has_html_routes = get("use_directory_urls").is(false);
         options.follows_rooted_files = get("validation").mentions(&["relative_to_docs"]);
         options.adds_base = options.follows_rooted_files;
+        options.leaves_html_alone =
+            own.file.name().starts_with("mkdocs") && !options.has_html_routes;
         options.has_templates = site.flavor.has_hooks;
         options.generates_folders = get("hooks").is_present()
             || plugins.mentions(&[

@@ -1,10 +1,13 @@
 //! One module for each generator.
 
+mod docsify;
 mod docusaurus;
 mod framework;
+mod gitbook;
 pub(super) mod hugo;
-mod jekyll;
+pub(super) mod jekyll;
 mod mdbook;
+mod mintlify;
 mod mkdocs;
 mod obsidian;
 pub(super) mod sphinx;
@@ -28,6 +31,9 @@ pub(super) fn router(generator: Generator) -> &'static dyn Router {
         Generator::Hugo => &hugo::Hugo,
         Generator::Jekyll => &jekyll::Jekyll,
         Generator::Obsidian => &obsidian::Obsidian,
+        Generator::Docsify => &docsify::Docsify,
+        Generator::Mintlify => &mintlify::Mintlify,
+        Generator::GitBook => &gitbook::GitBook,
         _ => &framework::Framework,
     }
 }
@@ -50,6 +56,14 @@ pub(super) fn marked_by(path: &WorkspacePath) -> Option<(WorkspacePath, Generato
         ("_toc", "yml") => Generator::Sphinx,
         ("", "obsidian") | ("publish", "css") => Generator::Obsidian,
         ("", "gitignore") if path.relative() == name => Generator::Obsidian,
+        ("quartz.config", _) => {
+            return Some((path.parent()?.join("content")?, Generator::Obsidian));
+        }
+        // Each copy of Quartz has its manual, which is built as the notes are.
+        ("quartz.layout", _) => return Some((path.parent()?.join("docs")?, Generator::Obsidian)),
+        ("", "nojekyll") | ("_sidebar" | "_coverpage" | "_navbar", "md") => Generator::Docsify,
+        ("docs" | "mint", "json") => Generator::Mintlify,
+        ("", "gitbook") | (".gitbook", "yaml" | "yml") => Generator::GitBook,
         _ => return None,
     };
     let depth =
@@ -63,6 +77,22 @@ fn base_of(address: &str) -> String {
         .split_once("//")
         .map_or(address, |(_, rest)| rest.split_once('/').map_or("", |it| it.1));
     path.trim_start_matches('.').trim_matches('/').into()
+}
+
+/// A public address without its scheme, with a base that it does not have already.
+fn address_of(url: &Literal, base: &str) -> Option<String> {
+    let address = url.text()?.split_once("://")?.1.trim_end_matches('/');
+    let base = if address.ends_with(base) { String::new() } else { format!("/{base}") };
+    (!address.starts_with("localhost")).then(|| format!("{address}{base}"))
+}
+
+/// The string that follows each use of a word, in a script whose settings are no plain literals.
+fn strings_after<'a>(script: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
+    script.split(word).skip(1).filter_map(|rest| {
+        let rest = rest.trim_start_matches([' ', '\n', '\r', ':', '=']);
+        let quote = rest.chars().next().filter(|it| "\"'`".contains(*it))?;
+        rest[1..].split(quote).next()
+    })
 }
 
 /// The entries of a table whose values are texts.

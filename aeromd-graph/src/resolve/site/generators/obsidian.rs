@@ -1,6 +1,6 @@
 use crate::resolve::site::{Page, Reader, Router, SiteMap};
 
-/// A vault has names and no routes, so [`search`](crate::resolve::markdown::search) resolves its links.
+/// A vault has names, so [`search`](crate::resolve::markdown::search) resolves its links.
 pub(super) struct Obsidian;
 
 impl Router for Obsidian {
@@ -12,6 +12,11 @@ impl Router for Obsidian {
     /// shows one, and so does the ignore file of a repository that is no program.
     fn configure(&self, site: &mut SiteMap, reader: &mut Reader<'_>) -> Option<()> {
         let home = &site.home;
+        let quartz = home.parent().and_then(|it| reader.script(&it, "quartz.config"));
+        if quartz.is_some() && matches!(home.name(), "content" | "docs") && reader.exists(home) {
+            site.generated = super::owned(&["tags", "static", "index.xml", "sitemap.xml"]);
+            return Some(());
+        }
         if reader.first(home, &[".obsidian"]).is_some() {
             return Some(());
         }
@@ -25,7 +30,10 @@ impl Router for Obsidian {
         (ignored && !is_program(reader)).then_some(())
     }
 
-    fn route(&self, _: &SiteMap, _: &Page<'_>) -> Option<String> {
-        None
+    /// Only Quartz publishes a vault under routes.
+    fn route(&self, site: &SiteMap, page: &Page<'_>) -> Option<String> {
+        let (folders, name) = page.split(&["md"]).filter(|_| site.has_routes())?;
+        let path = format!("{folders}{name}").replace(' ', "-").replace('&', "-and-");
+        Some(path.replace('%', "-percent").replace(['?', '#'], ""))
     }
 }

@@ -2,7 +2,7 @@ use aeromd_core::LanguageInfo;
 use aeromd_parse::{AnchorKind, Notation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::owned;
+use super::{owned, strings_after};
 use crate::index::FileId;
 use crate::resolve::site::{Page, Reader, Router, SiteMap};
 use crate::resolve::{Origin, Outcome, Probe};
@@ -36,6 +36,10 @@ impl Router for Sphinx {
         .then_some(())?;
 
         site.navigation.extend(toc);
+        let address = strings_after(&text, "html_baseurl").find_map(|it| it.split_once("://"));
+        site.address = address.map(|it| it.1.trim_end_matches('/').into());
+        site.flavor.has_default_role =
+            strings_after(&text, "default_role").any(|it| matches!(it, "any" | "doc"));
         site.generated = owned(BUILT_IN);
         site.generated.extend(owned(&["_static", "_images", "_modules", "objects.inv"]));
         let options = &mut site.options;

@@ -1,8 +1,9 @@
 use aeromd_core::Order;
 use aeromd_parse::data::Literal;
+use aeromd_parse::site::Slugs;
 use aeromd_parse::slug;
 
-use super::{base_of, owned};
+use super::{address_of, base_of, owned};
 use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap};
 use crate::resolve::{Origin, Outcome, Probe};
 
@@ -29,6 +30,11 @@ impl Router for Starlight {
         ];
         site.statics.extend(home.join(config.get("publicDir").text().unwrap_or("public")));
         site.base = base_of(&reader.value(&settings, config, "base").unwrap_or_default());
+        site.address = address_of(config.get("site"), &site.base);
+        site.options.hides_drafts = true;
+        if !config.get("markdown.smartypants").is(false) {
+            site.flavor.slugs = Slugs::Typeset;
+        }
         site.options.follows_file_links =
             ["relative-markdown-links", "rehype-relative"].iter().any(|it| text.contains(it));
         site.generated =

@@ -1,6 +1,6 @@
 use aeromd_parse::site::Slugs;
 
-use super::{base_of, owned, pairs};
+use super::{address_of, base_of, owned, pairs};
 use crate::resolve::site::{Page, Reader, Router, SiteMap};
 
 pub(super) struct VitePress;
@@ -22,6 +22,8 @@ impl Router for VitePress {
             [root.join("public"), site.home.join("public")].into_iter().flatten().collect();
         site.contents[0].folder = root;
         site.base = base_of(config.get("base").text().unwrap_or_default());
+        site.address = address_of(config.get("sitemap.hostname"), &site.base);
+        site.unpublished = config.get("srcExclude").texts().map(|it| format!("/{it}")).collect();
         site.navigation.push(folder);
         site.permalinks = pairs(config.get("rewrites")).collect();
         site.generated = owned(&["sitemap.xml", "404", "llms.txt", "llms-full.txt"]);
