@@ -349,6 +349,7 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         file_names: &[
             "mkdocs.yml",
             "mkdocs.yaml",
+            "properdocs.yml",
             "zensical.yml",
             "zensical.toml",
             ".pages",

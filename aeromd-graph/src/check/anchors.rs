@@ -1,7 +1,7 @@
 //! Whether a link's fragment names anything.
 
 use aeromd_core::{FileKind, Language};
-use aeromd_parse::{AnchorKind, Anchors, Generator, Notation, Reference};
+use aeromd_parse::{Anchor, AnchorKind, Anchors, Generator, Notation, Reference};
 
 use super::includes::{with_hosts, with_parts};
 use crate::Rule;
@@ -23,6 +23,7 @@ pub(super) fn verdict<'a>(
     reference: &Reference,
     rule: Rule,
     fragment: &str,
+    has_unmodelled_ids: bool,
 ) -> Verdict<'a> {
     let anchors_of = |id| {
         let node =
@@ -39,11 +40,25 @@ pub(super) fn verdict<'a>(
     let parts: Vec<_> = with_parts(index, pages).into_iter().filter_map(anchors_of).collect();
     let mut generated =
         parts.iter().flat_map(|it| it.all()).filter(|it| it.kind() == AnchorKind::Generated);
+    let could_be_it = |anchor: &Anchor| {
+        [anchor.id(), anchor.text()].into_iter().any(|it| letters(it) == letters(fragment))
+    };
+    // Sphinx numbers the sections whose titles give no id of their own.
+    let is_numbered = rule == Rule::Sphinx
+        && fragment.strip_prefix("id").is_some_and(|it| it.parse::<u32>().is_ok());
+    let mut all = parts.iter().flat_map(|it| it.all());
     match () {
         () if parts.iter().any(|&anchors| names(anchors)) => Verdict::Holds,
         () if generated.any(|it| fragment.starts_with(it.id())) => Verdict::Unchecked,
+        () if is_numbered || (has_unmodelled_ids && all.any(could_be_it)) => Verdict::Unchecked,
         () => Verdict::Lacking(own),
     }
+}
+
+/// What all the ways of making an id keep. They differ in signs, in case, and in how they spell `&`.
+fn letters(id: &str) -> String {
+    let bare = id.strip_prefix("id-").unwrap_or(id).to_lowercase();
+    bare.replace("and", "").replace("amp", "").replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 fn always_holds(reference: &Reference, rule: Rule, fragment: &str) -> bool {

@@ -11,7 +11,9 @@ pub(crate) mod suggest;
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{Coverage, Found, Order, Range, Scope, SkipReason, Skipped, Task, WorkspacePath};
+use aeromd_core::{
+    Coverage, Found, LanguageInfo, Order, Range, Scope, SkipReason, Skipped, Task, WorkspacePath,
+};
 pub use baseline::{Baseline, BaselineError};
 pub use lost::Earlier;
 pub use problem::{Problem, ProblemCode, Severity};
@@ -187,7 +189,7 @@ impl Snapshot {
         let (mut baseline, found) = (options.baseline.clone(), problems.len());
         problems.retain(|problem| !baseline.take(problem));
         let (known, listed) = (found - problems.len(), problems.len());
-        let is_fixture = |it: &WorkspacePath| FileCategory::of(it) == Some(FileCategory::Fixture);
+        let is_fixture = |it: &WorkspacePath| self.is_fixture(it);
         if !options.shows_fixtures && !nodes.iter().all(is_fixture) {
             problems.retain(|problem| !is_fixture(&problem.path));
         }
@@ -272,6 +274,21 @@ impl Snapshot {
             .iter()
             .take_while(|it| it.range().start == problem.range.start)
             .find(|it| it.range() == problem.range)
+    }
+
+    /// Whether a file is an input of tests. Deep among them, so is what is no test and is not imported.
+    fn is_fixture(&self, file: &WorkspacePath) -> bool {
+        let tests = file.ancestors().skip(1).position(|it| matches!(it.name(), "test" | "tests"));
+        let name = file.name().to_lowercase();
+        let is_input = |depth: usize| match LanguageInfo::of(&name) {
+            _ if LanguageInfo::is_page(&name) => depth > 0 && !name.starts_with("readme"),
+            Some(language) if language.loads_in_order => {
+                let is_a_test = ["test", "spec", "__init__"].iter().any(|it| name.contains(it));
+                depth > 1 && !is_a_test && self.referrers(file).next().is_none()
+            }
+            _ => false,
+        };
+        FileCategory::of(file) == Some(FileCategory::Fixture) || tests.is_some_and(is_input)
     }
 
     /// A cycle is reported once, at the import that starts its example.

@@ -14,7 +14,7 @@ use super::{CheckOptions, Problem, ProblemCode, Severity};
 use crate::index::{FileId, Record};
 use crate::query::range_of;
 use crate::resolve::{Inferred, Link, Outcome, fragment_of, has_scheme, resolver_of};
-use crate::{Evidence, Snapshot};
+use crate::{Evidence, Rule, Snapshot};
 
 pub(crate) struct Checker<'a> {
     snapshot: &'a Snapshot,
@@ -171,7 +171,11 @@ impl<'a> Checker<'a> {
                 let Some(fragment) = fragment_of(reference) else { return };
                 let lacks =
                     |checker: &Self| format!("`{}` has no `#{fragment}`", checker.shown(target));
-                match verdict(index, (own, id), reference, rule, &fragment) {
+                let site = self.snapshot.setup().sites.of(target);
+                let is_unmodelled = rule == Rule::Rewrite
+                    || (rule.generator().is_some()
+                        && site.is_some_and(|it| it.has_unmodelled_ids()));
+                match verdict(index, (own, id), reference, rule, &fragment, is_unmodelled) {
                     _ if past_end => report(
                         ProblemCode::MissingAnchor,
                         lacks(self) + ", since it is shorter",

@@ -16,7 +16,7 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// Whether a file tells of the past, or a tool wrote it.
 pub fn is_record(path: &WorkspacePath) -> bool {
-    const NAMES: &str = "changelog changes history news release-notes release_notes releases";
+    const NAMES: &str = "changelog changes history migrating migration news release-notes release_notes releases upgrading";
     const FOLDERS: &str =
         ".changeset _posts changelog changelog.d changelogs newsfragments release-notes";
     let is_among =

@@ -96,11 +96,12 @@ impl FileCategory {
         let is_in =
             |names: &str| folders.clone().any(|folder| names.split(' ').any(|it| it == folder));
         let is_generated = GENERATED_ENDINGS.split(' ').any(|it| path.name().ends_with(it));
-        // A scaffolder's template is whole only once it has been copied.
-        let holds_inputs = folders.clone().zip(folders.clone().skip(1)).any(|pair| match pair {
-            ("test" | "tests", "data") => true,
-            (above, name) => above.starts_with("create") && name.starts_with("template"),
-        });
+        // The template of a scaffolder or a script is whole only once it has been copied.
+        let is_a_tools = |it: &str| it.starts_with("create") || it == "scripts";
+        let mut in_a_tool = folders.clone().skip_while(|it| !is_a_tools(it));
+        let mut pairs = folders.clone().zip(folders.clone().skip(1));
+        let holds_inputs = in_a_tool.any(|it| it.starts_with("template"))
+            || pairs.any(|it| matches!(it, ("test" | "tests", "data")));
         [
             (is_in(VENDORED), Self::Vendored),
             (is_generated || is_in(GENERATED), Self::Generated),

@@ -124,6 +124,8 @@ fn many_failures_with_one_cause_are_one_warning_that_hides_nothing() {
 #[test]
 fn problems_in_fixtures_are_counted_unless_they_are_asked_for() {
     let snapshot = open(&[("a.md", ""), ("tests/data/b.md", "[[gone]]")]);
+    let deep = [("tests/a/b/x.js", "import './gone'"), ("tests/a/b/x.test.js", "import './gone'")];
+    assert_eq!(open(&deep).check(&CheckOptions::default()).in_fixtures, 1);
     let counts = |options: CheckOptions| {
         let report = snapshot.check(&options);
         (report.problems.len(), report.in_fixtures, report.passed)

@@ -94,7 +94,7 @@ impl Headings {
             _ => slugs.of(&Vec::from_iter(text.split(' ').filter(|it| !is_icon(it))).join(" ")),
         };
         let base = match self.flavor.word_separator {
-            Some(separator) => base.replace('-', &separator.to_string()),
+            Some(separator) => slugs.separated(text, separator),
             None => base,
         };
         self.on_site.next(&base, slugs.separator())
@@ -112,7 +112,7 @@ fn is_attribute_list(rest: &str) -> bool {
         .trim_end_matches('%')
         .strip_suffix('}')
         .map(|it| it.trim_start_matches([':', '/', '*', ' ']));
-    inside.is_some_and(|it| it.starts_with(['#', '.']) || it.contains('='))
+    inside.is_some_and(|it| it.starts_with(['#', '.']) || it.contains('=') || rest.starts_with(':'))
 }
 
 /// The id that ends a heading's line, as `{#id}` or in a comment.

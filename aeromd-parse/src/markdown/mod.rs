@@ -75,6 +75,9 @@ fn scan(text: &str, dialect: Dialect, limits: FrontmatterLimits, found: &mut Col
     if flavor.generator.is_some_and(|it| it != Generator::Obsidian) {
         found.anchors.extend(component_ids(text, body, &found.anchors));
     }
+    if found.references.iter().any(|it| it.is_html() && it.target().starts_with('#')) {
+        drop_contributors_badges(text, found);
+    }
     for reference in &mut found.references {
         let start = reference.target_span().bytes().start;
         if flavor.is(Generator::Jekyll)
@@ -147,6 +150,15 @@ fn scan_body(text: &str, body: usize, dialect: Dialect, found: &mut Collector) {
     found.references.retain(|it| !covers(&comments, it.span().start as usize));
     found.anchors.retain(|it| !covers(&comments, it.span().start as usize));
     found.page.tags.retain(|it| !covers(&comments, it.start()));
+}
+
+/// In the table that All Contributors writes, a link to a fragment is only there for its title.
+fn drop_contributors_badges(text: &str, found: &mut Collector) {
+    let marks =
+        text.find("ALL-CONTRIBUTORS-LIST:START").zip(text.rfind("ALL-CONTRIBUTORS-LIST:END"));
+    let Some((start, end)) = marks else { return };
+    let is_inside = |it: &Reference| (start..end).contains(&it.span().bytes().start);
+    found.references.retain(|it| !(is_inside(it) && it.target().starts_with('#')));
 }
 
 /// A page that has a component and no section of its own gets its ids from that component.

@@ -129,7 +129,12 @@ impl WrittenPath {
     fn read(text: &str, mut bytes: Range<usize>) -> Option<Self> {
         let is_in_address =
             text[..bytes.start].ends_with(':') && text[bytes.clone()].starts_with("//");
-        if bytes.len() > LONGEST || is_in_address || text[bytes.clone()].contains("://") {
+        let is_inline = text[bytes.start..].starts_with("data:");
+        if bytes.len() > LONGEST
+            || is_in_address
+            || is_inline
+            || text[bytes.clone()].contains("://")
+        {
             return None;
         }
         let is_quoted = text[..bytes.start].ends_with(['"', '\'', '`'])

@@ -47,13 +47,6 @@ pub enum Generator {
     GitBook,
 }
 
-impl Generator {
-    /// Whether only the letters and digits of its heading ids are known.
-    pub fn has_unmodelled_ids(self) -> bool {
-        matches!(self, Self::Docsify | Self::Mintlify | Self::GitBook)
-    }
-}
-
 impl fmt::Display for Generator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -67,6 +67,13 @@ impl Slugs {
         }
     }
 
+    /// The same where another sign stands between words, so that hyphens stay as they are.
+    pub(crate) fn separated(self, heading: &str, separator: char) -> String {
+        let word = |word: &str| Vec::from_iter(word.split('-').map(|it| self.of(it))).join("-");
+        let words = heading.split(|c: char| c.is_whitespace() || c == separator).map(word);
+        Vec::from_iter(words.filter(|it| !it.is_empty())).join(&separator.to_string())
+    }
+
     /// What stands between an id and the number of a repeat.
     pub(crate) fn separator(self) -> char {
         if matches!(self, Self::Ascii | Self::Unicode | Self::Pymdownx { .. }) { '_' } else { '-' }

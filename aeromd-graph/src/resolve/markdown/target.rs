@@ -63,17 +63,7 @@ pub(crate) fn named_anchor<'a>(
         Slugs::Docutils.of(name) == id || name.eq_ignore_ascii_case(id)
     };
     let few = || anchors.all().iter().take(1000);
-    let is_unmodelled =
-        rule == Rule::Rewrite || rule.generator().is_some_and(Generator::has_unmodelled_ids);
-    // Generators spell `&` in several ways.
-    let letters = |text: &str| {
-        let bare = text.strip_prefix("id-").unwrap_or(text).replace("and", "").replace("amp", "");
-        String::from_iter(bare.to_lowercase().chars().filter(|it| it.is_alphanumeric()))
-    };
     let named = match (notation, rule.generator()) {
-        _ if is_unmodelled => {
-            anchors.by_id(id).or_else(|| few().find(|it| letters(it.id()) == letters(id)))
-        }
         (Notation::WikiName | Notation::WikiDefinition, _) | (_, Some(Generator::Obsidian)) => {
             anchors.by_wiki_path(id)?.pop()
         }

@@ -175,6 +175,10 @@ fn locate_plainly(search: &mut places::Search<'_, '_>, written: &WrittenPath) ->
     let is_plain = is_for_tools || written.start == Start::Variable;
     let is_distinct = has_folder && !places::is_usual_name(name);
     let mut found = None;
+    // In a style sheet, `.name` is a class.
+    if path.starts_with('.') && !has_folder && places::is_web_format(search.file.name()) {
+        return None;
+    }
     if (is_plain && (has_extension || path.contains('/') || written.start == Start::Variable))
         || (is_distinct && (has_extension || kind == Some(FileKind::Page)))
     {

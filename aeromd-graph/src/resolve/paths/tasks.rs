@@ -12,7 +12,9 @@ pub(crate) fn defines_task(file_name: &str, text: &str, task: &str) -> bool {
     }
     let rules = text.lines().filter(|line| !line.starts_with([' ', '\t', '#']));
     let mut heads = rules.filter_map(|it| it.split_once(':')).filter(|it| !it.1.starts_with('='));
-    heads.any(|(names, _)| names.split([' ', '@']).any(|name| name == task))
+    // A rule for `%`, or for a variable, can be that of any task.
+    let fits = |name: &str| name == task || name == "%" || name.starts_with("$(");
+    heads.any(|(names, _)| names.split([' ', '@']).any(fits))
 }
 
 fn lookups() -> impl Iterator<Item = &'static Lookup> {

@@ -30,7 +30,12 @@ impl SiteMap {
             Notation::UndefinedLabel => {
                 self.may_define_labels(probe, origin).then_some(Outcome::Unchecked)
             }
-            Notation::Label => generators::sphinx::label(self, probe, path, true),
+            Notation::Label => {
+                // A changelog cites other projects freely.
+                let is_foreign = self.options.has_outside_parts && crate::is_record(origin.path);
+                let found = generators::sphinx::label(self, probe, path, true);
+                found.or(is_foreign.then_some(Outcome::Unchecked))
+            }
             Notation::PageName if path.is_empty() && reference.kind() != ReferenceKind::Nav => {
                 probe.file(origin.path, self.rule())
             }
@@ -99,6 +104,10 @@ impl SiteMap {
                 || facts.setting("published").eq(["false"]) && self.generator == Generator::Jekyll
         };
         if self.options.hides_drafts && probe.facts(file).is_some_and(is_draft) {
+            return false;
+        }
+        if self.generator == Generator::Hugo && generators::hugo::is_in_a_bundle(self, probe, file)
+        {
             return false;
         }
         let below = file.below(self.root()).filter(|_| !self.unpublished.is_empty());
@@ -287,10 +296,10 @@ impl SiteMap {
         let Some(rooted) = path.strip_prefix('/') else {
             let Some(own) = self.route_of(probe, origin.path) else {
                 // A partial's links start from the pages that show it.
-                let is_partial =
-                    matches!(self.generator, Generator::Docusaurus | Generator::Starlight);
-                return (is_partial && !LanguageInfo::is_page(path) && !path.contains('.'))
-                    .then_some(Outcome::Unchecked);
+                return (self.has_partials()
+                    && !LanguageInfo::is_page(path)
+                    && !path.contains('.'))
+                .then_some(Outcome::Unchecked);
             };
             let is_among_others = matches!(self.generator, Generator::MdBook | Generator::Sphinx)
                 && !LanguageInfo::is_page(path);
@@ -326,6 +335,11 @@ impl SiteMap {
                 let is_followed = self.generator == Generator::GitBook && is_a_folder;
                 Some(if is_followed { found.inexact(false) } else { found })
             }
+            // A folder's route leads to its first page.
+            Generator::Mintlify if path.starts_with('/') => {
+                let folder = probe.find(self.root().join(path)?).filter(|it| it.1.is_folder());
+                folder.map(|it| Outcome::at(it, self.rule()))
+            }
             // Its links start from its top.
             Generator::Docsify => self.at_route(probe, &follow("", path.trim_end_matches(".md"))?),
             Generator::Sphinx => generators::sphinx::any(self, probe, origin, path),
@@ -349,6 +363,9 @@ impl SiteMap {
             };
             let near = search::at(probe, &place, path.ends_with('/'), self.rule())
                 .map(|it| it.inexact(true));
+            // Hugo makes no page of a folder that has none.
+            let file = near.as_ref().and_then(|it| probe.path_of(it.target()?));
+            let near = near.filter(|_| self.generator != Generator::Hugo || file != Some(&place));
             near.or_else(|| {
                 (path.contains('.') && self.is_made_by_the_build(probe, &place))
                     .then_some(Outcome::Unchecked)

@@ -93,6 +93,8 @@ struct SiteOptions {
     has_foreign_pages: bool,
     /// A setting changes routes in a way that is not modelled, so none is respelled.
     has_unmodelled_routes: bool,
+    /// Another changes the ids of headings so.
+    has_unmodelled_ids: bool,
     /// Each section's title is a label.
     labels_sections: bool,
     /// A page that says it is a draft is left out.
@@ -226,6 +228,15 @@ impl SiteMap {
         matches!(self.generator, Generator::Obsidian | Generator::MkDocs | Generator::Jekyll)
     }
 
+    /// Whether a setting or the generator itself makes heading ids in a way that is not modelled.
+    pub(crate) fn has_unmodelled_ids(&self) -> bool {
+        self.options.has_unmodelled_ids
+            || matches!(
+                self.generator,
+                Generator::Docsify | Generator::Mintlify | Generator::GitBook
+            )
+    }
+
     /// Whether a vault is published, so that its notes have routes as well as names.
     pub(super) fn has_routes(&self) -> bool {
         !self.generated.is_empty()
@@ -249,6 +260,14 @@ impl SiteMap {
         }
     }
 
+    /// Whether its pages can import pieces that have no route.
+    fn has_partials(&self) -> bool {
+        matches!(
+            self.generator,
+            Generator::Docusaurus | Generator::Starlight | Generator::Framework
+        )
+    }
+
     fn router(&self) -> &'static dyn Router {
         generators::router(self.generator)
     }
@@ -269,9 +288,7 @@ impl SiteMap {
     fn claim(&self, file: &WorkspacePath) -> Option<(usize, bool)> {
         let is_at_home = file.below(&self.home).is_some();
         let is_partial = || {
-            let has_partials =
-                matches!(self.generator, Generator::Docusaurus | Generator::Starlight);
-            has_partials && is_at_home && Language::of(file.name()) == Some(Language::Mdx)
+            self.has_partials() && is_at_home && Language::of(file.name()) == Some(Language::Mdx)
         };
         match self.content_of(file) {
             _ if self.is_navigation(file) => Some((usize::MAX, is_at_home)),

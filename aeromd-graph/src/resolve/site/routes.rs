@@ -251,11 +251,16 @@ impl SiteMap {
     fn could_generate(&self, probe: &mut Probe<'_>, route: &str) -> bool {
         let name = route.rsplit('/').next().unwrap_or_default();
         let is_asset = name.contains('.') && !name.ends_with(".html");
-        let source = if is_asset { route.into() } else { format!("{}.md", key(route)) };
+        let ending = if route.ends_with('/') { "/index.md" } else { ".md" };
+        let source = if is_asset { route.into() } else { format!("{}{ending}", key(route)) };
+        let flat = self.places(&format!("{}.md", key(route))).into_iter().filter(|_| !is_asset);
         let is_themes = self.options.has_outside_parts
             && [".css", ".js", ".xml"].iter().any(|it| name.ends_with(it));
-        let places =
-            self.places(&source).into_iter().filter(|it| is_asset || self.content_of(it).is_some());
+        let places = self
+            .places(&source)
+            .into_iter()
+            .chain(flat)
+            .filter(|it| is_asset || self.content_of(it).is_some());
         is_themes
             || (self.generator == Generator::Framework
                 && !is_asset
@@ -276,7 +281,21 @@ impl SiteMap {
                 it.path().below(&self.home).is_some() && !LanguageInfo::is_page(it.path().name())
             })
         };
+        // A component such as `[tag]` takes any name, and `[...path]` is what shows the pages.
+        let parent = key(route).strip_suffix(name).unwrap_or_default();
+        let is_open = |probe: &mut Probe<'_>, top: &str| {
+            let folder = self.home.join(&format!("{top}/{parent}"));
+            let mut inside =
+                folder.iter().flat_map(|it| probe.under(Question::Children(it.as_str())));
+            inside.any(|(_, it)| {
+                let name = it.path().name();
+                name.starts_with('[')
+                    && !name.contains("...")
+                    && !matches!(name, "[lang]" | "[locale]")
+            })
+        };
         !name.is_empty()
+            && !["app", "pages", "src/app", "src/pages"].iter().any(|it| is_open(probe, it))
             && !is_language_code(name)
             && folders.any(|it| probe.find(&it).is_some())
             && !["", ".js", ".jsx", ".ts", ".tsx"].iter().any(|it| is_named(probe, it))

@@ -41,6 +41,10 @@ cases! {
         ]
         => ["content/a.md -> content/d.md", "content/a.md: inexact", "content/d.md -> content/e.md"];
 
+    a_page_in_a_bundle_is_not_published:
+        ["hugo.toml" = "", "content/a.md" = "[b](/s/b/)", "content/s/index.md" = "", "content/s/b.md" = ""]
+        => ["content/a.md -> content/s/b.md", "content/a.md: inexact"];
+
     hugo_spells_a_route_from_a_name:
         [
             "hugo.toml" = "defaultContentLanguage = 'fr'\nlanguages = { fr = {}, en = {} }\npermalinks.section.s = '/all/'",
@@ -60,8 +64,9 @@ cases! {
 
     jekyll_builds_any_file_with_frontmatter:
         [
-            "_config.yml" = "permalink: pretty",
-            "s/a.md" = "[1](/site.css) [2](/index.json) [3](/plain.css) ![](../../gone.png)",
+            "_config.yml" = "permalink: pretty\ncollections: {terms: {output: true}}",
+            "_terms/mit.txt" = "---\n---\n",
+            "s/a.md" = "[0](/terms/mit/) [1](/site.css) [2](/index.json) [3](/plain.css) ![](../../gone.png)",
             "site.sass" = "---\n---\n",
             "plain.scss" = "",
             "x/search.json" = "---\npermalink: /index.json\n---\n",
@@ -180,6 +185,26 @@ cases! {
             "b.py" = "",
         ]
         => ["a.md -> b.py", "a.md: own-address"];
+
+    ids_that_a_function_makes_are_known_by_their_letters:
+        [
+            ".vitepress/config.ts" = "import { shared } from './shared'\nexport default { ...shared }",
+            ".vitepress/shared.ts" = "export const shared = { markdown: { anchor: { slugify } } }",
+            "a.md" = "## Use It\n[1](#Use_It) [2](#use-that)",
+        ]
+        => [".vitepress/config.ts -> .vitepress/shared.ts", "a.md: missing-anchor"];
+
+    hugos_default_language_keeps_the_usual_folder:
+        [
+            "hugo.yaml" = "contentDir: en\nlanguages: { en: {}, de: { contentDir: de } }",
+            "de/a.md" = "[b](/b/)",
+            "en/b.md" = "",
+        ]
+        => ["de/a.md -> en/b.md"];
+
+    a_contributors_badge_is_no_link:
+        ["a.md" = "<a href='#a'>\n<!-- ALL-CONTRIBUTORS-LIST:START -->\n<a href='#ideas-a'>\n<!-- ALL-CONTRIBUTORS-LIST:END -->"]
+        => ["a.md: missing-anchor"];
 
     a_template_for_issues_holds_placeholders:
         [".github/ISSUE_TEMPLATE/bug.md" = "![](screenshot) [guide](../gone.md)"]

@@ -207,7 +207,11 @@ fn add_docs(
     let versions = reader.settings(file, &home).values;
     let last = options.get("lastVersion").text().or(versions.texts().next()).unwrap_or("current");
 
-    for version in std::iter::once("current").chain(versions.texts()) {
+    // A version that is no longer listed is still written as the site's pages are.
+    let folders = reader.folders(&home.join(&own("versioned_docs"))?);
+    let kept = folders.iter().filter_map(|it| it.name().strip_prefix("version-"));
+    let unlisted = kept.filter(|version| versions.texts().all(|it| it != *version));
+    for version in std::iter::once("current").chain(versions.texts()).chain(unlisted) {
         let usual = if version == last {
             ""
         } else if version == "current" {

@@ -60,8 +60,8 @@ fn read_routes(site: &mut SiteMap, reader: &mut Reader<'_>, script: &str) -> Opt
     let sources = Vec::from_iter(strings_after(script, "source"));
     let destinations = Vec::from_iter(strings_after(script, "destination"));
     let has_rules = ["redirects", "rewrites"].iter().any(|it| script.contains(it));
-    site.options.has_known_routes =
-        sources.len() == destinations.len() && (!has_rules || !sources.is_empty());
+    site.options.has_known_routes = sources.len() == destinations.len()
+        && (!has_rules || !(sources.is_empty() || script.contains(".map(")));
     let rules = sources.into_iter().zip(destinations);
     site.redirects.extend(rules.map(|(from, to)| (from.into(), to.into())));
 

@@ -1,4 +1,4 @@
-use aeromd_core::Order;
+use aeromd_core::{Order, WorkspacePath};
 use aeromd_parse::data::{Literal, Value};
 use aeromd_parse::site::Slugs;
 
@@ -33,6 +33,19 @@ fn urlized(title: &str) -> String {
         let is_joined = path.is_empty() || path.ends_with('-') || word.starts_with('-');
         path + if is_joined { "" } else { "-" } + word
     })
+}
+
+/// Whether a page is only a resource of the `index.md` beside it or above it.
+pub(in crate::resolve::site) fn is_in_a_bundle(
+    site: &SiteMap,
+    probe: &mut Probe<'_>,
+    page: &WorkspacePath,
+) -> bool {
+    let is_inside = |it: &WorkspacePath| site.content_of(it).is_some_and(|own| own.folder != *it);
+    let mut folders = page.ancestors().skip(1).take_while(is_inside);
+    page.name().ends_with(".md")
+        && !page.name().starts_with("index.")
+        && folders.any(|it| probe.holds(&it, "index.md"))
 }
 
 impl Router for Hugo {
@@ -91,13 +104,14 @@ impl Router for Hugo {
         });
         let mut stated: Vec<_> = stated.collect();
         stated.order_by_key(|content| content.kind != Kind::Docs);
-        if !stated.is_empty() {
-            site.contents = stated;
+        if stated.iter().any(|it| it.kind == Kind::Docs) {
+            site.contents.clear();
         }
+        site.contents.extend(stated);
         site.redirects.extend(has_prefix.then(|| (String::new(), prefix(default))));
 
         let themes = reader.folders(&home.join("themes")?);
-        let has_hook = |folder: &aeromd_core::WorkspacePath| {
+        let has_hook = |folder: &WorkspacePath| {
             reader
                 .first(
                     folder,
@@ -135,6 +149,10 @@ impl Router for Hugo {
             || languages.anywhere("permalinks").next().is_some();
         options.keeps_case = config.get("disablePathToLower").is(true);
         options.hides_drafts = !config.get("buildDrafts").is(true);
+        let ids =
+            ["autoHeadingIDType", "autoIDType"].map(|it| markup.get("goldmark.parser").get(it));
+        options.has_unmodelled_ids =
+            ids.iter().any(|it| it.text().is_some_and(|it| it != "github"));
         site.flavor.slugs = Slugs::Typeset;
         site.flavor.has_term_ids = markup.get("goldmark.parser.autoDefinitionTermID").is(true);
         site.permalinks = pairs(&permalinks).chain(pairs(permalinks.get("page"))).collect();
@@ -186,12 +204,10 @@ impl Router for Hugo {
             "title" => Some(title()),
             _ => Some(UNKNOWN_PART.into()),
         };
-        let usual = if site.options.has_html_routes && name != "_index" {
-            ":sections/:slugorfilename.html"
-        } else {
-            ":sections/:slugorfilename/"
-        };
-        let route = filled(pattern.unwrap_or(usual), value)?;
+        let mut route = filled(pattern.unwrap_or(":sections/:slugorfilename/"), value)?;
+        if site.options.has_html_routes && name != "_index" && !route.ends_with(".html") {
+            route = format!("{}.html", route.trim_end_matches('/'));
+        }
         let parts = Vec::from_iter(route.split(UNKNOWN_PART).map(urlized));
         let mut route = parts.join(UNKNOWN_PART);
         if !site.options.keeps_case {

@@ -1,4 +1,5 @@
 use aeromd_parse::data::Literal;
+use aeromd_parse::site::Slugs;
 
 use super::{address_of, base_of, dated, filled, owned};
 use crate::resolve::site::routes::UNKNOWN_PART;
@@ -36,7 +37,11 @@ impl Router for Jekyll {
         site.contents[0].folder = root;
         site.base = base_of(config.get("baseurl").text().unwrap_or_default());
         site.address = address_of(config.get("url"), &site.base);
+        site.flavor.slugs = Slugs::Typeset;
         site.options.has_templates = true;
+        site.options.has_unmodelled_ids =
+            config.get("kramdown.input").text().is_some_and(|it| it != "GFM")
+                || config.get("markdown").text().is_some_and(|it| it != "kramdown");
         site.options.hides_drafts = !config.get("unpublished").is(true);
         site.options.has_outside_parts =
             ["theme", "remote_theme"].iter().any(|key| config.get(key).is_present());
@@ -88,7 +93,9 @@ impl Router for Jekyll {
     }
 
     fn route(&self, site: &SiteMap, page: &Page<'_>) -> Option<String> {
-        let Some((folders, name)) = page.split(&["md", "markdown", "html"]) else {
+        let in_a_collection = page.path.starts_with('_') && page.facts.is_some();
+        let other = page.split(&["txt"]).filter(|_| in_a_collection);
+        let Some((folders, name)) = page.split(&["md", "markdown", "html"]).or(other) else {
             let stated = page.setting("permalink").map(|it| it.trim_start_matches('/').into());
             let sheet = page.split(&["sass", "scss"]).filter(|_| page.facts.is_some());
             return stated.or(sheet.map(|(folders, name)| format!("{folders}{name}.css")));
@@ -111,7 +118,11 @@ impl Router for Jekyll {
             .map(|(_, it)| it.as_str()));
         let usual = match name {
             _ if !collection.is_empty() => None,
-            "index" | "README" => Some("/:folders/"),
+            "index" => Some("/:folders/"),
+            // A plugin makes a folder's page of a README that has no frontmatter.
+            "README" if page.facts.is_none_or(|it| it.settings().next().is_none()) => {
+                Some("/:folders/")
+            }
             _ => Some(if site.options.has_html_routes { "/:path:output_ext" } else { "/:path/" }),
         };
         let (date, title) = dated(name)

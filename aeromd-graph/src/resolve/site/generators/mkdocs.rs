@@ -7,6 +7,10 @@ use crate::resolve::{Origin, Outcome, Probe};
 
 pub(super) struct MkDocs;
 
+/// Its own, and those of its two successors.
+const FILES: &[&str] =
+    &["mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "zensical.toml", "zensical.yml"];
+
 impl Router for MkDocs {
     fn usual_root(&self) -> &'static str {
         "docs"
@@ -14,8 +18,7 @@ impl Router for MkDocs {
 
     fn configure(&self, site: &mut SiteMap, reader: &mut Reader<'_>) -> Option<()> {
         let home = site.home.clone();
-        let file =
-            reader.first(&home, &["mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml"]);
+        let file = reader.first(&home, FILES);
         let own = reader.settings(file, &home);
         let parent = own.values.get("INHERIT").text().and_then(|path| home.join(path));
         let inherited = reader.settings(parent, &home);
@@ -46,10 +49,7 @@ impl Router for MkDocs {
             patterns.flat_map(str::lines).map(|it| it.split('#').next().unwrap_or(it).trim());
         site.unpublished = patterns.filter(|it| !it.is_empty()).map(String::from).collect();
         site.statics.extend(get("theme").get("custom_dir").text().and_then(|it| home.join(it)));
-        site.navigation = ["mkdocs.yml", "mkdocs.yaml", "zensical.toml", "zensical.yml"]
-            .iter()
-            .filter_map(|it| home.join(it))
-            .collect();
+        site.navigation = FILES.iter().filter_map(|it| home.join(it)).collect();
         site.navigation.extend(root.join("SUMMARY.md"));
         let stated = extensions
             .anywhere("base_path")
@@ -67,14 +67,17 @@ impl Router for MkDocs {
         site.flavor.has_hooks = has_macros || get("hooks").is_present();
         site.flavor.slugs = slugs(extensions);
         let separator = extensions.anywhere("toc").find_map(|it| it.get("separator").text());
-        site.flavor.word_separator = separator.and_then(|it| it.chars().next());
+        site.flavor.word_separator =
+            separator.and_then(|it| it.chars().next()).filter(|&it| it != '-');
 
         let options = &mut site.options;
         options.has_html_routes = get("use_directory_urls").is(false);
         options.follows_rooted_files = get("validation").mentions(&["relative_to_docs"]);
+        options.has_unmodelled_ids =
+            extensions.anywhere("slugify").next().is_some() && site.flavor.slugs == Slugs::Ascii;
         options.adds_base = options.follows_rooted_files;
         options.leaves_html_alone =
-            own.file.name().starts_with("mkdocs") && !options.has_html_routes;
+            !own.file.name().starts_with("zensical") && !options.has_html_routes;
         options.has_templates = site.flavor.has_hooks;
         options.generates_folders = get("hooks").is_present()
             || plugins.mentions(&[

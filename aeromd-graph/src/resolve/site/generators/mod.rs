@@ -42,7 +42,7 @@ pub(super) fn router(generator: Generator) -> &'static dyn Router {
 pub(super) fn marked_by(path: &WorkspacePath) -> Option<(WorkspacePath, Generator)> {
     let (folder, name) = path.split();
     let generator = match name.rsplit_once('.')? {
-        ("mkdocs" | "zensical", "yml" | "yaml" | "toml") => Generator::MkDocs,
+        ("mkdocs" | "properdocs" | "zensical", "yml" | "yaml" | "toml") => Generator::MkDocs,
         ("docusaurus.config", _) => Generator::Docusaurus,
         ("", "vitepress") => Generator::VitePress,
         ("astro.config", _) => Generator::Starlight,

@@ -66,6 +66,7 @@ impl Router for Sphinx {
                     && source.contains(".. _")
             })
         });
+        options.has_unmodelled_ids = names(&["myst_heading_slug_func"]);
         options.labels_sections = names(&["autosectionlabel"]);
         Some(())
     }

@@ -1,6 +1,8 @@
+use aeromd_core::WorkspacePath;
+use aeromd_parse::data::Value;
 use aeromd_parse::site::Slugs;
 
-use super::{address_of, base_of, owned, pairs};
+use super::{address_of, base_of, owned, pairs, strings_after};
 use crate::resolve::site::{Page, Reader, Router, SiteMap};
 
 pub(super) struct VitePress;
@@ -14,6 +16,7 @@ impl Router for VitePress {
         let folder = site.home.join(".vitepress")?;
         let file =
             reader.script(&folder, "config").or_else(|| reader.script(&folder, "config/index"));
+        let scripts = file.as_ref().map_or(String::new(), |it| with_imports(reader, it));
         let settings = reader.settings(file, &folder);
         let config = &settings.values;
         let root =
@@ -36,8 +39,9 @@ impl Router for VitePress {
                 .flatten(),
         );
         site.flavor.slugs = Slugs::VitePress;
-        reader.value(&settings, config, "markdown.anchor.slugify");
         let options = &mut site.options;
+        options.has_unmodelled_ids = scripts.contains("slugify");
+        options.has_unmodelled_routes = matches!(config.get("rewrites").value, Value::Computed(..));
         (options.adds_base, options.follows_rooted_files, options.has_html_routes) =
             (true, true, true);
         Some(())
@@ -49,6 +53,18 @@ impl Router for VitePress {
         let (folders, name) = page.split(&["md"])?;
         Some(if name == "index" { folders.into() } else { format!("{folders}{name}.html") })
     }
+}
+
+/// The text of a script, and of those that it imports from beside it.
+fn with_imports(reader: &mut Reader<'_>, file: &WorkspacePath) -> String {
+    let own = reader.text(file).unwrap_or_default();
+    let stems = strings_after(&own, "from").filter(|it| it.starts_with("./"));
+    let imported = stems.filter_map(|stem| {
+        let script =
+            reader.script(&file.parent()?, stem.trim_end_matches(".ts").trim_end_matches(".js"))?;
+        reader.text(&script)
+    });
+    String::from_iter(imported) + &own
 }
 
 /// Applies a rule such as `packages/:name/src/:rest*` to `:name/:rest*`.

@@ -53,7 +53,11 @@ impl Kind {
             let config = self.config.1.replace("SETTINGS", &Vec::from_iter(chosen).join("\n"));
             let site = Repository::new(&[self.files, &[(self.config.0, &config)]].concat());
             let names = pick(subsequence(NAMES, 6..NAMES.len()), &mut runner);
-            let pages = Vec::from_iter(names.iter().map(|it| format!("{}/{it}.md", self.content)));
+            // Hugo builds no page that is beside an `index.md`.
+            let index = if self.build == "hugo" { "_index" } else { "index" };
+            let path =
+                |name: &&str| format!("{}/{}.md", self.content, name.replace("index", index));
+            let pages = Vec::from_iter(names.iter().map(path));
             for (number, page) in pages.iter().enumerate() {
                 let own =
                     pick(select(self.frontmatter), &mut runner).replace('N', &number.to_string());
@@ -255,7 +259,10 @@ fn hugo() {
             ],
         ],
         frontmatter: &["date: 2024-01-02", "date: 2023-11-12\nslug: Own-N", "url: /else/N/"],
-        files: &[("layouts/single.html", "{{ .Content }}"), ("d/s/t/.keep", "")],
+        files: &[
+            ("layouts/single.html", "{{ .Content }}"),
+            ("layouts/list.html", "{{ .Content }}"),
+        ],
         links_files: false,
         build: "hugo",
         output: "public",
@@ -336,11 +343,11 @@ fn starlight() {
         ),
         settings: &[&["", "trailingSlash: 'always',"]],
         frontmatter: &["", "", "slug: own/N"],
-        files: &[("package.json", r#"{"type": "module"}"#), ("src/content.config.ts", COLLECTION)],
+        files: &[("package.json", r#"{"type": "module", "dependencies": {"@astrojs/starlight": "*", "astro": "*"}}"#), ("src/content.config.ts", COLLECTION)],
         content: "src/content/docs",
         links_files: false,
         // Astro does not follow a link to its packages.
-        build: "cp -rl \"$0/starlight/node_modules\" . && node_modules/.bin/astro build --force && rm -r node_modules",
+        build: "cp -al \"$0/starlight/node_modules\" . && node_modules/.bin/astro build --force && rm -r node_modules",
         output: "dist",
         sites: 2,
     }
