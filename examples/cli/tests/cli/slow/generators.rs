@@ -107,7 +107,7 @@ impl Kind {
         let linker = format!("{}/{LINKER}", self.content);
         let mut workspace = Workspace::open(site.0.path()).unwrap();
         for (number, page) in pages.iter().enumerate() {
-            let (route, html) = built.get(&number.to_string()).expect(page);
+            let (route, html) = &built[&number.to_string()];
             let ids = heading_ids(html);
             assert!(ids.len() >= 6, "{page} has {ids:?}");
             let links = ids.iter().map(|id| format!("<a href=\"{route}#{id}\">a</a>\n"));
