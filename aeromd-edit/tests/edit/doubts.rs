@@ -101,3 +101,28 @@ fn a_file_that_may_be_loaded_by_its_place_is_in_doubt() {
     leaves(&[("k/a.py", "k/b.py")], plugin, &["k/a.py:0"]);
     repairs("k/a.py", "k/b.py", &format!("{plugin}if __name__ == '__main__': run()\n"));
 }
+
+#[test]
+fn the_path_of_a_copy_in_an_image_is_in_doubt() {
+    let sketch = "--- «boot→ci/boot».sh\n--- Dockerfile
+COPY «boot→ci/boot».sh ./
+ENTRYPOINT [\"./boot.sh\"]\n";
+    leaves(&[("boot.sh", "ci/boot.sh")], sketch, &["Dockerfile:2"]);
+}
+
+#[test]
+fn a_folder_that_a_framework_searches_is_needed_by_what_it_finds_there() {
+    let sketch = "--- requirements.txt\nflask\n--- k/«templates→views»/a.html
+--- k/routes.py\nrender_template('a.html')\n";
+    leaves(&[("k/templates", "k/views")], sketch, &["k/routes.py:1"]);
+}
+
+#[test]
+fn a_bean_property_and_a_query_can_mean_java_names() {
+    let getter = "--- Vet.java\nclass Vet { int «getAge→years»() { return 1; } }
+--- a.html\n<p>An age\n<b th:text=\"${vet.age}\">";
+    renames::leaves(("getAge", "years"), getter, &["a.html:2"]);
+    let entity = "--- A.java\nclass «Pet→Kind» {}
+class A { String query = \"SELECT p FROM Pet p\"; String word = \"It is a Pet\"; }";
+    renames::leaves(("Pet", "Kind"), entity, &["A.java:2"]);
+}

@@ -13,6 +13,7 @@ use aho_corasick::AhoCorasick;
 use super::{Doubt, Occurrence, Text, Verdict};
 use crate::index::{Question, stem};
 use crate::resolve::Outcome;
+use crate::resolve::paths::is_searched_folder;
 use crate::{Error, PathReference, Selection, Snapshot};
 
 /// What spells the names of some files and folders, besides the graph's own references to them.
@@ -42,6 +43,8 @@ struct Finder<'a> {
     /// Each name without its extension, with the subjects that have it.
     stems: Vec<(String, Vec<&'a WorkspacePath>)>,
     matcher: Option<AhoCorasick>,
+    /// A path can lead into a folder such as `templates` without spelling its name.
+    has_searched_folder: bool,
 }
 
 impl Selection {
@@ -64,8 +67,10 @@ impl Selection {
             }
         }
         let matcher = AhoCorasick::new(stems.keys()).ok();
-        let finder =
-            Finder { snapshot: self.snapshot(), subjects, stems: Vec::from_iter(stems), matcher };
+        let (snapshot, stems) = (self.snapshot(), Vec::from_iter(stems));
+        let has_searched_folder =
+            subjects.iter().any(|it| is_searched_folder(it.name()) && snapshot.is_folder(it));
+        let finder = Finder { snapshot, subjects, stems, matcher, has_searched_folder };
         let found = self.search(task, |text| finder.in_text(text))?;
 
         let (mut uses, mut others, mut tentative, mut endings) =
@@ -128,7 +133,7 @@ impl<'a> Finder<'a> {
         let spells = |written: &aeromd_parse::paths::WrittenPath| {
             let bytes = written.span.bytes();
             let next = matches.partition_point(|it| it.end() <= bytes.start);
-            written.rest.is_some() || matches.get(next).is_some_and(|it| it.start() < bytes.end)
+            self.has_searched_folder || written.rest.is_some() || matches.get(next).is_some_and(|it| it.start() < bytes.end)
                 // A folder can stand for its index file, and an address can be percent-encoded.
                 || written.path.starts_with('.') || written.path.contains('%')
         };
@@ -188,6 +193,14 @@ impl<'a> Finder<'a> {
     ) -> Option<Finding<'a>> {
         let in_link = text.reference_at(start);
         if let Some((reference, outcome)) = in_link {
+            // With no remote to go by, an address can be that of the repository's own picture.
+            let path = subject.relative();
+            let is_own = is_attachment(path) && path.contains('/') && !text.is_record();
+            if is_own && matches!(outcome, Outcome::External) && reference.target().ends_with(path)
+            {
+                let place = text.occurrence(&word.bytes, Verdict::Doubt(Doubt::Unresolved));
+                return Some(Finding::Other(subject, place));
+            }
             // An alias that is not understood looks like the name of a library.
             let is_alias =
                 ["~", "@/", "#", "$"].iter().any(|it| reference.target().starts_with(it));

@@ -1,10 +1,10 @@
 //! Why a reference leads where it does.
 
-use aeromd_core::{Range, WorkspacePath};
+use aeromd_core::{Range, Task, WorkspacePath};
 use serde::Serialize;
 
 use crate::resolve::{Memo, Probe, Step, resolve};
-use crate::{Config, Error, Evidence, Site, Snapshot};
+use crate::{Config, Error, Evidence, Site, Snapshot, Text};
 
 /// How one reference was resolved. Its outcome and rule are in the reference's `resolution`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -39,21 +39,27 @@ impl Snapshot {
     /// Explains each reference of a file that touches a range, in the order of the text.
     ///
     /// # Errors
-    /// If the file is not discovered, or is no node.
+    /// If the file is not discovered, or is no text.
     pub fn explain(&self, path: &WorkspacePath, range: Range) -> Result<Vec<Explanation>, Error> {
-        self.facts(path)?;
-        let mut explanations = Vec::new();
-        let (_, source) = self.file(path.as_str())?;
+        let (mut explanations, (_, source)) = (Vec::new(), self.file(path.as_str())?);
+        let mut explain = |evidence: &Evidence, retrace: &dyn Fn(&mut Probe<'_>)| {
+            if range.start <= evidence.range.end && evidence.range.start <= range.end {
+                let memo = Memo::default();
+                let mut probe =
+                    Probe::new(self.index(), self.sources(), &memo, self.setup()).tracing();
+                retrace(&mut probe);
+                explanations.push(self.explanation(evidence.clone(), probe.into_steps()));
+            }
+        };
         for (reference, link) in source.links() {
             let evidence = Evidence::new(self.index(), source, reference, link);
-            if evidence.range.end < range.start || range.end < evidence.range.start {
-                continue;
-            }
-            let memo = Memo::default();
-            let mut probe = Probe::new(self.index(), self.sources(), &memo, self.setup()).tracing();
-            resolve(&mut probe, path, std::slice::from_ref(reference));
-            explanations.push(self.explanation(evidence, probe.into_steps()));
+            explain(&evidence, &|probe| _ = resolve(probe, path, std::slice::from_ref(reference)));
         }
+        let (text, task) = (self.read(path)?, Task::default());
+        for reference in self.paths_in(&Text::new(self, path, text.as_str(), &task)) {
+            explain(&reference.evidence, &|probe| reference.retrace(probe, text.as_str()));
+        }
+        explanations.sort_by_key(|it| it.reference.range.start);
         Ok(explanations)
     }
 

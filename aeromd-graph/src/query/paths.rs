@@ -53,6 +53,16 @@ impl PathReference {
         self.method.has_cue() || self.written.start == Start::OwnFolder
     }
 
+    /// Whether it is the source of a command such as `COPY`, which gives it another path.
+    pub fn is_copied(&self) -> bool {
+        self.method.copies()
+    }
+
+    /// Resolves it again, for a probe that records its steps.
+    pub(crate) fn retrace(&self, probe: &mut crate::resolve::Probe<'_>, text: &str) {
+        locate(probe, &self.evidence.source, &self.written, &self.method, text);
+    }
+
     /// Whether syntax says that it is a path, and not only its look.
     pub fn is_hard(&self) -> bool {
         self.method.is_hard() || self.written.start == Start::OwnFolder

@@ -71,6 +71,11 @@ fn a_framework_says_where_its_calls_look() {
         ("src/main/java/A.java", "class A { String a() { return \"list\"; } }"),
         ("src/main/resources/templates/list.html", ""),
     ]);
+    leads(&[
+        ("pom.xml", "<groupId>org.springframework.boot</groupId>"),
+        ("src/main/java/A.java", "class A { String FORM = \"pets/form\"; }"),
+        ("src/main/resources/templates/pets/form.html", ""),
+    ]);
     leads(&[("package.json", &angular), ("a.ts", "C({ templateUrl: 'b.html' })"), ("b.html", "")]);
     leads(&[
         ("package.json", "{}"),
@@ -116,6 +121,8 @@ fn only_a_path_that_is_surely_ours_is_missing() {
         ("templates/a.html", "{% extends 'admin/gone.html' %} {% include part.name %}"),
         ("templates/a.html", "{{ title }} <img src=\"gone.png\">"),
         ("Dockerfile", "COPY --from=build web/gone.txt /app/\nRUN cat /etc/gone.conf"),
+        ("templates/a.html", "{% include 'gone.html' ignore missing %}"),
+        ("overrides/main.html", "{% extends 'theme.html' %}"),
         ("run.sh", "python tools/gone.py"),
         ("AGENTS.md", "Put it in `web/your-page.html`."),
     ] {
@@ -143,4 +150,19 @@ fn a_place_that_spells_a_file_and_leads_nowhere_is_prose_or_a_doubt() {
         Vec::from_iter(places),
         ["CHANGELOG.md:1 Prose", "a.py:1 Prose", "a.py:2 string", "a.py:3 computed"]
     );
+}
+
+#[test]
+fn a_path_in_a_template_is_checked_and_explained() {
+    let snapshot = open(&[
+        ("requirements.txt", "flask"),
+        ("templates/a.html", "{% extends 'base.html' %}\n{% include 'gone.html' %}"),
+        ("templates/base.html", ""),
+    ]);
+    let problems = snapshot.check(&CheckOptions::default()).problems;
+    assert_eq!(Vec::from_iter(problems.iter().map(|it| it.target.as_deref())), [Some("gone.html")]);
+    let (page, at) =
+        (snapshot.path("templates/a.html").unwrap(), aeromd_core::Position::new(0, 14));
+    let explained = snapshot.explain(&page, aeromd_core::Range { start: at, end: at }).unwrap();
+    assert_eq!(explained[0].reference.resolution.target().unwrap(), "templates/base.html");
 }

@@ -1,7 +1,7 @@
 //! Where pages and comments name a family.
 
 use aeromd_core::{LineIndex, Range};
-use aeromd_parse::symbols::PageName;
+use aeromd_parse::symbols::{Form, PageName};
 
 use super::Token;
 use super::family::Search;
@@ -45,6 +45,8 @@ impl Search<'_> {
         let targets = match imported {
             Imported::Found(targets) => targets,
             Imported::Absent | Imported::Outside => return false,
+            // An example can import a namesake, so only a name with its module is safe to change.
+            Imported::Unknown if written.form == Form::Example => return false,
             // By itself, the start of `cart.total` could be any word.
             Imported::Unknown if world.named(&written.path, task, false).is_empty() => {
                 return false;

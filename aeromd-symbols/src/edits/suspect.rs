@@ -272,11 +272,30 @@ impl<'a> Suspect<'a> {
 
     /// The places that can make the name without spelling it.
     pub(super) fn other_spellings(&self, text: &Text<'_>) -> Vec<Bytes<usize>> {
-        if !self.is_shared() || !self.is_same_language(text.path) || self.is_out_of_reach(text.path)
-        {
+        if !self.is_shared() || self.is_out_of_reach(text.path) {
             return Vec::new();
         }
-        self.language.other_spellings(self, text)
+        let mut found = self.property_spellings(text);
+        if self.is_same_language(text.path) {
+            found.extend(self.language.other_spellings(self, text));
+        }
+        found
+    }
+
+    /// Where a template or a string has the name of the property that an accessor stands for.
+    fn property_spellings(&self, text: &Text<'_>) -> Vec<Bytes<usize>> {
+        let is_code = self.is_same_language(text.path);
+        let property = self.language.property_name(self.name());
+        let Some(property) = property.filter(|_| self.is_member() && (is_code || text.is_markup()))
+        else {
+            return Vec::new();
+        };
+        let could_be = |bytes: &Bytes<usize>| {
+            let (before, after) = text.around(bytes);
+            let is_quoted = before.ends_with(QUOTES) && after.starts_with(QUOTES);
+            (is_quoted || (!is_code && before.ends_with(['.', '{']))) && !text.is_prose(bytes)
+        };
+        aeromd_core::words::occurrences(text.text, &property).filter(could_be).collect()
     }
 
     /// The strings that start the name and are joined to more, as in `"visit_" + kind`.

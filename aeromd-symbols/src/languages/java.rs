@@ -138,7 +138,20 @@ impl Semantics for Java {
     }
 
     fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
-        found.is_qualified || (suspect.is_member() && (found.is_quoted || found.is_in_template))
+        found.is_qualified
+            || (suspect.is_member() && (found.is_quoted || found.is_in_template))
+            || is_in_query(found.before, suspect.is_member())
+    }
+
+    /// `getAge` is the bean property `age`, and `getURL` is `URL`.
+    fn property_name(&self, member: &str) -> Option<String> {
+        let rest = ["get", "set", "is"].iter().find_map(|it| member.strip_prefix(it))?;
+        let mut letters = rest.chars();
+        let first = letters.next().filter(|it| it.is_uppercase())?;
+        Some(match letters.as_str().starts_with(char::is_uppercase) {
+            true => rest.into(),
+            false => first.to_lowercase().chain(letters).collect(),
+        })
     }
 
     fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
@@ -147,5 +160,21 @@ impl Semantics for Java {
 
     fn other_spellings(&self, _: &Suspect<'_>, _: &Text<'_>) -> Vec<Bytes<usize>> {
         Vec::new()
+    }
+}
+
+/// Whether what stands before a name is JPQL that asks for an entity, or for one of its fields.
+fn is_in_query(before: &str, is_member: bool) -> bool {
+    let mut words = before.rsplit([' ', '\t', '"', '(']).filter(|it| !it.is_empty());
+    let is_among =
+        |keywords: &str, word: &str| keywords.split(' ').any(|it| it.eq_ignore_ascii_case(word));
+    match is_member {
+        true => before.ends_with('.') && words.any(|it| is_among("select join where set by", it)),
+        false => {
+            words.next().is_some_and(|it| is_among("from join update", it))
+                && (before.ends_with("FROM ")
+                    || before.trim_start().starts_with("from ")
+                    || words.any(|it| is_among("select delete @query createquery", it)))
+        }
     }
 }

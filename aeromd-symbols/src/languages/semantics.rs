@@ -88,6 +88,11 @@ pub(crate) trait Semantics: Sync {
     /// The places that can make a symbol's name without spelling it.
     fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>>;
 
+    /// The name by which templates and frameworks reach a member, if that is not its own.
+    fn property_name(&self, _member: &str) -> Option<String> {
+        None
+    }
+
     /// Whether a word that no use accounts for is surely no name of a symbol.
     fn is_inert(&self, _: &Text<'_>, _word: &Bytes<usize>) -> bool {
         false

@@ -24,6 +24,10 @@ pub(crate) enum Failure {
         "the plan has no doubt that `{0}` chooses; give a path, `PATH:LINE` or a reason from its list"
     )]
     NoSuchDoubt(String),
+    #[error("the plan has no doubt to accept or to include; leave that option out")]
+    NoDoubts,
+    #[error("this client has no hooks; leave out `--hooks`")]
+    NoHooks,
     #[error("cannot run `{0}`: {1}; nothing is left changed, so check the command")]
     Verify(String, io::Error),
     #[error("a SCIP index holds every symbol; leave out the name, or choose another format")]

@@ -86,7 +86,20 @@ fn in_text(mover: Mover<'_>, text: &Text<'_>) -> Vec<Finding> {
     let mut references = mover.before.paths_in(text);
     let mut found = if is_moving { own_folder_uses(mover, text, &references) } else { Vec::new() };
     references.retain(|it| it.place().is_some_and(|it| is_moving || mover.moves.takes(it)));
-    found.extend(references.iter().filter_map(|it| judge(mover, text, it)));
+    // After `COPY a.sh ./`, a Dockerfile's other paths name the copy, which need not move.
+    let copied = references.iter().filter(|it| it.is_copied()).filter_map(PathReference::place);
+    let copied = Vec::from_iter(copied.filter(|it| mover.moves.takes(it)));
+    let is_of_a_copy = |reference: &PathReference| {
+        let place = reference.place().filter(|_| !reference.is_copied());
+        place.is_some_and(|place| copied.iter().any(|it| place.below(it).is_some()))
+    };
+    found.extend(references.iter().filter_map(|reference| {
+        let bytes = reference.span().bytes();
+        match is_of_a_copy(reference) && !text.is_prose(&bytes) {
+            true => Some(Finding::Left(text.occurrence(&bytes, Verdict::Doubt(Doubt::Setting)))),
+            false => judge(mover, text, reference),
+        }
+    }));
     found
 }
 
@@ -112,8 +125,9 @@ fn judge(mover: Mover<'_>, text: &Text<'_>, reference: &PathReference) -> Option
         return left(is_code || !mover.moves.takes(place) || text.is_prose(&bytes));
     }
     // A program or a script can start a path from wherever it is run.
-    let is_run = (is_code || text.text.starts_with("#!") || text.path.name().ends_with("sh"))
-        && !reference.has_known_start();
+    let is_script = ["sh", "env"].iter().any(|it| text.path.name().ends_with(it));
+    let is_run =
+        (is_code || is_script || text.text.starts_with("#!")) && !reference.has_known_start();
     let has_new_start = reference.starts_in_own_folder()
         && mover.moved(text.path).parent() != text.path.parent().map(|it| mover.moved(&it));
     let is_quoted = text.text[..bytes.start].ends_with(['"', '\'']);

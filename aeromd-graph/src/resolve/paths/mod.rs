@@ -45,6 +45,10 @@ impl Method {
         self.lookup.is_some()
     }
 
+    pub(crate) fn copies(&self) -> bool {
+        self.lookup.is_some_and(|it| matches!(it.cue, convention::Cue::Operand(_)))
+    }
+
     pub(crate) fn is_hard(&self) -> bool {
         self.lookup.is_some_and(|it| it.is_hard)
     }
@@ -118,6 +122,12 @@ fn extend_task_name(written: &mut WrittenPath, text: &str) {
     let mut words = text[start..].split(|c: char| !c.is_alphanumeric() && !"-_:.".contains(c));
     written.path = words.next().unwrap_or_default().trim_end_matches([':', '.']).into();
     written.span = Span::from(start..start + written.path.len());
+}
+
+/// Whether a convention looks for files in any folder of this name.
+pub(crate) fn is_searched_folder(name: &str) -> bool {
+    let lookups = table::CONVENTIONS.iter().flat_map(|it| it.lookups);
+    lookups.flat_map(|it| it.places).any(|place| matches!(place, Place::Named(it) if *it == name))
 }
 
 fn kind_of(file: &WorkspacePath) -> Option<FileKind> {

@@ -195,7 +195,13 @@ impl<'probe> Search<'_, 'probe> {
             return false;
         }
         let folder = match lookup.places.first() {
-            Some(&Place::Named(searched)) => return self.is_own_folder(searched, folders),
+            Some(&Place::Named(searched)) => {
+                // A theme's override is rendered by another engine, from other folders.
+                let is_a_template = self.file.ancestors().any(|it| it.name() == "templates");
+                return (is_a_template || LanguageInfo::of(self.file.name()).is_some())
+                    && !text.contains("ignore missing")
+                    && self.is_own_folder(searched, folders);
+            }
             // An address in a template starts from whichever route shows it.
             _ if is_web_format(self.file.name())
                 && (text.contains("{{") || text.contains("{%")) =>

@@ -1,7 +1,7 @@
 //! What formats and frameworks do with files, as data. Each list is of words between spaces.
 
 use super::convention::Cue::{After, Key, Line, Operand};
-use super::convention::Place::{Above, Folder, Module, Named, Package, Root, Task, Top};
+use super::convention::Place::{Above, Anywhere, Folder, Module, Named, Package, Root, Task, Top};
 use super::convention::{Convention, Lookup};
 
 const MARKUP: &str = "*.html *.htm *.xhtml *.vue *.svelte *.astro";
@@ -17,6 +17,7 @@ const STYLE_FORMS: &str = "{} {}.scss _{}.scss _{} {}.sass _{}.sass {}.less {}.c
     {}/_index.scss {}/index.scss";
 pub(super) const SCRIPT_FORMS: &str =
     "{} {}.js {}.ts {}.mjs {}.cjs {}.jsx {}.tsx {}.json {}/index.js {}/index.ts";
+const VIEW_FORMS: &str = "{}.html {}.ftlh {}.mustache";
 const TEMPLATE_FOLDERS: &[super::convention::Place] = &[Named("templates"), Named("jinja2")];
 const SERVED: &[super::convention::Place] =
     &[Folder, Named("public"), Named("static"), Named("www"), Package, Above];
@@ -53,22 +54,40 @@ pub(super) static CONVENTIONS: &[Convention] = &[
         dependencies: "flask quart",
         lookups: &[
             Lookup::hard("*.py", After("render_template( stream_template("), TEMPLATE_FOLDERS),
+            Lookup::hard(TEMPLATES, After("{%extends {%include"), TEMPLATE_FOLDERS),
+            Lookup::hard(
+                TEMPLATES,
+                After("'static',filename= \"static\",filename="),
+                &[Named("static")],
+            ),
             Lookup::soft("*", After("filename= send_static_file("), &[Named("static")]),
         ],
-        loads: "app.py wsgi.py",
+        loads: "app.py wsgi.py .env .flaskenv",
         calls: "app application create_app make_app",
+        ..Convention::NONE
+    },
+    Convention {
+        name: "Alembic",
+        dependencies: "alembic flask-migrate",
+        loads: "alembic.ini **/{alembic,migrations}/{alembic.ini,env.py,script.py.mako} \
+            **/{alembic,migrations}/versions/*.py",
+        calls: "branch_labels depends_on down_revision downgrade revision upgrade",
         ..Convention::NONE
     },
     Convention {
         name: "Spring",
         dependencies: "org.springframework.boot",
-        lookups: &[Lookup::soft(
-            "*.java",
-            After("return ModelAndView( setViewName( view().name("),
-            TEMPLATE_FOLDERS,
-        )
-        .with_forms("{}.html {}.ftlh {}.mustache")],
-        loads: "src/*/resources/application*.{properties,yml,yaml} src/*/resources/messages*.properties \
+        lookups: &[
+            Lookup::soft(
+                "*.java",
+                After("return ModelAndView( setViewName( view().name("),
+                TEMPLATE_FOLDERS,
+            )
+            .with_forms(VIEW_FORMS),
+            Lookup::soft("*.java", After("="), &[Anywhere]).with_forms(VIEW_FORMS),
+        ],
+        loads: "src/main/java/**/*Application.java \
+            src/*/resources/application*.{properties,yml,yaml} src/*/resources/messages*.properties \
             src/*/resources/{schema,data}*.sql src/*/resources/banner.txt \
             src/*/resources/{logback,log4j2}*.xml src/*/resources/db/migration/** \
             src/*/resources/templates/error.html src/*/resources/templates/error/*",
@@ -212,6 +231,13 @@ pub(super) static CONVENTIONS: &[Convention] = &[
                 &[Above],
             ),
         ],
+        loads: "{,docker-}compose{,.override}.{yml,yaml}",
+        ..Convention::NONE
+    },
+    Convention {
+        name: "MkDocs",
+        marker_files: "mkdocs.yml mkdocs.yaml",
+        loads: "docs/index.md",
         ..Convention::NONE
     },
     Convention {

@@ -32,10 +32,10 @@ pub(super) fn chosen(
     readings.retain(|doubts| {
         preview.concerns.iter().chain(&preview.accepted).any(|it| doubts.contains(it))
     });
-    readings
-        .into_iter()
-        .next()
-        .ok_or_else(|| Failure::NoSuchDoubt(if typed.is_empty() { "all" } else { typed }.into()))
+    readings.into_iter().next().ok_or_else(|| match typed {
+        "" => Failure::NoDoubts,
+        _ => Failure::NoSuchDoubt(typed.into()),
+    })
 }
 
 /// The doubts that a person at the terminal chose to change, and those that are to stay as they are.
