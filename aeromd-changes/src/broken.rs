@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::{Task, WorkspacePath};
+use aeromd_core::{FileKind, LanguageInfo, Scope, Task, WorkspacePath};
 use aeromd_graph::{Baseline, CheckOptions, CheckReport, Problem, ProblemCode};
 
-use crate::diff::qualified_name;
+use crate::diff::{Revised, qualified_name};
 use crate::judge::Judge;
 use crate::{ChangeError, Changes, Edit, Status};
 
@@ -20,13 +20,14 @@ impl Changes {
             problem.path = self.followed(&problem.path).clone();
             problem
         };
-        let known: Vec<_> = self
-            .base
-            .check(&options.everywhere(), task)?
-            .problems
-            .into_iter()
-            .map(followed)
-            .collect();
+        // A file that has moved can have been outside the scope.
+        let scope = options.scope_for(ProblemCode::MissingName);
+        let at_base = match scope.filter(|_| self.departed().next().is_none()) {
+            Some(scope) => options.everywhere().scope(scope.clone()),
+            None => options.everywhere(),
+        };
+        let known: Vec<_> =
+            self.base.check(&at_base, task)?.problems.into_iter().map(followed).collect();
         let options = options.clone().baseline(Baseline::from_iter(&known)).fixtures(true);
 
         let scope = options.scope_for(ProblemCode::MissingName);
@@ -60,6 +61,25 @@ impl Changes {
         Ok(report)
     }
 
+    /// The changed files and what links to the pages among them, if the change only rewrites code
+    /// and pages, and leaves every name, signature and import in place. A check of these is quick,
+    /// and finds what such a change is likely to break.
+    pub fn local_scope(&self) -> Option<Scope> {
+        let is_local = |file: &Revised| {
+            let language = LanguageInfo::of(file.change.path.name());
+            file.change.status == Status::Modified
+                && language.is_some_and(|it| matches!(it.kind, FileKind::Code | FileKind::Page))
+                && file.before.names.is_subset(&file.after.names)
+                && !file.lost_lines().any(|(_, line)| is_about_exports(line))
+        };
+        let is_reshaped = self.symbols.iter().any(|it| it.edit == Some(Edit::Signature));
+        (!is_reshaped && self.revised.iter().all(is_local)).then_some(())?;
+        let changed = || self.files().map(|it| &it.path);
+        let pages = changed().filter(|it| LanguageInfo::is_page(it.name()));
+        let linking = pages.flat_map(|it| self.head().referrers(it));
+        Some(changed().chain(linking).fold(Scope::default(), Scope::with))
+    }
+
     /// The broken uses, and the files that were searched for them.
     fn broken_uses(&self, task: &Task) -> Result<(Vec<Problem>, Vec<WorkspacePath>), ChangeError> {
         let lost = self.revised.iter().flat_map(|it| it.before.names.difference(&it.after.names));
@@ -91,3 +111,8 @@ impl Changes {
 }
 
 const CONSTRUCTORS: [&str; 2] = ["__init__", "constructor"];
+
+/// Whether a line can pass on names that it does not spell.
+fn is_about_exports(line: &str) -> bool {
+    ["export ", "import *", "::*", "__all__"].iter().any(|it| line.contains(it))
+}

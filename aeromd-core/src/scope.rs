@@ -57,8 +57,15 @@ impl Scope {
 
     /// Exactly `path` and all below it, whatever characters it has.
     pub fn only(path: &WorkspacePath) -> Self {
+        Self::default().with(path)
+    }
+
+    /// The same patterns, and one more for exactly `path` and all below it.
+    #[must_use]
+    pub fn with(mut self, path: &WorkspacePath) -> Self {
         let text = path.to_string();
-        Self { included: vec![Pattern { fixed: text.clone(), text, glob: None }], excluded: vec![] }
+        self.included.push(Pattern { fixed: text.clone(), text, glob: None });
+        self
     }
 
     /// Whether the scope holds every file.

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use aeromd_core::{Discovery, Order, ProviderError, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 
-use crate::error::check_length;
-use crate::relevance::{Index, shares_a_term};
+use crate::error::{LONGEST_QUERY, check_length};
+use crate::relevance::Index;
 use crate::semantic::Passages;
 use crate::{
     Hit, Mode, Query, Ranking, SearchError, Semantic, SemanticCoverage, Unembedded, labels, unread,
@@ -69,17 +69,25 @@ impl Searcher {
         self
     }
 
-    /// Ranks the graph's nodes. A file in an unread format that could fit is a gap in the coverage.
+    /// Ranks the text files. Of a long query, such as an issue, the first 8 KiB count.
+    ///
+    /// The graph's labels and a host's engine know only nodes. For those, a file in an unread format
+    /// that could fit is a gap in the coverage.
     ///
     /// # Errors
-    /// If the query is empty or too long, a model or provider fails, or the task is stopped.
+    /// If the query is empty, a model or provider fails, or the task is stopped.
     pub fn search(
         &self,
         snapshot: &Snapshot,
         query: &Query,
         task: &Task,
     ) -> Result<Ranking, SearchError> {
-        check_length(query.text.trim())?;
+        let whole = query.text.trim();
+        let query = &Query {
+            text: whole[..whole.floor_char_boundary(LONGEST_QUERY)].into(),
+            ..query.clone()
+        };
+        check_length(&query.text)?;
         // Listing the files takes longer than most searches.
         if query.scope.is_everything() && snapshot.coverage().analysis.unread.is_empty() {
             return self.answer(query.mode, snapshot, query, task);
@@ -89,14 +97,13 @@ impl Searcher {
         let mut ranking = self.answer(query.mode, &snapshot, query, task)?;
         ranking.coverage.discovery = Discovery::clone(selection.discovery());
 
-        // A model or a host's engine can find a file that shares no word with the query.
-        let mut shares_a_term = shares_a_term(&query.text);
         let has_provider = self.providers.contains_key(&ranking.mode);
-        let could_fit = |path: &WorkspacePath, text: &str| match ranking.mode {
-            Mode::Relevance if !has_provider => shares_a_term(path, text),
-            Mode::Graph if !has_provider => labels::could_fit(path, text, query),
-            _ => true,
-        };
+        if ranking.mode != Mode::Graph && !has_provider {
+            return Ok(ranking);
+        }
+        // A host's engine can find a file that shares no word with the query.
+        let could_fit =
+            |path: &WorkspacePath, text: &str| has_provider || labels::could_fit(path, text, query);
         let left_out = selection.retain(|path| snapshot.facts(path).is_err());
         ranking.coverage.analysis =
             unread::admit(ranking.coverage.analysis, &left_out, task, could_fit)?;

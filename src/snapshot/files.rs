@@ -60,7 +60,7 @@ impl Snapshot {
     /// Why each reference at a position, on some lines or in a file leads where it does, or nowhere.
     ///
     /// # Errors
-    /// If the target is none of those, or its file is in no language that is read.
+    /// If the target is none of those, or its file is no text.
     pub fn explain(&self, target: impl Into<Target>) -> Result<Vec<Explanation>, Error> {
         let target = target.into();
         let lines = |first: u32, last: u32| Range {

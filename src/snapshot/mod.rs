@@ -8,6 +8,7 @@ mod files;
 mod github;
 mod history;
 mod navigation;
+mod overrides;
 mod plans;
 mod providers;
 mod search;

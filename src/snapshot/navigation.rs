@@ -72,10 +72,15 @@ impl Snapshot {
     /// All that refers to a symbol, a file, a folder, a heading or a tag, each with its line.
     ///
     /// The graph answers. A provider settles what the graph leaves unresolved, as far as it can.
+    /// A name that fits only a member and its overrides means them all.
     ///
     /// # Errors
     /// If the target is unknown or ambiguous, the snapshot is stale, or the task is stopped.
     pub fn uses(&self, target: impl Into<Target>) -> Result<Sites, Error> {
+        self.ask_of_family(&target.into(), |it| self.uses_of_one(it))
+    }
+
+    fn uses_of_one(&self, target: &Target) -> Result<Sites, Error> {
         let (links, doubts) = match self.find(target)? {
             Item::Symbol(parts) => {
                 let found = self.symbol_graph().references(parts.first(), self.task())?;
@@ -107,11 +112,11 @@ impl Snapshot {
     /// # Errors
     /// If the target is no one symbol, the snapshot is stale, or the task is stopped.
     pub fn callers(&self, target: impl Into<Target>, depth: u32) -> Result<Sites, Error> {
-        let symbol = self.symbol(target)?;
-        self.settled(
-            self.symbol_graph().callers(symbol.first(), depth, self.task())?,
-            symbol.first(),
-        )
+        self.ask_of_family(&target.into(), |target| {
+            let symbol = self.symbol(target)?;
+            let found = self.symbol_graph().callers(symbol.first(), depth, self.task())?;
+            self.settled(found, symbol.first())
+        })
     }
 
     /// The calls that a symbol makes, up to `depth` calls away.
@@ -119,7 +124,9 @@ impl Snapshot {
     /// # Errors
     /// If the target is no one symbol, the snapshot is stale, or the task is stopped.
     pub fn callees(&self, target: impl Into<Target>, depth: u32) -> Result<Sites, Error> {
-        Ok(self.symbol_graph().callees(self.symbol(target)?.first(), depth, self.task())?)
+        self.ask_of_family(&target.into(), |target| {
+            Ok(self.symbol_graph().callees(self.symbol(target)?.first(), depth, self.task())?)
+        })
     }
 
     /// A shortest chain of at most `depth` calls from one symbol to another.
@@ -132,7 +139,7 @@ impl Snapshot {
         to: impl Into<Target>,
         depth: u32,
     ) -> Result<Sites, Error> {
-        let (from, to) = (self.symbol(from)?, self.symbol(to)?);
+        let (from, to) = (self.symbol(from)?, self.ask_of_root(&to.into(), |it| self.symbol(it))?);
         Ok(self.symbol_graph().call_path(from.first(), to.first(), depth, self.task())?)
     }
 
@@ -141,7 +148,8 @@ impl Snapshot {
     /// # Errors
     /// If the target is no one symbol, the snapshot is stale, or the task is stopped.
     pub fn implementations(&self, target: impl Into<Target>) -> Result<Sites, Error> {
-        Ok(self.symbol_graph().implementations(self.symbol(target)?.first(), self.task())?)
+        let symbol = self.ask_of_root(&target.into(), |it| self.symbol(it))?;
+        Ok(self.symbol_graph().implementations(symbol.first(), self.task())?)
     }
 
     /// What the name at a place means. A file that can name no symbol has none.

@@ -99,7 +99,7 @@ impl Snapshot {
         let task = self.task();
         match edit.0 {
             Kind::Rename(target, new_name, include) => {
-                self.plan_rename(&target, &new_name, &include)
+                self.ask_of_root(&target, |it| self.plan_rename(it, &new_name, &include))
             }
             Kind::Moves(moves) => self.hinted(edit::plan_moves(self, &moves, task)),
             Kind::RedirectedMoves(moves) => {

@@ -14,22 +14,32 @@ use crate::{Snapshot, Task, WorkspacePath, Writer};
 /// [`sync`](crate::Workspace::sync).
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Context(Snapshot);
+pub struct Context {
+    snapshot: Snapshot,
+    /// The current folder, if a shell shows the answer.
+    pub(super) shell: Option<WorkspacePath>,
+}
 
 impl Context {
     /// A call on `snapshot`.
     pub fn new(snapshot: Snapshot) -> Self {
-        Self(snapshot)
+        Self { snapshot, shell: None }
+    }
+
+    /// Has the `refs`, `search` and `read` of the [agent](super::Registry::agent) tools answer for
+    /// a shell that stands in `folder`: whole, and with their paths from there.
+    pub fn for_shell(self, folder: WorkspacePath) -> Self {
+        Self { shell: Some(folder), ..self }
     }
 
     /// Gives the call cancellation, a deadline and progress.
     pub fn with_task(self, task: Task) -> Self {
-        Self(self.0.with_task(task))
+        Self { snapshot: self.snapshot.with_task(task), ..self }
     }
 
     /// The workspace as the call sees it.
     pub fn snapshot(&self) -> &Snapshot {
-        &self.0
+        &self.snapshot
     }
 
     /// The workspace's writer, if the host lets tools write.
@@ -38,7 +48,7 @@ impl Context {
             let remedy = "this host does not let tools write; make the change with its own editing";
             return Err(ToolError::new(ErrorCode::BackendUnavailable, remedy));
         }
-        Ok(self.0.writer()?)
+        Ok(self.snapshot.writer()?)
     }
 
     pub(super) fn write(&self, writing: Writing<'_>) -> Result<Applied, ToolError> {
@@ -68,6 +78,6 @@ impl Deref for Context {
     type Target = Snapshot;
 
     fn deref(&self) -> &Snapshot {
-        &self.0
+        &self.snapshot
     }
 }

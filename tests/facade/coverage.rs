@@ -33,8 +33,7 @@ fn a_search_is_incomplete_only_if_an_unread_file_could_fit() {
         ("search_metadata", json!({"key": "Owner"}), "unread site/post.qmd"),
         ("search_metadata", json!({"value": "billing"}), "unread site/post.qmd"),
         ("search_metadata", json!({"key": "module"}), ""),
-        ("search", json!({"query": "how are orders refunded"}), "unread cart/cart.rb"),
-        ("search", json!({"query": "refund", "glob": "!cart"}), ""),
+        ("search", json!({"query": "how are orders refunded"}), ""),
         ("search", json!({"query": "tax", "mode": "graph"}), "unread cart/tax.rb"),
         ("search", json!({"query": "rate"}), ""),
         ("search_text", json!({"query": "RefundOrder"}), ""),
@@ -47,7 +46,7 @@ fn a_search_is_incomplete_only_if_an_unread_file_could_fit() {
 fn a_complete_answer_still_names_the_unread_formats() {
     let unread = json!([{"extension": "rb", "files": 2}, {"extension": "qmd", "files": 1}]);
     for (tool, input) in [
-        ("search", json!({"query": "rate"})),
+        ("search", json!({"query": "rate", "mode": "graph"})),
         ("search_metadata", json!({"key": "tags"})),
         ("find_symbols", json!({"query": "rate"})),
         ("get_graph", json!({})),

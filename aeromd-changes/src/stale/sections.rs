@@ -88,7 +88,8 @@ impl Reader<'_> {
             sections[place].dependencies.push(dependency);
         }
         let known: BTreeSet<_> = mentions.iter().map(|it| it.range).collect();
-        for name in names.iter().filter(|it| !known.contains(&it.range)) {
+        for name in names.iter().filter(|it| it.form > Form::Example && !known.contains(&it.range))
+        {
             let line = name.range.start.line + 1;
             let place = place(&sections, line);
             sections[place].unknown.push((name.path.join("."), line));

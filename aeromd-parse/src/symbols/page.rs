@@ -1,4 +1,4 @@
-//! The names of code that a page gives: in code spans, Sphinx's roles and directives, and
+//! The names of code that a page gives: in code spans, examples, Sphinx's roles and directives, and
 //! mkdocstrings' blocks. It reads Markdown and reStructuredText alike, line by line.
 
 use aeromd_core::{LineIndex, Range};
@@ -19,6 +19,8 @@ pub struct PageName {
 /// How surely a page means a symbol by a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
+    /// A call in a block of code, which can have names of its own.
+    Example,
     /// A code span.
     Code,
     /// A link that a generator resolves, such as ``:meth:`Cart.add` ``.
@@ -50,7 +52,7 @@ pub fn page_names(text: &str) -> Vec<PageName> {
         let marks = &content[..content.len() - info.len()];
         match fence {
             Some((open, _)) if marks.starts_with(open) && info.trim().is_empty() => fence = None,
-            Some((_, true)) => {}
+            Some((_, true)) => page.calls(line),
             // Tildes with nothing after them underline a heading in reStructuredText.
             None if marks.len() >= 3
                 && !info.contains('`')
@@ -127,8 +129,30 @@ impl<'a> Page<'a> {
                 (Some(role), _) if role.bytes().all(|it| it.is_ascii_lowercase()) => {}
                 (_, Some("")) => self.add(inside, Form::Link),
                 (_, Some(name)) if name.contains('.') => self.add(name, Form::Link),
-                _ if is_code(inside) => self.add(inside.trim_start_matches('@'), Form::Code),
-                _ => {}
+                _ => {
+                    let call = inside.split_once('(').filter(|it| it.1.len() > 1);
+                    let name = call.filter(|_| inside.ends_with(')')).map_or(inside, |it| it.0);
+                    if is_code(name) {
+                        self.add(name.trim_start_matches('@'), Form::Code);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds what a line of an example calls, unless its name is one word such as `Path` or `get`.
+    fn calls(&mut self, line: &'a str) {
+        for head in line.split_inclusive('(').filter_map(|it| it.strip_suffix('(')) {
+            let before = head.trim_end_matches(|c: char| c.is_alphanumeric() || "_$.:".contains(c));
+            let name = &head[before.len()..];
+            let is_declared = ["def ", "fn ", "func ", "function ", "class "]
+                .iter()
+                .any(|it| before.ends_with(it));
+            let mut pairs = name.as_bytes().windows(2);
+            let is_compound = name.trim_matches('_').contains(['_', '.', ':'])
+                || pairs.any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+            if is_compound && !is_declared {
+                self.add(name, Form::Example);
             }
         }
     }

@@ -96,7 +96,7 @@ impl Searcher {
     /// pages of the best of that. It uses embeddings if there is a model.
     ///
     /// # Errors
-    /// If the query is empty or too long, a model or provider fails, or the task is stopped.
+    /// If the query is empty, a model or provider fails, or the task is stopped.
     pub fn pack(
         &self,
         graph: &SymbolGraph,
@@ -118,6 +118,7 @@ impl Searcher {
         let named = clues::named(graph, text, &ranking, task);
         let is_a_list = named.len() > 1 && named.len() * 2 >= text.split_whitespace().count();
         shelf.add_within(if is_a_list { 100 } else { 25 }, named);
+        shelf.add_leads(&passages::leads(&ranking, &fitting), text);
         let (best, rest) = fitting.split_at(fitting.len().min(3));
         shelf.add_within(100, best.iter().cloned());
         shelf.add_within(15, neighbours::of(graph, shelf.excerpts(), text, &ranking, task));

@@ -11,6 +11,9 @@ use crate::{Passage, Ranking};
 const WIDEST_GAP: f32 = 8.0;
 const MOST_PASSAGES: usize = 300;
 const WORDS_SHOWN: usize = 3;
+/// How many files lead a pack, and what share of the best score each must have.
+const LEADS: usize = 8;
+const LEAST_LEAD: f32 = 0.2;
 
 pub(super) fn ranked(
     index: &Index,
@@ -74,6 +77,26 @@ pub(super) fn ranked(
         }
     });
     candidates.collect()
+}
+
+/// The best passage of each of the best files.
+pub(super) fn leads(ranking: &Ranking, fitting: &[Candidate]) -> Vec<Candidate> {
+    let least = ranking.hits.first().map_or(0.0, |it| it.score * LEAST_LEAD);
+    let hits = ranking.hits.iter().take(LEADS).filter(|it| it.score >= least);
+    let best = hits.filter_map(|hit| {
+        let fallback = || {
+            let Passage { lines, symbol, .. } = hit.passage.as_ref()?;
+            let symbol = symbol.as_deref().map(Into::into);
+            Some(Candidate {
+                path: hit.id.clone(),
+                lines: *lines,
+                symbol,
+                reason: "its file fits".into(),
+            })
+        };
+        fitting.iter().find(|it| it.path == hit.id).cloned().or_else(fallback)
+    });
+    best.collect()
 }
 
 /// About how many words a name has.

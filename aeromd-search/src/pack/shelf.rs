@@ -1,16 +1,21 @@
 //! Fills a budget with excerpts, so that no line is given twice.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use aeromd_core::{LineIndex, LineRange, Scope, SourceText, Task, WorkspacePath};
 use aeromd_symbols::{Symbol, SymbolGraph, SymbolKind};
 
 use super::{Candidate, Excerpt, LEFT_OUT};
+use crate::relevance::shared_words;
 
 /// A function of up to this many bytes is given whole.
 const SMALL: usize = 1600;
 /// The percentage of a budget that is kept for naming what did not fit.
 const KEPT_BACK: usize = 2;
+/// The most lines and bytes with which one file leads a pack.
+const LEAD_LINES: u32 = 3;
+const LEAD_BYTES: usize = 300;
 const MOST_LEFT_OUT: usize = 8;
 /// After this many candidates have not fitted, the rest are not tried.
 const MOST_MISSES: usize = 20;
@@ -130,14 +135,53 @@ impl<'a> Shelf<'a> {
         }
     }
 
-    /// Says whether there was room.
-    fn add(&mut self, candidate: &Candidate, limit: usize) -> bool {
-        let (graph, task, path) = (self.graph, self.task, &candidate.path);
-        let file = self.files.entry(path.clone()).or_insert_with(|| {
+    /// Adds a few lines of each candidate whose file is not shown yet: those with most of the query.
+    pub(super) fn add_leads(&mut self, candidates: &[Candidate], query: &str) {
+        let is_new = |it: &&Candidate| self.excerpts.iter().all(|shown| shown.path != it.path);
+        let candidates = Vec::from_iter(candidates.iter().filter(is_new));
+        let (mut shared, limit) = (shared_words(query), self.budget * (100 - KEPT_BACK) / 100);
+        for (place, candidate) in candidates.iter().enumerate() {
+            let left = limit.saturating_sub(self.spent);
+            let share = (left / (candidates.len() - place)).min(LEAD_BYTES);
+            self.load(&candidate.path);
+            let file = &self.files[&candidate.path];
+            let LineRange { start_line, end_line } = file.trimmed(candidate.lines);
+            let single = |line| LineRange { start_line: line, end_line: line };
+            let worth = |&line: &u32| {
+                let text = file.text(single(line));
+                (text.len() < LEAD_BYTES / 2, shared(text).len(), Reverse(line))
+            };
+            let Some(best) = (start_line..=end_line).max_by_key(worth) else { continue };
+            let sizes = (0..LEAD_LINES).rev().map(|more| {
+                let lines = LineRange { start_line: best, end_line: end_line.min(best + more) };
+                file.excerpt(candidate, file.trimmed(lines))
+            });
+            // One line is worth more than its share, since it names a file.
+            let fits = |excerpt: &Excerpt| {
+                let room = if excerpt.lines == single(best) { left.min(LEAD_BYTES) } else { share };
+                excerpt.to_string().len() <= room && !excerpt.text.is_empty()
+            };
+            if let Some(lead) = sizes.into_iter().find(fits) {
+                self.spent += lead.to_string().len();
+                self.excerpts.push(lead);
+            }
+        }
+    }
+
+    fn load(&mut self, path: &WorkspacePath) {
+        let (graph, task) = (self.graph, self.task);
+        self.files.entry(path.clone()).or_insert_with(|| {
             let text = graph.snapshot().read(path).map(SourceText::into_string).unwrap_or_default();
             let symbols = graph.declarations(path, task).map(|it| it.1).unwrap_or_default();
             File { lines: LineIndex::owning(text.clone()), text, symbols }
         });
+    }
+
+    /// Says whether there was room.
+    fn add(&mut self, candidate: &Candidate, limit: usize) -> bool {
+        let path = &candidate.path;
+        self.load(path);
+        let file = &self.files[path];
         let mut lines = file.widened(candidate.lines);
         if lines.start_line > lines.end_line {
             return true;

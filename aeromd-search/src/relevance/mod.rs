@@ -9,11 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use aeromd_core::{Analysis, Coverage, Scope, SkipReason, Skipped, Task, WorkspacePath};
-use aeromd_graph::{Error, FileCategory, Role, Snapshot};
+use aeromd_core::{
+    Analysis, ContentVersion, Coverage, LanguageInfo, Scope, SkipReason, Skipped, Task,
+    UnreadFormat, WorkspacePath,
+};
+use aeromd_graph::{Error, FileCategory, Role, Snapshot, is_record};
 use document::{Document, Reader};
 use field::Field;
-pub(crate) use rank::{Indexed, shared_words, shares_a_term};
+pub(crate) use rank::{Indexed, shared_words};
 use rustc_hash::FxHashMap;
 pub(crate) use terms::fold;
 
@@ -22,6 +25,8 @@ use crate::semantic::Key;
 
 /// Files that are read before their postings are added. A stopped call keeps its whole rounds.
 const ROUND: usize = 512;
+/// A larger file that is neither a node nor a program is data, whose words are no topic.
+const LARGEST_OTHER: usize = 128 << 10;
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -29,6 +34,8 @@ pub(crate) struct Index {
     seen: Option<Snapshot>,
     pending: BTreeSet<WorkspacePath>,
     gaps: BTreeMap<WorkspacePath, Skipped>,
+    /// The texts that are no nodes. The graph does not follow these, so they are compared here.
+    others: BTreeMap<WorkspacePath, ContentVersion>,
     /// By their number in the four fields of whole files.
     files: Vec<Option<File>>,
     numbers: FxHashMap<WorkspacePath, usize>,
@@ -45,16 +52,26 @@ struct File {
     id: WorkspacePath,
     role: Role,
     aside: Option<FileCategory>,
+    /// Whether it tells of the past, as a changelog does.
+    is_history: bool,
+    /// Whether it is code or a page, and not a template, a setting or data.
+    is_source: bool,
     length: usize,
     passages: Range<usize>,
 }
 
 impl Index {
-    /// Reads the nodes of `snapshot` that the index does not hold as they are.
+    /// Reads the texts of `snapshot` that the index does not hold as they are.
     pub(crate) fn catch_up(&mut self, snapshot: &Snapshot, task: &Task) -> Result<(), Error> {
         let stale = self.gaps.values().filter(|gap| gap.reason == SkipReason::Stale);
         let mut changed: Vec<_> = stale.map(|gap| gap.path.clone()).collect();
         changed.extend(self.seen.iter().flat_map(|seen| snapshot.nodes_changed_since(seen)));
+        if self.seen.as_ref().is_none_or(|seen| !seen.is(snapshot)) {
+            let others = other_texts(snapshot, task)?;
+            let paths = others.keys().chain(self.others.keys());
+            changed.extend(paths.filter(|it| others.get(*it) != self.others.get(*it)).cloned());
+            self.others = others;
+        }
         changed.iter().for_each(|path| self.remove(path));
         self.pending.extend(changed);
         // Starting over is the only clean-up, and its cost is spread over the changes that led here.
@@ -62,10 +79,12 @@ impl Index {
             || self.passage_terms.is_mostly_removed()
             || self.body.is_mostly_removed()
         {
-            *self = Self { pending: snapshot.files().into_iter().collect(), ..Self::default() };
+            let (pending, others) =
+                (snapshot.files().into_iter().collect(), std::mem::take(&mut self.others));
+            *self = Self { pending, others, ..Self::default() };
         }
         self.seen = Some(snapshot.clone());
-        self.pending.retain(|path| snapshot.facts(path).is_ok());
+        self.pending.retain(|path| snapshot.is_node(path) || self.others.contains_key(path));
 
         let (total, readers) = (self.pending.len(), Mutex::new(Vec::new()));
         let spare = || readers.lock().unwrap_or_else(PoisonError::into_inner);
@@ -104,6 +123,8 @@ impl Index {
         self.files.push(Some(File {
             role: Role::of(&id),
             aside: FileCategory::of(&id),
+            is_history: is_record(&id),
+            is_source: LanguageInfo::of(id.name()).is_some() || is_program(&id),
             length,
             id,
             passages: first..self.passages.len(),
@@ -133,4 +154,27 @@ impl Index {
         };
         Coverage::new(snapshot.coverage().discovery, Analysis::new(read, gaps.collect()))
     }
+}
+
+/// Whether a file is code in a language that has no scanner.
+pub(crate) fn is_program(path: &WorkspacePath) -> bool {
+    UnreadFormat::of(path.name()).is_some_and(|it| it.is_program() && !it.is_markup())
+}
+
+/// The text files that are no nodes, apart from generated ones, pictures and bulk data.
+fn other_texts(
+    snapshot: &Snapshot,
+    task: &Task,
+) -> Result<BTreeMap<WorkspacePath, ContentVersion>, Error> {
+    let is_wanted = |path: &WorkspacePath| {
+        !snapshot.is_node(path)
+            && !aeromd_core::is_attachment(path.name())
+            && FileCategory::of(path) != Some(FileCategory::Generated)
+    };
+    let files = snapshot.select_files(snapshot.files().into_iter().filter(is_wanted));
+    let found = files.scan(&task.silent(), |path, text| {
+        let is_data = text.as_str().len() > LARGEST_OTHER && !is_program(path);
+        Ok((!is_data).then(|| (path.clone(), text.version())))
+    })?;
+    Ok(found.items.into_iter().collect())
 }

@@ -14,6 +14,9 @@ const BEST_PASSAGE: f32 = 2.6;
 const GOOD_PASSAGE: f32 = 0.45;
 /// A test repeats the words of what it tests, and is seldom what was wanted. So is a fixture.
 const LESSER_FAVOUR: f32 = 0.37;
+/// A setting or a template is wanted less often than code, and history comes last.
+const OTHER_FAVOUR: f32 = 0.6;
+const HISTORY_FAVOUR: f32 = 0.15;
 /// How many of the best files of code, and of tests, pass a part of their score to what they import.
 const VOTERS: usize = 8;
 const VOTES: [(Role, f32); 2] = [(Role::Code, 0.4), (Role::Test, 0.2)];
@@ -30,6 +33,7 @@ struct Asked {
     stems: Vec<Term>,
     wants_tests: bool,
     wants_examples: bool,
+    wants_history: bool,
 }
 
 impl Asked {
@@ -56,6 +60,7 @@ impl Asked {
         Self {
             wants_tests: has(&["test"]),
             wants_examples: has(&["exampl", "fixtur", "demo", "benchmark"]),
+            wants_history: has(&["changelog", "migrat", "upgrad"]),
             ..asked
         }
     }
@@ -63,7 +68,13 @@ impl Asked {
     fn favour(&self, file: &File) -> f32 {
         let is_lesser = (file.role == Role::Test && !self.wants_tests)
             || (file.aside.is_some() && !self.wants_examples);
-        if is_lesser { LESSER_FAVOUR } else { 1.0 }
+        match (file.is_history && !self.wants_history, is_lesser, file.is_source) {
+            (true, ..) => HISTORY_FAVOUR,
+            (_, true, true) => LESSER_FAVOUR,
+            (_, true, false) => LESSER_FAVOUR * OTHER_FAVOUR,
+            (_, false, true) => 1.0,
+            (_, false, false) => OTHER_FAVOUR,
+        }
     }
 }
 
@@ -93,17 +104,6 @@ pub(crate) fn shared_words<'q>(query: &'q str) -> impl FnMut(&str) -> Vec<&'q st
         let mut terms = Vec::new();
         analyzer.terms(text, &mut terms);
         asked.iter().filter(|(term, _)| terms.contains(term)).map(|it| it.1).collect()
-    }
-}
-
-/// Tells whether a path or a text has any term of `query`, and so would be ranked if it were indexed.
-pub(crate) fn shares_a_term(query: &str) -> impl FnMut(&WorkspacePath, &str) -> bool + use<> {
-    let (asked, mut analyzer) = (Asked::new(query), Analyzer::default());
-    move |path, text| {
-        let mut terms = Vec::new();
-        analyzer.terms(path.relative(), &mut terms);
-        analyzer.terms(text, &mut terms);
-        terms.iter().any(|term| asked.terms.contains(term))
     }
 }
 

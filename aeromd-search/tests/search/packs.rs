@@ -154,3 +154,14 @@ proptest! {
         prop_assert!(lines.windows(2).all(|pair| pair[0] != pair[1]));
     }
 }
+
+#[test]
+fn a_small_pack_shows_a_little_of_many_files() {
+    let body = "    step()\n".repeat(60);
+    let files =
+        (0..10).map(|it| (format!("f{it}.py"), format!("def run():\n{body}    glaze(pot)\n")));
+    let graph = SymbolGraph::from(&aeromd_graph::Workspace::from_files(files).unwrap().snapshot());
+    let found = pack(&graph, "glaze a pot", 500);
+    assert_eq!(found.excerpts.len(), 8, "{found}");
+    assert!(found.tokens <= 500 && found.excerpts.iter().all(|it| it.text.contains("glaze")));
+}

@@ -170,3 +170,16 @@ proptest! {
         prop_assert_eq!(ids(&ranking), [name]);
     }
 }
+
+#[test]
+fn a_text_that_is_no_node_is_ranked_and_followed_and_history_comes_last() {
+    let files = [("CHANGELOG.md", "# Glaze\nglaze glaze"), ("pot.rb", "def glaze\nend")];
+    let (mut workspace, searcher) = (Workspace::from_files(files).unwrap(), Searcher::default());
+    let search = |workspace: &Workspace| {
+        let found = searcher.search(&workspace.snapshot(), &Query::new("glaze"), &Task::default());
+        ids(&found.unwrap()).join(" ")
+    };
+    assert_eq!(search(&workspace), "pot.rb CHANGELOG.md");
+    workspace.apply(Change::write("pot.rb", "def fire\nend")).unwrap();
+    assert_eq!(search(&workspace), "CHANGELOG.md");
+}

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_core::{Interrupted, Task};
+use aeromd_core::{Interrupted, Range, Task};
+use aeromd_parse::UseKind;
 use aeromd_parse::symbols::Kind;
 
 use super::find::Parts;
 use super::{Findings, Reached};
+use crate::bound::BoundUse;
 use crate::infer::Binder;
 use crate::world::{Decl, World};
 use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
@@ -46,8 +48,26 @@ impl SymbolGraph {
         )
     }
 
-    /// A shortest chain of at most `depth` calls from one symbol to another, in order. If there is
-    /// none, the unresolved sites are those where one could be hidden.
+    /// Where a symbol calls what is outside the workspace, in its own file.
+    ///
+    /// # Errors
+    /// If no symbol fits or several do, or the task is stopped.
+    pub fn outside_calls<'a>(
+        &self,
+        subject: impl Into<Subject<'a>>,
+        task: &Task,
+    ) -> Result<Vec<Range>, SymbolError> {
+        let calls = self.world.bound_calls(&self.world.only(subject.into(), task)?, task)?;
+        Ok(calls
+            .iter()
+            .filter(|it| it.certainty == Certainty::External)
+            .map(|it| it.range)
+            .collect())
+    }
+
+    /// A shortest chain of at most `depth` calls from one symbol to another, in order. If calls
+    /// alone make none, a step can be a function that is passed as a value. If there is still none,
+    /// the unresolved sites are those where one could be hidden.
     ///
     /// # Errors
     /// If an end fits no symbol or several, or the task is stopped.
@@ -60,14 +80,45 @@ impl SymbolGraph {
     ) -> Result<Sites, SymbolError> {
         let world = &*self.world;
         let (from, to) = (world.only(from.into(), task)?, world.only(to.into(), task)?);
+        let mut findings = world.chain(&from, &to, depth, Direction::Callers, task)?;
+        if findings.sites.is_empty() {
+            findings = world.chain(&from, &to, depth, Direction::CallersAndPassers, task)?;
+        }
+        findings.answer(world, &[from, to].concat(), task)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Callers,
+    /// To what calls a function, and to what passes it on as a value.
+    CallersAndPassers,
+    Callees,
+}
+
+impl Reached {
+    fn caller(&self) -> Option<Decl> {
+        Some(Decl { file: self.file, id: self.found.within? })
+    }
+}
+
+impl World {
+    fn chain(
+        &self,
+        from: &Parts,
+        to: &Parts,
+        depth: u32,
+        direction: Direction,
+        task: &Task,
+    ) -> Result<Findings, Interrupted> {
         // For each caller, its first call on the way to the end, and what that calls.
         let mut steps = BTreeMap::<Decl, (Reached, Decl)>::new();
-        let mut findings = world.walk(&to, depth, Direction::Callers, task, |callee, call| {
-            let Some(caller) = call.caller().map(|it| world.parts(it, task)[0]) else {
+        let mut findings = self.walk(to, depth, direction, task, |callee, call| {
+            let Some(caller) = call.caller().map(|it| self.parts(it, task)[0]) else {
                 return false;
             };
             // A function also makes the calls of those that it declares.
-            let whole = world.symbols(from[0].file, task)[from[0].id].range;
+            let whole = self.symbols(from[0].file, task)[from[0].id].range;
             let is_inside = call.file == from[0].file
                 && (whole.start..whole.end).contains(&call.found.range.start);
             let caller = if is_inside { from[0] } else { caller };
@@ -83,23 +134,9 @@ impl SymbolGraph {
         if !findings.sites.is_empty() {
             findings.unresolved.clear();
         }
-        findings.answer(world, &[from, to].concat(), task)
+        Ok(findings)
     }
-}
 
-#[derive(Clone, Copy, PartialEq)]
-enum Direction {
-    Callers,
-    Callees,
-}
-
-impl Reached {
-    fn caller(&self) -> Option<Decl> {
-        Some(Decl { file: self.file, id: self.found.within? })
-    }
-}
-
-impl World {
     /// Follows calls breadth first, until `is_end` accepts one with the symbol that it was found for.
     fn walk(
         &self,
@@ -114,16 +151,22 @@ impl World {
         for distance in 1..=depth {
             for parts in std::mem::take(&mut level) {
                 let mut found = match direction {
-                    Direction::Callers => self.references(&parts, task)?,
                     Direction::Callees => self.calls_in(&parts, task)?,
+                    _ => self.references(&parts, task)?,
                 };
+                let can_be_passed = direction == Direction::CallersAndPassers
+                    && self.symbols(parts[0].file, task)[parts[0].id].kind != Kind::Class;
                 for list in [&mut found.sites, &mut found.unresolved] {
-                    list.retain(|it| it.found.kind.is_call());
+                    list.retain(|it| {
+                        it.found.kind.is_call() || (can_be_passed && it.found.kind == UseKind::Read)
+                    });
                     list.iter_mut().for_each(|it| it.depth = Some(distance));
                 }
                 let has_ended = found.sites.iter().any(|call| is_end(parts[0], call));
                 let next = found.sites.iter().flat_map(|call| match direction {
-                    Direction::Callers => Vec::from_iter(call.caller()),
+                    Direction::Callers | Direction::CallersAndPassers => {
+                        Vec::from_iter(call.caller())
+                    }
                     Direction::Callees => call
                         .found
                         .targets
@@ -152,7 +195,7 @@ impl World {
         Some(class.beside(*symbols.declared(symbols[class.id].members?, name).first()?))
     }
 
-    fn calls_in(&self, parts: &[Decl], task: &Task) -> Result<Findings, Interrupted> {
+    fn bound_calls(&self, parts: &[Decl], task: &Task) -> Result<Vec<BoundUse>, Interrupted> {
         let (file, symbols) = (parts[0].file, self.symbols(parts[0].file, task));
         let is_inside = |at| {
             parts
@@ -162,6 +205,11 @@ impl World {
         let calls = self.bind(&mut Binder::new(self, file, task), file, task, |found| {
             found.kind.is_call() && is_inside(found.range.start)
         });
+        task.check().map(|()| calls)
+    }
+
+    fn calls_in(&self, parts: &[Decl], task: &Task) -> Result<Findings, Interrupted> {
+        let (file, calls) = (parts[0].file, self.bound_calls(parts, task)?);
         let mut findings = Findings { searched: vec![file], ..Findings::default() };
         for found in calls {
             let is_symbol =

@@ -13,10 +13,10 @@ use crate::{Cli, project, workspace};
 const GROUPS: &[(&str, &str)] = &[
     ("Check", "check explain stale"),
     ("Pages and notes", "backlinks orphans unused tags urls"),
-    ("Explore", "overview context search symbols refs graph view codemap"),
+    ("Explore", "overview context search read symbols refs graph view codemap"),
     ("Change", "rename mv undo finish"),
     ("History and review", "diff impact hotspots review work"),
-    ("Editors and agents", "setup mcp lsp skills tools tool semantic completions"),
+    ("Editors and agents", "setup hook mcp lsp skills tools tool semantic completions"),
 ];
 
 /// The first are for the whole program.

@@ -5,12 +5,14 @@ mod cache;
 mod changes;
 mod check;
 mod codemap;
+mod compact;
 mod edits;
 mod explain;
 mod failure;
 mod github;
 mod graph;
 mod help;
+mod hook;
 mod host;
 mod hotspots;
 mod language_server;
@@ -86,8 +88,10 @@ enum Command {
     Overview(briefing::OverviewOptions),
     /// Print the lines to read for a question, an issue or a stack trace
     Context(briefing::ContextOptions),
-    /// Rank files by how well they fit a topic
+    /// Rank files by how well they fit a topic, or list the lines that have a text
     Search(search::Options),
+    /// Print the numbered lines of symbols, sections or files
+    Read(compact::ReadOptions),
     /// List declarations, or export them with all their uses
     Symbols(symbols::Options),
     /// Show the uses, callers, callees or implementations of a symbol, or what links to a file or a heading
@@ -114,6 +118,8 @@ enum Command {
     Codemap(codemap::Options),
     /// Print or write an MCP client's configuration
     Setup(setup::Options),
+    /// Tell a coding agent what its edits broke; the client runs this, with an event on standard input
+    Hook { client: setup::Client },
     /// Install the agent skills in a folder, such as `.claude/skills`
     Skills { folder: std::path::PathBuf },
     /// List the tools' descriptors as JSON
@@ -152,6 +158,8 @@ fn run(workspace: &workspace::Options, command: Command) -> Result<ExitCode, Fai
         Command::Overview(options) => briefing::overview(workspace, &options),
         Command::Context(options) => briefing::context(workspace, &options),
         Command::Setup(options) => setup::run(workspace, &options),
+        Command::Hook { client } => Ok(hook::run(workspace, client)),
+        Command::Read(options) => compact::read(workspace, &options),
         Command::Search(options) => search::run(workspace, &options),
         Command::Symbols(options) => symbols::list(workspace, &options),
         Command::Refs(options) => symbols::references(workspace, &options),

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use aeromd::Scope;
-use aeromd::symbols::{Certainty, Sites, Symbol, UseSite};
+use aeromd::symbols::Symbol;
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
@@ -10,9 +10,6 @@ use crate::output::{self, Format, counted, printable, word};
 use crate::progress::Bar;
 use crate::working_directory::WorkingDirectory;
 use crate::workspace;
-
-/// How many unresolved places of one reason are printed.
-const DOUBTS_SHOWN: usize = 50;
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -111,6 +108,17 @@ pub(crate) fn references(
     let (snapshot, working_directory) = workspace.project()?;
     let from_root = |typed| working_directory.target(&snapshot, typed);
     let (name, depth) = (from_root(&options.name), options.depth);
+    if let Format::Text = options.format {
+        let kind = match options.question {
+            Question { callers: true, .. } => "callers",
+            Question { callees: true, .. } => "callees",
+            Question { implementations: true, .. } => "implementations",
+            _ => "uses",
+        };
+        let to = options.question.to.as_deref().map(from_root);
+        let input = serde_json::json!({"target": name, "kind": kind, "depth": depth, "to": to});
+        return crate::compact::print("refs", input, &snapshot, &working_directory);
+    }
     let found = Bar::during(&snapshot, |snapshot| match &options.question {
         Question { to: Some(to), .. } => {
             snapshot.call_path(name, from_root(to), depth.unwrap_or(8))
@@ -122,43 +130,9 @@ pub(crate) fn references(
         }
         _ => snapshot.uses(name),
     })?;
-    match options.format {
-        Format::Json => working_directory.print_json(&found)?,
-        Format::Text => print_text(&found, &options.question, &working_directory)?,
-    }
+    working_directory.print_json(&found)?;
     output::warn_of_gaps(&found.coverage, &working_directory);
     Ok(ExitCode::SUCCESS)
-}
-
-fn print_text(
-    found: &Sites,
-    question: &Question,
-    working_directory: &WorkingDirectory,
-) -> io::Result<()> {
-    let sites = if question.implementations { &[][..] } else { &found.sites };
-    let shows_targets = question.callees || question.to.is_some();
-    output::print(|out| {
-        found.symbols.iter().try_for_each(|it| write_symbol(out, it, working_directory))?;
-        sites.iter().try_for_each(|it| write_site(out, it, shows_targets, working_directory))?;
-        let mut groups = std::collections::BTreeMap::<_, Vec<_>>::new();
-        found.unresolved.iter().for_each(|it| groups.entry(it.reason).or_default().push(it));
-        for group in groups.values() {
-            group
-                .iter()
-                .take(DOUBTS_SHOWN)
-                .try_for_each(|it| write_site(out, it, shows_targets, working_directory))?;
-            if let Some(more) = group.len().checked_sub(DOUBTS_SHOWN).filter(|it| *it > 0) {
-                writeln!(out, "and {more} more for that reason; `--format json` lists them all")?;
-            }
-        }
-        Ok(())
-    })?;
-    let total = match question.implementations {
-        true => counted(found.symbols.len(), "implementation"),
-        false => counted(sites.len(), "use"),
-    };
-    output::note(format_args!("{total}, and {} unresolved", found.unresolved.len()));
-    Ok(())
 }
 
 fn write_symbol(
@@ -169,27 +143,4 @@ fn write_symbol(
     let place = working_directory.place(&symbol.path, symbol.selection_range);
     let line = format!("{place}: {} {}", word(symbol.kind), symbol.id);
     writeln!(out, "{}", printable(line))
-}
-
-fn write_site(
-    out: &mut dyn Write,
-    site: &UseSite,
-    shows_targets: bool,
-    working_directory: &WorkingDirectory,
-) -> io::Result<()> {
-    let mut heading =
-        format!("{}: {}", working_directory.place(&site.path, site.range), site.kind.as_str());
-    let targets = site.targets.iter().filter(|_| shows_targets || site.depth > Some(1));
-    heading.extend(targets.map(|id| format!(" of {id}")).take(1));
-    heading.extend(
-        site.within.iter().map(|id| format!(" in {}", &id[site.path.as_str().len() + 1..])),
-    );
-    heading.extend(site.through.iter().map(|id| format!(", through {id}")));
-    let reason = site.reason.filter(|it| *it != aeromd::Doubt::Unresolved);
-    heading.extend(reason.map(|it| format!(" {}", it.description())));
-    heading.extend(
-        (site.certainty != Certainty::Exact).then(|| format!(" [{}]", word(site.certainty))),
-    );
-    let line = site.line.as_deref().unwrap_or_default().replace('\t', " ");
-    writeln!(out, "{}\n    {}", printable(heading), printable(line))
 }

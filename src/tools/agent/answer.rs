@@ -4,8 +4,9 @@ use std::fmt::Display;
 
 use crate::search::one_line;
 use crate::symbols::Symbol;
-use crate::tools::input::Bounded;
+use crate::tools::input::{Bounded, Glob};
 use crate::tools::output::clipped;
+use crate::tools::{Context, ToolError};
 use crate::{Coverage, FileCategory, Role, SkipReason, WorkspacePath};
 
 /// The most bytes of one page. The rest of 8 KB is for what stands around it.
@@ -19,27 +20,56 @@ pub(super) fn line(text: impl Display) -> String {
     format!("{}\n", clipped(&one_line(&text.to_string()), LONGEST_LINE))
 }
 
-/// `path:line symbol|source`
-pub(super) fn site(path: &WorkspacePath, number: u32, about: &str, source: &str) -> String {
-    let space = if about.is_empty() { "" } else { " " };
-    line(format_args!("{path}:{number}{space}{about}|{}", source.trim()))
+/// `1 line`, `2 lines`
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The entries after `skip` that fit a page. Only those are written.
-pub(super) fn page<T>(entries: &[T], skip: Skip, mut write: impl FnMut(&T) -> String) -> String {
-    let mut text = String::new();
-    for (place, entry) in entries.iter().enumerate().skip(skip.0) {
-        let written = write(entry);
-        if text.len() + written.len() > PAGE && place > skip.0 {
-            return text
-                + &line(format_args!(
-                    "{} more: call again with skip={place}",
-                    entries.len() - place
-                ));
-        }
-        text += &written;
+impl Context {
+    /// A path as its reader would type it.
+    pub(super) fn shown(&self, path: &WorkspacePath) -> String {
+        let folder = self.shell.as_ref().filter(|it| !it.is_root());
+        folder.and_then(|it| path.relative_to(it)).unwrap_or_else(|| path.to_string())
     }
-    text
+
+    /// `path:line symbol|source`
+    pub(super) fn row(
+        &self,
+        path: &WorkspacePath,
+        number: u32,
+        about: &str,
+        source: &str,
+    ) -> String {
+        let space = if about.is_empty() { "" } else { " " };
+        line(format_args!("{}:{number}{space}{about}|{}", self.shown(path), source.trim()))
+    }
+
+    /// The entries after `skip` that fit a page. Only those are written.
+    pub(super) fn page<T>(
+        &self,
+        entries: &[T],
+        skip: Skip,
+        mut write: impl FnMut(&T) -> String,
+    ) -> String {
+        let mut text = String::new();
+        for (place, entry) in entries.iter().enumerate().skip(skip.0) {
+            let written = write(entry);
+            if self.shell.is_none() && text.len() + written.len() > PAGE && place > skip.0 {
+                let more = entries.len() - place;
+                return text + &line(format_args!("{more} more: call again with skip={place}"));
+            }
+            text += &written;
+        }
+        text
+    }
+
+    /// An answer about no file would pass for one that found nothing.
+    pub(super) fn require_a_file(&self, glob: &Glob) -> Result<(), ToolError> {
+        if glob.0.is_everything() || self.files().iter().any(|it| glob.0.contains(it)) {
+            return Ok(());
+        }
+        Err(ToolError::invalid("glob", "it matches no file; give a path from the root, or `*.md`"))
+    }
 }
 
 /// It ends every answer, so it only says what is lacking.

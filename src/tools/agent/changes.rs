@@ -56,7 +56,7 @@ impl Tool for Impact {
                 entries[..shown].concat()
                     + &answer::line(format_args!("{more} more: call again with skip={shown}"))
             }
-            _ => answer::page(&entries, self.skip, Clone::clone),
+            _ => context.page(&entries, self.skip, Clone::clone),
         };
         let [tests, code, documents] = lists.map(|it| it.1.len());
         let (changed, broken) = (impact.changed.len(), impact.broken.len());
@@ -102,19 +102,14 @@ impl Tool for Check {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        if !context.files().iter().any(|it| self.glob.0.contains(it)) {
-            return Err(ToolError::invalid(
-                "glob",
-                "it matches no file, so nothing would be checked",
-            ));
-        }
+        context.require_a_file(&self.glob)?;
         let mut report = context.try_check(&CheckOptions::default().scope(self.glob.0))?;
         report.problems.retain(|it| it.severity >= Severity::Warning);
         report.problems.order_by_key(|it| Reverse(it.severity));
-        let lines = answer::page(&report.problems, self.skip, problem);
+        let lines = context.page(&report.problems, self.skip, problem);
         Ok(format!(
-            "{lines}{} problems; {}",
-            report.problems.len(),
+            "{lines}{}; {}",
+            answer::counted(report.problems.len(), "problem"),
             answer::coverage(&report.coverage)
         ))
     }

@@ -8,12 +8,18 @@ use crate::ide::{Include, Placement, Preview, Replacement};
 use crate::tools::input::Choice;
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
 use crate::workspace::Writing;
-use crate::{CheckOptions, Severity};
+use crate::{CheckOptions, Position, Severity, WorkspacePath};
 
 const DOUBTS_SHOWN: usize = 12;
 
-/// What is left to do, the changed lines, and how to go on.
-fn previewed(context: &Context, preview: &Preview, breakage: &str) -> Result<String, ToolError> {
+/// What is left to do, the changed lines, and how to go on. Only a plan that is complete and breaks
+/// nothing is written.
+fn concluded(
+    context: &Context,
+    preview: &Preview,
+    breakage: &str,
+    should_write: bool,
+) -> Result<String, ToolError> {
     context.keep_plan(&preview.plan)?;
     let row = |concern: &crate::ide::Concern| match (
         concern.reason,
@@ -36,12 +42,20 @@ fn previewed(context: &Context, preview: &Preview, breakage: &str) -> Result<Str
     if rows.peek().is_some() {
         text += &answer::line(format_args!("and {} more lines of diff", rows.count()));
     }
+    if should_write && preview.is_complete() && breakage.is_empty() {
+        let applied = context.write(Writing::Plan(&preview.plan))?;
+        return Ok(format!(
+            "{text}complete, and written to {}",
+            answer::counted(applied.paths().len(), "path")
+        ));
+    }
     let status = match preview.is_complete() {
         true if breakage.is_empty() => "complete".into(),
         true => "it breaks the uses above".into(),
         false => format!("incomplete, with {} doubts", doubts.len()),
     };
-    Ok(format!("{text}plan {}: {status}; `apply` writes it", preview.plan.id()))
+    let unwritten = if should_write { ", so nothing was written" } else { "" };
+    Ok(format!("{text}plan {}: {status}{unwritten}; `apply` writes it", preview.plan.id()))
 }
 
 /// Each file's name, and then its new lines by number. Lines that go with none in their place are counted.
@@ -96,24 +110,46 @@ pub(super) struct Rename {
     /// Also rename the sites marked `?`.
     #[serde(default)]
     unconfirmed: bool,
+    /// Or only those at these `path:line`.
+    #[serde(default)]
+    include: Vec<String>,
+    /// Write it if it is complete.
+    #[serde(default)]
+    write: bool,
 }
 
 impl Tool for Rename {
     const NAME: &str = "rename";
-    const TITLE: &str = "Plan a rename";
+    const TITLE: &str = "Rename";
     const AREA: Area = Area::Edits;
+    const EFFECT: Effect = Effect::Writes;
     const DESCRIPTION: &str =
         "Plans a new name for a symbol or `page.md#heading`, with its uses, overrides and links.";
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let include = if self.unconfirmed { Include::All } else { Include::None };
-        previewed(
-            context,
-            &context.plan(crate::Edit::rename_including(self.symbol, &self.to, include))?,
-            "",
-        )
+        let plan =
+            |include| context.plan(crate::Edit::rename_including(&self.symbol, &self.to, include));
+        let mut preview = plan(if self.unconfirmed { Include::All } else { Include::None })?;
+        if !self.include.is_empty() && !self.unconfirmed {
+            let places = self.include.iter().map(|it| doubts_on(&preview, it));
+            preview = plan(Include::At(places.collect::<Result<Vec<_>, _>>()?.concat()))?;
+        }
+        concluded(context, &preview, "", self.write)
     }
+}
+
+/// Where the doubts on a `path:line` start.
+fn doubts_on(preview: &Preview, line: &str) -> Result<Vec<(WorkspacePath, Position)>, ToolError> {
+    let doubts = preview.concerns.iter().filter(|it| it.is_doubt());
+    let mut places =
+        Vec::from_iter(doubts.filter_map(|it| Some((it.path.clone(), it.range?.start))));
+    places.retain(|(path, start)| format!("{path}:{}", start.line + 1) == line.trim());
+    if places.is_empty() {
+        let cause = format!("the plan has no doubt at `{line}`; give the `path:line` of one");
+        return Err(ToolError::invalid("include", cause));
+    }
+    Ok(places)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -121,18 +157,26 @@ impl Tool for Rename {
 pub(super) struct Move {
     from: String,
     to: String,
+    #[serde(default)]
+    write: bool,
 }
 
 impl Tool for Move {
     const NAME: &str = "move";
-    const TITLE: &str = "Plan a move";
+    const TITLE: &str = "Move";
+    const EFFECT: Effect = Effect::Writes;
     const AREA: Area = Area::Edits;
     const DESCRIPTION: &str =
         "Plans to move a file or folder, and to repair its imports and links.";
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        previewed(context, &context.plan(crate::Edit::moves([(self.from, self.to)]))?, "")
+        concluded(
+            context,
+            &context.plan(crate::Edit::moves([(self.from, self.to)]))?,
+            "",
+            self.write,
+        )
     }
 }
 
@@ -149,6 +193,8 @@ pub(super) struct Edit {
     /// A whole declaration. It is indented to fit.
     #[serde(default)]
     text: String,
+    #[serde(default)]
+    write: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -171,7 +217,8 @@ impl From<&Swap> for Replacement {
 
 impl Tool for Edit {
     const NAME: &str = "edit";
-    const TITLE: &str = "Plan an edit";
+    const TITLE: &str = "Edit";
+    const EFFECT: Effect = Effect::Writes;
     const AREA: Area = Area::Edits;
     const DESCRIPTION: &str = "Plans edits, and says which uses they would break.";
     type Output = String;
@@ -188,7 +235,7 @@ impl Tool for Edit {
             _ => return Err(ToolError::invalid("replace", "give either this or `symbol`")),
         };
         let preview = context.plan(edit)?;
-        previewed(context, &preview, &breakage(context, &preview)?)
+        concluded(context, &preview, &breakage(context, &preview)?, self.write)
     }
 }
 

@@ -1,18 +1,15 @@
 //! The tools that start from a question.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{self, Skip};
-use crate::search::{PackQuery, Query, TextQuery};
+use super::answer;
+use crate::search::PackQuery;
 use crate::tools::input::{Bounded, Glob};
 use crate::tools::{Area, Context, Tool, ToolError};
 
 /// The line of coverage takes at most this many tokens of a budget.
 const COVERAGE: usize = 45;
-const MOST_MATCHES: usize = 5000;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -58,6 +55,7 @@ impl Tool for Gather {
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
+        context.require_a_file(&self.glob)?;
         let query = PackQuery::new(self.query)
             .tokens(self.tokens.0.saturating_sub(COVERAGE))
             .scope(self.glob.0);
@@ -66,82 +64,5 @@ impl Tool for Gather {
             Some(cause) => format!("{cause}\n{}", answer::coverage(&pack.coverage)),
             None => format!("{pack}{}", answer::coverage(&pack.coverage)),
         })
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Search {
-    query: String,
-    #[serde(default)]
-    mode: Way,
-    #[serde(default)]
-    glob: Glob,
-    #[serde(default)]
-    skip: Skip,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Way {
-    #[default]
-    Text,
-    Regex,
-    Topic,
-}
-
-impl Tool for Search {
-    const NAME: &str = "search";
-    const TITLE: &str = "Search";
-    const AREA: Area = Area::Search;
-    const DESCRIPTION: &str = "Lines with a text or regex, each with the symbol around it; or the files about a topic. Case matters if the query has a capital.";
-    type Output = String;
-
-    fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (graph, task) = (context.symbol_graph(), context.task());
-        if self.mode == Way::Topic {
-            let ranking = context
-                .search(&Query::new(self.query).scope(self.glob.0).max_results(self.skip.0 + 15))?;
-            let hits = answer::page(&ranking.hits, self.skip, |hit| match &hit.passage {
-                Some(it) => answer::line(format_args!(
-                    "{}:{} {}",
-                    hit.id,
-                    it.lines.start_line,
-                    it.symbol.as_deref().unwrap_or_default()
-                )),
-                None => answer::line(&hit.id),
-            });
-            return Ok(format!(
-                "{hits}the best {} of {}; {}",
-                ranking.hits.len(),
-                ranking.total,
-                answer::coverage(&ranking.coverage)
-            ));
-        }
-        let query = TextQuery::new(&self.query)
-            .regex(self.mode == Way::Regex)
-            .scope(self.glob.0)
-            .max_results(MOST_MATCHES);
-        let mut found =
-            context.search_text(&query.case_sensitive(self.query.contains(char::is_uppercase)))?;
-        found.matches.sort_by_cached_key(|it| answer::precedence(&it.path));
-        let mut declared = BTreeMap::new();
-        let lines = answer::page(&found.matches, self.skip, |hit| {
-            let symbols = declared
-                .entry(hit.path.clone())
-                .or_insert_with(|| graph.declarations(&hit.path, task).map(|it| it.1));
-            answer::site(
-                &hit.path,
-                hit.line,
-                answer::holder(symbols.as_deref().unwrap_or_default(), hit.line),
-                &hit.text,
-            )
-        });
-        Ok(format!(
-            "{lines}{} lines in {} files; {}",
-            found.total_matches,
-            found.total_files,
-            answer::coverage(&found.coverage)
-        ))
     }
 }

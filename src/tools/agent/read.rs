@@ -8,7 +8,7 @@ use crate::symbols::SymbolKind;
 use crate::target::Preference;
 use crate::tools::output::clipped;
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{Item, LineIndex, LineRange, Range, WorkspacePath};
+use crate::{Error, Item, LineIndex, LineRange, Range, WorkspacePath};
 
 /// One line is given with this many on each side.
 const AROUND: u32 = 15;
@@ -17,7 +17,10 @@ const AROUND: u32 = 15;
 #[serde(deny_unknown_fields)]
 pub(super) struct Read {
     /// A symbol, a file, `file:10-40`, `page.md#heading` or a folder.
-    target: String,
+    target: Option<String>,
+    /// Or several of those.
+    #[serde(default)]
+    targets: Vec<String>,
     /// List a file's declarations or headings. A large file gives this anyway.
     #[serde(default)]
     outline: bool,
@@ -30,15 +33,41 @@ impl Tool for Read {
     const TITLE: &str = "Read";
     const AREA: Area = Area::Repository;
     const DESCRIPTION: &str =
-        "The numbered lines of a symbol or a file, a file's outline, or a folder's files.";
+        "The numbered lines of symbols or files, a file's outline, or a folder's files.";
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (path, lines) = match context.resolve(&self.target.as_str().into(), Preference::Path)? {
+        let targets = Vec::from_iter(self.target.iter().chain(&self.targets));
+        if targets.is_empty() {
+            return Err(ToolError::invalid("target", "give this or `targets`"));
+        }
+        let mut entries = Vec::new();
+        for target in &targets {
+            match self.entries(context, target) {
+                Ok(more) => entries.extend(more),
+                Err(error) if targets.len() == 1 => return Err(error),
+                Err(error) => entries.push(answer::line(error.message)),
+            }
+            context.task().check()?;
+        }
+        Ok(context.page(&entries, self.skip, Clone::clone))
+    }
+}
+
+impl Read {
+    fn entries(&self, context: &Context, target: &str) -> Result<Vec<String>, ToolError> {
+        let item = match context.resolve(&target.into(), Preference::Path) {
+            Err(Error::Ambiguous { ref choices, .. }) if context.overridden(choices)?.is_some() => {
+                let family = choices.iter().map(|it| self.entries(context, it));
+                return Ok(family.collect::<Result<Vec<_>, _>>()?.concat());
+            }
+            item => item?,
+        };
+        let (path, lines) = match item {
             Item::File(path) => return self.file(context, &path),
-            Item::Folder(folder) => return Ok(self.folder(context, &folder)),
+            Item::Folder(path) => return Ok(folder(context, &path)),
             Item::Lines(path, LineRange { start_line, end_line })
-                if start_line == end_line && !self.target.ends_with(&format!("-{end_line}")) =>
+                if start_line == end_line && !target.ends_with(&format!("-{end_line}")) =>
             {
                 (
                     path,
@@ -64,54 +93,53 @@ impl Tool for Read {
                 ));
             }
         };
-        self.lines(context, &path, lines)
+        numbered(context, &path, [lines])
+    }
+
+    fn file(&self, context: &Context, path: &WorkspacePath) -> Result<Vec<String>, ToolError> {
+        let text = context.read(path)?;
+        let is_large = text.as_str().len() > PAGE * 9 / 10;
+        let mut entries = outline(context, path, text.as_str());
+        if !self.outline && (!is_large || entries.is_empty()) {
+            return numbered(context, path, [LineRange { start_line: 1, end_line: u32::MAX }]);
+        }
+        let (count, path) = (text.as_str().lines().count(), context.shown(path));
+        entries.insert(
+            0,
+            answer::line(format_args!("{path} has {count} lines; read `{path}:FIRST-LAST`")),
+        );
+        Ok(entries)
     }
 }
 
-impl Read {
-    fn file(&self, context: &Context, path: &WorkspacePath) -> Result<String, ToolError> {
-        let text = context.read(path)?;
-        let (entries, is_large) =
-            (outline(context, path, text.as_str()), text.as_str().len() > PAGE * 9 / 10);
-        if !self.outline && (!is_large || entries.is_empty()) {
-            return self.lines(context, path, LineRange { start_line: 1, end_line: u32::MAX });
-        }
-        let (count, entries) =
-            (text.as_str().lines().count(), answer::page(&entries, self.skip, Clone::clone));
-        Ok(answer::line(format_args!("{path} has {count} lines; read `{path}:FIRST-LAST`"))
-            + &entries)
-    }
+fn folder(context: &Context, folder: &WorkspacePath) -> Vec<String> {
+    let folders = context.folders().into_iter().map(|it| (it, "/"));
+    let all = folders.chain(context.files().into_iter().map(|it| (it, "")));
+    let inside = all.filter(|it| it.0.parent().as_ref() == Some(folder));
+    inside.map(|(entry, mark)| answer::line(context.shown(&entry) + mark)).collect()
+}
 
-    fn folder(&self, context: &Context, folder: &WorkspacePath) -> String {
-        let folders = context.folders().into_iter().map(|it| (it, "/"));
-        let all = folders.chain(context.files().into_iter().map(|it| (it, "")));
-        let entries: Vec<_> = all.filter(|it| it.0.parent().as_ref() == Some(folder)).collect();
-        answer::page(&entries, self.skip, |(entry, mark)| {
-            answer::line(format_args!("{entry}{mark}"))
-        })
-    }
-
-    fn lines(
-        &self,
-        context: &Context,
-        path: &WorkspacePath,
-        wanted: LineRange,
-    ) -> Result<String, ToolError> {
-        let text = context.read(path)?;
-        let index = LineIndex::new(text.as_str().trim_end_matches(['\r', '\n']));
+/// Each range of a file as a heading, and then its lines by number.
+pub(super) fn numbered(
+    context: &Context,
+    path: &WorkspacePath,
+    ranges: impl IntoIterator<Item = LineRange>,
+) -> Result<Vec<String>, ToolError> {
+    let (text, shown, mut entries) = (context.read(path)?, context.shown(path), Vec::new());
+    let index = LineIndex::new(text.as_str().trim_end_matches(['\r', '\n']));
+    for wanted in ranges {
         let (first, last) = (wanted.start_line.max(1), wanted.end_line.min(index.line_count()));
         if first > last {
-            return Err(ToolError::invalid(
-                "target",
-                format_args!("`{path}` has the lines 1-{}", index.line_count()),
-            ));
+            let lines = format!("`{shown}` has the lines 1-{}", index.line_count());
+            return Err(ToolError::invalid("target", lines));
         }
-        let lines = answer::page(&Vec::from_iter(first..=last), self.skip, |&number| {
+        entries.push(answer::line(format_args!("{shown}:{first}-{last}")));
+        entries.extend((first..=last).map(|number| {
             let line = &text.as_str()[index.line_span(number - 1).unwrap_or_default().bytes()];
             format!("{number}|{}\n", clipped(&one_line(line), PAGE / 2))
-        });
-        Ok(answer::line(format_args!("{path}:{first}-{last}")) + &lines)
+        }));
     }
+    Ok(entries)
 }
 
 fn lines_of(first: Range, last: Range) -> LineRange {

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{self, Skip, name_in};
+use super::answer::{self, Skip, counted, name_in};
 use crate::symbols::{Certainty, Symbol, UseKind, UseSite};
 use crate::tools::input::Bounded;
 use crate::tools::{Area, Context, Tool, ToolError};
-use crate::{LineIndex, Role, WorkspacePath};
+use crate::{Doubt, Error, LineIndex, Role, WorkspacePath};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -36,41 +36,48 @@ impl Tool for Refs {
     const NAME: &str = "refs";
     const TITLE: &str = "References";
     const AREA: Area = Area::Navigation;
-    const DESCRIPTION: &str = "The exact uses, callers, callees or implementations of a symbol, in code and docs. A line marked `?` has the name, and may mean something else.";
+    const DESCRIPTION: &str = "The exact uses, callers, callees or implementations of a symbol, in code and docs. A line marked `?` has the name, and may mean something else. Any other name gives its word matches.";
     type Output = String;
 
     fn run(self, context: &Context) -> Result<String, ToolError> {
         let (target, end, depth) =
             (&self.target, self.to.as_ref(), self.depth.map(|it| it.0 as u32));
-        let mut found = match (end, self.kind) {
-            (Some(end), _) => context.call_path(target, end, depth.unwrap_or(8))?,
-            (_, Question::Uses) if depth.is_none() => context.uses(target)?,
-            (_, Question::Uses | Question::Callers) => {
-                context.callers(target, depth.unwrap_or(1))?
-            }
-            (_, Question::Callees) => context.callees(target, depth.unwrap_or(1))?,
-            (_, Question::Implementations) => context.implementations(target)?,
+        let found = match (end, self.kind) {
+            (Some(end), _) => context.call_path(target, end, depth.unwrap_or(8)),
+            (_, Question::Uses) if depth.is_none() => context.uses(target),
+            (_, Question::Uses | Question::Callers) => context.callers(target, depth.unwrap_or(1)),
+            (_, Question::Callees) => context.callees(target, depth.unwrap_or(1)),
+            (_, Question::Implementations) => context.implementations(target),
         };
-        let shows_targets = end.is_some() || self.kind == Question::Callees;
+        let mut found = match found {
+            Err(Error::NotFound { ref nearest, .. })
+                if end.is_none()
+                    && self.kind != Question::Callees
+                    && let Some(lines) =
+                        super::words::spelled(context, target, nearest, self.skip)? =>
+            {
+                return Ok(lines);
+            }
+            found => found?,
+        };
         match self.kind {
+            _ if end.is_some() && found.sites.is_empty() => {
+                return super::calls::nearest_ends(context, &found);
+            }
+            _ if end.is_some() => {}
             Question::Implementations => found.sites.clear(),
-            // Most of these lead to libraries, and `read` shows them all.
-            Question::Callees => found.unresolved.clear(),
-            _ if end.is_none() => found.sites.sort_by_cached_key(|site| {
+            Question::Callees => return super::calls::callees(context, &found, self.skip),
+            Question::Uses | Question::Callers => found.sites.sort_by_cached_key(|site| {
                 (site.depth, is_in_a_test(site), answer::precedence(&site.path))
             }),
-            _ if found.sites.is_empty() => {
-                let advice = "no chain of direct calls was found; one may pass through a callback, so try `callees`";
-                return Ok(format!("{advice}; {}", answer::coverage(&found.coverage)));
-            }
-            _ => {}
         }
+        let used = |site: &UseSite| used(context, site, end.is_some());
         let declarations = found.symbols.iter().map(|it| declared(context, it));
         let mut entries: Vec<_> = declarations.collect();
         let runs =
             found.sites.chunk_by(|a, b| a.path == b.path && is_in_a_test(a) && is_in_a_test(b));
         for (first, rest) in runs.map(|it| it.split_at(it.len().min(TESTS_SHOWN))) {
-            entries.extend(first.iter().map(|it| used(it, shows_targets)));
+            entries.extend(first.iter().map(used));
             let numbers = |sites: &[UseSite]| {
                 String::from_iter(sites.iter().map(|it| format!(" {}", it.range.start.line + 1)))
             };
@@ -78,18 +85,19 @@ impl Tool for Refs {
                 answer::line(format_args!("and in its tests on the lines{}", numbers(chunk)))
             }));
         }
-        entries.extend(found.unresolved.iter().map(|it| used(it, shows_targets)));
+        entries.extend(found.unresolved.iter().map(used));
         entries.dedup();
         let totals = match self.kind {
-            Question::Implementations => format!("{} implementations", found.symbols.len()),
-            Question::Callees => {
-                format!("{} calls that are known to stay in the workspace", found.sites.len())
-            }
-            _ => format!("{} uses, {} unresolved", found.sites.len(), found.unresolved.len()),
+            Question::Implementations => counted(found.symbols.len(), "implementation"),
+            _ => format!(
+                "{}, {} unresolved",
+                counted(found.sites.len(), "use"),
+                found.unresolved.len()
+            ),
         };
         Ok(format!(
             "{}{totals}; {}",
-            answer::page(&entries, self.skip, Clone::clone),
+            context.page(&entries, self.skip, Clone::clone),
             answer::coverage(&found.coverage)
         ))
     }
@@ -110,7 +118,7 @@ fn source_line(context: &Context, path: &WorkspacePath, line: u32) -> String {
 
 fn declared(context: &Context, symbol: &Symbol) -> String {
     let line = symbol.selection_range.start.line;
-    answer::site(
+    context.row(
         &symbol.path,
         line + 1,
         &format!("declares {}", name_in(&symbol.id)),
@@ -118,18 +126,22 @@ fn declared(context: &Context, symbol: &Symbol) -> String {
     )
 }
 
-fn used(site: &UseSite, shows_target: bool) -> String {
-    let target = site.targets.first().filter(|_| shows_target).map(|id| format!("-> {id}"));
+fn used(context: &Context, site: &UseSite, shows_target: bool) -> String {
+    let target = site.targets.first().filter(|_| shows_target || site.depth > Some(1));
+    let target = target.map(|id| format!("-> {}", name_in(id)));
     let through = site
         .through
         .iter()
         .filter(|_| site.kind != UseKind::Construction)
         .map(|id| format!("through {}", name_in(id)));
     let within = site.within.iter().map(|id| name_in(id).to_owned());
-    let doubt = (site.certainty != Certainty::Exact).then(|| "?".into());
+    let doubt = match site.reason.filter(|it| *it != Doubt::Unresolved) {
+        Some(reason) => Some(format!("? {reason}")),
+        None => (site.certainty != Certainty::Exact).then(|| "?".into()),
+    };
     let about =
         Vec::from_iter(doubt.into_iter().chain(within).chain(through).chain(target)).join(" ");
-    answer::site(
+    context.row(
         &site.path,
         site.range.start.line + 1,
         &about,

@@ -84,7 +84,8 @@ pub(super) fn navigation(tour: &mut Tour) {
     );
     assert_eq!(tour.call("get_callees", json!({"symbol": "run"}))["calls"][0]["line"], "a.go()");
     assert_eq!(tour.call("get_callees", json!({"symbol": "run", "to": "B.go"}))["totalCalls"], 1);
-    tour.fail("get_callers", json!({"symbol": "go"}));
+    assert_eq!(tour.call("get_callers", json!({"symbol": "go"}))["totalCalls"], 1);
+    tour.fail("get_callers", json!({"symbol": "rate"}));
 
     use_provider(tour);
     for tool in ["get_definition", "get_symbol_references", "get_implementations"] {

@@ -4,6 +4,7 @@
 mod go;
 mod java;
 mod javascript;
+mod other;
 mod python;
 mod rust;
 
@@ -32,18 +33,27 @@ pub(crate) struct Definition<'a> {
     pub(crate) is_heading: bool,
 }
 
-/// The definitions of a node, in order.
+/// The definitions of a file, in order.
 pub(crate) fn definitions<'a>(
     snapshot: &'a Snapshot,
     path: &WorkspacePath,
     text: &'a str,
 ) -> Vec<Definition<'a>> {
-    let Some(language) = LanguageInfo::of(path.name()) else { return Vec::new() };
+    let Some(language) = LanguageInfo::of(path.name()) else {
+        let is_program = crate::relevance::is_program(path);
+        return if is_program { by_line(text, in_any_language) } else { Vec::new() };
+    };
     match READERS.iter().find(|(family, _)| *family == language.family) {
         Some(&(_, declared_by)) if !language.has_cells => by_line(text, declared_by),
         _ if language.kind == FileKind::Page => headings(snapshot, path),
         _ => Vec::new(),
     }
+}
+
+/// A function of the C family has no keyword, and its type before its name as in Java.
+fn in_any_language(code: &str, depth: usize) -> Option<&str> {
+    let opens_a_body = code.ends_with([')', '{']) && !code.starts_with('#') && depth <= 8;
+    other::declared_by(code).or_else(|| java::declared_by(code, depth).filter(|_| opens_a_body))
 }
 
 fn headings<'a>(snapshot: &'a Snapshot, path: &WorkspacePath) -> Vec<Definition<'a>> {

@@ -44,12 +44,12 @@ shop/cart.py:4 ? total|other.get_rate()
         (
             "refs",
             json!({"target": "shop/tax.py"}),
-            "shop/cart.py:1|from .tax import Band\n1 uses, 0 unresolved; coverage is complete\n",
+            "shop/cart.py:1|from .tax import Band\n1 use, 0 unresolved; coverage is complete\n",
         ),
         (
             "search",
             json!({"query": "return"}),
-            "shop/tax.py:3 Band.get_rate|return 1\n1 lines in 1 files; coverage is complete\n",
+            "shop/tax.py:3 Band.get_rate|return 1\n1 line in 1 file; coverage is complete\n",
         ),
         (
             "read",
@@ -75,7 +75,7 @@ shop/cart.py:4 ? total|other.get_rate()
         (
             "check",
             json!({}),
-            "guide.md:5 error: `gone.md` does not exist\n1 problems; coverage is complete\n",
+            "guide.md:5 error: `gone.md` does not exist\n1 problem; coverage is complete\n",
         ),
     ] {
         assert_eq!(call(&repository, tool, &input), expected, "{tool} {input}");
@@ -96,7 +96,7 @@ fn a_large_file_comes_by_parts() {
     );
     let skip: usize = outline.rsplit('=').next().unwrap().trim().parse().unwrap();
     let next = call(&repository, "read", &json!({"target": "a.py", "skip": skip}));
-    assert!(next.lines().nth(1).unwrap().ends_with(&format!("|f{skip}")));
+    assert!(next.lines().next().unwrap().ends_with(&format!("|f{}", skip - 1)));
     assert_eq!(
         call(&repository, "read", &json!({"target": "a.py:40000-"})),
         "a.py:40000-40000\n40000|    return 19999\n"
@@ -219,4 +219,114 @@ fn both_official_clients_drive_the_profile() {
             assert_eq!(report["envelopes"][tool], Value::Null);
         }
     }
+}
+
+fn kiln() -> Repository {
+    Repository::checkout(&[
+        ("pot.rb", "def glaze_twice(pot)\n  pot\nend\n"),
+        ("a.py", "from django.utils import timezone\ntimezone.now()\ndatetime.now()\n"),
+        ("b.py", "from django.utils.timezone import now\nnow()\n"),
+        (
+            "shapes.py",
+            "class Shape:\n  def area(self): ...\nclass Disc(Shape):\n  def area(self): ...\nDisc().area()\n",
+        ),
+        (
+            "run.py",
+            "import os\ndef fire(): ...\ndef cool(): ...\ndef start():\n  os.getcwd()\n  later(fire)\ndef later(job): ...\n",
+        ),
+    ])
+}
+
+#[test]
+fn no_answer_is_worse_than_a_search_of_the_text() {
+    let repository = kiln();
+    for (tool, input, start) in [
+        (
+            "refs",
+            json!({"target": "glaze_twice"}),
+            "pot.rb:1 ?|def glaze_twice(pot)\n1 line with the word",
+        ),
+        (
+            "refs",
+            json!({"target": "django.utils.timezone.now"}),
+            "a.py:2 ?|timezone.now()\nb.py:1 ?|from django.utils.timezone import now\nb.py:2 ?|now()\n3 lines",
+        ),
+        (
+            "search",
+            json!({"query": "glaze|slip"}),
+            "pot.rb:1|def glaze_twice(pot)\n1 line in 1 file, as a regex",
+        ),
+        (
+            "search",
+            json!({"query": "GLAZE"}),
+            "pot.rb:1|def glaze_twice(pot)\n1 line in 1 file, in another",
+        ),
+        (
+            "search",
+            json!({"query": "pot", "around": 1}),
+            "pot.rb:1-3\n1|def glaze_twice(pot)\n2|  pot\n3|end\n2 lines",
+        ),
+        ("search", json!({"query": "glaze twice", "mode": "topic"}), "pot.rb:1 glaze_twice|def "),
+        ("context", json!({"query": "glaze twice"}), "pot.rb:1-3 glaze_twice "),
+    ] {
+        let answer = call(&repository, tool, &input);
+        assert!(answer.starts_with(start) && answer.ends_with("is complete\n"), "{answer}");
+    }
+    let nowhere = call(&repository, "search", &json!({"query": "a", "glob": "gone"}));
+    assert!(nowhere.contains("matches no file"), "{nowhere}");
+}
+
+#[test]
+fn one_call_does_what_took_several() {
+    let repository = kiln();
+    for (tool, input, part) in [
+        ("refs", json!({"target": "area"}), "|Disc().area()\n1 use"),
+        ("read", json!({"target": "area"}), "2|  def area(self): ...\nshapes.py:4-4\n"),
+        ("read", json!({"targets": ["gone.py", "fire"]}), "\nrun.py:2-2\n"),
+        (
+            "refs",
+            json!({"target": "start", "kind": "callees"}),
+            "run.py: later:7\noutside the workspace: os.getcwd\n",
+        ),
+        ("refs", json!({"target": "start", "to": "fire"}), "run.py:6 start -> fire|later(fire)\n"),
+        ("refs", json!({"target": "start", "to": "cool"}), "start leads as far as run.py#later\n"),
+        ("rename", json!({"symbol": "area", "to": "size", "write": true}), "written to 1 path"),
+    ] {
+        let answer = call(&repository, tool, &input);
+        assert!(answer.contains(part), "{answer}");
+    }
+    assert!(!repository.text("shapes.py").contains("area"));
+}
+
+#[test]
+fn a_plan_is_written_at_once_only_if_no_doubt_is_left() {
+    let repository = shop();
+    let rename = |include: &[&str]| {
+        let input = json!({"symbol": "get_rate", "to": "rate", "write": true, "include": include});
+        call(&repository, "rename", &input)
+    };
+    assert!(rename(&[]).contains("so nothing was written"));
+    assert!(rename(&["shop/cart.py:1"]).contains("has no doubt at"));
+    assert!(repository.text("shop/cart.py").contains("Band().get_rate()"));
+    assert!(rename(&["shop/cart.py:4"]).contains("written to 3 paths"));
+    assert!(repository.text("shop/cart.py").contains("other.rate()"));
+}
+
+#[test]
+fn the_shell_gets_the_same_lines_with_paths_from_its_folder() {
+    let repository = shop();
+    let found = repository.run_in("shop", &["read", "tax.py:1-1", "../guide.md:1-1"]);
+    assert_eq!(found.stdout, "tax.py:1-1\n1|class Band:\n../guide.md:1-1\n1|# Guide\n");
+    let found = repository.run_in("shop", &["search", "-F", "return"]);
+    assert_eq!(found.stdout, "tax.py:3 Band.get_rate|return 1\n");
+    assert_eq!(found.stderr, "1 line in 1 file; coverage is complete\n");
+}
+
+#[test]
+fn a_call_in_a_page_is_a_use_and_a_rename_changes_it_only_if_it_is_sure() {
+    let page = "Use `get_rate(1)`.\n```py\nget_rate(2)\ntax.get_rate(3)\n```\n";
+    let repository = Repository::new(&[("tax.py", "def get_rate(a): ...\n"), ("a.md", page)]);
+    assert_eq!(repository.run(&["refs", "get_rate"]).stdout.matches("a.md:").count(), 3);
+    repository.run(&["rename", "get_rate", "levy", "--write"]);
+    assert_eq!(repository.text("a.md"), "Use `levy(1)`.\n```py\nget_rate(2)\ntax.levy(3)\n```\n");
 }

@@ -15,6 +15,7 @@ mod gates;
 #[cfg(feature = "http")]
 mod github;
 mod graph;
+mod hook;
 mod lsp;
 mod manual;
 mod mcp;

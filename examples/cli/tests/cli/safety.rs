@@ -131,7 +131,7 @@ fn a_subfolder_answers_for_its_project() {
             repository
                 .run_in("lib", &["refs", "tax.py#rate"])
                 .stdout
-                .contains("\n../app/main.py:2:1: call")
+                .contains("\n../app/main.py:2|")
         );
         let rename = [
             "tool",

@@ -4,7 +4,7 @@ use crate::Repository;
 fn search_prints_each_file_with_its_passage() {
     let repository = Repository::new(&[("a.md", "# Refunds\nWithin\x1b a week.\n"), ("b.md", "")]);
     let outcome = repository.run(&["search", "refund", "policy"]);
-    assert_eq!(outcome.stdout, "a.md:1-2  Refunds\n    # Refunds Within\\u{1b} a week.\n");
+    assert_eq!(outcome.stdout, "a.md:1 Refunds|# Refunds Within\u{fffd} a week.\n");
     assert_eq!(outcome.stderr, "1 of 1 file, by bm25\n");
 }
 

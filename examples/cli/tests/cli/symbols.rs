@@ -15,11 +15,9 @@ fn refs_prints_each_site_with_its_line_and_then_those_in_doubt() {
     let outcome = shop().run(&["refs", "Cart.add", "--callers"]);
     assert_eq!(
         outcome.stdout,
-        "cart.py:2:9: method cart.py#Cart.add\n\
-         shop.py:3:10: call in buy\n    cart.add()\n\
-         shop.py:4:11: call in buy [unresolved]\n    other.add()\n"
+        "cart.py:2 declares Cart.add|def add(self): ...\nshop.py:3 buy|cart.add()\nshop.py:4 ? buy|other.add()\n"
     );
-    assert_eq!(outcome.stderr, "1 use, and 1 unresolved\n");
+    assert_eq!(outcome.stderr, "1 use, 1 unresolved; coverage is complete\n");
     assert_eq!(shop().run(&["refs", "gone"]).code, Some(2));
 }
 
