@@ -115,7 +115,7 @@ fn named(title: &str, files: &[Affected]) -> String {
     let paths = Vec::from_iter(files.iter().take(FILES_NAMED).map(|it| format!("`{}`", it.path)));
     match files.len() {
         0 => String::new(),
-        ..=FILES_NAMED => one_line(&format!("{title}: {}", paths.join(", "))),
+        1..=FILES_NAMED => one_line(&format!("{title}: {}", paths.join(", "))),
         count => one_line(&format!("{title}, the likeliest of {count}: {}", paths.join(", "))),
     }
 }
