@@ -129,6 +129,19 @@ class Trial:
         name = re.sub(r"(_test|Test)?\.", r"x\g<0>", file.name, count=1)
         return "plan_move", {"from": str(file), "to": str(file.with_name(name))}
 
+    def symbol_move(self, number: int) -> Edit:
+        """In turn: a top-level declaration goes to a new file beside its own, or to one that is there."""
+        command = [str(host()), "symbols", "--format", "json", *self.dice.choices(self.files(), k=9)]
+        listing = json.loads(subprocess.check_output(command, cwd=self.folder))["symbols"]
+        top = [it for it in listing if it["id"].endswith(f"#{it['name']}")]
+        symbol = self.dice.choice([it for it in top if it["kind"] != "namespace"])
+        file = Path(symbol["path"])
+        beside = [it for it in map(Path, self.files()) if it.parent == file.parent and it != file]
+        new = file.with_name(f"moved{self.dice.randrange(10**4)}{file.suffix}")
+        to = self.dice.choice(beside) if beside and number % 2 else new
+        place = {"path": symbol["path"], "position": symbol["selectionRange"]["start"]}
+        return "plan_refactor", place | {"action": f"move:{to}"}
+
     def run(self, count: int, draw: Callable[[int], Edit]) -> Counter[str]:
         tally: Counter[str] = Counter()
         while (number := tally["complete"] + tally["incomplete"]) < count:
@@ -155,7 +168,8 @@ class Trial:
 
     def describe(self, concern: Json) -> str:
         line = (concern["range"] or {"start": {"line": 0}})["start"]["line"]
-        lines = (self.folder / concern["path"]).read_text(errors="replace").splitlines()
+        path = self.folder / concern["path"]
+        lines = path.read_text(errors="replace").splitlines() if path.is_file() else []
         text = "".join(lines[line : line + 1]).strip()[:100]
         return f"{concern['path']}:{line + 1}: {concern['message']} | {text}"
 
@@ -202,6 +216,7 @@ def main() -> int:
     parser.add_argument("--check", required=True, help="a shell command that compiles or tests")
     parser.add_argument("--renames", type=int, default=50)
     parser.add_argument("--moves", type=int, default=20)
+    parser.add_argument("--symbol-moves", type=int, default=0)
     parser.add_argument("--batch", type=int, default=1, help="plans between two checks")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--verbose", action="store_true", help="say why a plan is not complete")
@@ -219,6 +234,7 @@ def main() -> int:
             tallies = {
                 "renames": trial.run(options.renames, trial.renames()),
                 "moves": trial.run(options.moves, trial.move),
+                "moves of symbols": trial.run(options.symbol_moves, trial.symbol_move),
             }
     for kind, tally in tallies.items():
         counts = (f"{tally[it]} {it}" for it in ("complete", "broken", "incomplete", "refused"))

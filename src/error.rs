@@ -209,6 +209,7 @@ impl From<SymbolError> for Error {
                 target: subject,
                 choices: choices.iter().map(|symbol| symbol.id.to_string()).collect(),
             },
+            SymbolError::NoEntry => Self::unavailable(error.to_string()),
             SymbolError::Workspace(inner) => inner.into(),
         }
     }

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod api;
 mod broken;
 mod changes;
 mod diff;
@@ -29,7 +30,9 @@ mod leftovers;
 mod markdown;
 mod regressions;
 mod stale;
+mod unused;
 
+pub use api::{ApiChange, ApiDiff, ApiEffect};
 pub use changes::Changes;
 pub use diff::{Diff, EdgeChange, Edit, FileChange, Status, SymbolChange};
 pub use error::ChangeError;

@@ -22,7 +22,9 @@
 //! A planner takes a snapshot, or a symbol graph whose work is then shared.
 
 mod concern;
+mod dead;
 mod error;
+mod extent;
 mod fixes;
 mod heading;
 mod languages;
@@ -31,12 +33,15 @@ mod location;
 mod mentions;
 mod moves;
 mod plan;
+mod relocation;
 mod rename;
 mod replacement;
+mod rewriter;
 mod symbol_edit;
 mod text;
 
 pub use concern::{Category, Concern, ConcernCode};
+pub use dead::plan_deletion;
 pub use error::EditError;
 pub use fixes::{QuickFix, plan_fixes, plan_unsafe_fixes, quick_fixes};
 pub use heading::{Heading, plan_heading_rename};
@@ -48,6 +53,7 @@ pub use plan::{
     Applied, Creation, Deletion, Doubts, Draft, EditPlan, FileEdit, Journal, Move, PlanCache,
     PlanError, Preview, Settlement, TextEdit, Unfinished,
 };
+pub use relocation::{new_file_for, plan_symbol_moves};
 pub use rename::{Include, plan_rename};
 pub use replacement::{Replacement, plan_replacements};
 pub use symbol_edit::{Placement, plan_symbol_edit};

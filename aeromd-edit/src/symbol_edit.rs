@@ -8,11 +8,12 @@ use aeromd_parse::{Dialect, Symbol};
 use aeromd_symbols::{Subject, SymbolGraph};
 use serde::{Deserialize, Serialize};
 
+use crate::extent::{above_comments, with_a_gap, with_its_line};
 use crate::languages::Style;
 use crate::links::is_markdown;
 use crate::plan::Promise;
 use crate::rename::leftovers;
-use crate::text::{Edits, Text, indentation, line_start, next_line};
+use crate::text::{Edits, Text, indentation, line_start};
 use crate::{Concern, ConcernCode, Draft, EditError, Preview};
 
 /// Where new text goes.
@@ -174,51 +175,6 @@ fn extent(text: &Text<'_>, symbol: &Symbol) -> Bytes<usize> {
     let before = text.around(&whole).0;
     let start = if before.trim().is_empty() { whole.start - before.len() } else { whole.start };
     start..start + text.text[start..whole.end].trim_end().len()
-}
-
-/// With the `;` or `,` that ends it, and a comment after that.
-fn with_its_line(text: &Text<'_>, bytes: Bytes<usize>) -> Bytes<usize> {
-    let after = text.text[bytes.end..].split(['\n', '\r']).next().unwrap_or_default();
-    let rest = after.trim_start().trim_start_matches([';', ',']).trim_start();
-    let is_comment = text.passage(bytes.end + after.len() - rest.len()).0 == Passage::Comment;
-    bytes.start..bytes.end + after.len() - if is_comment { 0 } else { rest.len() }
-}
-
-/// Whole lines go with the blank lines on one side of them.
-fn with_a_gap(text: &str, bytes: Bytes<usize>) -> Bytes<usize> {
-    let end = next_line(text, bytes.end);
-    if bytes.start != line_start(text, bytes.start) || !text[bytes.end..end].trim().is_empty() {
-        return bytes;
-    }
-    let above = text[..bytes.start].trim_end();
-    let first_blank = if above.is_empty() { 0 } else { next_line(text, above.len()) };
-    let below = text[end..].trim_start();
-    let next =
-        if below.is_empty() { text.len() } else { line_start(text, text.len() - below.len()) };
-    let is_last = below.is_empty()
-        || indentation(&text[next..]).len() < indentation(&text[bytes.start..]).len();
-    if is_last || (first_blank < bytes.start && next == end) {
-        first_blank..end
-    } else {
-        bytes.start..next
-    }
-}
-
-/// The start of the comments that stand right above a line. Those that open a Python file are
-/// about the file.
-fn above_comments(text: &Text<'_>, start: usize) -> usize {
-    let mut top = start;
-    for line in text.text[..start].split_inclusive('\n').rev() {
-        let first = top - line.trim_start().len();
-        let is_about_the_file =
-            ["#!", "//!", "\"", "'"].iter().any(|it| line.trim_start().starts_with(it));
-        if line.trim().is_empty() || is_about_the_file || text.passage(first).0 != Passage::Comment
-        {
-            break;
-        }
-        top -= line.len();
-    }
-    if top == 0 && text.text.starts_with('#') { start } else { top }
 }
 
 /// The code with `indent` in place of its first line's. Lines inside a string keep their value.

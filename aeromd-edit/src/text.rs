@@ -53,6 +53,11 @@ impl Edits {
         earlier.is_some_and(|(&(_, end), _)| bytes.start < end)
     }
 
+    /// Takes out the edits of a file that does not exist yet, and gives what they make of its text.
+    pub(crate) fn take(&mut self, file: &WorkspacePath, text: &str) -> String {
+        edited(text, &self.0.remove(file).unwrap_or_default())
+    }
+
     /// The edited texts, to lay over a snapshot.
     pub(crate) fn changes(&self, snapshot: &Snapshot) -> Result<Vec<Change>, Error> {
         let change = |(file, edits): (&WorkspacePath, &FileEdits)| {

@@ -26,6 +26,7 @@ mod export;
 mod index;
 mod name;
 mod occurrences;
+mod package;
 mod past;
 mod query;
 mod resolve;
@@ -45,8 +46,10 @@ pub use export::{Mermaid, MermaidStyle};
 pub use index::caseless;
 pub use name::UnknownName;
 pub use occurrences::{
-    Doubt, FileOccurrences, Loader, Occurrence, PackageGraph, Text, Verdict, is_record,
+    Doubt, FileOccurrences, Loader, Occurrence, PackageGraph, Text, Verdict, is_configuration,
+    is_record,
 };
+pub use package::{Audience, Dependency, Package};
 pub use past::Past;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;

@@ -193,4 +193,10 @@ impl Refactor {
     pub fn new(id: String, title: String) -> Self {
         Self { id, title, kind: None, limitation: None }
     }
+
+    /// The same with a kind, such as `refactor.move`.
+    #[must_use]
+    pub fn of_kind(self, kind: &str) -> Self {
+        Self { kind: Some(kind.into()), ..self }
+    }
 }

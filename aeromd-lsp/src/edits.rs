@@ -10,8 +10,9 @@ use crate::requests::{Answer, Call};
 use crate::wire::{Fault, Renames, notification};
 
 impl Call<'_> {
-    pub(super) fn quick_fixes(&mut self, path: &WorkspacePath, lines: Range) -> Answer {
-        let mut actions = Vec::new();
+    pub(super) fn actions(&mut self, path: &WorkspacePath, lines: Range) -> Answer {
+        let at = self.columns.place(path, lines.start)?;
+        let mut actions = Vec::from_iter(self.move_action(&at)?);
         for fix in self.snapshot.quick_fixes(path, lines)? {
             let edit = match self.edit(&fix.preview.plan, 0) {
                 Err(Fault::FileOperation) => continue,
@@ -26,6 +27,21 @@ impl Call<'_> {
             }));
         }
         Ok(actions.into())
+    }
+
+    /// An editor has no place for the doubts of an action, so only a complete move is offered.
+    fn move_action(&mut self, at: &Place) -> Result<Option<Value>, Fault> {
+        let Some(offer) =
+            self.snapshot.move_to_offer(at).filter(|_| self.client.takes_file_operations)
+        else {
+            return Ok(None);
+        };
+        let preview = match self.snapshot.plan(Edit::refactor(at.clone(), at.position, &offer.id)) {
+            Err(Error::Edit(_)) => return Ok(None),
+            preview => preview?,
+        };
+        let edit = preview.is_complete().then(|| self.edit(&preview.plan, 0)).transpose()?;
+        Ok(edit.map(|edit| json!({"title": offer.title, "kind": offer.kind, "edit": edit})))
     }
 
     pub(super) fn prepare_rename(&mut self, at: &Place) -> Answer {

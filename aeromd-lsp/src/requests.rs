@@ -46,7 +46,7 @@ impl Session {
             "textDocument/completion" => |call, at, _| call.completion(at),
             "textDocument/documentLink" => |call, at, _| call.links(&at.path),
             "textDocument/documentSymbol" => |call, at, _| call.outline(&at.path),
-            "textDocument/codeAction" => |call, at, asked| call.quick_fixes(&at.path, asked.range),
+            "textDocument/codeAction" => |call, at, asked| call.actions(&at.path, asked.range),
             "textDocument/prepareRename" => |call, at, _| call.prepare_rename(at),
             "textDocument/rename" => |call, at, asked| {
                 call.rename(at, &asked.new_name).map_err(|it| Fault::Refusal(it.into()))

@@ -73,7 +73,7 @@ impl Session {
                 "referencesProvider": true,
                 "hoverProvider": true,
                 "completionProvider": {"triggerCharacters": ["[", "(", "#", "/", "`"]},
-                "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+                "codeActionProvider": {"codeActionKinds": ["quickfix", "refactor.move"]},
                 "callHierarchyProvider": true,
                 "documentLinkProvider": {},
                 "documentSymbolProvider": true,

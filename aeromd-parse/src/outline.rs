@@ -103,6 +103,29 @@ pub enum SymbolKind {
     Variant,
 }
 
+impl SymbolKind {
+    /// The name that JSON uses.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Heading => "heading",
+            Self::Class => "class",
+            Self::Function => "function",
+            Self::Method => "method",
+            Self::Property => "property",
+            Self::Variable => "variable",
+            Self::Interface => "interface",
+            Self::Type => "type",
+            Self::Enum => "enum",
+            Self::Namespace => "namespace",
+            Self::Struct => "struct",
+            Self::Trait => "trait",
+            Self::Impl => "impl",
+            Self::Macro => "macro",
+            Self::Variant => "variant",
+        }
+    }
+}
+
 /// Why a text has no outline. The caller knows the path, so messages leave it out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -17,6 +17,11 @@ pub enum SymbolError {
         /// The symbols that fit, by path.
         choices: Vec<Symbol>,
     },
+    /// Dead code was sought, and nothing says where any code starts.
+    #[error(
+        "no program, library or framework was found to start from; name the files at which the code starts, as `entries = [\"src/main.*\"]` in `aeromd.toml`"
+    )]
+    NoEntry,
     /// A file could not be found or read, or the call was interrupted.
     #[error(transparent)]
     Workspace(#[from] aeromd_graph::Error),

@@ -19,9 +19,11 @@
 //! ```
 
 mod answer;
+pub mod api;
 mod bound;
 #[doc(hidden)]
 pub mod comparison;
+pub mod dead;
 #[doc(hidden)]
 pub mod edits;
 mod error;
@@ -32,6 +34,7 @@ mod missing;
 mod pages;
 mod query;
 mod scip;
+mod source;
 mod text;
 mod world;
 

@@ -1,6 +1,7 @@
 //! What has changed, and what that reaches.
 
-use aeromd_changes::{ChangeImpact, Changes, Diff, ImpactOptions, StaleSection};
+use aeromd_changes::{ApiDiff, ChangeImpact, Changes, Diff, ImpactOptions, StaleSection};
+use aeromd_symbols::dead::DeadCode;
 
 use crate::target::Preference;
 use crate::{CheckOptions, CheckReport, Error, Found, Item, Past, Scope, Snapshot, Target};
@@ -93,6 +94,22 @@ impl Comparison {
     /// The files, the symbols and the edges that differ.
     pub fn diff(&self) -> Diff {
         self.changes.diff()
+    }
+
+    /// The public names and signatures that differ, by package.
+    ///
+    /// # Errors
+    /// If a snapshot is stale, or the task is stopped.
+    pub fn api(&self) -> Result<ApiDiff, Error> {
+        Ok(self.changes.api(self.head.task())?)
+    }
+
+    /// The dead code that is new.
+    ///
+    /// # Errors
+    /// If the workspace has no entry, a snapshot is stale, or the task is stopped.
+    pub fn dead_code(&self) -> Result<DeadCode, Error> {
+        Ok(self.changes.dead_code(self.head.task())?)
     }
 
     /// The problems that are new, with the uses of a name that is gone and the calls that no longer fit.

@@ -3,6 +3,7 @@
 mod check;
 #[cfg(feature = "codemap")]
 mod codemaps;
+mod dead;
 mod files;
 #[cfg(feature = "github")]
 mod github;
@@ -18,6 +19,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use aeromd_symbols::SymbolGraph;
+use aeromd_symbols::dead::Liveness;
 #[cfg(feature = "github")]
 pub use github::{CaptureFailure, Fetch};
 pub use history::Comparison;
@@ -36,6 +38,7 @@ use crate::{Change, Error, Freshness, Git, Task};
 pub struct Snapshot {
     files: aeromd_graph::Snapshot,
     symbols: Arc<OnceLock<SymbolGraph>>,
+    liveness: Arc<OnceLock<Liveness>>,
     task: Task,
     pub(crate) services: Arc<Services>,
     pub(crate) freshness: Freshness,
@@ -43,15 +46,17 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn new(files: aeromd_graph::Snapshot, services: Services) -> Self {
-        let (symbols, task, freshness) = Default::default();
-        Self { files, symbols, task, services: services.into(), freshness }
+        let (symbols, liveness, task, freshness) = Default::default();
+        Self { files, symbols, liveness, task, services: services.into(), freshness }
     }
 
     /// Another state of the same workspace.
     pub(crate) fn showing(&self, files: aeromd_graph::Snapshot) -> Self {
         match files.is(&self.files) {
             true => self.clone(),
-            false => Self { files, symbols: Arc::default(), ..self.clone() },
+            false => {
+                Self { files, symbols: Arc::default(), liveness: Arc::default(), ..self.clone() }
+            }
         }
     }
 

@@ -4,12 +4,16 @@ use aeromd_edit::{
     self as edit, EditError, EditPlan, Heading, Include, Placement, PlanError, Preview, QuickFix,
     Replacement, Settlement, Unfinished,
 };
-use aeromd_ide::{IdeError, Place};
+use aeromd_ide::{IdeError, Place, Refactor};
 use aeromd_symbols::Subject;
+use aeromd_symbols::dead::DeadItem;
 
 use crate::{
     Error, Item, LanguageInfo, Position, Problem, Range, Scope, Snapshot, Target, WorkspacePath,
 };
+
+/// How the id of a refactor starts that moves a declaration. The path of its new file follows.
+const MOVE_TO: &str = "move:";
 
 /// A change to [plan](Snapshot::plan).
 #[derive(Clone, Debug)]
@@ -22,6 +26,8 @@ enum Kind {
     Moves(Vec<(String, String)>),
     RedirectedMoves(Vec<(String, String)>),
     MadeMoves(Vec<(String, String)>),
+    SymbolMoves(Vec<Target>, String),
+    DeadCode(Vec<DeadItem>),
     Replacements(Vec<Replacement>),
     Declaration(Target, Placement, String),
     Fixes { problems: Vec<Problem>, scope: Scope, is_unsafe: bool },
@@ -57,6 +63,19 @@ impl Edit {
         Self(Kind::MadeMoves(owned(moves)))
     }
 
+    /// Declarations at the top of one file, to move to another, which can be new.
+    pub fn symbol_moves(
+        symbols: impl IntoIterator<Item: Into<Target>>,
+        to: impl AsRef<str>,
+    ) -> Self {
+        Self(Kind::SymbolMoves(symbols.into_iter().map(Into::into).collect(), to.as_ref().into()))
+    }
+
+    /// The deletion of those items of [dead code](Snapshot::dead_code) that are certain.
+    pub fn dead_code(items: Vec<DeadItem>) -> Self {
+        Self(Kind::DeadCode(items))
+    }
+
     /// Exact texts to replace, in any files.
     pub fn replacements(replacements: impl IntoIterator<Item = Replacement>) -> Self {
         Self(Kind::Replacements(replacements.into_iter().collect()))
@@ -77,7 +96,7 @@ impl Edit {
         Self(Kind::Fixes { problems, scope, is_unsafe: true })
     }
 
-    /// One of the [refactors](Snapshot::refactors) that a provider offers, by its id.
+    /// One of the [refactors](Snapshot::refactors) on offer, by its id.
     pub fn refactor(at: Place, end: Position, id: &str) -> Self {
         Self(Kind::Refactor(at, end, id.into()))
     }
@@ -106,6 +125,16 @@ impl Snapshot {
                 self.hinted(edit::plan_redirected_moves(self, &moves, task))
             }
             Kind::MadeMoves(moves) => self.hinted(edit::plan_made_moves(self, &moves, task)),
+            Kind::SymbolMoves(targets, to) => {
+                let id = |target: &Target| match self.find(target)? {
+                    Item::Symbol(parts) => Ok(parts.first().id.clone()),
+                    _ => Err(target.is_not("a symbol")),
+                };
+                let ids = targets.iter().map(id).collect::<Result<Vec<_>, _>>()?;
+                let subjects = Vec::from_iter(ids.iter().map(Subject::from));
+                Ok(edit::plan_symbol_moves(self.symbol_graph(), &subjects, to, task)?)
+            }
+            Kind::DeadCode(items) => Ok(edit::plan_deletion(self.liveness()?, &items, task)?),
             Kind::Replacements(all) => self.hinted(edit::plan_replacements(self, &all, task)),
             Kind::Declaration(target, placement, text) => {
                 let at = self.declaration_place(&target)?;
@@ -116,6 +145,9 @@ impl Snapshot {
                 let fixes = plan(self, &problems, &scope, self.services.git.as_deref(), task)?;
                 Ok(fixes.ok_or(PlanError::Empty)?)
             }
+            Kind::Refactor(at, _, id) if id.starts_with(MOVE_TO) => {
+                self.plan(Edit::symbol_moves([&at], &id[MOVE_TO.len()..]))
+            }
             Kind::Refactor(at, end, id) => {
                 self.check_selection(&at, end)?;
                 let draft =
@@ -123,6 +155,21 @@ impl Snapshot {
                 Ok(draft.preview(self, &id, task)?)
             }
         }
+    }
+
+    /// The move of the declaration that is named at a place to a new file of its name, if it is at the top of its own.
+    pub fn move_to_offer(&self, at: &Place) -> Option<Refactor> {
+        let (parsed, _) = self.symbol_graph().declarations(&at.path, self.task())?;
+        let top = parsed.symbols.iter().map(|&it| &parsed[it]).filter(|it| it.parent.is_none());
+        let name = &parsed[top.into_iter().find(|it| it.name_range.touches(at.position))?.name];
+        let to = edit::new_file_for(self, &at.path, name)?;
+        Some(
+            Refactor::new(
+                format!("{MOVE_TO}{to}"),
+                format!("Move `{name}` to a new file, `{}`", to.name()),
+            )
+            .of_kind("refactor.move"),
+        )
     }
 
     /// The repairs to offer for the problems on some lines of a file.

@@ -70,7 +70,17 @@ impl Snapshot {
     /// If the file has no provider, or that fails.
     pub fn refactors(&self, at: &Place, end: Position) -> Result<Vec<Refactor>, Error> {
         self.check_selection(at, end)?;
-        self.in_time(&at.path, |provider| provider.refactors(at, end, self.task()))
+        let own = self.move_to_offer(at);
+        if own.is_some() && self.provider(&at.path).is_err() {
+            return Ok(Vec::from_iter(own));
+        }
+        let provided = self.in_time(&at.path, |provider| provider.refactors(at, end, self.task()));
+        match provided {
+            Err(Error::Cursor(IdeError::NotOffered { .. })) if own.is_some() => {
+                Ok(Vec::from_iter(own))
+            }
+            provided => Ok(provided?.into_iter().chain(own).collect()),
+        }
     }
 
     pub(super) fn check_selection(&self, at: &Place, end: Position) -> Result<(), Error> {

@@ -15,6 +15,7 @@ use std::fmt;
 use aeromd_core::{Coverage, Git, SkipReason, Skipped, Task, WorkspacePath};
 use aeromd_graph::{CheckOptions, Doubt, Problem, Role, Severity, Verdict};
 use aeromd_symbols::SymbolId;
+use aeromd_symbols::dead::DeadItem;
 use reach::Reach;
 pub use reason::Reason;
 use serde::Serialize;
@@ -57,6 +58,8 @@ pub struct ChangeImpact {
     pub changed: Vec<Changed>,
     /// The errors and warnings that are [new](Changes::check).
     pub broken: Vec<Problem>,
+    /// What is certainly dead, now that the change has taken its last use away.
+    pub unused: Vec<DeadItem>,
     /// The other code that depends on it: what uses its symbols, and then what imports its files.
     pub code: Vec<Affected>,
     /// Every file of tests that it can reach, likeliest first. Those that the graph can neither
@@ -158,6 +161,7 @@ impl Changes {
             .partition(|it| Role::of(&it.path) == Role::Document);
         let changed =
             subject.files.into_iter().map(|(path, symbols)| Changed { path, symbols }).collect();
-        Ok(ChangeImpact { changed, broken, code, tests, documents, packages, coverage })
+        let unused = self.left_unused(task)?;
+        Ok(ChangeImpact { changed, broken, unused, code, tests, documents, packages, coverage })
     }
 }

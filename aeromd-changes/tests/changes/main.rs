@@ -2,6 +2,7 @@
 //! through the command line.
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
+mod api;
 mod broken;
 mod diff;
 mod impact;

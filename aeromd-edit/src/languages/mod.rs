@@ -4,17 +4,20 @@ mod go;
 mod java;
 mod javascript;
 mod python;
+mod relocating;
 mod rust;
 
 use std::ops::Range as Bytes;
 
 use aeromd_core::{Language, LanguageInfo, WorkspacePath};
 use aeromd_graph::{Destination, Evidence, Snapshot};
-use aeromd_parse::{Facts, Reference};
+use aeromd_parse::{Facts, Import, Reference};
 use aeromd_symbols::edits::{Access, Declared};
+pub(crate) use relocating::{Relocating, Wanted};
 
 use crate::EditError;
 use crate::moves::{Edit, Mover, Repairs, Source};
+use crate::rewriter::Rewriter;
 use crate::text::Text;
 
 /// In the order in which they repair a move.
@@ -114,6 +117,27 @@ pub(crate) trait Refactoring: Sync {
         None
     }
 
+    /// How it moves declarations between files, if it can.
+    fn relocating(&self) -> Option<&'static dyn Relocating> {
+        None
+    }
+
+    /// Fills in what the text of an import does not say.
+    fn complete_import(&self, _: &Snapshot, _file: &WorkspacePath, _: &mut Import) {}
+
+    /// Whether a file may need an import that it no longer names.
+    fn is_needed_unnamed(&self, rewriter: &Rewriter, import: &Import) -> bool;
+
+    /// The lines that make these imports, in the manner of a text.
+    fn statements(&self, _: &[Import], _sample: &str) -> String {
+        String::new()
+    }
+
+    /// The length of the lines that must stay above every import.
+    fn header_length(&self, _text: &str) -> usize {
+        0
+    }
+
     /// How it is written.
     fn style(&self) -> Style {
         Style::default()
@@ -135,6 +159,8 @@ pub(crate) struct Style {
     pub(crate) doc_starts_with_name: bool,
     /// The words before a name in a pattern that go with the variable, and not with the key.
     pub(crate) binding_marks: &'static [&'static str],
+    /// Whether an import names a whole package, and is an error if it is not used.
+    pub(crate) imports_packages: bool,
 }
 
 impl Default for Style {
@@ -145,6 +171,7 @@ impl Default for Style {
             empty_block: None,
             doc_starts_with_name: false,
             binding_marks: &[],
+            imports_packages: false,
         }
     }
 }

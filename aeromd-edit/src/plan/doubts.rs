@@ -67,7 +67,7 @@ impl Preview {
     }
 
     /// Orders the concerns, and gives each its line.
-    pub(super) fn describe_concerns(&mut self, snapshot: &Snapshot) {
+    pub(crate) fn describe_concerns(&mut self, snapshot: &Snapshot) {
         self.concerns = Concern::one_for_each_place(std::mem::take(&mut self.concerns));
         self.unconfirmed = unconfirmed(&self.concerns);
         for in_file in self.concerns.chunk_by_mut(|a, b| a.path == b.path) {

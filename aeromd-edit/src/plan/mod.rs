@@ -23,7 +23,7 @@ pub use doubts::Doubts;
 pub use draft::Draft;
 pub use error::PlanError;
 pub use journal::{Journal, Settlement, Unfinished};
-pub(crate) use proof::Promise;
+pub(crate) use proof::{Promise, is_forbidden};
 use serde::{Deserialize, Serialize};
 
 use crate::{Concern, Location, Mention};

@@ -2,6 +2,8 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod apply;
+mod dead;
+mod declarations;
 mod doubts;
 mod fixes;
 mod harm;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
+use super::{Problem, ProblemCode};
 
 const HEADER: &str = "aeromd-baseline";
 const VERSION: u32 = 1;
@@ -55,6 +55,10 @@ impl Known {
     fn of(problem: &Problem) -> Self {
         Self(problem.path.to_string(), problem.code.to_string(), problem.target.clone())
     }
+
+    fn is_dead_code(&self) -> bool {
+        self.1 == ProblemCode::Dead.as_str()
+    }
 }
 
 impl Baseline {
@@ -63,21 +67,31 @@ impl Baseline {
         text.trim_start().starts_with(HEADER)
     }
 
-    /// Lists `problems` in place of what it had for the files that were checked.
+    /// Lists the `problems` of a check in place of what it had for the files that were checked.
     pub fn update(&mut self, problems: &[Problem], was_checked: impl Fn(&str) -> bool) {
-        self.0.retain(|known, _| !was_checked(&known.0));
+        self.replace(problems, |known| !known.is_dead_code() && was_checked(&known.0));
+    }
+
+    /// The same for dead code, which shares the file.
+    pub fn update_dead_code(&mut self, problems: &[Problem], was_searched: impl Fn(&str) -> bool) {
+        self.replace(problems, |known| known.is_dead_code() && was_searched(&known.0));
+    }
+
+    fn replace(&mut self, problems: &[Problem], is_replaced: impl Fn(&Known) -> bool) {
+        self.0.retain(|known, _| !is_replaced(known));
         problems.iter().for_each(|problem| self.add(Known::of(problem)));
     }
 
     /// Strikes out one entry for a problem, and says whether there was one.
-    pub(super) fn take(&mut self, problem: &Problem) -> bool {
+    pub fn take(&mut self, problem: &Problem) -> bool {
         let count = self.0.get_mut(&Known::of(problem)).filter(|count| **count > 0);
         count.map(|count| *count -= 1).is_some()
     }
 
     /// How many entries are left for the files that `is_counted`.
     pub(super) fn count(&self, is_counted: impl Fn(&str) -> bool) -> usize {
-        self.0.iter().filter(|(known, _)| is_counted(&known.0)).map(|(_, count)| count).sum()
+        let left = self.0.iter().filter(|(known, _)| !known.is_dead_code() && is_counted(&known.0));
+        left.map(|(_, count)| count).sum()
     }
 
     fn add(&mut self, known: Known) {

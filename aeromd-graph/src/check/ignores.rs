@@ -11,6 +11,7 @@ use crate::Snapshot;
 /// The codes that not every check looks for, so that a comment on one may be needed by another.
 const OPTIONAL: &[ProblemCode] = &[
     ProblemCode::Arguments,
+    ProblemCode::Dead,
     ProblemCode::Leftover,
     ProblemCode::Orphan,
     ProblemCode::RemovedName,

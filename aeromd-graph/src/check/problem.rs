@@ -136,6 +136,9 @@ pub enum ProblemCode {
     OwnAddress,
     /// Many links hold only after one rewrite that is not declared. A warning by default.
     Rewrite,
+    /// Nothing uses a declaration, a file or a dependency. Only a search for dead code reports it,
+    /// as an error by default.
+    Dead,
 }
 
 impl ProblemCode {
@@ -161,6 +164,7 @@ impl ProblemCode {
         Self::Leftover,
         Self::OwnAddress,
         Self::Rewrite,
+        Self::Dead,
     ];
 
     /// The name that JSON uses.
@@ -186,6 +190,7 @@ impl ProblemCode {
             Self::Leftover => "leftover",
             Self::OwnAddress => "own-address",
             Self::Rewrite => "rewrite",
+            Self::Dead => "dead",
         }
     }
 
@@ -198,6 +203,7 @@ impl ProblemCode {
             | Self::IncludeLoop
             | Self::Layer
             | Self::Arguments
+            | Self::Dead
             | Self::RemovedName
             | Self::MissingName => Severity::Error,
             Self::Inexact

@@ -404,7 +404,7 @@ fn has_folders(path: &WorkspacePath, written: &str) -> bool {
 }
 
 /// Whether a file of code configures a tool, as `vite.config.ts` does.
-fn is_configuration(path: &WorkspacePath) -> bool {
+pub fn is_configuration(path: &WorkspacePath) -> bool {
     path.name().contains("config.")
         || path.name().starts_with("conf.")
         || path.ancestors().any(|it| it.name().starts_with('.'))

@@ -12,7 +12,7 @@ mod text;
 use std::fmt;
 
 use aeromd_core::{Found, LanguageInfo, Range, SkipReason, Task, UnreadFormat, WorkspacePath};
-pub use files::FileOccurrences;
+pub use files::{FileOccurrences, is_configuration};
 pub use packages::PackageGraph;
 pub use placed::Loader;
 pub use prose::is_record;

@@ -45,6 +45,13 @@ impl Snapshot {
             .map(|it| it.name)
     }
 
+    /// The framework that calls whatever has this decorator or annotation, if there is one around a file.
+    pub fn registrar_of(&self, file: &WorkspacePath, attribute: &str) -> Option<&'static str> {
+        let mut conventions = self.conventions_of(file).into_iter().map(|it| it.convention());
+        let registers = |patterns: &str| patterns.split_whitespace().any(|it| fits(it, attribute));
+        conventions.find(|it| registers(it.registers)).map(|it| it.name)
+    }
+
     /// The paths of the files that would belong to this one, such as its mock and its snapshots.
     pub fn companions_of(&self, file: &WorkspacePath) -> Vec<WorkspacePath> {
         let conventions = self.conventions_of(file);

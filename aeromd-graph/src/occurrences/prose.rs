@@ -89,6 +89,12 @@ impl Text<'_> {
         }
     }
 
+    /// Whether some bytes of a file of code are in a fenced example of a comment, which tests can run.
+    pub fn is_in_code_example(&self, bytes: &Bytes<usize>) -> bool {
+        self.kind() == Some(FileKind::Code)
+            && self.text[..bytes.start].matches("```").count() % 2 == 1
+    }
+
     /// Why a place that is no prose and no known use is in doubt.
     pub fn doubt_at(&self, offset: usize) -> Doubt {
         match (self.kind(), UnreadFormat::of(self.path.name())) {

@@ -78,9 +78,35 @@ pub(crate) trait Resolver: Sync {
     fn interface<'f>(&self, _facts: &'f Facts) -> Vec<&'f str> {
         Vec::new()
     }
+
+    /// The names of the files that can make their folder a package.
+    fn manifest_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The package in a folder, if it has one.
+    fn package(&self, _probe: &mut Probe<'_>, _folder: &WorkspacePath) -> Option<crate::Package> {
+        None
+    }
+
+    /// The start of an import that names a dependency, unless the language itself supplies it.
+    fn outside_package<'r>(&self, _import: &'r Reference) -> Option<&'r str> {
+        None
+    }
 }
 
-static RESOLVERS: &[&dyn Resolver] = &[
+/// The nearest file with one of these names, in a folder or above it.
+fn nearest_file(
+    probe: &mut Probe<'_>,
+    folder: &WorkspacePath,
+    names: &str,
+) -> Option<WorkspacePath> {
+    folder.ancestors().find_map(|above| {
+        above.join(names.split_whitespace().find(|name| probe.holds(&above, name))?)
+    })
+}
+
+pub(crate) static RESOLVERS: &[&dyn Resolver] = &[
     &python::Python,
     &javascript::JavaScript,
     &markdown::Markdown,

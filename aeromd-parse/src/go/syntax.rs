@@ -33,6 +33,24 @@ impl Syntax for Go {
         symbols::lower(root, out);
     }
 
+    /// Only the imported package knows its name, so an import with no alias has no local one.
+    fn imports(
+        &self,
+        node: crate::symbols::Node<'_>,
+        top: &[aeromd_core::Span],
+    ) -> Vec<crate::Import> {
+        let list = node.child("import_spec_list").unwrap_or(node);
+        let import = |entry: crate::symbols::Node<'_>| crate::Import {
+            module: entry.field("path").map_or("", |it| it.text().trim_matches(['"', '`'])).into(),
+            local: entry.field("name").map_or("", |it| it.text()).into(),
+            ..crate::Import::within(node, entry, top)
+        };
+        list.children()
+            .filter(|it| node.kind() == "import_declaration" && it.kind() == "import_spec")
+            .map(import)
+            .collect()
+    }
+
     fn comments(&self) -> Comments {
         Comments::AS_IN_C
     }

@@ -37,6 +37,27 @@ impl Syntax for Java {
         symbols::lower(root, out);
     }
 
+    fn imports(
+        &self,
+        node: crate::symbols::Node<'_>,
+        top: &[aeromd_core::Span],
+    ) -> Vec<crate::Import> {
+        let Some(path) = node.first().filter(|_| node.kind() == "import_declaration") else {
+            return Vec::new();
+        };
+        let (module, name) = match node.has("asterisk") {
+            true => (path.text(), "*"),
+            false => path.text().rsplit_once('.').unwrap_or(("", path.text())),
+        };
+        let (module, local) = (module.into(), name.replace('*', ""));
+        vec![crate::Import {
+            module,
+            name: name.into(),
+            local,
+            ..crate::Import::within(node, path, top)
+        }]
+    }
+
     fn comments(&self) -> Comments {
         Comments::AS_IN_C
     }

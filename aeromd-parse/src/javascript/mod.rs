@@ -9,6 +9,7 @@ mod jsdoc;
 mod jsx;
 mod repairs;
 mod skip;
+mod statements;
 mod symbols;
 mod syntax;
 mod tokens;

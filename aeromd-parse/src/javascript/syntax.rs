@@ -36,6 +36,14 @@ impl Syntax for JavaScript {
         symbols::lower(root, dialect, out);
     }
 
+    fn imports(
+        &self,
+        node: crate::symbols::Node<'_>,
+        top: &[aeromd_core::Span],
+    ) -> Vec<crate::Import> {
+        super::statements::imports(node, top)
+    }
+
     fn comments(&self) -> Comments {
         Comments::AS_IN_C
     }

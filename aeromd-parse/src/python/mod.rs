@@ -5,6 +5,7 @@ mod blocks;
 mod complexity;
 mod editing;
 mod imports;
+mod statements;
 mod strings;
 mod symbols;
 mod syntax;

@@ -26,6 +26,14 @@ impl Syntax for Python {
         symbols::lower(root, out);
     }
 
+    fn imports(
+        &self,
+        node: crate::symbols::Node<'_>,
+        top: &[aeromd_core::Span],
+    ) -> Vec<crate::Import> {
+        super::statements::imports(node, top)
+    }
+
     fn comments(&self) -> Comments {
         Comments { blocks: &[("\"\"\"", "\"\"\""), ("'''", "'''")], line: Some("#") }
     }

@@ -3,6 +3,7 @@
 
 mod complexity;
 mod paths;
+mod statements;
 mod symbols;
 mod syntax;
 mod tokens;

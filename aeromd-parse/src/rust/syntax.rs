@@ -24,6 +24,14 @@ impl Syntax for Rust {
         symbols::lower(root, out);
     }
 
+    fn imports(
+        &self,
+        node: crate::symbols::Node<'_>,
+        top: &[aeromd_core::Span],
+    ) -> Vec<crate::Import> {
+        super::statements::imports(node, top)
+    }
+
     fn comments(&self) -> Comments {
         Comments::AS_IN_C
     }

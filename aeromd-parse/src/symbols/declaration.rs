@@ -48,7 +48,7 @@ pub struct Declaration {
 }
 
 /// What a [`Declaration`] is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     /// A variable or a constant.
     #[default]

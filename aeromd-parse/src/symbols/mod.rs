@@ -23,7 +23,7 @@ pub use declaration::{Declaration, Flag, Kind, Space};
 pub use expression::{Expr, Use, UseKind};
 pub use leaves::{Leaf, leaves};
 pub(crate) use narrowing::Tests;
-pub(crate) use node::{Fragment, Node};
+pub(crate) use node::{Fragment, Node, Nodes};
 pub use page::{Form, PageName, page_names};
 pub use passages::{Passage, Passages};
 use rustc_hash::FxHashMap;
@@ -166,7 +166,7 @@ impl FileSymbols {
             error = error.or(tree::first_error(&tree).map(|span| region.in_file(span)));
             is_whole = region.dialect == dialect;
             let place = |span| region.in_file(span);
-            let nodes = node::Nodes::new(&tree, &region.text, &place);
+            let nodes = Nodes::new(&tree, &region.text, &place);
             region.dialect.syntax().lower(nodes.root(), region.dialect, &mut builder);
         }
         dialect.syntax().lower_markup(text, dialect, &mut builder);

@@ -31,7 +31,7 @@ pub(crate) struct Node<'t> {
 }
 
 impl<'t> Nodes<'t> {
-    pub(super) fn new(tree: &'t Tree, text: &'t str, place: &'t dyn Fn(Span) -> Span) -> Self {
+    pub(crate) fn new(tree: &'t Tree, text: &'t str, place: &'t dyn Fn(Span) -> Span) -> Self {
         let mut entries: Vec<Entry<'t>> = Vec::with_capacity(tree.root_node().descendant_count());
         let (mut kinds, mut fields) = (Vec::new(), Vec::new());
         let (mut cursor, mut open, mut previous) = (tree.walk(), Vec::new(), None);
@@ -62,7 +62,7 @@ impl<'t> Nodes<'t> {
         }
     }
 
-    pub(super) fn root(&'t self) -> Node<'t> {
+    pub(crate) fn root(&'t self) -> Node<'t> {
         Node { nodes: self, index: 0 }
     }
 }

@@ -54,6 +54,11 @@ pub(crate) trait Syntax: Sync {
     /// Writes the uses in what surrounds the regions, once those have been lowered.
     fn lower_markup(&self, _text: &str, _dialect: Dialect, _out: &mut Builder<'_>) {}
 
+    /// The names that a node imports, if it is such a statement. `top` are the statements of its file.
+    fn imports(&self, _node: symbols::Node<'_>, _top: &[Span]) -> Vec<crate::Import> {
+        Vec::new()
+    }
+
     /// Whether an outline lists a declaration.
     fn is_in_outline(&self, file: &symbols::FileSymbols, id: symbols::DeclId) -> bool {
         file[id].ordinal.is_some() || file[id].is(symbols::Flag::Callable)

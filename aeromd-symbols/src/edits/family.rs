@@ -43,7 +43,7 @@ pub(crate) struct Search<'a> {
     /// By file and position.
     pub(crate) bound: Vec<BoundToken>,
     /// The types that have one of the members, as their own or from a base.
-    pub(super) types: BTreeSet<Decl>,
+    pub(crate) types: BTreeSet<Decl>,
     pub(super) forwarded: OnceLock<bool>,
 }
 
@@ -116,17 +116,7 @@ impl World {
         first: Decl,
         task: &'a Task,
     ) -> Result<Search<'a>, Interrupted> {
-        let symbols = self.symbols(first.file, task);
-        let mut search = Search {
-            world: self,
-            task,
-            name: &symbols[symbols[first.id].name],
-            rules: self.rules(first.file),
-            members: BTreeSet::from([first]),
-            bound: Vec::new(),
-            types: BTreeSet::new(),
-            forwarded: OnceLock::new(),
-        };
+        let mut search = Search::new(self, first, task);
         search.gather(&[first.file])?;
         if !search.is_local() {
             let mut files = self.holders(search.name, task);
@@ -149,6 +139,21 @@ impl World {
 }
 
 impl<'a> Search<'a> {
+    /// A search that has gathered nothing yet.
+    pub(crate) fn new(world: &'a World, first: Decl, task: &'a Task) -> Self {
+        let symbols = world.symbols(first.file, task);
+        Self {
+            world,
+            task,
+            name: &symbols[symbols[first.id].name],
+            rules: world.rules(first.file),
+            members: BTreeSet::from([first]),
+            bound: Vec::new(),
+            types: BTreeSet::new(),
+            forwarded: OnceLock::new(),
+        }
+    }
+
     pub(crate) fn declaration(&self, decl: Decl) -> &'a Declaration {
         &self.world.symbols(decl.file, self.task)[decl.id]
     }
@@ -263,7 +268,7 @@ impl<'a> Search<'a> {
         Ok(ties.into_iter().filter(|it| it.len() > 1).collect())
     }
 
-    pub(super) fn is_stub(&self, decl: Decl) -> bool {
+    pub(crate) fn is_stub(&self, decl: Decl) -> bool {
         let dialect = Dialect::of(self.world.file(decl.file).path.name());
         dialect.is_some_and(Dialect::only_declares)
     }
@@ -379,7 +384,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn declared(&self, decl: Decl) -> Declared {
+    pub(crate) fn declared(&self, decl: Decl) -> Declared {
         let (symbols, own) = (self.world.symbols(decl.file, self.task), self.declaration(decl));
         let documented = match own.kind {
             Kind::Parameter | Kind::TypeParameter => {

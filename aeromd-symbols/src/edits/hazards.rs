@@ -66,9 +66,7 @@ impl Search<'_> {
         for &decl in self.members.iter().filter(|&&it| !self.declaration(it).is(Flag::Implied)) {
             let preamble = self.preamble(decl);
             let hazard = self
-                .reserved(decl, &preamble, new_name)
-                .or_else(|| self.outside(decl, &preamble))
-                .or_else(|| self.handed_outside(decl))
+                .called_from_outside(decl, &preamble, new_name)
                 .or_else(|| self.loaded_by_convention(decl))
                 .or_else(|| self.rules.semantics.known_by_name(self, decl))
                 .or_else(|| self.registered(decl, &preamble));
@@ -120,6 +118,18 @@ impl Search<'_> {
         found.sort();
         found.dedup();
         found
+    }
+
+    /// How the language, a base or a library could call a declaration with no use of it.
+    pub(crate) fn called_from_outside(
+        &self,
+        decl: Decl,
+        preamble: &str,
+        new_name: Option<&str>,
+    ) -> Option<Hazard> {
+        self.reserved(decl, preamble, new_name)
+            .or_else(|| self.outside(decl, preamble))
+            .or_else(|| self.handed_outside(decl))
     }
 
     fn token_of(&self, decl: Decl) -> Token {
@@ -362,7 +372,7 @@ impl Search<'_> {
 }
 
 /// The last names of the decorators, annotations, attributes and derives in a preamble.
-fn attributes(preamble: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn attributes(preamble: &str) -> impl Iterator<Item = &str> {
     fn last_name(text: &str) -> &str {
         let path =
             text.trim_start().split(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).next();

@@ -10,11 +10,12 @@ mod suspect;
 mod tokens;
 
 use aeromd_core::{Interrupted, Range, Skipped, Span, Task, WorkspacePath};
-use aeromd_parse::symbols::{Flag, Kind, Use};
+use aeromd_parse::symbols::{Expr, Flag, Kind, Use};
 use aeromd_parse::{SymbolKind, UseKind};
 pub use family::Family;
 pub(crate) use family::Search;
 pub use hazards::Hazard;
+pub(crate) use hazards::attributes;
 pub(crate) use suspect::{InString, Suspect};
 pub(crate) use tokens::{BoundToken, Role};
 
@@ -73,6 +74,10 @@ pub struct BoundName {
     pub targets: Vec<Referent>,
     /// What gives those the name that the use has: themselves, or an alias.
     pub namers: Vec<Referent>,
+    /// The imports and exports that it goes through, each by its file and its name there.
+    pub aliases: Vec<(WorkspacePath, Range)>,
+    /// Whether it stands by itself, and not after a dot or a path.
+    pub is_bare: bool,
 }
 
 /// A declaration that a use means.
@@ -81,6 +86,8 @@ pub struct Referent {
     pub path: WorkspacePath,
     /// Its name. A module that is a whole file has none.
     pub range: Option<Range>,
+    /// What it is. A module that is a whole file is a namespace.
+    pub kind: Kind,
     /// The file that says who may use it, and what that says.
     pub access: (WorkspacePath, Access),
 }
@@ -125,6 +132,16 @@ impl SymbolGraph {
         shared.map(|(_, it)| symbols[it.name].to_string()).collect()
     }
 
+    /// The files of the module that a file spells like this.
+    pub fn module_files(&self, path: &WorkspacePath, spelling: &str) -> Vec<WorkspacePath> {
+        let module = self.world.find(path).map(|it| self.world.module(it, spelling).1);
+        module
+            .iter()
+            .flat_map(|it| it.files())
+            .map(|&it| self.world.file(it).path.clone())
+            .collect()
+    }
+
     /// Why a file of code is not wholly understood.
     pub fn gap(&self, path: &WorkspacePath, task: &Task) -> Option<Skipped> {
         let file = self.world.find(path)?;
@@ -142,12 +159,16 @@ impl World {
                     (&self.file(decl.file).path, self.module_file(binder, decl, task));
                 let range = self.symbols(decl.file, task)[decl.id].name_range;
                 Referent {
+                    kind: self.symbols(decl.file, task)[decl.id].kind,
                     range: module.is_none().then_some(range),
                     path: module.unwrap_or_else(|| home.clone()),
                     access: (home.clone(), self.access(decl, found.kind, task)),
                 }
             };
             all.iter().map(target).collect()
+        };
+        let place = |it: &Decl| {
+            (self.file(it.file).path.clone(), self.symbols(it.file, task)[it.id].name_range)
         };
         BoundName {
             name: self.symbols(file, task)[found.name].to_string(),
@@ -156,6 +177,8 @@ impl World {
             certainty: binding.certainty,
             targets: targets(&binding.targets),
             namers: targets(&binding.namers),
+            aliases: binding.aliases.iter().map(place).collect(),
+            is_bare: matches!(self.symbols(file, task)[found.expression], Expr::Name { .. }),
         }
     }
 

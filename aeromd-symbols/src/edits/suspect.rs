@@ -1,11 +1,12 @@
 //! Judges a word that spells a symbol's name and that no use accounts for.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
 use aeromd_core::words::is_word;
 use aeromd_core::{FileKind, LanguageInfo, UnreadFormat, WorkspacePath};
-use aeromd_graph::{Doubt, Role, Text, Verdict};
+use aeromd_graph::{Doubt, PackageGraph, Role, Text, Verdict};
 use aeromd_parse::symbols::Passage;
 
 use super::{Declared, Reach, Search};
@@ -20,7 +21,7 @@ pub(crate) struct Suspect<'a> {
     language: &'static dyn Semantics,
     /// The dotted name of its module or its package.
     module: Option<String>,
-    packages: aeromd_graph::PackageGraph,
+    packages: Cow<'a, PackageGraph>,
     /// The packages whose code cannot come to hold it.
     unreached: BTreeSet<WorkspacePath>,
 }
@@ -52,14 +53,23 @@ impl InString<'_, '_> {
 impl<'a> Suspect<'a> {
     /// There must be a declaration.
     pub(crate) fn new(search: &'a Search<'a>, declarations: &'a [Declared]) -> Self {
-        let (snapshot, language) = (&search.world.snapshot, search.rules.semantics);
-        let module =
-            language.module_name(snapshot, &declarations[0].path).filter(|it| it.contains('.'));
         let packages = if search.is_local() {
             Default::default()
         } else {
-            snapshot.package_graph(Some(search.rules.family))
+            search.world.snapshot.package_graph(Some(search.rules.family))
         };
+        Self::among(search, declarations, Cow::Owned(packages))
+    }
+
+    /// The same with the packages of its language, which many suspects can share.
+    pub(crate) fn among(
+        search: &'a Search<'a>,
+        declarations: &'a [Declared],
+        packages: Cow<'a, PackageGraph>,
+    ) -> Self {
+        let (snapshot, language) = (&search.world.snapshot, search.rules.semantics);
+        let module =
+            language.module_name(snapshot, &declarations[0].path).filter(|it| it.contains('.'));
         let homes = Vec::from_iter(declarations.iter().map(|it| &it.path));
         let unreached =
             packages.out_of_reach(&homes, declarations.iter().any(|it| it.reach != Reach::Top));
@@ -125,7 +135,7 @@ impl<'a> Suspect<'a> {
         })
     }
 
-    pub(super) fn verdict(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> Verdict {
+    pub(crate) fn verdict(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> Verdict {
         let is_code = self.is_same_language(text.path);
         let is_in_scope = self.is_in_scope(text, bytes);
         if self.is_named_in_full(text, bytes) && (is_code || !text.is_record()) {
@@ -271,7 +281,7 @@ impl<'a> Suspect<'a> {
     }
 
     /// The places that can make the name without spelling it.
-    pub(super) fn other_spellings(&self, text: &Text<'_>) -> Vec<Bytes<usize>> {
+    pub(crate) fn other_spellings(&self, text: &Text<'_>) -> Vec<Bytes<usize>> {
         if !self.is_shared() || self.is_out_of_reach(text.path) {
             return Vec::new();
         }

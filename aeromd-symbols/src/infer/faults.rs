@@ -115,7 +115,7 @@ impl<'a> Binder<'a> {
         if passed.arguments.iter().any(can_be_several) || !self.counts_arguments(file) {
             return None;
         }
-        let Meaning { hits, is_open } = self.meaning(file, found.expression, found.space);
+        let Meaning { hits, is_open, .. } = self.meaning(file, found.expression, found.space);
         if is_open || hits.iter().any(|hit| !matches!(hit, Hit::Declared(_))) {
             return None;
         }

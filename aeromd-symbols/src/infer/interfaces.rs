@@ -90,7 +90,12 @@ impl Binder<'_> {
         if self.declaration(owner).kind != Kind::Extension {
             return Some(owner);
         }
-        let extended = self.patiently(|it| it.extended(owner));
+        self.type_extended(owner)
+    }
+
+    /// The type that an extension adds members to.
+    pub(crate) fn type_extended(&mut self, extension: Decl) -> Option<Decl> {
+        let extended = self.patiently(|it| it.extended(extension));
         if let Type::Instance(decl, _) = self.shape(extended) { Some(decl) } else { None }
     }
 

@@ -12,6 +12,8 @@ pub(crate) struct Meaning {
     pub(super) hits: Vec<Hit>,
     /// Whether it can also be something that was not found.
     pub(super) is_open: bool,
+    /// The imports and exports that were passed on the way, the last first.
+    pub(super) aliases: Vec<Decl>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -40,6 +42,8 @@ pub(crate) struct Binding {
     pub(crate) targets: Vec<Decl>,
     /// What gives each of them the name that the use has: itself, or an alias.
     pub(crate) namers: Vec<Decl>,
+    /// Every import and export that it goes through.
+    pub(crate) aliases: Vec<Decl>,
     pub(crate) is_open: bool,
     /// Whether it can also lead outside the workspace.
     pub(crate) leaves: bool,
@@ -53,13 +57,13 @@ impl Member {
 
 impl From<Hit> for Meaning {
     fn from(hit: Hit) -> Self {
-        Self { hits: vec![hit], is_open: false }
+        Self { hits: vec![hit], ..Self::default() }
     }
 }
 
 impl Meaning {
     pub(super) fn unknown() -> Self {
-        Self { hits: Vec::new(), is_open: true }
+        Self { is_open: true, ..Self::default() }
     }
 
     pub(super) fn of_value(ty: Ty) -> Self {
@@ -77,6 +81,9 @@ impl Meaning {
 
     pub(super) fn add(&mut self, other: Self) {
         self.is_open |= other.is_open;
+        for alias in other.aliases {
+            self.aliases.extend((!self.aliases.contains(&alias)).then_some(alias));
+        }
         for hit in other.hits {
             if !self.hits.contains(&hit) {
                 self.hits.push(hit);
@@ -132,7 +139,9 @@ impl Binder<'_> {
         };
         let namers = meaning.members().map(|it| it.via.unwrap_or(it.decl));
         let namers = namers.filter(|it| !self.world.is_prelude(it.file)).collect();
-        Binding { certainty, targets, namers, is_open: meaning.is_open, leaves }
+        let aliases = meaning.aliases.iter().copied().filter(|it| !self.world.is_prelude(it.file));
+        let aliases = aliases.collect();
+        Binding { certainty, targets, namers, aliases, is_open: meaning.is_open, leaves }
     }
 
     fn is_from_outside(&mut self, ty: Ty) -> bool {

@@ -65,6 +65,29 @@ impl<'a> Binder<'a> {
         }
     }
 
+    /// The scopes of the modules that an expression names, in the workspace.
+    pub(crate) fn modules_named(
+        &mut self,
+        file: FileId,
+        expression: ExprId,
+    ) -> Vec<(FileId, ScopeId)> {
+        let module = self.patiently(|it| it.evaluate(file, expression, Mode::Type));
+        let mut found = Vec::new();
+        for &choice in self.choices(module).iter() {
+            match self.shape(choice) {
+                Type::Module(file, spelling) => {
+                    let module = self.module(file, &spelling);
+                    found.extend(module.files().iter().map(|&it| (it, self.file(it).exports)));
+                }
+                Type::Scope(file, scope) if !self.world.is_prelude(file) => {
+                    found.push((file, scope))
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
     pub(super) fn library_member(&mut self, file: FileId, name: &'a str, space: Space) -> Meaning {
         let known = self.exported(self.world.prelude(file), name, space);
         let rest =
@@ -97,7 +120,7 @@ impl<'a> Binder<'a> {
     }
 
     /// A name of one scope, its own or one of its globs'.
-    pub(super) fn in_scope(
+    pub(crate) fn in_scope(
         &mut self,
         file: FileId,
         scope: ScopeId,

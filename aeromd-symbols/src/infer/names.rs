@@ -113,7 +113,7 @@ impl<'a> Binder<'a> {
         let is_own = found.iter().any(|it| it.file == file);
         found.retain(|it| !is_own || it.file == file);
         let hits: Vec<_> = found.into_iter().map(|it| Hit::Declared(Member::plain(it))).collect();
-        Meaning { is_open: !is_own && !hits.is_empty(), hits }
+        Meaning { is_open: !is_own && !hits.is_empty(), hits, ..Meaning::default() }
     }
 
     /// What some declarations of one name stand for.
@@ -136,6 +136,7 @@ impl<'a> Binder<'a> {
                 if symbols.is_new_name(id) {
                     meant.reach_via(Decl { file, id });
                 }
+                meant.aliases.push(Decl { file, id });
                 meaning.add(meant);
             }
         }

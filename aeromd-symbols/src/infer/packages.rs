@@ -79,7 +79,7 @@ impl<'a> Binder<'a> {
             let hits: Vec<_> =
                 own.map(|&id| Hit::Declared(Member::plain(Decl { file, id }))).collect();
             // The scanner saw it there, so the parser has lost it.
-            found.add(Meaning { is_open: hits.is_empty(), hits });
+            found.add(Meaning { is_open: hits.is_empty(), hits, ..Meaning::default() });
         }
         found
     }

@@ -3,12 +3,13 @@ use std::ops::Range as Bytes;
 
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
-use aeromd_parse::symbols::{Flag, Kind};
+use aeromd_parse::symbols::{DeclId, Flag, Kind};
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Role, Search, Suspect};
 use crate::infer::{Binder, Ty};
+use crate::source::Source;
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -58,6 +59,16 @@ pub(super) static RULES: Rules = Rules {
         names_arguments: false,
         is_dynamic: false,
     },
+    loading: Loading {
+        program_signs: &["\nfunc main("],
+        started: "init main",
+        pure_calls: "Duration Errorf MustCompile New NewReplacer Sprintf append byte len make new string",
+        loader_signs: &[],
+        reflection_signs: &[],
+        keep_marks: &["//export ", "//go:", "nolint:unused", "U1000"],
+        test_marks: &[],
+        is_scanned: false,
+    },
 };
 
 struct Go;
@@ -96,6 +107,14 @@ impl Semantics for Go {
     /// The file graph checks every name that is taken from a package.
     fn missing_names(&self, _: &World, _: FileId, _: &Task) -> Vec<Problem> {
         Vec::new()
+    }
+
+    fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility {
+        if source.name(id).starts_with(char::is_uppercase) {
+            Visibility::Public
+        } else {
+            Visibility::Hidden
+        }
     }
 
     fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {

@@ -2,13 +2,14 @@ use std::ops::Range as Bytes;
 
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
-use aeromd_parse::symbols::{ExprId, Flag, Kind, Space, Use};
+use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Space, Use};
 use aeromd_parse::{Dialect, Notation, Reference, UseKind};
 
-use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::infer::{Binder, Meaning};
 use crate::missing::{Glance, is_in_name};
+use crate::source::Source;
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -57,6 +58,22 @@ pub(super) static RULES: Rules = Rules {
             Retention SafeVarargs SerializedName SuppressWarnings Target Test interface",
         names_arguments: false,
         is_dynamic: false,
+    },
+    loading: Loading {
+        program_signs: &["void main("],
+        started: "main",
+        pure_calls: "ArrayList HashMap HashSet Object asList compile getLogger of ofMinutes ofSeconds",
+        loader_signs: &["Class.forName(", ".loadClass("],
+        reflection_signs: &[
+            "getMethod",
+            "getDeclaredMethod",
+            "getDeclaredField",
+            "getFields(",
+            " native ",
+        ],
+        keep_marks: &["\"unused\"", "@Keep"],
+        test_marks: &[],
+        is_scanned: true,
     },
 };
 
@@ -113,6 +130,16 @@ impl Semantics for Java {
             is_absent.then(|| world.not_in(class, name, path, found.range))
         };
         references.iter().filter(names_a_member).filter_map(problem).collect()
+    }
+
+    fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility {
+        let declaration = &source.symbols[id];
+        let is_public = !declaration.is(Flag::Internal) && !declaration.is(Flag::Private);
+        match declaration.kind != Kind::Alias && (is_public || source.has_modifier(id, "protected"))
+        {
+            true => Visibility::Public,
+            false => Visibility::Hidden,
+        }
     }
 
     fn sees_private(&self, _: &WorkspacePath, _: &WorkspacePath) -> bool {

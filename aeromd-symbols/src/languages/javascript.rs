@@ -3,11 +3,12 @@ use std::ops::Range as Bytes;
 use aeromd_core::words::occurrences;
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
-use aeromd_parse::symbols::{ELEMENT, Passage};
+use aeromd_parse::symbols::{DeclId, ELEMENT, Passage};
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
+use crate::source::Source;
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -83,6 +84,24 @@ pub(super) static RULES: Rules = Rules {
         names_arguments: false,
         is_dynamic: true,
     },
+    loading: Loading {
+        program_signs: &["require.main === module", "import.meta.main"],
+        started: "",
+        pure_calls: "Map RegExp Set String Symbol WeakMap WeakSet array boolean createContext cva entries enum filter \
+            forwardRef freeze join keys lazy map max memo min number object optional string values",
+        loader_signs: &[
+            "readdirSync(",
+            "readdir(",
+            "require.context(",
+            "autoload",
+            "requireAll",
+            "requireDir",
+        ],
+        reflection_signs: &["](", "this[", "eval("],
+        keep_marks: &["@public"],
+        test_marks: &[],
+        is_scanned: false,
+    },
 };
 
 struct JavaScript;
@@ -90,6 +109,17 @@ struct JavaScript;
 impl Semantics for JavaScript {
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
         world.missing_imports(file, task)
+    }
+
+    fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility {
+        let name = source.name(id);
+        if name.starts_with('#') || source.has_modifier(id, "private") {
+            Visibility::Hidden
+        } else if name.starts_with('_') || source.doc(id).contains("@internal") {
+            Visibility::Unlisted
+        } else {
+            Visibility::Public
+        }
     }
 
     fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {

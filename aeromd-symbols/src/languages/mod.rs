@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 use aeromd_core::{Language, SyntaxLimits, Task};
 use aeromd_parse::symbols::FileSymbols;
 use aeromd_parse::{Dialect, Notation};
-pub(crate) use semantics::Semantics;
+pub(crate) use semantics::{Semantics, Visibility};
 
 /// One row for each family of languages that import one another.
 pub(crate) static ALL: &[&Rules] =
@@ -72,6 +72,27 @@ pub(crate) struct Rules {
     /// them of which the line must start with one.
     pub(crate) declaring_words: (&'static [&'static str], &'static [&'static str]),
     pub(crate) naming: Naming,
+    pub(crate) loading: Loading,
+}
+
+/// How code comes to run, which a search for dead code must know.
+pub(crate) struct Loading {
+    /// What the text of a program has.
+    pub(crate) program_signs: &'static [&'static str],
+    /// The functions that run with no call once their file is loaded, between spaces.
+    pub(crate) started: &'static str,
+    /// The calls that only make a value, between spaces. `*` is all, where values are constants.
+    pub(crate) pure_calls: &'static str,
+    /// What a text has that loads modules by computed names.
+    pub(crate) loader_signs: &'static [&'static str],
+    /// What a text has that reaches members or top-level names by computed names.
+    pub(crate) reflection_signs: &'static [&'static str],
+    /// What stands above a declaration that something outside needs, or that is kept on purpose.
+    pub(crate) keep_marks: &'static [&'static str],
+    /// What stands above a test that is among other code.
+    pub(crate) test_marks: &'static [&'static str],
+    /// Whether frameworks find what has their attribute in files that nothing imports.
+    pub(crate) is_scanned: bool,
 }
 
 /// What a rename must know of a language. Each list is of words between spaces.

@@ -3,12 +3,13 @@ use std::ops::Range as Bytes;
 use aeromd_core::words::{is_word, occurrences};
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Snapshot, Text};
-use aeromd_parse::symbols::{Expr, Flag, Kind, ScopeId};
+use aeromd_parse::symbols::{DeclId, Expr, Flag, Kind, ScopeId};
 use aeromd_parse::{Dialect, Notation, UseKind};
 
-use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Reach, Role, Search, Suspect};
 use crate::infer::Binder;
+use crate::source::Source;
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -98,6 +99,32 @@ pub(super) static RULES: Rules = Rules {
         names_arguments: true,
         is_dynamic: true,
     },
+    loading: Loading {
+        program_signs: &["\nif __name__"],
+        started: "",
+        pure_calls: "Decimal NewType ParamSpec Path TypeVar bool compile dict dirname float frozenset get getLogger \
+            getenv int join len list namedtuple object range set str timedelta tuple",
+        loader_signs: &[
+            "__import__(",
+            "import_module(",
+            "import_string(",
+            "iter_modules(",
+            "spec_from_file",
+            "walk_packages(",
+        ],
+        reflection_signs: &[
+            "getattr(",
+            "getmembers(",
+            "globals()",
+            "eval(",
+            "__subclasses__",
+            "__init_subclass__",
+            "metaclass=",
+        ],
+        keep_marks: &[],
+        test_marks: &[],
+        is_scanned: true,
+    },
 };
 
 struct Python;
@@ -122,6 +149,31 @@ impl Semantics for Python {
 
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
         world.missing_imports(file, task)
+    }
+
+    /// A module's `__all__` decides. Without one, an import is offered only by a package's `__init__`.
+    fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility {
+        let (symbols, name) = (source.symbols, source.name(id));
+        let is_top = symbols[id].scope == ScopeId::TOP;
+        let has_list = is_top && symbols.name("__all__").is_some();
+        let is_listed =
+            || ['"', '\''].iter().any(|it| source.text.text.contains(&format!("{it}{name}{it}")));
+        let is_passed_on = || {
+            let after = source.text.around(&source.name_bytes(id)).0;
+            let is_own = matches!(symbols[id].value.map(|it| &symbols[it]), Some(&Expr::Member { receiver, .. })
+                if matches!(symbols[receiver], Expr::Module(it) if source.is_own_module(&symbols[it])));
+            after.ends_with(&format!("{name} as "))
+                || (is_own && source.text.path.name() == "__init__.py")
+        };
+        match name {
+            _ if has_list && is_listed() && name != "__all__" => Visibility::Public,
+            _ if name.starts_with("__") && name.ends_with("__") && !is_top => Visibility::Public,
+            _ if name.starts_with('_') => Visibility::Hidden,
+            _ if has_list || (symbols[id].kind == Kind::Alias && !is_passed_on()) => {
+                Visibility::Unlisted
+            }
+            _ => Visibility::Public,
+        }
     }
 
     fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {

@@ -3,10 +3,12 @@ use std::ops::Range as Bytes;
 use aeromd_core::words::is_word;
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
+use aeromd_parse::symbols::{DeclId, Kind};
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Naming, Packages, Prelude, Rules, Semantics};
+use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
+use crate::source::Source;
 use crate::world::{Decl, FileId, World};
 
 pub(super) static RULES: Rules = Rules {
@@ -75,6 +77,36 @@ pub(super) static RULES: Rules = Rules {
         names_arguments: false,
         is_dynamic: false,
     },
+    loading: Loading {
+        program_signs: &["\nfn main(", "\nasync fn main(", "\npub fn main("],
+        started: "main",
+        pure_calls: "*",
+        loader_signs: &[],
+        reflection_signs: &["paste!", "concat_idents!"],
+        keep_marks: &[
+            "dead_code",
+            "allow(unused)",
+            "export_name",
+            "global_allocator",
+            "macro_export",
+            "napi",
+            "no_mangle",
+            "proc_macro",
+            "pyclass",
+            "uniffi",
+            "wasm_bindgen",
+        ],
+        test_marks: &[
+            "cfg(test)",
+            "cfg(all(test",
+            "cfg(doctest)",
+            "#[test",
+            "::test",
+            "#[bench",
+            "#[rstest",
+        ],
+        is_scanned: true,
+    },
 };
 
 struct Rust;
@@ -82,6 +114,25 @@ struct Rust;
 impl Semantics for Rust {
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
         world.missing_imports(file, task)
+    }
+
+    fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility {
+        let (symbols, text) = (source.symbols, source.text.text);
+        let owner = symbols[symbols[id].scope].owner.map(|it| symbols[it].kind);
+        let is_public = match symbols[id].kind {
+            _ if matches!(owner, Some(Kind::Trait | Kind::Enum | Kind::Variant)) => true,
+            Kind::Alias => {
+                let before = source.text.before(source.name_bytes(id).start);
+                let statement = before.rsplit(';').next().unwrap_or_default();
+                statement.contains("pub use ") || statement.contains("pub extern ")
+            }
+            _ => text[symbols[id].signature.bytes().start..].starts_with("pub "),
+        };
+        match is_public {
+            false => Visibility::Hidden,
+            true if source.head(id).contains("doc(hidden)") => Visibility::Unlisted,
+            true => Visibility::Public,
+        }
     }
 
     fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {

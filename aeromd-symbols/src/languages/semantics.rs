@@ -5,11 +5,21 @@ use std::ops::Range as Bytes;
 
 use aeromd_core::{Task, WorkspacePath};
 use aeromd_graph::{Problem, Snapshot, Text};
-use aeromd_parse::symbols::{ExprId, Space};
+use aeromd_parse::symbols::{DeclId, ExprId, Space};
 
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::infer::{Binder, Meaning, Ty};
+use crate::source::Source;
 use crate::world::{Decl, FileId, World};
+
+/// What a declaration is to the users of its package, if they can reach its module or its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Visibility {
+    Hidden,
+    /// They can use it, and are not meant to.
+    Unlisted,
+    Public,
+}
 
 /// What a language does that no row of [`Rules`](super::Rules) can say.
 ///
@@ -61,6 +71,9 @@ pub(crate) trait Semantics: Sync {
 
     /// A file's imports of names that are certainly not there, if the file graph cannot tell them.
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem>;
+
+    /// What a declaration is to the users of its package.
+    fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility;
 
     /// Whether a file can use what another declares as private.
     fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool;

@@ -21,7 +21,7 @@ use crate::missing::Links;
 use crate::text::Text;
 
 /// A place in the list of files, which the preludes follow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(u32);
 
 impl FileId {

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helper fails by panicking")]
 
 mod bad_input;
+mod dead;
 mod go;
 mod java;
 mod javascript;

@@ -11,7 +11,7 @@ use crate::working_directory::WorkingDirectory;
 use crate::{Cli, project, workspace};
 
 const GROUPS: &[(&str, &str)] = &[
-    ("Check", "check explain stale"),
+    ("Check", "check dead explain stale"),
     ("Pages and notes", "backlinks orphans unused tags urls"),
     ("Explore", "overview context search read symbols refs graph view codemap"),
     ("Change", "rename mv undo finish"),
@@ -59,7 +59,19 @@ const EXAMPLES: &[(&str, &[(&str, &str)])] = &[
     ),
     (
         "mv",
-        &[("mv a.md b.md notes/", "Show the diff"), ("mv src/util src/common --write", "Do it")],
+        &[
+            ("mv a.md b.md notes/", "Show the diff"),
+            ("mv src/util src/common --write", "Do it"),
+            ("mv tax.py#rate util.py", "A function"),
+        ],
+    ),
+    (
+        "dead",
+        &[
+            ("dead --why Cart.add", "The way to it from an entry"),
+            ("dead --since origin/main", "What a branch leaves unused"),
+            ("dead --delete --write", "Delete what is certain"),
+        ],
     ),
     (
         "impact",

@@ -6,6 +6,7 @@ mod changes;
 mod check;
 mod codemap;
 mod compact;
+mod dead;
 mod edits;
 mod explain;
 mod failure;
@@ -64,6 +65,8 @@ enum Command {
     Graph(graph::Options),
     /// Report broken references; exit 1 on an error
     Check(check::Options),
+    /// List or delete the code and the dependencies that nothing uses; exit 1 if there are any
+    Dead(dead::Options),
     /// Say why a link or an import leads where it does, or nowhere
     Explain(explain::Options),
     /// List what links to a file, a folder, a heading or a tag, with each line
@@ -98,7 +101,7 @@ enum Command {
     Refs(symbols::ReferenceOptions),
     /// Rename a symbol or a heading, with all that names it
     Rename(edits::RenameOptions),
-    /// Move files or folders, and repair what refers to them
+    /// Move files, folders or declarations, and repair what refers to them
     Mv(edits::MoveOptions),
     /// Take back the last rename, move or other plan
     Undo(edits::Outcome),
@@ -150,6 +153,7 @@ fn run(workspace: &workspace::Options, command: Command) -> Result<ExitCode, Fai
         Command::Urls(options) => lists::urls(workspace, &options),
         Command::Graph(options) => graph::run(workspace, &options),
         Command::Check(options) => check::run(workspace, &options),
+        Command::Dead(options) => dead::run(workspace, &options),
         Command::Explain(options) => explain::run(workspace, &options),
         Command::Diff(options) => changes::diff::run(workspace, &options),
         Command::Impact(options) => changes::impact::run(workspace, &options),

@@ -39,6 +39,9 @@ impl Tool for Impact {
         let impact = context.impact_since(self.since.as_deref(), &self.targets)?;
         let lists = [("test", &impact.tests), ("code", &impact.code), ("doc", &impact.documents)];
         let mut entries: Vec<_> = impact.broken.iter().map(problem).collect();
+        entries.extend(impact.unused.iter().map(|it| {
+            answer::line(format_args!("unused {}:{} {it}", it.path, it.range.start.line + 1))
+        }));
         entries.extend(
             lists.iter().flat_map(|(kind, files)| {
                 files.iter().take(FIRST).map(move |it| affected(kind, it))

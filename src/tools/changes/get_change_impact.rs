@@ -33,6 +33,9 @@ pub(super) struct Consequences {
     changed: Vec<Changed>,
     /// The new errors and warnings.
     broken: Vec<Problem>,
+    /// What has lost its last use.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unused: Vec<crate::symbols::dead::DeadItem>,
     /// Nearest first.
     code: Vec<Affected>,
     /// Likeliest first.
@@ -76,11 +79,13 @@ impl Tool for GetChangeImpact {
             (Page::at(self.offset, impact.changed, cap), Page::at(self.offset, impact.broken, cap));
         let [code, tests, documents] =
             [impact.code, impact.tests, impact.documents].map(|it| Page::at(self.offset, it, cap));
-        truncated |= changed.is_truncated() || broken.is_truncated();
+        let unused = Page::at(self.offset, impact.unused, cap);
+        truncated |= unused.is_truncated() || changed.is_truncated() || broken.is_truncated();
         Ok(Consequences {
             truncated: truncated || [&code, &tests, &documents].into_iter().any(Page::is_truncated),
             changed: changed.items,
             broken: broken.items,
+            unused: unused.items,
             code: code.items,
             tests: tests.items,
             documents: documents.items,

@@ -25,7 +25,7 @@ pub(super) fn add_to(registry: &mut super::Registry) {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-struct Planned {
+pub(super) struct Planned {
     /// What to give `aeromd_apply_edit_plan`.
     id: String,
     /// The plan itself, which can be given at any time. It is never cut.
@@ -46,7 +46,11 @@ struct Planned {
     analysis: ConcernSummary,
 }
 
-fn previewed(context: &Context, preview: Preview, detail: Detail) -> Result<Planned, ToolError> {
+pub(super) fn previewed(
+    context: &Context,
+    preview: Preview,
+    detail: Detail,
+) -> Result<Planned, ToolError> {
     let Preview { plan, diff, concerns, unconfirmed, mentions, .. } = preview;
     let cap = context.limits().references;
     let unrepaired = concerns

@@ -18,7 +18,7 @@ pub(super) struct PlanRefactor {
     position: At,
     /// The end of a selection that starts at `position`.
     end: Option<At>,
-    /// The `id` of a listed action, to plan it.
+    /// The `id` of a listed action, to plan it. `move:PATH` moves the declaration to any file.
     action: Option<String>,
     #[serde(default)]
     timeout_ms: TimeoutMs,
@@ -60,7 +60,7 @@ impl Tool for PlanRefactor {
     const NAME: &str = "aeromd_plan_refactor";
     const TITLE: &str = "List or plan refactors";
     const AREA: Area = Area::Edits;
-    const DESCRIPTION: &str = "Lists the refactors that a language server offers at a position or selection, or plans one.";
+    const DESCRIPTION: &str = "Lists the refactors at a position or selection, or plans one: a move of a declaration to another file, or what a language server offers.";
     type Output = Refactoring;
 
     fn run(self, context: &Context) -> Result<Refactoring, ToolError> {
@@ -74,7 +74,7 @@ impl Tool for PlanRefactor {
         }
         let page = Page::of(context.refactors(&at, end)?, context.list_cap(100));
         Ok(Refactoring::Offered(OfferedRefactors {
-            provider: context.provider(&at.path)?.name().into(),
+            provider: context.provider(&at.path).map_or("aeromd", |it| it.name()).into(),
             result: Yield::of(page.total),
             capability: if page.total == 0 { Capability::Unknown } else { Capability::Available },
             total_actions: page.total,

@@ -142,5 +142,6 @@ pub(super) fn changes(tour: &mut Tour) {
     tour.call("get_change_impact", json!({}));
     tour.call("check", json!({"since": "HEAD"}));
     tour.call("get_stale_documents", json!({}));
+    tour.call("get_changes", json!({"api": true}));
     tour.call("prepare_review", json!({"range": "HEAD", "byHunks": true}));
 }

@@ -1,3 +1,4 @@
+mod declarations;
 mod moves;
 
 use aeromd_core::{Language, WorkspacePath};
@@ -38,7 +39,32 @@ impl Refactoring for Go {
         home.parent() == user.parent()
     }
 
+    fn relocating(&self) -> Option<&'static dyn super::Relocating> {
+        Some(&Self)
+    }
+
+    fn complete_import(
+        &self,
+        snapshot: &Snapshot,
+        file: &WorkspacePath,
+        import: &mut aeromd_parse::Import,
+    ) {
+        declarations::complete(snapshot, file, import);
+    }
+
+    fn is_needed_unnamed(&self, _: &crate::rewriter::Rewriter, _: &aeromd_parse::Import) -> bool {
+        false
+    }
+
+    fn statements(&self, imports: &[aeromd_parse::Import], _: &str) -> String {
+        declarations::statements(imports)
+    }
+
+    fn header_length(&self, text: &str) -> usize {
+        declarations::header_length(text)
+    }
+
     fn style(&self) -> Style {
-        Style { doc_starts_with_name: true, ..Style::default() }
+        Style { doc_starts_with_name: true, imports_packages: true, ..Style::default() }
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), Edit
     Ok(())
 }
 
-fn constraints(file: &WorkspacePath) -> (bool, Vec<&str>) {
+pub(super) fn constraints(file: &WorkspacePath) -> (bool, Vec<&str>) {
     let mut words: Vec<_> = file.name().trim_end_matches(".go").split('_').skip(1).collect();
     let count =
         words.iter().rev().take_while(|word| CONSTRAINTS.split(' ').any(|it| it == **word)).count();

@@ -35,6 +35,10 @@ impl Refactoring for Java {
         None
     }
 
+    fn is_needed_unnamed(&self, _: &crate::rewriter::Rewriter, _: &aeromd_parse::Import) -> bool {
+        false
+    }
+
     fn can_see(
         &self,
         snapshot: &Snapshot,

@@ -1,4 +1,5 @@
 mod attributes;
+mod declarations;
 mod imports;
 mod names;
 mod runtime;
@@ -18,6 +19,30 @@ pub(super) struct Python;
 impl Refactoring for Python {
     fn family(&self) -> Language {
         Language::Python
+    }
+
+    fn relocating(&self) -> Option<&'static dyn super::Relocating> {
+        Some(&Self)
+    }
+
+    /// A fixture is imported for a test's parameter, and a `noqa` marks an import that has an effect.
+    fn is_needed_unnamed(
+        &self,
+        rewriter: &crate::rewriter::Rewriter,
+        import: &aeromd_parse::Import,
+    ) -> bool {
+        rewriter.text[import.statement.bytes().end..]
+            .lines()
+            .next()
+            .is_some_and(|it| it.contains("noqa"))
+    }
+
+    fn statements(&self, imports: &[aeromd_parse::Import], _: &str) -> String {
+        declarations::statements(imports)
+    }
+
+    fn header_length(&self, text: &str) -> usize {
+        declarations::header_length(text)
     }
 
     fn companions(

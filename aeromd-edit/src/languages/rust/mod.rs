@@ -1,6 +1,9 @@
+mod declarations;
 mod moves;
 mod paths;
+mod traits;
 mod tree;
+mod visibility;
 
 use aeromd_core::{Language, WorkspacePath};
 use aeromd_graph::{Destination, Snapshot};
@@ -17,6 +20,26 @@ pub(super) struct Rust;
 impl Refactoring for Rust {
     fn family(&self) -> Language {
         Language::Rust
+    }
+
+    fn relocating(&self) -> Option<&'static dyn super::Relocating> {
+        Some(&Self)
+    }
+
+    fn is_needed_unnamed(
+        &self,
+        rewriter: &crate::rewriter::Rewriter,
+        import: &aeromd_parse::Import,
+    ) -> bool {
+        traits::may_be_called(rewriter, import, |it| !rewriter.is_cut(it))
+    }
+
+    fn statements(&self, imports: &[aeromd_parse::Import], _: &str) -> String {
+        declarations::statements(imports)
+    }
+
+    fn header_length(&self, text: &str) -> usize {
+        declarations::header_length(text)
     }
 
     /// A module's file and the folder of its children stay together.

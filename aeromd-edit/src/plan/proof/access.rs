@@ -32,7 +32,7 @@ impl Proof<'_> {
     }
 }
 
-fn is_forbidden(snapshot: &Snapshot, user: &WorkspacePath, used: &BoundName) -> bool {
+pub(crate) fn is_forbidden(snapshot: &Snapshot, user: &WorkspacePath, used: &BoundName) -> bool {
     let is_visible = |(home, access): &(WorkspacePath, Access)| {
         *access == Access::Public
             || home == user

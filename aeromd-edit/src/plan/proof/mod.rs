@@ -7,6 +7,7 @@ mod shift;
 mod symbolic_links;
 mod uses;
 
+pub(crate) use access::is_forbidden;
 use aeromd_core::{Range, SkipReason, Task, WorkspacePath};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;

@@ -1,6 +1,7 @@
 //! Resolves Go's imports to folders, and its names to the files that declare them. The rules are
 //! set out in `docs/go-java.md`.
 
+mod describe;
 mod embed;
 mod modules;
 mod package;
@@ -17,6 +18,20 @@ use super::{Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought};
 pub(super) struct Go;
 
 impl Resolver for Go {
+    fn manifest_names(&self) -> &'static [&'static str] {
+        &["go.mod"]
+    }
+
+    fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {
+        describe::package(probe, folder)
+    }
+
+    /// Only a path that starts with a host is not the standard library's.
+    fn outside_package<'r>(&self, import: &'r Reference) -> Option<&'r str> {
+        let has_host = import.target().split('/').next()?.contains('.');
+        (import.notation() == Notation::GoImport && has_host).then_some(import.target())
+    }
+
     fn reads(&self, notation: Notation) -> bool {
         use Notation::{GoEmbed, GoImport, GoName, GoPackage, GoReceiver, GoType};
         matches!(notation, GoPackage | GoImport | GoName | GoType | GoReceiver | GoEmbed)

@@ -23,9 +23,9 @@ enum Place {
 
 /// What a `go.mod` or a `go.work` says.
 #[derive(Default)]
-struct Manifest {
-    module: Option<String>,
-    required: Vec<String>,
+pub(super) struct Manifest {
+    pub(super) module: Option<String>,
+    pub(super) required: Vec<String>,
     /// A module, and the folder that stands in for it.
     replaced: Vec<(String, String)>,
     used: Vec<String>,
@@ -156,7 +156,7 @@ fn package_at(probe: &mut Probe<'_>, path: &WorkspacePath) -> Result<Arc<Folder>
 
 impl Manifest {
     /// A line that makes no sense is a gap, and the others still count.
-    fn read(probe: &mut Probe<'_>, folder: &WorkspacePath, name: &str) -> Self {
+    pub(super) fn read(probe: &mut Probe<'_>, folder: &WorkspacePath, name: &str) -> Self {
         let mut manifest = Self::default();
         let Some((text, path)) = folder.join(name).and_then(|it| Some((probe.read(&it)?, it)))
         else {

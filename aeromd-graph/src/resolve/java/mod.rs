@@ -3,6 +3,7 @@
 
 mod absent;
 mod build;
+mod describe;
 mod package;
 
 use aeromd_core::{Order, WorkspacePath};
@@ -16,6 +17,14 @@ use super::{Origin, Outcome, Probe, Resolver, Rule, Sought};
 pub(super) struct Java;
 
 impl Resolver for Java {
+    fn manifest_names(&self) -> &'static [&'static str] {
+        build::BUILD_FILES
+    }
+
+    fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {
+        describe::package(probe, folder)
+    }
+
     fn reads(&self, notation: Notation) -> bool {
         matches!(notation, Notation::JavaImport | Notation::JavaName)
     }

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod config;
+mod describe;
 mod exports;
 mod fallbacks;
 mod files;
@@ -89,6 +90,22 @@ impl Resolver for JavaScript {
                 Language::of(name).is_none_or(|it| it.info().family == Language::JavaScript)
             },
         })
+    }
+
+    fn manifest_names(&self) -> &'static [&'static str] {
+        &["package.json"]
+    }
+
+    fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {
+        describe::package(probe, folder)
+    }
+
+    fn outside_package<'r>(&self, import: &'r Reference) -> Option<&'r str> {
+        let name = package::split_name(import.target()).0;
+        let is_a_name = name.trim_start_matches('@').starts_with(char::is_alphanumeric)
+            && !name.contains([':', '!', '$']);
+        (import.notation() == Notation::Specifier && is_a_name && !is_built_in(name))
+            .then_some(name)
     }
 
     fn fault(&self, reference: &Reference) -> &'static str {

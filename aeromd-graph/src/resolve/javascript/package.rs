@@ -163,7 +163,12 @@ impl Package {
     }
 
     /// Build output is absent or left out, so its source stands in for it.
-    fn load(&self, probe: &mut Probe<'_>, relative: &str, rule: Rule) -> Option<Outcome> {
+    pub(super) fn load(
+        &self,
+        probe: &mut Probe<'_>,
+        relative: &str,
+        rule: Rule,
+    ) -> Option<Outcome> {
         let path = self.folder.join(relative)?;
         match files::load_entry(probe, &path, rule) {
             found @ Some(Outcome::Resolved { .. }) => found,

@@ -21,6 +21,8 @@ pub(crate) struct Convention {
     pub(super) loads: &'static str,
     /// The names that it looks for in the files that it loads or that a setting names.
     pub(crate) calls: &'static str,
+    /// Patterns of the decorators and annotations after which it calls what they mark.
+    pub(crate) registers: &'static str,
     /// The files that belong to another, from that one's folder and with `{}` for its name.
     pub(crate) companions: &'static str,
     /// The names of the files that configure every test in their folder and below it.
@@ -104,6 +106,7 @@ impl Convention {
         lookups: &[],
         loads: "",
         calls: "",
+        registers: "",
         companions: "",
         test_settings: "",
     };

@@ -44,8 +44,9 @@ pub(super) static CONVENTIONS: &[Convention] = &[
         ],
         loads: "**/management/commands/*.py **/migrations/*.py **/admin.py **/apps.py **/models.py \
             **/locale/*/LC_MESSAGES/*",
-        calls: "Command Migration app_name application handler400 handler403 handler404 handler500 \
-            register urlpatterns",
+        calls: "Command Meta Migration add_arguments app_name application handle handler400 handler403 \
+            handler404 handler500 ready register urlpatterns",
+        registers: "action display filter inclusion_tag receiver register simple_tag tag",
         test_settings: "manage.py",
         ..Convention::NONE
     },
@@ -64,6 +65,22 @@ pub(super) static CONVENTIONS: &[Convention] = &[
         ],
         loads: "app.py wsgi.py .env .flaskenv",
         calls: "app application create_app make_app",
+        registers: "*errorhandler *_processor *_request *_loader command delete get group patch post put \
+            route teardown_* template_*",
+        ..Convention::NONE
+    },
+    Convention {
+        name: "FastAPI, Click and Celery",
+        dependencies: "celery click fastapi typer",
+        registers: "callback command delete exception_handler get group middleware on_event patch post \
+            put shared_task task websocket *_validator",
+        ..Convention::NONE
+    },
+    Convention {
+        name: "Nest",
+        dependencies: "@nestjs/core",
+        loads: "src/main.ts",
+        registers: "All Cron Delete Get Head Interval Mutation OnEvent Options Patch Post Process Put Query",
         ..Convention::NONE
     },
     Convention {
@@ -91,6 +108,8 @@ pub(super) static CONVENTIONS: &[Convention] = &[
             src/*/resources/{schema,data}*.sql src/*/resources/banner.txt \
             src/*/resources/{logback,log4j2}*.xml src/*/resources/db/migration/** \
             src/*/resources/templates/error.html src/*/resources/templates/error/*",
+        registers: "*Advice *Controller *Handler *Listener *Mapping Bean Component Configuration Entity \
+            InitBinder ModelAttribute PostConstruct PreDestroy Repository Scheduled Service",
         ..Convention::NONE
     },
     Convention {
@@ -123,6 +142,27 @@ pub(super) static CONVENTIONS: &[Convention] = &[
         ..Convention::NONE
     },
     Convention {
+        name: "Astro",
+        dependencies: "astro",
+        loads: "src/pages/** src/{middleware,content.config}.* src/{actions,middleware}/index.* src/content/config.*",
+        calls: "ALL DELETE GET HEAD OPTIONS PATCH POST PUT collections getStaticPaths onRequest partial prerender server",
+        ..Convention::NONE
+    },
+    Convention {
+        name: "React Router",
+        dependencies: "@react-router/dev @remix-run/dev",
+        loads: "app/{root,routes,entry.client,entry.server}.* app/routes/**",
+        calls: "ErrorBoundary HydrateFallback Layout action clientAction clientLoader handle headers links \
+            loader meta middleware shouldRevalidate",
+        ..Convention::NONE
+    },
+    Convention {
+        name: "Create React App",
+        dependencies: "react-scripts",
+        loads: "src/{index,setupProxy,setupTests,service-worker}.{js,jsx,ts,tsx} public/index.html",
+        ..Convention::NONE
+    },
+    Convention {
         name: "Vite",
         dependencies: "vite",
         lookups: &[Lookup::hard("index.html", After("<script*src="), &[Folder, Named("public")])],
@@ -140,6 +180,7 @@ pub(super) static CONVENTIONS: &[Convention] = &[
                 &[Folder, Top],
             ),
         ],
+        registers: "HostBinding HostListener",
         ..Convention::NONE
     },
     Convention {

@@ -1,6 +1,7 @@
 //! Resolves Python imports to the most specific module that they name.
 
 mod absent;
+mod describe;
 mod modules;
 mod project;
 mod roots;
@@ -20,6 +21,18 @@ use crate::index::{Question, stem};
 pub(super) struct Python;
 
 impl Resolver for Python {
+    fn manifest_names(&self) -> &'static [&'static str] {
+        describe::MANIFESTS
+    }
+
+    fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {
+        describe::package(probe, folder)
+    }
+
+    fn outside_package<'r>(&self, import: &'r Reference) -> Option<&'r str> {
+        import.target().split('.').next().filter(|it| !it.is_empty() && !stdlib::contains(it))
+    }
+
     fn reads(&self, notation: Notation) -> bool {
         notation == Notation::PythonModule
     }

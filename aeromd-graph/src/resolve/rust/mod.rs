@@ -1,5 +1,6 @@
 //! Resolves Rust's `mod` declarations, and its paths to the most specific module that they name.
 
+mod describe;
 mod manifest;
 mod tree;
 
@@ -13,6 +14,21 @@ use super::{Origin, Outcome, Probe, Resolver, Rule, Sought};
 pub(super) struct Rust;
 
 impl Resolver for Rust {
+    fn manifest_names(&self) -> &'static [&'static str] {
+        &[manifest::FILE]
+    }
+
+    fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {
+        describe::package(probe, folder)
+    }
+
+    fn outside_package<'r>(&self, import: &'r Reference) -> Option<&'r str> {
+        const OWN: &[&str] =
+            &["alloc", "core", "crate", "proc_macro", "self", "std", "super", "test"];
+        let name = import.target().split("::").find(|it| !it.is_empty())?;
+        (import.notation() == Notation::RustPath && !OWN.contains(&name)).then_some(name)
+    }
+
     fn reads(&self, notation: Notation) -> bool {
         use Notation::{RustFallback, RustFile, RustModule, RustPath};
         matches!(notation, RustPath | RustModule | RustFile | RustFallback)

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use aeromd::changes::{Diff, Edit, Status};
+use aeromd::changes::{ApiDiff, ApiEffect, Diff, Edit, Status};
 use clap::{Args, ValueEnum};
 
 use crate::failure::Failure;
@@ -16,6 +16,9 @@ pub(crate) struct Options {
     base: String,
     /// Another, to compare exactly those two
     head: Option<String>,
+    /// Compare the public names and signatures of each library; exit 1 on a break
+    #[arg(long)]
+    api: bool,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -32,10 +35,14 @@ enum Format {
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
     let (snapshot, working_directory) = workspace.project()?;
-    let diff = match &options.head {
-        Some(head) => snapshot.between(&options.base, head)?.diff(),
-        None => snapshot.since(&options.base)?.diff(),
+    let comparison = match &options.head {
+        Some(head) => snapshot.between(&options.base, head)?,
+        None => snapshot.since(&options.base)?,
     };
+    if options.api {
+        return print_api(&comparison.api()?, options.format, &working_directory);
+    }
+    let diff = comparison.diff();
     match options.format {
         Format::Json => working_directory.print_json(&diff)?,
         Format::Markdown => output::print(|out| out.write_all(diff.to_markdown().as_bytes()))?,
@@ -51,6 +58,40 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     }
     output::warn_of_gaps(&diff.coverage, &working_directory);
     Ok(ExitCode::SUCCESS)
+}
+
+fn print_api(
+    diff: &ApiDiff,
+    format: Format,
+    working_directory: &WorkingDirectory,
+) -> Result<ExitCode, Failure> {
+    match format {
+        Format::Json => working_directory.print_json(diff)?,
+        Format::Markdown => output::print(|out| out.write_all(diff.to_markdown().as_bytes()))?,
+        Format::Text => output::print(|out| {
+            for group in
+                diff.changes.chunk_by(|a, b| (&a.package, a.effect) == (&b.package, b.effect))
+            {
+                writeln!(out, "{} in {}", group[0].effect.title(), printable(&group[0].package))?;
+                for change in group {
+                    let place = working_directory.place(&change.path, change.range);
+                    writeln!(
+                        out,
+                        "  {}",
+                        printable(format_args!("{place}: `{}` {}", change.name, change.message))
+                    )?;
+                }
+            }
+            Ok(())
+        })?,
+    }
+    let breaks = diff.changes.iter().filter(|it| it.effect == ApiEffect::Break).count();
+    output::note(match diff.packages.len() {
+        0 => "no library was found; its manifest must name it, and say what it exports".into(),
+        count => format!("{} in {}", counted(breaks, "break"), counted(count, "package")),
+    });
+    output::warn_of_gaps(&diff.coverage, working_directory);
+    Ok(if diff.has_breaks() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn write_text(

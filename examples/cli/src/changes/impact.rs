@@ -85,6 +85,11 @@ fn write_text(
         impact.broken.iter().map(|it| working_directory.problem(it)),
         usize::MAX,
     )?;
+    let unused = impact
+        .unused
+        .iter()
+        .map(|it| format!("{}: {it}", working_directory.place(&it.path, it.range)));
+    write_list(out, "Left unused", unused, shown)?;
     let describe = |file: &Affected| {
         let line = file.line.map(|it| format!(":{it}")).unwrap_or_default();
         format!(

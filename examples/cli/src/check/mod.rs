@@ -1,3 +1,4 @@
+pub(crate) mod baseline;
 mod full;
 mod print;
 mod scope;
@@ -8,15 +9,14 @@ use std::process::ExitCode;
 
 use aeromd::ide::PlanError;
 use aeromd::{
-    Baseline, BaselineError, CheckOptions, CheckReport, Edit, Error, GitCommand, ProblemCode,
-    Scope, Severity, Snapshot, SourceText, Task, ide,
+    CheckOptions, CheckReport, Edit, Error, GitCommand, ProblemCode, Scope, Severity, Snapshot,
+    Task, ide,
 };
 use clap::{ArgGroup, Args};
 use print::Format;
 
 use crate::failure::Failure;
 use crate::output::{self, counted};
-use crate::own_file::OwnFile;
 use crate::working_directory::WorkingDirectory;
 use crate::{edits, workspace};
 
@@ -129,7 +129,7 @@ impl Options {
             check = check.severity(code, severity);
         }
         if let Some(file) = &self.baseline {
-            check = check.baseline(read_baseline(file)?);
+            check = check.baseline(baseline::read(file)?);
         }
         let past = self
             .since
@@ -188,14 +188,6 @@ impl Options {
     }
 }
 
-fn read_baseline(file: &Path) -> Result<Baseline, Failure> {
-    let refused = |cause: String| Failure::Baseline(file.into(), cause);
-    let bytes = std::fs::read(file)
-        .map_err(|error| refused(format!("{error}; `--write-baseline` makes one")))?;
-    let text = SourceText::decode(&bytes).map_err(|error| refused(format!("it {error}")))?;
-    text.as_str().parse::<Baseline>().map_err(|error| refused(error.to_string()))
-}
-
 /// What the file lists for other files than those that were checked stays in it.
 fn write_baseline(
     file: &Path,
@@ -203,18 +195,8 @@ fn write_baseline(
     snapshot: &Snapshot,
     scope: &Scope,
 ) -> Result<(), Failure> {
-    let saved = OwnFile::open(file)?.only_if("baseline", Baseline::is_one)?;
-    let mut baseline = match saved.text().parse() {
-        Ok(baseline) => baseline,
-        Err(error @ BaselineError::Newer(_)) => {
-            return Err(Failure::Baseline(file.into(), error.to_string()));
-        }
-        Err(_) if scope.is_everything() || saved.text().trim().is_empty() => Baseline::default(),
-        Err(error) => return Err(Failure::Baseline(file.into(), error.to_string())),
-    };
-    baseline
-        .update(&report.problems, |path| snapshot.path(path).is_ok_and(|it| scope.contains(&it)));
-    saved.write(&baseline.to_string())?;
+    let was_checked = |path: &str| snapshot.path(path).is_ok_and(|it| scope.contains(&it));
+    baseline::write(file, scope, |it| it.update(&report.problems, was_checked))?;
     let problems = counted(report.problems.len(), "problem");
     let file = file.display();
     output::note(format_args!(

@@ -32,7 +32,7 @@ pub(crate) struct RenameOptions {
 
 #[derive(Args)]
 pub(crate) struct MoveOptions {
-    /// Files or folders. If they have moved already, only the repairs are made
+    /// Files, folders, or declarations as `FILE#NAME`. If files have moved already, only the repairs are made
     #[arg(required = true)]
     from: Vec<String>,
     /// The new path, or a folder to move them into
@@ -45,7 +45,7 @@ pub(crate) struct MoveOptions {
 }
 
 #[derive(Args)]
-struct Judgement {
+pub(crate) struct Judgement {
     /// Take doubts as looked at, and leave them: all, or those of a reason, a file, a folder or `PATH:LINE`
     #[arg(long, value_name = "DOUBTS", num_args = 0..=1, require_equals = true, default_missing_value = "")]
     accept: Vec<String>,
@@ -113,6 +113,19 @@ pub(crate) fn relocate(
     let (workspace, working_directory) = workspace.open()?;
     let snapshot = workspace.snapshot();
     let to = snapshot.path(working_directory.path(&options.to))?;
+    let is_a_symbol = |typed: &String| {
+        typed.contains('#')
+            && !snapshot.path(working_directory.path(typed)).is_ok_and(|it| snapshot.exists(&it))
+    };
+    if options.from.iter().all(is_a_symbol) && !snapshot.is_folder(&to) {
+        let symbols = options.from.iter().map(|it| working_directory.target(&snapshot, it));
+        let edit = Edit::symbol_moves(symbols, &to);
+        return options.judgement.judge(
+            workspace,
+            &working_directory,
+            Bar::during(&snapshot, |it| it.plan(edit))?,
+        );
+    }
     let is_folder = snapshot.is_folder(&to);
     let mut moves = Vec::new();
     for typed in &options.from {
@@ -129,13 +142,30 @@ pub(crate) fn relocate(
         (_, true) => Edit::redirected_moves(moves),
         (false, false) => Edit::moves(moves),
     };
-    let preview = Bar::during(&snapshot, |it| it.plan(edit))?;
-    let [_, accepted] =
-        options.judgement.choices(&preview, &[], false, (&snapshot, &working_directory))?;
-    options.judgement.conclude(workspace, &working_directory, preview, &accepted)
+    options.judgement.judge(
+        workspace,
+        &working_directory,
+        Bar::during(&snapshot, |it| it.plan(edit))?,
+    )
 }
 
 impl Judgement {
+    pub(crate) fn format(&self) -> Format {
+        self.outcome.format
+    }
+
+    /// Shows or writes a plan whose doubts can only be accepted.
+    pub(crate) fn judge(
+        &self,
+        workspace: &mut Workspace,
+        working_directory: &WorkingDirectory,
+        preview: Preview,
+    ) -> Result<ExitCode, Failure> {
+        let [_, accepted] =
+            self.choices(&preview, &[], false, (&workspace.snapshot(), working_directory))?;
+        self.conclude(workspace, working_directory, preview, &accepted)
+    }
+
     /// The doubts to change too, and those to leave. None that is `included` is asked about.
     fn choices(
         &self,

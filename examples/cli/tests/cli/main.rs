@@ -6,6 +6,7 @@ mod agreement;
 mod changes;
 #[cfg(feature = "http")]
 mod codemap;
+mod dead;
 mod doubts;
 mod edits;
 #[cfg(feature = "http")]

@@ -41,7 +41,10 @@ fn transcript(block: &str, repository: &Repository) -> String {
             repository.command(&arguments)
         };
         let Outcome { code, stdout, stderr } = command.output().unwrap().into();
-        assert!(code == Some(0) || (code == Some(1) && words[1] == "check"), "{line}: {stderr}");
+        assert!(
+            code == Some(0) || (code == Some(1) && ["check", "dead"].contains(&&*words[1])),
+            "{line}: {stderr}"
+        );
         format!("$ {line}\n{stdout}{stderr}")
     };
     block.lines().filter_map(|it| it.strip_prefix("$ ")).map(run).collect()
@@ -78,4 +81,10 @@ fn the_adapter_guide_is_the_example() {
     let example = page("examples/adapter.rs");
     assert!(example.lines().count() < 100);
     assert!(page("docs/adapters.md").contains(example.split_once("\n\n").unwrap().1));
+}
+
+#[test]
+fn the_page_on_dead_code_shows_real_output() {
+    let repository = Repository::new(&[("shop/__init__.py", "")]);
+    hold("docs/dead-code.md", &followed(&page("docs/dead-code.md"), &repository));
 }

@@ -241,7 +241,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_undo_edit_plan": {},
         "aeromd_resolve_review_rules": {}, "aeromd_prepare_review": {"changes": [file]}, "aeromd_finish_review": {},
         "aeromd_review_draft": {"action": "show", "path": "a.aeroreview.json"}, "aeromd_submit_review": {"path": "a.aeroreview.json"},
-        "aeromd_get_changes": {}, "aeromd_get_change_impact": {"targets": ["go"]}, "aeromd_get_stale_documents": {},
+        "aeromd_get_changes": {}, "aeromd_get_change_impact": {"targets": ["go"]}, "aeromd_get_stale_documents": {}, "aeromd_get_dead_code": {},
         "aeromd_get_related_work": file, "aeromd_analyze_hotspots": {},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });

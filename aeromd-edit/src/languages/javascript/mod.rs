@@ -1,3 +1,5 @@
+mod declarations;
+
 use std::ops::Range as Bytes;
 
 use aeromd_core::{Language, WorkspacePath};
@@ -16,6 +18,28 @@ pub(super) struct JavaScript;
 impl Refactoring for JavaScript {
     fn family(&self) -> Language {
         Language::JavaScript
+    }
+
+    fn relocating(&self) -> Option<&'static dyn super::Relocating> {
+        Some(&Self)
+    }
+
+    /// Older compilers turn JSX into calls of `React`.
+    fn is_needed_unnamed(
+        &self,
+        rewriter: &crate::rewriter::Rewriter,
+        import: &aeromd_parse::Import,
+    ) -> bool {
+        let mut tags = rewriter.text.match_indices("</").chain(rewriter.text.match_indices("/>"));
+        matches!(&*import.local, "React" | "h") && tags.any(|it| !rewriter.is_cut(it.0))
+    }
+
+    fn statements(&self, imports: &[aeromd_parse::Import], sample: &str) -> String {
+        declarations::statements(imports, sample)
+    }
+
+    fn header_length(&self, text: &str) -> usize {
+        declarations::header_length(text)
     }
 
     /// A module's declarations stay beside it, and so do a source and what it was compiled to.

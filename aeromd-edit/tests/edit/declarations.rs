@@ -1,0 +1,230 @@
+//! Moving declarations between files.
+
+use aeromd_core::Task;
+use aeromd_edit::{EditError, Preview};
+use aeromd_symbols::{Subject, SymbolGraph};
+
+use crate::{Files, Sketch, open, places};
+
+fn plan(snapshot: &aeromd_graph::Snapshot, names: &str, to: &str) -> Result<Preview, EditError> {
+    let subjects = Vec::from_iter(names.split(' ').map(Subject::from));
+    aeromd_edit::plan_symbol_moves(&SymbolGraph::new(snapshot), &subjects, to, &Task::default())
+}
+
+#[track_caller]
+fn check(names: &str, to: &str, sketch: &str) {
+    for line_end in ["\n", "\r\n"] {
+        let lines = sketch
+            .split_inclusive('\n')
+            .map(|it| if it.contains("--- ") { it.into() } else { it.replace('\n', line_end) });
+        let sketch = Sketch::new(&String::from_iter(lines));
+        let preview = plan(&sketch.before, names, to).unwrap();
+        assert_eq!(sketch.check(&preview), [""; 0], "{:?}", preview.concerns);
+    }
+}
+
+#[track_caller]
+fn doubt(files: Files<'_>, names: &str, to: &str, words: &str) {
+    let concerns = plan(&open(files), names, to).unwrap().concerns;
+    assert!(concerns.iter().any(|it| it.message.contains(words)), "{concerns:?}");
+}
+
+#[test]
+fn python_takes_imports_along_and_importers_and_pages_follow() {
+    check(
+        "rate",
+        "shop/util.py",
+        "--- shop/__init__.py
+from .tax import *
+«→from .util import rate
+»--- shop/util.py
+«→import math
+
+»X = 1
+«→
+
+# The usual one.
+def rate():
+    return math.floor(X)
+»--- shop/tax.py
+«import math
+→»from .util import «X→rate»
+
+
+«# The usual one.
+def rate():
+    return math.floor(X)
+
+
+→»def twice():
+    return rate() * 2
+--- main.py
+from shop.tax import «rate as levy, →»twice
+«→from shop.util import rate as levy
+»--- other.py
+from shop«→.util» import «tax→rate»
+
+«tax.→»rate()
+--- README.md
+Call `shop.«tax→util».rate()`.
+",
+    );
+}
+
+#[test]
+fn typescript_exports_what_it_needs_and_barrels_follow() {
+    check(
+        "fire Heat",
+        "src/hot/fire.ts",
+        "--- src/oven.ts
+«import { clay } from './clay.js';
+
+→»«→export »const door = 1;
+«
+export type Heat = number;
+
+/** Lights it. */
+export function fire(heat: Heat) { return clay(door, heat); }
+→»--- «→src/hot/fire.ts»
+import { clay } from '../clay.js';
+import { door } from '../oven.js';
+
+export type Heat = number;
+
+/** Lights it. */
+export function fire(heat: Heat) { return clay(door, heat); }
+--- src/clay.ts
+export function clay(...all: number[]) {}
+--- src/all.ts
+export * from './oven.js';
+«→export type { Heat } from './hot/fire.js';
+export { fire } from './hot/fire.js';
+»--- src/use.ts
+import { fire } from \"./«oven→hot/fire».js\";
+fire(1);
+",
+    );
+}
+
+#[test]
+fn rust_declares_the_module_and_widens_what_is_parted() {
+    check(
+        "src/oven.rs#Pot",
+        "src/pot.rs",
+        "--- Cargo.toml
+[package]
+name = \"kiln\"
+edition = \"2021\"
+--- src/main.rs
+mod oven;
+«→mod pot;
+»
+fn main() { «oven→crate::pot»::Pot::new(); }
+--- src/oven.rs
+use «std::fmt→crate::pot::Pot»;
+
+«→pub(crate) »const SIZE: u8 = 1;
+
+«pub struct Pot { size: u8 }
+
+impl Pot {
+    pub fn new() -> fmt::Result { Self { size: SIZE }; super::main() }
+}
+
+→»fn size(pot: Pot) -> u8 { pot.size }
+--- «→src/pot.rs»
+use std::fmt;
+use crate::oven::SIZE;
+
+pub struct Pot { pub(crate) size: u8 }
+
+impl Pot {
+    pub fn new() -> fmt::Result { Self { size: SIZE }; crate::main() }
+}
+",
+    );
+}
+
+#[test]
+fn go_qualifies_names_across_packages() {
+    check(
+        "Rate",
+        "vat/vat.go",
+        "--- go.mod
+module example.com/shop
+--- tax/tax.go
+package tax
+
+import (
+«\t\"math\"
+→»\t\"os\"
+«→\t\"example.com/shop/vat\"
+»)
+
+«// Rate is the usual one.
+func Rate() float64 { return math.Floor(2.5) }
+
+→»func Twice() { os.Exit(int(«→vat.»Rate())) }
+--- «→vat/vat.go»
+package vat
+
+import \"math\"
+
+// Rate is the usual one.
+func Rate() float64 { return math.Floor(2.5) }
+--- main.go
+package main
+
+import \"example.com/shop/«tax→vat»\"
+
+func main() { «tax→vat».Rate() }
+",
+    );
+}
+
+#[test]
+fn what_cannot_be_proved_is_a_doubt() {
+    let cycle = [
+        ("a.py", "def low(): ...\ndef middle(): low()\ndef top(): middle()\n"),
+        ("main.py", "import a\n"),
+    ];
+    doubt(&cycle, "middle", "b.py", "will close a cycle");
+    let patched = [
+        ("a.py", "import time\ndef wait(): time.sleep(1)\n"),
+        ("test_a.py", "from a import wait\npatch('a.time')\n"),
+    ];
+    doubt(&patched, "wait", "b.py", "this replaces `time`");
+    doubt(
+        &[("a.ts", "let n = 0;\nexport function add() { n = n + 1 }\n")],
+        "add",
+        "b.ts",
+        "another module cannot do",
+    );
+    doubt(
+        &[("a.py", "def low(): ...\ndef top(): low()\n"), ("b.py", "low = 1\n")],
+        "top",
+        "b.py",
+        "means something else",
+    );
+    let hidden = [
+        ("go.mod", "module m.io/m\n"),
+        ("a/a.go", "package a\n\nfunc low() {}\n\nfunc Top() { low() }\n"),
+    ];
+    doubt(&hidden, "Top", "b/b.go", "cannot be reached");
+}
+
+#[test]
+fn a_taken_name_a_member_and_another_language_are_refused() {
+    let snapshot = open(&[
+        ("a.py", "def rate(): ...\nclass Pot:\n    def fire(self): ...\n"),
+        ("b.py", "\nrate = 1\n"),
+    ]);
+    for (name, to, place) in
+        [("a.py#rate", "b.py", "b.py:2"), ("Pot.fire", "c.py", "a.py:3"), ("Pot", "c.go", "c.go:0")]
+    {
+        let Err(EditError::Refused { blockers }) = plan(&snapshot, name, to) else {
+            panic!("{name} moved")
+        };
+        assert_eq!(places(&blockers), [place]);
+    }
+}
