@@ -67,6 +67,15 @@ pub fn page_names(text: &str) -> Vec<PageName> {
     page.found
 }
 
+/// Whether a line is nothing but a call, as the heading of a function's section is.
+fn is_a_signature(line: &str) -> bool {
+    let name = line.trim_start_matches(['#', ' ']).split_once('(').map_or("", |it| it.0);
+    !name.is_empty()
+        && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
+        && line.trim_end().ends_with(')')
+        && !line.contains('`')
+}
+
 struct Page<'a> {
     text: &'a str,
     lines: LineIndex<'a>,
@@ -88,6 +97,7 @@ impl<'a> Page<'a> {
             }
             // `::: tip` opens a box in other generators.
             (_, Some(name)) if name.contains('.') => self.add(name.trim(), Form::Directive),
+            _ if is_a_signature(content) => self.calls(line),
             _ => self.spans(line),
         }
     }

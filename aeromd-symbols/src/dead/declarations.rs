@@ -9,7 +9,7 @@ use super::units::is_stored;
 use super::uses::Heirs;
 use crate::edits::{Hazard, Search, attributes};
 use crate::infer::{Binder, Outside};
-use crate::languages::{Visibility, is_among};
+use crate::languages::{Extensions, Visibility, is_among};
 use crate::source::Source;
 use crate::world::{Decl, FileId};
 
@@ -17,12 +17,12 @@ impl<'a> Analysis<'a> {
     /// A member belongs to its type or to its extension, and an extension to its type.
     pub(super) fn find_owners(&mut self) -> Result<(), Interrupted> {
         for &file in &self.files {
-            let symbols = self.world.symbols(file, self.task);
+            let (symbols, rules) = (self.world.symbols(file, self.task), self.world.rules(file));
             for &id in &self.units[file.place()].all {
                 let decl = Decl { file, id };
                 let holder = symbols[symbols[id].scope].owner.map(|it| decl.beside(it));
                 let is_unit = |it: &Decl| {
-                    self.units[file.place()].all.contains(&it.id)
+                    rules.extensions == Extensions::Anywhere
                         || symbols[it.id].kind != Kind::Extension
                 };
                 let owner = match symbols[id].kind {
@@ -183,6 +183,9 @@ impl<'a> Analysis<'a> {
             Some(Hazard::ImplementsOutside) => {
                 return Some(Edge::new(holder, own, "implements something from outside"));
             }
+            Some(_) if is_stored(source, decl.id, rules) => {
+                return Some(Edge::new(holder, own, "is read by a library"));
+            }
             Some(Hazard::MayOverride) => "may implement something from outside",
             Some(_) => "may be reached by its name, from outside",
             None => self.other_doubt(source, decl, &search)?,
@@ -253,6 +256,11 @@ impl<'a> Analysis<'a> {
                 return Some(MAY_BE_FOUND);
             }
         }
+        let is_a_module =
+            |text: &str| ["import", "export", "require("].iter().any(|it| text.contains(it));
+        if rules.merges_declarations && !is_a_module(source.text.text) {
+            return Some("is a global of a plain script, which any other script can use");
+        }
         let is_counted = declaration.kind == Kind::Variable
             && !declaration.is(Flag::Callable)
             && !rules.naming.is_dynamic
@@ -265,7 +273,7 @@ impl<'a> Analysis<'a> {
                     || is_bare(decl.id)
                     || next.is_some_and(|&it| is_bare(it))
             };
-        let reads_its_names = ["globals()", "eval(", "paste!", "__name__]"]
+        let reads_its_names = ["globals()", "eval(", "paste!", "include!(", "__name__]"]
             .iter()
             .any(|it| source.text.text.contains(it));
         match is_counted {

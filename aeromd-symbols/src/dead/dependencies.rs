@@ -6,6 +6,8 @@ use aeromd_core::words::is_word;
 use aeromd_core::{FileKind, LineIndex, Range, WorkspacePath};
 use aeromd_graph::{Dependency, FileCategory, Package, Resolution, Role, Text};
 
+use aeromd_parse::ReferenceKind;
+
 use super::reach::{Node, Reached};
 use super::units::Purpose;
 use super::{Analysis, DeadItem, ItemKind, Life};
@@ -50,7 +52,9 @@ impl Analysis<'_> {
             for dependency in &package.dependencies {
                 match lives.iter().filter(|it| dependency.provides(it.0)).map(|it| *it.1).min() {
                     None | Some(Life::Dead) => unimported.push((package, dependency, false)),
-                    Some(Life::OnlyTests) if !dependency.is_for_development => {
+                    Some(Life::OnlyTests)
+                        if !dependency.is_for_development && !dependency.is_implicit =>
+                    {
                         only_tests.push(self.item(package, dependency, None)?)
                     }
                     Some(_) => {}
@@ -135,7 +139,7 @@ impl Analysis<'_> {
                 }
                 () if may_supply => Some("it may supply an import of another name"),
                 () => self
-                    .has_unknown_command(package)
+                    .may_be_a_command(package, dependency)
                     .then_some("it may supply a command that a script runs"),
             };
             unused.push(self.item(package, dependency, doubt)?);
@@ -185,7 +189,11 @@ impl Analysis<'_> {
                     && reference.kind().is_import()
                     && !reference.is_guarded()
                     && outside.contains(&reference.range().start);
-                let needs = snapshot.outside_package(reference).filter(|_| is_needed);
+                let is_only_for_types = reference.kind() == ReferenceKind::TypeImport
+                    && self.world.rules(id).submodule.is_some();
+                let needs = snapshot
+                    .outside_package(reference)
+                    .filter(|it| is_needed && !is_only_for_types && !it.starts_with('_'));
                 let family = if self.world.is_page(id) {
                     aeromd_core::Language::JavaScript
                 } else {
@@ -247,8 +255,8 @@ impl Analysis<'_> {
         found.map(|it| (it.0, is_code)).collect()
     }
 
-    /// Whether a script of a manifest runs a command that no dependency is named for.
-    fn has_unknown_command(&self, package: &Package) -> bool {
+    /// Whether a script of a manifest runs a command that a dependency could supply.
+    fn may_be_a_command(&self, package: &Package, dependency: &Dependency) -> bool {
         const KNOWN: &str = "bash bun cd cp curl docker echo exit git make mkdir mv node npm npx pnpm rm sh test true tsc yarn";
         let Ok(text) = self.world.snapshot.read(&package.manifest) else { return false };
         let data = aeromd_parse::data::Format::of(package.manifest.name())
@@ -258,12 +266,14 @@ impl Analysis<'_> {
         let mut commands = scripts
             .flat_map(|it| it.split(['&', '|', ';']))
             .filter_map(|it| it.split_whitespace().find(|it| !it.contains('=')));
-        // Most commands come from development dependencies, so only a package with none of those is in doubt.
-        package.dependencies.iter().all(|it| !it.is_for_development)
-            && commands.any(|command| {
-                !crate::languages::is_among(KNOWN, command)
-                    && !package.dependencies.iter().any(|it| it.name.contains(command))
-            })
+        // Most commands come from development dependencies, where there are any.
+        let has_tools = package.dependencies.iter().any(|it| it.is_for_development);
+        let is_unknown =
+            |command: &str| !package.dependencies.iter().any(|it| it.name.contains(command));
+        commands.any(|it| {
+            !crate::languages::is_among(KNOWN, it)
+                && (dependency.name.contains(it) || (!has_tools && is_unknown(it)))
+        })
     }
 
     fn item(

@@ -143,7 +143,15 @@ impl Analysis<'_> {
         let is_ignored = snapshot.facts(path).is_ok_and(|it| {
             it.ignores().iter().any(|it| it.line().is_none() && silences_dead_code(it))
         });
-        if is_ignored || snapshot.config(path).severity(ProblemCode::Dead, path) == Severity::Off {
+        // A program that its manifest does not build is a sample.
+        let is_a_sample = units.is_program
+            && rules.names_packages
+            && snapshot.referrers(path).next().is_none()
+            && self.package_of(file).is_some_and(|it| !it.programs.contains(path));
+        if is_ignored
+            || is_a_sample
+            || snapshot.config(path).severity(ProblemCode::Dead, path) == Severity::Off
+        {
             let all = units
                 .all
                 .iter()

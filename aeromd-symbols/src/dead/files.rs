@@ -75,7 +75,11 @@ impl Analysis<'_> {
 
         let surroundings =
             Surroundings::new(self, &edges.reach(&[Node::Entry, Node::Tool, Node::Test], true));
-        let doubts = self.world.each(&unreached, self.task, |file| {
+        let tested = edges.reach(&[Node::Test], false);
+        let untested = Vec::from_iter(
+            unreached.into_iter().filter(|&it| !tested.contains_key(&Node::File(it))),
+        );
+        let doubts = self.world.each(&untested, self.task, |file| {
             Some(Edge::doubt(Node::Tool, Node::Exports(file), self.placed(file, &surroundings)?))
         })?;
         edges.extend(doubts.into_iter().flatten());

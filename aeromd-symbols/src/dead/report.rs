@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aeromd_core::{Order, Range, Task, WorkspacePath};
-use aeromd_parse::symbols::{DEFAULT, DeclId, FileSymbols, Kind, ScopeId, WHOLE};
+use aeromd_parse::symbols::{DeclId, FileSymbols, Kind, ScopeId, WHOLE};
 
 use super::reach::{Node, Reached};
 use super::units::Purpose;
@@ -252,9 +252,8 @@ impl Liveness {
             return None;
         }
         let mut item = self.item(node);
-        item.name = Some(symbols[symbols[alias.id].name].to_string())
-            .filter(|it| it != DEFAULT)
-            .or(Some(DEFAULT.into()));
+        item.name = Some(symbols[symbols[alias.id].name].to_string());
+        item.mentions.clear();
         item.kind = own.map_or(item.kind, |it| ItemKind::Symbol(symbols.symbol_kind(it)));
         Some(item)
     }

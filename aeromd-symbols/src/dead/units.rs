@@ -53,6 +53,7 @@ impl Units {
             let text = source.text.text;
             let has = |signs: &[&str]| signs.iter().any(|it| text.contains(it));
             let is_a_tool = FileCategory::of(path).is_some()
+                || aeromd_graph::is_record(path)
                 || FileCategory::is_marked_as_generated(text)
                 || (rules.naming.is_dynamic && is_configuration(path))
                 || path.name().contains(".stories.")
@@ -148,6 +149,8 @@ impl Units {
         };
         match declaration.kind {
             Kind::Namespace if declaration.members.is_none() => false,
+            // What is only declared here can be a part of something from outside.
+            _ if source.has_modifier(id, "declare") => false,
             Kind::Extension => is_held && rules.extensions == Extensions::Anywhere,
             Kind::Field => is_held && !name.starts_with("__"),
             _ if declaration.is(Flag::InBody) => false,
@@ -176,7 +179,7 @@ impl Units {
     pub(super) fn node(&self, symbols: &FileSymbols, decl: Decl) -> Node {
         match self.unit_of.get(&decl.id) {
             Some(&id) => Node::Decl(decl.beside(id)),
-            None if symbols[decl.id].kind == Kind::Alias => Node::Decl(decl),
+            None if is_import_or_export(symbols, decl.id) => Node::Decl(decl),
             None => self.node_at(decl.file, symbols[decl.id].name_range.start),
         }
     }
@@ -209,6 +212,11 @@ impl Units {
                 || effects.iter().any(|&it| is_loose(it))
                 || (!rules.naming.is_dynamic && loose.any(|it| is_loose(it.range.start))))
     }
+}
+
+/// The key of `{ total }` is an alias too, and is one of these only in `module.exports`.
+pub(super) fn is_import_or_export(symbols: &FileSymbols, id: DeclId) -> bool {
+    symbols[id].kind == Kind::Alias && (!symbols.is_in_shape(id) || symbols[id].is(Flag::Exports))
 }
 
 /// Whether it is a field or a variant, whose place or name can matter with no use.

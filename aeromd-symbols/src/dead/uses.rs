@@ -1,13 +1,13 @@
 //! The edges that code itself gives: its uses, its imports and its exports.
 
 use aeromd_core::Interrupted;
-use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, FileSymbols, Kind, Use, WHOLE};
+use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, FileSymbols, Flag, Kind, Use, WHOLE};
 use aeromd_parse::{ReferenceKind, UseKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use super::reach::{Edge, Edges, Node};
-use super::units::Purpose;
+use super::units::{Purpose, is_import_or_export};
 use crate::Certainty;
 use crate::infer::{Binder, Binding};
 use crate::languages::{Packages, Visibility};
@@ -141,7 +141,9 @@ impl FileUses<'_> {
     fn aliases(&mut self) -> FxHashMap<ExprId, Decl> {
         let (file, symbols, mut values) = (self.file, self.symbols, FxHashMap::default());
         let rules = self.analysis.world.rules(file);
-        for (id, declaration) in symbols.declarations().filter(|it| it.1.kind == Kind::Alias) {
+        for (id, declaration) in
+            symbols.declarations().filter(|it| is_import_or_export(symbols, it.0))
+        {
             let (alias, value) = (Decl { file, id }, declaration.value.unwrap_or_default());
             let meaning =
                 self.binder.patiently(|it| it.alias(alias, aeromd_parse::symbols::Space::Any));
@@ -158,7 +160,7 @@ impl FileUses<'_> {
                 let named = Node::named(rules.family, &symbols[name], false);
                 self.add(Edge::doubt(Node::Decl(alias), named, ""));
             }
-            // A module that is exported whole, or a trait that is imported for its methods, has no named use.
+            // The names of a module that is exported whole can be used with no import of them.
             if declaration.scope == symbols.exports && symbols.exports != Default::default() {
                 for (module, _) in self.binder.modules_named(file, value) {
                     self.add(Edge::doubt(
@@ -174,6 +176,13 @@ impl FileUses<'_> {
                 || (is_a_module && rules.submodule.is_some())
             {
                 self.add(Edge::new(Node::File(file), Node::Decl(alias), "is imported"));
+            }
+            if declaration.is(Flag::Exports) {
+                self.add(Edge::doubt(
+                    Node::File(file),
+                    Node::Decl(alias),
+                    "is in `module.exports`, which can be read in ways that are not seen",
+                ));
             }
             values.insert(value, alias);
         }
@@ -256,10 +265,12 @@ impl FileUses<'_> {
         if is_unknown || (!is_bare && could_be_any) {
             self.add(Edge::doubt(from, Node::named(rules.family, name, true), ""));
         }
-        if is_unknown
-            && (is_bare
-                || rules.naming.is_dynamic
-                || matches!(self.symbols[found.expression], Expr::Path { .. }))
+        let could_be_bare = found.is_tentative && binding.targets.is_empty();
+        if could_be_bare
+            || is_unknown
+                && (is_bare
+                    || rules.naming.is_dynamic
+                    || matches!(self.symbols[found.expression], Expr::Path { .. }))
         {
             self.add(Edge::doubt(from, Node::named(rules.family, name, false), ""));
         }

@@ -86,6 +86,27 @@ impl SymbolGraph {
         }
         findings.answer(world, &[from, to].concat(), task)
     }
+
+    /// The same, where a step can also be a call of the right name whose meaning is not known. Each
+    /// site's `certainty` tells.
+    ///
+    /// # Errors
+    /// If an end fits no symbol or several, or the task is stopped.
+    pub fn possible_call_path<'a>(
+        &self,
+        from: impl Into<Subject<'a>>,
+        to: impl Into<Subject<'a>>,
+        depth: u32,
+        task: &Task,
+    ) -> Result<Sites, SymbolError> {
+        let world = &*self.world;
+        let (from, to) = (world.only(from.into(), task)?, world.only(to.into(), task)?);
+        world.chain(&from, &to, depth, Direction::PossibleCallers, task)?.answer(
+            world,
+            &[from, to].concat(),
+            task,
+        )
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,6 +114,8 @@ enum Direction {
     Callers,
     /// To what calls a function, and to what passes it on as a value.
     CallersAndPassers,
+    /// Also those whose call may mean something else.
+    PossibleCallers,
     Callees,
 }
 
@@ -162,11 +185,18 @@ impl World {
                     });
                     list.iter_mut().for_each(|it| it.depth = Some(distance));
                 }
+                if direction == Direction::PossibleCallers {
+                    let guesses = found.unresolved.drain(..).map(|mut guess| {
+                        guess.found.targets = [parts[0]].into();
+                        guess
+                    });
+                    found.sites.extend(guesses);
+                }
                 let has_ended = found.sites.iter().any(|call| is_end(parts[0], call));
                 let next = found.sites.iter().flat_map(|call| match direction {
-                    Direction::Callers | Direction::CallersAndPassers => {
-                        Vec::from_iter(call.caller())
-                    }
+                    Direction::Callers
+                    | Direction::CallersAndPassers
+                    | Direction::PossibleCallers => Vec::from_iter(call.caller()),
                     Direction::Callees => call
                         .found
                         .targets

@@ -58,8 +58,29 @@ impl Tool for Refs {
             {
                 return Ok(lines);
             }
+            Err(Error::Ambiguous { ref target, ref choices })
+                if *target == self.target
+                    && choices.len() <= CHOICES_ANSWERED
+                    && self.skip.0 == 0 =>
+            {
+                let answers = choices.iter().map(|it| {
+                    Self { target: it.clone(), to: self.to.clone(), ..self }.run(context)
+                });
+                return Ok(answers.collect::<Result<Vec<_>, _>>()?.join("\n"));
+            }
             found => found?,
         };
+        if let ([from, .., to], true) =
+            (&found.symbols[..], end.is_some() && found.sites.is_empty())
+        {
+            let possible = context.symbol_graph().possible_call_path(
+                from,
+                to,
+                depth.unwrap_or(8),
+                context.task(),
+            );
+            found = possible.map_err(Error::from)?;
+        }
         match self.kind {
             _ if end.is_some() && found.sites.is_empty() => {
                 return super::calls::nearest_ends(context, &found);
@@ -103,6 +124,8 @@ impl Tool for Refs {
     }
 }
 
+/// A name that fits no more targets than this is answered for each.
+const CHOICES_ANSWERED: usize = 3;
 /// Of the uses in one file of tests, the rest are given by line alone.
 const TESTS_SHOWN: usize = 3;
 

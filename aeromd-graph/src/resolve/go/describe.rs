@@ -40,7 +40,8 @@ pub(super) fn package(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<P
             let entry = start + line.len() - line.trim_start().len()..start + line.trim_end().len();
             let is_indirect = line.contains("// indirect");
             package.dependencies.push(Dependency {
-                is_for_development: is_indirect,
+                // Go has one list, for its tests too.
+                is_for_development: true,
                 is_implicit: is_indirect,
                 ..Dependency::new(name, &package.manifest, entry)
             });

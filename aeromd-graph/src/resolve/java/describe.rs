@@ -39,6 +39,9 @@ pub(super) fn package(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<P
     {
         let written = [format!(">{}<", declared.name), format!(":{}", declared.name)];
         let Some(start) = written.iter().find_map(|it| text.find(it)) else { continue };
+        if package.dependencies.iter().any(|it| it.name == declared.name) {
+            continue;
+        }
         let name = start + 1..start + 1 + declared.name.len();
         // Only the jar says which packages it has, so its group is a guess.
         let group = Vec::from_iter(declared.group.split('.').take(2)).join(".");

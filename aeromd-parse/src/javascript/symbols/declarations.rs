@@ -66,6 +66,14 @@ impl Reader<'_, '_> {
     ) -> DeclId {
         let id = self.out.declare(scope, name, kind, whole);
         let above = whole.earlier().find(|it| !matches!(it.kind(), "decorator" | ";"));
+        // The decorators of a method stand before its node, and not in it.
+        let decorators =
+            whole.earlier().take_while(|it| it.kind() == "decorator" || it.is_comment());
+        if let Some(first) =
+            decorators.filter(|it| !it.is_comment() && whole.kind() == "method_definition").last()
+        {
+            self.out.file[id].span.start = first.span().start;
+        }
         let is_doc = |it: &Node<'_>| it.is_comment() && it.text().starts_with("/**");
         self.out.file[id].doc = above.filter(is_doc).map(Node::span);
         if let Some(comment) = above.filter(|it| is_doc(it) && !self.is_typed) {

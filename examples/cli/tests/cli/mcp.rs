@@ -241,12 +241,13 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
         "aeromd_undo_edit_plan": {},
         "aeromd_resolve_review_rules": {}, "aeromd_prepare_review": {"changes": [file]}, "aeromd_finish_review": {},
         "aeromd_review_draft": {"action": "show", "path": "a.aeroreview.json"}, "aeromd_submit_review": {"path": "a.aeroreview.json"},
-        "aeromd_get_changes": {}, "aeromd_get_change_impact": {"targets": ["go"]}, "aeromd_get_stale_documents": {}, "aeromd_get_dead_code": {},
+        "aeromd_get_changes": {}, "aeromd_get_change_impact": {"targets": ["go"]}, "aeromd_get_stale_documents": {},
         "aeromd_get_related_work": file, "aeromd_analyze_hotspots": {},
         "aeromd_get_document_symbols": file, "webmcp_get_editor_context": {},
     });
     let (id, map) = (json!({"id": "a"}), json!({"codemap": {"query": "a", "traces": []}}));
     for (name, input) in [
+        ("get_dead_code", &json!({})),
         ("suggest_codemaps", &json!({})),
         ("generate_codemap", &json!({"query": "a"})),
         ("trace_codemap", &json!({"symbol": "go"})),
