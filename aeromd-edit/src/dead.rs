@@ -80,13 +80,13 @@ fn drop_imports_of_deleted(
     let (graph, task) = (rewriters.graph, rewriters.task);
     let mut deleted = BTreeSet::new();
     for rewriter in rewriters.files.values() {
-        let (lines, parsed) = (LineIndex::new(&rewriter.text), graph.parsed(&rewriter.path, task));
+        let parsed = graph.parsed(&rewriter.path, task);
         let gone = parsed
             .iter()
             .flat_map(|it| it.declarations())
             .filter(|it| rewriter.is_cut(it.1.span.bytes().start));
         deleted.extend(
-            gone.filter(|it| it.1.ordinal.is_some() || lines.line_count() == 0)
+            gone.filter(|it| it.1.ordinal.is_some())
                 .map(|it| (rewriter.path.clone(), it.1.name_range)),
         );
     }

@@ -318,8 +318,7 @@ impl Rewriter {
         imports: &[Import],
         cuts: &[(Bytes<usize>, String)],
     ) -> (Bytes<usize>, String) {
-        let ((mut at, has_any), gap) =
-            (self.place_for_imports(), &self.language.style().top_gap[1..]);
+        let (mut at, has_any) = self.place_for_imports();
         let mut rest = &self.text[at..];
         let around =
             cuts.iter().map(|it| &it.0).find(|it| it.start < at && at <= it.end || it.start == at);
@@ -334,6 +333,9 @@ impl Rewriter {
         };
         let needs_gap =
             (!has_any || around.is_some()) && !rest.is_empty() && !rest.starts_with(['\n', '\r']);
+        let next = rest.lines().next().unwrap_or_default();
+        let is_a_definition = next.ends_with([':', '(']) || next.starts_with(['@', '#']);
+        let gap = if is_a_definition { &self.language.style().top_gap[1..] } else { "\n" };
         let statements = self.language.statements(imports, &self.text);
         (at..at, format!("{lead}{statements}\n{}", if needs_gap { gap } else { "" }))
     }

@@ -98,6 +98,17 @@ impl LanguageInfo {
         Self::of(name).is_some_and(|row| row.entries.contains(&stem))
     }
 
+    /// The family whose packages its imports name. A page imports what a site's bundler can.
+    pub fn imported_family(&self) -> Language {
+        if self.kind == FileKind::Page { Language::JavaScript } else { self.family }
+    }
+
+    /// Whether its files hold code among markup or cells, and not code alone.
+    pub fn is_mixed(&self) -> bool {
+        self.has_cells
+            || matches!(self.language, Language::Vue | Language::Svelte | Language::Astro)
+    }
+
     /// The extension of a name as this row spells it, and the protocol's name for such a file.
     pub fn extension_of(&self, name: &str) -> Option<(&'static str, &'static str)> {
         let written = extension(name)?;

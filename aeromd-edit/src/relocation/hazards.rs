@@ -73,16 +73,7 @@ impl Relocation<'_> {
         }
         let source = self.rewriters.of(&from)?;
         let needed = source.uses.iter().filter(|it| source.is_cut(it.0.start) && it.1.is_bare);
-        let needed = BTreeSet::from_iter(
-            needed
-                .filter(|it| {
-                    it.1.targets.is_empty()
-                        || it.1.targets.iter().any(|it| {
-                            it.path != from || it.range.is_some_and(|it| it.start.character < 10)
-                        })
-                })
-                .map(|it| it.1.name.clone()),
-        );
+        let needed = BTreeSet::from_iter(needed.map(|it| it.1.name.clone()));
         let stem = from
             .relative()
             .rsplit('/')

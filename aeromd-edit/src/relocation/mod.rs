@@ -70,9 +70,7 @@ pub fn plan_symbol_moves(
         (chosen.first().ok_or(crate::PlanError::Empty)?.path.clone(), snapshot.path(to)?);
     let is_plain = |path: &WorkspacePath| {
         let info = aeromd_core::LanguageInfo::of(path.name())?;
-        let is_one_language = !info.has_cells
-            && !matches!(info.language, Language::Vue | Language::Svelte | Language::Astro);
-        languages::of(path).filter(|_| is_one_language).map(|it| it.family())
+        languages::of(path).filter(|_| !info.is_mixed()).map(|it| it.family())
     };
     let language =
         languages::of(&from).and_then(|it| it.relocating()).filter(|_| is_plain(&from).is_some());

@@ -41,14 +41,9 @@ impl Relocation<'_> {
                             && !it.1.module.is_empty()
                             && self.is_at_file_level(it.1)
                     });
-                    for (place, import) in Vec::from_iter(same)
-                        .into_iter()
-                        .filter(|it| {
-                            !self.moves(it.1.statement.bytes().start) && carried.insert(it.0)
-                        })
-                        .collect::<Vec<_>>()
-                    {
-                        self.carry_import(&self.from.clone(), place, import, Some((bytes, found)))?;
+                    let staying = same.filter(|it| !self.moves(it.1.statement.bytes().start));
+                    for (_, import) in Vec::from_iter(staying.filter(|it| carried.insert(it.0))) {
+                        self.carry_import(&self.from.clone(), import, Some((bytes, found)))?;
                     }
                 }
                 // It comes through a glob, from a file that imports it.
@@ -57,8 +52,8 @@ impl Relocation<'_> {
                     let place = LineIndex::new(&other.text)
                         .offset(range.start)
                         .and_then(|it| other.import_at(it as usize));
-                    if let Some((place, import)) = place.map(|it| (it, other.imports[it].clone())) {
-                        self.carry_import(file, place, &import, Some((bytes, found)))?;
+                    if let Some(import) = place.map(|it| other.imports[it].clone()) {
+                        self.carry_import(file, &import, Some((bytes, found)))?;
                     }
                 }
                 (None, _, Some(target)) => {
@@ -105,7 +100,7 @@ impl Relocation<'_> {
                 || (is_unknown_glob && has_unknown)
                 || self.language.goes_along(self, import)
             {
-                self.carry_import(&self.from.clone(), place, import, None)?;
+                self.carry_import(&self.from.clone(), import, None)?;
             }
         }
         // An import inside what moves can be relative to the old file.
@@ -156,7 +151,7 @@ impl Relocation<'_> {
     fn carry_import(
         &mut self,
         file: &WorkspacePath,
-        _place: usize,
+
         import: &Import,
         used: Option<(&Bytes<usize>, &BoundName)>,
     ) -> Result<(), EditError> {

@@ -10,7 +10,7 @@ fn check(sketch: &str) {
     for line_end in ["\n", "\r\n"] {
         let lines = sketch
             .split_inclusive('\n')
-            .map(|it| if it.starts_with("--- ") { it.into() } else { it.replace('\n', line_end) });
+            .map(|it| if it.contains("--- ") { it.into() } else { it.replace('\n', line_end) });
         let (sketch, task) = (Sketch::new(&String::from_iter(lines)), Task::default());
         let liveness = SymbolGraph::new(&sketch.before).liveness(&task).unwrap();
         let preview =

@@ -46,7 +46,9 @@ impl Text<'_> {
     pub fn is_record(&self) -> bool {
         *self.is_record.get_or_init(|| {
             is_record(self.path)
-                || (self.kind().is_none() && FileCategory::is_marked_as_generated(self.text))
+                || (self.kind().is_none()
+                    && (FileCategory::is_marked_as_generated(self.text)
+                        || crate::Baseline::is_one(self.text)))
         })
     }
 

@@ -61,6 +61,16 @@ fn starts_a_signature(code: &[u8]) -> bool {
     false
 }
 
+/// Blanks the `type` of `export type * from`, which the grammar predates.
+pub(super) fn blank_type_of_star(source: &mut [u8]) {
+    const WRITTEN: &[u8] = b"export type *";
+    let mut at = 0;
+    while let Some(found) = memchr::memmem::find(&source[at..], WRITTEN) {
+        at += found + WRITTEN.len();
+        source[at - WRITTEN.len()..at].copy_from_slice(b"export      *");
+    }
+}
+
 /// The grammar ends a template literal type at an escaped backtick, and takes code for a string.
 pub(super) fn blank_escaped_backticks(source: &mut [u8]) {
     let mut at = 0;

@@ -24,6 +24,7 @@ impl Syntax for JavaScript {
             return grammar!("javascript", tree_sitter_javascript::LANGUAGE);
         }
         repairs::blank_variance(source);
+        repairs::blank_type_of_star(source);
         repairs::blank_escaped_backticks(source);
         repairs::separate_signatures(source);
         match dialect {

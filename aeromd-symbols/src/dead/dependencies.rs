@@ -194,13 +194,11 @@ impl Analysis<'_> {
                 let needs = snapshot
                     .outside_package(reference)
                     .filter(|it| is_needed && !is_only_for_types && !it.starts_with('_'));
-                let family = if self.world.is_page(id) {
-                    aeromd_core::Language::JavaScript
-                } else {
-                    self.world.rules(id).family
+                let Some(language) = aeromd_core::LanguageInfo::of(self.path(id).name()) else {
+                    continue;
                 };
                 found.push((
-                    family,
+                    language.imported_family(),
                     Import {
                         file,
                         module: reference.target(),

@@ -121,7 +121,12 @@ impl Analysis<'_> {
         let is_script = path.ancestors().skip(1).any(|it| SCRIPT_FOLDERS.contains(&it.name()));
         let is_imported =
             snapshot.backlinks(path).is_ok_and(|it| it.items.iter().any(|it| it.kind.is_import()));
-        let is_in_a_package = path.parent().is_some_and(|it| snapshot.is_python_package(&it));
+        let is_in_a_package = rules
+            .family
+            .info()
+            .package_file
+            .and_then(|name| path.parent()?.join(name))
+            .is_some_and(|it| snapshot.is_file(&it));
         // Nothing but a person runs a loose file that acts.
         let is_loose = rules.naming.is_dynamic
             && !is_imported

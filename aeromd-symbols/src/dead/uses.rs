@@ -78,7 +78,12 @@ impl<'a> Analysis<'a> {
         files.sort_unstable();
         files.dedup();
         let found = self.world.each(&files, self.task, |file| {
-            let mut found = vec![Edge::new(Node::Exports(file), Node::File(file), "is loaded")];
+            // Where types are loaded one by one, a file is needed only for what it declares.
+            let is_loaded = self.world.rules(file).packages != crate::languages::Packages::Nested
+                || self.units[file.place()].all.is_empty();
+            let mut found = Vec::from_iter(
+                is_loaded.then(|| Edge::new(Node::Exports(file), Node::File(file), "is loaded")),
+            );
             for export in self.exporter.exports(file, "") {
                 let is_doubt = export.visibility != Visibility::Public;
                 let reason = if is_doubt {

@@ -49,12 +49,9 @@ fn what_only_dead_code_uses_is_dead() {
 #[test]
 fn a_name_in_a_template_a_string_or_unknown_code_is_a_doubt() {
     let cli = "class _Cart:\n    def shown(self): ...\n    def asked(self): ...\n    def guessed(self): ...\n    def spare(self): ...\n    \
-        def __len__(self): ...\ndef main(other):\n    other.guessed(_Cart(), 'asked')\n";
-    let page = ("shop/cart.html", "{{ cart.shown }}");
-    check(
-        &[SCRIPT, PACKAGE, ("shop/cli.py", cli), page],
-        "?_Cart.shown ?_Cart.asked ?_Cart.guessed _Cart.spare",
-    );
+        def __len__(self): ...\ndef main(other):\n    other.guessed(_Cart(), 'asked')\nif __name__ == '__main__': main(1)\n";
+    let page = ("cart.html", "{{ cart.shown }}");
+    check(&[("cli.py", cli), page], "?_Cart.shown ?_Cart.asked ?_Cart.guessed _Cart.spare");
 }
 
 #[test]

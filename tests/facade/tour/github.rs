@@ -144,4 +144,16 @@ pub(super) fn changes(tour: &mut Tour) {
     tour.call("get_stale_documents", json!({}));
     tour.call("get_changes", json!({"api": true}));
     tour.call("prepare_review", json!({"range": "HEAD", "byHunks": true}));
+
+    tour.write(
+        "app/package.json",
+        r#"{"private": true, "main": "a.js", "dependencies": {"left": "1"}}"#,
+    );
+    tour.write("app/a.js", "import { used } from './b.js';\nimport 'right';\nused();\n");
+    tour.write("app/b.js", "export function used() { inner(); }\nexport function inner() {}\nfunction spare() {}\nexport function tried() {}\nfunction named() {}\n");
+    tour.write("app/b.test.js", "import { tried } from './b.js';\ntest('it', tried);\n");
+    tour.write("app/hooks.yml", "run: named\n");
+    tour.write("app/README.md", "Call `spare()`.\n");
+    tour.call("get_dead_code", json!({"since": "HEAD", "doubtful": true}));
+    tour.call("get_dead_code", json!({"glob": "app/**", "why": "inner", "planDeletion": true}));
 }

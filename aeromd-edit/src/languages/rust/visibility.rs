@@ -83,8 +83,12 @@ fn narrow_modifiers(relocation: &Relocation<'_>) -> Vec<std::ops::Range<usize>> 
     };
     let is_spelled_across = |id: DeclId| {
         let (name, owner) = (&symbols[symbols[id].name], symbols[symbols[id].scope].owner);
-        let is_member_use =
-            |it: &std::ops::Range<usize>| owner.is_none() || text[..it.start].ends_with(['.', ':']);
+        let could_mean_it = |bytes: &std::ops::Range<usize>| {
+            let (before, after) = (&text[..bytes.start], &text[bytes.end..]);
+            let is_a_field =
+                (before.ends_with('.') && !before.ends_with("..")) || after.starts_with(": ");
+            if owner.is_some() { before.ends_with(['.', ':']) } else { !is_a_field }
+        };
         let is_built = |owner: DeclId| {
             let is_extended = symbols.symbols.iter().any(|&it| {
                 symbols[it].kind == Kind::Extension
@@ -95,7 +99,7 @@ fn narrow_modifiers(relocation: &Relocation<'_>) -> Vec<std::ops::Range<usize>> 
                 || places_across(owner)
                     .any(|it| text[it.end..].starts_with('(') || text[it.end..].starts_with(" {"))
         };
-        places_across(id).any(|it| is_member_use(&it))
+        places_across(id).any(|it| could_mean_it(&it))
             || (symbols[id].kind == Kind::Field && owner.is_some_and(is_built))
             || (moves(id)
                 && (modifier(relocation, id) == "pub(super) "

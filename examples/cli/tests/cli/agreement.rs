@@ -155,7 +155,10 @@ fn every_host_gives_the_same_answers_through_edits() {
 #[test]
 fn every_host_gives_the_same_error_for_an_unclear_target() {
     let mut hosts = Hosts::start();
-    hosts.write("other.py", "def total(): ...\n");
+    // `refs` answers for a few namesakes at once.
+    for file in ["second.py", "third.py", "fourth.py"] {
+        hosts.write(file, "def total(): ...\n");
+    }
     for target in ["total", "tax.raet", "guide.md#rats", "giude.md"] {
         let message = hosts.workspace.snapshot().uses(target).unwrap_err().to_string();
         assert!(

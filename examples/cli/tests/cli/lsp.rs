@@ -291,6 +291,17 @@ fn taking_file_operations() -> Value {
 }
 
 #[test]
+fn a_function_can_be_moved_to_a_file_of_its_own() {
+    let files = [("tax.py", "def rate():\n    return 1\n\n\ndef total():\n    return rate()\n")];
+    let mut editor = Editor::start(&files, &taking_file_operations());
+    let asked = json!({"textDocument": {"uri": editor.uri("tax.py")}, "range": range(0, 5, 5), "context": {}});
+    let actions = editor.ask("textDocument/codeAction", asked).unwrap();
+    assert_eq!(actions[0]["kind"], "refactor.move");
+    let changes = actions[0]["edit"]["documentChanges"].to_string();
+    assert!(changes.contains("from rate import rate") && changes.contains("rate.py"), "{changes}");
+}
+
+#[test]
 fn quick_fixes_and_renames_create_and_move_files_where_the_editor_can() {
     let files = [("a.md", "[[Refnuds]] [[Refunds]]"), ("Refunds.md", "")];
     for (capabilities, count) in [(taking_file_operations(), 3), (json!({}), 2)] {
