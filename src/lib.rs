@@ -86,10 +86,11 @@ pub use aeromd_github as github;
 pub use aeromd_graph::{
     Attempt, Backlinks, Baseline, BaselineError, Change, CheckOptions, CheckReport, Config,
     ConfigError, Cycle, Delta, Dependents, Destination, Direction, Doubt, Edge,
-    Error as WorkspaceError, Evidence, Explanation, FileCategory, Graph, Hub, KindSet, Loader,
-    Mermaid, MermaidStyle, Neighborhood, Node, Occurrence, PackageGraph, Past, PathReference,
-    Problem, ProblemCode, Reached, Resolution, Role, Rule, Selection, Severity, Site,
-    Snapshot as FileGraph, TagUse, TagUses, Traversal, UnknownName, Unreached, Verdict, petgraph,
+    Error as WorkspaceError, Evidence, Explanation, FileCategory, Graph, HostPath, HostRule, Hub,
+    KindSet, Loader, Mermaid, MermaidStyle, Neighborhood, Node, Occurrence, PackageGraph, Past,
+    PathReference, Problem, ProblemCode, Reached, Resolution, Role, Rule, RuleResult, Selection,
+    Severity, Site, Snapshot as FileGraph, TagUse, TagUses, Traversal, UnknownName, Unreached,
+    Verdict, petgraph,
 };
 pub use aeromd_parse as parse;
 pub use aeromd_parse::{Generator, ReferenceKind};
@@ -131,6 +132,10 @@ struct ChangeGuide;
 #[cfg(all(doctest, feature = "grammars"))]
 #[doc = include_str!("../docs/symbols.md")]
 struct SymbolGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/extending.md")]
+struct ExtensionGuide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/views.md")]

@@ -230,8 +230,10 @@ pub enum SkipReason {
     Stale,
     /// The file is in a format whose references are not read, or such a file could refer to it.
     Unread,
-    /// The root lies below the top of its project, and the rest of the project is not read.
+    /// Only a part of the project is here: the root lies below its top, or the checkout is sparse.
     PartOfProject,
+    /// A rule of the host's own failed on the file.
+    Rule,
 }
 
 impl SkipReason {

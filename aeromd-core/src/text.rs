@@ -58,6 +58,9 @@ pub enum ReadError {
     /// The file holds NUL characters.
     #[error("is binary, or UTF-16 without a byte-order mark; if it is text, save it as UTF-8")]
     Binary,
+    /// Git LFS has left a pointer in the file's place.
+    #[error("is only a Git LFS pointer; fetch it with `git lfs pull`")]
+    NotFetched,
     /// The file is no longer the one that the snapshot describes.
     #[error("changed after this snapshot was taken; reload it and ask a new snapshot")]
     Stale,
@@ -67,7 +70,7 @@ impl ReadError {
     /// This failure as a gap in coverage.
     pub fn skipping(&self, path: &WorkspacePath) -> Skipped {
         let reason = match self {
-            Self::Io(_) => SkipReason::Unreadable,
+            Self::Io(_) | Self::NotFetched => SkipReason::Unreadable,
             Self::TooLarge { .. } => SkipReason::TooLarge,
             Self::Binary => SkipReason::Binary,
             Self::Stale => SkipReason::Stale,

@@ -61,6 +61,17 @@ impl GitHub {
         serde_json::from_slice(&self.store.read(&cache_name(repository, selection)).ok()??).ok()
     }
 
+    /// Takes a capture that the host has got some other way, in place of the last one.
+    ///
+    /// # Errors
+    /// If the store fails.
+    pub fn insert(&self, capture: &Capture) -> std::io::Result<()> {
+        self.store.write(
+            &cache_name(&capture.repository, capture.selection),
+            &serde_json::to_vec(capture)?,
+        )
+    }
+
     /// The last capture if it is under five minutes old, or else a new one.
     ///
     /// # Errors
@@ -92,8 +103,7 @@ impl GitHub {
         match self.fetch(repository, selection, earlier.as_ref(), task) {
             Ok(capture) => {
                 // A cache that cannot be written only costs the next call its requests.
-                let json = serde_json::to_vec(&capture).unwrap_or_default();
-                self.store.write(&cache_name(repository, selection), &json).ok();
+                self.insert(&capture).ok();
                 Ok(Captured { capture, failure: None })
             }
             Err(stopped) if stopped.interrupted().is_some() => Err(stopped),

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use std::collections::BTreeMap;
+
 use aeromd_core::WorkspacePath;
 use aeromd_graph::Snapshot;
+use aeromd_view::page::WorkItem;
 use aeromd_view::{NodeKind, View, ViewEdge, ViewNode};
 
 use crate::{Capture, Checkout, Item, ItemId, ItemKind, Link, Relation};
@@ -157,4 +160,31 @@ pub struct UnmatchedFile<'a> {
     pub path: &'a str,
     /// `missing` or `ambiguous`.
     pub reason: &'static str,
+}
+
+impl WorkGraph {
+    /// What the viewer shows of each issue and pull request.
+    pub fn described(&self) -> BTreeMap<String, WorkItem> {
+        let mut items = BTreeMap::new();
+        for capture in self.captures() {
+            for item in &capture.items {
+                let id = capture.repository.item(item.number);
+                let state = format!("{:?}, as of {}", item.state, capture.fetched_at);
+                let links = self.links_of(&id).into_iter().map(|(holder, link)| {
+                    format!("{holder} {} {}: {}", link.relation.as_str(), link.item, link.evidence)
+                });
+                let unmatched = self
+                    .unmatched_files()
+                    .filter(|it| *it.id == id)
+                    .map(|it| format!("{} is {} here", it.path, it.reason));
+                let details = [item.title.clone(), state]
+                    .into_iter()
+                    .chain(item.attention().map(String::from))
+                    .chain(item.labels.iter().map(|it| format!("Label: {it}")));
+                let details = details.chain(links).chain(unmatched).collect();
+                items.insert(id.to_string(), WorkItem { url: id.url(), details });
+            }
+        }
+        items
+    }
 }

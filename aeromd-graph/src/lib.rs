@@ -23,6 +23,7 @@ mod check;
 mod config;
 mod error;
 mod export;
+mod extensions;
 mod index;
 mod name;
 mod occurrences;
@@ -43,6 +44,7 @@ pub use error::Error;
 #[doc(hidden)]
 pub use export::sarif;
 pub use export::{Mermaid, MermaidStyle};
+pub use extensions::{HostPath, HostRule, RuleResult};
 pub use index::caseless;
 pub use name::UnknownName;
 pub use occurrences::{

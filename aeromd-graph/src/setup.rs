@@ -14,6 +14,7 @@ pub(crate) struct Setup {
     /// The host's configuration, which stands in for that of every root.
     pub(crate) given: Option<Arc<Config>>,
     pub(crate) hash_bits: u32,
+    pub(crate) extensions: crate::extensions::Extensions,
     /// The last good configuration of each root.
     pub(crate) configs: Vec<Arc<Config>>,
     pub(crate) sites: Arc<Sites>,
@@ -23,8 +24,8 @@ pub(crate) struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        let (walker, given, configs, sites, refused) = Default::default();
-        Self { walker, given, hash_bits: u64::BITS, configs, sites, refused }
+        let (walker, given, extensions, configs, sites, refused) = Default::default();
+        Self { walker, given, hash_bits: u64::BITS, extensions, configs, sites, refused }
     }
 }
 

@@ -119,6 +119,13 @@ impl Snapshot {
         self.paths(Record::is_left_out)
     }
 
+    /// The submodules that are not checked out.
+    pub fn absent_submodules(&self) -> Vec<WorkspacePath> {
+        let lists = self.paths(|it| it.path().name() == ".gitmodules");
+        let all = lists.iter().flat_map(|list| self.sources().submodules(list));
+        all.filter(|it| self.sources().is_absent_submodule(it)).collect()
+    }
+
     /// What discovery leaves out.
     pub fn discovery_rules(&self) -> &DiscoveryRules {
         &self.walker().rules

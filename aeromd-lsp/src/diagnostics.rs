@@ -55,6 +55,10 @@ impl Session {
     }
 }
 
+pub(crate) fn cleared(uri: &str) -> serde_json::Value {
+    notification("textDocument/publishDiagnostics", &json!({"uri": uri, "diagnostics": []}))
+}
+
 pub(crate) fn diagnostic(
     columns: &mut Columns<'_>,
     problem: &Problem,

@@ -7,13 +7,26 @@ use aeromd::{Cursor, Edit, Error, Item, Range, WorkspacePath};
 use serde_json::{Value, json};
 
 use crate::requests::{Answer, Call};
-use crate::wire::{Fault, Renames, notification};
+use crate::wire::{Fault, Question, Renames, notification};
 
 impl Call<'_> {
-    pub(super) fn actions(&mut self, path: &WorkspacePath, lines: Range) -> Answer {
-        let at = self.columns.place(path, lines.start)?;
-        let mut actions = Vec::from_iter(self.move_action(&at)?);
-        for fix in self.snapshot.quick_fixes(path, lines)? {
+    pub(super) fn actions(&mut self, path: &WorkspacePath, asked: &Question) -> Answer {
+        let (at, takes_actions) =
+            (self.columns.place(path, asked.range.start)?, self.client.takes_actions);
+        let is_wanted = |kind: &str| {
+            let is_within = |only: &Value| {
+                only.as_str().is_some_and(|it| format!("{kind}.").starts_with(&format!("{it}.")))
+            };
+            takes_actions
+                && asked.context["only"].as_array().is_none_or(|it| it.iter().any(is_within))
+        };
+        let mut actions = Vec::from_iter(
+            is_wanted("refactor.move").then(|| self.move_action(&at)).transpose()?.flatten(),
+        );
+        let fixes = is_wanted("quickfix")
+            .then(|| self.snapshot.quick_fixes(path, asked.range))
+            .transpose()?;
+        for fix in fixes.into_iter().flatten() {
             let edit = match self.edit(&fix.preview.plan, 0) {
                 Err(Fault::FileOperation) => continue,
                 edit => edit?,
@@ -98,6 +111,7 @@ impl Call<'_> {
                 self.warn("window/showMessage", message);
                 let mut plan = preview.plan.clone();
                 plan.creations.clear();
+                plan.deletions.clear();
                 self.edit(&plan, usize::MAX)?
             }
             edit => edit?,
@@ -142,8 +156,14 @@ impl Call<'_> {
                 .push(Operation::Edit { text_document: Identifier { uri, version: None }, edits });
         }
 
+        for deleted in &plan.deletions {
+            operations.push(Operation::OnFile(FileOperation::Delete { uri: uri(&deleted.path)? }));
+        }
+
         let is_on_files = operations.len() > plan.edits.len();
-        if is_on_files && !client.takes_file_operations {
+        if (is_on_files && !client.takes_file_operations)
+            || (!plan.deletions.is_empty() && !client.takes_deletions)
+        {
             return Err(Fault::FileOperation);
         } else if is_on_files || client.takes_versions {
             return Ok(WorkspaceEdit { document_changes: Some(operations), changes: None });

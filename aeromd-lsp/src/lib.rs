@@ -26,6 +26,8 @@
 //! assert_eq!(answers[0]["result"][0]["uri"], "file:///notes/b.md");
 //! ```
 
+mod client;
+mod connection;
 mod diagnostics;
 mod edits;
 mod links;
@@ -37,9 +39,9 @@ mod wire;
 
 use std::fmt;
 
-use aeromd::{Root, Workspace};
+use aeromd::{Root, Workspace, WorkspacePath};
+use connection::Connection;
 use serde_json::{Value, json};
-use session::Session;
 use wire::{Code, Fault};
 
 /// Why a host cannot open what the editor names.
@@ -53,18 +55,25 @@ pub trait Host {
     /// If a folder cannot be opened.
     fn open(&self, folders: &[String]) -> Result<Workspace, HostError>;
 
-    /// Its roots after the editor has added or removed a folder.
+    /// The roots for some folders. It is asked of each folder alone, after the editor has added or
+    /// removed one, and for the folder of a document that is in no root.
     ///
     /// # Errors
     /// If a folder cannot be opened.
     fn roots(&self, folders: &[String]) -> Result<Vec<Root>, HostError>;
+
+    /// Whether the host [applies](Server::workspace_mut) each change to the files itself. If not,
+    /// the server looks for changes before every answer.
+    fn reports_changes(&self) -> bool {
+        false
+    }
 }
 
 /// One connection with an editor.
 pub struct Server<H> {
     host: H,
     serves_code: bool,
-    session: Option<Session>,
+    connection: Option<Connection>,
     is_shut_down: bool,
     has_exited: bool,
 }
@@ -72,7 +81,7 @@ pub struct Server<H> {
 impl<H: Host> Server<H> {
     /// A server that waits for `initialize`.
     pub fn new(host: H) -> Self {
-        Self { host, serves_code: false, session: None, is_shut_down: false, has_exited: false }
+        Self { host, serves_code: false, connection: None, is_shut_down: false, has_exited: false }
     }
 
     /// Also answers for the names in code, for a language with no other server. An editor can ask
@@ -93,9 +102,12 @@ impl<H: Host> Server<H> {
                 return Vec::new();
             }
             (None, Some(method)) => {
-                let Some(session) = &mut self.session else { return Vec::new() };
-                let result = session.notified(method, input, &self.host);
-                return session.messages_after(method, result);
+                let Some(connection) = self.connection.as_mut().filter(|_| !self.is_shut_down)
+                else {
+                    return Vec::new();
+                };
+                let result = connection.notified(method, input, &self.host);
+                return connection.messages_after(method, result);
             }
             (Some(id), Some(method)) if id.is_string() || id.is_i64() => {
                 self.requested(method, input)
@@ -110,15 +122,33 @@ impl<H: Host> Server<H> {
             Ok(result) => answer["result"] = result,
             Err(error) => answer["error"] = error,
         }
-        let earlier = self.session.iter_mut().flat_map(|session| session.outbox.drain(..));
+        let earlier = self.connection.iter_mut().flat_map(Connection::take_messages);
         earlier.chain([answer]).collect()
     }
 
     /// Takes in what other programs have written, and returns the messages to send.
     pub fn sync(&mut self) -> Vec<Value> {
-        let Some(session) = &mut self.session else { return Vec::new() };
-        let result = session.sync();
-        session.messages_after("watching", result)
+        let Some(connection) = &mut self.connection else { return Vec::new() };
+        let result = connection.main.sync();
+        connection.messages_after("watching", result)
+    }
+
+    /// The workspace of the editor's folders, once it has sent `initialize`. After a change to it,
+    /// [`publish`](Self::publish) the files whose problems changed.
+    pub fn workspace_mut(&mut self) -> Option<&mut Workspace> {
+        Some(&mut self.connection.as_mut()?.main.workspace)
+    }
+
+    /// Ends the connection, and gives that workspace back.
+    pub fn into_workspace(self) -> Option<Workspace> {
+        Some(self.connection?.main.workspace)
+    }
+
+    /// The messages that give the editor the problems of these files.
+    pub fn publish(&mut self, paths: impl IntoIterator<Item = WorkspacePath>) -> Vec<Value> {
+        let Some(connection) = &mut self.connection else { return Vec::new() };
+        let result = connection.main.publish(paths);
+        connection.messages_after("checking", result)
     }
 
     /// Whether the editor has sent `exit`.
@@ -132,23 +162,23 @@ impl<H: Host> Server<H> {
     }
 
     fn requested(&mut self, method: &str, input: &Value) -> Result<Value, Fault> {
-        match (method, &mut self.session) {
+        match (method, &mut self.connection) {
             _ if self.is_shut_down => {
                 Err(Fault::Protocol(Code::InvalidRequest, "the server is shut down"))
             }
             ("initialize", None) => {
-                let session = Session::start(&self.host, input, self.serves_code)?;
-                Ok(self.session.insert(session).capabilities())
+                let connection = Connection::start(&self.host, input, self.serves_code)?;
+                Ok(self.connection.insert(connection).main.client.offer())
+            }
+            ("initialize", _) => {
+                Err(Fault::Protocol(Code::InvalidRequest, "the server is initialized already"))
             }
             (_, None) => Err(Fault::Protocol(Code::NotInitialized, "send `initialize` first")),
             ("shutdown", _) => {
                 self.is_shut_down = true;
                 Ok(Value::Null)
             }
-            (_, Some(session)) => {
-                session.sync()?;
-                session.retrying(|session| session.answer(method, input))
-            }
+            (_, Some(connection)) => connection.answer(method, input),
         }
     }
 }

@@ -1,19 +1,13 @@
-//! Follows what the editor does to its buffers, files and folders.
+//! Follows what the editor does to its buffers and files.
 
 use aeromd::{Change, Config, Task, WorkspacePath};
 use serde_json::Value;
 
-use crate::Host;
 use crate::session::Session;
 use crate::wire::{self, Fault, params};
 
 impl Session {
-    pub(crate) fn notified(
-        &mut self,
-        method: &str,
-        input: &Value,
-        host: &impl Host,
-    ) -> Result<(), Fault> {
+    pub(crate) fn notified(&mut self, method: &str, input: &Value) -> Result<(), Fault> {
         let snapshot = self.workspace.snapshot();
         let inside = |uri: &str| snapshot.path(wire::file(uri).ok()?).ok();
         match method {
@@ -39,14 +33,18 @@ impl Session {
                 let paths = files.iter().filter_map(|it| inside(&it.uri));
                 self.apply(paths.flat_map(|path| [Change::save(&path), Change::reload(&path)]), [])
             }
-            "workspace/didChangeWorkspaceFolders" => {
-                self.follow_folders(&params::<wire::Folders>(input)?.event, host)
-            }
-            _ if method.starts_with("textDocument/did") => {
-                self.follow_buffer(method, params(input)?)
-            }
+
             _ => Ok(()),
         }
+    }
+
+    /// Applies changes to the buffer of a document, and sends its problems even if they are as before.
+    pub(crate) fn follow(
+        &mut self,
+        uri: &str,
+        changes: impl IntoIterator<Item = Change>,
+    ) -> Result<(), Fault> {
+        self.apply(changes, self.path(uri))
     }
 
     fn apply(
@@ -66,41 +64,5 @@ impl Session {
         };
         let buffers = snapshot.files().iter().any(is_open).then(|| Change::rename(from, to));
         self.apply(buffers.into_iter().chain([Change::reload(from), Change::reload(to)]), [])
-    }
-
-    fn follow_folders(
-        &mut self,
-        event: &wire::FolderChange,
-        host: &impl Host,
-    ) -> Result<(), Fault> {
-        let is_kept = |uri: &&String| {
-            event.removed.iter().all(|it| it.uri.trim_end_matches('/') != uri.trim_end_matches('/'))
-        };
-        let added = event.added.iter().map(|it| &it.uri);
-        let folders: Vec<_> = self.folders.iter().filter(is_kept).chain(added).cloned().collect();
-        let delta = self.workspace.set_roots(host.roots(&folders)?, &Task::default())?;
-        self.folders = folders;
-        self.publish(delta.problems_changed)
-    }
-
-    fn follow_buffer(&mut self, method: &str, input: wire::Synced) -> Result<(), Fault> {
-        let (snapshot, document) = (self.workspace.snapshot(), input.text_document);
-        let path = snapshot.path(wire::file(&document.uri)?)?;
-        let version = document.version.or(snapshot.buffer_version(&path));
-        let opened = version
-            .zip(document.text.or(input.text))
-            .map(|(version, text)| Change::open(&path, version, text));
-        let changes = match (method, version) {
-            ("textDocument/didChange", Some(version)) => {
-                vec![Change::edit(&path, version, input.content_changes, self.client.encoding)]
-            }
-            ("textDocument/didOpen", _) => Vec::from_iter(opened),
-            ("textDocument/didSave", _) => {
-                opened.into_iter().chain([Change::save(&path)]).collect()
-            }
-            ("textDocument/didClose", _) => vec![Change::close(&path)],
-            _ => return Ok(()),
-        };
-        self.apply(changes, [path])
     }
 }

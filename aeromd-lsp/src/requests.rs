@@ -6,7 +6,8 @@ use aeromd::parse::AnchorKind;
 use aeromd::{Item, LanguageInfo, Range, Snapshot, WorkspacePath};
 use serde_json::{Value, json};
 
-use crate::session::{Client, Session};
+use crate::client::Client;
+use crate::session::Session;
 use crate::wire::{self, Code, Fault, Question, params};
 
 /// The most completions or symbols in one answer.
@@ -46,7 +47,7 @@ impl Session {
             "textDocument/completion" => |call, at, _| call.completion(at),
             "textDocument/documentLink" => |call, at, _| call.links(&at.path),
             "textDocument/documentSymbol" => |call, at, _| call.outline(&at.path),
-            "textDocument/codeAction" => |call, at, asked| call.actions(&at.path, asked.range),
+            "textDocument/codeAction" => |call, at, asked| call.actions(&at.path, asked),
             "textDocument/prepareRename" => |call, at, _| call.prepare_rename(at),
             "textDocument/rename" => |call, at, asked| {
                 call.rename(at, &asked.new_name).map_err(|it| Fault::Refusal(it.into()))
@@ -136,6 +137,28 @@ impl Call<'_> {
         let hover = if self.serves_names(at) { self.snapshot.hover(at)? } else { ide::hover(at)? };
         let Some(hover) = hover else { return Ok(Value::Null) };
         let range = self.columns.range(&at.path, hover.range)?;
-        Ok(json!({"range": range, "contents": {"kind": "markdown", "value": hover.markdown}}))
+        let contents = match self.client.takes_markdown {
+            true => json!({"kind": "markdown", "value": hover.markdown}),
+            false => json!({"kind": "plaintext", "value": plain(&hover.markdown)}),
+        };
+        Ok(json!({"range": range, "contents": contents}))
     }
+}
+
+/// A hover without its code fences, and without the escapes of its prose.
+fn plain(markdown: &str) -> String {
+    let (mut text, mut is_code) = (String::new(), false);
+    for line in markdown.split_inclusive('\n') {
+        if line.starts_with("```") {
+            is_code = !is_code;
+            continue;
+        }
+        let mut characters = line.chars().peekable();
+        while let Some(next) = characters.next() {
+            let escaped =
+                characters.next_if(|it| !is_code && next == '\\' && it.is_ascii_punctuation());
+            text.push(escaped.unwrap_or(next));
+        }
+    }
+    text.trim_end().into()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aeromd::ide::Place;
-use aeromd::ide::protocol::{DocumentSymbol, Kind};
+use aeromd::ide::protocol::DocumentSymbol;
 use aeromd::parse::{AnchorKind, SymbolKind};
 use aeromd::search::SymbolQuery;
 use aeromd::symbols::{Symbol, SymbolId, UseSite};
@@ -16,12 +16,24 @@ use crate::wire::Fault;
 impl Call<'_> {
     pub(super) fn outline(&mut self, path: &WorkspacePath) -> Answer {
         let symbols = self.snapshot.outline(path)?.0.symbols;
+        if !self.client.takes_nested_symbols {
+            let entry = |it: &aeromd::parse::Symbol| {
+                let container = it.parent.map(|parent| &*symbols[parent].name);
+                self.picker_entry(
+                    &it.name,
+                    it.kind,
+                    container,
+                    (path, it.section_range.unwrap_or(it.range)),
+                )
+            };
+            return symbols.iter().filter(|it| !it.name.trim().is_empty()).map(entry).collect();
+        }
         // A symbol comes after its parent, so going backwards finishes children first.
         let mut children = vec![Vec::new(); symbols.len() + 1];
         for (place, symbol) in symbols.iter().enumerate().rev() {
             let entry = DocumentSymbol {
                 name: if symbol.name.trim().is_empty() { "#".into() } else { symbol.name.clone() },
-                kind: Kind(symbol.kind),
+                kind: self.client.kind(symbol.kind),
                 range: self.columns.range(path, symbol.section_range.unwrap_or(symbol.range))?,
                 selection_range: self.columns.range(path, symbol.selection_range)?,
                 children: Some(children[place].drain(..).rev().collect()),
@@ -77,7 +89,7 @@ impl Call<'_> {
     ) -> Answer {
         let (container, location) = (container.unwrap_or_default(), self.location(path, range)?);
         Ok(
-            json!({"name": name, "kind": Kind(kind), "containerName": container, "location": location}),
+            json!({"name": name, "kind": self.client.kind(kind), "containerName": container, "location": location}),
         )
     }
 
@@ -138,7 +150,7 @@ impl Call<'_> {
     fn item(&mut self, symbol: &Symbol) -> Answer {
         Ok(json!({
             "name": symbol.name,
-            "kind": Kind(symbol.kind),
+            "kind": self.client.kind(symbol.kind),
             "detail": symbol.path,
             "uri": self.uri(&symbol.path),
             "range": self.columns.range(&symbol.path, symbol.range)?,

@@ -19,7 +19,11 @@ pub(super) fn params<T: DeserializeOwned>(params: &Value) -> Result<T, Fault> {
 
 /// The library would take `untitled:1` for a file's name.
 pub(super) fn file(uri: &str) -> Result<&str, Error> {
-    if uri.starts_with("file:/") { Ok(uri) } else { Err(PathError::Outside(uri.into()).into()) }
+    if uri.split_once(':').is_some_and(|it| it.1.starts_with('/')) {
+        Ok(uri)
+    } else {
+        Err(PathError::Outside(uri.into()).into())
+    }
 }
 
 #[derive(Deserialize)]
@@ -131,7 +135,7 @@ pub(super) enum Fault {
     #[error("the parameters are not the protocol's: {0}")]
     Params(#[from] serde_json::Error),
     #[error(
-        "this would create or rename a file, which the editor does not offer; use `aeromd mv` or `aeromd rename`"
+        "this would create, rename or delete a file, which the editor does not offer; use `aeromd mv` or `aeromd rename`"
     )]
     FileOperation,
     #[error(transparent)]

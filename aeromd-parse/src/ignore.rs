@@ -115,8 +115,8 @@ fn read(region: &Region<'_>, start: usize, marker: usize) -> Written {
 fn codes(list: &str) -> Vec<String> {
     let mut codes = Vec::new();
     for item in list.split(',').map(str::trim) {
-        let rest = item.trim_start_matches(|c: char| c.is_alphanumeric() || c == '-');
-        codes.push(item[..item.len() - rest.len()].trim_end_matches('-').to_lowercase());
+        let rest = item.trim_start_matches(|c: char| c.is_alphanumeric() || "-/".contains(c));
+        codes.push(item[..item.len() - rest.len()].trim_end_matches(['-', '/']).to_lowercase());
         if !rest.is_empty() {
             break;
         }

@@ -90,6 +90,7 @@ impl Report {
                 &region,
             )
         };
-        sarif::log(&self.findings.iter().map(result).collect::<Vec<_>>(), &self.gaps, self.complete)
+        let describe = |rule: &str| format!("A reviewer's finding under the rule `{rule}`.");
+        sarif::log(self.findings.iter().map(result).collect(), describe, &self.gaps, self.complete)
     }
 }

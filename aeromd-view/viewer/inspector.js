@@ -2,6 +2,7 @@
 import { askPath, close, open, select, showDiagram } from "./actions.js";
 import { canvas } from "./camera.js";
 import { button, byId, counted, figure, fill, make } from "./dom.js";
+import { openInHost } from "./host.js";
 import { addressOf, model, nodeOf } from "./model.js";
 import { edgeButton, nodeRow, outsideLink, problemRow, problemText } from "./rows.js";
 import { quotation, remark, section, titleOf } from "./rows.js";
@@ -99,7 +100,7 @@ function describeNode(node) {
 
 /** @param {Inspected} node */
 function actionsOn(node) {
-  const [address, { isServed }] = [addressOf(node), model.data.start];
+  const [address, { isServed, isMounted }] = [addressOf(node), model.data.start];
   const source = { source: node.file.id, line: node.symbol?.line ?? 0 };
   const isShownOpen = scene.isMap && isOpen(node);
   return [
@@ -108,6 +109,9 @@ function actionsOn(node) {
     node.isFile && node.children.length > 0 && button("Symbols", () => open(node)),
     !node.isFolder && button("Local graph", () => showDiagram("around", node)),
     isServed && node.file.isFile && button("Source", () => change(source)),
+    isMounted &&
+      node.file.isFile &&
+      button("Open file", () => openInHost(source.source, source.line)),
     button("Path from", () => askPath({ from: node.id })),
     button("Path to", () => askPath({ to: node.id })),
     address && outsideLink(node.work ? "Open on GitHub" : "Open file", address),

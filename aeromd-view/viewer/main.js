@@ -1,13 +1,14 @@
-import { begin, fit } from "./actions.js";
+import { begin, fit, reveal } from "./actions.js";
 import { canvas, measureCanvas, restoreCamera } from "./camera.js";
 import { setUpControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { redraw } from "./draw.js";
 import { showFilters } from "./filters.js";
 import { listenToPointer } from "./gestures.js";
+import { followHost } from "./host.js";
 import { inspector, showInspector } from "./inspector.js";
 import { listenToKeys } from "./keys.js";
-import { load, model } from "./model.js";
+import { load, model, nodeOf } from "./model.js";
 import { showQuestion } from "./questions.js";
 import { scene, updateScene } from "./scene.js";
 import { followServer } from "./server.js";
@@ -48,11 +49,19 @@ window.onpopstate = () => {
   if (!restoreCamera()) begin();
 };
 
-if (model.data.start.isServed) {
-  followServer(embedded, (data) => {
-    const wasEmpty = !scene.shapes.length;
-    load(data);
-    showPage();
-    if (wasEmpty) fit(false);
-  });
+/** @param {import("./model.js").Data} data */
+function update(data) {
+  const wasEmpty = !scene.shapes.length;
+  load(data);
+  showPage();
+  if (wasEmpty) fit(false);
 }
+
+/** @param {string} path */
+function showActive(path) {
+  const file = nodeOf(path);
+  if (file) reveal(file);
+}
+
+if (model.data.start.isServed) followServer(embedded, update);
+if (model.data.start.isMounted) followHost(update, showActive);

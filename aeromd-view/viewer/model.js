@@ -26,7 +26,7 @@
 /**
  * @typedef {object} Data
  * @property {string[]} notes
- * @property {{layout: string, active: string | null, isServed: boolean}} start
+ * @property {{layout: string, active: string | null, isServed: boolean, isMounted: boolean}} start
  * @property {{roots: string[], beforeLine: string | null} | null} links
  * @property {Kind[]} kinds
  * @property {Part[]} parts

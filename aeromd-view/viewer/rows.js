@@ -1,6 +1,7 @@
 // The lists of the side panel.
 import { reveal, revealEdge, select } from "./actions.js";
 import { button, figure, make, prose, swatch } from "./dom.js";
+import { openInHost } from "./host.js";
 import { toneOf } from "./marks.js";
 import { addressOf, model, nodeOf } from "./model.js";
 import { change, hiddenBy } from "./state.js";
@@ -74,9 +75,12 @@ export const edgeButton = (text, source, target) =>
 export function quotation(file, line) {
   const [where, address] = [`${file.id}:${line}`, addressOf(file, line)];
   const text = model.data.quotes[file.number]?.[line];
-  const way = model.data.start.isServed
-    ? button(where, () => change({ source: file.id, line }), { className: "link" })
-    : address && outsideLink(where, address);
+  const { isServed, isMounted } = model.data.start;
+  const show = () => (isMounted ? openInHost(file.id, line) : change({ source: file.id, line }));
+  const way =
+    isServed || isMounted
+      ? button(where, show, { className: "link" })
+      : address && outsideLink(where, address);
   return make("div", { className: "quote" }, [
     way || make("small", {}, [where]),
     text && make("code", {}, [text]),

@@ -64,6 +64,8 @@ export function readAddress() {
 
 /** @param {"pushState" | "replaceState"} how */
 export function writeAddress(how) {
+  // A frame's steps would become those of its host's Back button.
+  if (model.data.start.isMounted) return;
   const [first, written] = [new Map(Object.entries(firstState())), new URLSearchParams()];
   for (const [key, value] of Object.entries(state)) {
     if (value !== first.get(key)) [value].flat().forEach((it) => written.append(key, `${it}`));

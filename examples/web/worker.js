@@ -1,19 +1,7 @@
-// Holds the workspace, so that no call blocks the page.
+// Holds a workspace, so that no call blocks its host.
+import { host } from "./engine.js";
 
-/** @typedef {Record<string, (...texts: string[]) => string>} Host */
-
-const glue = new URL("pkg/aeromd_web.js", import.meta.url).href;
-/** @type {Promise<{Host: new (files: string) => Host}>} */
-const loaded = import(glue).then(async (module) => (await module.default(), module));
-/** @type {Host} */
-let host;
-
-addEventListener("message", async ({ data: [method, ...texts], ports: [reply] }) => {
-  try {
-    const { Host } = await loaded;
-    if (method === "open") host = new Host(texts[0]);
-    reply.postMessage({ json: method === "open" ? "null" : host[method](...texts) });
-  } catch (error) {
-    reply.postMessage({ error: String(error) });
-  }
-});
+const answer = host();
+const port = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
+if (port) port.on("message", async (message) => port.postMessage(await answer(message)));
+else addEventListener("message", async ({ data }) => postMessage(await answer(data)));

@@ -30,6 +30,16 @@ impl Snapshot {
         Ok(Comparison { changes: Changes::since(past, self, self.task())?, head: self.clone() })
     }
 
+    /// Compares what is staged to where `HEAD` branched off from a revision. Unstaged edits and
+    /// untracked files do not count.
+    ///
+    /// # Errors
+    /// If there is no Git, a merge has left conflicts, or the task is stopped.
+    pub fn staged_since(&self, revision: &str) -> Result<Comparison, Error> {
+        let (past, staged) = self.staged(self.git()?, revision, self.task())?;
+        self.showing(staged).since_past(&past)
+    }
+
     /// Compares exactly two revisions.
     ///
     /// # Errors
@@ -91,6 +101,11 @@ impl Snapshot {
 }
 
 impl Comparison {
+    /// The later of the two states.
+    pub fn head(&self) -> &Snapshot {
+        &self.head
+    }
+
     /// The files, the symbols and the edges that differ.
     pub fn diff(&self) -> Diff {
         self.changes.diff()

@@ -1,11 +1,15 @@
 //! What the watcher's thread has heard since it was last asked.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use notify::event::{Event, EventKind, ModifyKind};
+
+/// How the name of a sentinel starts, whichever process made it. Discovery leaves such a file out.
+pub(super) const SENTINEL: &str = ".aeromd-staged-sentinel";
 
 /// Past this, one sweep is cheaper than looking at each path.
 const MOST_PATHS: usize = 4096;
@@ -20,20 +24,17 @@ pub(super) struct News {
     pub(super) replaced: BTreeSet<PathBuf>,
     /// Events were dropped, so anything may have changed.
     pub(super) overflowed: bool,
-    last_sentinel: Option<PathBuf>,
+    /// The names of the sentinels that have come.
+    sentinels: BTreeSet<OsString>,
 }
 
+#[derive(Default)]
 pub(super) struct Inbox {
-    sentinels: PathBuf,
     news: Mutex<News>,
     arrived: Condvar,
 }
 
 impl Inbox {
-    pub(super) fn new(sentinels: &Path) -> Self {
-        Self { sentinels: sentinels.into(), news: Mutex::default(), arrived: Condvar::new() }
-    }
-
     /// Files an event, and says whether it is the first news since the last [`take`](Self::take).
     pub(super) fn hear(&self, event: notify::Result<Event>) -> bool {
         let mut news = self.news();
@@ -45,8 +46,10 @@ impl Inbox {
                     EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Metadata(_))
                 );
                 for path in event.paths {
-                    if path.starts_with(&self.sentinels) {
-                        news.last_sentinel = Some(path);
+                    if let Some(name) =
+                        path.file_name().filter(|it| it.to_string_lossy().starts_with(SENTINEL))
+                    {
+                        news.sentinels.insert(name.into());
                         continue;
                     }
                     if !is_edit {
@@ -63,8 +66,9 @@ impl Inbox {
 
     /// Waits until all that happened before `sentinel` was made has been heard.
     pub(super) fn wait_for(&self, sentinel: &Path) {
-        let is_waiting =
-            |news: &mut News| !news.overflowed && news.last_sentinel.as_deref() != Some(sentinel);
+        let is_waiting = |news: &mut News| {
+            !news.overflowed && sentinel.file_name().is_some_and(|it| !news.sentinels.contains(it))
+        };
         let waited = self.arrived.wait_timeout_while(self.news(), PATIENCE, is_waiting);
         let (mut news, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         news.overflowed |= wait.timed_out();
@@ -80,7 +84,7 @@ impl Inbox {
 }
 
 impl News {
-    fn is_any(&self) -> bool {
+    pub(super) fn is_any(&self) -> bool {
         self.overflowed || !self.changed.is_empty()
     }
 }

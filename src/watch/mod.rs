@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use watches::{WatchError, Watches, has_ordered_queue};
+use watches::{Queue, WatchError, Watches};
 
 use crate::{Change, Delta, Error, Freshness, OuterIgnoreFile, Snapshot, Task, Workspace};
 
@@ -39,6 +39,7 @@ type Wake = Arc<dyn Fn() + Send + Sync>;
 pub struct Watcher {
     wake: Option<Wake>,
     limit: Option<usize>,
+    queue: Queue,
     state: State,
     /// The last sync ended early, and the news that it took is lost.
     is_behind: bool,
@@ -71,29 +72,24 @@ impl Watcher {
     /// A barrier: afterwards the workspace holds every write that finished before this call.
     /// The first call starts the watching.
     ///
-    /// On Linux it waits for a sentinel on the watcher's own queue. Elsewhere, after an overflow,
-    /// and if watches run out, it sweeps the sizes and times of all files.
+    /// It makes a sentinel file, and waits for its event. It sweeps the sizes and times of all files
+    /// if that proves too little: after an overflow, if watches run out, and on macOS after any event.
     ///
     /// # Errors
     /// If the changes cannot be applied, or the task is stopped.
     pub fn sync(&mut self, workspace: &mut Workspace, task: &Task) -> Result<Delta, Error> {
         let before = workspace.snapshot();
         if matches!(self.state, State::Unstarted) {
-            self.state =
-                Watches::new(self.wake.clone()).map_or_else(State::Failed, State::Watching);
+            self.state = Watches::new(self.wake.clone(), self.queue)
+                .map_or_else(State::Failed, State::Watching);
         }
         let outer_ignore_files = outer_ignore_files(&before);
         let is_behind = std::mem::replace(&mut self.is_behind, true)
             || outer_ignore_files != self.outer_ignore_files;
         self.outer_ignore_files = outer_ignore_files;
         let roots = root_folders(&before);
-        let news = self.with_watches(|watches| {
-            Ok((watches.news(&roots)?, roots.iter().all(|it| watches.holds(it))))
-        });
-        let mut stale = match news {
-            Some((news, true)) if has_ordered_queue() && !news.overflowed && !is_behind => {
-                Vec::from_iter(news.changed)
-            }
+        let mut stale = match self.with_watches(|watches| watches.news(&roots)) {
+            Some((news, true)) if !is_behind => Vec::from_iter(news.changed),
             _ => {
                 self.cover(&before);
                 roots
@@ -122,7 +118,7 @@ impl Watcher {
     pub fn freshness(&self) -> Freshness {
         match &self.state {
             State::Unstarted => Freshness::Manual,
-            State::Watching(_) if has_ordered_queue() => Freshness::Watching,
+            State::Watching(_) if self.queue != Queue::Unknown => Freshness::Watching,
             State::Watching(_) => {
                 Freshness::Sweeping { reason: "this system does not order its file events".into() }
             }
@@ -134,7 +130,8 @@ impl Watcher {
     fn cover(&mut self, snapshot: &Snapshot) -> Vec<PathBuf> {
         let limit = self.limit.unwrap_or(usize::MAX);
         let was_watching = matches!(self.state, State::Watching(_));
-        let added = self.with_watches(|watches| watches.cover(&folders_to_watch(snapshot), limit));
+        let folders = folders_to_watch(snapshot, self.queue);
+        let added = self.with_watches(|watches| watches.cover(&folders, limit));
         added.unwrap_or_else(|| if was_watching { root_folders(snapshot) } else { Vec::new() })
     }
 
@@ -159,12 +156,16 @@ fn outer_ignore_files(snapshot: &Snapshot) -> Vec<Option<Vec<OuterIgnoreFile>>> 
     sources.root_paths().map(|root| sources.outer_ignore_files(&root, names).ok()).collect()
 }
 
-fn folders_to_watch(snapshot: &Snapshot) -> BTreeSet<PathBuf> {
+fn folders_to_watch(snapshot: &Snapshot, queue: Queue) -> BTreeSet<PathBuf> {
     let roots = root_folders(snapshot);
-    if !has_ordered_queue() {
+    if queue != Queue::Shared {
         return roots.into_iter().collect();
     }
-    let discovered = snapshot.folders().into_iter().filter_map(|folder| snapshot.location(&folder));
+    let discovered = snapshot
+        .folders()
+        .into_iter()
+        .chain(snapshot.absent_submodules())
+        .filter_map(|folder| snapshot.location(&folder));
     // `.git` is excluded, but a change to the ignore file in it should wake the host.
     let git_info = roots.iter().map(|root| root.join(".git/info"));
     discovered.map(|location| Path::new(&location).components().collect()).chain(git_info).collect()
@@ -173,5 +174,37 @@ fn folders_to_watch(snapshot: &Snapshot) -> BTreeSet<PathBuf> {
 impl fmt::Debug for Watcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Watcher").field(&self.freshness()).finish()
+    }
+}
+
+/// Linux stands in for the other systems here, with one recursive watch for each root.
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn a_sentinel_in_the_root_is_a_barrier_and_spares_the_sweep() {
+        for queue in [Queue::ForEachRoot, Queue::Unordered] {
+            let folder = tempfile::tempdir().unwrap();
+            let mut workspace = Workspace::open(&folder).unwrap();
+            workspace.watch(Watcher { queue, ..Watcher::default() });
+            for round in 0..50 {
+                let inner = folder.path().join((round / 5).to_string());
+                std::fs::create_dir_all(&inner).unwrap();
+                std::fs::write(inner.join(format!("{round}.md")), "").unwrap();
+                workspace.sync(&Task::default()).unwrap();
+                assert_eq!(workspace.snapshot().files().len(), round + 1, "{queue:?}");
+            }
+
+            workspace.sync(&Task::default()).unwrap();
+            let has_walked = Arc::new(AtomicBool::new(false));
+            let flag = has_walked.clone();
+            workspace
+                .sync(&Task::default().on_progress(move |_| flag.store(true, Ordering::Relaxed)))
+                .unwrap();
+            assert!(!has_walked.load(Ordering::Relaxed), "{queue:?}");
+        }
     }
 }

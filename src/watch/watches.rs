@@ -1,4 +1,4 @@
-//! The system's watches: one for each discovered folder, so that excluded folders have none.
+//! The system's watches. Linux has one for each discovered folder, and other systems one for each root.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use notify::{
 };
 
 use super::Wake;
-use super::inbox::{Inbox, News};
+use super::inbox::{Inbox, News, SENTINEL};
 
 /// Why the system's reports cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -28,14 +28,34 @@ pub(super) struct Watches {
     folders: BTreeSet<PathBuf>,
     /// Which folder each root's path led to, when news was last taken.
     roots: BTreeMap<PathBuf, Option<Identity>>,
+    queue: Queue,
     sentinels: tempfile::TempDir,
-    sentinel_count: u64,
+    /// Whether the last news had any change.
+    was_busy: bool,
 }
 
-/// Only inotify puts the events of all watches in one queue, in order. Elsewhere a sentinel
-/// proves nothing about other folders.
-pub(super) fn has_ordered_queue() -> bool {
-    RecommendedWatcher::kind() == WatcherKind::Inotify
+/// What a sentinel proves on a system, once its event has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Queue {
+    /// All earlier events have come, since every watch shares one ordered queue.
+    Shared,
+    /// The same holds within the root that it was made in.
+    ForEachRoot,
+    /// Events can be overtaken while the system is busy, so it only proves a silence.
+    Unordered,
+    /// Nothing.
+    Unknown,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        match RecommendedWatcher::kind() {
+            WatcherKind::Inotify => Self::Shared,
+            WatcherKind::ReadDirectoryChangesWatcher => Self::ForEachRoot,
+            WatcherKind::Fsevent => Self::Unordered,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// What tells a folder from another that takes its path.
@@ -56,9 +76,9 @@ fn identity(folder: &Path) -> Option<Identity> {
 }
 
 impl Watches {
-    pub(super) fn new(wake: Option<Wake>) -> Result<Self, WatchError> {
+    pub(super) fn new(wake: Option<Wake>, queue: Queue) -> Result<Self, WatchError> {
         let sentinels = tempfile::Builder::new().prefix("aeromd-watch").tempdir()?;
-        let inbox = Arc::new(Inbox::new(sentinels.path()));
+        let inbox = Arc::new(Inbox::default());
         let listener = inbox.clone();
         let hear = move |event| {
             if listener.hear(event)
@@ -71,19 +91,40 @@ impl Watches {
             RecommendedWatcher::new(hear, Config::default().with_event_kinds(EventKindMask::CORE))?;
         system.watch(sentinels.path(), RecursiveMode::NonRecursive)?;
         let (folders, roots) = Default::default();
-        Ok(Self { system, inbox, folders, roots, sentinels, sentinel_count: 0 })
+        Ok(Self { system, inbox, folders, roots, queue, sentinels, was_busy: false })
     }
 
-    /// All that happened before this call.
-    pub(super) fn news(&mut self, roots: &[PathBuf]) -> Result<News, WatchError> {
-        if has_ordered_queue() {
-            self.sentinel_count += 1;
-            let sentinel = self.sentinels.path().join(self.sentinel_count.to_string());
-            std::fs::File::create(&sentinel)?;
-            std::fs::remove_file(&sentinel)?;
-            self.inbox.wait_for(&sentinel);
-        }
+    /// Waits for the event of a file that is made in a folder.
+    fn pass_sentinel(&self, folder: &Path) -> std::io::Result<()> {
+        let sentinel =
+            tempfile::Builder::new().prefix(SENTINEL).tempfile_in(folder)?.path().to_owned();
+        self.inbox.wait_for(&sentinel);
+        Ok(())
+    }
+
+    /// What has happened, and whether that is surely all that happened before this call.
+    pub(super) fn news(&mut self, roots: &[PathBuf]) -> Result<(News, bool), WatchError> {
+        // In `.git`, no other tool takes the sentinel for a change.
+        let place = |root: &PathBuf| {
+            Some(root.join(".git")).filter(|it| it.is_dir()).unwrap_or_else(|| root.clone())
+        };
+        let has_passed = match self.queue {
+            Queue::Shared => self.pass_sentinel(self.sentinels.path()).map(|()| true)?,
+            Queue::Unknown => false,
+            // A root that cannot be written is swept.
+            _ => roots
+                .iter()
+                .all(|root| self.holds(root) && self.pass_sentinel(&place(root)).is_ok()),
+        };
         let mut news = self.inbox.take();
+        let was_busy = std::mem::replace(&mut self.was_busy, news.is_any());
+        let may_lag = self.queue == Queue::Unordered && (was_busy || self.was_busy);
+        let is_known = |path: &PathBuf| {
+            path.starts_with(self.sentinels.path())
+                || roots.iter().any(|root| path.starts_with(root))
+        };
+        // A system can report a root under another of its paths.
+        let is_clear = self.queue == Queue::Shared || news.changed.iter().all(is_known);
         // A watch follows its folder, and hears nothing when a folder above that is renamed.
         let now = roots.iter().map(|root| (root.clone(), identity(root))).collect();
         let before = std::mem::replace(&mut self.roots, now);
@@ -94,10 +135,15 @@ impl Watches {
                 news.overflowed || folder.ancestors().any(|it| news.replaced.contains(it))
             });
         }
-        Ok(news)
+        let is_whole = has_passed
+            && is_clear
+            && !may_lag
+            && !news.overflowed
+            && roots.iter().all(|it| self.holds(it));
+        Ok((news, is_whole))
     }
 
-    pub(super) fn holds(&self, folder: &Path) -> bool {
+    fn holds(&self, folder: &Path) -> bool {
         self.folders.contains(folder)
     }
 
@@ -111,7 +157,7 @@ impl Watches {
             return Err(WatchError::TooMany(limit));
         }
         self.forget(|folder| !wanted.contains(folder));
-        let mode = if has_ordered_queue() {
+        let mode = if self.queue == Queue::Shared {
             RecursiveMode::NonRecursive
         } else {
             RecursiveMode::Recursive

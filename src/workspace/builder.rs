@@ -6,8 +6,8 @@ use crate::editor::EditorAccess;
 use crate::ide::LanguageProvider;
 use crate::search::Searcher;
 use crate::{
-    Approval, Budgets, Clock, Config, DiscoveryRules, Error, Git, Language, Root, Scope, Store,
-    Task, Workspace, Writer,
+    Approval, Budgets, Clock, Config, DiscoveryRules, Error, FileGraph, Git, HostPath, HostRule,
+    Language, Root, RuleResult, Scope, Store, Task, Workspace, WorkspacePath, Writer,
 };
 
 /// Opens a [`Workspace`] with several roots, other limits, or services that the host lends.
@@ -96,7 +96,30 @@ impl WorkspaceBuilder {
     /// # Errors
     /// If a root's `aeromd.toml` is refused, or the task is stopped.
     pub fn open(self) -> Result<Workspace, Error> {
-        Ok(Workspace::new(self.files.open()?, self.services))
+        let files = self.files.map_roots(|root| self.services.complete(root));
+        Ok(Workspace::new(files.open()?, self.services))
+    }
+}
+
+/// What the host adds to the model.
+impl WorkspaceBuilder {
+    /// Adds a rule of the host's own to every check. See [`HostRule`].
+    pub fn rule(
+        self,
+        rule: &'static HostRule,
+        check: impl Fn(&FileGraph, &WorkspacePath) -> RuleResult + Send + Sync + 'static,
+    ) -> Self {
+        Self { files: self.files.rule(rule, check), ..self }
+    }
+
+    /// Has `scan` find the paths in the files whose names fit a pattern, such as `*.flow`. They are
+    /// resolved, checked and moved like any others. See [`HostPath`].
+    pub fn format(
+        self,
+        pattern: &str,
+        scan: impl Fn(&str) -> Vec<HostPath> + Send + Sync + 'static,
+    ) -> Self {
+        Self { files: self.files.format(pattern, scan), ..self }
     }
 }
 

@@ -124,6 +124,7 @@ impl Workspace {
         roots: impl IntoIterator<Item = Root>,
         task: &Task,
     ) -> Result<Delta, Error> {
+        let roots = roots.into_iter().map(|root| self.current.services.complete(root));
         let delta = self.files.set_roots(roots, task)?;
         // They were the first root, which may now be another.
         std::sync::Arc::make_mut(&mut self.current.services).memory = None;

@@ -57,6 +57,16 @@ impl Default for Services {
     }
 }
 
+impl Services {
+    /// A root with what only Git knows of its files.
+    pub(crate) fn complete(&self, root: crate::Root) -> crate::Root {
+        cfg_select! {
+        feature = "disk" => self.git.iter().cloned().fold(root, crate::Root::knowing_sparse_files),
+        _ => root,
+        }
+    }
+}
+
 impl Snapshot {
     pub(crate) fn journal(&self) -> Journal {
         Journal::new(self.services.store.clone())

@@ -5,6 +5,7 @@ mod coverage;
 mod cursor;
 mod declarations;
 mod editor;
+mod extensions;
 #[cfg(all(feature = "lsp", unix))]
 mod language_server;
 mod limits;

@@ -75,8 +75,11 @@ impl DiscoveryRules {
             && sources.head(file, VIEWER_HEAD_BYTES).is_ok_and(|it| Self::is_viewer_page(&it))
     }
 
-    /// The folder whose rules depend on the text of `file`, if it is an ignore file.
+    /// The folder whose rules depend on the text of `file`, if it is an ignore file or lists submodules.
     pub fn folder_ruled_by(&self, file: &WorkspacePath) -> Option<WorkspacePath> {
+        if file.name() == ".gitmodules" {
+            return file.parent();
+        }
         self.ignore_files.iter().find_map(|ignore_file| {
             let folder = file.ancestors().nth(ignore_file.split('/').count())?;
             (file.below(&folder)? == ignore_file).then_some(folder)

@@ -164,6 +164,9 @@ impl Walker {
                 return (unreadable, Vec::new());
             }
         };
+        if listing.is_empty() && sources.is_absent_submodule(path) {
+            return (Entry::new(path.clone(), Status::LeftOut), Vec::new());
+        }
         listing
             .retain(|entry| !matches!(&*entry.name, "" | "." | "..") && !entry.name.contains('/'));
         listing.sort_unstable_by(|a, b| a.name.cmp(&b.name));
@@ -208,6 +211,12 @@ impl Walker {
             EntryKind::File if DiscoveryRules::leaves_out_by_content(sources, &entry.path) => {}
             EntryKind::File => entry.status = Status::File,
             EntryKind::Folder => entry.status = Status::Folder(within.clone()),
+            EntryKind::Absent => {
+                entry.skip(
+                    SkipReason::PartOfProject,
+                    "is not checked out; widen the sparse checkout",
+                );
+            }
             EntryKind::InvalidName => {
                 entry.skip(SkipReason::InvalidName, "has a name that is not UTF-8; rename it");
             }

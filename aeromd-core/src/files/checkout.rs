@@ -39,9 +39,13 @@ pub(super) fn outer_ignore_files(
 }
 
 /// In a linked worktree or a submodule, `.git` is a file that names the real directory.
-fn common_directory(top: &Path) -> io::Result<PathBuf> {
+pub(crate) fn git_directory(top: &Path) -> io::Result<PathBuf> {
     let pointer = read(&top.join(".git"))?.unwrap_or_default();
-    let own = top.join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim));
+    Ok(top.join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim)))
+}
+
+fn common_directory(top: &Path) -> io::Result<PathBuf> {
+    let own = git_directory(top)?;
     Ok(own.join(read(&own.join("commondir"))?.unwrap_or_default().trim()))
 }
 

@@ -7,6 +7,8 @@ mod memory;
 use std::io;
 
 #[cfg(feature = "disk")]
+pub(crate) use checkout::git_directory;
+#[cfg(feature = "disk")]
 pub use disk::DiskFiles;
 pub use memory::MemoryFiles;
 
@@ -79,6 +81,8 @@ pub enum EntryKind {
     Link,
     /// A pipe, socket or device.
     Special,
+    /// A file or a folder that the project has and that is not here, as in a sparse checkout.
+    Absent,
     /// Something whose name is not Unicode, and so cannot be given an id.
     InvalidName,
 }

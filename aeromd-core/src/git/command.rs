@@ -13,6 +13,9 @@ use crate::{ProviderError, Root, Task};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GitCommand;
 
+/// Git sets these for a hook. They would make it take any folder for the top of that checkout.
+const LOCAL_VARIABLES: [&str; 4] = ["GIT_COMMON_DIR", "GIT_DIR", "GIT_PREFIX", "GIT_WORK_TREE"];
+
 /// It is ended when it is dropped.
 struct Running(Child);
 
@@ -29,6 +32,11 @@ impl Running {
             // Only its words tell one refusal from another.
             .env("LC_ALL", "C")
             .current_dir(format!("{folder}/"));
+        LOCAL_VARIABLES.iter().fold(&mut git, Command::env_remove);
+        // Under `git commit --all`, only this names what is about to be committed.
+        if arguments.last() != Some(&"write-tree") {
+            git.env_remove("GIT_INDEX_FILE");
+        }
         Self::start(&mut git, complaints)
     }
 

@@ -30,6 +30,8 @@ mod log;
 mod objects;
 mod repository;
 mod revision;
+#[cfg(feature = "disk")]
+mod sparse;
 
 use std::io::{self, Read, Write};
 use std::ops::Deref;

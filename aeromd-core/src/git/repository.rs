@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::{Git, GitError, GitHandle};
-use crate::{ProviderError, Root, Task};
+use crate::{MemoryFiles, ProviderError, Root, Task};
 
 /// Overrides that every call has. The file monitor and hooks are programs, as is what fetches.
 const OVERRIDES: [&str; 4] = [
@@ -79,10 +79,33 @@ impl<G: GitHandle> Repository<G> {
     /// # Errors
     /// If it names no commit, or Git fails.
     pub fn commit(&self, revision: &str) -> Result<String, GitError> {
-        let commit = format!("{revision}^{{commit}}");
+        self.object(revision, "commit")
+    }
+
+    /// The id of a tree that holds what is staged, which can stand for a commit in
+    /// [`files`](Self::files) and [`changes`](Self::changes).
+    ///
+    /// # Errors
+    /// If a merge has left conflicts, or Git fails.
+    pub fn staged_tree(&self) -> Result<String, GitError> {
+        self.text(&["write-tree"])
+    }
+
+    /// The submodule at a path, if it is checked out.
+    ///
+    /// # Errors
+    /// If Git fails.
+    pub fn submodule(&self, path: &str) -> Result<Option<Self>, GitError> {
+        let Some(folder) = self.root.location() else { return Ok(None) };
+        let root = Root::new(path, MemoryFiles::default()).located_at(&format!("{folder}/{path}"));
+        Ok(Some(Self::open(self.git.clone(), &root, &self.task)?).filter(|it| it.prefix.is_empty()))
+    }
+
+    pub(super) fn object(&self, revision: &str, kind: &str) -> Result<String, GitError> {
+        let object = format!("{revision}^{{{kind}}}");
         let unknown =
             || GitError::UnknownRevision { revision: revision.into(), is_shallow: self.is_shallow };
-        let id = self.answer(&["rev-parse", "--verify", "--end-of-options", &commit])?;
+        let id = self.answer(&["rev-parse", "--verify", "--end-of-options", &object])?;
         // Git verifies `^main` too, and gives it back with its sign.
         id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(unknown)
     }

@@ -13,7 +13,7 @@ use crate::{Content, EntryKind, Files, FolderEntry};
 /// snapshot's coverage names it.
 pub struct RevisionFiles<G> {
     objects: Objects<G>,
-    commit: String,
+    tree: String,
     prefix: String,
     /// The folders that have been read, by the name of their object.
     trees: Mutex<HashMap<Arc<str>, Arc<Tree>>>,
@@ -31,6 +31,8 @@ struct Entry {
     kind: EntryKind,
     /// A submodule has none in this repository.
     object: Option<Arc<str>>,
+    /// A submodule's commit.
+    pinned: Option<Arc<str>>,
 }
 
 impl<G: GitHandle> Repository<G> {
@@ -40,7 +42,7 @@ impl<G: GitHandle> Repository<G> {
     /// If a revision is unknown, or Git fails.
     pub fn files(&self, revision: &str) -> Result<RevisionFiles<G>, GitError> {
         Ok(RevisionFiles {
-            commit: self.commit(revision)?,
+            tree: self.object(revision, "tree")?,
             objects: Objects::new(self.clone()),
             prefix: self.prefix().into(),
             trees: Mutex::default(),
@@ -64,7 +66,7 @@ impl<G: GitHandle> RevisionFiles<G> {
             match (name.as_str(), self.children(here)?.get(&name)) {
                 ("" | ".", _) => {}
                 ("..", _) => drop(walked.pop()),
-                (_, Some(Entry { kind: EntryKind::Link, object: Some(object) })) => {
+                (_, Some(Entry { kind: EntryKind::Link, object: Some(object), .. })) => {
                     let target = self.objects.read(object, LONGEST_TARGET)?;
                     links += 1;
                     if target.starts_with(b"/") || links > MOST_LINKS {
@@ -80,8 +82,13 @@ impl<G: GitHandle> RevisionFiles<G> {
         file.map(|object| self.objects.read(&object, limit.saturating_add(1))).transpose()
     }
 
+    /// The commit of the submodule at a path, if one is there.
+    pub fn submodule_commit(&self, path: &str) -> Option<String> {
+        Some(self.entry(path).ok()??.pinned?.to_string())
+    }
+
     fn top(&self) -> Entry {
-        Entry { kind: EntryKind::Folder, object: Some(format!("{}^{{tree}}", self.commit).into()) }
+        Entry { kind: EntryKind::Folder, object: Some(self.tree.as_str().into()), pinned: None }
     }
 
     /// What is at a path, or the link that it passes through.
@@ -98,14 +105,14 @@ impl<G: GitHandle> RevisionFiles<G> {
     }
 
     fn children(&self, entry: &Entry) -> io::Result<Arc<Tree>> {
-        let Entry { kind: EntryKind::Folder, object: Some(object) } = entry else {
+        let Entry { kind: EntryKind::Folder, object: Some(object), .. } = entry else {
             return Ok(Arc::default());
         };
         let trees = || self.trees.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(tree) = trees().get(object) {
             return Ok(tree.clone());
         }
-        let tree = parse_tree(&self.objects.read(object, u64::MAX)?, self.commit.len() / 2);
+        let tree = parse_tree(&self.objects.read(object, u64::MAX)?, self.tree.len() / 2);
         let tree = Arc::new(tree.ok_or_else(|| io::Error::other("Git's list of it is damaged"))?);
         trees().insert(object.clone(), tree.clone());
         Ok(tree)
@@ -127,8 +134,9 @@ fn parse_tree(mut bytes: &[u8], id_length: usize) -> Option<Tree> {
             LINK => EntryKind::Link,
             _ => EntryKind::File,
         };
-        let object = (file_type != SUBMODULE).then(|| hexadecimal(id).into());
-        tree.insert(String::from_utf8_lossy(&name[1..]).into(), Entry { kind, object });
+        let id = Some(hexadecimal(id).into());
+        let (object, pinned) = if file_type == SUBMODULE { (None, id) } else { (id, None) };
+        tree.insert(String::from_utf8_lossy(&name[1..]).into(), Entry { kind, object, pinned });
     }
     Some(tree)
 }
@@ -155,7 +163,7 @@ impl<G: GitHandle> Files for RevisionFiles<G> {
 
     fn read(&self, file: &str, limit: usize) -> io::Result<Content> {
         match self.entry(file)?.ok_or(io::ErrorKind::NotFound)? {
-            Entry { kind: EntryKind::File, object: Some(object) } => {
+            Entry { kind: EntryKind::File, object: Some(object), .. } => {
                 let bytes = self.objects.read(&object, (limit as u64).saturating_add(1))?;
                 Ok(Content::new(bytes, None))
             }
@@ -166,6 +174,6 @@ impl<G: GitHandle> Files for RevisionFiles<G> {
 
 impl<G> fmt::Debug for RevisionFiles<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("RevisionFiles").field(&self.commit).finish()
+        f.debug_tuple("RevisionFiles").field(&self.tree).finish()
     }
 }

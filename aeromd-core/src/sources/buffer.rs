@@ -27,7 +27,8 @@ impl BufferEdit {
         Self { range: range.into(), text: text.into() }
     }
 
-    pub(super) fn apply(&self, text: &mut String, encoding: PositionEncoding) {
+    /// Makes the edit in a text. A position past the end of its line or text stands for that end.
+    pub fn apply(&self, text: &mut String, encoding: PositionEncoding) {
         let Some(range) = self.range else { return text.clone_from(&self.text) };
         let lines = LineIndex::new(text);
         let [start, end] = [range.start, range.end].map(|it| encoding.offset(&lines, it) as usize);

@@ -1,6 +1,7 @@
 //! Absolute paths and `file:` URIs, in Unix's and Windows's forms, on any system.
 //!
-//! A location is an absolute path written with `/`: `/home/a`, `C:/a` or `//server/share/a`.
+//! A location is an absolute path written with `/`: `/home/a`, `C:/a` or `//server/share/a`. That of
+//! a virtual file system is its URI, decoded: `vscode-vfs://github/a`.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -14,6 +15,7 @@ pub(super) fn parse(text: &str) -> Option<String> {
             if path.get(1..).is_some_and(has_drive) { path[1..].into() } else { path }
         }
         None if text.starts_with('/') => text.into(),
+        None if has_scheme(text) => percent_decode_str(text).decode_utf8_lossy().into(),
         None => {
             let plain = text.strip_prefix(r"\\?\UNC").map(|rest| format!(r"\{rest}"));
             let plain = plain.as_deref().or(text.strip_prefix(r"\\?\")).unwrap_or(text);
@@ -22,6 +24,13 @@ pub(super) fn parse(text: &str) -> Option<String> {
         }
     };
     Some(path)
+}
+
+/// One letter would be a drive.
+fn has_scheme(text: &str) -> bool {
+    let is_part = |it: char| it.is_ascii_alphanumeric() || "+-.".contains(it);
+    let rest = text.trim_start_matches(is_part);
+    text.starts_with(char::is_alphabetic) && text.len() - rest.len() > 1 && rest.starts_with(":/")
 }
 
 fn has_drive(path: &str) -> bool {
@@ -45,11 +54,12 @@ pub(super) fn to_uri(location: &str) -> String {
         .remove(b'~')
         .remove(b':');
     let start = match location.as_bytes() {
-        [b'/', b'/', ..] => "",
-        [b'/', ..] => "//",
-        _ => "///",
+        _ if has_scheme(location) => "",
+        [b'/', b'/', ..] => "file:",
+        [b'/', ..] => "file://",
+        _ => "file:///",
     };
-    format!("file:{start}{}", utf8_percent_encode(location, ESCAPED))
+    format!("{start}{}", utf8_percent_encode(location, ESCAPED))
 }
 
 /// The rest of `location`, if it is `root` or lies below it. Windows ignores the root's letter case.
@@ -99,7 +109,14 @@ mod tests {
                 "file://nas/w/a%20b/%C3%A9%23.md",
                 &["file:////NAS/w/a b/é%23.md"],
             ),
+            (
+                "vscode-vfs://github/w",
+                "vscode-vfs://github/w/a b/é#.md",
+                "vscode-vfs://github/w/a%20b/%C3%A9%23.md",
+                &[],
+            ),
         ] {
+            let is_windows = root.contains('\\');
             let sources = Sources::default()
                 .with_roots([Root::new("w", MemoryFiles::default()).located_at(root)]);
             let id = sources.path("a b/é#.md").unwrap();
@@ -111,8 +128,8 @@ mod tests {
                 assert_eq!(sources.path(form).as_ref(), Ok(&id), "{form}");
             }
             // Elsewhere a backslash is part of a name.
-            assert_eq!(sources.path(r".\a b\é#.md").unwrap() == id, root != "/w/");
-            assert_eq!(sources.path(r"a\..\..\b").is_ok(), root == "/w/");
+            assert_eq!(sources.path(r".\a b\é#.md").unwrap() == id, is_windows);
+            assert_eq!(sources.path(r"a\..\..\b").is_ok(), !is_windows);
             for outside in ["/w2/a", "file://w/a", "file:///w/../a", r"D:\W\a", "/nas/w/a"] {
                 assert!(sources.path(outside).is_err(), "{outside} in {root}");
             }

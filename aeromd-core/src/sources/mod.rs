@@ -16,6 +16,8 @@ use crate::{
     WorkspacePath,
 };
 
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
+
 /// A workspace's roots with unsaved changes laid over them. The roots are never written to.
 ///
 /// A clone is cheap and does not see later changes to the original.
@@ -147,6 +149,26 @@ impl Sources {
         self.overlay(path)?.kind(path.relative())
     }
 
+    /// The folders that a `.gitmodules` file names. Git says what is wrong with one that cannot be read.
+    pub fn submodules(&self, list: &WorkspacePath) -> Vec<WorkspacePath> {
+        const LONGEST_LIST: usize = 1 << 20;
+        let Some(((text, _), top)) = self.read(list, LONGEST_LIST).ok().zip(list.parent()) else {
+            return Vec::new();
+        };
+        let settings = text.as_str().lines().filter_map(|line| line.split_once('='));
+        settings
+            .filter(|it| it.0.trim() == "path")
+            .filter_map(|it| top.join(it.1.trim().trim_matches('"')))
+            .collect()
+    }
+
+    /// Whether a folder is that of a submodule which is not checked out.
+    pub fn is_absent_submodule(&self, folder: &WorkspacePath) -> bool {
+        let mut lists = folder.ancestors().skip(1).filter_map(|top| top.join(".gitmodules"));
+        self.list(folder).is_ok_and(|entries| entries.is_empty())
+            && lists.any(|list| self.submodules(&list).contains(folder))
+    }
+
     /// What is there under other letter case, if the root takes the two for one name.
     pub fn twin(&self, path: &WorkspacePath) -> Option<WorkspacePath> {
         let (root, origin) = self.overlay(path)?.origin(path.relative())?;
@@ -276,6 +298,10 @@ impl Sources {
         let content = overlay.read(file.relative(), limit)?;
         if content.bytes.len() > limit {
             return Err(ReadError::TooLarge { limit });
+        }
+        // A pointer of any other format is as harmless as the binary file that it stands for.
+        if content.bytes.starts_with(LFS_POINTER) && crate::Language::of(file.name()).is_some() {
+            return Err(ReadError::NotFetched);
         }
         Ok((SourceText::decode(&content.bytes)?, content.stamp))
     }

@@ -46,7 +46,7 @@ impl Root {
         Ok(Self::disk(&folder)?.located_at(&folder))
     }
 
-    /// Says where the root is, as an absolute path of any system or a `file:` URI. Links can then
+    /// Says where the root is, as an absolute path of any system or a URI. Links can then
     /// cross from one root into another, and absolute paths can be turned into ids.
     #[must_use]
     pub fn located_at(self, place: &str) -> Self {
@@ -95,6 +95,16 @@ impl Root {
         let names = self.files.list(folder).ok()?.into_iter().map(|entry| entry.name);
         let alike: Vec<_> = names.filter(|it| it.to_lowercase() == lower).collect();
         if alike.iter().any(|it| it == name) { None } else { alike.into_iter().next() }
+    }
+
+    #[cfg(feature = "disk")]
+    pub(crate) fn files(&self) -> &dyn Files {
+        &*self.files
+    }
+
+    #[cfg(feature = "disk")]
+    pub(crate) fn with_files(&self, files: Arc<dyn Files>) -> Self {
+        Self { files, ..self.clone() }
     }
 
     /// Whether two roots are clones of one another, or stand at one location.

@@ -67,7 +67,7 @@ impl Relocation<'_> {
                 }
             }
         }
-        for (place, import) in
+        for (_, import) in
             imports.iter().enumerate().filter(|it| !carried.contains(&it.0) && it.1.is_top)
         {
             let is_unknown_glob = import.name == "*"

@@ -43,7 +43,7 @@ impl Ignores {
         let is_unused = |(place, ignore): &(usize, &Ignore)| {
             !self.0.contains(&(file.clone(), *place))
                 && !unsought.is_some_and(|code| names(ignore, code))
-                && !ignore.codes().iter().any(|code| OPTIONAL.iter().any(|it| code == it.as_str()))
+                && !ignore.codes().iter().any(|code| is_optional(code))
         };
         let note = |(_, ignore): (usize, &Ignore)| {
             let unknown = ignore.codes().iter().find_map(|it| it.parse::<ProblemCode>().err());
@@ -53,6 +53,11 @@ impl Ignores {
         };
         of(snapshot, file).iter().enumerate().filter(is_unused).map(note).collect()
     }
+}
+
+/// A rule of one host is unknown to the others.
+fn is_optional(code: &str) -> bool {
+    code.contains('/') || OPTIONAL.iter().any(|it| it.as_str() == code)
 }
 
 fn of<'a>(snapshot: &'a Snapshot, file: &WorkspacePath) -> &'a [Ignore] {

@@ -153,6 +153,12 @@ impl Snapshot {
         with_paths.extend(self.files_with_hard_paths(|it| scope.contains(it)));
         extra.extend(self.threads().map(&with_paths, |it| self.missing_paths(it)).concat());
         extra.extend(self.layer_problems());
+        let has_rules = !self.setup().extensions.rules.is_empty();
+        let ruled = has_rules.then(|| self.paths(|it| it.is_file() && scope.contains(it.path())));
+        let ruled = self.threads().map(&ruled.unwrap_or_default(), |it| self.host_problems(it));
+        let (found, failures): (Vec<_>, Vec<_>) = ruled.into_iter().unzip();
+        extra.extend(found.concat());
+        coverage.analysis = coverage.analysis.skipping(failures.concat());
         extra.extend(std::mem::take(&mut checker.rewrites).into_values());
         if nodes.iter().any(|it| checker.graded(orphan_problem(it)).is_some()) {
             match self.unreached_pages(scope, &Task::default()) {
@@ -229,9 +235,12 @@ impl Snapshot {
     ) -> Result<Found<Problem>, Error> {
         let (_, record) = self.file(path.as_str())?;
         let mut problems = Checker::new(self, &CheckOptions::default()).file(path);
-        problems.extend(self.reported([more, self.missing_paths(path)].concat()));
+        let (ruled, failures) = self.host_problems(path);
+        problems.extend(self.reported([more, self.missing_paths(path), ruled].concat()));
         problems.order_by_key(|problem| problem.range.start);
-        Ok(Found::new(problems, self.coverage_of(record)))
+        let mut coverage = self.coverage_of(record);
+        coverage.analysis = coverage.analysis.skipping(failures);
+        Ok(Found::new(problems, coverage))
     }
 
     /// Problems at their configured severities, without those that are off or that a comment silences.

@@ -1,9 +1,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::UnknownName;
 use aeromd_core::{Range, WorkspacePath};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::{HostRule, UnknownName};
 
 /// Something wrong, or worth knowing, at one place.
 ///
@@ -87,7 +88,7 @@ impl fmt::Display for Problem {
 }
 
 /// The kinds of [`Problem`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -139,10 +140,13 @@ pub enum ProblemCode {
     /// Nothing uses a declaration, a file or a dependency. Only a search for dead code reports it,
     /// as an error by default.
     Dead,
+    /// What a rule of the host's own finds.
+    #[serde(skip)]
+    Host(#[serde(skip)] &'static HostRule),
 }
 
 impl ProblemCode {
-    /// Every code, in order.
+    /// Every built-in code, in order.
     pub const ALL: &[Self] = &[
         Self::Missing,
         Self::Ambiguous,
@@ -169,53 +173,51 @@ impl ProblemCode {
 
     /// The name that JSON uses.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Missing => "missing",
-            Self::Ambiguous => "ambiguous",
-            Self::MissingAnchor => "missing-anchor",
-            Self::Inexact => "inexact",
-            Self::Outside => "outside",
-            Self::Cycle => "cycle",
-            Self::Orphan => "orphan",
-            Self::Config => "config",
-            Self::MissingName => "missing-name",
-            Self::UndefinedLabel => "undefined-label",
-            Self::IncludeLoop => "include-loop",
-            Self::Unchecked => "unchecked",
-            Self::Layer => "layer",
-            Self::UnusedIgnore => "unused-ignore",
-            Self::RemovedName => "removed-name",
-            Self::Arguments => "arguments",
-            Self::StalePath => "stale-path",
-            Self::Leftover => "leftover",
-            Self::OwnAddress => "own-address",
-            Self::Rewrite => "rewrite",
-            Self::Dead => "dead",
-        }
+        self.row().0
     }
 
     pub(crate) fn default_severity(self) -> Severity {
+        self.row().1
+    }
+
+    /// What is wrong, in a sentence.
+    pub fn description(self) -> &'static str {
+        self.row().2
+    }
+
+    #[rustfmt::skip]
+    fn row(self) -> (&'static str, Severity, &'static str) {
+        use Severity::{Error, Note, Off, Warning};
         match self {
-            Self::Missing
-            | Self::Ambiguous
-            | Self::MissingAnchor
-            | Self::Config
-            | Self::IncludeLoop
-            | Self::Layer
-            | Self::Arguments
-            | Self::Dead
-            | Self::RemovedName
-            | Self::MissingName => Severity::Error,
-            Self::Inexact
-            | Self::Outside
-            | Self::UndefinedLabel
-            | Self::StalePath
-            | Self::OwnAddress
-            | Self::Rewrite
-            | Self::Leftover => Severity::Warning,
-            Self::Unchecked | Self::Orphan => Severity::Off,
-            Self::Cycle | Self::UnusedIgnore => Severity::Note,
+            Self::Missing => ("missing", Error, "A reference names nothing."),
+            Self::Ambiguous => ("ambiguous", Error, "A reference fits several files."),
+            Self::MissingAnchor => ("missing-anchor", Error, "The file exists, and the heading, id or block does not."),
+            Self::Inexact => ("inexact", Warning, "The site, or else GitHub, would not follow a link as it is written."),
+            Self::Outside => ("outside", Warning, "A reference leaves the workspace."),
+            Self::Cycle => ("cycle", Note, "Files import one another."),
+            Self::Orphan => ("orphan", Off, "Nothing leads to a page."),
+            Self::Config => ("config", Error, "The configuration is refused."),
+            Self::MissingName => ("missing-name", Error, "A name is used that its module does not have."),
+            Self::UndefinedLabel => ("undefined-label", Warning, "The label of a link has no definition."),
+            Self::IncludeLoop => ("include-loop", Error, "A page includes itself."),
+            Self::Unchecked => ("unchecked", Off, "Only a build can tell whether a reference holds."),
+            Self::Layer => ("layer", Error, "An import breaks a layer rule."),
+            Self::UnusedIgnore => ("unused-ignore", Note, "An ignore comment silences nothing."),
+            Self::RemovedName => ("removed-name", Error, "A change has removed a name that is still used."),
+            Self::Arguments => ("arguments", Error, "A call no longer fits its function."),
+            Self::StalePath => ("stale-path", Warning, "A path or a task no longer leads anywhere."),
+            Self::Leftover => ("leftover", Warning, "A place still spells a name that was removed."),
+            Self::OwnAddress => ("own-address", Warning, "A link to the project's own address leads nowhere."),
+            Self::Rewrite => ("rewrite", Warning, "Many links hold only after a rewrite that is not declared."),
+            Self::Dead => ("dead", Error, "Nothing uses a declaration, a file or a dependency."),
+            Self::Host(rule) => rule.row(),
         }
+    }
+}
+
+impl Serialize for ProblemCode {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
     }
 }
 

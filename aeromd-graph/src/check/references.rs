@@ -117,6 +117,15 @@ impl<'a> Checker<'a> {
             }
         }
         match rewritten.as_ref().map_or(&link.outcome, |it| &it.1) {
+            // A name can mean a note in any folder.
+            Outcome::Missing
+                if reference.notation() == Notation::WikiName
+                    && self.snapshot.is_partly_absent() =>
+            {
+                let message =
+                    format!("`{}` may be among the files that are not checked out", text());
+                report(ProblemCode::Unchecked, message, None);
+            }
             Outcome::Missing => {
                 let likely = self
                     .suggester

@@ -9,7 +9,8 @@ use std::str::FromStr;
 
 use aeromd_core::{GlobError, Scope, WorkspacePath};
 pub use error::ConfigError;
-use serde::Deserialize;
+use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Deserializer};
 pub(crate) use site::Declared;
 
 use crate::{ProblemCode, Severity};
@@ -51,7 +52,27 @@ pub struct Config {
     pub(crate) acyclic: Vec<site::Folder>,
 }
 
-type Severities = BTreeMap<ProblemCode, Severity>;
+type Severities = BTreeMap<CodeName, Severity>;
+
+/// The name of a built-in code, or one with a `/`, which some host may have as a rule.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct CodeName(String);
+
+impl<'de> Deserialize<'de> for CodeName {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(input)?;
+        if !name.contains('/') {
+            ProblemCode::deserialize(StrDeserializer::<D::Error>::new(&name))?;
+        }
+        Ok(Self(name))
+    }
+}
+
+impl std::borrow::Borrow<str> for CodeName {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `paths` and `severity`")]
@@ -115,7 +136,7 @@ impl Config {
     pub fn severity(&self, code: ProblemCode, file: &WorkspacePath) -> Severity {
         let overrides = self.overrides.iter().rev().filter(|it| it.paths.holds(file));
         let overrides = overrides.map(|it| &it.severity);
-        let stated = overrides.chain([&self.severity]).find_map(|it| it.get(&code));
+        let stated = overrides.chain([&self.severity]).find_map(|it| it.get(code.as_str()));
         stated.copied().unwrap_or(code.default_severity())
     }
 

@@ -26,6 +26,22 @@ impl Snapshot {
         )
     }
 
+    /// Whether a sparse checkout or a submodule keeps a whole folder of the project off the disk.
+    pub(crate) fn is_partly_absent(&self) -> bool {
+        let mut gaps = self
+            .index()
+            .under(Question::DiscoveryGaps)
+            .filter_map(|(_, it)| it.entry.gap.as_deref());
+        let mut lists = self.sources().root_paths().filter_map(|root| root.join(".gitmodules"));
+        gaps.any(|gap| gap.reason == SkipReason::PartOfProject)
+            || lists.any(|list| {
+                self.sources()
+                    .submodules(&list)
+                    .iter()
+                    .any(|it| self.sources().is_absent_submodule(it))
+            })
+    }
+
     fn partial_roots(&self) -> impl Iterator<Item = Skipped> {
         let roots = self.roots().zip(self.sources().root_paths());
         roots.filter(|(root, _)| root.depth_in_project() > 0).map(|(root, path)| {

@@ -95,7 +95,12 @@ impl<'a> Probe<'a> {
         self.setup.config(path)
     }
 
-    /// The same holds for the sites.
+    /// The host's own reader of a file, which never changes.
+    pub(super) fn scanner_for(&self, file: &WorkspacePath) -> Option<Arc<crate::extensions::Scan>> {
+        self.setup.extensions.scanner_for(file).cloned()
+    }
+
+    /// A change to the sites resolves everything again too.
     pub(super) fn sites(&self) -> &'a Sites {
         &self.setup.sites
     }
@@ -190,7 +195,11 @@ impl<'a> Probe<'a> {
 
     /// What really is at a path that discovery left out. Only here is the file system asked.
     pub(super) fn left_out(&mut self, path: &WorkspacePath) -> Option<EntryKind> {
-        self.is_left_out(path).then(|| self.sources.kind(path)).flatten()
+        self.is_left_out(path).then_some(())?;
+        // Anything can be in a submodule that is not checked out.
+        let is_unknown =
+            || path.ancestors().skip(1).any(|it| self.sources.is_absent_submodule(&it));
+        self.sources.kind(path).or_else(|| is_unknown().then_some(EntryKind::Absent))
     }
 
     /// The text of a configuration file, discovered or not, if there is one.

@@ -1,8 +1,10 @@
+use std::sync::Arc;
+
 use aeromd_core::discovery::DiscoveryRules;
-use aeromd_core::{Budgets, Language, Root, Scope, Sources, Task, Threads};
+use aeromd_core::{Budgets, Language, Root, Scope, Sources, Task, Threads, WorkspacePath};
 
 use crate::setup::Setup;
-use crate::{Config, Error, Workspace};
+use crate::{Config, Error, HostPath, HostRule, RuleResult, Snapshot, Workspace};
 
 /// Opens a [`Workspace`] with several roots, other budgets or other rules.
 ///
@@ -45,6 +47,31 @@ impl WorkspaceBuilder {
             source,
         })?;
         Ok(self.root(root))
+    }
+
+    /// Replaces each root that has been added.
+    pub fn map_roots(self, replace: impl FnMut(Root) -> Root) -> Self {
+        Self { roots: self.roots.into_iter().map(replace).collect(), ..self }
+    }
+
+    /// Adds a rule of the host's own to every check. See [`HostRule`].
+    pub fn rule(
+        mut self,
+        rule: &'static HostRule,
+        check: impl Fn(&Snapshot, &WorkspacePath) -> RuleResult + Send + Sync + 'static,
+    ) -> Self {
+        self.setup.extensions.rules.push((rule, Arc::new(check)));
+        self
+    }
+
+    /// Has `scan` find the paths in the files whose names fit a pattern. See [`HostPath`].
+    pub fn format(
+        mut self,
+        pattern: &str,
+        scan: impl Fn(&str) -> Vec<HostPath> + Send + Sync + 'static,
+    ) -> Self {
+        self.setup.extensions.formats.push((pattern.into(), Arc::new(scan)));
+        self
     }
 
     /// Sets how much may be discovered and read.

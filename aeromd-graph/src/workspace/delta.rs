@@ -64,7 +64,9 @@ impl Delta {
             }
             to_check.insert(path);
         }
-        let problems = |snapshot, path: &WorkspacePath| Checker::plain(snapshot).file(path);
+        let problems = |snapshot, path: &WorkspacePath| {
+            (Checker::plain(snapshot).file(path), snapshot.host_problems(path))
+        };
         delta.problems_changed = to_check
             .into_iter()
             .filter(|it| problems(earlier, it) != problems(later, it))

@@ -102,6 +102,6 @@ fn the_schema_has_the_keys_and_names_that_are_read() {
         toml::from_str::<Config>("unknown = 1").unwrap_err().message().matches('`').count();
     assert_eq!(listed / 2 - 1, keys.len());
     let severity = &schema["$defs"]["severity"];
-    assert_eq!(severity["propertyNames"]["enum"], serde_json::json!(ProblemCode::ALL));
+    assert_eq!(severity["propertyNames"]["anyOf"][0]["enum"], serde_json::json!(ProblemCode::ALL));
     assert_eq!(severity["additionalProperties"]["enum"], serde_json::json!(Severity::ALL));
 }

@@ -126,6 +126,20 @@ fn word_length(text: &str) -> usize {
 }
 
 impl WrittenPath {
+    /// One that is just these bytes of a text, if they are some.
+    pub fn exact(text: &str, span: Span) -> Option<Self> {
+        let path =
+            text.get(span.bytes()).filter(|it| !it.is_empty() && it.len() <= LONGEST)?.into();
+        Some(Self {
+            span,
+            path,
+            start: Start::Unstated,
+            rest: None,
+            is_quoted: true,
+            separator: None,
+        })
+    }
+
     fn read(text: &str, mut bytes: Range<usize>) -> Option<Self> {
         let is_in_address =
             text[..bytes.start].ends_with(':') && text[bytes.clone()].starts_with("//");

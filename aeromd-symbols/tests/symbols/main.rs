@@ -15,6 +15,7 @@ mod pages;
 mod python;
 mod queries;
 mod rust;
+mod scip;
 
 use aeromd_core::{LineIndex, Scope, Task};
 use aeromd_graph::Workspace;

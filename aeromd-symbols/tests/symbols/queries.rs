@@ -1,7 +1,7 @@
 use aeromd_core::Task;
 use aeromd_symbols::{Sites, SymbolError, SymbolGraph, UseSite};
 
-use crate::{graph, inventory};
+use crate::graph;
 
 fn sessions() -> SymbolGraph {
     graph(&[
@@ -154,21 +154,6 @@ fn a_symbol_has_its_signature_and_its_doc_comment() {
         let found = graph.describe(&graph.find(name, &task).unwrap().items[0], &task).unwrap();
         assert_eq!((&*found.signature, found.doc.as_deref()), (signature, Some(doc)));
     }
-}
-
-#[test]
-fn scip_has_each_definition_and_each_exact_use() {
-    let index =
-        inventory(&graph(&[("a.py", "def go(): ...\ngo()\nother.go()")])).to_scip("file:///k");
-    let name = b"aeromd . . . `a.py`/`go`().";
-    let occurrence = |range: [u8; 4], role| {
-        [&[10, 4][..], &range, &[18, name.len() as u8], name, &[24, role]].concat()
-    };
-    let count = |part: &[u8]| index.windows(part.len()).filter(|it| *it == part).count();
-    assert_eq!(
-        (count(&occurrence([0, 4, 0, 6], 1)), count(&occurrence([1, 0, 1, 2], 0)), count(name)),
-        (1, 1, 3)
-    );
 }
 
 #[test]

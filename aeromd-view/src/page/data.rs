@@ -44,6 +44,7 @@ pub(super) struct Start<'a> {
     pub(super) layout: Arrangement,
     pub(super) active: Option<&'a WorkspacePath>,
     pub(super) is_served: bool,
+    pub(super) is_mounted: bool,
 }
 
 #[derive(Serialize)]

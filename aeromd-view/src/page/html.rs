@@ -32,6 +32,7 @@ const MODULES: &[&str] = &modules![
     "questions",
     "filters",
     "server",
+    "host",
     "source",
     "gestures",
     "keys",

@@ -50,6 +50,11 @@ impl Viewer {
         Self { options, layouts: Vec::new() }
     }
 
+    /// Its options, for those that follow the workspace, such as its work items.
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
     /// The page's data for a view of a snapshot, as JSON. Whatever the last call placed stays in its place.
     ///
     /// # Errors
@@ -92,6 +97,7 @@ impl Viewer {
                 layout: self.options.layout,
                 active: self.options.active.as_ref(),
                 is_served: self.options.is_served,
+                is_mounted: self.options.is_mounted,
             },
             links: self.options.links.as_ref(),
             kinds: kinds.into_iter().map(Into::into).collect(),

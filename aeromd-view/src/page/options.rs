@@ -17,6 +17,8 @@ pub struct Options {
     pub active: Option<WorkspacePath>,
     /// Whether the page should ask its server for `data` every second, and for `source/PATH`.
     pub is_served: bool,
+    /// Whether the page is in a frame, whose parent sends it data and opens its files.
+    pub is_mounted: bool,
     /// How to open a file outside the page. Without it, the page has no links.
     pub links: Option<Links>,
     /// Past this many nodes in a folder, they are folded into runs of names. The default is 3,000.
@@ -31,9 +33,19 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (layout, active, is_served, links, history, work) = Default::default();
+        let (layout, active, is_served, is_mounted, links, history, work) = Default::default();
         let (max_nodes, max_symbol_files) = (3000, 5000);
-        Self { layout, active, is_served, links, max_nodes, max_symbol_files, history, work }
+        Self {
+            layout,
+            active,
+            is_served,
+            is_mounted,
+            links,
+            max_nodes,
+            max_symbol_files,
+            history,
+            work,
+        }
     }
 }
 

@@ -89,8 +89,8 @@ pub(crate) fn list(workspace: &workspace::Options, options: &Options) -> Result<
             let all =
                 std::mem::ManuallyDrop::new(graph.inventory(&Scope::default(), Bar::new().task())?);
             if let Listing::Scip = format {
-                let root = snapshot.folders().first().and_then(|it| snapshot.uri(it));
-                output::print(|out| out.write_all(&all.to_scip(&root.unwrap_or_default())))?;
+                let index = graph.to_scip(&Scope::default(), snapshot.task())?;
+                output::print(|out| out.write_all(&index))?;
             } else {
                 output::print(|out| all.write_json(out))?;
             }

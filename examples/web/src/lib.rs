@@ -1,74 +1,97 @@
-//! A workspace in memory for JavaScript. JSON crosses the border as text.
+//! A workspace for JavaScript. JSON crosses the border as text.
+//!
+//! The library's calls block, and JavaScript's files and network do not. So a call is an attempt:
+//! what it lacks is noted, and it fails there. JavaScript fetches all that was noted, and makes the
+//! call again. Only an attempt that lacked nothing has an answer or an effect.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::time::Duration;
+mod calls;
+mod editor;
+mod engine;
+mod exchange;
+mod files;
+#[cfg(feature = "full")]
+mod online;
+mod server;
+mod store;
 
-use aeromd::tools::{Context, Registry};
-use aeromd::{Change, Clock, MemoryFiles, Root, Workspace};
+use std::cell::RefCell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use wasm_bindgen::prelude::*;
-
-/// The files that a page has fetched, and the tools over them.
-#[wasm_bindgen]
-#[derive(Debug)]
-pub struct Host {
-    workspace: Workspace,
-    registry: Registry,
-}
-
-#[wasm_bindgen]
-impl Host {
-    /// Opens an object of paths and texts.
-    ///
-    /// # Errors
-    /// If the object does not map paths to texts, or its `aeromd.toml` is refused.
-    #[wasm_bindgen(constructor)]
-    pub fn new(files: &str) -> Result<Self, JsError> {
-        let files = MemoryFiles::checked(serde_json::from_str::<BTreeMap<String, String>>(files)?)?;
-        let workspace =
-            Workspace::builder().root(Root::new("", files)).clock(Arc::new(PageClock)).open()?;
-        let mut registry = Registry::new();
-        registry.retain(|tool| tool.annotations.read_only_hint);
-        Ok(Self { workspace, registry })
-    }
-
-    /// Gives a file a new text, and returns the delta.
-    ///
-    /// # Errors
-    /// If the path is invalid, or is a folder.
-    pub fn write(&mut self, path: &str, text: &str) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.workspace.apply(Change::write(path, text))?)?)
-    }
-
-    /// The tools' descriptors.
-    ///
-    /// # Errors
-    /// If they cannot be written as JSON.
-    pub fn tools(&self) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&Vec::from_iter(self.registry.descriptors()))?)
-    }
-
-    /// Calls a tool, and returns its envelope.
-    ///
-    /// # Errors
-    /// If the input is not JSON. A tool's own failure is in its envelope.
-    pub fn invoke(&self, name: &str, input: &str) -> Result<String, JsError> {
-        let context = Context::new(self.workspace.snapshot());
-        Ok(self.registry.invoke(name, serde_json::from_str(input)?, &context).to_json().to_string())
-    }
-}
-
-/// Without a clock, no deadline would apply.
-struct PageClock;
-
-impl Clock for PageClock {
-    fn now(&self) -> Duration {
-        Duration::from_millis(milliseconds() as u64)
-    }
-}
 
 #[wasm_bindgen]
 extern "C" {
+    /// JavaScript's hold on the attempt that is running.
+    #[derive(Debug)]
+    pub type Monitor;
+
+    #[wasm_bindgen(method, js_name = isCancelled)]
+    fn is_cancelled(this: &Monitor) -> bool;
+
+    #[wasm_bindgen(method)]
+    fn panicked(this: &Monitor, message: &str);
+
     #[wasm_bindgen(js_namespace = Date, js_name = now)]
     fn milliseconds() -> f64;
+}
+
+thread_local! {
+    static MONITOR: RefCell<Option<Monitor>> = const { RefCell::new(None) };
+}
+
+/// One workspace, with all that has been fetched for it.
+#[wasm_bindgen]
+#[expect(missing_debug_implementations, reason = "only JavaScript holds it")]
+pub struct Engine(engine::Engine);
+
+#[wasm_bindgen]
+impl Engine {
+    /// A workspace that has read nothing yet.
+    ///
+    /// # Errors
+    /// If the options are not valid.
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str) -> Result<Self, JsError> {
+        std::panic::set_hook(Box::new(|panic| {
+            MONITOR.with_borrow(|monitor| {
+                monitor.iter().for_each(|it| it.panicked(&panic.to_string()))
+            });
+        }));
+        Ok(Self(
+            engine::Engine::new(serde_json::from_str(options)?)
+                .map_err(|it| JsError::new(&it.message))?,
+        ))
+    }
+
+    /// Takes what an attempt lacked: a file's bytes, a folder's entries as JSON, or why there are none.
+    ///
+    /// # Errors
+    /// If it is not what an attempt can lack.
+    pub fn supply(
+        &mut self,
+        wanted: &str,
+        bytes: Vec<u8>,
+        failure: Option<String>,
+    ) -> Result<(), JsError> {
+        Ok(self.0.supply(serde_json::from_str(wanted)?, failure.map_or(Ok(bytes), Err))?)
+    }
+
+    /// Makes one attempt at a call, given the replies to the requests that it has made so far.
+    ///
+    /// # Errors
+    /// If the outcome cannot be written as JSON. A call's own failure is in its outcome.
+    pub fn attempt(
+        &mut self,
+        call: &str,
+        replies: &str,
+        monitor: Monitor,
+    ) -> Result<String, JsError> {
+        MONITOR.set(Some(monitor));
+        Ok(serde_json::to_string(&self.0.attempt(call, serde_json::from_str(replies)?))?)
+    }
+}
+
+/// There is one thread, and a panic ends the module.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -56,6 +56,8 @@ pub(super) enum Cue {
     Line,
     /// It is a source of one of these commands, whose last operand is a destination.
     Operand(&'static str),
+    /// The host's own scanner says so.
+    Host,
 }
 
 /// Where a path starts.

@@ -37,6 +37,7 @@ impl<'a> Surroundings<'a> {
             }
             Cue::Key(patterns) => (self.keys().get(&word.start))
                 .is_some_and(|key| patterns.split_whitespace().any(|it| fits(it, key))),
+            Cue::Host => false,
             Cue::Line => line().is_empty(),
             Cue::Operand(commands) => {
                 let mut words = line().split_whitespace();

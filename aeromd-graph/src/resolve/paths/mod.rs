@@ -12,16 +12,20 @@ mod places;
 mod table;
 mod tasks;
 
+use std::sync::Arc;
+
 use aeromd_core::words::fits;
 use aeromd_core::{FileKind, LanguageInfo, Span, WorkspacePath};
 use aeromd_parse::paths::{self, Reading, Rest, Start, WrittenPath};
+use convention::{Cue, Lookup, Place};
 pub(crate) use convention::{Followed, followed_in};
-use convention::{Lookup, Place};
 use cues::Surroundings;
 pub(crate) use places::{Base, Located};
 pub(crate) use tasks::{could_run_a_task, defines_task, task_files};
 
 use super::{Probe, is_explicitly_relative};
+use crate::HostPath;
+use crate::extensions::Scan;
 
 /// How a path is looked up.
 #[derive(Clone, Debug)]
@@ -46,7 +50,7 @@ impl Method {
     }
 
     pub(crate) fn copies(&self) -> bool {
-        self.lookup.is_some_and(|it| matches!(it.cue, convention::Cue::Operand(_)))
+        self.lookup.is_some_and(|it| matches!(it.cue, Cue::Operand(_)))
     }
 
     pub(crate) fn is_hard(&self) -> bool {
@@ -55,7 +59,10 @@ impl Method {
 }
 
 /// The look-ups that count in one file.
-pub(crate) struct Lookups(Vec<Method>);
+pub(crate) struct Lookups {
+    methods: Vec<Method>,
+    scanner: Option<Arc<Scan>>,
+}
 
 impl Lookups {
     pub(crate) fn of(probe: &mut Probe<'_>, file: &WorkspacePath) -> Self {
@@ -65,11 +72,11 @@ impl Lookups {
             let lookups = followed.convention().lookups.iter().filter(counts);
             lookups.map(|it| Method { lookup: Some(it), top: followed.top.clone() })
         });
-        Self(all.collect())
+        Self { methods: all.collect(), scanner: probe.scanner_for(file) }
     }
 
     pub(crate) fn has_hard(&self) -> bool {
-        self.0.iter().any(Method::is_hard)
+        self.scanner.is_some() || self.methods.iter().any(Method::is_hard)
     }
 
     /// The paths of a text that `is_wanted` accepts, and that lead somewhere or should.
@@ -80,6 +87,9 @@ impl Lookups {
         is_wanted: impl Fn(&WrittenPath) -> bool,
         only_hard: bool,
     ) -> Vec<(WrittenPath, Method, Located)> {
+        if let Some(scan) = &self.scanner {
+            return resolve_host_paths(probe, (file, text), scan(text), is_wanted);
+        }
         let reading =
             if kind_of(file) == Some(FileKind::Code) { Reading::Strings } else { Reading::Words };
         let (around, mut found, mut taken) = (Surroundings::new(file.name(), text), Vec::new(), 0);
@@ -90,7 +100,7 @@ impl Lookups {
             }
             let span = written.span;
             let has_cue = |it: &&Method| it.lookup.is_some_and(|it| around.show(&it.cue, span));
-            let cued = self.0.iter().filter(|it| it.is_hard() || !only_hard).find(has_cue);
+            let cued = self.methods.iter().filter(|it| it.is_hard() || !only_hard).find(has_cue);
             if cued.is_some_and(|it| it.lookup.is_some_and(Lookup::names_a_task)) {
                 extend_task_name(&mut written, text);
             }
@@ -108,6 +118,30 @@ impl Lookups {
         }
         found
     }
+}
+
+/// The host's word stands for all paths of its format. A span that is not in the text is none.
+fn resolve_host_paths(
+    probe: &mut Probe<'_>,
+    (file, text): (&WorkspacePath, &str),
+    paths: Vec<HostPath>,
+    is_wanted: impl Fn(&WrittenPath) -> bool,
+) -> Vec<(WrittenPath, Method, Located)> {
+    static FROM_FOLDER: Lookup = Lookup::hard("*", Cue::Host, &[Place::Folder]);
+    static FROM_ROOT: Lookup = Lookup::hard("*", Cue::Host, &[Place::Root]);
+    let resolved = |path: HostPath| {
+        let (span, lookup) = match path {
+            HostPath::FromFolder(span) => (span, &FROM_FOLDER),
+            HostPath::FromRoot(span) => (span, &FROM_ROOT),
+        };
+        let written = WrittenPath::exact(text, span).filter(&is_wanted)?;
+        let method = Method { lookup: Some(lookup), top: file.root() };
+        let located = locate(probe, file, &written, &method, text)?;
+        Some((written, method, located))
+    };
+    let mut found = Vec::from_iter(paths.into_iter().filter_map(resolved));
+    found.sort_by_key(|it| it.0.span.start);
+    found
 }
 
 impl Lookup {

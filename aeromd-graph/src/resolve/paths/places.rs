@@ -4,7 +4,7 @@ use aeromd_core::words::is_word;
 use aeromd_core::{Language, LanguageInfo, UnreadFormat, WorkspacePath};
 use percent_encoding::percent_decode_str;
 
-use super::convention::{Lookup, Place};
+use super::convention::{Cue, Lookup, Place};
 use super::defines_task;
 use crate::FileCategory;
 use crate::index::{Question, Record, stem};
@@ -177,7 +177,16 @@ impl<'probe> Search<'_, 'probe> {
         if !lookup.is_hard {
             return Some(located).filter(|_| is_explicitly_relative(self.path));
         }
-        if self.is_surely_missing(lookup, text) {
+        let is_the_hosts = matches!(lookup.cue, Cue::Host);
+        if is_the_hosts && !is_from_own_folder {
+            located.place = self.file.root().join(self.path.trim_start_matches('/'));
+        }
+        let is_built = |probe: &mut Probe<'_>| {
+            located.place.as_ref().is_none_or(|it| probe.would_be_ignored(it))
+        };
+        if (is_the_hosts && !is_built(self.probe))
+            || (!is_the_hosts && self.is_surely_missing(lookup, text))
+        {
             located.outcome = Outcome::Missing;
         }
         Some(located)

@@ -1,5 +1,6 @@
 pub(crate) mod baseline;
 mod full;
+mod pre_commit;
 mod print;
 mod scope;
 mod watch;
@@ -42,6 +43,12 @@ pub(crate) struct Options {
     /// Report only what is new since this branch, tag or commit
     #[arg(long, value_name = "REV", group = "known")]
     since: Option<String>,
+    /// Judge what is staged, and not the working tree. Alone, it reports what is new since `HEAD`
+    #[arg(long, conflicts_with_all = ["repairs", "watch"])]
+    staged: bool,
+    /// Judge what pre-commit asks for: the staged files, a range of commits, or all the files given
+    #[arg(long, conflicts_with_all = ["staged", "since", "write_baseline", "repairs", "watch"])]
+    pre_commit: bool,
     /// Report only what this file does not list
     #[arg(long, value_name = "FILE", group = "known")]
     baseline: Option<PathBuf>,
@@ -131,11 +138,13 @@ impl Options {
         if let Some(file) = &self.baseline {
             check = check.baseline(baseline::read(file)?);
         }
-        let past = self
-            .since
-            .as_ref()
-            .map(|it| snapshot.past(&GitCommand, it, snapshot.task()))
-            .transpose()?;
+        if self.pre_commit {
+            let is_against_history = self.baseline.is_none();
+            let report = pre_commit::check(snapshot, &self.paths, &check, is_against_history)?;
+            return Ok((report, Scope::default()));
+        }
+        let past = self.since.as_ref().filter(|_| !self.staged);
+        let past = past.map(|it| snapshot.past(&GitCommand, it, snapshot.task())).transpose()?;
         let scope = scope::scope(snapshot, past.clone(), working_directory, &self.paths)?;
         check = working_directory
             .0
@@ -143,6 +152,13 @@ impl Options {
             .cloned()
             .fold(check.scope(scope.clone()), CheckOptions::seen_from);
         let report = match &past {
+            _ if self.staged => {
+                let staged = snapshot.staged_since(self.since.as_deref().unwrap_or("HEAD"))?;
+                match self.baseline.is_some() || self.write_baseline.is_some() {
+                    true => staged.head().try_check(&check)?,
+                    false => staged.check(&check)?,
+                }
+            }
             Some(past) => snapshot.since_past(past)?.check(&check)?,
             None => snapshot.try_check(&check)?,
         };
@@ -155,7 +171,8 @@ impl Options {
         snapshot: &Snapshot,
         working_directory: &WorkingDirectory,
     ) -> std::io::Result<()> {
-        if !self.format.is_full() {
+        // The lines that `full` would quote are those of the working tree.
+        if !self.format.is_full() || self.staged || self.pre_commit {
             print::print(report, self.format, snapshot, working_directory)?;
             output::warn_of_gaps(&report.coverage, working_directory);
             return Ok(());
@@ -176,7 +193,7 @@ impl Options {
             certain.iter().flatten().flat_map(|it| &it.plan.edits).map(|it| it.edits.len()).sum();
         let errors = report.count(Severity::Error);
         match () {
-            () if repairs > 0 => format!("`aeromd check --fix` makes {}; `--diff` shows them first.", counted(repairs, "certain repair")),
+() if repairs > 0 => format!("`aeromd check --fix` makes {}; `--diff` shows them first.", counted(repairs, "certain repair")),
             () if report.passed => "Nothing here fails the check.".into(),
             () if errors == 0 => "`--strict` fails on the gaps above; mend them, or exclude those files in `aeromd.toml`.".into(),
             () if errors > MANY && self.baseline.is_none() && self.since.is_none() => {

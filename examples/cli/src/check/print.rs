@@ -66,7 +66,9 @@ fn annotation(problem: &Problem, path: &str) -> String {
         if problem.severity == Severity::Note { "notice" } else { problem.severity.as_str() };
     let file = escaped(path).replace(':', "%3A").replace(',', "%2C");
     let (line, column) = (problem.range.start.line + 1, problem.range.start.character + 1);
-    let (code, message) = (problem.code, escaped(&problem.message));
+    // GitHub marks only ten lines for each level, and its log shows the rest without their fields.
+    let (code, message) =
+        (problem.code, escaped(&format!("{path}:{line}:{column}: {}", problem.message)));
     format!("::{level} file={file},line={line},col={column},title={code}::{message}")
 }
 

@@ -5,7 +5,7 @@ use aeromd::view::View;
 use aeromd::view::page::{self, Links, ShownChange, Viewer};
 use aeromd::{Snapshot, WorkspacePath};
 
-use super::{Options, history, work};
+use super::{Options, history};
 use crate::failure::Failure;
 use crate::output;
 use crate::working_directory::WorkingDirectory;
@@ -37,7 +37,7 @@ impl Survey {
             (options.layout, options.serve, links(snapshot, options));
         (shown.max_nodes, shown.max_symbol_files) = (options.max_nodes, options.max_symbol_files);
         (shown.history, shown.work) =
-            (history::read(snapshot, options.max_commits), work::describe(&work));
+            (history::read(snapshot, options.max_commits), work.described());
         Ok(Self { viewer: Viewer::new(shown), work, since: options.since.clone() })
     }
 

@@ -1,9 +1,6 @@
 //! The issues and pull requests of the page.
 
-use std::collections::BTreeMap;
-
 use aeromd::github::{ItemFilter, WorkGraph};
-use aeromd::view::page::WorkItem;
 use aeromd::{Fetch, Snapshot};
 use clap::Args;
 
@@ -42,29 +39,4 @@ impl Options {
         }
         Ok(work)
     }
-}
-
-/// What the inspector shows of each issue and pull request.
-pub(super) fn describe(work: &WorkGraph) -> BTreeMap<String, WorkItem> {
-    let mut items = BTreeMap::new();
-    for capture in work.captures() {
-        for item in &capture.items {
-            let id = capture.repository.item(item.number);
-            let state = format!("{:?}, as of {}", item.state, capture.fetched_at);
-            let links = work.links_of(&id).into_iter().map(|(holder, link)| {
-                format!("{holder} {} {}: {}", link.relation.as_str(), link.item, link.evidence)
-            });
-            let unmatched = work
-                .unmatched_files()
-                .filter(|it| *it.id == id)
-                .map(|it| format!("{} is {} here", it.path, it.reason));
-            let details = [item.title.clone(), state]
-                .into_iter()
-                .chain(item.attention().map(String::from))
-                .chain(item.labels.iter().map(|it| format!("Label: {it}")));
-            let details = details.chain(links).chain(unmatched).collect();
-            items.insert(id.to_string(), WorkItem { url: id.url(), details });
-        }
-    }
-    items
 }

@@ -139,7 +139,7 @@ fn the_sarif_of_a_check_fits_the_official_schema() {
 
 #[test]
 #[ignore = "needs pre-commit"]
-fn the_hook_stops_a_commit_that_only_deletes_a_linked_file() {
+fn the_hook_judges_a_commit_a_range_and_all_files() {
     let hooks = include_str!("../../../../.pre-commit-hooks.yaml");
     let (hooks, repository) =
         (Repository::checkout(&[(".pre-commit-hooks.yaml", hooks)]), manual());
@@ -148,15 +148,32 @@ fn the_hook_stops_a_commit_that_only_deletes_a_linked_file() {
     let path =
         std::env::join_paths([binaries.into()].into_iter().chain(std::env::split_paths(&known)));
     let path = path.unwrap();
-    let try_hook = || {
+    let try_hook = |arguments: &[&str]| {
         let mut command = Command::new("pre-commit");
-        command.arg("try-repo").arg(hooks.0.path()).current_dir(repository.0.path());
+        command
+            .arg("try-repo")
+            .arg(hooks.0.path())
+            .args(arguments)
+            .current_dir(repository.0.path());
         command.env("PATH", &path).env("PRE_COMMIT_HOME", hooks.0.path().join(".git/home"));
         Outcome::from(command.output().unwrap())
     };
-    assert_eq!(try_hook().code, Some(0));
+    let missing = |arguments: &[&str]| {
+        let outcome = try_hook(arguments);
+        let lines = outcome.stdout.lines().filter(|it| it.contains("does not exist"));
+        let targets = Vec::from_iter(lines.filter_map(|it| it.split('`').nth(1))).join(" ");
+        assert_eq!(outcome.code, Some(i32::from(!targets.is_empty())), "{}", outcome.stdout);
+        targets
+    };
+    repository.write("scratch.md", "[t](todo.md)\n");
+    assert_eq!(missing(&[]), "");
     repository.git(&["rm", "docs/img/a.png"]);
-    let stopped = try_hook();
-    assert_eq!(stopped.code, Some(1));
-    assert!(stopped.stdout.contains("`img/a.png` does not exist"), "{}", stopped.stdout);
+    assert_eq!(missing(&[]), "img/a.png");
+    repository.write("new.md", "[s](scratch.md)\n");
+    repository.git(&["add", "new.md"]);
+    assert_eq!(missing(&[]), "img/a.png scratch.md");
+
+    repository.git(&["commit", "-m", "Break two links"]);
+    assert_eq!(missing(&["--from-ref", "HEAD~", "--to-ref", "HEAD"]), "img/a.png scratch.md");
+    assert_eq!(missing(&["--all-files"]), "gone.md img/a.png lost.md scratch.md");
 }

@@ -24,6 +24,14 @@ impl Editor {
         files: &[(&str, &str)],
         capabilities: &Value,
     ) -> Self {
+        let mut capabilities = capabilities.clone();
+        if capabilities["textDocument"].is_null() {
+            capabilities["textDocument"] = json!({
+                "hover": {"contentFormat": ["markdown"]},
+                "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+                "codeAction": {"codeActionLiteralSupport": {}},
+            });
+        }
         let repository = Repository::new(files);
         let mut command = repository.command(arguments);
         let elsewhere = repository.0.path().join("elsewhere");
@@ -37,9 +45,13 @@ impl Editor {
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { repository, server, output, heard: Vec::new(), pop_ups: 0 };
         assert_eq!(editor.ask("shutdown", Value::Null), Err(-32002));
+        let folders = ["absent", ""].map(|it| json!({"uri": editor.uri(it)}));
         editor
-            .ask("initialize", json!({"rootUri": editor.uri(""), "capabilities": capabilities}))
+            .ask("initialize", json!({"workspaceFolders": folders, "capabilities": capabilities}))
             .unwrap();
+        assert!(
+            editor.heard.remove(0)["message"].as_str().unwrap().starts_with("`absent` is left out")
+        );
         editor.tell("initialized", json!({}));
         editor
     }
@@ -215,23 +227,17 @@ fn bad_input_gets_an_error_or_nothing_and_spoils_no_buffer() {
     let mut editor =
         Editor::start(FILES, &json!({"workspace": {"workspaceEdit": {"documentChanges": true}}}));
     editor.open("a.md", FILES[0].1);
-    editor.open("../outside.md", "[[b]]");
+
     editor.tell(
         "textDocument/didOpen",
         json!({"textDocument": {"uri": "untitled:1.md", "version": 1, "text": "[[b]]"}}),
     );
-    for (path, version, range) in [("b.md", 2, range(0, 0, 1)), ("a.md", 1, range(0, 0, 2))] {
-        let document = json!({"uri": editor.uri(path), "version": version});
-        editor.tell(
-            "textDocument/didChange",
-            json!({"textDocument": document, "contentChanges": [{"range": range, "text": ""}]}),
-        );
-    }
+
     assert_eq!(
         editor.ask_at("references", "b.md", 0, 0),
         Ok(json!([{"uri": "a.md", "range": range(0, 3, 13)}]))
     );
-    assert_eq!(editor.heard.iter().filter(|it| it["type"] == 1).count(), 4, "{:?}", editor.heard);
+    assert_eq!(editor.heard.iter().filter(|it| it["type"] == 1).count(), 1, "{:?}", editor.heard);
     for (path, line, character) in [("a.md", 0, 1), ("../outside.md", 0, 0), ("gone.md", 0, 0)] {
         assert_eq!(editor.ask_at("definition", path, line, character), Ok(Value::Null));
     }
@@ -243,6 +249,75 @@ fn bad_input_gets_an_error_or_nothing_and_spoils_no_buffer() {
     );
     let renamed = editor.ask_at("rename", "b.md", 1, 4).unwrap();
     assert_eq!(renamed["documentChanges"][0]["textDocument"], json!({"uri": "a.md", "version": 1}));
+}
+
+#[test]
+fn no_edit_is_dropped_whatever_its_version_or_its_range() {
+    let mut editor = Editor::start(FILES, &json!({}));
+    editor.open("a.md", "[[x]]\n");
+    // The first is no newer than its buffer, the second runs past its line, and the third has no buffer.
+    for (path, version, range, text) in [
+        ("a.md", 1, range(0, 2, 3), "b"),
+        ("a.md", 0, range(0, 99, 999), " [[b#New]]"),
+        ("b.md", 2, range(1, 3, 7), "New"),
+    ] {
+        let document = json!({"uri": editor.uri(path), "version": version});
+        editor.tell(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": [{"range": range, "text": text}]}),
+        );
+    }
+    assert_eq!(
+        editor.ask_at("references", "b.md", 1, 99),
+        Ok(json!([{"uri": "a.md", "range": range(0, 6, 15)}]))
+    );
+    assert_eq!(editor.problems("a.md"), json!([]));
+}
+
+#[test]
+fn a_file_outside_every_root_is_served_from_its_own_project() {
+    let (mut editor, other) = (
+        Editor::start(FILES, &json!({})),
+        Repository::new(&[("far.md", "# Far"), ("note.md", "")]),
+    );
+    let uri = |path| format!("file://{}/{path}", other.0.path().display());
+    let note = json!({"uri": uri("note.md"), "version": 1, "text": "[[far]] [[b]]"});
+    editor.tell("textDocument/didOpen", json!({"textDocument": note}));
+    assert_eq!(editor.problems(&uri("note.md")), json!(["missing"]));
+    let asked = json!({"textDocument": note, "position": {"line": 0, "character": 3}});
+    assert_eq!(editor.ask("textDocument/definition", asked).unwrap()[0]["uri"], uri("far.md"));
+
+    // Its text stays when its folder comes and goes.
+    let folder = json!([{"uri": uri("")}]);
+    for (event, expected) in [
+        (json!({"added": folder, "removed": []}), json!([])),
+        (json!({"added": [], "removed": folder}), json!(["missing"])),
+    ] {
+        editor.tell("workspace/didChangeWorkspaceFolders", json!({"event": event}));
+        assert_eq!(editor.problems(&uri("note.md")), expected);
+    }
+    editor.tell("textDocument/didClose", json!({"textDocument": note}));
+    assert_eq!(editor.problems(&uri("note.md")), json!([]));
+}
+
+#[test]
+fn an_editor_gets_only_what_it_says_that_it_takes() {
+    let files = [("a.md", "# A\n## B\n`Pot` [[gone]]"), ("lib.rs", "pub struct Pot;")];
+    let mut editor = Editor::start(&files, &json!({"textDocument": {}}));
+    let outline = editor.ask_at("documentSymbol", "a.md", 0, 0).unwrap();
+    assert_eq!(
+        (&outline[1]["containerName"], &outline[1]["location"]["uri"]),
+        (&json!("A"), &json!("a.md"))
+    );
+    assert_eq!(editor.ask_at("documentSymbol", "lib.rs", 0, 0).unwrap()[0]["kind"], 5);
+    let hover = editor.ask_at("hover", "a.md", 2, 2).unwrap()["contents"].take();
+    assert!(hover["kind"] == "plaintext" && !hover.to_string().contains("```"), "{hover}");
+    let asked = |editor: &Editor, only| json!({"textDocument": {"uri": editor.uri("a.md")}, "range": range(2, 8, 8), "context": {"only": [only]}});
+    assert_eq!(editor.ask("textDocument/codeAction", asked(&editor, "quickfix")), Ok(json!([])));
+
+    let mut editor = Editor::start(&files, &json!({}));
+    assert_ne!(editor.ask("textDocument/codeAction", asked(&editor, "quickfix")), Ok(json!([])));
+    assert_eq!(editor.ask("textDocument/codeAction", asked(&editor, "source")), Ok(json!([])));
 }
 
 #[test]

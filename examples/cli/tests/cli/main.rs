@@ -4,6 +4,7 @@
 mod agent;
 mod agreement;
 mod changes;
+mod checkouts;
 #[cfg(feature = "http")]
 mod codemap;
 mod dead;

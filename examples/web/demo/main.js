@@ -1,4 +1,4 @@
-import { offer, open } from "./aeromd.js";
+import { offer, open } from "../aeromd.js";
 
 const editor = /** @type {HTMLTextAreaElement} */ (document.querySelector("textarea"));
 const output = /** @type {HTMLElement} */ (document.querySelector("pre"));
@@ -11,15 +11,15 @@ const workspace = await open({
 
 async function update() {
   await workspace.write("README.md", editor.value);
-  const { text } = await workspace.invoke("aeromd_check");
-  /** @type {{problems: {path: string, message: string}[]}} */
-  const { problems } = JSON.parse(text);
+  const checked = await workspace.invoke("aeromd_check");
+  if (!checked.ok) throw new Error(checked.error.message);
+  const { problems } = /** @type {{problems: {path: string, message: string}[]}} */ (checked.data);
   output.textContent = problems.map((it) => `${it.path}: ${it.message}`).join("\n") || "None";
 }
 
 editor.addEventListener("input", update);
 await update();
 if ("modelContext" in document) {
-  const modelContext = /** @type {import("./aeromd.js").ModelContext} */ (document.modelContext);
+  const modelContext = /** @type {import("../host.js").ModelContext} */ (document.modelContext);
   await offer(workspace, modelContext, undefined, { sendOnce: true });
 }
