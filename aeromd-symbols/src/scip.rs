@@ -139,9 +139,15 @@ impl Exporter<'_> {
         let holders = std::iter::successors(Some(decl.id), |&id| symbols[id].parent);
         for id in Vec::from_iter(holders).into_iter().rev() {
             let (own, kind) = (&*symbols[symbols[id].name], symbols.symbol_kind(id));
+            let is_itself = id == decl.id;
             let id = self.world.id(decl.beside(id), self.task);
             let repeat = id.rsplit_once('~').and_then(|it| it.1.parse::<u32>().ok());
             name += &match (row(kind).1, repeat) {
+                // The members of an `impl` are its type's, and the block needs a name of its own.
+                (mark, _) if kind == SymbolKind::Impl && is_itself => {
+                    format!("{}{mark}", escaped(&format!("{own} impl {}", repeat.unwrap_or(1))))
+                }
+                (mark, _) if kind == SymbolKind::Impl => format!("{}{mark}", escaped(own)),
                 ("().", Some(number)) => format!("{}(+{}).", escaped(own), number - 1),
                 (mark, Some(number)) => format!("{}{mark}", escaped(&format!("{own}~{number}"))),
                 (mark, None) => format!("{}{mark}", escaped(own)),

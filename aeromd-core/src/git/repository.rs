@@ -101,7 +101,15 @@ impl<G: GitHandle> Repository<G> {
         Ok(Some(Self::open(self.git.clone(), &root, &self.task)?).filter(|it| it.prefix.is_empty()))
     }
 
-    pub(super) fn object(&self, revision: &str, kind: &str) -> Result<String, GitError> {
+    /// An id that stands for a revision's files. A partial clone can have a commit without its tree.
+    pub(super) fn tree(&self, revision: &str) -> Result<String, GitError> {
+        match self.commit(revision) {
+            Err(GitError::UnknownRevision { .. }) => self.object(revision, "tree"),
+            found => found,
+        }
+    }
+
+    fn object(&self, revision: &str, kind: &str) -> Result<String, GitError> {
         let object = format!("{revision}^{{{kind}}}");
         let unknown =
             || GitError::UnknownRevision { revision: revision.into(), is_shallow: self.is_shallow };

@@ -42,7 +42,7 @@ impl<G: GitHandle> Repository<G> {
     /// If a revision is unknown, or Git fails.
     pub fn files(&self, revision: &str) -> Result<RevisionFiles<G>, GitError> {
         Ok(RevisionFiles {
-            tree: self.object(revision, "tree")?,
+            tree: self.tree(revision)?,
             objects: Objects::new(self.clone()),
             prefix: self.prefix().into(),
             trees: Mutex::default(),

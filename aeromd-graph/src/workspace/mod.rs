@@ -92,8 +92,12 @@ impl Workspace {
             None => {}
         }
 
+        // A host's rule can find a problem in a file that is no node.
+        let entries = old.into_iter().chain(&survey.entries).map(|it| it.path.clone());
+        let ruled = Vec::from_iter(entries.filter(|_| !setup.extensions.rules.is_empty()));
         let mut index = before.index().clone();
-        let touched = self.ledger.commit(&mut index, survey, &sources, &setup).paths(&index);
+        let mut touched = self.ledger.commit(&mut index, survey, &sources, &setup).paths(&index);
+        touched.extend(ruled);
         self.current = Snapshot::new(index, sources, setup);
         Ok(Delta::between(&before, &self.current, touched))
     }

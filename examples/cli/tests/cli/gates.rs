@@ -119,7 +119,7 @@ fn services_get_paths_from_the_top_that_stay_text() {
     };
     assert_eq!(
         run("github").stdout,
-        "::error file=docs/a%2Cb %25.md,line=1,col=3,title=missing::`{x}%250A::stop-commands::` does not exist\n"
+        "::error file=docs/a%2Cb %25.md,line=1,col=3,title=missing::docs/a,b %25.md:1:3: `{x}%250A::stop-commands::` does not exist\n"
     );
     let result = &run("sarif").json()["runs"][0]["results"][0];
     assert_eq!(result["message"]["text"], "`{{x}}%0A::stop-commands::` does not exist");

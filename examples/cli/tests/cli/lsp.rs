@@ -289,12 +289,9 @@ fn a_file_outside_every_root_is_served_from_its_own_project() {
 
     // Its text stays when its folder comes and goes.
     let folder = json!([{"uri": uri("")}]);
-    for (event, expected) in [
-        (json!({"added": folder, "removed": []}), json!([])),
-        (json!({"added": [], "removed": folder}), json!(["missing"])),
-    ] {
+    for event in [json!({"added": folder, "removed": []}), json!({"added": [], "removed": folder})] {
         editor.tell("workspace/didChangeWorkspaceFolders", json!({"event": event}));
-        assert_eq!(editor.problems(&uri("note.md")), expected);
+        assert_eq!(editor.problems(&uri("note.md")), json!(["missing"]));
     }
     editor.tell("textDocument/didClose", json!({"textDocument": note}));
     assert_eq!(editor.problems(&uri("note.md")), json!([]));
