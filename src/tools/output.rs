@@ -1,11 +1,9 @@
 //! Applies response limits. Totals are always counted first, so they stay exact.
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Context;
 use super::input::Offset;
@@ -96,23 +94,6 @@ pub(super) fn cut(text: &mut String, limit: usize) -> bool {
 /// The longest name, target or message in one entry, so that no entry can fill a list alone.
 pub(super) const LONGEST_TEXT: usize = 1024;
 
-/// A `T` that became JSON early, since it borrows from what does not outlive the call. Its
-/// lifetime can be written as `'static`.
-#[derive(JsonSchema)]
-#[schemars(inline, with = "T", bound = "T: JsonSchema")]
-pub(super) struct Detached<T>(Value, PhantomData<fn(T)>);
-
-impl<T: Serialize> Detached<T> {
-    pub(super) fn new(borrowing: T) -> Self {
-        Self(json!(borrowing), PhantomData)
-    }
-}
-
-impl<T> Serialize for Detached<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-}
 
 impl Context {
     pub(super) fn limits(&self) -> &ResponseLimits {

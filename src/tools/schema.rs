@@ -17,10 +17,12 @@ pub(super) fn of<T: JsonSchema>() -> Value {
 }
 
 /// The schema of a value whose shape its description gives.
+#[cfg(any(feature = "codemap", feature = "review"))]
 pub(super) fn object(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "object"})
 }
 
+#[cfg(feature = "review")]
 pub(super) fn objects(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "array", "items": {"type": "object"}})
 }

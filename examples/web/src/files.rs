@@ -1,6 +1,6 @@
 //! A root's files, as far as JavaScript has fetched them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::{Arc, Mutex};
 
@@ -52,6 +52,8 @@ pub(crate) struct HostFiles {
 struct Known {
     folders: BTreeMap<String, Fetched<Listing>>,
     files: BTreeMap<String, Fetched<(Vec<u8>, Stamp)>>,
+        /// The folders whose listings are wanted anew.
+    outdated: BTreeSet<String>,
     supplied: u64,
 }
 
@@ -72,7 +74,9 @@ impl HostFiles {
             .and_then(|it| serde_json::from_slice::<Vec<Listed>>(&it).map_err(|it| it.to_string()));
         let listing =
             entries.map(|all| Arc::new(all.into_iter().map(|it| (it.name.clone(), it)).collect()));
-        locked(&self.known).folders.insert(path.into(), listing);
+        let mut known = locked(&self.known);
+ known.outdated.remove(path);
+ known.folders.insert(path.into(), listing);
     }
 
     /// Forgets all at and below a path, and wants the listing anew that says what is there now.
@@ -88,11 +92,9 @@ impl HostFiles {
         known.folders.retain(|other, _| !is_below(other));
         // The folders above it can have come or gone too.
         let above = path.rmatch_indices('/').map(|it| &path[..it.0]).chain([""]);
-        for folder in above.filter(|it| known.folders.contains_key(*it)).take(if is_listed {
-            1
-        } else {
-            usize::MAX
-        }) {
+        let listed = above.filter(|it| known.folders.contains_key(*it));
+        for folder in Vec::from_iter(listed.take(if is_listed { 1 } else { usize::MAX })) {
+            known.outdated.insert(folder.into());
             self.exchange.want(Wanted::Folder { root: self.uri.clone(), path: folder.into() });
         }
     }
@@ -152,6 +154,11 @@ impl Files for HostFiles {
             return Err(io::Error::other("it is not a regular file"));
         };
         let known = locked(&self.known).files.get(file).cloned();
+        // The new listing may show that it is gone.
+        let folder = file.rsplit_once('/').map_or("", |it| it.0);
+        if known.is_none() && locked(&self.known).outdated.contains(folder) {
+            return Err(io::ErrorKind::WouldBlock.into());
+        }
         if known.is_none()
             && size.is_some_and(|it| it > limit.max(aeromd::Budgets::default().file_bytes))
         {

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use super::provenance::Provenance;
 use crate::github::{ItemFilter, ItemId, Relation, State, Touch, UnmatchedFile, WorkGraph};
 use crate::tools::input::{Choice, MaxResults, Offset};
-use crate::tools::output::{Detached, Page};
+use super::detached::Detached;
+use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
 use crate::{Fetch, WorkspacePath};
 

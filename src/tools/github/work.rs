@@ -13,7 +13,8 @@ use crate::ContentVersion;
 use crate::github::work::{Document, Parts, Removal};
 use crate::github::{Capture, ItemFilter, ItemId, Repository, Timestamp};
 use crate::tools::input::{Choice, MaxResults, Offset};
-use crate::tools::output::{Detached, Page};
+use super::detached::Detached;
+use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, Registry, Tool, ToolError};
 
 pub(super) fn add_to<H: Home>(registry: &mut Registry) {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::provenance::Provenance;
 use crate::github::work::{Card, Context, Parts, ReviewTarget, Schedule};
-use crate::tools::output::Detached;
+use super::detached::Detached;
 use crate::{ContentVersion, WorkspacePath};
 
 #[derive(Serialize)]

@@ -81,8 +81,7 @@ test("a plan is checked for the host to write", async () => {
   const workspace = await open(TEXTS);
   const { plan } = await data(workspace, "plan_rename", {
     path: "shop/tax.py",
-    line: 0,
-    character: 5,
+    position: { line: 0, character: 5 },
     newName: "vat",
   });
   assert.deepEqual((await workspace.checkPlan(plan))[1], {
@@ -180,7 +179,7 @@ test("GitHub is asked through the host, once for each request", async () => {
   const send = async (url) => (sent.push(`${url}`), Response.json([]));
   const root = { ...watched(), repository: "acme/shop" };
   const workspace = await open([root], { github: { "github.com": {} }, fetch: send });
-  await data(workspace, "get_related_work");
+  await data(workspace, "get_related_work", { path: "shop/tax.py" });
   assert.ok(
     sent.length > 0 && sent.every((it) => it.startsWith("https://api.github.com/repos/acme/shop/")),
   );
