@@ -39,7 +39,7 @@
 //! | `git` | yes | `GitCommand`, which reads history with the `git` on the `PATH` |
 //! | `threads` | yes | Work spread over the machine's cores |
 //! | `watch` | yes | `Watcher`, which follows changes on the disk |
-//! | `grammars` | yes | Outlines and symbols. It is `go`, `java`, `javascript`, `markdown`, `python-grammar`, `rust` and `typescript` |
+//! | `grammars` | yes | Outlines and symbols. It is `c` (with C++), `csharp`, `go`, `java`, `javascript`, `markdown`, `python-grammar`, `rust` and `typescript` |
 //! | `review`, `github`, `codemap` | yes | Those modules and their tools |
 //! | `http` | no | `HttpClient`, for hosts that bring no [`Transport`](http::Transport) |
 //! | `python` | no | Python definitions, references and diagnostics for [`ide`], with no Python installed |

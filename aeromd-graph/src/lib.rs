@@ -51,7 +51,7 @@ pub use occurrences::{
     Doubt, FileOccurrences, Loader, Occurrence, PackageGraph, Text, Verdict, is_configuration,
     is_record,
 };
-pub use package::{Audience, Dependency, Package};
+pub use package::{Audience, Dependency, ImpliedImport, Package};
 pub use past::Past;
 /// The version that [`Graph::to_petgraph`] is for.
 pub use petgraph;

@@ -60,6 +60,23 @@ pub struct Dependency {
     pub is_implicit: bool,
 }
 
+/// An import that holds for all the files of a project, as C#'s `global using` does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ImpliedImport {
+    /// All of a namespace, by its dotted name.
+    Namespace(String),
+    /// The static members of a type.
+    Members(String),
+    /// Another name for a type or a namespace.
+    Alias {
+        /// The new name.
+        name: String,
+        /// The dotted name that it stands for.
+        target: String,
+    },
+}
+
 impl Package {
     pub(crate) fn new(manifest: WorkspacePath, family: Language, name: Option<&str>) -> Self {
         let folder = manifest.parent().unwrap_or_else(|| manifest.root());
@@ -119,14 +136,19 @@ impl Snapshot {
     /// Every package, by its folder. A folder can have one for each family of languages.
     pub fn packages(&self) -> Vec<Package> {
         let mut probe = self.probe();
-        let names = RESOLVERS.iter().flat_map(|it| it.manifest_names());
-        let names = Vec::from_iter(names.copied());
-        let manifests = self.paths(|it| it.is_file() && names.contains(&it.path().name()));
+        let is_manifest = |name: &str| RESOLVERS.iter().any(|it| it.is_manifest(name));
+        let manifests = self.paths(|it| it.is_file() && is_manifest(it.path().name()));
         let mut folders = Vec::from_iter(manifests.iter().filter_map(WorkspacePath::parent));
         folders.sort();
         folders.dedup();
         let all = folders.iter().flat_map(|folder| RESOLVERS.iter().map(move |it| (it, folder)));
         all.filter_map(|(resolver, folder)| resolver.package(&mut probe, folder)).collect()
+    }
+
+        /// What a file imports with no line of its own, since its project says so.
+    pub fn implied_imports(&self, file: &WorkspacePath) -> Vec<ImpliedImport> {
+        let mut probe = self.probe();
+        RESOLVERS.iter().flat_map(|it| it.implied_imports(&mut probe, file)).collect()
     }
 
     /// The name that a manifest should declare for an import that leaves the workspace. There is

@@ -2,7 +2,7 @@ use aeromd_core::Language;
 
 use crate::data::Format;
 use crate::syntax::Syntax;
-use crate::{canvas, component, go, java, javascript, markdown, notebook, python, rst, rust, site};
+use crate::{c, canvas, component, csharp, go, java, javascript, markdown, notebook, python, rst, rust, site};
 
 /// A [`Language`], split further where the same characters mean different things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +48,14 @@ pub enum Dialect {
     Go,
     /// Java.
     Java,
+    /// C#.
+    CSharp,
+    /// C.
+    C,
+    /// A `.h` file, whose text tells whether it is C or C++.
+    Header,
+    /// C++.
+    Cpp,
 }
 
 /// A dialect, its language, the endings that pick it among that language's, and its reader.
@@ -80,6 +88,10 @@ static ROWS: &[Row] = &[
     (Dialect::Navigation, Language::Navigation, &[""], &site::Navigation(Format::Yaml)),
     (Dialect::Go, Language::Go, &[""], &go::Go),
     (Dialect::Java, Language::Java, &[""], &java::Java),
+    (Dialect::CSharp, Language::CSharp, &[""], &csharp::CSharp),
+    (Dialect::Header, Language::C, &[".h"], &c::C),
+    (Dialect::C, Language::C, &[""], &c::C),
+    (Dialect::Cpp, Language::Cpp, &[""], &c::C),
 ];
 
 impl Dialect {

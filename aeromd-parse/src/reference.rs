@@ -20,7 +20,7 @@ pub enum ReferenceKind {
     Frontmatter,
     /// A path in a code span or in plain text.
     Mention,
-    /// An `import` statement, a Rust `use` or qualified path, or a Go or Java name from another file.
+    /// An `import` statement, a Rust `use` or qualified path, or an `#include`, or a name from another file of a package.
     Import,
     /// An import that exists only for a type checker.
     TypeImport,
@@ -168,6 +168,19 @@ pub enum Notation {
     JavaImport,
     /// A name in Java code that can be a type, with its package if that is written.
     JavaName,
+    /// A namespace in a C# file. Its [names](Reference::names) are the types and the extension
+    /// methods that the file gives to it.
+    CSharpNamespace,
+    /// What a `using` directive names. Its name, if it has one, is its alias or `static`.
+    CSharpUsing,
+    /// The same for all the files of a project.
+    CSharpGlobalUsing,
+    /// A dotted name in C# code that can start with a type or, after a dot, an extension method.
+    CSharpName,
+    /// The path between the quotes of an `#include`.
+    QuotedHeader,
+    /// The path between its angle brackets.
+    BracketedHeader,
 }
 
 /// What surrounds a reference, where that changes its meaning.

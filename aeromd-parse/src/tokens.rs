@@ -1,4 +1,4 @@
-//! The tokens of Go and Java, as one list in which each bracket knows where it closes.
+//! The tokens of a language with braces, as one list in which each bracket knows where it closes.
 
 use std::ops::Range;
 
@@ -21,15 +21,21 @@ pub(crate) enum Token<'a> {
     End,
 }
 
-/// What the two languages do differently.
+/// The offset after a string, or `Err` with the place at which to go on if it is not closed.
+pub(crate) type SkipString = fn(&[u8], usize) -> Result<usize, usize>;
+
+/// What the languages do differently.
 pub(crate) struct Lexicon {
-    /// What opens and closes a string of several lines, and whether it has escapes.
+    /// What opens and closes a string of several lines, and whether a backslash escapes in it and
+    /// in a preprocessor's directive.
     pub(crate) long_string: (&'static str, bool),
     pub(crate) lines_end_statements: bool,
     /// The start of the comments that the compiler reads.
     pub(crate) directive: Option<&'static str>,
     /// The words that, unindented, start a declaration at the top of a file.
     pub(crate) openers: &'static [&'static str],
+    /// For a language with a preprocessor, what finds the end of the string that a `"` opens.
+    pub(crate) preprocessed: Option<SkipString>,
 }
 
 struct Entry<'a> {
@@ -43,7 +49,7 @@ pub(crate) struct Tokens<'a> {
     text: &'a str,
     lexicon: &'static Lexicon,
     entries: Vec<Entry<'a>>,
-    /// The rest of the line of each directive.
+    /// The rest of the line of each directive, or all of a preprocessor's.
     pub(crate) directives: Vec<Range<usize>>,
 }
 
@@ -156,7 +162,10 @@ impl<'a> Tokens<'a> {
                     (Some(Token::Symbol(byte)), start + 1)
                 }
                 b'0'..=b'9' => {
-                    let end = skip_while(bytes, start, |it| it == b'.' || is_name_byte(it));
+                    let has_separators = self.lexicon.preprocessed.is_some();
+                    let end = skip_while(bytes, start, |it| {
+                        it == b'.' || is_name_byte(it) || (has_separators && it == b'\'')
+                    });
                     (Some(Token::Number), end)
                 }
                 _ if is_name_byte(byte) => {
@@ -169,6 +178,15 @@ impl<'a> Tokens<'a> {
                     comments_close = length.is_some();
                     length.map_or_else(|| unclosed(Flaw::Comment), |it| (None, start + it + 4))
                 }
+                b'#' if self.lexicon.preprocessed.is_some() && starts_a_line(text, start) => {
+                    let end = directive_end(bytes, start, has_escapes);
+                    self.directives.push(start..end);
+                    (None, end)
+                }
+                b'"' if let Some(skip) = self.lexicon.preprocessed => match skip(bytes, start) {
+                    Ok(end) => (Some(Token::Quoted(&text[start + 1..end - 1])), end),
+                    Err(end) => (unclosed(Flaw::String).0, end),
+                },
                 b'"' | b'`' if text[start..].starts_with(fence) => {
                     let inside = start + fence.len();
                     let end = strings_close.then(|| fence_after(bytes, inside, fence, has_escapes));
@@ -239,6 +257,29 @@ impl<'a> Tokens<'a> {
 
     fn closes(&self, place: usize, opener: usize) -> bool {
         closer(self.at(opener)) == Some(self.at(place))
+    }
+}
+
+fn starts_a_line(text: &str, at: usize) -> bool {
+    let before = text[..at].trim_end_matches([' ', '\t', '\x0c']);
+    before.is_empty()
+        || (before.ends_with(['\n', '\r']) && !before.trim_end_matches(['\n', '\r']).ends_with('\\'))
+}
+
+/// The end of the directive at `at`. If it `continues`, a backslash or a comment carries it on.
+fn directive_end(bytes: &[u8], mut at: usize, continues: bool) -> usize {
+    loop {
+        at = match &bytes[at..] {
+            [] | [b'\n' | b'\r', ..] => return at,
+            _ if !continues => line_end(bytes, at),
+            [b'\\', ..] => skip_escape(bytes, at),
+            [b'/', b'/', ..] => line_end(bytes, at),
+            [b'/', b'*', rest @ ..] => {
+                memchr::memmem::find(rest, b"*/").map_or(bytes.len(), |it| at + it + 4)
+            }
+            [b'"' | b'\'', ..] => skip_quoted(bytes, at).unwrap_or_else(|end| end),
+            _ => at + 1,
+        };
     }
 }
 

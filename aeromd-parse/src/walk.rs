@@ -1,4 +1,4 @@
-//! The steps through a syntax tree that the readers of Go and Java share.
+//! The steps through a syntax tree that several readers share.
 
 use crate::symbols::{Builder, ExprId, Node};
 

@@ -2,7 +2,7 @@
 
 use aeromd::Workspace;
 
-const LANGUAGES: &[&str] = &["go", "java", "javascript", "python", "rust", "typescript"];
+const LANGUAGES: &[&str] = &["cpp", "csharp", "go", "java", "javascript", "python", "rust", "typescript"];
 
 /// The formats that hold code, and so say in which language.
 const HOSTS: &[&str] = &["component", "markdown", "notebook"];
@@ -30,7 +30,8 @@ fn names_a_language(line: &str) -> bool {
         .next()
         .unwrap()
         .replace("JavaScript", "Javascript")
-        .replace("TypeScript", "Typescript");
+        .replace("TypeScript", "Typescript")
+.replace("CSharp", "Csharp");
     let spaced = String::from_iter(
         code.chars().map(|it| if it.is_uppercase() { format!(" {it}") } else { it.into() }),
     );
@@ -61,7 +62,7 @@ fn no_shared_file_names_a_language() {
     shared.retain(|path| {
         let steps: Vec<_> = path.as_str().split(['/', '.']).collect();
         let is_a_languages =
-            steps.iter().any(|step| LANGUAGES.contains(step) || HOSTS.contains(step));
+            steps.iter().any(|step| LANGUAGES.contains(step) || *step == "c" || HOSTS.contains(step));
         steps.contains(&"src")
             && steps.ends_with(&["rs"])
             && !is_a_languages

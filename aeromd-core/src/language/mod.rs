@@ -45,6 +45,12 @@ pub enum Language {
     Go,
     /// `.java`.
     Java,
+    /// `.cs`.
+    CSharp,
+    /// `.c` and `.h`.
+    C,
+    /// `.cc`, `.cpp`, `.cxx`, `.hh`, `.hpp`, `.hxx`, `.inl`, `.ipp` and `.tpp`.
+    Cpp,
     /// Any other file, such as a template or a picture. It is a node only of the whole graph.
     Other,
 }

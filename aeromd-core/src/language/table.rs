@@ -247,6 +247,23 @@ const GO: LanguageInfo = LanguageInfo {
     ..MARKDOWN
 };
 
+const C: LanguageInfo = LanguageInfo {
+    language: Language::C,
+    name: "c",
+    title: "C",
+    color: "#5f86a8",
+    kind: FileKind::Code,
+    extensions: &[("c", "c"), ("h", "c")],
+    family: Language::C,
+    implied_extensions: &[],
+    entries: &[],
+    test_endings: &["_unittest", "_tests", "Test", "Tests"],
+    test_signs: &["TEST", "main("],
+    test_runners: &["catch2", "cmocka.h", "doctest", "gmock", "gtest", "unity.h"],
+    loaders: &["dlfcn.h", "spawn.h"],
+    ..MARKDOWN
+};
+
 pub(super) const ROWS: &[LanguageInfo] = &[
     MARKDOWN,
     PYTHON,
@@ -392,6 +409,44 @@ pub(super) const ROWS: &[LanguageInfo] = &[
             "org.springframework",
         ],
         ..GO
+    },
+    LanguageInfo {
+        language: Language::CSharp,
+        name: "csharp",
+        title: "C#",
+        color: "#8f55d6",
+        extensions: &[("cs", "csharp")],
+        family: Language::CSharp,
+        test_endings: &["Test", "Tests"],
+        test_signs: &["[Fact", "[Theory", "[Test", "[DataTestMethod"],
+        test_runners: &["Microsoft.VisualStudio.TestTools", "NUnit", "Xunit"],
+        loaders: &[
+            "Autofac",
+            "MediatR",
+            "Microsoft.AspNetCore",
+            "Microsoft.Extensions.DependencyInjection",
+            "System.Reflection",
+        ],
+        ..C
+    },
+    C,
+    LanguageInfo {
+        language: Language::Cpp,
+        name: "cpp",
+        title: "C++",
+        color: "#e0526e",
+        extensions: &[
+            ("cc", "cpp"),
+            ("cpp", "cpp"),
+            ("cxx", "cpp"),
+            ("hh", "cpp"),
+            ("hpp", "cpp"),
+            ("hxx", "cpp"),
+            ("inl", "cpp"),
+            ("ipp", "cpp"),
+            ("tpp", "cpp"),
+        ],
+        ..C
     },
     LanguageInfo {
         language: Language::Other,

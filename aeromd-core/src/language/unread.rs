@@ -36,7 +36,9 @@ const FORMATS: &[(Reach, &str)] = &[
     (Reach::Code(Language::Python), "pyx pxd pxi pyw"),
     (Reach::Assets, "css scss sass less styl php dart zig"),
     (Reach::Only(Language::Java), "kt scala groovy clj aj jsp"),
-    (Reach::Nothing, "kts cljs c h cc cpp cxx hh hpp hxx cu m mm cs fs vb swift rb \
+    (Reach::Only(Language::CSharp), "fs vb csx razor cshtml xaml axaml aspx ascx"),
+    (Reach::Only(Language::C), "cu cuh m mm ino cppm ixx s asm y"),
+    (Reach::Nothing, "kts cljs swift rb \
         pl pm lua r jl ex exs erl hrl hs ml mli nim cr d f90 sol sh bash zsh fish ps1 proto tf nix"),
 ];
 

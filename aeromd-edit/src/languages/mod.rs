@@ -1,5 +1,7 @@
 //! The seam between the one way to rename and move, and each language.
 
+mod c;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
@@ -22,7 +24,7 @@ use crate::text::Text;
 
 /// In the order in which they repair a move.
 pub(crate) static ALL: &[&dyn Refactoring] =
-    &[&rust::Rust, &java::Java, &go::Go, &python::Python, &javascript::JavaScript];
+    &[&rust::Rust, &java::Java, &go::Go, &python::Python, &javascript::JavaScript, &csharp::CSharp, &c::C];
 
 /// The refactoring of a file's language, if it is code.
 pub(crate) fn of(file: &WorkspacePath) -> Option<&'static dyn Refactoring> {

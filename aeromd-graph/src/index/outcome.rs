@@ -129,6 +129,10 @@ pub enum Rule {
     GoModule,
     /// By the package that a Java file declares.
     JavaPackage,
+    /// By the namespace that a C# file declares, in a project that the source can see.
+    Namespace,
+    /// From a folder that the build searches for headers.
+    IncludeFolder,
     /// From where a framework or a format looks for such a file.
     Convention,
     /// The file that defines a task, as `package.json` does for `npm run`.

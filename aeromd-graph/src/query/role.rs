@@ -12,7 +12,7 @@ use crate::resolve::source_set;
 pub enum Role {
     /// Code that is no test.
     Code,
-    /// Code in a folder called `test`, `tests`, `__tests__`, `spec` or `e2e`, or with a name such
+    /// Code in a folder called `test`, `tests`, `__tests__`, `spec`, `e2e` or `Shop.Tests`, or with a name such
     /// as `test_a.py`, `a_test.py`, `conftest.py`, `a.test.ts`, `a.spec.js` or `ATest.java`. Below
     /// `src/main/java` and its like, the folder after `src` decides.
     Test,
@@ -23,7 +23,10 @@ pub enum Role {
 impl Role {
     /// The role of the file at `path`.
     pub fn of(path: &WorkspacePath) -> Self {
-        let is_test_folder = |name| matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e");
+        let is_test_folder = |name: &str| {
+            matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e")
+                || name.split('.').skip(1).any(|it| it == "Test" || it.ends_with("Tests"))
+        };
         let mut parts = path.name().split('.');
         let base = parts.next().unwrap_or_default();
         let info = LanguageInfo::of(path.name());

@@ -1,6 +1,8 @@
 //! Turns references into targets. The rules are set out in `docs/resolution.md`, and each
 //! language's module follows them in order.
 
+mod c;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
@@ -79,9 +81,14 @@ pub(crate) trait Resolver: Sync {
         Vec::new()
     }
 
-    /// The names of the files that can make their folder a package.
-    fn manifest_names(&self) -> &'static [&'static str] {
-        &[]
+    /// Whether a file of this name can make its folder a package.
+    fn is_manifest(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// What a file in its language imports with no line of its own.
+    fn implied_imports(&self, _: &mut Probe<'_>, _file: &WorkspacePath) -> Vec<crate::ImpliedImport> {
+        Vec::new()
     }
 
     /// The package in a folder, if it has one.
@@ -113,6 +120,8 @@ pub(crate) static RESOLVERS: &[&dyn Resolver] = &[
     &rust::Rust,
     &go::Go,
     &java::Java,
+    &csharp::CSharp,
+    &c::C,
 ];
 
 /// The file that holds a reference, which need not exist.

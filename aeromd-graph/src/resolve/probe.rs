@@ -163,6 +163,11 @@ impl<'a> Probe<'a> {
         folder.join(relative).or_else(across_roots)
     }
 
+    /// The path of a place on the disk, if that is in a root.
+    pub(super) fn at_location(&self, location: &str) -> Option<WorkspacePath> {
+        self.sources.path_at(location)
+    }
+
     /// The file at exactly this path: resolved if it is discovered, else excluded if it exists.
     pub(super) fn file(&mut self, path: &WorkspacePath, rule: Rule) -> Option<Outcome> {
         match self.find(path) {

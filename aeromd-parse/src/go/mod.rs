@@ -23,6 +23,7 @@ static LEXICON: Lexicon = Lexicon {
     lines_end_statements: true,
     directive: Some("//go:embed"),
     openers: &["func", "type", "var", "const", "import"],
+    preprocessed: None,
 };
 
 fn scan(text: &str, found: &mut Collector) {

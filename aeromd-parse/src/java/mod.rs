@@ -21,6 +21,7 @@ static LEXICON: Lexicon = Lexicon {
     lines_end_statements: false,
     directive: None,
     openers: &["abstract", "class", "enum", "final", "import", "interface", "public", "record"],
+    preprocessed: None,
 };
 
 /// No name has more parts, and no list of type parameters more tokens.

@@ -27,6 +27,8 @@ pub struct Declaration {
     pub signature: Span,
     /// Its doc comment, with the comment marks.
     pub doc: Option<Span>,
+    /// The offset at which the innermost `#if` branch around it starts, unless all builds have it.
+    pub branch: Option<u32>,
     /// The offset before which its name means something else.
     pub visible_from: u32,
     /// The written type: a variable's own, what a function returns, what a type alias stands for,
@@ -100,7 +102,7 @@ pub enum Flag {
     Bodiless,
     /// A variable or a field whose value is a function that is written in place.
     Callable,
-    /// A parameter that can be left out.
+    /// A parameter that can be left out, or a macro that stands in for one from outside.
     Optional,
     /// A parameter that takes all the further arguments. Its type is that of their list.
     Rest,
@@ -128,6 +130,14 @@ pub enum Flag {
     Exports,
     /// An import that only some builds have.
     Conditional,
+    /// A type or a method of which there can be further parts, in any file.
+    Partial,
+    /// It only announces what is defined elsewhere.
+    Prototype,
+    /// A member that needs no instance, where such members share their names with the others.
+    Unbound,
+    /// A member that is reached only through the interface that it implements.
+    Explicit,
 }
 
 /// Where a name is looked for, since one name can mean both a type and a value.

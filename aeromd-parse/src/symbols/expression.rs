@@ -178,6 +178,17 @@ impl Expr {
     }
 }
 
+/// What follows a name, in a language where that decides what the name means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// How many type arguments it has.
+    pub type_arguments: usize,
+    /// The call that it is the callee of, and the scope that the call stands in.
+    pub call: Option<(ExprId, ScopeId)>,
+    /// The name that it qualifies. After a directive's last name that is [`Name::NONE`].
+    pub member: Option<Name>,
+}
+
 /// One token that names something.
 #[derive(Clone, Debug)]
 pub struct Use {

@@ -9,6 +9,7 @@ mod declaration;
 mod expression;
 mod finish;
 mod leaves;
+mod namespaces;
 mod narrowing;
 mod node;
 mod page;
@@ -20,7 +21,7 @@ use std::ops::{Index, IndexMut};
 use aeromd_core::{LineIndex, Range, Span, SyntaxLimits, Task};
 pub(crate) use builder::Builder;
 pub use declaration::{Declaration, Flag, Kind, Space};
-pub use expression::{Expr, Use, UseKind};
+pub use expression::{Expr, Usage, Use, UseKind};
 pub use leaves::{Leaf, leaves};
 pub(crate) use narrowing::Tests;
 pub(crate) use node::{Fragment, Node, Nodes};
@@ -41,6 +42,10 @@ pub const ELEMENT: &str = "[]";
 pub const WHOLE: &str = "export=";
 /// The export that an importer gives a name of its own.
 pub const DEFAULT: &str = "default";
+/// The member of a type that converts to or from another with no cast.
+pub const CONVERSION: &str = "implicit()";
+/// The member that gives what a pointer, plain or smart, points to.
+pub const POINTEE: &str = "->";
 /// The standard type of a test that, if true, shows the type of its first argument.
 pub const GUARD: &str = "TypeGuard";
 
@@ -59,10 +64,13 @@ pub struct FileSymbols {
     assignments: Vec<Assignment>,
     /// What is wanted of the calls that have a function or a shape among their arguments.
     expected: FxHashMap<ExprId, ExprId>,
+    usages: FxHashMap<ExprId, Usage>,
     /// In the order of the text.
     pub uses: Vec<Use>,
     /// The declarations that are worth an id, in the order of the text. The rest are local.
     pub symbols: Vec<DeclId>,
+    /// The dotted names of the namespaces that it opens, where those span files.
+    pub namespaces: Vec<String>,
     /// What other files can import.
     pub exports: ScopeId,
     /// A hash of all but the bodies of functions.
@@ -237,6 +245,25 @@ impl FileSymbols {
         let Expr::Member { receiver, .. } = self[found.expression] else { return None };
         let Expr::InstanceOf(callee) = self[receiver] else { return None };
         (found.is_tentative && found.kind == UseKind::Write).then_some(callee)
+    }
+
+    /// What follows a name.
+    pub fn usage(&self, name: ExprId) -> Usage {
+        self.usages.get(&name).copied().unwrap_or_default()
+    }
+
+    /// The namespaces around a scope, outermost first and between dots.
+    pub fn namespace(&self, scope: ScopeId) -> String {
+        let owners = self.outwards(scope).filter_map(|it| self[it].owner).map(|it| &self[it]);
+        let named = owners.filter(|it| it.kind == Kind::Namespace && it.name != Name::NONE);
+        let mut names = Vec::from_iter(named.map(|it| &*self[it.name]));
+        names.reverse();
+        names.join(".")
+    }
+
+    /// Whether a scope is the top of the text or a namespace.
+    pub fn is_namespace(&self, scope: ScopeId) -> bool {
+        self[scope].owner.map_or(self[scope].parent.is_none(), |it| self[it].kind == Kind::Namespace)
     }
 
     /// A value of the type that is wanted of a call.

@@ -67,7 +67,8 @@ fn passage(node: Node<'_>, above: &[Node<'_>]) -> Option<Passage> {
     #[rustfmt::skip]
     const STRINGS: &[&str] = &[
         "string_content", "string_fragment", "multiline_string_fragment",
-        "interpreted_string_literal_content", "raw_string_literal_content",
+        "interpreted_string_literal_content", "raw_string_literal_content", "string_literal_content",
+        "raw_string_content",
     ];
     const NO_NAMES: &[&str] = &["statement_identifier", "package_identifier"];
     #[rustfmt::skip]

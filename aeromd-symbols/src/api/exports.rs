@@ -77,7 +77,12 @@ impl<'a> Exporter<'a> {
         };
         let binder = Binder::new(self.world, file, self.task);
         let mut walk = Walk { exporter: self, binder, open, visits, found: vec![own] };
-        walk.module((file, self.world.symbols(file, self.task).exports), name, Visibility::Public);
+        let symbols = self.world.symbols(file, self.task);
+        walk.module((file, symbols.exports), name, Visibility::Public);
+        let namespaces = symbols.declarations().filter(|it| it.1.kind == Kind::Namespace && it.1.is(Flag::Implied));
+        for scope in namespaces.filter_map(|it| it.1.members) {
+            walk.module((file, scope), &symbols.namespace(scope), Visibility::Public);
+        }
         walk.found
     }
 

@@ -60,9 +60,12 @@ impl<'a> Analysis<'a> {
                 edges.extend(self.extension_edges(decl, binder));
                 continue;
             }
-            let is_member = symbols[symbols[id].scope]
-                .owner
-                .is_some_and(|it| symbols[it].kind != Kind::Namespace);
+            if rules.packages.has_namespaces() {
+                let parts = binder.patiently(|it| it.parts(decl));
+                let elsewhere = parts.iter().filter(|it| it.file != file).map(|&it| self.node(it));
+                edges.extend(elsewhere.map(|it| Edge::new(it, own, "is a part of it")));
+            }
+            let is_member = symbols[symbols[id].scope].owner.is_some_and(|it| symbols[it].kind != Kind::Namespace);
             let reason = "may be meant by code whose meaning is not known";
             edges.push(
                 Edge::doubt(Node::named(rules.family, name, is_member), own, reason).needing(owner),

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use aeromd_core::{FileKind, SkipReason, Skipped, WorkspacePath};
 use aeromd_graph::{Audience, FileCategory, ProblemCode, Role, Severity, Text, is_configuration};
-use aeromd_parse::symbols::Kind;
+use aeromd_parse::symbols::{DeclId, Flag, Kind};
 use aeromd_parse::{Dialect, Ignore, ReferenceKind};
 
 use super::Analysis;
 use super::reach::{Edge, Edges, Node};
 use super::units::Purpose;
 use crate::SymbolError;
+use crate::languages::Packages;
 use crate::world::{Decl, FileId};
 
 pub(super) fn silences_dead_code(ignore: &Ignore) -> bool {
@@ -96,6 +97,9 @@ impl Analysis<'_> {
             ));
             edges.push(Edge::new(Node::File(file), Node::Exports(file), "is exported"));
         }
+        if rules.packages == Packages::Included {
+            edges.extend(self.linked(file));
+        }
         // A stub stands for the code that it describes.
         if Dialect::of(path.name()).is_some_and(Dialect::only_declares) {
             let named = symbols
@@ -165,6 +169,22 @@ impl Analysis<'_> {
             edges.extend(all.map(|it| Edge::new(Node::Tool, it, "is marked to be kept")));
         }
         edges
+    }
+
+    /// Where a linker joins what a build compiles, all but a file's own functions can be needed with
+    /// no use. A header in a folder called `include` is there for others.
+    fn linked(&self, file: FileId) -> Vec<Edge> {
+        let symbols = self.world.symbols(file, self.task);
+        let is_offered = self.path(file).ancestors().any(|it| it.name() == "include");
+        let is_own = |id: DeclId| symbols[id].kind == Kind::Function && symbols[id].is(Flag::Private);
+        let is_a_header = is_offered || !self.world.includers(file).is_empty();
+        let units = self.units[file.place()].all.iter().filter(|&&it| is_a_header || !is_own(it));
+        let nodes = units.map(|&id| Node::Decl(Decl { file, id })).chain([Node::File(file)]);
+        let edge = |node| match is_offered {
+            true => Edge::new(Node::Entry, node, "is in a public header"),
+            false => Edge::doubt(Node::Entry, node, "can be linked or compiled with no use of it"),
+        };
+        nodes.map(edge).collect()
     }
 
     pub(super) fn is_beside_manifest(&self, file: FileId) -> bool {

@@ -106,7 +106,7 @@ impl Units {
             } else {
                 world.parts(Decl { file, id }, task)
             };
-            let unit = parts.iter().find_map(|it| self.unit_of.get(&it.id)).copied().unwrap_or(id);
+            let unit = parts.iter().filter(|it| it.file == file).find_map(|it| self.unit_of.get(&it.id)).copied().unwrap_or(id);
             self.unit_of.insert(id, unit);
             self.all.extend((unit == id).then_some(id));
             if rules.loading.test_marks.iter().any(|it| source.head(id).contains(it)) {
@@ -139,6 +139,7 @@ impl Units {
             None => declaration.scope == ScopeId::TOP || declaration.scope == symbols.exports,
             Some(owner) => match symbols[owner].kind {
                 Kind::Extension if rules.extensions == Extensions::InPackage => true,
+                Kind::Namespace if symbols[owner].is(Flag::Implied) => true,
                 // What a trait or an interface asks for goes with it.
                 Kind::Extension if !symbols[owner].bases.is_empty() => false,
                 Kind::Class | Kind::Struct | Kind::Enum | Kind::Extension | Kind::Namespace => {
@@ -207,7 +208,7 @@ impl Units {
         let mut loose =
             symbols.uses.iter().filter(|it| !matches!(it.kind, UseKind::Import | UseKind::Mention));
         let is_loose = |at: Position| self.stretch_at(at).is_none();
-        rules.packages != Packages::Nested
+        !rules.packages.loads_types_alone()
             && (symbols.symbols.iter().any(is_registered)
                 || effects.iter().any(|&it| is_loose(it))
                 || (!rules.naming.is_dynamic && loose.any(|it| is_loose(it.range.start))))

@@ -78,8 +78,7 @@ impl<'a> Analysis<'a> {
         files.sort_unstable();
         files.dedup();
         let found = self.world.each(&files, self.task, |file| {
-            // Where types are loaded one by one, a file is needed only for what it declares.
-            let is_loaded = self.world.rules(file).packages != crate::languages::Packages::Nested
+            let is_loaded = !self.world.rules(file).packages.loads_types_alone()
                 || self.units[file.place()].all.is_empty();
             let mut found = Vec::from_iter(
                 is_loaded.then(|| Edge::new(Node::Exports(file), Node::File(file), "is loaded")),

@@ -175,7 +175,9 @@ impl Search<'_> {
                     // A macro can put its argument after a dot.
                     || (self.rules.extensions == Extensions::Anywhere && found.kind == UseKind::Read)
                     || (self.rules.members_are_in_scope && declaration.kind != Kind::Function)
+                    || self.rules.packages.has_namespaces()
             }
+            Reach::Member if self.rules.packages.has_namespaces() => true,
             Reach::Member
                 if self.rules.members_are_in_scope
                     || self.rules.extensions == Extensions::Anywhere =>

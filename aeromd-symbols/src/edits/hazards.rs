@@ -37,6 +37,8 @@ pub enum Hazard {
     Loaded,
     #[error("is used nowhere, and nothing refers to its file; check whether something loads that")]
     Unexplained,
+    #[error("is only declared here, and defined where the workspace does not show; check there")]
+    Undefined,
     #[error("is found by how its name starts; check that it will still be run")]
     Undiscovered,
     #[error("can also mean something else here; check this use")]
@@ -341,7 +343,18 @@ impl Search<'_> {
             let others =
                 symbols.declarations().filter(|(_, it)| Some(it.name) == name && is_in_the_way(it));
             found.extend(others.map(|(id, _)| own.beside(id)));
-            if self.reach(own) == Reach::Top && self.rules.packages != Packages::None {
+            if self.reach(own) == Reach::Top && self.rules.packages.has_namespaces() {
+                let namespace = symbols.namespace(declaration.scope);
+                let is_beside = |other: &Decl| {
+                    let (home, other_one) = (self.world.symbols(other.file, self.task), self.declaration(*other));
+                    let is_shared = !declaration.is(Flag::Private) && !other_one.is(Flag::Private);
+                    self.world.rules(other.file).family == self.rules.family
+                        && is_shared
+                        && home.is_namespace(other_one.scope)
+                        && home.namespace(other_one.scope) == namespace
+                };
+                found.extend(self.world.declared(new_name, self.task).iter().copied().filter(is_beside));
+            } else if self.reach(own) == Reach::Top && self.rules.packages != Packages::None {
                 let folder = self.world.file(own.file).path.parent();
                 let is_beside = |other: &Decl| {
                     self.world.file(other.file).path.parent() == folder
@@ -365,7 +378,7 @@ impl Search<'_> {
     /// Some languages keep fields and methods apart.
     fn could_clash(&self, own: Decl, other: Kind) -> bool {
         let own = self.declaration(own);
-        let keeps_apart = self.rules.has_spaces && !self.rules.merges_declarations;
+        let keeps_apart = self.rules.has_spaces && !self.rules.merges_declarations && !self.rules.packages.has_namespaces();
         other != Kind::Extension
             && (!keeps_apart || (own.kind == Kind::Field) == (other == Kind::Field))
     }
@@ -379,6 +392,10 @@ pub(crate) fn attributes(preamble: &str) -> impl Iterator<Item = &str> {
         path.and_then(|it| it.rsplit(['.', ':']).next()).unwrap_or_default()
     }
     let marked = preamble.split(['@']).skip(1).chain(preamble.split("#[").skip(1));
+    // Attributes between square brackets start their declaration.
+    let bracketed = preamble.split('[').skip(1).filter(|_| preamble.starts_with('['));
+    let lists = bracketed.filter_map(|it| it.split([']', '(']).next()).flat_map(|it| it.split(','));
+    let marked = marked.chain(lists.map(|it| it.rsplit(": ").next().unwrap_or(it)));
     let derived = preamble
         .split("derive(")
         .skip(1)

@@ -7,16 +7,16 @@ use std::ops::Range as Bytes;
 use aeromd_core::words::is_word;
 use aeromd_core::{FileKind, LanguageInfo, UnreadFormat, WorkspacePath};
 use aeromd_graph::{Doubt, PackageGraph, Role, Text, Verdict};
-use aeromd_parse::symbols::Passage;
+use aeromd_parse::symbols::{Flag, Passage};
 
 use super::{Declared, Reach, Search};
-use crate::languages::Semantics;
+use crate::languages::{Packages, Semantics};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// A family whose name is being searched for.
 pub(crate) struct Suspect<'a> {
-    pub(super) search: &'a Search<'a>,
+    pub(crate) search: &'a Search<'a>,
     declarations: &'a [Declared],
     language: &'static dyn Semantics,
     /// The dotted name of its module or its package.
@@ -239,7 +239,13 @@ impl<'a> Suspect<'a> {
     fn could_be_used_from_outside(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
         let (before, format) = (text.around(bytes).0, UnreadFormat::of(text.path.name()));
         let could_be = match (text.kind(), format) {
+            // Any language can call C by its names.
+            (Some(FileKind::Code), _) if self.search.rules.packages == Packages::Included => {
+                let is_foreign = before.ends_with("fn ") || before.ends_with(['.', '"', '\'']);
+                self.is_linked() && (self.is_distinctive() || is_foreign)
+            }
             (Some(FileKind::Page | FileKind::Code), _) => false,
+            _ if self.search.rules.packages == Packages::Included && self.is_imported(text.path) => true,
             _ if text.is_markup() => self.could_be_in_template(text, bytes),
             (None, Some(format)) if format.is_of_the_web() => false,
             (None, Some(format)) if !format.has_only_paths() => {
@@ -253,6 +259,11 @@ impl<'a> Suspect<'a> {
             }
         };
         could_be && !text.is_prose(bytes)
+    }
+
+    /// Whether it is at the top of a file, and no `static` keeps it there.
+    pub(crate) fn is_linked(&self) -> bool {
+        self.has_reach(Reach::Top) && self.search.members.iter().any(|&it| !self.search.declaration(it).is(Flag::Private))
     }
 
     fn could_be_in_template(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
@@ -276,7 +287,7 @@ impl<'a> Suspect<'a> {
 
     /// Whether code in the symbol's language imports a file of data.
     fn is_imported(&self, file: &WorkspacePath) -> bool {
-        self.search.rules.merges_declarations
+        (self.search.rules.merges_declarations || self.search.rules.packages == Packages::Included)
             && self.search.world.snapshot.referrers(file).any(|it| self.is_same_language(it))
     }
 

@@ -94,7 +94,9 @@ impl Binder<'_> {
         let beside =
             symbols.declared(declaration.scope, declaration.name).iter().map(|&id| decl.beside(id));
         let mut namesakes: Vec<_> = beside.collect();
-        if rules.extensions != Extensions::Beside && !self.world.is_prelude(decl.file) {
+        if rules.packages.has_namespaces() {
+            namesakes = if declaration.is(Flag::Partial) { self.parts(decl).to_vec() } else { Vec::new() };
+        } else if rules.extensions != Extensions::Beside && !self.world.is_prelude(decl.file) {
             namesakes = self.declared_anywhere(decl.file, &symbols[declaration.name])?;
         }
         self.can_afford(namesakes.len()).then_some(())?;
@@ -106,7 +108,7 @@ impl Binder<'_> {
 
         let part = |other: Decl| match self.declaration(other).kind {
             Kind::Extension => self.extending(other, own),
-            kind if kind.has_instances() && rules.merges_declarations => {
+            kind if kind.has_instances() && (rules.merges_declarations || declaration.is(Flag::Partial)) => {
                 let own = self.shape(own);
                 let arguments =
                     self.type_parameters(other).iter().copied().zip(own.parts()).collect();
@@ -176,7 +178,11 @@ impl Binder<'_> {
     pub(crate) fn inherited_namesakes(&mut self, member: Decl) -> Vec<Decl> {
         let Some(owner) = self.owner(member) else { return Vec::new() };
         let (name, mut found) = (self.name_of(member), Vec::new());
+        let is_partial = self.declaration(owner).is(Flag::Partial);
         for base in self.supertypes(owner) {
+            if is_partial && self.parts(owner).contains(&base) {
+                continue;
+            }
             let declaration = self.declaration(base);
             if let Some(members) =
                 declaration.members.filter(|_| declaration.kind != Kind::Extension)

@@ -179,7 +179,10 @@ impl<'a> Binder<'a> {
 
     /// Keeps, of several functions of one name, those that a use can mean.
     pub(super) fn choose_overloads(&mut self, meaning: &mut Meaning, file: FileId, found: &Use) {
-        if self.semantics(file).overloads_by_type()
+        if self.rules(file).packages.has_namespaces() {
+            // There the look-up itself has chosen.
+            return;
+        } else if self.semantics(file).overloads_by_type()
             && let Some(call) = found.call
         {
             let passed = self.parts_of_call(file, call).2;

@@ -154,6 +154,9 @@ impl Binder<'_> {
     /// Whether declarations are parts of one thing, as overloads are, and not alternatives.
     fn are_one(&mut self, parts: &[Decl]) -> bool {
         let [first, _, ..] = *parts else { return true };
+        if self.rules(first.file).packages.has_namespaces() {
+            return self.are_built_together(parts);
+        }
         let scope = self.declaration(first).scope;
         let mut is_part = self.rules(first.file).merges_declarations
             || self.semantics(first.file).overloads_by_type();

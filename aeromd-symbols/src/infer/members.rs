@@ -296,7 +296,7 @@ impl<'a> Binder<'a> {
 }
 
 /// A type of the prelude has more members than it lists, unless it is a mere marker, as `Generic` is.
-fn is_marker(prelude: &FileSymbols, members: ScopeId) -> bool {
+pub(super) fn is_marker(prelude: &FileSymbols, members: ScopeId) -> bool {
     prelude.name("__marker").is_some_and(|name| !prelude.declared(members, name).is_empty())
 }
 

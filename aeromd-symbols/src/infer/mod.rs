@@ -13,12 +13,15 @@ mod extensions;
 mod faults;
 mod inherited;
 mod interfaces;
+mod linkage;
 mod meaning;
 mod members;
 mod modules;
 mod names;
+mod namespaces;
 mod overloads;
 mod packages;
+mod receivers;
 mod types;
 mod unify;
 mod values;
@@ -62,6 +65,8 @@ pub(crate) struct Binder<'a> {
     values: Memo<Key, Ty>,
     aliases: Memo<(Decl, Space), Meaning>,
     globs: Memo<(FileId, ScopeId, &'a str, Space), Meaning>,
+    outer_names: Memo<(ScopeId, namespaces::Sought<'a>), Meaning>,
+    parts: Memo<Decl, Rc<[Decl]>>,
     lineages: Memo<Decl, Rc<[Ty]>>,
     generics: Memo<Decl, Rc<[Decl]>>,
     depth: usize,
@@ -97,6 +102,7 @@ enum Slot<V> {
 impl<'a> Binder<'a> {
     pub(crate) fn new(world: &'a World, home: FileId, task: &'a Task) -> Self {
         let (asked, values, aliases, globs, lineages, generics) = Default::default();
+        let (outer_names, parts) = Default::default();
         let (types, steps, cut_at) = (Types::new(), STEPS_SAVED, usize::MAX);
         let (depth, generation, too_deep) = Default::default();
         Self {
@@ -108,6 +114,8 @@ impl<'a> Binder<'a> {
             values,
             aliases,
             globs,
+            outer_names,
+            parts,
             lineages,
             generics,
             depth,

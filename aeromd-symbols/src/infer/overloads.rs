@@ -1,15 +1,17 @@
 //! Overloads that differ in their types: they are inherited, and a call means the most specific one that it fits.
 
-use aeromd_parse::symbols::{CALL, Declaration, ExprId, Flag, Kind, Space};
+use aeromd_parse::symbols::{CALL, CONVERSION, Declaration, Expr, ExprId, Flag, Kind, Space};
 
+use super::calls::Passed;
 use super::meaning::{Hit, Meaning, Member};
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
+use crate::languages::Packages;
 use crate::world::{Decl, FileId};
 
 /// Whether a value of one type can be passed for another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+pub(super) enum Fit {
     No,
     /// Only by boxing or as one of many, which the compiler tries last.
     Loosely,
@@ -71,7 +73,7 @@ impl<'a> Binder<'a> {
     }
 
     /// Whether one method would override the other. A type that is not known matches any.
-    fn have_same_parameters(&mut self, one: &Member, other: &Member) -> bool {
+    pub(super) fn have_same_parameters(&mut self, one: &Member, other: &Member) -> bool {
         let (ours, theirs) = (self.wanted_types(one), self.wanted_types(other));
         ours.len() == theirs.len()
             && ours.into_iter().zip(theirs).all(|(a, b)| {
@@ -105,11 +107,11 @@ impl<'a> Binder<'a> {
         &mut self,
         overloads: &[&Member],
         file: FileId,
-        arguments: &[ExprId],
+        arguments: &'a [ExprId],
     ) -> Vec<bool> {
         let given: Vec<_> =
             arguments.iter().map(|&it| self.evaluate(file, it, Mode::Value)).collect();
-        let fits: Vec<_> = overloads.iter().map(|it| self.fit_of_call(it, &given)).collect();
+        let fits: Vec<_> = overloads.iter().map(|it| self.fit_of_call(it, Passed { file, arguments }, &given)).collect();
         let mut is_beaten = |(fit, wanted): &(Fit, Vec<Ty>)| {
             fits.iter()
                 .filter(|other| other.0 == Fit::Yes && (*fit != Fit::Yes || other.1 != *wanted))
@@ -131,7 +133,7 @@ impl<'a> Binder<'a> {
         &mut self,
         meaning: &mut Meaning,
         file: FileId,
-        arguments: &[ExprId],
+        arguments: &'a [ExprId],
     ) {
         let methods: Vec<_> = meaning.members().collect();
         let Some(receiver) = methods.first().map(|it| it.receiver) else { return };
@@ -154,7 +156,7 @@ impl<'a> Binder<'a> {
             .any(|&it| !matches!(self.shape(it), Type::Instance(..)));
         let is_in_doubt = is_foreign
             && methods.len() > 1
-            && methods.iter().all(|it| self.fit_of_call(it, &given).0 != Fit::Yes);
+            && methods.iter().all(|it| self.fit_of_call(it, Passed { file, arguments }, &given).0 != Fit::Yes);
         let mut kept = self.most_specific(&methods, file, arguments).into_iter();
         if kept.as_slice().contains(&true) {
             meaning.hits.retain(|_| kept.next() == Some(true));
@@ -165,34 +167,62 @@ impl<'a> Binder<'a> {
     }
 
     /// How well arguments fit a method, and the type that it wants of each.
-    fn fit_of_call(&mut self, function: &Member, given: &[Ty]) -> (Fit, Vec<Ty>) {
-        let (mut wanted, (parameters, _)) =
-            (self.wanted_types(function), self.parameters(function));
-        let is_implied = self.declaration(function.decl).is(Flag::Implied);
-        let rest = wanted
-            .last()
-            .copied()
-            .filter(|_| parameters.last().is_some_and(|&it| self.declaration(it).is(Flag::Rest)));
-        let mut fit = match rest {
-            None if given.len() == wanted.len() => Fit::Yes,
-            None if is_implied => Fit::Loosely,
-            Some(element) if given.len() + 1 >= wanted.len() => {
-                let is_array = given.len() == wanted.len()
-                    && given.last().is_some_and(|&last| {
-                        last == Ty::UNKNOWN || self.standard_name(last) == Some("__Array")
-                    });
-                wanted.resize(given.len() - usize::from(is_array), element);
-                if is_array { Fit::Perhaps } else { Fit::Loosely }
-            }
-            _ => return (Fit::No, wanted),
-        };
+    fn fit_of_call(&mut self, function: &Member, passed: Passed<'a>, given: &[Ty]) -> (Fit, Vec<Ty>) {
+        let (symbols, paired) = (self.file(passed.file), self.pair(function, passed));
+        if passed.arguments.iter().any(|&it| symbols[it] == Expr::Spread) {
+            return (Fit::Perhaps, Vec::new());
+        }
+        let parameters = Vec::from_iter(self.parameters(function).0.into_iter().map(|it| (it, self.declaration(it))));
+        let mut left_out = parameters.iter().filter(|it| !paired.contains(&Some(it.0)));
+        if paired.contains(&None) || left_out.any(|it| !it.1.is(Flag::Optional) && !it.1.is(Flag::Rest)) {
+            let is_implied = self.declaration(function.decl).is(Flag::Implied);
+            return (if is_implied { Fit::Loosely } else { Fit::No }, Vec::new());
+        }
+        let mut wanted = Vec::from_iter(paired.iter().flatten().map(|&it| self.wanted_by(it, function)));
+        let mut fit = Fit::Yes;
+        if parameters.last().is_some_and(|it| it.1.is(Flag::Rest)) {
+            let last = given.last().copied().filter(|_| given.len() == parameters.len());
+            let is_array = last.is_some_and(|it| self.could_be_an_array(it));
+            wanted.truncate(wanted.len() - usize::from(is_array));
+            fit = if is_array { Fit::Perhaps } else { Fit::Loosely };
+        }
         for (&given, &wanted) in given.iter().zip(&wanted) {
-            fit = fit.min(self.fit(given, wanted));
+            fit = fit.min(match self.fit(given, wanted) {
+                Fit::No if self.may_convert(given, wanted) => Fit::Loosely,
+                fit => fit,
+            });
         }
         (fit, wanted)
     }
 
-    fn fit(&mut self, given: Ty, wanted: Ty) -> Fit {
+    fn could_be_an_array(&mut self, ty: Ty) -> bool {
+        ty == Ty::UNKNOWN
+            || self.standard_name(ty) == Some("__Array")
+            || matches!(self.shape(ty), Type::Instance(it, _) if self.declaration(it).kind == Kind::Shape)
+    }
+
+    /// Whether a value could be turned into another type with no cast, in a language that does so.
+    fn may_convert(&mut self, given: Ty, wanted: Ty) -> bool {
+        if !self.rules(self.home).packages.has_namespaces() {
+            return false;
+        }
+        let own = [given, wanted].map(|ty| match self.shape(ty) {
+            Type::Instance(decl, _) if !self.world.is_prelude(decl.file) => Some(decl),
+            _ => None,
+        });
+        let is_number = |it| self.standard_name(it).is_some_and(|it| it.starts_with("__") && !matches!(it, "__Array" | "__bool"));
+        let (numbers, is_external) = ([given, wanted].map(is_number), |it| matches!(self.shape(it), Type::External(_)));
+        match own {
+            _ if given == Ty::NOTHING => true,
+            [None, None] => numbers == [true; 2] || is_external(given) || is_external(wanted),
+            _ => {
+                (numbers[0] && own[1].is_some_and(|it| self.declaration(it).kind == Kind::Enum))
+                    || [given, wanted].into_iter().any(|it| self.member(it, CONVERSION, Space::Value).members().next().is_some())
+            }
+        }
+    }
+
+    pub(super) fn fit(&mut self, given: Ty, wanted: Ty) -> Fit {
         let is_primitive =
             |it| self.standard_name(it).is_some_and(|it| it.starts_with("__") && it != "__Array");
         let (is_boxed, is_unboxed) = (
@@ -206,6 +236,8 @@ impl<'a> Binder<'a> {
             (Type::Unknown | Type::Union(_) | Type::Intersection(_), _) | (_, Type::Unknown) => {
                 Fit::Perhaps
             }
+            // What is written in place becomes what is wanted of it.
+            (Type::Instance(own, _), _) if self.takes_its_type(own) => Fit::Perhaps,
             (Type::Nothing, _) => {
                 if is_unboxed {
                     Fit::No
@@ -252,10 +284,12 @@ impl<'a> Binder<'a> {
                     _ => Fit::Perhaps,
                 }
             }
-            (Type::Instance(..), Type::Instance(decl, _))
-                if self.as_instance_of(given, decl).is_some() =>
-            {
-                Fit::Yes
+            (Type::Instance(..), Type::Instance(decl, _)) if let Some(base) = self.as_instance_of(given, decl) => {
+                if self.have_unlike_arguments(base, wanted) { Fit::No } else { Fit::Yes }
+            }
+            (_, Type::Parameter(parameter)) if self.counts_type_arguments() && self.declaration(parameter).kind == Kind::TypeParameter => {
+                let bound = self.widen(wanted, self.home).unwrap_or_default();
+                self.nested(|it| it.fit(given, bound)).unwrap_or(Fit::Perhaps)
             }
             // Nothing from outside inherits from the workspace, or from a final class.
             (Type::External(_) | Type::Instance(..), Type::Instance(decl, _)) => {
@@ -281,18 +315,42 @@ impl<'a> Binder<'a> {
         }
     }
 
+    fn takes_its_type(&mut self, ty: Decl) -> bool {
+        let declaration = self.declaration(ty);
+        declaration.kind == Kind::Shape || (declaration.kind == Kind::Struct && declaration.is(Flag::Implied))
+    }
+
+    /// Whether type arguments are kept when a program runs, and so tell overloads apart.
+    fn counts_type_arguments(&self) -> bool {
+        self.rules(self.home).packages == Packages::Namespaces
+    }
+
+    /// Whether two instances of one type have arguments of which neither can stand for the other.
+    fn have_unlike_arguments(&mut self, one: Ty, other: Ty) -> bool {
+        let (one, other) = (self.shape(one), self.shape(other));
+        self.counts_type_arguments()
+            && one.parts().zip(other.parts()).any(|(a, b)| {
+                self.nested(|it| it.fit(a, b) == Fit::No && it.fit(b, a) == Fit::No).unwrap_or_default()
+            })
+    }
+
     /// A lambda needs an interface whose method has as many parameters.
     fn fit_of_function(&mut self, overloads: &[Decl], (wanted, interface): (Ty, Decl)) -> Fit {
-        let lambda =
-            overloads.first().map(|&it| self.declaration(it)).filter(|it| it.is(Flag::Implied));
+        let call = self.rules(interface.file).call;
+        let lambda = overloads.first().map(|&it| self.declaration(it)).filter(|it| it.is(Flag::Implied) && !it.is(Flag::Rest));
         let method = self
-            .member(wanted, CALL, Space::Value)
+            .member(wanted, call.unwrap_or(CALL), Space::Value)
             .declarations()
             .next()
             .map(|it| self.declaration(it));
         let is_unlike =
             lambda.zip(method).is_some_and(|(a, b)| a.parameters.len() != b.parameters.len());
-        if is_unlike || self.declaration(interface).kind != Kind::Interface {
+        let can_be_called = match (self.rules(interface.file).packages, self.declaration(interface)) {
+            (Packages::Included, _) => true,
+            (Packages::Namespaces, it) => it.is(Flag::Callable) || matches!(self.standard_name(wanted), Some("Delegate" | "Object")),
+            (_, it) => it.kind == Kind::Interface,
+        };
+        if is_unlike || !can_be_called {
             Fit::No
         } else {
             Fit::Perhaps
@@ -300,7 +358,7 @@ impl<'a> Binder<'a> {
     }
 
     /// The name of a type of the prelude.
-    fn standard_name(&self, ty: Ty) -> Option<&'a str> {
+    pub(super) fn standard_name(&self, ty: Ty) -> Option<&'a str> {
         let Type::Instance(decl, _) = self.shape(ty) else { return None };
         let prelude = self.world.is_prelude(decl.file).then(|| self.rules(decl.file).prelude())?;
         Some(&prelude[prelude[decl.id].name])

@@ -56,6 +56,7 @@ pub(super) static RULES: Rules = Rules {
         known_bases: &[],
         test_prefixes: "Test Benchmark Example Fuzz",
         inert_attributes: "",
+        implied_ending: None,
         names_arguments: false,
         is_dynamic: false,
     },

@@ -56,6 +56,7 @@ pub(super) static RULES: Rules = Rules {
         inert_attributes: "After AfterClass AfterEach Before BeforeClass BeforeEach CanIgnoreReturnValue \
             Deprecated Documented FunctionalInterface Ignore NonNull Nullable Override \
             Retention SafeVarargs SerializedName SuppressWarnings Target Test interface",
+        implied_ending: None,
         names_arguments: false,
         is_dynamic: false,
     },

@@ -81,6 +81,7 @@ pub(super) static RULES: Rules = Rules {
         )],
         test_prefixes: "",
         inert_attributes: "",
+        implied_ending: None,
         names_arguments: false,
         is_dynamic: true,
     },

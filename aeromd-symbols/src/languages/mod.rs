@@ -3,6 +3,8 @@
 //! A prelude declares, in the language itself, the parts of its standard library that hand a value
 //! on, such as lists and promises. A use of anything in it is external.
 
+mod c;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
@@ -19,7 +21,7 @@ pub(crate) use semantics::{Semantics, Visibility};
 
 /// One row for each family of languages that import one another.
 pub(crate) static ALL: &[&Rules] =
-    &[&python::RULES, &javascript::RULES, &rust::RULES, &go::RULES, &java::RULES];
+    &[&python::RULES, &javascript::RULES, &rust::RULES, &go::RULES, &java::RULES, &csharp::RULES, &c::RULES];
 
 pub(crate) struct Rules {
     pub(crate) family: Language,
@@ -112,6 +114,8 @@ pub(crate) struct Naming {
     pub(crate) test_prefixes: &'static str,
     /// The decorators, annotations and attributes that make nothing of a name.
     pub(crate) inert_attributes: &'static str,
+    /// The ending of a name that a use can leave off.
+    pub(crate) implied_ending: Option<&'static str>,
     /// Whether a call can name its arguments.
     pub(crate) names_arguments: bool,
     /// Whether a module is a value, and a string can name a member.
@@ -131,6 +135,23 @@ pub(crate) enum Packages {
     Flat,
     /// They do, and packages hold packages, so any can be named in full.
     Nested,
+    /// Any file of a project can add to any namespace, and types of one name differ in how many
+    /// type parameters they have.
+    Namespaces,
+    /// There are namespaces too, and a file sees what the files that it includes declare.
+    Included,
+}
+
+impl Packages {
+    /// Whether one symbol can be declared in several files.
+    pub(crate) fn has_namespaces(self) -> bool {
+        matches!(self, Self::Namespaces | Self::Included)
+    }
+
+    /// Whether types are loaded one by one, so that a file is needed only for what it declares.
+    pub(crate) fn loads_types_alone(self) -> bool {
+        matches!(self, Self::Nested | Self::Namespaces)
+    }
 }
 
 /// Where members can be added to a type.

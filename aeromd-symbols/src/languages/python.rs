@@ -96,6 +96,7 @@ pub(super) static RULES: Rules = Rules {
             getter lru_cache no_type_check overload override parametrize property \
             runtime_checkable setter skip skipif staticmethod total_ordering usefixtures \
             wraps xfail",
+        implied_ending: None,
         names_arguments: true,
         is_dynamic: true,
     },

@@ -74,6 +74,7 @@ pub(super) static RULES: Rules = Rules {
             cfg cfg_attr cold default deny deprecated doc error expect from ignore inline \
             macro_export macro_use must_use non_exhaustive path repr should_panic skip \
             test track_caller warn",
+        implied_ending: None,
         names_arguments: false,
         is_dynamic: false,
     },

@@ -57,7 +57,10 @@ impl SymbolGraph {
         subject: impl Into<Subject<'a>>,
         task: &Task,
     ) -> Result<Vec<Range>, SymbolError> {
-        let calls = self.world.bound_calls(&self.world.only(subject.into(), task)?, task)?;
+        let mut parts = self.world.only(subject.into(), task)?;
+        let file = parts[0].file;
+        parts.retain(|it| it.file == file);
+        let calls = self.world.bound_calls(&parts, task)?;
         Ok(calls
             .iter()
             .filter(|it| it.certainty == Certainty::External)
@@ -239,6 +242,14 @@ impl World {
     }
 
     fn calls_in(&self, parts: &[Decl], task: &Task) -> Result<Findings, Interrupted> {
+        let mut findings = Findings::default();
+        for in_file in parts.chunk_by(|a, b| a.file == b.file) {
+            findings.extend(self.calls_in_file(in_file, task)?);
+        }
+        Ok(findings)
+    }
+
+    fn calls_in_file(&self, parts: &[Decl], task: &Task) -> Result<Findings, Interrupted> {
         let (file, calls) = (parts[0].file, self.bound_calls(parts, task)?);
         let mut findings = Findings { searched: vec![file], ..Findings::default() };
         for found in calls {

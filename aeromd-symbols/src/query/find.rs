@@ -60,7 +60,8 @@ impl SymbolGraph {
     ) -> Result<Sites, SymbolError> {
         let (world, file) = (&*self.world, self.world.code_or_page(path.as_str())?);
         let mut findings = Findings { searched: vec![file], ..Findings::default() };
-        let (targets, found) = world.at(file, position, task);
+        let (mut targets, found) = world.at(file, position, task);
+        targets.extend(world.defined_elsewhere(&targets, task));
         if let Some(found) = found {
             let list = if found.certainty == Certainty::Unresolved {
                 &mut findings.unresolved
@@ -193,6 +194,14 @@ impl World {
         (targets, None)
     }
 
+    /// The definitions of those declarations that are only prototypes.
+    fn defined_elsewhere(&self, targets: &[Decl], task: &Task) -> Vec<Decl> {
+        let is_prototype = |it: &Decl| self.symbols(it.file, task)[it.id].is(Flag::Prototype);
+        let first = targets.first().filter(|_| targets.iter().all(is_prototype));
+        let parts = first.map(|&it| self.parts(it, task)).unwrap_or_default();
+        parts.into_iter().filter(|it| !is_prototype(it)).collect()
+    }
+
     /// The symbols that a qualified name fits. What a function declares counts only `with_nested`.
     pub(crate) fn named(
         &self,
@@ -240,7 +249,8 @@ impl World {
         let is_alike = |part: &str, name: &str| {
             part.split('.').next().is_some_and(|stem| stem.replace('-', "_") == name)
         };
-        let mut places = self.file(decl.file).path.relative().rsplit('/');
+        let namespace = symbols.namespace(symbols[decl.id].scope);
+        let mut places = namespace.rsplit('.').chain(self.file(decl.file).path.relative().rsplit('/'));
         is_suffix
             && symbols[decl.id].kind != Kind::Extension
             && wanted.all(|name| places.any(|part| is_alike(part, name)))
@@ -256,6 +266,9 @@ impl World {
     /// A declaration with those of its name and its scope that are the same symbol.
     pub(crate) fn parts(&self, decl: Decl, task: &Task) -> Parts {
         let (symbols, rules) = (self.symbols(decl.file, task), self.rules(decl.file));
+        if rules.packages.has_namespaces() {
+            return Binder::new(self, decl.file, task).patiently(|it| it.parts(decl)).to_vec();
+        }
         let own = &symbols[decl.id];
         let is_part = |&id: &_| {
             let other: &Declaration = &symbols[id];

@@ -61,7 +61,7 @@ impl SymbolGraph {
 impl World {
     /// The types that inherit from one, however far down.
     pub(crate) fn heirs(&self, ty: Decl, task: &Task) -> Result<BTreeSet<Decl>, Interrupted> {
-        Ok(self.subtypes(&[ty], task)?.0)
+        Ok(self.subtypes(&self.with_other_files(ty, task), task)?.0)
     }
 
     fn subtypes(
@@ -84,7 +84,7 @@ impl World {
                 (Binder::new(self, base[0].file, task), self.rules(base[0].file));
             let heirs = heirs.chain(rules.semantics.unstated_implementors(&mut binder, base[0]));
             waiting.extend(
-                heirs.filter(|&it| !parts.contains(&it) && found.insert(it)).map(|it| vec![it]),
+                heirs.filter(|&it| !parts.contains(&it) && found.insert(it)).map(|it| self.with_other_files(it, task)),
             );
             all.extend(findings);
         }

@@ -59,7 +59,7 @@ impl World {
 
         let mut findings = self.uses_of(parts, &bases, task)?;
         if let Some(class) = class {
-            let mut made = self.uses_of(&[class], &[], task)?;
+            let mut made = self.uses_of(&self.with_other_files(class, task), &[], task)?;
             made.sites.retain(|it| it.found.kind.is_call());
             made.sites.iter_mut().for_each(|it| it.through = Some(class));
             findings.extend(made);
@@ -75,6 +75,11 @@ impl World {
             findings.sites.append(&mut calls.sites);
         }
         Ok(findings)
+    }
+
+    /// A declaration with the rest of its symbol, where that can be in other files.
+    pub(super) fn with_other_files(&self, decl: Decl, task: &Task) -> Vec<Decl> {
+        if self.rules(decl.file).packages.has_namespaces() { self.parts(decl, task) } else { vec![decl] }
     }
 
     /// The variable whose one value is what a use names, as in `const burn = fire`.

@@ -3,6 +3,7 @@
 mod files;
 mod globs;
 mod names;
+mod sight;
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -71,6 +72,9 @@ pub(crate) enum Question {
     Module(FileId, Arc<str>),
     Declared(Arc<str>),
     Givers(FileId, Arc<str>),
+    Included(FileId),
+    Includers(FileId),
+    ImpliedImports(FileId),
 }
 
 /// What is known of a file that depends on other files too, and so holds for one snapshot.
@@ -79,6 +83,7 @@ pub(crate) struct FileState {
     unreadable: OnceLock<Skipped>,
     modules: Mutex<FxHashMap<Arc<str>, Module>>,
     pub(crate) links: OnceLock<Links>,
+    sight: sight::Sight,
 }
 
 pub(crate) struct World {
@@ -321,6 +326,9 @@ impl World {
             Question::Text(file) => hash(self.file(*file).text.version),
             Question::Module(file, spelling) => hash(self.module(*file, spelling).1),
             Question::Givers(file, name) => hash(self.givers(*file, name, task)),
+            Question::Included(file) => hash(self.included(*file)),
+            Question::Includers(file) => hash(self.includers(*file)),
+            Question::ImpliedImports(file) => hash(self.implied_imports(*file)),
             Question::Declared(name) => {
                 let place = |it: &Decl| (it.file, self.symbols(it.file, task)[it.id].ordinal);
                 hash(Vec::from_iter(self.declared(name, task).iter().map(place)))

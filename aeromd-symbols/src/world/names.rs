@@ -11,8 +11,10 @@ use crate::text::{Word, Words};
 impl World {
     /// The files whose text may have a name, and those that cannot be read.
     pub(crate) fn holders(&self, name: &str, task: &Task) -> Vec<FileId> {
+        let endings = crate::languages::ALL.iter().filter_map(|it| it.naming.implied_ending);
+        let shorter = endings.filter_map(|it| Word::of(name.strip_suffix(it)?));
         match Word::of(name) {
-            Some(word) => self.holders_of_any(&[word], task),
+            Some(word) => self.holders_of_any(&Vec::from_iter(shorter.chain([word])), task),
             None => self.all().collect(),
         }
     }

@@ -18,8 +18,8 @@ use super::{Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought};
 pub(super) struct Go;
 
 impl Resolver for Go {
-    fn manifest_names(&self) -> &'static [&'static str] {
-        &["go.mod"]
+    fn is_manifest(&self, name: &str) -> bool {
+name == "go.mod"
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -17,8 +17,8 @@ use super::{Origin, Outcome, Probe, Resolver, Rule, Sought};
 pub(super) struct Java;
 
 impl Resolver for Java {
-    fn manifest_names(&self) -> &'static [&'static str] {
-        build::BUILD_FILES
+    fn is_manifest(&self, name: &str) -> bool {
+build::BUILD_FILES.contains(&name)
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -92,8 +92,8 @@ impl Resolver for JavaScript {
         })
     }
 
-    fn manifest_names(&self) -> &'static [&'static str] {
-        &["package.json"]
+    fn is_manifest(&self, name: &str) -> bool {
+name == "package.json"
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -21,8 +21,8 @@ use crate::index::{Question, stem};
 pub(super) struct Python;
 
 impl Resolver for Python {
-    fn manifest_names(&self) -> &'static [&'static str] {
-        describe::MANIFESTS
+    fn is_manifest(&self, name: &str) -> bool {
+describe::MANIFESTS.contains(&name)
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -14,8 +14,8 @@ use super::{Origin, Outcome, Probe, Resolver, Rule, Sought};
 pub(super) struct Rust;
 
 impl Resolver for Rust {
-    fn manifest_names(&self) -> &'static [&'static str] {
-        &[manifest::FILE]
+    fn is_manifest(&self, name: &str) -> bool {
+name == manifest::FILE
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -78,7 +78,7 @@ impl Reader<'_, '_> {
                 bases.insert(0, reader.out.standard("Enum", &[]));
             }
             reader.out.file[id].bases = bases.into();
-            reader.enter_class(id);
+            reader.out.enter_class(id);
             reader.preamble(node);
             reader.maybe(node.field("permits"));
             let Some(body) = node.field("body") else { return };
@@ -96,10 +96,7 @@ impl Reader<'_, '_> {
         });
     }
 
-    fn enter_class(&mut self, id: DeclId) {
-        self.out.at.scope = self.out.new_scope(Some(id));
-        (self.out.at.class, self.out.at.this) = (Some(id), self.out.add(Expr::This(id)));
-    }
+    
 
     fn members(&mut self, body: Node<'_>) {
         let scope = self.out.at.scope;
@@ -112,7 +109,7 @@ impl Reader<'_, '_> {
         let id = self.out.anonymous(Kind::Class, body);
         self.out.file[id].bases = [base].into();
         self.scoped(|reader| {
-            reader.enter_class(id);
+            reader.out.enter_class(id);
             reader.members(body);
         });
         let class = self.out.add(Expr::Declared(id));

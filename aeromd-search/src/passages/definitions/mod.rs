@@ -1,6 +1,8 @@
 //! Finds declarations by the first words of each line. It is a hundred times faster than a parse,
 //! and now and then wrong, which suits ranking and nothing else.
 
+mod c;
+mod csharp;
 mod go;
 mod java;
 mod javascript;
@@ -21,6 +23,8 @@ const READERS: &[(Language, DeclaredBy)] = &[
     (Language::Rust, rust::declared_by),
     (Language::Go, go::declared_by),
     (Language::Java, java::declared_by),
+    (Language::CSharp, csharp::declared_by),
+    (Language::C, c::declared_by),
 ];
 
 /// A heading, or a line that seems to declare a name.

@@ -1,0 +1,162 @@
+use std::ops::Range as Bytes;
+
+use aeromd_core::{Language, Task, WorkspacePath};
+use aeromd_graph::{Problem, Text};
+use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Space};
+use aeromd_parse::{Dialect, Notation};
+
+use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility, is_among};
+use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
+use crate::infer::{Binder, Meaning};
+use crate::source::Source;
+use crate::world::{Decl, FileId, World};
+
+pub(super) static RULES: Rules = Rules {
+    family: Language::CSharp,
+    semantics: &CSharp,
+    prelude: Prelude::new(include_str!("csharp.prelude"), Dialect::CSharp),
+    libraries: &["System"],
+    notation: Notation::CSharpName,
+    packages: Packages::Namespaces,
+    root: "Object",
+    list: "__Array",
+    element: "this",
+    call: Some("Invoke"),
+    globals: "",
+    submodule: None,
+    names_packages: false,
+    lenient: &[],
+    has_spaces: true,
+    merges_declarations: false,
+    keeps_types: true,
+    bases_can_hide: false,
+    members_are_in_scope: true,
+    spreads_results: false,
+    untyped: &[],
+    templates: &[],
+    stub_endings: &[],
+    extensions: Extensions::Beside,
+    constructor: None,
+    dereferenced: None,
+    declaring_words: (&[], &[]),
+    naming: Naming {
+        keywords: "_ abstract as base bool break byte case catch char checked class const continue \
+            decimal default delegate do double else enum event explicit extern false finally fixed \
+            float for foreach goto if implicit in int interface internal is lock long namespace new \
+            null object operator out override params private protected public readonly ref return \
+            sbyte sealed short sizeof stackalloc static string struct switch this throw true try \
+            typeof uint ulong unchecked unsafe ushort using var virtual void volatile while",
+        marks: "_",
+        entries: "IsExternalInit",
+        special_members: "Deconstruct Equals Finalize GetAsyncEnumerator GetAwaiter GetEnumerator \
+            GetHashCode GetPinnableReference Main MoveNext MoveNextAsync PrintMembers ToString this",
+        hooks: "",
+        known_bases: &[
+            ("Attribute Delegate Enum EventArgs IEnumerable IEquatable", "__none"),
+            ("IDisposable IAsyncDisposable", "Dispose*"),
+            ("IComparable IComparer", "Compare*"),
+            ("ICloneable", "Clone"),
+        ],
+        test_prefixes: "",
+        inert_attributes: "AllowNull Conditional DataRow DebuggerHidden DebuggerNonUserCode \
+            DebuggerStepThrough DisallowNull DoesNotReturn EditorBrowsable ExcludeFromCodeCoverage \
+            Fact InlineData JsonIgnore JsonPropertyName MaybeNull MemberNotNull MethodImpl NotNull \
+            NotNullIfNotNull Obsolete Pure RequiresDynamicCode RequiresUnreferencedCode SetUp \
+            SuppressMessage TearDown Test TestCase TestMethod Theory ThreadStatic Trait",
+        implied_ending: Some(ATTRIBUTE),
+        names_arguments: true,
+        is_dynamic: false,
+    },
+    loading: Loading {
+        program_signs: &[" Main("],
+        started: "Main",
+        pure_calls: "Dictionary Empty FromMinutes FromSeconds HashSet List Object Regex",
+        loader_signs: &["Type.GetType(", "Assembly.Load", "GetTypes()", "FromAssembly"],
+        reflection_signs: &["GetMethod", "GetProperty", "GetProperties(", "GetField", " dynamic "],
+        keep_marks: &["UsedImplicitly", "PublicAPI", "Preserve"],
+        test_marks: &[],
+        is_scanned: true,
+    },
+};
+
+const ATTRIBUTE: &str = "Attribute";
+
+/// The members that the language calls if a type has them, and that frameworks look for.
+const PATTERN_MEMBERS: &str = "Configure ConfigureServices Count Current Dispose DisposeAsync GetResult \
+    Invoke InvokeAsync IsCompleted Length Select SelectMany Slice Where";
+
+struct CSharp;
+
+impl Semantics for CSharp {
+    fn look_up(&self, binder: &mut Binder<'_>, file: FileId, expression: ExprId, space: Space) -> Option<Meaning> {
+        binder.among_namespaces(file, expression, space)
+    }
+
+    fn overloads_by_type(&self) -> bool {
+        true
+    }
+
+    /// No line imports a single name.
+    fn missing_names(&self, _: &World, _: FileId, _: &Task) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
+        false
+    }
+
+    fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
+        false
+    }
+
+    fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility {
+        let declaration = &source.symbols[id];
+        match matches!(declaration.kind, Kind::Alias | Kind::Namespace) || declaration.is(Flag::Internal) {
+            true => Visibility::Hidden,
+            false => Visibility::Public,
+        }
+    }
+
+    /// A type can have parts in other files.
+    fn sees_private(&self, _: &WorkspacePath, _: &WorkspacePath) -> bool {
+        true
+    }
+
+    /// An override says so. An interface or a framework takes a public member by its name alone.
+    fn can_override(&self, search: &Search<'_>, member: Decl, _: &str) -> bool {
+        let declaration = search.declaration(member);
+        let is_constructor = search.owner(member).is_some_and(|it| search.name_of(it) == search.name);
+        (!declaration.is(Flag::Internal) || declaration.is(Flag::Explicit))
+            && matches!(declaration.kind, Kind::Function | Kind::Field)
+            && !declaration.is(Flag::Unbound)
+            && !is_constructor
+    }
+
+    fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard> {
+        let (declaration, preamble) = (search.declaration(decl), search.preamble(decl));
+        let is_member = search.owner(decl).is_some_and(|it| search.declaration(it).kind.has_instances());
+        let is_offered = is_member && !declaration.is(Flag::Private);
+        // A generator writes the other part, and `extern` finds its code by its name.
+        let is_generated = declaration.is(Flag::Partial) && search.world.parts(decl, search.task).len() == 1;
+        let is_polyfill = search.world.symbols(decl.file, search.task).namespace(declaration.scope).split('.').next() == Some("System");
+        if declaration.is(Flag::Explicit) && Binder::new(search.world, decl.file, search.task).patiently(|it| it.overridden(decl)).is_empty() {
+            Some(Hazard::ImplementsOutside)
+        } else if (is_generated && (is_member || preamble.starts_with('['))) || preamble.contains("extern ") {
+            Some(Hazard::Undefined)
+        } else if search.name.ends_with("Controller") && declaration.kind == Kind::Class {
+            Some(Hazard::Registered("ASP.NET".into()))
+        } else {
+            let is_awaited = is_offered && is_among(PATTERN_MEMBERS, search.name) && !search.is_used();
+            (is_polyfill || is_awaited || search.name.starts_with("ShouldSerialize")).then_some(Hazard::HandedOutside)
+        }
+    }
+
+    fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
+        let is_in_a_hole = found.before.ends_with('{') && found.before.contains("Display(");
+        found.is_qualified || (suspect.is_member() && (found.is_quoted || found.is_in_template || is_in_a_hole))
+    }
+
+    fn other_spellings(&self, _: &Suspect<'_>, _: &Text<'_>) -> Vec<Bytes<usize>> {
+        Vec::new()
+    }
+}
