@@ -89,7 +89,8 @@ struct Head<'f> {
     start: usize,
     /// The place after the latest macro that was hidden.
     after_hidden: usize,
-    is_namespace: bool,
+        is_namespace: bool,
+    is_enum: bool,
     /// The name of the class, which is empty until it has been met.
     class: Option<&'f str>,
 }
@@ -113,15 +114,16 @@ impl<'f> Finder<'f, '_> {
                     let is_namespace = head.is_namespace || matches!(before, Quoted(_));
                     match (is_namespace || head.class.is_some()) && depth < DEEPEST {
                         true => self.declarations(tokens.inside(place), head.class, depth + 1),
+                        false if head.is_enum => self.enumerators(tokens.inside(place)),
                         false => self.code(tokens.inside(place)),
                     }
                     // The names after a type's brace belong to its declaration.
-                    let goes_on = head.class.is_some() || self.is_in_typedef(&head);
+                    let goes_on = head.class.is_some() || head.is_enum;
                     head = Head { start: if goes_on { place } else { next }, ..Head::default() };
                 }
                 (Word("__attribute__" | "__declspec" | "alignas"), Symbol(b'(')) => {}
                 (_, Symbol(b'(')) => {
-                    head.class = None;
+                    (head.class, head.is_enum) = (None, false);
                     self.parameters(tokens.inside(place));
                 }
                 (_, Word("template")) if tokens.at(next) == Symbol(b'<') => {
@@ -132,11 +134,18 @@ impl<'f> Finder<'f, '_> {
                     next = tokens.find(next..within.end, |it| matches!(it, Symbol(b'(' | b';')));
                 }
                 (_, Word("namespace")) => head.is_namespace = true,
+(_, Word("enum")) => head.is_enum = true,
                 (before, Word("class" | "struct" | "union")) if before != Word("enum") => {
                     head.class = Some("");
                 }
+                (_, Word(word)) if place == head.start && is_macro_name(word) && Some(word) != class && self.wraps_a_function(next) => {
+                    self.masks.macros.push(tokens.span(place));
+                    self.masks.strays.extend([next, tokens.inside(next).end].map(|it| tokens.span(it)));
+                    next += 1;
+                    head.start = next;
+                }
                 (_, Word(word))
-                    if is_macro_name(word)
+                    if (is_macro_name(word) || (word == "X" && place == head.start && tokens.at(next) == Symbol(b'(')))
                         && Some(word) != class
                         && let Some(hidden) = self.hidden_at(place, &head, class) =>
                 {
@@ -153,9 +162,32 @@ impl<'f> Finder<'f, '_> {
         }
     }
 
-    fn is_in_typedef(&self, head: &Head<'_>) -> bool {
-        matches!(self.tokens.at(head.start), Word("typedef" | "enum"))
+    /// As the bracket in `EXPORT(int total(void))` does.
+    fn wraps_a_function(&self, open: usize) -> bool {
+        let (tokens, inside) = (self.tokens, self.tokens.inside(open));
+        let parameters = tokens.find(inside.clone(), |it| matches!(it, Symbol(b'(' | b',')));
+        tokens.at(open) == Symbol(b'(')
+            && self.is_typed_name(inside.start)
+            && tokens.at(parameters) == Symbol(b'(')
+            && tokens.after(parameters) == inside.end
     }
+
+    /// Hides each macro that gives an enum some of its constants.
+    fn enumerators(&mut self, within: Range<usize>) {
+        let mut place = within.start;
+        while place < within.end {
+            let next = self.tokens.at(place + 1);
+            if matches!((self.tokens.at(place), next), (Word(_), Symbol(b'(') | Word(_))) {
+                let end = if next == Symbol(b'(') { self.tokens.after(place + 1) } else { place + 1 };
+                self.hide(place..end + usize::from(self.tokens.at(end) == Symbol(b',')));
+                place = end + usize::from(self.tokens.at(end) == Symbol(b','));
+            } else {
+                place = self.tokens.find(place..within.end, |it| it == Symbol(b',')) + 1;
+            }
+        }
+    }
+
+    
 
     fn hide(&mut self, places: Range<usize>) {
         let (first, last) = (self.tokens.span(places.start), self.tokens.span(places.end - 1));
@@ -219,6 +251,7 @@ impl<'f> Finder<'f, '_> {
             Word("const") if tokens.before(place, 2) == Symbol(b')') => true,
             _ if matches!(next, Symbol(b';' | b'=' | b',' | b'{')) || is_macro(next) => {
                 let has_a_type = match tokens.before(place, 2) {
+                    Word("const") => tokens.before(place, 3) == Symbol(b'*'),
                     Word(word) => !is_specifier(word),
                     token => matches!(token, Symbol(b'*' | b'&' | b'>')),
                 };
@@ -301,6 +334,7 @@ impl<'f> Finder<'f, '_> {
                 Word("struct" | "union" | "enum" | "const") => {
                     is_argument && matches!(previous, Symbol(b'(' | b',')) && !self.masks.is_cpp
                 }
+                Symbol(b'*') if next == Symbol(b'[') => true,
                 Symbol(b'*') => is_argument && matches!(next, Symbol(b')' | b',')),
                 _ => false,
             };
@@ -311,8 +345,11 @@ impl<'f> Finder<'f, '_> {
     /// Whether the call whose bracket opens here starts a statement, and another follows with no `;`.
     fn heads_a_statement(&self, open: usize) -> bool {
         let next: Token<'_> = self.tokens.at(self.tokens.after(open));
-        matches!(self.tokens.before(open, 2), Symbol(b';' | b'{' | b'}' | b')'))
-            && matches!(next, Symbol(b'{') | Word(_))
+        matches!(self.tokens.before(open, 2), Symbol(b';' | b'{' | b'}' | b')' | b':'))
+ && !matches!([3, 2].map(|it| self.tokens.before(open, it)), [Symbol(b':' | b')'), Symbol(b':')])
+            // In C++ it can be the constructor of a local class.
+            && (!self.masks.is_cpp || matches!(self.tokens.before(open, 1), Word(word) if is_macro_name(word) || word.contains("each")))
+            && (matches!(next, Symbol(b'{') | Word(_)) || (next == Symbol(b'}') && self.tokens.before(open, 2) == Symbol(b';')))
             && !matches!(next, Word("const" | "override" | "noexcept"))
     }
 }

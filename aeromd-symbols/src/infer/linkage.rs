@@ -231,7 +231,10 @@ impl<'a> Binder<'a> {
                 let is_chosen = (own.branch.is_some() || twin.branch.is_some()) && (decl.file, own.branch) != (other.file, twin.branch);
                 let can_be_beside = own.is(Flag::Prototype)
                     || (own.kind == Kind::Function && (decl.file == other.file || own.parameters.len() != twin.parameters.len() || matches!(holder, Holder::Class(_))));
-                own.is(Flag::Prototype) == twin.is(Flag::Prototype) && (is_chosen || !can_be_beside)
+                match own.is(Flag::Prototype) == twin.is(Flag::Prototype) {
+                    true => is_chosen || !can_be_beside,
+                    false => is_chosen && decl.file == other.file && own.branch.and(twin.branch).is_some(),
+                }
             };
             !all[..place].iter().any(&mut is_twin) && are_alike(first, own) && self.have_one_holder(&holder, decl)
         })

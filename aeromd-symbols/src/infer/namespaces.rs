@@ -1,6 +1,7 @@
 //! Looks names up where namespaces span files: in the function, in the classes around it with
 //! their bases, and then in each namespace and in what its directives bring in.
 
+use aeromd_core::words::fits;
 use aeromd_graph::ImpliedImport;
 use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, Kind, POINTEE, ScopeId, Space};
 
@@ -186,10 +187,21 @@ impl<'a> Binder<'a> {
     /// What only some builds declare can stand in for something of the library.
     fn with_the_one_it_replaces(&mut self, mut found: Meaning, sought: Sought<'a>) -> Meaning {
         let parts = Vec::from_iter(found.declarations().map(|it| self.declaration(it)));
-        if !parts.is_empty() && parts.iter().all(|it| it.is(Flag::Optional)) {
+        let Some(first) = found.declarations().next() else { return found };
+        let rules = self.rules(sought.file);
+        let is_conditional = parts.iter().all(|it| it.branch.is_some());
+        if is_conditional && parts.iter().all(|it| it.kind.has_instances()) {
+            let namespace = self.file(first.file).namespace(parts[0].scope);
+            let standard = self.in_prelude(sought);
+            found.add(standard.or_else(|| if rules.is_library(&namespace) { Hit::Outside.into() } else { Meaning::default() }));
+        } else if parts.iter().all(|it| it.is(Flag::Optional))
+            // The builds without a macro that is named like a function have a function from outside.
+            || (is_conditional && matches!(parts[..], [only] if only.kind == Kind::Macro) && !sought.name.contains(char::is_uppercase))
+            || ((is_conditional || first.file != sought.file)
+                && rules.globals.split_whitespace().any(|it| fits(it, sought.name))
+                && self.is_in_namespace(first, ""))
+        {
             found.hits.push(Hit::Outside);
-        } else if !parts.is_empty() && parts.iter().all(|it| it.branch.is_some() && it.kind.has_instances()) {
-            found.add(self.in_prelude(sought));
         }
         found
     }

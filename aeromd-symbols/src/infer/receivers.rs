@@ -20,6 +20,8 @@ impl<'a> Binder<'a> {
         let shape = self.shape(receiver);
         let mut own = match &shape {
             Type::Module(_, namespace) => self.in_module(namespace, sought),
+            // What a macro declares is not known either, and can be of any type.
+            Type::Foreign(_) if self.rules(sought.file).packages == Packages::Included && sought.space != Space::Type => Meaning::unknown(),
             Type::Foreign(_) => Hit::Value(self.intern(Type::Foreign(sought.name))).into(),
             _ => self.members_in(receiver, sought),
         };
@@ -126,7 +128,7 @@ impl<'a> Binder<'a> {
             here.retain(|&it| {
                 let member = &symbols[it.id];
                 let is_hidden = member.is(Flag::Explicit)
-                    || (member.kind == Kind::Function && (member.name == class.name || (found.is_found() && is_prelude)))
+                    || (member.kind == Kind::Function && (member.name == class.name || (found.is_found() && is_prelude && !sought.is_called)))
                     || (member.kind != Kind::Function && found.is_found())
                     || (member.is(Flag::Private) && decl.file != sought.file && !class.is(Flag::Partial));
                 !is_hidden && self.is_sought(it, sought) && self.can_be_used(it, sought)
@@ -178,9 +180,13 @@ impl<'a> Binder<'a> {
             return true;
         }
         let arguments = self.parts_of_call(file, call).2.arguments;
-        let fits = self.most_specific(&functions, file, arguments);
+        // An heir's method that fits wins over its base's, however well that one does.
+        let own = Vec::from_iter(functions.iter().copied().filter(|it| !self.world.is_prelude(it.decl.file)));
+        let fits_own = own.len() < functions.len() && self.most_specific(&own, file, arguments).contains(&true);
+        let considered = if fits_own { &own } else { &functions };
+        let fits = self.most_specific(considered, file, arguments);
         let mut kept = Vec::<&Member>::new();
-        for (&function, _) in functions.iter().zip(fits).filter(|it| it.1) {
+        for (&function, _) in considered.iter().zip(fits).filter(|it| it.1) {
             let owner = self.owner(function.decl);
             let is_overridden = kept.iter().any(|it| {
                 let is_nearer = self.owner(it.decl) != owner && it.receiver.is_some() && !self.is_extension(it.decl);
@@ -269,7 +275,7 @@ impl<'a> Binder<'a> {
                     return arguments.first().map_or(Ty::UNKNOWN, |it| it.1);
                 }
                 // A type from outside can be a pointer only to another from there.
-                Type::External(_) | Type::Foreign(_) => return pointer,
+                Type::External(_) => return pointer,
                 _ => {}
             }
             let arrow = self.members_in(pointer, Sought::plain(self.home, "operator->", Space::Value));

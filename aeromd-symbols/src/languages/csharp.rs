@@ -52,7 +52,8 @@ pub(super) static RULES: Rules = Rules {
             GetHashCode GetPinnableReference Main MoveNext MoveNextAsync PrintMembers ToString this",
         hooks: "",
         known_bases: &[
-            ("Attribute Delegate Enum EventArgs IEnumerable IEquatable", "__none"),
+            ("Attribute Delegate Enum EventArgs IEquatable", ""),
+            ("IEnumerable", "Add"),
             ("IDisposable IAsyncDisposable", "Dispose*"),
             ("IComparable IComparer", "Compare*"),
             ("ICloneable", "Clone"),

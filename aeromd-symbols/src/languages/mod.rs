@@ -27,7 +27,8 @@ pub(crate) struct Rules {
     pub(crate) family: Language,
     pub(crate) semantics: &'static dyn Semantics,
     prelude: Prelude,
-    /// Further names that need no import, between spaces.
+    /// Further names that need no import, between spaces. Where there are namespaces they are
+    /// patterns.
     pub(crate) globals: &'static str,
     /// The packages whose names are looked for in the prelude.
     libraries: &'static [&'static str],

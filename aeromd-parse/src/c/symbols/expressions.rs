@@ -71,6 +71,10 @@ impl Reader<'_, '_> {
                 self.written(node);
                 ExprId::UNKNOWN
             }
+            "macro_type_specifier" => {
+                self.words.read(self.out, node.span().bytes());
+                ExprId::UNKNOWN
+            }
             "attribute" => {
                 node.fields("name").for_each(|it| self.out.dismiss(it));
                 self.maybe(node.child("argument_list"))

@@ -68,7 +68,11 @@ impl Reader<'_, '_> {
                     let outer = std::mem::replace(&mut self.receiver, object);
                     let value = self.read(entry);
                     self.receiver = outer;
-                    if self.out.file.takes_context(value) {
+                    if !self.out.file.takes_context(value) {
+                        continue;
+                    } else if list.kind() == "initializer_expression" {
+                        self.out.invoke_member(object, "Add", &[value]);
+                    } else {
                         let wanted = *element.get_or_insert_with(|| self.element_of(object));
                         self.out.expect(value, Expr::Union([wanted].into()));
                     }

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use crate::UseKind;
+use crate::csharp::is_predefined_type;
 use crate::symbols::{Expr, ExprId, Kind, Node};
 use crate::walk::Walk;
 
@@ -40,6 +41,9 @@ impl Reader<'_, '_> {
                 let element = self.written(node.field("type")?);
                 self.maybe(node.field("rank"));
                 self.array_of(element)
+            }
+            "nullable_type" if let Some(name) = node.field("type").map(Node::text).filter(|it| is_primitive(it)) => {
+                self.predefined(&format!("{name}_or_null"))
             }
             "nullable_type" | "pointer_type" | "ref_type" | "scoped_type" => {
                 self.type_as(node.field("type")?, kind)
@@ -104,4 +108,8 @@ impl Reader<'_, '_> {
         let class = self.out.add(Expr::Declared(id));
         self.out.add(Expr::InstanceOf(class))
     }
+}
+
+fn is_primitive(name: &str) -> bool {
+    is_predefined_type(name) && !matches!(name, "object" | "string" | "var" | "void")
 }

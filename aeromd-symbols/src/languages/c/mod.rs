@@ -24,7 +24,15 @@ pub(super) static RULES: Rules = Rules {
     list: "__Pointer",
     element: "operator[]",
     call: Some("operator()"),
-    globals: "",
+    // A workspace declares these for the systems that lack them.
+    globals: "accept4 asprintf basename bcopy bzero calloc clock_gettime close closedir dirname dlsym \
+        dlclose dlerror dlopen epoll_* explicit_bzero fopen free fstat fsync ftruncate getaddrinfo getdelim \
+        getenv getline getopt getopt_long getpid gettimeofday gmtime_r inet_* isatty localtime_r lseek lstat \
+        malloc memchr memcmp memcpy memmem memmove memrchr memset mkdir mkdtemp mkstemp mmap munmap nanosleep \
+        open opendir pipe2 poll pread printf pthread_* pwrite qsort qsort_r read readdir readlink realloc \
+        reallocarray realpath scandir sem_* setenv sleep snprintf sprintf stat strcasecmp strcasestr strchr \
+        strcmp strcpy strdup strerror strerror_r strlcat strlcpy strlen strncasecmp strncmp strncpy strndup \
+        strnlen strptime strsep strtok_r strtoll strtoull timegm unlink unsetenv usleep vasprintf vsnprintf write",
     submodule: None,
     names_packages: false,
     lenient: &[],
@@ -52,7 +60,7 @@ pub(super) static RULES: Rules = Rules {
         entries: "DllMain LLVMFuzzerTestOneInput WinMain main wmain",
         special_members: "",
         hooks: "what",
-        known_bases: &[("enable_shared_from_this false_type true_type", "__none")],
+        known_bases: &[("enable_shared_from_this false_type true_type", "")],
         test_prefixes: "",
         inert_attributes: "deprecated maybe_unused nodiscard noreturn",
         implied_ending: None,
