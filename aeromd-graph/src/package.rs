@@ -145,7 +145,7 @@ impl Snapshot {
         all.filter_map(|(resolver, folder)| resolver.package(&mut probe, folder)).collect()
     }
 
-        /// What a file imports with no line of its own, since its project says so.
+    /// What a file imports with no line of its own, since its project says so.
     pub fn implied_imports(&self, file: &WorkspacePath) -> Vec<ImpliedImport> {
         let mut probe = self.probe();
         RESOLVERS.iter().flat_map(|it| it.implied_imports(&mut probe, file)).collect()

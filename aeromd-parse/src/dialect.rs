@@ -2,7 +2,9 @@ use aeromd_core::Language;
 
 use crate::data::Format;
 use crate::syntax::Syntax;
-use crate::{c, canvas, component, csharp, go, java, javascript, markdown, notebook, python, rst, rust, site};
+use crate::{
+    c, canvas, component, csharp, go, java, javascript, markdown, notebook, python, rst, rust, site,
+};
 
 /// A [`Language`], split further where the same characters mean different things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -263,7 +263,8 @@ impl<'a> Tokens<'a> {
 fn starts_a_line(text: &str, at: usize) -> bool {
     let before = text[..at].trim_end_matches([' ', '\t', '\x0c']);
     before.is_empty()
-        || (before.ends_with(['\n', '\r']) && !before.trim_end_matches(['\n', '\r']).ends_with('\\'))
+        || (before.ends_with(['\n', '\r'])
+            && !before.trim_end_matches(['\n', '\r']).ends_with('\\'))
 }
 
 /// The end of the directive at `at`. If it `continues`, a backslash or a comment carries it on.

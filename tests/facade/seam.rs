@@ -2,7 +2,8 @@
 
 use aeromd::Workspace;
 
-const LANGUAGES: &[&str] = &["cpp", "csharp", "go", "java", "javascript", "python", "rust", "typescript"];
+const LANGUAGES: &[&str] =
+    &["cpp", "csharp", "go", "java", "javascript", "python", "rust", "typescript"];
 
 /// The formats that hold code, and so say in which language.
 const HOSTS: &[&str] = &["component", "markdown", "notebook"];
@@ -31,7 +32,7 @@ fn names_a_language(line: &str) -> bool {
         .unwrap()
         .replace("JavaScript", "Javascript")
         .replace("TypeScript", "Typescript")
-.replace("CSharp", "Csharp");
+        .replace("CSharp", "Csharp");
     let spaced = String::from_iter(
         code.chars().map(|it| if it.is_uppercase() { format!(" {it}") } else { it.into() }),
     );
@@ -61,8 +62,9 @@ fn no_shared_file_names_a_language() {
     let (mut shared, mut faults) = (snapshot.files(), Vec::new());
     shared.retain(|path| {
         let steps: Vec<_> = path.as_str().split(['/', '.']).collect();
-        let is_a_languages =
-            steps.iter().any(|step| LANGUAGES.contains(step) || *step == "c" || HOSTS.contains(step));
+        let is_a_languages = steps
+            .iter()
+            .any(|step| LANGUAGES.contains(step) || *step == "c" || HOSTS.contains(step));
         steps.contains(&"src")
             && steps.ends_with(&["rs"])
             && !is_a_languages

@@ -52,8 +52,7 @@ impl<G: GitHandle> Repository<G> {
     /// # Errors
     /// If a revision is unknown, or Git fails.
     pub fn changes(&self, base: &str, head: Option<&str>) -> Result<Vec<ChangedPath>, GitError> {
-        let (base, head) =
-            (self.tree(base)?, head.map(|it| self.tree(it)).transpose()?);
+        let (base, head) = (self.tree(base)?, head.map(|it| self.tree(it)).transpose()?);
         let diff = |reads_touched_files, renames| {
             let setting = format!("diff.autoRefreshIndex={reads_touched_files}");
             let mut command = vec!["-c", &setting, "diff", "--name-status", renames];

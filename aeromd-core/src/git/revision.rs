@@ -88,7 +88,9 @@ impl<G: GitHandle> RevisionFiles<G> {
     }
 
     fn top(&self) -> Entry {
-        Entry { kind: EntryKind::Folder, object: Some(self.tree.as_str().into()), pinned: None }
+        // The id can be a commit's.
+        let object = Some(format!("{}^{{tree}}", self.tree).into());
+        Entry { kind: EntryKind::Folder, object, pinned: None }
     }
 
     /// What is at a path, or the link that it passes through.

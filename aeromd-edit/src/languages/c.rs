@@ -16,7 +16,13 @@ impl Refactoring for C {
         Language::C
     }
 
-    fn run_time_fault(&self, _: Mover<'_>, _: &WorkspacePath, _: &Reference, _: &Destination) -> Option<&'static str> {
+    fn run_time_fault(
+        &self,
+        _: Mover<'_>,
+        _: &WorkspacePath,
+        _: &Reference,
+        _: &Destination,
+    ) -> Option<&'static str> {
         None
     }
 
@@ -31,20 +37,31 @@ impl Refactoring for C {
 
     /// The end of a header's path can lead to it wherever it goes, while the compiler searches only
     /// the folders that it did. So each include is spelled anew from where it started.
-    fn repair_declarations(&self, mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), EditError> {
+    fn repair_declarations(
+        &self,
+        mover: Mover<'_>,
+        repairs: &mut Repairs,
+    ) -> Result<(), EditError> {
         for file in mover.before.files() {
             mover.task.check()?;
             let Ok(facts) = mover.before.facts(&file) else { continue };
-            let is_include = |it: &&Reference| matches!(it.notation(), Notation::QuotedHeader | Notation::BracketedHeader);
+            let is_include = |it: &&Reference| {
+                matches!(it.notation(), Notation::QuotedHeader | Notation::BracketedHeader)
+            };
             for include in facts.references().iter().filter(is_include) {
                 let destinations = mover.before.resolve(&file, include);
-                let mut spellings = Vec::from_iter(destinations.iter().map(|it| respelled(mover, &file, include, it)));
+                let mut spellings = Vec::from_iter(
+                    destinations.iter().map(|it| respelled(mover, &file, include, it)),
+                );
                 spellings.dedup();
                 match &spellings[..] {
                     [] | [None] => {}
                     [Some(new)] => repairs.edits.add(&file, include.span().bytes(), new),
                     _ => {
-                        let message = format!("`{}` can be one of several headers; check it", include.target());
+                        let message = format!(
+                            "`{}` can be one of several headers; check it",
+                            include.target()
+                        );
                         repairs.leave(&file, include.range(), message);
                     }
                 }
@@ -55,9 +72,17 @@ impl Refactoring for C {
 }
 
 /// The new path of an include with its quotes or brackets, if it needs one.
-fn respelled(mover: Mover<'_>, file: &WorkspacePath, include: &Reference, destination: &Destination) -> Option<String> {
-    let Resolution::Resolved { path: header, rule, .. } = &destination.resolution else { return None };
-    let (written, folder, new) = (include.target(), mover.moved(file).parent()?, mover.moved(header));
+fn respelled(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    include: &Reference,
+    destination: &Destination,
+) -> Option<String> {
+    let Resolution::Resolved { path: header, rule, .. } = &destination.resolution else {
+        return None;
+    };
+    let (written, folder, new) =
+        (include.target(), mover.moved(file).parent()?, mover.moved(header));
     let searched = match rule {
         Rule::Relative => None,
         _ => header.ancestors().nth(written.split('/').count()).map(|it| mover.moved(&it)),

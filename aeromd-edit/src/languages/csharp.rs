@@ -16,7 +16,13 @@ impl Refactoring for CSharp {
         Language::CSharp
     }
 
-    fn run_time_fault(&self, _: Mover<'_>, _: &WorkspacePath, _: &Reference, _: &Destination) -> Option<&'static str> {
+    fn run_time_fault(
+        &self,
+        _: Mover<'_>,
+        _: &WorkspacePath,
+        _: &Reference,
+        _: &Destination,
+    ) -> Option<&'static str> {
         None
     }
 
@@ -36,9 +42,13 @@ impl Refactoring for CSharp {
             return Ok(());
         }
         let (before, after) = (projects(mover.before), projects(mover.after));
-        let project_of = |all: &[WorkspacePath], file: &WorkspacePath| file.ancestors().find(|it| all.contains(it));
+        let project_of = |all: &[WorkspacePath], file: &WorkspacePath| {
+            file.ancestors().find(|it| all.contains(it))
+        };
         for file in files {
-            if project_of(&before, &file).map(|it| mover.moved(&it)) != project_of(&after, &mover.moved(&file)) {
+            if project_of(&before, &file).map(|it| mover.moved(&it))
+                != project_of(&after, &mover.moved(&file))
+            {
                 repairs.leave(&file, None, "it leaves its project; check that both still build");
             }
         }
@@ -46,21 +56,36 @@ impl Refactoring for CSharp {
     }
 
     /// A type has a file of its name, and each further part one such as `Cart.Totals.cs`.
-    fn following_moves(&self, snapshot: &Snapshot, declared: &Declared, (old, new): (&str, &str)) -> Vec<Move> {
+    fn following_moves(
+        &self,
+        snapshot: &Snapshot,
+        declared: &Declared,
+        (old, new): (&str, &str),
+    ) -> Vec<Move> {
         let rest = declared.path.name().strip_prefix(old).filter(|it| it.starts_with('.'));
         // What `Cart.xaml.cs` or `Cart.Designer.cs` belongs to would have to move too.
         let is_paired = |rest: &str| {
             let stem = rest.trim_end_matches(".cs").trim_end_matches(".Designer");
             let others = [stem.into(), format!("{stem}.resx"), format!("{stem}.razor")];
-            others.iter().filter_map(|it| declared.path.join(&format!("../{old}{it}"))).any(|it| snapshot.is_file(&it))
+            others
+                .iter()
+                .filter_map(|it| declared.path.join(&format!("../{old}{it}")))
+                .any(|it| snapshot.is_file(&it))
         };
         let rest = rest.filter(|it| declared.reach == Reach::Top && !is_paired(it));
-        let to = rest.and_then(|it| declared.path.join(&format!("../{new}{it}"))).filter(|it| !snapshot.exists(it));
+        let to = rest
+            .and_then(|it| declared.path.join(&format!("../{new}{it}")))
+            .filter(|it| !snapshot.exists(it));
         Vec::from_iter(to.map(|to| (declared.path.clone(), to)))
     }
 }
 
 /// The folders that have a project file.
 fn projects(snapshot: &Snapshot) -> Vec<WorkspacePath> {
-    snapshot.files().iter().filter(|it| it.name().ends_with(".csproj")).filter_map(|it| it.parent()).collect()
+    snapshot
+        .files()
+        .iter()
+        .filter(|it| it.name().ends_with(".csproj"))
+        .filter_map(|it| it.parent())
+        .collect()
 }

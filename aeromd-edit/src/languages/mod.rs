@@ -23,8 +23,15 @@ use crate::rewriter::Rewriter;
 use crate::text::Text;
 
 /// In the order in which they repair a move.
-pub(crate) static ALL: &[&dyn Refactoring] =
-    &[&rust::Rust, &java::Java, &go::Go, &python::Python, &javascript::JavaScript, &csharp::CSharp, &c::C];
+pub(crate) static ALL: &[&dyn Refactoring] = &[
+    &rust::Rust,
+    &java::Java,
+    &go::Go,
+    &python::Python,
+    &javascript::JavaScript,
+    &csharp::CSharp,
+    &c::C,
+];
 
 /// The refactoring of a file's language, if it is code.
 pub(crate) fn of(file: &WorkspacePath) -> Option<&'static dyn Refactoring> {

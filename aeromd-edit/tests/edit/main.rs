@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "a failed step of a test should fail it")]
 
 mod apply;
+mod c_family;
 mod dead;
 mod declarations;
 mod doubts;

@@ -22,7 +22,7 @@ pub(crate) fn leaves(names: (&str, &str), sketch: &str, expected: &[&str]) {
 
 /// In the sketch, `§` is the name that changes.
 #[track_caller]
-fn renames((old, new): (&str, &str), sketch: &str) {
+pub(crate) fn renames((old, new): (&str, &str), sketch: &str) {
     leaves((old, new), &sketch.replace('§', &format!("«{old}→{new}»")), &[]);
 }
 

@@ -87,7 +87,11 @@ pub(crate) trait Resolver: Sync {
     }
 
     /// What a file in its language imports with no line of its own.
-    fn implied_imports(&self, _: &mut Probe<'_>, _file: &WorkspacePath) -> Vec<crate::ImpliedImport> {
+    fn implied_imports(
+        &self,
+        _: &mut Probe<'_>,
+        _file: &WorkspacePath,
+    ) -> Vec<crate::ImpliedImport> {
         Vec::new()
     }
 

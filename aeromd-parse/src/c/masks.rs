@@ -58,16 +58,14 @@ impl<'a> Masks<'a> {
 
 /// Whether a header has something that C lacks.
 fn is_cpp(tokens: &Tokens<'_>) -> bool {
-        (0..tokens.len()).any(|place| {
-            match [0, 1, 2].map(|it| tokens.at(place + it)) {
-                [Symbol(b':'), Symbol(b':'), Word(_)] | [Word("template"), Symbol(b'<'), _] => true,
-                [Word("namespace" | "class"), Word(_) | Symbol(b'{'), _] => true,
-                [Word("public" | "private"), Symbol(b':'), _] => true,
-                [Word("virtual" | "constexpr" | "using"), Word(_), _] => true,
-                [Word("operator"), Symbol(b'=' | b'<' | b'+'), _] => true,
-                _ => false,
-            }
-        })
+    (0..tokens.len()).any(|place| match [0, 1, 2].map(|it| tokens.at(place + it)) {
+        [Symbol(b':'), Symbol(b':'), Word(_)] | [Word("template"), Symbol(b'<'), _] => true,
+        [Word("namespace" | "class"), Word(_) | Symbol(b'{'), _] => true,
+        [Word("public" | "private"), Symbol(b':'), _] => true,
+        [Word("virtual" | "constexpr" | "using"), Word(_), _] => true,
+        [Word("operator"), Symbol(b'=' | b'<' | b'+'), _] => true,
+        _ => false,
+    })
 }
 
 /// As `API` and `__init` are.
@@ -89,7 +87,7 @@ struct Head<'f> {
     start: usize,
     /// The place after the latest macro that was hidden.
     after_hidden: usize,
-        is_namespace: bool,
+    is_namespace: bool,
     is_enum: bool,
     /// The name of the class, which is empty until it has been met.
     class: Option<&'f str>,
@@ -134,18 +132,28 @@ impl<'f> Finder<'f, '_> {
                     next = tokens.find(next..within.end, |it| matches!(it, Symbol(b'(' | b';')));
                 }
                 (_, Word("namespace")) => head.is_namespace = true,
-(_, Word("enum")) => head.is_enum = true,
+                (_, Word("enum")) => head.is_enum = true,
                 (before, Word("class" | "struct" | "union")) if before != Word("enum") => {
                     head.class = Some("");
                 }
-                (_, Word(word)) if place == head.start && is_macro_name(word) && Some(word) != class && self.wraps_a_function(next) => {
+                (_, Word(word))
+                    if place == head.start
+                        && is_macro_name(word)
+                        && Some(word) != class
+                        && self.wraps_a_function(next) =>
+                {
                     self.masks.macros.push(tokens.span(place));
-                    self.masks.strays.extend([next, tokens.inside(next).end].map(|it| tokens.span(it)));
+                    self.masks
+                        .strays
+                        .extend([next, tokens.inside(next).end].map(|it| tokens.span(it)));
                     next += 1;
                     head.start = next;
                 }
                 (_, Word(word))
-                    if (is_macro_name(word) || (word == "X" && place == head.start && tokens.at(next) == Symbol(b'(')))
+                    if (is_macro_name(word)
+                        || (word == "X"
+                            && place == head.start
+                            && tokens.at(next) == Symbol(b'(')))
                         && Some(word) != class
                         && let Some(hidden) = self.hidden_at(place, &head, class) =>
                 {
@@ -178,7 +186,8 @@ impl<'f> Finder<'f, '_> {
         while place < within.end {
             let next = self.tokens.at(place + 1);
             if matches!((self.tokens.at(place), next), (Word(_), Symbol(b'(') | Word(_))) {
-                let end = if next == Symbol(b'(') { self.tokens.after(place + 1) } else { place + 1 };
+                let end =
+                    if next == Symbol(b'(') { self.tokens.after(place + 1) } else { place + 1 };
                 self.hide(place..end + usize::from(self.tokens.at(end) == Symbol(b',')));
                 place = end + usize::from(self.tokens.at(end) == Symbol(b','));
             } else {
@@ -186,8 +195,6 @@ impl<'f> Finder<'f, '_> {
             }
         }
     }
-
-    
 
     fn hide(&mut self, places: Range<usize>) {
         let (first, last) = (self.tokens.span(places.start), self.tokens.span(places.end - 1));
@@ -197,7 +204,9 @@ impl<'f> Finder<'f, '_> {
     fn after_angles(&self, within: Range<usize>) -> usize {
         let depth = std::cell::Cell::new(0);
         let closes = |token| {
-            depth.set(depth.get() + i32::from(token == Symbol(b'<')) - i32::from(token == Symbol(b'>')));
+            depth.set(
+                depth.get() + i32::from(token == Symbol(b'<')) - i32::from(token == Symbol(b'>')),
+            );
             depth.get() <= 0 || token == Symbol(b';')
         };
         self.tokens.find(within, closes) + 1
@@ -231,7 +240,12 @@ impl<'f> Finder<'f, '_> {
     }
 
     /// The places to hide of what may be a macro.
-    fn hidden_at(&self, place: usize, head: &Head<'_>, class: Option<&str>) -> Option<Range<usize>> {
+    fn hidden_at(
+        &self,
+        place: usize,
+        head: &Head<'_>,
+        class: Option<&str>,
+    ) -> Option<Range<usize>> {
         let tokens = self.tokens;
         let has_arguments = tokens.at(place + 1) == Symbol(b'(');
         let end = if has_arguments { tokens.after(place + 1) } else { place + 1 };
@@ -265,7 +279,9 @@ impl<'f> Finder<'f, '_> {
             }
             Word(word) if is_specifier(word) => self.is_typed_name(end),
             // A calling convention stands between the type and the name.
-            Word(_) | Symbol(b'*' | b'&') => is_name(next) && (!follows_a_macro || self.is_typed_name(end)),
+            Word(_) | Symbol(b'*' | b'&') => {
+                is_name(next) && (!follows_a_macro || self.is_typed_name(end))
+            }
             _ => false,
         };
         is_hidden.then_some(place..end)
@@ -292,16 +308,20 @@ impl<'f> Finder<'f, '_> {
     fn parameters(&mut self, within: Range<usize>) {
         let tokens = self.tokens;
         let is_pointer = tokens.at(within.end + 1) == Symbol(b'(');
-        for place in within.clone().filter(|&it| matches!(tokens.at(it), Word(word) if is_macro_name(word))) {
-            let is_hidden = match [tokens.before(place, 2), tokens.before(place, 1), tokens.at(place + 1)] {
-                [_, Symbol(b'('), Symbol(b'*')] => is_pointer && place == within.start,
-                [_, Symbol(b'(' | b','), _] => self.is_typed_name(place + 1),
-                [first, Word(name), Symbol(b')' | b',')] => {
-                    !is_keyword(name)
-                        && (first == Symbol(b'*') || matches!(first, Word(word) if !is_specifier(word)))
-                }
-                _ => false,
-            };
+        for place in
+            within.clone().filter(|&it| matches!(tokens.at(it), Word(word) if is_macro_name(word)))
+        {
+            let is_hidden =
+                match [tokens.before(place, 2), tokens.before(place, 1), tokens.at(place + 1)] {
+                    [_, Symbol(b'('), Symbol(b'*')] => is_pointer && place == within.start,
+                    [_, Symbol(b'(' | b','), _] => self.is_typed_name(place + 1),
+                    [first, Word(name), Symbol(b')' | b',')] => {
+                        !is_keyword(name)
+                            && (first == Symbol(b'*')
+                                || matches!(first, Word(word) if !is_specifier(word)))
+                    }
+                    _ => false,
+                };
             if is_hidden {
                 self.hide(place..place + 1);
             }
@@ -323,7 +343,8 @@ impl<'f> Finder<'f, '_> {
                     open.push(is_call);
                     let heads_a_block = is_call && self.heads_a_statement(place);
                     let end = tokens.span(tokens.inside(place).end).end;
-                    let is_free = self.text.as_bytes().get(end).is_some_and(u8::is_ascii_whitespace);
+                    let is_free =
+                        self.text.as_bytes().get(end).is_some_and(u8::is_ascii_whitespace);
                     self.masks.semicolons.extend((heads_a_block && is_free).then_some(end));
                     false
                 }
@@ -333,6 +354,9 @@ impl<'f> Finder<'f, '_> {
                 }
                 Word("struct" | "union" | "enum" | "const") => {
                     is_argument && matches!(previous, Symbol(b'(' | b',')) && !self.masks.is_cpp
+                }
+                Word(word) if is_argument && is_type_keyword(word) => {
+                    matches!(next, Word(next) if is_type_keyword(next))
                 }
                 Symbol(b'*') if next == Symbol(b'[') => true,
                 Symbol(b'*') => is_argument && matches!(next, Symbol(b')' | b',')),

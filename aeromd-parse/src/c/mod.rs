@@ -22,7 +22,9 @@ fn scan(text: &str, found: &mut Collector) {
     };
     let Some(last) = hashes.into_iter().find(includes) else { return };
     let branches = Branches::read(&text[..line_end(bytes, last)], &LEXICON);
-    for directive in branches.directives.iter().filter(|it| matches!(it.keyword, "include" | "import")) {
+    for directive in
+        branches.directives.iter().filter(|it| matches!(it.keyword, "include" | "import"))
+    {
         let (open, line) = (directive.name.start, &text[directive.name.start..directive.span.end]);
         let (notation, closer) = match line.as_bytes().first() {
             Some(b'"') => (Notation::QuotedHeader, '"'),

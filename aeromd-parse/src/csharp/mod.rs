@@ -68,13 +68,24 @@ impl<'a> Scanner<'a, '_> {
                     self.depth = self.depth.saturating_sub(1);
                     self.closed.extend(self.open.pop_if(|it| it.depth > self.depth));
                 }
-                Quoted(inside) if [1, 2].iter().any(|&it| tokens.before(place, it) == Word("$")) => {
+                Quoted(inside)
+                    if [1, 2].iter().any(|&it| tokens.before(place, it) == Word("$")) =>
+                {
                     self.holes(inside, tokens.span(place).start + 1);
                 }
                 Word("namespace") if is_at_the_top => next = self.namespace(next),
                 Word("using") if is_at_the_top => next = self.using(place),
                 Word("class" | "struct" | "interface" | "enum" | "record") if is_at_the_top => {
                     self.declare(next);
+                    // Only the name of a partial type leads elsewhere, to its other parts.
+                    let is_partial =
+                        [1, 2].iter().any(|&it| tokens.before(place, it) == Word("partial"));
+                    if let Some(name) = self.word(next) {
+                        if is_partial {
+                            self.add(name.into(), tokens.span(next));
+                        }
+                        next += 1;
+                    }
                 }
                 Word("delegate") if is_at_the_top => {
                     let end = tokens.find(next..next + LONGEST, |it| it == Symbol(b';'));
@@ -141,7 +152,8 @@ impl<'a> Scanner<'a, '_> {
     /// Declares the members of `extension(Cart cart) { ... }`.
     fn extension_block(&mut self, start: usize) {
         let tokens = self.tokens;
-        let body = tokens.find(start..start + LONGEST, |it| matches!(it, Symbol(b'{' | b';') | End));
+        let body =
+            tokens.find(start..start + LONGEST, |it| matches!(it, Symbol(b'{' | b';') | End));
         let inside = tokens.inside(body);
         let members = std::iter::successors(Some(inside.start), |&it| Some(tokens.after(it)));
         for place in members.take_while(|it| inside.contains(it)) {
@@ -194,8 +206,10 @@ impl<'a> Scanner<'a, '_> {
             Word("global") => Notation::CSharpGlobalUsing,
             _ => Notation::CSharpUsing,
         };
-        let (span, marker) =
-            (self.span(start..end), marker.map(|it| ImportedName::new(it, tokens.span(first).into())));
+        let (span, marker) = (
+            self.span(start..end),
+            marker.map(|it| ImportedName::new(it, tokens.span(first).into())),
+        );
         let using = Reference::new(ReferenceKind::Import, notation, target, span.clone(), span);
         self.found.references.push(using.importing(Vec::from_iter(marker)));
         end
@@ -213,7 +227,8 @@ impl<'a> Scanner<'a, '_> {
             return start + 1;
         }
         let (mut end, mut name) = self.dotted(start);
-        let can_be_made = matches!(tokens.before(start, 1), Word("new") | Symbol(b'[' | b',' | b':'));
+        let can_be_made =
+            matches!(tokens.before(start, 1), Word("new") | Symbol(b'[' | b',' | b':'));
         let is_other = match tokens.at(end) {
             Symbol(b'(') => !can_be_made,
             Symbol(b'=') => true,

@@ -104,7 +104,9 @@ impl<'a> Branches<'a> {
                         counts_as: (!is_guard).then_some(start as u32),
                     });
                 }
-                "else" | "elif" | "elifdef" | "elifndef" if let Some(conditional) = open.last_mut() => {
+                "else" | "elif" | "elifdef" | "elifndef"
+                    if let Some(conditional) = open.last_mut() =>
+                {
                     conditional.branches.push((end..end, 0));
                     conditional.are_whole &= is_at_a_boundary;
                     conditional.counts_as = Some(start as u32);

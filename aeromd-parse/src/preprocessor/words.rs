@@ -61,7 +61,8 @@ impl Words {
             if (self.is_keyword)(word) || word == "$" {
                 continue;
             }
-            let receiver = |width| if latest.0 == place - width { latest.1 } else { ExprId::UNKNOWN };
+            let receiver =
+                |width| if latest.0 == place - width { latest.1 } else { ExprId::UNKNOWN };
             let named = match before {
                 _ if before == [Symbol(b'#'); 2] || after == [Symbol(b'#'); 2] => ExprId::NOTHING,
                 [_, Symbol(b'.')] => {

@@ -263,7 +263,9 @@ impl FileSymbols {
 
     /// Whether a scope is the top of the text or a namespace.
     pub fn is_namespace(&self, scope: ScopeId) -> bool {
-        self[scope].owner.map_or(self[scope].parent.is_none(), |it| self[it].kind == Kind::Namespace)
+        self[scope]
+            .owner
+            .map_or(self[scope].parent.is_none(), |it| self[it].kind == Kind::Namespace)
     }
 
     /// A value of the type that is wanted of a call.

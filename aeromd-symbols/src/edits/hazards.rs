@@ -346,14 +346,17 @@ impl Search<'_> {
             if self.reach(own) == Reach::Top && self.rules.packages.has_namespaces() {
                 let namespace = symbols.namespace(declaration.scope);
                 let is_beside = |other: &Decl| {
-                    let (home, other_one) = (self.world.symbols(other.file, self.task), self.declaration(*other));
+                    let (home, other_one) =
+                        (self.world.symbols(other.file, self.task), self.declaration(*other));
                     let is_shared = !declaration.is(Flag::Private) && !other_one.is(Flag::Private);
                     self.world.rules(other.file).family == self.rules.family
                         && is_shared
                         && home.is_namespace(other_one.scope)
                         && home.namespace(other_one.scope) == namespace
                 };
-                found.extend(self.world.declared(new_name, self.task).iter().copied().filter(is_beside));
+                found.extend(
+                    self.world.declared(new_name, self.task).iter().copied().filter(is_beside),
+                );
             } else if self.reach(own) == Reach::Top && self.rules.packages != Packages::None {
                 let folder = self.world.file(own.file).path.parent();
                 let is_beside = |other: &Decl| {
@@ -378,7 +381,9 @@ impl Search<'_> {
     /// Some languages keep fields and methods apart.
     fn could_clash(&self, own: Decl, other: Kind) -> bool {
         let own = self.declaration(own);
-        let keeps_apart = self.rules.has_spaces && !self.rules.merges_declarations && !self.rules.packages.has_namespaces();
+        let keeps_apart = self.rules.has_spaces
+            && !self.rules.merges_declarations
+            && !self.rules.packages.has_namespaces();
         other != Kind::Extension
             && (!keeps_apart || (own.kind == Kind::Field) == (other == Kind::Field))
     }

@@ -165,7 +165,12 @@ impl World {
                     access: (home.clone(), self.access(decl, found.kind, task)),
                 }
             };
-            all.iter().map(target).collect()
+            // Which part of a partial type a use finds first depends on the names of their files.
+            let whole = |&decl: &Decl| match self.symbols(decl.file, task)[decl.id].members {
+                Some(_) => self.with_other_files(decl, task),
+                None => vec![decl],
+            };
+            Vec::from_iter(all.iter().flat_map(whole)).iter().map(target).collect()
         };
         let place = |it: &Decl| {
             (self.file(it.file).path.clone(), self.symbols(it.file, task)[it.id].name_range)

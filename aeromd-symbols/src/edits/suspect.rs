@@ -182,7 +182,9 @@ impl<'a> Suspect<'a> {
             // Where the parser had to recover, a name can be taken for anything.
             (Passage::Inert, _) => {
                 let world = self.search.world;
-                is_in_scope && world.find(text.path).is_some_and(|it| world.gap(it).is_some())
+                is_in_scope
+                    && !self.language.is_inert(text, bytes)
+                    && world.find(text.path).is_some_and(|it| world.gap(it).is_some())
             }
         }
     }
@@ -245,7 +247,11 @@ impl<'a> Suspect<'a> {
                 self.is_linked() && (self.is_distinctive() || is_foreign)
             }
             (Some(FileKind::Page | FileKind::Code), _) => false,
-            _ if self.search.rules.packages == Packages::Included && self.is_imported(text.path) => true,
+            _ if self.search.rules.packages == Packages::Included
+                && self.is_imported(text.path) =>
+            {
+                true
+            }
             _ if text.is_markup() => self.could_be_in_template(text, bytes),
             (None, Some(format)) if format.is_of_the_web() => false,
             (None, Some(format)) if !format.has_only_paths() => {
@@ -263,7 +269,8 @@ impl<'a> Suspect<'a> {
 
     /// Whether it is at the top of a file, and no `static` keeps it there.
     pub(crate) fn is_linked(&self) -> bool {
-        self.has_reach(Reach::Top) && self.search.members.iter().any(|&it| !self.search.declaration(it).is(Flag::Private))
+        self.has_reach(Reach::Top)
+            && self.search.members.iter().any(|&it| !self.search.declaration(it).is(Flag::Private))
     }
 
     fn could_be_in_template(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> bool {

@@ -95,7 +95,8 @@ impl Binder<'_> {
             symbols.declared(declaration.scope, declaration.name).iter().map(|&id| decl.beside(id));
         let mut namesakes: Vec<_> = beside.collect();
         if rules.packages.has_namespaces() {
-            namesakes = if declaration.is(Flag::Partial) { self.parts(decl).to_vec() } else { Vec::new() };
+            namesakes =
+                if declaration.is(Flag::Partial) { self.parts(decl).to_vec() } else { Vec::new() };
         } else if rules.extensions != Extensions::Beside && !self.world.is_prelude(decl.file) {
             namesakes = self.declared_anywhere(decl.file, &symbols[declaration.name])?;
         }
@@ -108,7 +109,9 @@ impl Binder<'_> {
 
         let part = |other: Decl| match self.declaration(other).kind {
             Kind::Extension => self.extending(other, own),
-            kind if kind.has_instances() && (rules.merges_declarations || declaration.is(Flag::Partial)) => {
+            kind if kind.has_instances()
+                && (rules.merges_declarations || declaration.is(Flag::Partial)) =>
+            {
                 let own = self.shape(own);
                 let arguments =
                     self.type_parameters(other).iter().copied().zip(own.parts()).collect();

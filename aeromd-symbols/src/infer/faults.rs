@@ -28,7 +28,9 @@ impl<'a> Binder<'a> {
         let (name, space) = (&*symbols[found.name], found.space);
         let meaning = self.meaning(file, found.expression, space);
         let (holder, is_certain) = match symbols[found.expression] {
-            Expr::Name { .. } if rules.packages.has_namespaces() => (Holder::Namespace, !meaning.is_open),
+            Expr::Name { .. } if rules.packages.has_namespaces() => {
+                (Holder::Namespace, !meaning.is_open)
+            }
             Expr::Name { scope, at, .. } if rules.members_are_in_scope => {
                 let is_variable = space != Space::Type
                     && (name.starts_with(char::is_lowercase) || !name.contains(char::is_lowercase));
@@ -54,7 +56,9 @@ impl<'a> Binder<'a> {
             _ => return None,
         };
         // Java takes any unknown type for a library's, and Rust any unknown macro.
-        let is_assumed = rules.packages == Packages::Nested || rules.packages.has_namespaces() || space == Space::Macro;
+        let is_assumed = rules.packages == Packages::Nested
+            || rules.packages.has_namespaces()
+            || space == Space::Macro;
         let leads_outside = meaning.is_found() && holder == Holder::Namespace && !is_assumed;
         let is_certain = is_certain && self.cut_at != 0 && symbols.recovered_at.is_none();
         (!leads_outside).then_some(Vacancy { is_member: holder == Holder::Type, is_certain })

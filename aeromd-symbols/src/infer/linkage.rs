@@ -80,7 +80,9 @@ impl<'a> Binder<'a> {
         } else if self.rules(file).packages == Packages::Namespaces {
             return !self.module(file, &format!("{dotted}.")).files().is_empty();
         }
-        let is_within = |name: &String| name.strip_prefix(dotted).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+        let is_within = |name: &String| {
+            name.strip_prefix(dotted).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        };
         self.included(file).iter().any(|&it| self.file(it).namespaces.iter().any(is_within))
     }
 
@@ -88,7 +90,9 @@ impl<'a> Binder<'a> {
         let (symbols, scope) = (self.file(decl.file), self.declaration(decl).scope);
         match symbols[scope].owner.map(|it| decl.beside(it)) {
             _ if symbols.is_namespace(scope) => Holder::Namespace(symbols.namespace(scope)),
-            Some(owner) if symbols[owner.id].kind == Kind::Extension => self.holder_extended_by(owner),
+            Some(owner) if symbols[owner.id].kind == Kind::Extension => {
+                self.holder_extended_by(owner)
+            }
             Some(class) => Holder::Class(class),
             None => Holder::Local,
         }
@@ -111,7 +115,11 @@ impl<'a> Binder<'a> {
     /// them all, and a project's own type wins over one that it refers to.
     pub(super) fn defining(&mut self, mut all: Vec<Decl>, sought: Sought<'a>) -> Vec<Decl> {
         if self.rules(sought.file).packages == Packages::Namespaces {
-            let own = if all.len() > 1 { self.declared_by(sought.file, '=', sought.name) } else { Vec::new() };
+            let own = if all.len() > 1 {
+                self.declared_by(sought.file, '=', sought.name)
+            } else {
+                Vec::new()
+            };
             if all.iter().any(|it| own.contains(it)) {
                 all.retain(|it| own.contains(it));
             }
@@ -126,7 +134,9 @@ impl<'a> Binder<'a> {
         let first = all[0];
         all.retain(|&it| !self.declaration(it).is(Flag::Prototype));
         if all.is_empty() {
-            all.extend(self.parts(first).iter().filter(|&&it| !self.declaration(it).is(Flag::Prototype)));
+            all.extend(
+                self.parts(first).iter().filter(|&&it| !self.declaration(it).is(Flag::Prototype)),
+            );
             // Of several that a header announces, the file that is being bound means the one it sees.
             if all.iter().any(|it| self.sees(self.home, it.file)) {
                 all.retain(|it| self.sees(self.home, it.file));
@@ -143,7 +153,12 @@ impl<'a> Binder<'a> {
         let find = |binder: &mut Self| {
             let mut found = binder.other_parts(decl);
             found.push(decl);
-            found.sort_by_cached_key(|&it| (binder.owner(it).map(|it| binder.declaration(it).kind) == Some(Kind::Extension), it));
+            found.sort_by_cached_key(|&it| {
+                (
+                    binder.owner(it).map(|it| binder.declaration(it).kind) == Some(Kind::Extension),
+                    it,
+                )
+            });
             found.dedup();
             found.into()
         };
@@ -153,7 +168,8 @@ impl<'a> Binder<'a> {
     fn other_parts(&mut self, decl: Decl) -> Vec<Decl> {
         let (own, name) = (self.declaration(decl), self.name_of(decl));
         let is_included = self.rules(decl.file).packages == Packages::Included;
-        if own.ordinal.is_none() || own.kind == Kind::Extension || self.world.is_prelude(decl.file) {
+        if own.ordinal.is_none() || own.kind == Kind::Extension || self.world.is_prelude(decl.file)
+        {
             return Vec::new();
         }
         let holder = self.holder_of_declaration(decl);
@@ -163,16 +179,27 @@ impl<'a> Binder<'a> {
             Holder::Namespace(_) if own.is(Flag::Partial) => self.declared_by(decl.file, '=', name),
             Holder::Namespace(_) => self.named_in(decl.file, own.scope, name),
             Holder::Class(class) => {
-                let scopes = Vec::from_iter(self.parts(*class).iter().map(|&it| (it.file, self.declaration(it).members)));
-                scopes.into_iter().flat_map(|(file, scope)| self.named_in(file, scope.unwrap_or_default(), name)).collect()
+                let scopes = Vec::from_iter(
+                    self.parts(*class).iter().map(|&it| (it.file, self.declaration(it).members)),
+                );
+                scopes
+                    .into_iter()
+                    .flat_map(|(file, scope)| self.named_in(file, scope.unwrap_or_default(), name))
+                    .collect()
             }
         };
         all.retain(|&it| {
             let other = self.declaration(it);
-            let has_its_arity = is_included || !is_type(own.kind) || other.type_parameters.len() == own.type_parameters.len();
+            let has_its_arity = is_included
+                || !is_type(own.kind)
+                || other.type_parameters.len() == own.type_parameters.len();
             are_alike(own, other) && has_its_arity && self.have_one_holder(&holder, it)
         });
-        if is_included && matches!(holder, Holder::Namespace(_)) { self.linked(decl, all) } else { all }
+        if is_included && matches!(holder, Holder::Namespace(_)) {
+            self.linked(decl, all)
+        } else {
+            all
+        }
     }
 
     fn named_in(&mut self, file: FileId, scope: ScopeId, name: &str) -> Vec<Decl> {
@@ -184,7 +211,9 @@ impl<'a> Binder<'a> {
     fn have_one_holder(&mut self, holder: &Holder, other: Decl) -> bool {
         match (holder, self.holder_of_declaration(other)) {
             (&Holder::Class(own), Holder::Class(class)) => {
-                own == class || (self.name_of(own) == self.name_of(class) && self.parts(own).contains(&class))
+                own == class
+                    || (self.name_of(own) == self.name_of(class)
+                        && self.parts(own).contains(&class))
             }
             (_, other) => *holder == other,
         }
@@ -196,17 +225,22 @@ impl<'a> Binder<'a> {
     /// or a function that is defined with no prototype in sight, only the linker joins them, and so
     /// all that it can see are taken for one.
     fn linked(&mut self, decl: Decl, all: Vec<Decl>) -> Vec<Decl> {
-        let is_prototype = |binder: &mut Self, it: &Decl| binder.declaration(*it).is(Flag::Prototype);
+        let is_prototype =
+            |binder: &mut Self, it: &Decl| binder.declaration(*it).is(Flag::Prototype);
         let is_private = |binder: &mut Self, it: &Decl| binder.declaration(*it).is(Flag::Private);
         let has_prototypes = all.iter().any(|it| is_prototype(self, it) && !is_private(self, it));
         if all.len() > MOST_LINKED {
-            return Vec::from_iter(all.into_iter().filter(|it| has_prototypes || it.file == decl.file));
+            return Vec::from_iter(
+                all.into_iter().filter(|it| has_prototypes || it.file == decl.file),
+            );
         }
         let (mut groups, mut rest) = (Vec::<Vec<Decl>>::new(), all);
         while let Some(first) = rest.pop() {
             let (mut group, mut next) = (vec![first], 0);
             while let Some(&Decl { file, .. }) = group.get(next) {
-                group.extend(rest.extract_if(.., |it| self.sees(file, it.file) || self.sees(it.file, file)));
+                group.extend(
+                    rest.extract_if(.., |it| self.sees(file, it.file) || self.sees(it.file, file)),
+                );
                 next += 1;
             }
             groups.push(group);
@@ -218,7 +252,11 @@ impl<'a> Binder<'a> {
             let prototypes = group.iter().filter(|it| is_prototype(self, it)).count();
             prototypes == group.len() || (prototypes == 0 && needs_a_prototype)
         };
-        if has_prototypes && groups.contains(&own) && groups.iter().any(is_loose) { groups.concat() } else { own }
+        if has_prototypes && groups.contains(&own) && groups.iter().any(is_loose) {
+            groups.concat()
+        } else {
+            own
+        }
     }
 
     /// Whether declarations are all there in one build, as one symbol, and are not alternatives.
@@ -228,15 +266,25 @@ impl<'a> Binder<'a> {
             let own = self.declaration(decl);
             let mut is_twin = |&other: &Decl| {
                 let twin = self.declaration(other);
-                let is_chosen = (own.branch.is_some() || twin.branch.is_some()) && (decl.file, own.branch) != (other.file, twin.branch);
+                let is_chosen = (own.branch.is_some() || twin.branch.is_some())
+                    && (decl.file, own.branch) != (other.file, twin.branch);
                 let can_be_beside = own.is(Flag::Prototype)
-                    || (own.kind == Kind::Function && (decl.file == other.file || own.parameters.len() != twin.parameters.len() || matches!(holder, Holder::Class(_))));
+                    || (own.kind == Kind::Function
+                        && (decl.file == other.file
+                            || own.parameters.len() != twin.parameters.len()
+                            || matches!(holder, Holder::Class(_))));
                 match own.is(Flag::Prototype) == twin.is(Flag::Prototype) {
                     true => is_chosen || !can_be_beside,
-                    false => is_chosen && decl.file == other.file && own.branch.and(twin.branch).is_some(),
+                    false => {
+                        is_chosen
+                            && decl.file == other.file
+                            && own.branch.and(twin.branch).is_some()
+                    }
                 }
             };
-            !all[..place].iter().any(&mut is_twin) && are_alike(first, own) && self.have_one_holder(&holder, decl)
+            !all[..place].iter().any(&mut is_twin)
+                && are_alike(first, own)
+                && self.have_one_holder(&holder, decl)
         })
     }
 }

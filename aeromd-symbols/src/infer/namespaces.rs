@@ -38,7 +38,12 @@ pub(super) struct Level {
 
 impl<'a> Binder<'a> {
     /// What an expression means, if it looks a name up.
-    pub(crate) fn among_namespaces(&mut self, file: FileId, expression: ExprId, space: Space) -> Option<Meaning> {
+    pub(crate) fn among_namespaces(
+        &mut self,
+        file: FileId,
+        expression: ExprId,
+        space: Space,
+    ) -> Option<Meaning> {
         let symbols = self.file(file);
         let (name, usage) = (&*symbols[symbols[expression].name()?], symbols.usage(expression));
         let sought = Sought {
@@ -83,15 +88,25 @@ impl<'a> Binder<'a> {
             let found = match symbols[scope].owner {
                 _ if symbols.is_namespace(scope) => {
                     let find = |binder: &mut Self| binder.in_namespaces(scope, sought);
-                    let found = self.remember(|it| &mut it.outer_names, (scope, sought), Meaning::default, find);
+                    let found = self.remember(
+                        |it| &mut it.outer_names,
+                        (scope, sought),
+                        Meaning::default,
+                        find,
+                    );
                     let found = found.unwrap_or_else(Meaning::unknown);
                     match &found.hits[..] {
                         // What is not declared can be a type where a value seems to stand, or the reverse.
                         [Hit::Value(_)] if self.could_be_a_value(&found, sought) => {
-                            let value = self.simple_name((start, at), Sought { space: Space::Any, ..sought });
+                            let value = self
+                                .simple_name((start, at), Sought { space: Space::Any, ..sought });
                             return if value.members().next().is_some() { value } else { found };
                         }
-                        [Hit::Value(ty)] if matches!(self.shape(*ty), Type::Foreign(_)) && is_open && sought.space != Space::Type => {
+                        [Hit::Value(ty)]
+                            if matches!(self.shape(*ty), Type::Foreign(_))
+                                && is_open
+                                && sought.space != Space::Type =>
+                        {
                             return Meaning::unknown();
                         }
                         _ => return found,
@@ -101,12 +116,16 @@ impl<'a> Binder<'a> {
                 None => {
                     is_open |= symbols[scope].is_open;
                     let mut ids = symbols.declared(scope, key).iter().rev().copied();
-                    let latest = ids.find(|&id| symbols[id].visible_from <= at && self.is_sought(Decl { file, id }, sought));
+                    let latest = ids.find(|&id| {
+                        symbols[id].visible_from <= at && self.is_sought(Decl { file, id }, sought)
+                    });
                     let found = self.declared(file, latest.as_slice(), Space::Any);
                     found.or_else(|| self.through_directives(file, scope, sought))
                 }
             };
-            if found.members().next().is_some() || found.hits.iter().any(|it| matches!(it, Hit::Value(_))) {
+            if found.members().next().is_some()
+                || found.hits.iter().any(|it| matches!(it, Hit::Value(_)))
+            {
                 return found;
             }
             is_open |= found.is_open;
@@ -143,7 +162,9 @@ impl<'a> Binder<'a> {
             fallback.add(found);
             holder = match &holder {
                 Holder::Class(class) => self.holder_of_declaration(*class),
-                Holder::Namespace(name) if let Some((outer, _)) = name.rsplit_once('.') => Holder::Namespace(outer.into()),
+                Holder::Namespace(name) if let Some((outer, _)) = name.rsplit_once('.') => {
+                    Holder::Namespace(outer.into())
+                }
                 _ => break,
             };
         }
@@ -157,7 +178,9 @@ impl<'a> Binder<'a> {
             let namespace = symbols.namespace(scope);
             let outer = symbols[scope].parent.map_or(0, |it| symbols.namespace(it).len());
             let between = namespace.rmatch_indices('.').filter(|it| it.0 > outer);
-            let between = Vec::from_iter(between.map(|it| Level { namespace: namespace[..it.0].into(), scope: None }));
+            let between = Vec::from_iter(
+                between.map(|it| Level { namespace: namespace[..it.0].into(), scope: None }),
+            );
             levels.push(Level { namespace, scope: Some(scope) });
             levels.extend(between);
         }
@@ -170,8 +193,10 @@ impl<'a> Binder<'a> {
         for Level { namespace, scope } in &levels {
             let mut found = self.in_namespace(namespace, sought);
             if let Some(scope) = *scope {
-                let ids = symbols.name(sought.name).map_or(&[][..], |it| symbols.declared(scope, it));
-                let is_alias = |id: &DeclId| matches!(symbols[*id].kind, Kind::Alias | Kind::TypeAlias);
+                let ids =
+                    symbols.name(sought.name).map_or(&[][..], |it| symbols.declared(scope, it));
+                let is_alias =
+                    |id: &DeclId| matches!(symbols[*id].kind, Kind::Alias | Kind::TypeAlias);
                 let aliases = Vec::from_iter(ids.iter().copied().filter(is_alias));
                 found = found
                     .or_else(|| self.declared(file, &aliases, Space::Any))
@@ -193,7 +218,9 @@ impl<'a> Binder<'a> {
         if is_conditional && parts.iter().all(|it| it.kind.has_instances()) {
             let namespace = self.file(first.file).namespace(parts[0].scope);
             let standard = self.in_prelude(sought);
-            found.add(standard.or_else(|| if rules.is_library(&namespace) { Hit::Outside.into() } else { Meaning::default() }));
+            found.add(standard.or_else(|| {
+                if rules.is_library(&namespace) { Hit::Outside.into() } else { Meaning::default() }
+            }));
         } else if parts.iter().all(|it| it.is(Flag::Optional))
             // The builds without a macro that is named like a function have a function from outside.
             || (is_conditional && matches!(parts[..], [only] if only.kind == Kind::Macro) && !sought.name.contains(char::is_uppercase))
@@ -215,7 +242,9 @@ impl<'a> Binder<'a> {
             return found;
         }
         let inner = joined(namespace, sought.name);
-        match self.rules(sought.file).is_library(&inner) && namespace.is_empty() || self.has_namespace(sought.file, &inner) {
+        match self.rules(sought.file).is_library(&inner) && namespace.is_empty()
+            || self.has_namespace(sought.file, &inner)
+        {
             true => Hit::Value(self.intern(Type::Module(sought.file, inner.into()))).into(),
             false => found,
         }
@@ -231,14 +260,20 @@ impl<'a> Binder<'a> {
         }
         self.in_prelude(sought).or_else(|| {
             let inner = Type::Module(sought.file, joined(namespace, sought.name).into());
-            Hit::Value(self.intern(if sought.is_qualifier { inner } else { Type::Foreign(sought.name) })).into()
+            Hit::Value(self.intern(if sought.is_qualifier {
+                inner
+            } else {
+                Type::Foreign(sought.name)
+            }))
+            .into()
         })
     }
 
     fn in_prelude(&mut self, sought: Sought<'a>) -> Meaning {
         let file = self.world.prelude(sought.file);
         let symbols = self.file(file);
-        let ids = symbols.name(sought.name).map_or(&[][..], |it| symbols.declared(ScopeId::TOP, it));
+        let ids =
+            symbols.name(sought.name).map_or(&[][..], |it| symbols.declared(ScopeId::TOP, it));
         let mut all = Vec::from_iter(ids.iter().map(|&id| Decl { file, id }));
         all.retain(|&it| self.is_sought(it, sought));
         self.settle(all, sought)
@@ -250,7 +285,9 @@ impl<'a> Binder<'a> {
         let mut found = Vec::from_iter(globs.map(|&it| self.evaluate(file, it, Mode::Type)));
         for import in self.implied_imports(file, scope) {
             match import {
-                ImpliedImport::Namespace(name) => found.push(self.intern(Type::Module(file, (&**name).into()))),
+                ImpliedImport::Namespace(name) => {
+                    found.push(self.intern(Type::Module(file, (&**name).into())))
+                }
                 ImpliedImport::Members(name) => {
                     let class = self.by_full_name(name, Sought::plain(file, "", Space::Type));
                     found.push(self.denote(&class, &[]));
@@ -273,7 +310,8 @@ impl<'a> Binder<'a> {
         let Some((holder, name)) = dotted.rsplit_once('.') else {
             return self.in_module("", Sought { name: dotted, ..sought });
         };
-        let holder = Sought { is_qualifier: true, ..Sought::plain(sought.file, holder, Space::Type) };
+        let holder =
+            Sought { is_qualifier: true, ..Sought::plain(sought.file, holder, Space::Type) };
         let holder = self.nested(|it| it.by_full_name(holder.name, holder)).unwrap_or_default();
         let holder = self.denote(&holder, &[]);
         self.through_receiver(holder, Sought { name, ..sought }, None)
@@ -296,9 +334,14 @@ impl<'a> Binder<'a> {
             match self.shape(holder) {
                 Type::Module(_, namespace) => {
                     let all = in_sight.get_or_insert_with(|| self.in_sight(file, sought.name));
-                    declared.extend(all.iter().filter(|&&it| self.is_sought(it, sought) && self.is_in_namespace(it, &namespace)));
+                    declared.extend(all.iter().filter(|&&it| {
+                        self.is_sought(it, sought) && self.is_in_namespace(it, &namespace)
+                    }));
                     let inner = joined(&namespace, sought.name);
-                    if sought.is_qualifier && self.rules(file).packages == Packages::Included && self.has_namespace(file, &inner) {
+                    if sought.is_qualifier
+                        && self.rules(file).packages == Packages::Included
+                        && self.has_namespace(file, &inner)
+                    {
                         found.add(Hit::Value(self.intern(Type::Module(file, inner.into()))).into());
                     }
                 }
@@ -330,21 +373,31 @@ impl<'a> Binder<'a> {
                 Holder::Namespace(_) if !self.is_sought(decl, sought) => {}
                 Holder::Namespace(namespace) => {
                     let is_around = levels.iter().any(|it| it.namespace == namespace);
-                    near.extend((is_around && self.is_seen_by_an_includer(file, decl)).then_some(decl));
+                    near.extend(
+                        (is_around && self.is_seen_by_an_includer(file, decl)).then_some(decl),
+                    );
                     loose.extend((decl.file == file || self.is_linkable(decl)).then_some(decl));
                 }
                 Holder::Class(_) => has_members = true,
                 Holder::Local => {}
             }
         }
-        self.settle(near, sought).or_else(|| self.in_prelude(sought)).or_else(|| match self.settle(loose, sought) {
-            found if found.is_found() => Meaning { is_open: true, ..found },
-            _ if sought.is_qualifier && sought.space == Space::Type => {
-                Hit::Value(self.intern(Type::Module(file, name.into()))).into()
+        self.settle(near, sought).or_else(|| self.in_prelude(sought)).or_else(|| {
+            match self.settle(loose, sought) {
+                found if found.is_found() => Meaning { is_open: true, ..found },
+                _ if sought.is_qualifier && sought.space == Space::Type => {
+                    Hit::Value(self.intern(Type::Module(file, name.into()))).into()
+                }
+                // A macro can put its argument after a dot.
+                _ if has_members
+                    && !sought.is_called
+                    && sought.space != Space::Type
+                    && sought.space != Space::Macro =>
+                {
+                    Meaning::unknown()
+                }
+                _ => outside(self),
             }
-            // A macro can put its argument after a dot.
-            _ if has_members && !sought.is_called && sought.space != Space::Type && sought.space != Space::Macro => Meaning::unknown(),
-            _ => outside(self),
         })
     }
 
@@ -354,7 +407,11 @@ impl<'a> Binder<'a> {
         let counts = self.rules(sought.file).packages == Packages::Namespaces;
         let has_its_arity = !counts || declaration.type_parameters.len() == sought.type_arguments;
         match declaration.kind {
-            Kind::Macro => sought.is_called || sought.space == Space::Macro || declaration.parameters.is_empty(),
+            Kind::Macro => {
+                sought.is_called
+                    || sought.space == Space::Macro
+                    || declaration.parameters.is_empty()
+            }
             _ if sought.space == Space::Macro => false,
             Kind::Extension | Kind::Namespace | Kind::Shape => false,
             Kind::Alias => true,
@@ -378,7 +435,12 @@ impl<'a> Binder<'a> {
     }
 
     /// In `Color.Red`, beside a property `Color` of that type, the member tells which is meant.
-    fn or_its_type(&mut self, found: Meaning, place: (ScopeId, u32), (sought, member): (Sought<'a>, &'a str)) -> Meaning {
+    fn or_its_type(
+        &mut self,
+        found: Meaning,
+        place: (ScopeId, u32),
+        (sought, member): (Sought<'a>, &'a str),
+    ) -> Meaning {
         let [Hit::Declared(Member { decl, .. })] = found.hits[..] else { return found };
         let (symbols, variable) = (self.file(decl.file), self.declaration(decl));
         let written = variable.annotation.and_then(|it| symbols[it].name());
@@ -391,7 +453,11 @@ impl<'a> Binder<'a> {
         let members = Vec::from_iter(members.declarations().map(|it| self.declaration(it)));
         let unbound = members.iter().filter(|it| it.is(Flag::Unbound) || is_type(it.kind)).count();
         match unbound {
-            0 if named.members().any(|it| !self.world.is_prelude(it.decl.file)) || !members.is_empty() => found,
+            0 if named.members().any(|it| !self.world.is_prelude(it.decl.file))
+                || !members.is_empty() =>
+            {
+                found
+            }
             _ if unbound > 0 && unbound == members.len() => named,
             _ => Meaning { is_open: true, ..found },
         }

@@ -111,7 +111,10 @@ impl<'a> Binder<'a> {
     ) -> Vec<bool> {
         let given: Vec<_> =
             arguments.iter().map(|&it| self.evaluate(file, it, Mode::Value)).collect();
-        let fits: Vec<_> = overloads.iter().map(|it| self.fit_of_call(it, Passed { file, arguments }, &given)).collect();
+        let fits: Vec<_> = overloads
+            .iter()
+            .map(|it| self.fit_of_call(it, Passed { file, arguments }, &given))
+            .collect();
         let mut is_beaten = |(fit, wanted): &(Fit, Vec<Ty>)| {
             fits.iter()
                 .filter(|other| other.0 == Fit::Yes && (*fit != Fit::Yes || other.1 != *wanted))
@@ -156,7 +159,9 @@ impl<'a> Binder<'a> {
             .any(|&it| !matches!(self.shape(it), Type::Instance(..)));
         let is_in_doubt = is_foreign
             && methods.len() > 1
-            && methods.iter().all(|it| self.fit_of_call(it, Passed { file, arguments }, &given).0 != Fit::Yes);
+            && methods
+                .iter()
+                .all(|it| self.fit_of_call(it, Passed { file, arguments }, &given).0 != Fit::Yes);
         let mut kept = self.most_specific(&methods, file, arguments).into_iter();
         if kept.as_slice().contains(&true) {
             meaning.hits.retain(|_| kept.next() == Some(true));
@@ -167,18 +172,28 @@ impl<'a> Binder<'a> {
     }
 
     /// How well arguments fit a method, and the type that it wants of each.
-    fn fit_of_call(&mut self, function: &Member, passed: Passed<'a>, given: &[Ty]) -> (Fit, Vec<Ty>) {
+    fn fit_of_call(
+        &mut self,
+        function: &Member,
+        passed: Passed<'a>,
+        given: &[Ty],
+    ) -> (Fit, Vec<Ty>) {
         let (symbols, paired) = (self.file(passed.file), self.pair(function, passed));
         if passed.arguments.iter().any(|&it| symbols[it] == Expr::Spread) {
             return (Fit::Perhaps, Vec::new());
         }
-        let parameters = Vec::from_iter(self.parameters(function).0.into_iter().map(|it| (it, self.declaration(it))));
+        let parameters = Vec::from_iter(
+            self.parameters(function).0.into_iter().map(|it| (it, self.declaration(it))),
+        );
         let mut left_out = parameters.iter().filter(|it| !paired.contains(&Some(it.0)));
-        if paired.contains(&None) || left_out.any(|it| !it.1.is(Flag::Optional) && !it.1.is(Flag::Rest)) {
+        if paired.contains(&None)
+            || left_out.any(|it| !it.1.is(Flag::Optional) && !it.1.is(Flag::Rest))
+        {
             let is_implied = self.declaration(function.decl).is(Flag::Implied);
             return (if is_implied { Fit::Loosely } else { Fit::No }, Vec::new());
         }
-        let mut wanted = Vec::from_iter(paired.iter().flatten().map(|&it| self.wanted_by(it, function)));
+        let mut wanted =
+            Vec::from_iter(paired.iter().flatten().map(|&it| self.wanted_by(it, function)));
         let mut fit = Fit::Yes;
         if parameters.last().is_some_and(|it| it.1.is(Flag::Rest)) {
             let last = given.last().copied().filter(|_| given.len() == parameters.len());
@@ -210,14 +225,20 @@ impl<'a> Binder<'a> {
             Type::Instance(decl, _) if !self.world.is_prelude(decl.file) => Some(decl),
             _ => None,
         });
-        let is_number = |it| self.standard_name(it).is_some_and(|it| it.starts_with("__") && !matches!(it, "__Array" | "__bool"));
-        let (numbers, is_external) = ([given, wanted].map(is_number), |it| matches!(self.shape(it), Type::External(_)));
+        let is_number = |it| {
+            self.standard_name(it)
+                .is_some_and(|it| it.starts_with("__") && !matches!(it, "__Array" | "__bool"))
+        };
+        let (numbers, is_external) =
+            ([given, wanted].map(is_number), |it| matches!(self.shape(it), Type::External(_)));
         match own {
             _ if given == Ty::NOTHING => true,
             [None, None] => numbers == [true; 2] || is_external(given) || is_external(wanted),
             _ => {
                 (numbers[0] && own[1].is_some_and(|it| self.declaration(it).kind == Kind::Enum))
-                    || [given, wanted].into_iter().any(|it| self.member(it, CONVERSION, Space::Value).members().next().is_some())
+                    || [given, wanted].into_iter().any(|it| {
+                        self.member(it, CONVERSION, Space::Value).members().next().is_some()
+                    })
             }
         }
     }
@@ -284,10 +305,15 @@ impl<'a> Binder<'a> {
                     _ => Fit::Perhaps,
                 }
             }
-            (Type::Instance(..), Type::Instance(decl, _)) if let Some(base) = self.as_instance_of(given, decl) => {
+            (Type::Instance(..), Type::Instance(decl, _))
+                if let Some(base) = self.as_instance_of(given, decl) =>
+            {
                 if self.have_unlike_arguments(base, wanted) { Fit::No } else { Fit::Yes }
             }
-            (_, Type::Parameter(parameter)) if self.counts_type_arguments() && self.declaration(parameter).kind == Kind::TypeParameter => {
+            (_, Type::Parameter(parameter))
+                if self.counts_type_arguments()
+                    && self.declaration(parameter).kind == Kind::TypeParameter =>
+            {
                 let bound = self.widen(wanted, self.home).unwrap_or_default();
                 self.nested(|it| it.fit(given, bound)).unwrap_or(Fit::Perhaps)
             }
@@ -317,7 +343,8 @@ impl<'a> Binder<'a> {
 
     fn takes_its_type(&mut self, ty: Decl) -> bool {
         let declaration = self.declaration(ty);
-        declaration.kind == Kind::Shape || (declaration.kind == Kind::Struct && declaration.is(Flag::Implied))
+        declaration.kind == Kind::Shape
+            || (declaration.kind == Kind::Struct && declaration.is(Flag::Implied))
     }
 
     /// Whether type arguments are kept when a program runs, and so tell overloads apart.
@@ -330,14 +357,18 @@ impl<'a> Binder<'a> {
         let (one, other) = (self.shape(one), self.shape(other));
         self.counts_type_arguments()
             && one.parts().zip(other.parts()).any(|(a, b)| {
-                self.nested(|it| it.fit(a, b) == Fit::No && it.fit(b, a) == Fit::No).unwrap_or_default()
+                self.nested(|it| it.fit(a, b) == Fit::No && it.fit(b, a) == Fit::No)
+                    .unwrap_or_default()
             })
     }
 
     /// A lambda needs an interface whose method has as many parameters.
     fn fit_of_function(&mut self, overloads: &[Decl], (wanted, interface): (Ty, Decl)) -> Fit {
         let call = self.rules(interface.file).call;
-        let lambda = overloads.first().map(|&it| self.declaration(it)).filter(|it| it.is(Flag::Implied) && !it.is(Flag::Rest));
+        let lambda = overloads
+            .first()
+            .map(|&it| self.declaration(it))
+            .filter(|it| it.is(Flag::Implied) && !it.is(Flag::Rest));
         let method = self
             .member(wanted, call.unwrap_or(CALL), Space::Value)
             .declarations()
@@ -345,16 +376,16 @@ impl<'a> Binder<'a> {
             .map(|it| self.declaration(it));
         let is_unlike =
             lambda.zip(method).is_some_and(|(a, b)| a.parameters.len() != b.parameters.len());
-        let can_be_called = match (self.rules(interface.file).packages, self.declaration(interface)) {
+        let can_be_called = match (self.rules(interface.file).packages, self.declaration(interface))
+        {
             (Packages::Included, _) => true,
-            (Packages::Namespaces, it) => it.is(Flag::Callable) || matches!(self.standard_name(wanted), Some("Delegate" | "Object")),
+            (Packages::Namespaces, it) => {
+                it.is(Flag::Callable)
+                    || matches!(self.standard_name(wanted), Some("Delegate" | "Object"))
+            }
             (_, it) => it.kind == Kind::Interface,
         };
-        if is_unlike || !can_be_called {
-            Fit::No
-        } else {
-            Fit::Perhaps
-        }
+        if is_unlike || !can_be_called { Fit::No } else { Fit::Perhaps }
     }
 
     /// The name of a type of the prelude.

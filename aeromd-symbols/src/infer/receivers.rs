@@ -16,12 +16,22 @@ use crate::world::{Decl, FileId};
 const MOST_ARROWS: usize = 4;
 
 impl<'a> Binder<'a> {
-    pub(super) fn through_receiver(&mut self, receiver: Ty, sought: Sought<'a>, call: Option<(ExprId, ScopeId)>) -> Meaning {
+    pub(super) fn through_receiver(
+        &mut self,
+        receiver: Ty,
+        sought: Sought<'a>,
+        call: Option<(ExprId, ScopeId)>,
+    ) -> Meaning {
         let shape = self.shape(receiver);
         let mut own = match &shape {
             Type::Module(_, namespace) => self.in_module(namespace, sought),
             // What a macro declares is not known either, and can be of any type.
-            Type::Foreign(_) if self.rules(sought.file).packages == Packages::Included && sought.space != Space::Type => Meaning::unknown(),
+            Type::Foreign(_)
+                if self.rules(sought.file).packages == Packages::Included
+                    && sought.space != Space::Type =>
+            {
+                Meaning::unknown()
+            }
             Type::Foreign(_) => Hit::Value(self.intern(Type::Foreign(sought.name))).into(),
             _ => self.members_in(receiver, sought),
         };
@@ -35,13 +45,23 @@ impl<'a> Binder<'a> {
         }
         // A struct that can be null has the members of `Nullable`.
         if own.is_absent() && matches!(sought.name, "Value" | "GetValueOrDefault" | "HasValue") {
-            return if sought.name == "Value" { Meaning::of_value(receiver) } else { Hit::Outside.into() };
+            return if sought.name == "Value" {
+                Meaning::of_value(receiver)
+            } else {
+                Hit::Outside.into()
+            };
         }
-        let mut methods = if matches!(shape, Type::Class(_)) { Vec::new() } else { self.in_sight(sought.file, sought.name) };
+        let mut methods = if matches!(shape, Type::Class(_)) {
+            Vec::new()
+        } else {
+            self.in_sight(sought.file, sought.name)
+        };
         methods.retain(|&it| self.is_extension(it) && self.is_sought(it, sought));
         let added = match call {
             _ if methods.is_empty() => Meaning::default(),
-            Some(call) if !matches!(shape, Type::Module(..)) => self.extension_methods(receiver, &methods, sought.file, call),
+            Some(call) if !matches!(shape, Type::Module(..)) => {
+                self.extension_methods(receiver, &methods, sought.file, call)
+            }
             _ => return Meaning { is_open: own.is_absent() || own.is_open, ..own },
         };
         if !added.is_found() {
@@ -53,7 +73,9 @@ impl<'a> Binder<'a> {
         // What the library has wins, and one that only some builds have is there to fill in for it.
         let fills_in = added.declarations().all(|it| self.declaration(it).branch.is_some());
         let is_sure = added.members().all(|it| self.receiver_fit(it) == Fit::Yes);
-        let has_a_rival = own.is_found() && !is_ours && (fills_in || !is_sure || (is_applicable && own.members().next().is_some()));
+        let has_a_rival = own.is_found()
+            && !is_ours
+            && (fills_in || !is_sure || (is_applicable && own.members().next().is_some()));
         let mut found = Meaning { is_open: own.is_open && !is_sure, ..added };
         found.hits.extend(own.hits.into_iter().filter(|_| has_a_rival));
         found
@@ -111,26 +133,36 @@ impl<'a> Binder<'a> {
         let (mut first, mut is_open) = (None, false);
         for (holder, given) in holders {
             let Type::Instance(decl, own) = self.shape(holder) else {
-                (leaves, is_open) = (leaves || holder != Ty::UNKNOWN, is_open || holder == Ty::UNKNOWN);
+                (leaves, is_open) =
+                    (leaves || holder != Ty::UNKNOWN, is_open || holder == Ty::UNKNOWN);
                 continue;
             };
             let (symbols, class) = (self.file(decl.file), self.declaration(decl));
-            let (is_prelude, first) = (self.world.is_prelude(decl.file), *first.get_or_insert(class));
+            let (is_prelude, first) =
+                (self.world.is_prelude(decl.file), *first.get_or_insert(class));
             // A class does not inherit the members of its interfaces.
             let is_passed_over = class.kind == Kind::Extension
-                || (class.kind == Kind::Interface && first.kind != Kind::Interface && !is_prelude && !self.is_bounded(receiver));
+                || (class.kind == Kind::Interface
+                    && first.kind != Kind::Interface
+                    && !is_prelude
+                    && !self.is_bounded(receiver));
             let Some(scope) = class.members.filter(|_| !is_passed_over) else {
                 is_open |= class.members.is_none();
                 continue;
             };
             let ids = symbols.name(sought.name).map_or(&[][..], |it| symbols.declared(scope, it));
-            let mut here = Vec::from_iter(ids.iter().take(MOST_DECLARATIONS * 2).map(|&id| decl.beside(id)));
+            let mut here =
+                Vec::from_iter(ids.iter().take(MOST_DECLARATIONS * 2).map(|&id| decl.beside(id)));
             here.retain(|&it| {
                 let member = &symbols[it.id];
                 let is_hidden = member.is(Flag::Explicit)
-                    || (member.kind == Kind::Function && (member.name == class.name || (found.is_found() && is_prelude && !sought.is_called)))
+                    || (member.kind == Kind::Function
+                        && (member.name == class.name
+                            || (found.is_found() && is_prelude && !sought.is_called)))
                     || (member.kind != Kind::Function && found.is_found())
-                    || (member.is(Flag::Private) && decl.file != sought.file && !class.is(Flag::Partial));
+                    || (member.is(Flag::Private)
+                        && decl.file != sought.file
+                        && !class.is(Flag::Partial));
                 !is_hidden && self.is_sought(it, sought) && self.can_be_used(it, sought)
             });
             if here.is_empty() {
@@ -139,15 +171,26 @@ impl<'a> Binder<'a> {
                 continue;
             }
             let arguments = self.compose(&own, &[&given[..], &[(decl, receiver)]].concat(), true);
-            let (aliases, here): (Vec<_>, Vec<_>) = here.into_iter().partition(|it| symbols[it.id].kind == Kind::Alias);
+            let (aliases, here): (Vec<_>, Vec<_>) =
+                here.into_iter().partition(|it| symbols[it.id].kind == Kind::Alias);
             for mut member in self.settle(here, sought).members().cloned() {
                 let is_unbound = self.declaration(member.decl).is(Flag::Unbound);
                 let has_a_class = is_unbound && !matches!(self.shape(receiver), Type::Class(_));
-                member.receiver = Some(if has_a_class && self.is_extension(member.decl) { self.class_of(receiver) } else { receiver });
+                member.receiver = Some(if has_a_class && self.is_extension(member.decl) {
+                    self.class_of(receiver)
+                } else {
+                    receiver
+                });
                 found.hits.push(Hit::Declared(Member { arguments: arguments.clone(), ..member }));
             }
-            found.add(self.declared(decl.file, &Vec::from_iter(aliases.iter().map(|it| it.id)), Space::Any));
-            if !inherits_overloads || found.declarations().any(|it| self.declaration(it).kind != Kind::Function) {
+            found.add(self.declared(
+                decl.file,
+                &Vec::from_iter(aliases.iter().map(|it| it.id)),
+                Space::Any,
+            ));
+            if !inherits_overloads
+                || found.declarations().any(|it| self.declaration(it).kind != Kind::Function)
+            {
                 break;
             }
         }
@@ -165,7 +208,10 @@ impl<'a> Binder<'a> {
     /// A call passes over a member that cannot be called, as `items.Count()` does the property.
     fn can_be_used(&mut self, member: Decl, sought: Sought<'a>) -> bool {
         let kind = self.declaration(member).kind;
-        if !sought.is_called || !kind.is_variable() || self.rules(member.file).packages != Packages::Namespaces {
+        if !sought.is_called
+            || !kind.is_variable()
+            || self.rules(member.file).packages != Packages::Namespaces
+        {
             return true;
         }
         let ty = self.variable(member);
@@ -173,23 +219,35 @@ impl<'a> Binder<'a> {
     }
 
     /// Keeps the functions that a call can mean, and says whether its arguments fit any.
-    pub(super) fn keep_applicable(&mut self, found: &mut Meaning, file: FileId, call: ExprId) -> bool {
+    pub(super) fn keep_applicable(
+        &mut self,
+        found: &mut Meaning,
+        file: FileId,
+        call: ExprId,
+    ) -> bool {
         let all = found.clone();
-        let functions = Vec::from_iter(all.members().filter(|it| self.declaration(it.decl).kind == Kind::Function));
+        let functions = Vec::from_iter(
+            all.members().filter(|it| self.declaration(it.decl).kind == Kind::Function),
+        );
         if functions.is_empty() {
             return true;
         }
         let arguments = self.parts_of_call(file, call).2.arguments;
         // An heir's method that fits wins over its base's, however well that one does.
-        let own = Vec::from_iter(functions.iter().copied().filter(|it| !self.world.is_prelude(it.decl.file)));
-        let fits_own = own.len() < functions.len() && self.most_specific(&own, file, arguments).contains(&true);
+        let own = Vec::from_iter(
+            functions.iter().copied().filter(|it| !self.world.is_prelude(it.decl.file)),
+        );
+        let fits_own = own.len() < functions.len()
+            && self.most_specific(&own, file, arguments).contains(&true);
         let considered = if fits_own { &own } else { &functions };
         let fits = self.most_specific(considered, file, arguments);
         let mut kept = Vec::<&Member>::new();
         for (&function, _) in considered.iter().zip(fits).filter(|it| it.1) {
             let owner = self.owner(function.decl);
             let is_overridden = kept.iter().any(|it| {
-                let is_nearer = self.owner(it.decl) != owner && it.receiver.is_some() && !self.is_extension(it.decl);
+                let is_nearer = self.owner(it.decl) != owner
+                    && it.receiver.is_some()
+                    && !self.is_extension(it.decl);
                 is_nearer && self.have_same_parameters(it, function)
             });
             kept.extend((!is_overridden).then_some(function));
@@ -217,7 +275,8 @@ impl<'a> Binder<'a> {
     }
 
     fn receiver_fit(&mut self, method: &Member) -> Fit {
-        let (given, wanted) = (method.receiver.unwrap_or_default(), self.wanted_receiver_of(method));
+        let (given, wanted) =
+            (method.receiver.unwrap_or_default(), self.wanted_receiver_of(method));
         match (self.shape(given), self.fit(given, wanted)) {
             (Type::Foreign(_), _) if self.is_own_type(wanted) => Fit::No,
             (_, Fit::Loosely) if self.is_own_type(wanted) => Fit::No,
@@ -227,7 +286,13 @@ impl<'a> Binder<'a> {
     }
 
     /// The nearest of some extension methods that are in scope and that a call fits.
-    fn extension_methods(&mut self, receiver: Ty, methods: &[Decl], file: FileId, (call, scope): (ExprId, ScopeId)) -> Meaning {
+    fn extension_methods(
+        &mut self,
+        receiver: Ty,
+        methods: &[Decl],
+        file: FileId,
+        (call, scope): (ExprId, ScopeId),
+    ) -> Meaning {
         let mut usable = Vec::new();
         for &decl in methods {
             let method = Member { receiver: Some(receiver), ..Member::plain(decl) };
@@ -237,15 +302,22 @@ impl<'a> Binder<'a> {
         }
         for level in self.levels(file, scope).into_iter().filter(|_| !usable.is_empty()) {
             let imported = level.scope.map(|it| self.imported(file, it)).unwrap_or_default();
-            for holders in [vec![self.intern(Type::Module(file, level.namespace.into()))], imported] {
+            for holders in [vec![self.intern(Type::Module(file, level.namespace.into()))], imported]
+            {
                 let mut is_in_scope = |(namespace, method): &&(String, Member)| {
                     holders.iter().any(|&holder| match self.shape(holder) {
                         Type::Module(_, imported) => *imported == **namespace,
-                        Type::Instance(class, _) => self.owner(method.decl).is_some_and(|it| self.parts(class).contains(&it)),
+                        Type::Instance(class, _) => self
+                            .owner(method.decl)
+                            .is_some_and(|it| self.parts(class).contains(&it)),
                         _ => false,
                     })
                 };
-                let hits = usable.iter().filter(&mut is_in_scope).map(|it| Hit::Declared(it.1.clone())).collect();
+                let hits = usable
+                    .iter()
+                    .filter(&mut is_in_scope)
+                    .map(|it| Hit::Declared(it.1.clone()))
+                    .collect();
                 let mut found = Meaning { hits, ..Meaning::default() };
                 if found.is_found() && self.keep_applicable(&mut found, file, call) {
                     return self.for_the_nearest_type(found);
@@ -257,10 +329,14 @@ impl<'a> Binder<'a> {
 
     /// Drops each extension method that is for a base of what another one is for.
     fn for_the_nearest_type(&mut self, mut found: Meaning) -> Meaning {
-        let all = Vec::from_iter(found.members().map(|it| (self.receiver_fit(it), self.wanted_receiver_of(it))));
+        let all = Vec::from_iter(
+            found.members().map(|it| (self.receiver_fit(it), self.wanted_receiver_of(it))),
+        );
         let mut is_beaten = |&(_, wanted): &(Fit, Ty)| {
             let mut sure = all.iter().filter(|it| it.0 == Fit::Yes);
-            sure.any(|&(_, other)| self.fit(other, wanted) == Fit::Yes && self.fit(wanted, other) != Fit::Yes)
+            sure.any(|&(_, other)| {
+                self.fit(other, wanted) == Fit::Yes && self.fit(wanted, other) != Fit::Yes
+            })
         };
         let mut beaten = Vec::from_iter(all.iter().map(&mut is_beaten)).into_iter();
         found.hits.retain(|_| beaten.next() != Some(true));
@@ -271,14 +347,17 @@ impl<'a> Binder<'a> {
     pub(super) fn pointee(&mut self, mut pointer: Ty) -> Ty {
         for _ in 0..MOST_ARROWS {
             match self.shape(pointer) {
-                Type::Instance(_, arguments) if self.standard_name(pointer) == Some("__Pointer") => {
+                Type::Instance(_, arguments)
+                    if self.standard_name(pointer) == Some("__Pointer") =>
+                {
                     return arguments.first().map_or(Ty::UNKNOWN, |it| it.1);
                 }
                 // A type from outside can be a pointer only to another from there.
                 Type::External(_) => return pointer,
                 _ => {}
             }
-            let arrow = self.members_in(pointer, Sought::plain(self.home, "operator->", Space::Value));
+            let arrow =
+                self.members_in(pointer, Sought::plain(self.home, "operator->", Space::Value));
             let arrow = self.type_of(&arrow);
             pointer = self.call_plainly(arrow, false);
         }

@@ -5,7 +5,9 @@ use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Space};
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility, is_among};
+use super::{
+    Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility, is_among,
+};
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::infer::{Binder, Meaning};
 use crate::source::Source;
@@ -89,7 +91,13 @@ const PATTERN_MEMBERS: &str = "Configure ConfigureServices Count Current Dispose
 struct CSharp;
 
 impl Semantics for CSharp {
-    fn look_up(&self, binder: &mut Binder<'_>, file: FileId, expression: ExprId, space: Space) -> Option<Meaning> {
+    fn look_up(
+        &self,
+        binder: &mut Binder<'_>,
+        file: FileId,
+        expression: ExprId,
+        space: Space,
+    ) -> Option<Meaning> {
         binder.among_namespaces(file, expression, space)
     }
 
@@ -112,7 +120,9 @@ impl Semantics for CSharp {
 
     fn visibility(&self, source: &Source<'_>, id: DeclId) -> Visibility {
         let declaration = &source.symbols[id];
-        match matches!(declaration.kind, Kind::Alias | Kind::Namespace) || declaration.is(Flag::Internal) {
+        match matches!(declaration.kind, Kind::Alias | Kind::Namespace)
+            || declaration.is(Flag::Internal)
+        {
             true => Visibility::Hidden,
             false => Visibility::Public,
         }
@@ -126,7 +136,8 @@ impl Semantics for CSharp {
     /// An override says so. An interface or a framework takes a public member by its name alone.
     fn can_override(&self, search: &Search<'_>, member: Decl, _: &str) -> bool {
         let declaration = search.declaration(member);
-        let is_constructor = search.owner(member).is_some_and(|it| search.name_of(it) == search.name);
+        let is_constructor =
+            search.owner(member).is_some_and(|it| search.name_of(it) == search.name);
         (!declaration.is(Flag::Internal) || declaration.is(Flag::Explicit))
             && matches!(declaration.kind, Kind::Function | Kind::Field)
             && !declaration.is(Flag::Unbound)
@@ -135,26 +146,43 @@ impl Semantics for CSharp {
 
     fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard> {
         let (declaration, preamble) = (search.declaration(decl), search.preamble(decl));
-        let is_member = search.owner(decl).is_some_and(|it| search.declaration(it).kind.has_instances());
+        let is_member =
+            search.owner(decl).is_some_and(|it| search.declaration(it).kind.has_instances());
         let is_offered = is_member && !declaration.is(Flag::Private);
         // A generator writes the other part, and `extern` finds its code by its name.
-        let is_generated = declaration.is(Flag::Partial) && search.world.parts(decl, search.task).len() == 1;
-        let is_polyfill = search.world.symbols(decl.file, search.task).namespace(declaration.scope).split('.').next() == Some("System");
-        if declaration.is(Flag::Explicit) && Binder::new(search.world, decl.file, search.task).patiently(|it| it.overridden(decl)).is_empty() {
+        let is_generated =
+            declaration.is(Flag::Partial) && search.world.parts(decl, search.task).len() == 1;
+        let is_polyfill = search
+            .world
+            .symbols(decl.file, search.task)
+            .namespace(declaration.scope)
+            .split('.')
+            .next()
+            == Some("System");
+        if declaration.is(Flag::Explicit)
+            && Binder::new(search.world, decl.file, search.task)
+                .patiently(|it| it.overridden(decl))
+                .is_empty()
+        {
             Some(Hazard::ImplementsOutside)
-        } else if (is_generated && (is_member || preamble.starts_with('['))) || preamble.contains("extern ") {
+        } else if (is_generated && (is_member || preamble.starts_with('[')))
+            || preamble.contains("extern ")
+        {
             Some(Hazard::Undefined)
         } else if search.name.ends_with("Controller") && declaration.kind == Kind::Class {
             Some(Hazard::Registered("ASP.NET".into()))
         } else {
-            let is_awaited = is_offered && is_among(PATTERN_MEMBERS, search.name) && !search.is_used();
-            (is_polyfill || is_awaited || search.name.starts_with("ShouldSerialize")).then_some(Hazard::HandedOutside)
+            let is_awaited =
+                is_offered && is_among(PATTERN_MEMBERS, search.name) && !search.is_used();
+            (is_polyfill || is_awaited || search.name.starts_with("ShouldSerialize"))
+                .then_some(Hazard::HandedOutside)
         }
     }
 
     fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
         let is_in_a_hole = found.before.ends_with('{') && found.before.contains("Display(");
-        found.is_qualified || (suspect.is_member() && (found.is_quoted || found.is_in_template || is_in_a_hole))
+        found.is_qualified
+            || (suspect.is_member() && (found.is_quoted || found.is_in_template || is_in_a_hole))
     }
 
     fn other_spellings(&self, _: &Suspect<'_>, _: &Text<'_>) -> Vec<Bytes<usize>> {

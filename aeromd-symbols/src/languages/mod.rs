@@ -20,8 +20,15 @@ use aeromd_parse::{Dialect, Notation};
 pub(crate) use semantics::{Semantics, Visibility};
 
 /// One row for each family of languages that import one another.
-pub(crate) static ALL: &[&Rules] =
-    &[&python::RULES, &javascript::RULES, &rust::RULES, &go::RULES, &java::RULES, &csharp::RULES, &c::RULES];
+pub(crate) static ALL: &[&Rules] = &[
+    &python::RULES,
+    &javascript::RULES,
+    &rust::RULES,
+    &go::RULES,
+    &java::RULES,
+    &csharp::RULES,
+    &c::RULES,
+];
 
 pub(crate) struct Rules {
     pub(crate) family: Language,

@@ -1,5 +1,7 @@
 //! From a name or a position to declarations.
 
+use std::collections::BTreeSet;
+
 use aeromd_core::{Found, Position, Range, Span, Task, WorkspacePath};
 use aeromd_parse::symbols::{Declaration, Flag, Kind, Space};
 
@@ -221,6 +223,13 @@ impl World {
             .copied()
             .filter(|&it| self.fits(it, &path, task) && (with_nested || !is_nested(it)))
             .collect();
+        // `Cart` is the class, and `Cart.Cart` its constructor.
+        let classes = BTreeSet::from_iter(found.iter().copied());
+        found.retain(|decl| {
+            let declaration = &self.symbols(decl.file, task)[decl.id];
+            declaration.kind != Kind::Function
+                || declaration.parent.is_none_or(|id| !classes.contains(&decl.beside(id)))
+        });
         if found.is_empty() && !declared.is_empty() && holder.len() < 8 {
             // A member can be named through a class that inherits it.
             for parts in self.named(holder, task, with_nested) {
@@ -250,7 +259,8 @@ impl World {
             part.split('.').next().is_some_and(|stem| stem.replace('-', "_") == name)
         };
         let namespace = symbols.namespace(symbols[decl.id].scope);
-        let mut places = namespace.rsplit('.').chain(self.file(decl.file).path.relative().rsplit('/'));
+        let mut places =
+            namespace.rsplit('.').chain(self.file(decl.file).path.relative().rsplit('/'));
         is_suffix
             && symbols[decl.id].kind != Kind::Extension
             && wanted.all(|name| places.any(|part| is_alike(part, name)))

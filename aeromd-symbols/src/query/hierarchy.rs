@@ -84,7 +84,9 @@ impl World {
                 (Binder::new(self, base[0].file, task), self.rules(base[0].file));
             let heirs = heirs.chain(rules.semantics.unstated_implementors(&mut binder, base[0]));
             waiting.extend(
-                heirs.filter(|&it| !parts.contains(&it) && found.insert(it)).map(|it| self.with_other_files(it, task)),
+                heirs
+                    .filter(|&it| !parts.contains(&it) && found.insert(it))
+                    .map(|it| self.with_other_files(it, task)),
             );
             all.extend(findings);
         }

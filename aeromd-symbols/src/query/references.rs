@@ -78,8 +78,12 @@ impl World {
     }
 
     /// A declaration with the rest of its symbol, where that can be in other files.
-    pub(super) fn with_other_files(&self, decl: Decl, task: &Task) -> Vec<Decl> {
-        if self.rules(decl.file).packages.has_namespaces() { self.parts(decl, task) } else { vec![decl] }
+    pub(crate) fn with_other_files(&self, decl: Decl, task: &Task) -> Vec<Decl> {
+        if self.rules(decl.file).packages.has_namespaces() {
+            self.parts(decl, task)
+        } else {
+            vec![decl]
+        }
     }
 
     /// The variable whose one value is what a use names, as in `const burn = fire`.

@@ -23,7 +23,8 @@ impl World {
         self.state(file).sight.included.get_or_init(|| {
             let (mut found, mut waiting) = (BTreeSet::from([file]), vec![file]);
             while let Some(next) = waiting.pop() {
-                let targets = || self.relatives(next, &self.snapshot.targets(&self.file(next).path));
+                let targets =
+                    || self.relatives(next, &self.snapshot.targets(&self.file(next).path));
                 let direct = self.state(next).sight.direct.get_or_init(targets);
                 waiting.extend(direct.iter().filter(|&&it| found.insert(it)));
             }
@@ -43,8 +44,16 @@ impl World {
     }
 
     /// Those of some paths that are code of a file's family.
-    fn relatives<'p>(&self, file: FileId, paths: impl IntoIterator<Item = &'p WorkspacePath>) -> Box<[FileId]> {
-        let is_related = |&other: &FileId| self.file(other).rules.is_some_and(|it| it.family == self.rules(file).family);
-        BTreeSet::from_iter(paths.into_iter().filter_map(|it| self.find(it)).filter(is_related)).into_iter().collect()
+    fn relatives<'p>(
+        &self,
+        file: FileId,
+        paths: impl IntoIterator<Item = &'p WorkspacePath>,
+    ) -> Box<[FileId]> {
+        let is_related = |&other: &FileId| {
+            self.file(other).rules.is_some_and(|it| it.family == self.rules(file).family)
+        };
+        BTreeSet::from_iter(paths.into_iter().filter_map(|it| self.find(it)).filter(is_related))
+            .into_iter()
+            .collect()
     }
 }

@@ -198,3 +198,26 @@ fn it_gives_a_shortest_way_from_an_entry() {
         (Life::Alive, vec!["main", "_near", "_end"])
     );
 }
+
+#[test]
+fn only_what_no_linker_can_reach_is_dead_in_c() {
+    let source = "#include \"kiln.h\"\nstatic int low(void) { return 0; }\nstatic int idle(void);\nstatic int idle(void) { return 1; }\nint peak(void) { return low(); }\n";
+    check(&[("include/kiln.h", "int peak(void);\n"), ("kiln.c", source)], "idle");
+}
+
+#[test]
+fn the_parts_of_a_csharp_class_live_together() {
+    let project = "<Project><PropertyGroup><OutputType>Exe</OutputType></PropertyGroup></Project>";
+    check(
+        &[
+            ("App.csproj", project),
+            ("Program.cs", "new Kiln.Oven().Fire();\n"),
+            ("A.cs", "namespace Kiln;\npartial class Oven {\n  void Idle() {}\n}\n"),
+            (
+                "B.cs",
+                "namespace Kiln;\npartial class Oven {\n  public void Fire() {}\n}\nclass Rack {}\n",
+            ),
+        ],
+        "Oven.Idle Rack",
+    );
+}

@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used, reason = "a test's helper fails by panicking")]
 
 mod bad_input;
+mod c;
+mod csharp;
 mod dead;
 mod go;
 mod java;

@@ -8,8 +8,21 @@ use crate::resolve::Probe;
 
 /// The files that can name a header which the build makes.
 const BUILD_FILES: &[&str] = &[
-    "CMakeLists.txt", "Makefile", "GNUmakefile", "makefile", "Makefile.am", "Makefile.in", "meson.build",
-    "configure.ac", "BUILD", "BUILD.bazel", "BUILD.gn", "SConstruct", "build.rs", "setup.py", "binding.gyp",
+    "CMakeLists.txt",
+    "Makefile",
+    "GNUmakefile",
+    "makefile",
+    "Makefile.am",
+    "Makefile.in",
+    "meson.build",
+    "configure.ac",
+    "BUILD",
+    "BUILD.bazel",
+    "BUILD.gn",
+    "SConstruct",
+    "build.rs",
+    "setup.py",
+    "binding.gyp",
 ];
 
 const DATABASES: &[&str] = &["compile_commands.json", "build/compile_commands.json"];
@@ -31,10 +44,14 @@ impl Build {
             let mut build = Self { folders: Vec::new(), ..Self::clone(&outer) };
             for name in BUILD_FILES {
                 // One that cannot be read is reported where it is read for its paths.
-                let Some(Ok(text)) = folder.join(name).and_then(|it| probe.text(&it)) else { continue };
+                let Some(Ok(text)) = folder.join(name).and_then(|it| probe.text(&it)) else {
+                    continue;
+                };
                 match *name {
                     "CMakeLists.txt" => build.read_cmake(folder, &text),
-                    _ => build.folders.extend(searched(text.split_whitespace()).filter_map(|it| folder.join(it))),
+                    _ => build
+                        .folders
+                        .extend(searched(text.split_whitespace()).filter_map(|it| folder.join(it))),
                 }
                 build.texts.push(text.into());
             }
@@ -75,18 +92,26 @@ impl Build {
                 "target_include_directories" => 1,
                 _ => continue,
             };
-            let found = Vec::from_iter(arguments.skip(skipped).filter_map(|it| self.cmake_folder(folder, it)));
+            let found = Vec::from_iter(
+                arguments.skip(skipped).filter_map(|it| self.cmake_folder(folder, it)),
+            );
             self.folders.extend(found);
         }
     }
 
     fn cmake_folder(&self, folder: &WorkspacePath, argument: &str) -> Option<WorkspacePath> {
-        let written = argument.strip_prefix("$<BUILD_INTERFACE:").map_or(argument, |it| it.trim_end_matches('>'));
+        let written = argument
+            .strip_prefix("$<BUILD_INTERFACE:")
+            .map_or(argument, |it| it.trim_end_matches('>'));
         let (base, path) = match written.strip_prefix("${").and_then(|it| it.split_once('}')) {
-            Some(("CMAKE_CURRENT_SOURCE_DIR" | "CMAKE_CURRENT_LIST_DIR", path)) => (folder.clone(), path),
+            Some(("CMAKE_CURRENT_SOURCE_DIR" | "CMAKE_CURRENT_LIST_DIR", path)) => {
+                (folder.clone(), path)
+            }
             Some(("CMAKE_SOURCE_DIR", path)) => (folder.root(), path),
             Some((name, path)) if name.ends_with("_SOURCE_DIR") => (self.project.clone()?, path),
-            None if written.contains(|c: char| c.is_lowercase() || c == '.') && !written.starts_with('/') => {
+            None if written.contains(|c: char| c.is_lowercase() || c == '.')
+                && !written.starts_with('/') =>
+            {
                 (folder.clone(), written)
             }
             _ => return None,
@@ -105,10 +130,15 @@ impl Build {
         }
         let mut seen = std::collections::BTreeSet::new();
         for command in serde_json::from_str::<Vec<Command>>(text).unwrap_or_default() {
-            let words = command.command.split_whitespace().chain(command.arguments.iter().map(|it| &**it));
+            let words =
+                command.command.split_whitespace().chain(command.arguments.iter().map(|it| &**it));
             for written in searched(words) {
                 let is_absolute = written.starts_with('/') || written.get(1..2) == Some(":");
-                let location = if is_absolute { written.into() } else { format!("{}/{written}", command.directory) };
+                let location = if is_absolute {
+                    written.into()
+                } else {
+                    format!("{}/{written}", command.directory)
+                };
                 if seen.insert(location.clone()) {
                     self.folders.extend(probe.at_location(&location));
                 }
@@ -120,9 +150,13 @@ impl Build {
 /// The folders that a compiler's options name.
 fn searched<'t>(mut words: impl Iterator<Item = &'t str>) -> impl Iterator<Item = &'t str> {
     std::iter::from_fn(move || {
-        let option = words.find_map(|word| ["-I", "-isystem", "-iquote"].iter().find_map(|it| word.strip_prefix(it)))?;
+        let option = words.find_map(|word| {
+            ["-I", "-isystem", "-iquote"].iter().find_map(|it| word.strip_prefix(it))
+        })?;
         let folder = if option.is_empty() { words.next()? } else { option };
-        let own = ["$(srcdir)", "$(top_srcdir)", "$(CURDIR)"].iter().find_map(|it| folder.strip_prefix(it));
+        let own = ["$(srcdir)", "$(top_srcdir)", "$(CURDIR)"]
+            .iter()
+            .find_map(|it| folder.strip_prefix(it));
         Some(own.map_or(folder, |it| it.trim_start_matches('/')).trim_matches('"'))
     })
     .filter(|it| !it.contains('$'))

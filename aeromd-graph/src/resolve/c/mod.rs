@@ -10,13 +10,16 @@ use super::{Origin, Outcome, Probe, Resolver, Respelling, Rule, Sought, is_expli
 use crate::index::Question;
 
 /// The folders of the system's headers, which a workspace's own can be named like.
-const SYSTEM_FOLDERS: &[&str] = &["arpa", "asm", "bits", "linux", "machine", "net", "netinet", "sys"];
+const SYSTEM_FOLDERS: &[&str] =
+    &["arpa", "asm", "bits", "linux", "machine", "net", "netinet", "sys"];
 
 /// What a header is made from, by the ending that replaces its own.
-const TEMPLATES: &[&str] = &["y", "yy", "l", "proto", "fbs", "idl", "ui", "xml", "td", "rl", "hin", "pyx"];
+const TEMPLATES: &[&str] =
+    &["y", "yy", "l", "proto", "fbs", "idl", "ui", "xml", "td", "rl", "hin", "pyx"];
 
 /// The parts of the names of headers that are usually made by a build.
-const MADE_NAMES: &[&str] = &["build", "conf", "export", "gen", "moc_", ".pb.", ".tab.", "ui_", "version"];
+const MADE_NAMES: &[&str] =
+    &["build", "conf", "export", "gen", "moc_", ".pb.", ".tab.", "ui_", "version"];
 
 /// C and C++.
 pub(super) struct C;
@@ -43,15 +46,28 @@ impl Resolver for C {
     /// From the folder that it started from, and else from its own file's.
     fn spell(&self, _: &mut Probe<'_>, request: &Respelling<'_>) -> Vec<String> {
         let base = request.old.ancestors().nth(request.raw.split('/').count());
-        let from_base = base.filter(|_| request.rule != Rule::Relative).and_then(|it| request.new.below(&it));
-        from_base.map(String::from).into_iter().chain(request.new.relative_to(&request.origin.folder)).collect()
+        let from_base =
+            base.filter(|_| request.rule != Rule::Relative).and_then(|it| request.new.below(&it));
+        from_base
+            .map(String::from)
+            .into_iter()
+            .chain(request.new.relative_to(&request.origin.folder))
+            .collect()
     }
 
-    fn suggest(&self, _: &mut Probe<'_>, origin: &Origin<'_>, _: &Reference, text: &str) -> Option<Sought> {
+    fn suggest(
+        &self,
+        _: &mut Probe<'_>,
+        origin: &Origin<'_>,
+        _: &Reference,
+        text: &str,
+    ) -> Option<Sought> {
         Some(Sought {
             path: origin.folder.join(text)?,
             rule: Rule::Relative,
-            could_be: |_, name| Language::of(name).is_some_and(|it| it.info().family == Language::C),
+            could_be: |_, name| {
+                Language::of(name).is_some_and(|it| it.info().family == Language::C)
+            },
         })
     }
 }
@@ -101,20 +117,25 @@ impl Include<'_> {
     /// system's is the workspace's only below a folder called `include`.
     fn by_ending(&self, probe: &mut Probe<'_>) -> Vec<(Outcome, WorkspacePath)> {
         let target = self.reference.target();
-        let is_distinct = self.is_quoted() || target.split_once('/').is_some_and(|it| !SYSTEM_FOLDERS.contains(&it.0));
+        let is_distinct = self.is_quoted()
+            || target.split_once('/').is_some_and(|it| !SYSTEM_FOLDERS.contains(&it.0));
         let fits = |path: &WorkspacePath| {
             let base = path.ancestors().nth(target.split('/').count());
-            base.is_some_and(|it| path.below(&it) == Some(target) && (is_distinct || it.name() == "include"))
+            base.is_some_and(|it| {
+                path.below(&it) == Some(target) && (is_distinct || it.name() == "include")
+            })
         };
         let all = probe.under(Question::Ending(target));
-        let all = all.filter(|(_, it)| it.is_file() && it.path() != self.origin.path && fits(it.path()));
+        let all =
+            all.filter(|(_, it)| it.is_file() && it.path() != self.origin.path && fits(it.path()));
         all.map(|(id, it)| (Outcome::resolved(id, Rule::UniqueName), it.path().clone())).collect()
     }
 
     fn absent(&self, probe: &mut Probe<'_>) -> Outcome {
         let target = self.reference.target();
         let Some(place) = self.is_quoted().then(|| self.own_place(probe)).flatten() else {
-            let leaves = is_explicitly_relative(target) && self.origin.folder.join(target).is_none();
+            let leaves =
+                is_explicitly_relative(target) && self.origin.folder.join(target).is_none();
             return if leaves { Outcome::Outside } else { Outcome::External };
         };
         let (name, folder) = (place.name(), place.split().0);
@@ -140,13 +161,20 @@ impl Include<'_> {
         let target = self.reference.target();
         let Some((folder, _)) = target.rsplit_once('/') else {
             let stem = |name: &str| name.split('.').next().map(String::from);
-            return self.origin.folder.join(target).filter(|_| stem(target) == stem(self.origin.path.name()));
+            return self
+                .origin
+                .folder
+                .join(target)
+                .filter(|_| stem(target) == stem(self.origin.path.name()));
         };
-        let is_header = |name: &str| [".h", ".hh", ".hpp", ".hxx"].iter().any(|it| name.ends_with(it));
+        let is_header =
+            |name: &str| [".h", ".hh", ".hpp", ".hxx"].iter().any(|it| name.ends_with(it));
         let bases = [&self.origin.folder].into_iter().chain(&self.build.folders);
         bases.filter(|_| !SYSTEM_FOLDERS.contains(&folder)).find_map(|base| {
             let place = base.join(target)?;
-            let has_headers = probe.under(Question::Children(place.split().0)).any(|(_, it)| is_header(it.path().name()));
+            let has_headers = probe
+                .under(Question::Children(place.split().0))
+                .any(|(_, it)| is_header(it.path().name()));
             has_headers.then_some(place)
         })
     }

@@ -37,7 +37,8 @@ impl Index {
             for (id, record) in probe.files_below(root) {
                 let path = record.path();
                 let is_source = Language::of(path.name()) == Some(Language::CSharp);
-                let Some((facts, folder)) = is_source.then(|| probe.facts(path)).flatten().zip(path.parent())
+                let Some((facts, folder)) =
+                    is_source.then(|| probe.facts(path)).flatten().zip(path.parent())
                 else {
                     continue;
                 };
@@ -63,7 +64,10 @@ impl Index {
                 }
                 for holder in outwards(namespace) {
                     let files = self.namespaces.entry(holder.into()).or_default();
-                    if files.last().is_none_or(|&it| self.units[it].project != self.units[place].project) {
+                    if files
+                        .last()
+                        .is_none_or(|&it| self.units[it].project != self.units[place].project)
+                    {
                         files.push(place);
                     }
                 }
@@ -116,8 +120,10 @@ impl View {
                 }
             }
             let (index, usings) = (Index::of(probe, &subject.root()), project.usings.clone());
-            let mut view = Self { index, folder: project.folder(), project, referred, linked, usings };
-            let global = view.index.global_usings.iter().filter(|it| view.distance(it.1) == Some(0));
+            let mut view =
+                Self { index, folder: project.folder(), project, referred, linked, usings };
+            let global =
+                view.index.global_usings.iter().filter(|it| view.distance(it.1) == Some(0));
             let global = Vec::from_iter(global.map(|it| it.0.clone()));
             view.usings.extend(global);
             view
@@ -127,7 +133,8 @@ impl View {
     /// How far away a file is, if it can be seen. A file of no project sees all, and all see it.
     fn distance(&self, place: usize) -> Option<u8> {
         let unit = &self.index.units[place];
-        let is_among = |paths: &[WorkspacePath]| paths.iter().any(|it| unit.path.below(it).is_some());
+        let is_among =
+            |paths: &[WorkspacePath]| paths.iter().any(|it| unit.path.below(it).is_some());
         match &unit.project {
             project if *project == self.folder || is_among(&self.project.linked) => Some(0),
             Some(project) if self.referred.contains(project) => Some(1),
@@ -138,13 +145,15 @@ impl View {
 
     /// The nearest files that declare a name, in each namespace that `is_wanted` accepts.
     pub(super) fn declaring(&self, name: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<&Unit> {
-        let homes = self.index.declared.get(name).into_iter().flatten().filter(|it| is_wanted(&it.0));
-        let mut homes = Vec::from_iter(homes.filter_map(|it| Some((&it.0, self.distance(it.1)?, it.1))));
+        let homes =
+            self.index.declared.get(name).into_iter().flatten().filter(|it| is_wanted(&it.0));
+        let mut homes =
+            Vec::from_iter(homes.filter_map(|it| Some((&it.0, self.distance(it.1)?, it.1))));
         homes.sort_unstable();
         // A referred project's extension methods, and its types of another arity, count too.
-        let near = homes.chunk_by(|a, b| a.0 == b.0).flat_map(|all| {
-            all.iter().filter(|it| it.1 <= all[0].1.max(1))
-        });
+        let near = homes
+            .chunk_by(|a, b| a.0 == b.0)
+            .flat_map(|all| all.iter().filter(|it| it.1 <= all[0].1.max(1)));
         near.map(|it| &self.index.units[it.2]).collect()
     }
 
@@ -155,7 +164,8 @@ impl View {
 
     /// Whether a file is compiled into the project.
     pub(super) fn compiles(&self, unit: &Unit) -> bool {
-        unit.project == self.folder || self.project.linked.iter().any(|it| unit.path.below(it).is_some())
+        unit.project == self.folder
+            || self.project.linked.iter().any(|it| unit.path.below(it).is_some())
     }
 
     /// A file that declares a namespace, or one inside it.

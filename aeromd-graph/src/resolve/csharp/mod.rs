@@ -17,7 +17,10 @@ pub(super) struct CSharp;
 
 impl Resolver for CSharp {
     fn reads(&self, notation: Notation) -> bool {
-        matches!(notation, Notation::CSharpUsing | Notation::CSharpGlobalUsing | Notation::CSharpName)
+        matches!(
+            notation,
+            Notation::CSharpUsing | Notation::CSharpGlobalUsing | Notation::CSharpName
+        )
     }
 
     fn resolve(
@@ -36,16 +39,20 @@ impl Resolver for CSharp {
                 // whether a namespace exists.
                 (Some(name), _) => view.declaring(name, |_| true),
                 (_, Some(namespace)) => Vec::from_iter(view.in_namespace(namespace)),
-                _ if let Some(name) = target.strip_prefix('=') => {
-                    Vec::from_iter(view.declaring(name, |_| true).into_iter().filter(|it| view.compiles(it)))
-                }
-                _ => Vec::from_iter(file.named(target).into_iter().filter(|it| it.path != *origin.path)),
+                _ if let Some(name) = target.strip_prefix('=') => Vec::from_iter(
+                    view.declaring(name, |_| true).into_iter().filter(|it| view.compiles(it)),
+                ),
+                _ => Vec::from_iter(
+                    file.named(target).into_iter().filter(|it| it.path != *origin.path),
+                ),
             };
             let is_directive = reference.notation() != Notation::CSharpName;
             if is_directive && units.is_empty() && !file.has_namespace(target) {
                 add(place, None, Outcome::External);
             }
-            units.iter().for_each(|unit| add(place, None, Outcome::resolved(unit.id, Rule::Namespace)));
+            units
+                .iter()
+                .for_each(|unit| add(place, None, Outcome::resolved(unit.id, Rule::Namespace)));
         }
     }
 
@@ -55,9 +62,15 @@ impl Resolver for CSharp {
 
     /// Its namespaces with what it gives them, and its global usings.
     fn interface<'f>(&self, facts: &'f Facts) -> Vec<&'f str> {
-        let is_shared = |it: &&Reference| matches!(it.notation(), Notation::CSharpNamespace | Notation::CSharpGlobalUsing);
+        let is_shared = |it: &&Reference| {
+            matches!(it.notation(), Notation::CSharpNamespace | Notation::CSharpGlobalUsing)
+        };
         let parts = |shared: &'f Reference| {
-            shared.names().iter().map(|it| it.as_str()).chain([shared.kind().as_str(), shared.target()])
+            shared
+                .names()
+                .iter()
+                .map(|it| it.as_str())
+                .chain([shared.kind().as_str(), shared.target()])
         };
         facts.references().iter().filter(is_shared).flat_map(parts).collect()
     }
@@ -82,7 +95,9 @@ impl Resolver for CSharp {
                 && Role::of(file) != Role::Test
                 && Project::around(probe, &file.parent()?).file == project.file;
             match project.is_program {
-                true if is_own && file.name() == "Program.cs" => package.programs.push(file.clone()),
+                true if is_own && file.name() == "Program.cs" => {
+                    package.programs.push(file.clone())
+                }
                 false if is_own => package.modules.push((String::new(), file.clone())),
                 _ => {}
             }
@@ -101,7 +116,12 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     fn new(view: &'a View, facts: Option<&'a Facts>) -> Self {
-        let of = |notation| facts.into_iter().flat_map(Facts::references).filter(move |it| it.notation() == notation);
+        let of = |notation| {
+            facts
+                .into_iter()
+                .flat_map(Facts::references)
+                .filter(move |it| it.notation() == notation)
+        };
         let namespaces = of(Notation::CSharpNamespace).flat_map(|it| outwards(it.target()));
         let mut around = Vec::from_iter(namespaces.chain([""]));
         around.sort_by_key(|it| (std::cmp::Reverse(it.len()), *it));
@@ -116,10 +136,15 @@ impl<'a> Source<'a> {
     fn imports(&self, namespace: &str) -> bool {
         self.imports.iter().chain(&self.view.usings).any(|import| match import {
             // A directive inside a namespace can start from there.
-            ImpliedImport::Namespace(target) => namespace.strip_suffix(target).is_some_and(|outer| {
-                outer.is_empty() || outer.strip_suffix('.').is_some_and(|it| self.around.contains(&it))
-            }),
-            ImpliedImport::Members(target) => target.rsplit_once('.').is_some_and(|it| it.0 == namespace),
+            ImpliedImport::Namespace(target) => {
+                namespace.strip_suffix(target).is_some_and(|outer| {
+                    outer.is_empty()
+                        || outer.strip_suffix('.').is_some_and(|it| self.around.contains(&it))
+                })
+            }
+            ImpliedImport::Members(target) => {
+                target.rsplit_once('.').is_some_and(|it| it.0 == namespace)
+            }
             ImpliedImport::Alias { .. } => false,
         })
     }
@@ -131,7 +156,9 @@ impl<'a> Source<'a> {
         }
         let first = dotted.split('.').next().unwrap_or_default();
         let aliased = self.view.usings.iter().find_map(|import| match import {
-            ImpliedImport::Alias { name, target } if name == first => Some(format!("{target}{}", &dotted[first.len()..])),
+            ImpliedImport::Alias { name, target } if name == first => {
+                Some(format!("{target}{}", &dotted[first.len()..]))
+            }
             _ => None,
         });
         let dotted = aliased.as_deref().unwrap_or(dotted);

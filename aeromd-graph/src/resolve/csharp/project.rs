@@ -59,14 +59,17 @@ impl Project {
 
     fn read(probe: &mut Probe<'_>, folder: &WorkspacePath, files: &[&WorkspacePath]) -> Self {
         let mut project = Self { file: files.first().copied().cloned(), ..Self::default() };
-        let shared = folder.ancestors().flat_map(|it| SHARED_FILES.iter().filter_map(move |name| it.join(name)));
+        let shared = folder
+            .ancestors()
+            .flat_map(|it| SHARED_FILES.iter().filter_map(move |name| it.join(name)));
         let shared = Vec::from_iter(shared.filter(|it| probe.find(it).is_some()));
         let mut waiting = Vec::from_iter(files.iter().copied().cloned().chain(shared));
         for _ in 0..MOST_FILES {
             let Some(file) = waiting.pop() else { break };
             let Some(text) = probe.read(&file) else { continue };
             if let Err(cause) = project.read_file(probe, (&file, &text), &mut waiting) {
-                let message = format!("is not valid XML ({cause}), so a reference may be missed; mend it");
+                let message =
+                    format!("is not valid XML ({cause}), so a reference may be missed; mend it");
                 probe.bad_config(&file, message);
             }
         }
@@ -105,16 +108,27 @@ impl Project {
         }
     }
 
-    fn add(&mut self, probe: &mut Probe<'_>, file: &WorkspacePath, tag: &BytesStart<'_>, item: &str) {
+    fn add(
+        &mut self,
+        probe: &mut Probe<'_>,
+        file: &WorkspacePath,
+        tag: &BytesStart<'_>,
+        item: &str,
+    ) {
         let path = locate(self.folder(), file, item);
         match tag.local_name().as_ref() {
-            "Using" => self.usings.push(match (attribute(tag, "Alias"), attribute(tag, "Static")) {
-                (Some(name), _) => ImpliedImport::Alias { name, target: item.into() },
-                (_, Some(flag)) if flag.eq_ignore_ascii_case("true") => ImpliedImport::Members(item.into()),
-                _ => ImpliedImport::Namespace(item.into()),
-            }),
+            "Using" => {
+                self.usings.push(match (attribute(tag, "Alias"), attribute(tag, "Static")) {
+                    (Some(name), _) => ImpliedImport::Alias { name, target: item.into() },
+                    (_, Some(flag)) if flag.eq_ignore_ascii_case("true") => {
+                        ImpliedImport::Members(item.into())
+                    }
+                    _ => ImpliedImport::Namespace(item.into()),
+                })
+            }
             "Compile" => {
-                let is_elsewhere = |path: &WorkspacePath| self.folder().is_none_or(|it| path.below(&it).is_none());
+                let is_elsewhere =
+                    |path: &WorkspacePath| self.folder().is_none_or(|it| path.below(&it).is_none());
                 self.linked.extend(path.filter(is_elsewhere));
             }
             "ProjectReference" if item.contains('*') => self.linked.extend(path),
@@ -124,7 +138,8 @@ impl Project {
             // A path with a property in it, or an assembly, leads to the project of its name.
             "ProjectReference" | "Reference" => {
                 let name = item.split(',').next().and_then(|it| it.rsplit(['/', '\\', ')']).next());
-                let name = format!("{}.csproj", name.unwrap_or_default().trim_end_matches(".csproj"));
+                let name =
+                    format!("{}.csproj", name.unwrap_or_default().trim_end_matches(".csproj"));
                 let found = probe.under(Question::Ending(&name));
                 self.references.extend(found.filter_map(|it| it.1.path().parent()));
             }
@@ -142,7 +157,11 @@ fn is_program_sdk(sdk: &str) -> bool {
 }
 
 /// What a path in `file` leads to from `base`. Of a pattern, that is the folder before its first wildcard.
-fn locate(base: Option<WorkspacePath>, file: &WorkspacePath, written: &str) -> Option<WorkspacePath> {
+fn locate(
+    base: Option<WorkspacePath>,
+    file: &WorkspacePath,
+    written: &str,
+) -> Option<WorkspacePath> {
     let written = written.replace('\\', "/");
     let (base, path) = match written.strip_prefix("$(MSBuildThisFileDirectory)") {
         Some(rest) => (file.parent(), rest.trim_start_matches('/')),

@@ -19,7 +19,7 @@ pub(super) struct Go;
 
 impl Resolver for Go {
     fn is_manifest(&self, name: &str) -> bool {
-name == "go.mod"
+        name == "go.mod"
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -18,7 +18,7 @@ pub(super) struct Java;
 
 impl Resolver for Java {
     fn is_manifest(&self, name: &str) -> bool {
-build::BUILD_FILES.contains(&name)
+        build::BUILD_FILES.contains(&name)
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -93,7 +93,7 @@ impl Resolver for JavaScript {
     }
 
     fn is_manifest(&self, name: &str) -> bool {
-name == "package.json"
+        name == "package.json"
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

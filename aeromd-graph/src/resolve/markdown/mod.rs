@@ -280,6 +280,8 @@ fn local_link(
             Outcome::External
         }
         (Outcome::Missing, Some(_)) if site::has_placeholder(path) => Outcome::Unchecked,
+        // A generator that we do not know fills these in, and `@` marks a term in CommonMark's own spec.
+        (Outcome::Missing, None) if path.starts_with("{{") || path == "@" => Outcome::Unchecked,
         (Outcome::Missing, _) if github::is_placeholder(origin.path, path) => Outcome::Unchecked,
         (Outcome::Missing, Some(vault)) if vault.has_routes() => {
             vault.at_route(probe, path).map_or(Outcome::Missing, |it| it.inexact(false))

@@ -22,7 +22,7 @@ pub(super) struct Python;
 
 impl Resolver for Python {
     fn is_manifest(&self, name: &str) -> bool {
-describe::MANIFESTS.contains(&name)
+        describe::MANIFESTS.contains(&name)
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

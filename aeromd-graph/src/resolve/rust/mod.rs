@@ -15,7 +15,7 @@ pub(super) struct Rust;
 
 impl Resolver for Rust {
     fn is_manifest(&self, name: &str) -> bool {
-name == manifest::FILE
+        name == manifest::FILE
     }
 
     fn package(&self, probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<crate::Package> {

@@ -18,7 +18,9 @@ macro_rules! cases {
     };
 }
 
+mod c;
 mod conventions;
+mod csharp;
 mod discovery;
 mod generators;
 mod go;

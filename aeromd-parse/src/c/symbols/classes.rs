@@ -45,7 +45,9 @@ impl Reader<'_, '_> {
         self.template_parameters(id, head);
         let mut bases = Vec::new();
         for base in node.child("base_class_clause").into_iter().flat_map(Node::children) {
-            bases.extend((base.kind() != "access_specifier").then(|| self.type_as(base, UseKind::Extends)));
+            bases.extend(
+                (base.kind() != "access_specifier").then(|| self.type_as(base, UseKind::Extends)),
+            );
         }
         // A specialization's members must keep the names of its template's.
         bases.extend(specialized.map(|it| self.written(it)));
@@ -73,7 +75,8 @@ impl Reader<'_, '_> {
     fn members(&mut self, id: DeclId, body: Node<'_>) {
         self.out.enter_class(id);
         let (scope, bytes) = (self.out.at.scope, body.span().bytes());
-        let was_hidden = std::mem::replace(&mut self.is_hidden, self.out.file[id].kind == Kind::Class);
+        let was_hidden =
+            std::mem::replace(&mut self.is_hidden, self.out.file[id].kind == Kind::Class);
         let next = self.masks.macros.partition_point(|it| it.start < bytes.start);
         let has_macros = self.masks.macros.get(next).is_some_and(|it| it.start < bytes.end);
         self.out.file[scope].is_open = body.has("ERROR") || (has_macros && !self.masks.is_cpp);
@@ -101,7 +104,8 @@ impl Reader<'_, '_> {
         for list in &head.templates {
             found.clear();
             for node in list.children() {
-                let node = node.last().filter(|_| node.kind().starts_with("template_")).unwrap_or(node);
+                let node =
+                    node.last().filter(|_| node.kind().starts_with("template_")).unwrap_or(node);
                 if !node.kind().ends_with("type_parameter_declaration") {
                     self.parameter(node);
                     found.push(self.out.anonymous(Kind::TypeParameter, node));
@@ -109,7 +113,12 @@ impl Reader<'_, '_> {
                 }
                 let default = node.field("default_type").map(|it| self.written(it));
                 let id = match node.first().filter(|it| it.role() != "default_type") {
-                    Some(name) => self.out.declare(self.out.at.scope, token_of(name), Kind::TypeParameter, node),
+                    Some(name) => self.out.declare(
+                        self.out.at.scope,
+                        token_of(name),
+                        Kind::TypeParameter,
+                        node,
+                    ),
                     None => self.out.anonymous(Kind::TypeParameter, node),
                 };
                 self.out.file[id].value = default;

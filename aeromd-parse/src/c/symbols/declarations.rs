@@ -59,7 +59,13 @@ impl Reader<'_, '_> {
         true
     }
 
-    pub(super) fn declare(&mut self, scope: ScopeId, name: Node<'_>, kind: Kind, head: &Head<'_>) -> DeclId {
+    pub(super) fn declare(
+        &mut self,
+        scope: ScopeId,
+        name: Node<'_>,
+        kind: Kind,
+        head: &Head<'_>,
+    ) -> DeclId {
         // `operator ==` is `operator==`, and a conversion's name ends before its parameters.
         let written = match name.kind() {
             "operator_cast" => name.text().split('(').next().unwrap_or_default(),
@@ -70,7 +76,8 @@ impl Reader<'_, '_> {
             _ => written.into(),
         };
         let whole = self.with_macros_before(head.whole.span());
-        let id = self.out.declare_at(scope, (&spelled, name.span_of(0..written.len())), kind, whole);
+        let id =
+            self.out.declare_at(scope, (&spelled, name.span_of(0..written.len())), kind, whole);
         let is_internal = self.is_anonymous && self.out.file.is_namespace(scope);
         let doc = self.out.comments_above(head.whole, |_| true);
         let declaration = &mut self.out.file[id];
@@ -122,7 +129,8 @@ impl Reader<'_, '_> {
         }
         let (qualifiers, last) = split_name(target);
         // `using Base::Base` takes over the constructors.
-        let is_constructor = qualifiers.last().is_some_and(|&it| token_of(it).text() == last.text());
+        let is_constructor =
+            qualifiers.last().is_some_and(|&it| token_of(it).text() == last.text());
         match node.field("name") {
             Some(alias) => _ = self.out.alias(scope, alias, value),
             None if is_namespace || node.has("enum") => self.out.file[scope].globs.push(value),
@@ -133,10 +141,16 @@ impl Reader<'_, '_> {
 
     /// Reads a type and all that is declared with it.
     fn declarators<'t>(&mut self, node: Node<'t>, head: &Head<'t>) {
-        let all = Vec::from_iter(node.fields("declarator").filter(|it| it.kind() != "gnu_asm_expression"));
+        let all = Vec::from_iter(
+            node.fields("declarator").filter(|it| it.kind() != "gnu_asm_expression"),
+        );
         let (written, first) = (node.field("type"), Declarator::new(all.first().copied()));
         let is_class = written.is_some_and(|it| is_tagged(it));
-        if first.is_function() && all.len() == 1 && node.kind() != "type_definition" && !self.makes_a_variable(node) {
+        if first.is_function()
+            && all.len() == 1
+            && node.kind() != "type_definition"
+            && !self.makes_a_variable(node)
+        {
             return self.function(node, &first, head);
         }
         // `typedef struct { } Point` is the struct `Point`.
@@ -148,13 +162,20 @@ impl Reader<'_, '_> {
         });
         let mut base = None;
         if let Some(class) = written.filter(|_| is_class) {
-            let whole = if all.is_empty() || own_name.is_some() { head.clone() } else { Head::of(class) };
+            let whole =
+                if all.is_empty() || own_name.is_some() { head.clone() } else { Head::of(class) };
             base = Some(self.class(class, &whole, own_name, all.is_empty()));
         } else if head.templates.is_empty() {
             base = self.declared_type(node);
         }
         for &outermost in &all[usize::from(own_name.is_some())..] {
-            let whole = if all.len() > 1 { Head { whole: outermost, ..head.clone() } } else { head.clone() };
+            let has_a_body = is_class
+                && written.is_some_and(|it| it.field("name").and(it.field("body")).is_some());
+            let whole = if all.len() > 1 || has_a_body {
+                Head { whole: outermost, ..head.clone() }
+            } else {
+                head.clone()
+            };
             let declarator = Declarator::new(Some(outermost));
             self.variable(node, &declarator, base, &whole);
         }
@@ -186,7 +207,8 @@ impl Reader<'_, '_> {
         }
         let outer = self.out.at;
         let token = self.enter_qualifiers(name, head);
-        let is_member = self.out.file[self.out.at.scope].owner.is_some() && !self.out.file.is_namespace(self.out.at.scope);
+        let is_member = self.out.file[self.out.at.scope].owner.is_some()
+            && !self.out.file.is_namespace(self.out.at.scope);
         let is_prototype = declarator.is_function() && !self.makes_a_variable(node);
         let kind = match node.kind() {
             "type_definition" => Kind::TypeAlias,
@@ -196,7 +218,11 @@ impl Reader<'_, '_> {
             _ => Kind::Variable,
         };
         let is_extern = has_storage(node, "extern");
-        let scope = if is_extern || kind == Kind::Function { self.linked_scope(false) } else { self.out.at.scope };
+        let scope = if is_extern || kind == Kind::Function {
+            self.linked_scope(false)
+        } else {
+            self.out.at.scope
+        };
         let id = self.declare(scope, token, kind, head);
         self.link(id, node, (is_extern && value.is_none()) || kind == Kind::Function);
         let mut base = base;
@@ -206,13 +232,16 @@ impl Reader<'_, '_> {
             base = base.or_else(|| self.declared_type(node));
         }
         let is_called_with = declarator.is_function() && kind == Kind::Variable;
-        if let Some(list) = declarator.function.and_then(|it| it.field("parameters")).filter(|_| is_called_with) {
+        if let Some(list) =
+            declarator.function.and_then(|it| it.field("parameters")).filter(|_| is_called_with)
+        {
             self.words.read(self.out, list.span().bytes());
         }
         let annotation = base.map(|it| self.declared_by(it, declarator, !is_called_with));
         // `typedef struct point point` only announces the struct.
         let tag = node.field("type").and_then(|it| it.field("name")).map(Node::text);
-        self.out.file[id].set(Flag::Prototype, kind == Kind::TypeAlias && tag == Some(token.text()));
+        self.out.file[id]
+            .set(Flag::Prototype, kind == Kind::TypeAlias && tag == Some(token.text()));
         self.out.file[id].annotation = annotation.filter(|_| kind != Kind::Function);
         if let Some(value) = value {
             let target = self.out.add(Expr::Typed(annotation.unwrap_or_default()));
@@ -244,7 +273,8 @@ impl Reader<'_, '_> {
     /// namespace around them.
     fn linked_scope(&self, is_friend: bool) -> ScopeId {
         let (file, present) = (&self.out.file, self.out.at.scope);
-        let stays = file[present].owner.is_some_and(|it| !is_friend || file[it].kind == Kind::Extension);
+        let stays =
+            file[present].owner.is_some_and(|it| !is_friend || file[it].kind == Kind::Extension);
         let around = file.outwards(present).find(|&it| file.is_namespace(it));
         around.filter(|_| !stays).unwrap_or(present)
     }
@@ -265,7 +295,8 @@ impl Reader<'_, '_> {
             let apart = self.out.new_scope(None);
             let whole = self.with_macros_before(head.whole.span());
             let token = token_of(written);
-            let id = self.out.declare_at(apart, (token.text(), token.span()), Kind::Extension, whole);
+            let id =
+                self.out.declare_at(apart, (token.text(), token.span()), Kind::Extension, whole);
             self.out.file[id].annotation = Some(holder);
             self.out.enter_class(id);
         }
@@ -281,19 +312,26 @@ impl Reader<'_, '_> {
         self.link(id, node, node.kind() != "function_definition");
         self.out.enter_function(id);
         self.template_parameters(id, head);
-        for arguments in name.descendants().filter(|it| it.kind() == "template_argument_list").take(8) {
+        for arguments in
+            name.descendants().filter(|it| it.kind() == "template_argument_list").take(8)
+        {
             self.template_arguments(arguments);
         }
         // A constructor and a destructor spell the name of their class.
         let is_special = node.field("type").is_none() && token.kind().ends_with("identifier");
-        let spelled = token.first().filter(|_| token.kind() == "destructor_name").or(is_special.then_some(token));
+        let spelled = token
+            .first()
+            .filter(|_| token.kind() == "destructor_name")
+            .or(is_special.then_some(token));
         if let Some((spelled, class)) = spelled.zip(class) {
             let declared = self.out.add(Expr::Declared(class));
             let is_outside = self.out.file[class].kind == Kind::Extension;
             let class = self.out.file[class].annotation.filter(|_| is_outside).unwrap_or(declared);
             self.out.used_type(spelled, class, UseKind::Type);
         }
-        if (is_special && !node.has("explicit_function_specifier")) || token.kind() == "operator_cast" {
+        if (is_special && !node.has("explicit_function_specifier"))
+            || token.kind() == "operator_cast"
+        {
             self.out.imply(holder, CONVERSION, Kind::Variable, token);
         }
         let result = self.declared_type(if token.kind() == "operator_cast" { token } else { node });
@@ -337,7 +375,8 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn parameter(&mut self, node: Node<'_>) -> DeclId {
-        let (base, declarator) = (self.declared_type(node), Declarator::new(node.field("declarator")));
+        let (base, declarator) =
+            (self.declared_type(node), Declarator::new(node.field("declarator")));
         if node.kind() == "identifier" {
             return self.declare(self.out.at.scope, node, Kind::Parameter, &Head::of(node));
         }
@@ -377,7 +416,10 @@ impl Reader<'_, '_> {
 }
 
 pub(super) fn is_tagged(written: Node<'_>) -> bool {
-    matches!(written.kind(), "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier")
+    matches!(
+        written.kind(),
+        "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier"
+    )
 }
 
 fn has_storage(node: Node<'_>, class: &str) -> bool {

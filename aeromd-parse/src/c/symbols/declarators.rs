@@ -31,7 +31,9 @@ impl<'t> Declarator<'t> {
                         None => found.pointers += 1,
                     }
                 }
-                "function_declarator" => (found.function, found.function_pointers) = (Some(node), 0),
+                "function_declarator" => {
+                    (found.function, found.function_pointers) = (Some(node), 0)
+                }
                 "operator_cast" => {
                     return Self { name: Some(node), function: node.field("declarator"), ..found };
                 }

@@ -40,7 +40,8 @@ impl Reader<'_, '_> {
                     Some("type_descriptor") => UseKind::Type,
                     _ => UseKind::Construction,
                 };
-                let written = node.field("type").map_or(ExprId::UNKNOWN, |it| self.type_as(it, kind));
+                let written =
+                    node.field("type").map_or(ExprId::UNKNOWN, |it| self.type_as(it, kind));
                 let typed = self.out.add(Expr::Typed(written));
                 node.field("value").map(|it| self.initializer(it, typed));
                 typed
@@ -48,7 +49,9 @@ impl Reader<'_, '_> {
             "new_expression" => {
                 let written = node.field("type").map(|it| self.type_as(it, UseKind::Construction));
                 let made = self.out.add(Expr::Typed(written.unwrap_or_default()));
-                node.children().filter(|it| it.role() != "type").for_each(|it| _ = self.initializer(it, made));
+                node.children()
+                    .filter(|it| it.role() != "type")
+                    .for_each(|it| _ = self.initializer(it, made));
                 self.pointer_to(made, 1)
             }
             "offsetof_expression" => {
@@ -111,7 +114,10 @@ impl Reader<'_, '_> {
     fn call(&mut self, node: Node<'_>) -> ExprId {
         let Some(function) = node.field("function") else { return self.children(node) };
         let cast = function.field("arguments").filter(|_| {
-            matches!(token_of(function).text(), "static_cast" | "dynamic_cast" | "reinterpret_cast" | "const_cast")
+            matches!(
+                token_of(function).text(),
+                "static_cast" | "dynamic_cast" | "reinterpret_cast" | "const_cast"
+            )
         });
         if let Some(list) = cast {
             let written = self.template_arguments(list).first().copied().unwrap_or_default();
@@ -142,7 +148,9 @@ impl Reader<'_, '_> {
                 let mut part = target;
                 for designator in entry.fields("designator") {
                     part = match designator.first().unwrap_or(designator) {
-                        name if name.kind() == "field_identifier" => reader.name_as(name, UseKind::Write, Some(part)),
+                        name if name.kind() == "field_identifier" => {
+                            reader.name_as(name, UseKind::Write, Some(part))
+                        }
                         _ => {
                             reader.children(designator);
                             reader.element_of(part)
@@ -162,7 +170,9 @@ impl Reader<'_, '_> {
     /// A sum of a pointer and a number is a pointer. A chain of operators can be very long.
     fn binary(&mut self, node: Node<'_>) -> ExprId {
         let is_chained = |it: &Node<'_>| it.kind() == "binary_expression";
-        let chain = Vec::from_iter(std::iter::successors(Some(node), |it| it.field("left").filter(is_chained)));
+        let chain = Vec::from_iter(std::iter::successors(Some(node), |it| {
+            it.field("left").filter(is_chained)
+        }));
         let first = self.maybe(chain.last().and_then(|it| it.field("left")));
         chain.iter().rev().fold(first, |left, link| {
             self.maybe(link.field("right"));
@@ -180,11 +190,13 @@ impl Reader<'_, '_> {
         self.out.enter_function(id);
         for (name, value) in captured {
             let variable = self.declare(self.out.at.scope, name, Kind::Variable, &Head::of(name));
-            (self.out.file[variable].value, self.out.file[variable].visible_from) = (Some(value), 0);
+            (self.out.file[variable].value, self.out.file[variable].visible_from) =
+                (Some(value), 0);
         }
         let templates = Vec::from_iter(node.field("template_parameters"));
         self.template_parameters(id, &Head { templates, ..Head::of(node) });
-        self.out.file[id].annotation = node.field("declarator").and_then(|it| self.signature(id, it));
+        self.out.file[id].annotation =
+            node.field("declarator").and_then(|it| self.signature(id, it));
         node.field("body").inspect(|&it| self.body(id, it));
         self.out.at = outer;
         self.out.add(Expr::Declared(id))

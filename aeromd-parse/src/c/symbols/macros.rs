@@ -15,8 +15,10 @@ impl Reader<'_, '_> {
             match directive.keyword {
                 "define" if !directive.name.is_empty() => {
                     let name = &text[directive.name.clone()];
-                    let is_conditional = self.masks.branches.branch_at(directive.span.start).is_some();
-                    let fills_in = previous.is_some_and(|it| it.undefined_macro(text) == Some(name));
+                    let is_conditional =
+                        self.masks.branches.branch_at(directive.span.start).is_some();
+                    let fills_in =
+                        previous.is_some_and(|it| it.undefined_macro(text) == Some(name));
                     self.define(directive, fills_in && is_conditional);
                 }
                 "if" | "ifdef" | "ifndef" | "elif" | "elifdef" | "elifndef" | "undef" => {
@@ -39,16 +41,19 @@ impl Reader<'_, '_> {
     fn define(&mut self, directive: &Directive<'_>, fills_in: bool) {
         let (text, outer, end) = (self.out.text(), self.out.at, directive.span.end);
         let name = (&text[directive.name.clone()], directive.name.clone().into());
-        let id = self.out.declare_at(ScopeId::TOP, name, Kind::Macro, directive.span.clone().into());
+        let id =
+            self.out.declare_at(ScopeId::TOP, name, Kind::Macro, directive.span.clone().into());
         self.out.file[id].set(Flag::Optional, fills_in);
         // Its names are most likely those of the place where it stands.
         let around = self.words.scope_at(directive.span.start);
         let file = &self.out.file;
-        self.out.at.scope = file.outwards(around).find(|&it| file.is_namespace(it)).unwrap_or_default();
+        self.out.at.scope =
+            file.outwards(around).find(|&it| file.is_namespace(it)).unwrap_or_default();
         self.out.enter_function(id);
         let (scope, mut body) = (self.out.at.scope, directive.name.end);
         self.out.file[scope].is_open = true;
-        if let Some((list, _)) = text[body..end].strip_prefix('(').and_then(|it| it.split_once(')')) {
+        if let Some((list, _)) = text[body..end].strip_prefix('(').and_then(|it| it.split_once(')'))
+        {
             let (bytes, mut at) = (&text.as_bytes()[..body + 1 + list.len()], body + 1);
             while at < bytes.len() {
                 let start = skip_while(bytes, at, |it| !is_name_byte(it));
@@ -60,7 +65,12 @@ impl Reader<'_, '_> {
             }
             body = bytes.len() + 1;
             // Any arguments will do, since a comma can hide in one of them.
-            let any = self.out.declare_at(scope, ("", (body..body).into()), Kind::Parameter, (body..body).into());
+            let any = self.out.declare_at(
+                scope,
+                ("", (body..body).into()),
+                Kind::Parameter,
+                (body..body).into(),
+            );
             [Flag::Rest, Flag::Implied].into_iter().for_each(|it| self.out.file[any].set(it, true));
             self.out.file[id].parameters = [any].into();
         }
@@ -81,7 +91,8 @@ impl Reader<'_, '_> {
         let is_name = |it: &&str| it.bytes().all(is_name_byte) && !it.is_empty() && !is_keyword(it);
 
         let outer = self.out.at;
-        let has_fixture = ["_F", "_P", "TYPED_TEST", "_METHOD"].iter().any(|it| opener.trim().ends_with(it));
+        let has_fixture =
+            ["_F", "_P", "TYPED_TEST", "_METHOD"].iter().any(|it| opener.trim().ends_with(it));
         if let Some(fixture) = arguments.first().copied().filter(|it| has_fixture && is_name(it)) {
             let class = self.out.anonymous(Kind::Class, block);
             self.out.file[class].bases = [self.out.named(fixture, block.span().start)].into();

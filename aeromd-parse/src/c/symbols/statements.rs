@@ -42,10 +42,15 @@ impl Reader<'_, '_> {
         let range = self.maybe(node.field("right"));
         let iterator = self.out.invoke_member(range, "begin", &[]);
         let element = self.out.invoke_member(iterator, "operator*", &[]);
-        let (base, declarator) = (self.declared_type(node), Declarator::new(node.field("declarator")));
+        let (base, declarator) =
+            (self.declared_type(node), Declarator::new(node.field("declarator")));
         match declarator.name {
-            Some(list) if list.kind() == "structured_binding_declarator" => self.bindings(list, element),
-            Some(name) if let Some(id) = self.variable(node, &declarator, base, &Head::of(name)) => {
+            Some(list) if list.kind() == "structured_binding_declarator" => {
+                self.bindings(list, element)
+            }
+            Some(name)
+                if let Some(id) = self.variable(node, &declarator, base, &Head::of(name)) =>
+            {
                 self.out.file[id].value = Some(element);
             }
             _ => {}

@@ -36,7 +36,12 @@ impl Reader<'_, '_> {
     }
 
     /// Reads a name with its qualifiers and its template arguments, perhaps as a member of a receiver.
-    pub(super) fn name_as(&mut self, name: Node<'_>, kind: UseKind, receiver: Option<ExprId>) -> ExprId {
+    pub(super) fn name_as(
+        &mut self,
+        name: Node<'_>,
+        kind: UseKind,
+        receiver: Option<ExprId>,
+    ) -> ExprId {
         let (mut parts, last) = split_name(name);
         match last.kind() {
             "nested_namespace_specifier" => {
@@ -76,7 +81,8 @@ impl Reader<'_, '_> {
 
     /// A name with the template arguments that its node has.
     pub(super) fn applied(&mut self, base: ExprId, name: Node<'_>) -> ExprId {
-        let name = if name.kind() == "dependent_name" { name.first().unwrap_or(name) } else { name };
+        let name =
+            if name.kind() == "dependent_name" { name.first().unwrap_or(name) } else { name };
         let Some(list) = name.child("template_argument_list") else { return base };
         let arguments = self.template_arguments(list);
         self.out.with_type_arguments(base, arguments)
@@ -96,7 +102,12 @@ impl Reader<'_, '_> {
     }
 
     /// The type that a declarator makes of the one before it. A pointer to a function is the function.
-    pub(super) fn declared_by(&mut self, base: ExprId, declarator: &Declarator<'_>, has_parameters: bool) -> ExprId {
+    pub(super) fn declared_by(
+        &mut self,
+        base: ExprId,
+        declarator: &Declarator<'_>,
+        has_parameters: bool,
+    ) -> ExprId {
         declarator.lengths.iter().for_each(|&it| _ = self.read(it));
         let result = self.pointer_to(base, declarator.pointers);
         let Some(part) = declarator.function.filter(|_| has_parameters) else { return result };

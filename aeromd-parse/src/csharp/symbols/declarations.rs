@@ -72,7 +72,8 @@ impl Reader<'_, '_> {
             || has("protected")
             || (matches!(owner, Some(Kind::Interface | Kind::Enum)) && !has("private"));
         let is_private = !is_offered && !is_explicit && !has("internal");
-        let doc = self.out.comments_above(node, |it| it.starts_with("///") || it.starts_with("/**"));
+        let doc =
+            self.out.comments_above(node, |it| it.starts_with("///") || it.starts_with("/**"));
         let declaration = &mut self.out.file[id];
         declaration.set(Flag::Internal, !is_offered);
         declaration.set(Flag::Private, is_private && owner.is_some_and(Kind::has_instances));
@@ -186,7 +187,8 @@ impl Reader<'_, '_> {
             Some(self.out.declare(scope, parameter.field("name")?, Kind::TypeParameter, parameter))
         };
         self.out.file[owner].type_parameters = written.filter_map(declare).collect();
-        for clause in node.children().filter(|it| it.kind() == "type_parameter_constraints_clause") {
+        for clause in node.children().filter(|it| it.kind() == "type_parameter_constraints_clause")
+        {
             let Some(name) = clause.first() else { continue };
             self.written(name);
             let bounds = clause.children().filter_map(|it| it.field("type"));
@@ -214,7 +216,8 @@ impl Reader<'_, '_> {
         for accessor in accessors.chain(node.field("value")) {
             accessor.child("attribute_list").map(|it| self.children(it));
             let is_value = accessor.role() == "value";
-            let Some(body) = accessor.field("body").filter(|_| !is_value).or(is_value.then_some(accessor))
+            let Some(body) =
+                accessor.field("body").filter(|_| !is_value).or(is_value.then_some(accessor))
             else {
                 continue;
             };
@@ -257,15 +260,22 @@ impl Reader<'_, '_> {
 
     fn initialize(&mut self, id: DeclId, annotation: Option<ExprId>, declarator: Node<'_>) {
         let parts = declarator.children().filter(|it| it.role() != "name");
-        let value = parts.chain(declarator.child("this")).fold(ExprId::UNKNOWN, |_, it| self.read(it));
+        let value =
+            parts.chain(declarator.child("this")).fold(ExprId::UNKNOWN, |_, it| self.read(it));
         annotation.inspect(|&it| self.out.expect(value, Expr::Typed(it)));
         (self.out.file[id].annotation, self.out.file[id].value) = (annotation, Some(value));
     }
 
-    pub(super) fn local(&mut self, name: Node<'_>, written: Option<ExprId>, value: ExprId) -> DeclId {
+    pub(super) fn local(
+        &mut self,
+        name: Node<'_>,
+        written: Option<ExprId>,
+        value: ExprId,
+    ) -> DeclId {
         let id = self.out.declare(self.out.at.scope, name, Kind::Variable, name);
         let local = &mut self.out.file[id];
-        (local.annotation, local.value, local.visible_from) = (written, Some(value), name.span().start);
+        (local.annotation, local.value, local.visible_from) =
+            (written, Some(value), name.span().start);
         id
     }
 }

@@ -6,9 +6,10 @@ use crate::walk::Walk;
 impl Reader<'_, '_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            "identifier" | "generic_name" | "member_access_expression" | "member_binding_expression" => {
-                self.named_as(node, UseKind::Read)
-            }
+            "identifier"
+            | "generic_name"
+            | "member_access_expression"
+            | "member_binding_expression" => self.named_as(node, UseKind::Read),
             "invocation_expression" => self.invocation(node),
             "conditional_access_expression" => {
                 let receiver = self.maybe(node.field("condition"));
@@ -118,7 +119,9 @@ impl Reader<'_, '_> {
                 return ExprId::UNKNOWN;
             }
             ("identifier" | "generic_name", _) => (None, node),
-            ("member_access_expression", Some(name)) => (Some(self.maybe(node.field("expression"))), name),
+            ("member_access_expression", Some(name)) => {
+                (Some(self.maybe(node.field("expression"))), name)
+            }
             ("member_binding_expression", Some(name)) => (Some(self.receiver), name),
             _ => return self.read(node),
         };

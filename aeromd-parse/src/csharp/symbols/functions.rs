@@ -9,7 +9,8 @@ impl Reader<'_, '_> {
     /// Reads a member with parameters, or a local function.
     pub(super) fn method(&mut self, node: Node<'_>) {
         let name = node.field("name").or(node.child("this"));
-        let is_special = matches!(node.kind(), "constructor_declaration" | "destructor_declaration");
+        let is_special =
+            matches!(node.kind(), "constructor_declaration" | "destructor_declaration");
         if let Some((name, class)) = name.zip(self.out.at.class).filter(|_| is_special) {
             let class = self.out.add(Expr::Declared(class));
             self.out.used(name, class, UseKind::Type);
@@ -149,7 +150,12 @@ impl Reader<'_, '_> {
     }
 
     /// Reads a list of arguments, and gives the call.
-    pub(super) fn arguments(&mut self, callee: ExprId, list: Option<Node<'_>>, is_new: bool) -> ExprId {
+    pub(super) fn arguments(
+        &mut self,
+        callee: ExprId,
+        list: Option<Node<'_>>,
+        is_new: bool,
+    ) -> ExprId {
         let (mut values, mut variables) = (Vec::new(), Vec::new());
         for (index, argument) in (0..).zip(list.into_iter().flat_map(Node::children)) {
             let first = self.out.count();
@@ -174,8 +180,11 @@ impl Reader<'_, '_> {
                 values.push(self.out.add(Expr::Named { name, value }));
             }
         }
-        let call =
-            if is_new { self.out.call(callee, &values, true) } else { self.out.invoke(callee, &values) };
+        let call = if is_new {
+            self.out.call(callee, &values, true)
+        } else {
+            self.out.invoke(callee, &values)
+        };
         for (variable, index) in variables {
             self.out.file[variable].value = Some(self.out.add(Expr::Argument { call, index }));
         }

@@ -15,7 +15,8 @@ use crate::symbols::{Builder, Expr, ExprId, Node};
 use crate::walk::Walk;
 
 pub(super) fn lower(root: Node<'_>, out: &mut Builder<'_>) {
-    let (branches, words) = (Branches::read(out.text(), &LEXICON), Words::new(&LEXICON, is_keyword));
+    let (branches, words) =
+        (Branches::read(out.text(), &LEXICON), Words::new(&LEXICON, is_keyword));
     let (subject, receiver) = Default::default();
     let mut reader = Reader { out, words, subject, receiver, extended: None };
     reader.file(root);
@@ -43,12 +44,11 @@ impl<'b> Walk<'b> for Reader<'_, 'b> {
 
     fn read(&mut self, node: Node<'_>) -> ExprId {
         self.words.note_scope(node.span().start, self.out.at.scope);
-        let value = self.nested(node, |reader| {
-            match reader.declaration(node) || reader.statement(node) {
+        let value =
+            self.nested(node, |reader| match reader.declaration(node) || reader.statement(node) {
                 true => ExprId::UNKNOWN,
                 false => reader.expression(node),
-            }
-        });
+            });
         self.words.note_scope(node.span().end, self.out.at.scope);
         value
     }

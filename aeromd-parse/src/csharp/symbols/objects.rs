@@ -18,14 +18,17 @@ impl Reader<'_, '_> {
                 made
             }
             // What these make is what is wanted of them.
-            "implicit_object_creation_expression" | "collection_expression" | "initializer_expression" => {
+            "implicit_object_creation_expression"
+            | "collection_expression"
+            | "initializer_expression" => {
                 let id = self.out.anonymous(Kind::Shape, node);
                 let wanted = self.out.add(Expr::Expected(id));
                 if let Some(list) = node.child("argument_list") {
                     let written = self.out.add(Expr::TypeOf(wanted));
                     let class = self.out.add(Expr::ClassOf(written));
                     self.arguments(class, Some(list), true);
-                    node.child("initializer_expression").inspect(|&it| self.initializer(it, wanted));
+                    node.child("initializer_expression")
+                        .inspect(|&it| self.initializer(it, wanted));
                 } else {
                     self.initializer(node, wanted);
                 }
@@ -63,7 +66,9 @@ impl Reader<'_, '_> {
         let mut element = None;
         for entry in list.children() {
             match entry.field("left").filter(|_| entry.kind() == "assignment_expression") {
-                Some(name) if name.kind() == "identifier" => self.set(object, name, entry.field("right")),
+                Some(name) if name.kind() == "identifier" => {
+                    self.set(object, name, entry.field("right"))
+                }
                 _ => {
                     let outer = std::mem::replace(&mut self.receiver, object);
                     let value = self.read(entry);

@@ -14,8 +14,12 @@ impl Reader<'_, '_> {
 
     fn pattern_parts(&mut self, node: Node<'_>, subject: ExprId) -> ExprId {
         match node.kind() {
-            "declaration_pattern" | "declaration_expression" | "recursive_pattern" | "var_pattern"
-            | "type_pattern" | "catch_declaration" => {
+            "declaration_pattern"
+            | "declaration_expression"
+            | "recursive_pattern"
+            | "var_pattern"
+            | "type_pattern"
+            | "catch_declaration" => {
                 let written = self.declared_type(node);
                 let value = written.map_or(subject, |it| self.out.add(Expr::Typed(it)));
                 for part in node.children().filter(|it| it.role() != "type") {
@@ -24,7 +28,9 @@ impl Reader<'_, '_> {
                 return value;
             }
             "identifier" if node.role() == "name" => _ = self.local(node, None, subject),
-            "parenthesized_variable_designation" | "tuple_expression" | "positional_pattern_clause" => {
+            "parenthesized_variable_designation"
+            | "tuple_expression"
+            | "positional_pattern_clause" => {
                 for (place, part) in node.children().enumerate() {
                     let item = self.out.member(subject, &format!("Item{}", place + 1));
                     let is_wrapped = matches!(part.kind(), "argument" | "subpattern");
@@ -47,8 +53,12 @@ impl Reader<'_, '_> {
                     self.pattern(part, if is_whole { subject } else { element });
                 }
             }
-            "property_pattern_clause" | "slice_pattern" | "and_pattern" | "or_pattern"
-            | "negated_pattern" | "parenthesized_pattern" => {
+            "property_pattern_clause"
+            | "slice_pattern"
+            | "and_pattern"
+            | "or_pattern"
+            | "negated_pattern"
+            | "parenthesized_pattern" => {
                 return node.children().fold(subject, |subject, part| {
                     let narrowed = self.pattern(part, subject);
                     if node.kind() == "and_pattern" { narrowed } else { subject }
@@ -56,7 +66,9 @@ impl Reader<'_, '_> {
             }
             // It can be a type or a constant, so it is read as a value, which can be either.
             "qualified_name" => {
-                let Some((qualifier, name)) = node.first().zip(node.field("name")) else { return subject };
+                let Some((qualifier, name)) = node.first().zip(node.field("name")) else {
+                    return subject;
+                };
                 if name.kind() != "identifier" {
                     self.written(node);
                     return subject;

@@ -6,7 +6,8 @@ impl Reader<'_, '_> {
     /// Reads a node if it is a statement or a clause that needs more than its children read.
     pub(super) fn statement(&mut self, node: Node<'_>) -> bool {
         match node.kind() {
-            "block" | "for_statement" | "while_statement" | "using_statement" | "fixed_statement" => {
+            "block" | "for_statement" | "while_statement" | "using_statement"
+            | "fixed_statement" => {
                 self.scoped(|it| it.children(node));
             }
             "catch_clause" => self.scoped(|reader| {
@@ -14,7 +15,8 @@ impl Reader<'_, '_> {
             }),
             "foreach_statement" => self.scoped(|reader| {
                 let collection = reader.maybe(node.field("right"));
-                let (element, written) = (reader.element_of(collection), reader.declared_type(node));
+                let (element, written) =
+                    (reader.element_of(collection), reader.declared_type(node));
                 match node.field("left") {
                     Some(name) if name.kind() == "identifier" => {
                         reader.local(name, written, element);
@@ -36,7 +38,9 @@ impl Reader<'_, '_> {
                 self.out.returns(value);
             }
             "labeled_statement" => _ = self.maybe(node.last()),
-            "goto_statement" if !node.has("case") => node.children().for_each(|it| self.out.dismiss(it)),
+            "goto_statement" if !node.has("case") => {
+                node.children().for_each(|it| self.out.dismiss(it))
+            }
             _ => return false,
         }
         true

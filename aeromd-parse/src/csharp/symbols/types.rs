@@ -42,7 +42,10 @@ impl Reader<'_, '_> {
                 self.maybe(node.field("rank"));
                 self.array_of(element)
             }
-            "nullable_type" if let Some(name) = node.field("type").map(Node::text).filter(|it| is_primitive(it)) => {
+            "nullable_type"
+                if let Some(name) =
+                    node.field("type").map(Node::text).filter(|it| is_primitive(it)) =>
+            {
                 self.predefined(&format!("{name}_or_null"))
             }
             "nullable_type" | "pointer_type" | "ref_type" | "scoped_type" => {
@@ -100,7 +103,8 @@ impl Reader<'_, '_> {
         let members = self.out.new_scope(Some(id));
         for (place, (element, value)) in node.children().zip(values).enumerate() {
             let written = element.field("name").inspect(|&it| self.out.dismiss(it));
-            for name in [&*format!("Item{}", place + 1)].into_iter().chain(written.map(Node::text)) {
+            for name in [&*format!("Item{}", place + 1)].into_iter().chain(written.map(Node::text))
+            {
                 let field = self.out.imply(members, name, Kind::Variable, element);
                 self.out.file[field].value = Some(value);
             }

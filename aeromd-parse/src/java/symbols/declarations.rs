@@ -96,8 +96,6 @@ impl Reader<'_, '_> {
         });
     }
 
-    
-
     fn members(&mut self, body: Node<'_>) {
         let scope = self.out.at.scope;
         self.out.file[scope].is_open |= body.has("ERROR");

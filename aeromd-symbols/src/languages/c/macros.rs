@@ -15,10 +15,15 @@ const DEEPEST: usize = 3;
 const LONGEST_CALL: usize = 400;
 
 /// The macros of libraries that take a field's name, each with the place of that argument.
-const TAKE_FIELDS: &[(&str, usize)] = &[("CONTAINING_RECORD", 2), ("container_of", 2), ("offsetof", 1)];
+const TAKE_FIELDS: &[(&str, usize)] =
+    &[("CONTAINING_RECORD", 2), ("container_of", 2), ("offsetof", 1)];
 
 pub(super) fn text_at(search: &Search<'_>, file: FileId, span: Span) -> String {
-    search.world.read(file).and_then(|it| it.as_str().get(span.bytes()).map(String::from)).unwrap_or_default()
+    search
+        .world
+        .read(file)
+        .and_then(|it| it.as_str().get(span.bytes()).map(String::from))
+        .unwrap_or_default()
 }
 
 /// The parameters and the body of each macro of a name.
@@ -28,8 +33,16 @@ fn definitions(search: &Search<'_>, name: &str) -> Vec<(Vec<String>, String)> {
     let definition = |&decl: &Decl| {
         let declaration = search.declaration(decl);
         let head = text_at(search, decl.file, declaration.signature);
-        let parameters = words(head.split_once('(').map_or("", |it| it.1)).map(String::from).collect();
-        (parameters, text_at(search, decl.file, Span { start: declaration.signature.end, ..declaration.span }))
+        let parameters =
+            words(head.split_once('(').map_or("", |it| it.1)).map(String::from).collect();
+        (
+            parameters,
+            text_at(
+                search,
+                decl.file,
+                Span { start: declaration.signature.end, ..declaration.span },
+            ),
+        )
     };
     macros.map(definition).collect()
 }
@@ -37,7 +50,8 @@ fn definitions(search: &Search<'_>, name: &str) -> Vec<(Vec<String>, String)> {
 /// The callee and the place of an argument that is just this word.
 fn as_argument<'t>(text: &'t str, word: &Bytes<usize>) -> Option<(&'t str, usize)> {
     let before = text[..word.start].trim_end_matches([' ', '\t', '\r', '\n', '\\']);
-    (before.ends_with(['(', ',']) && text[word.end..].trim_start().starts_with([',', ')', '.'])).then_some(())?;
+    (before.ends_with(['(', ',']) && text[word.end..].trim_start().starts_with([',', ')', '.']))
+        .then_some(())?;
     let (mut depth, mut place) = (0, 0);
     for (at, character) in before.char_indices().rev().take(LONGEST_CALL) {
         match character {
@@ -45,7 +59,8 @@ fn as_argument<'t>(text: &'t str, word: &Bytes<usize>) -> Option<(&'t str, usize
             '(' if depth > 0 => depth -= 1,
             '(' => {
                 let head = before[..at].trim_end();
-                return Some((&head[head.trim_end_matches(is_word).len()..], place)).filter(|it| !it.0.is_empty());
+                return Some((&head[head.trim_end_matches(is_word).len()..], place))
+                    .filter(|it| !it.0.is_empty());
             }
             ',' if depth == 0 => place += 1,
             ';' => break,
@@ -63,13 +78,18 @@ fn takes_a_name(search: &Search<'_>, (name, place): (&str, usize), depth: usize)
                 let before = body[..bytes.start].trim_end();
                 [".", "->", "::", "##"].iter().any(|it| before.ends_with(it))
                     || body[bytes.end..].trim_start().starts_with("##")
-                    || (depth < DEEPEST && as_argument(body, &bytes).is_some_and(|it| takes_a_name(search, it, depth + 1)))
+                    || (depth < DEEPEST
+                        && as_argument(body, &bytes)
+                            .is_some_and(|it| takes_a_name(search, it, depth + 1)))
             })
         })
 }
 
 /// The places where a name is an argument that a macro takes as a name.
-fn taken<'t>(search: &'t Search<'_>, text: &'t str) -> impl Iterator<Item = (Bytes<usize>, &'t str)> {
+fn taken<'t>(
+    search: &'t Search<'_>,
+    text: &'t str,
+) -> impl Iterator<Item = (Bytes<usize>, &'t str)> {
     occurrences(text, search.name).filter_map(move |bytes| {
         // The grammar knows `offsetof` itself.
         let call = as_argument(text, &bytes).filter(|it| it.0 != "offsetof")?;
@@ -92,7 +112,10 @@ pub(super) fn making(search: &Search<'_>, text: &str) -> Vec<Bytes<usize>> {
     for (comma, _) in text.match_indices(',') {
         let (before, after) = (&text[..comma], text[comma + 1..].trim_start_matches(' '));
         let first = before.trim_end_matches(is_word).len()..comma;
-        let rest = search.name.strip_prefix(&text[first.clone()]).filter(|it| !it.is_empty() && !first.is_empty());
+        let rest = search
+            .name
+            .strip_prefix(&text[first.clone()])
+            .filter(|it| !it.is_empty() && !first.is_empty());
         let second = &after[..after.len() - after.trim_start_matches(is_word).len()];
         if rest.is_some_and(|it| it == second || it.strip_prefix('_') == Some(second))
             && as_argument(text, &first).is_some_and(|it| takes_a_name(search, it, 0))
@@ -118,15 +141,22 @@ fn could_paste(search: &Search<'_>, text: &str, chain: &Bytes<usize>) -> bool {
     let head = text[..chain.start].rsplit_once("define").map_or("", |it| it.1);
     let parameters = head.split_once('(').and_then(|it| it.1.split(')').next()).unwrap_or_default();
     let parts = text[chain.clone()].split("##").map(str::trim);
-    let pattern = String::from_iter(parts.map(|part| if words(parameters).any(|it| it == part) { "*" } else { part }));
+    let pattern = String::from_iter(
+        parts.map(|part| if words(parameters).any(|it| it == part) { "*" } else { part }),
+    );
     let fixed = Vec::from_iter(pattern.split('*'));
     fits(&pattern, search.name)
         && match fixed[..] {
             [start, end] => {
-                let rest = search.name.get(start.len()..search.name.len() - end.len()).unwrap_or_default();
-                rest != search.name && search.world.holders(rest, search.task).into_iter().any(|file| {
-                    search.world.read(file).is_some_and(|it| occurrences(it.as_str(), rest).any(|bytes| as_argument(it.as_str(), &bytes).is_some()))
-                })
+                let rest =
+                    search.name.get(start.len()..search.name.len() - end.len()).unwrap_or_default();
+                rest != search.name
+                    && search.world.holders(rest, search.task).into_iter().any(|file| {
+                        search.world.read(file).is_some_and(|it| {
+                            occurrences(it.as_str(), rest)
+                                .any(|bytes| as_argument(it.as_str(), &bytes).is_some())
+                        })
+                    })
             }
             _ => fixed.concat().trim_matches('_').len() > 1,
         }
@@ -136,9 +166,11 @@ fn could_paste(search: &Search<'_>, text: &str, chain: &Bytes<usize>) -> bool {
 pub(super) fn reaching_a_local(search: &Search<'_>, local: Decl) -> Option<String> {
     let Reach::Local(range) = search.reach(local) else { return None };
     let symbols = search.world.symbols(local.file, search.task);
-    let function = symbols[symbols[local.id].scope].function.filter(|&it| symbols[it].kind != Kind::Macro)?;
+    let function =
+        symbols[symbols[local.id].scope].function.filter(|&it| symbols[it].kind != Kind::Macro)?;
     let code = text_at(search, local.file, symbols[function].span);
-    let inside = symbols.uses.iter().filter(|it| range.start <= it.range.start && it.range.end <= range.end);
+    let inside =
+        symbols.uses.iter().filter(|it| range.start <= it.range.start && it.range.end <= range.end);
     let mut names = Vec::from_iter(inside.map(|it| &*symbols[it.name]));
     names.sort_unstable();
     names.dedup();
@@ -151,6 +183,9 @@ fn spells_it(search: &Search<'_>, name: &str, depth: usize) -> bool {
         let is_free = |word: &&str| !parameters.iter().any(|it| it == word);
         let is_bare = |bytes: Bytes<usize>| !body[..bytes.start].ends_with(['.', '>']);
         (is_free(&search.name) && occurrences(body, search.name).any(is_bare))
-            || (depth < DEEPEST && words(body).filter(is_free).any(|it| it != name && spells_it(search, it, depth + 1)))
+            || (depth < DEEPEST
+                && words(body)
+                    .filter(is_free)
+                    .any(|it| it != name && spells_it(search, it, depth + 1)))
     })
 }

@@ -7,7 +7,9 @@ use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Space};
 use aeromd_parse::{Dialect, Notation};
 
-use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility, is_among};
+use super::{
+    Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility, is_among,
+};
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::infer::{Binder, Meaning};
 use crate::source::Source;
@@ -88,7 +90,13 @@ const REQUIRED_MEMBERS: &str = "allocate begin const_iterator const_reference da
 struct C;
 
 impl Semantics for C {
-    fn look_up(&self, binder: &mut Binder<'_>, file: FileId, expression: ExprId, space: Space) -> Option<Meaning> {
+    fn look_up(
+        &self,
+        binder: &mut Binder<'_>,
+        file: FileId,
+        expression: ExprId,
+        space: Space,
+    ) -> Option<Meaning> {
         binder.among_namespaces(file, expression, space)
     }
 
@@ -120,14 +128,17 @@ impl Semantics for C {
 
     /// A header can use what its includer keeps to itself, and the reverse.
     fn sees_private(&self, user: &WorkspacePath, home: &WorkspacePath) -> bool {
-        let is_source = |path: &WorkspacePath| [".c", ".cc", ".cpp", ".cxx"].iter().any(|it| path.name().ends_with(it));
+        let is_source = |path: &WorkspacePath| {
+            [".c", ".cc", ".cpp", ".cxx"].iter().any(|it| path.name().ends_with(it))
+        };
         !is_source(user) || !is_source(home)
     }
 
     /// An author who marks overrides would have marked this one.
     fn can_override(&self, search: &Search<'_>, member: Decl, modifiers: &str) -> bool {
         let declaration = search.declaration(member);
-        let owner = search.owner(member).filter(|&it| search.declaration(it).kind != Kind::Extension);
+        let owner =
+            search.owner(member).filter(|&it| search.declaration(it).kind != Kind::Extension);
         let signature = macros::text_at(search, member.file, declaration.signature);
         let is_marked = ["override", "virtual", "final"].iter().any(|it| signature.contains(it));
         declaration.kind == Kind::Function
@@ -137,11 +148,19 @@ impl Semantics for C {
     }
 
     fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard> {
-        let (symbols, declaration) = (search.world.symbols(decl.file, search.task), search.declaration(decl));
+        let (symbols, declaration) =
+            (search.world.symbols(decl.file, search.task), search.declaration(decl));
         let is_at_the_top = symbols.is_namespace(declaration.scope);
-        let is_undefined = || search.world.parts(decl, search.task).iter().all(|&it| search.declaration(it).is(Flag::Prototype));
+        let is_undefined = || {
+            search
+                .world
+                .parts(decl, search.task)
+                .iter()
+                .all(|&it| search.declaration(it).is(Flag::Prototype))
+        };
         let is_for_templates = || {
-            let is_a_member = symbols[declaration.scope].owner.is_some() && declaration.kind != Kind::Field;
+            let is_a_member =
+                symbols[declaration.scope].owner.is_some() && declaration.kind != Kind::Field;
             is_a_member && is_among(REQUIRED_MEMBERS, search.name)
         };
         if declaration.is(Flag::Wrapped) || !search.name.chars().all(aeromd_core::words::is_word) {
@@ -150,10 +169,15 @@ impl Semantics for C {
             Some(Hazard::Undefined)
         } else if is_for_templates() {
             Some(Hazard::HandedOutside)
-        } else if declaration.kind == Kind::Macro && (!search.is_used() || search.name.starts_with('_')) {
+        } else if declaration.kind == Kind::Macro
+            && (!search.is_used() || search.name.starts_with('_'))
+        {
             // A header from outside can read it.
             Some(Hazard::HandedOutside)
-        } else if macros::text_at(search, decl.file, declaration.signature).contains("structor") && declaration.is(Flag::Private) && !search.is_used() {
+        } else if macros::text_at(search, decl.file, declaration.signature).contains("structor")
+            && declaration.is(Flag::Private)
+            && !search.is_used()
+        {
             Some(Hazard::Loaded)
         } else {
             macros::reaching_a_local(search, decl).map(Hazard::Registered)
@@ -164,6 +188,12 @@ impl Semantics for C {
     fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
         let is_for_the_linker = ["alias", "asm"].iter().any(|it| found.before.contains(it));
         is_for_the_linker || (found.is_quoted && suspect.is_linked())
+    }
+
+    /// The names in directives are all bound, so what is left there is a path or a comment.
+    fn is_inert(&self, text: &Text<'_>, word: &Bytes<usize>) -> bool {
+        let line = text.around(word).0.trim_start();
+        line.strip_prefix('#').is_some_and(|it| !it.trim_start().starts_with("pragma"))
     }
 
     fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {

@@ -281,7 +281,7 @@ fn a_file_outside_every_root_is_served_from_its_own_project() {
         Repository::new(&[("far.md", "# Far"), ("note.md", "")]),
     );
     let uri = |path| format!("file://{}/{path}", other.0.path().display());
-    let note = json!({"uri": uri("note.md"), "version": 1, "text": "[[far]] [[b]]"});
+    let note = json!({"uri": uri("note.md"), "version": 1, "text": "[[far]] [[nowhere]]"});
     editor.tell("textDocument/didOpen", json!({"textDocument": note}));
     assert_eq!(editor.problems(&uri("note.md")), json!(["missing"]));
     let asked = json!({"textDocument": note, "position": {"line": 0, "character": 3}});
@@ -289,7 +289,8 @@ fn a_file_outside_every_root_is_served_from_its_own_project() {
 
     // Its text stays when its folder comes and goes.
     let folder = json!([{"uri": uri("")}]);
-    for event in [json!({"added": folder, "removed": []}), json!({"added": [], "removed": folder})] {
+    for event in [json!({"added": folder, "removed": []}), json!({"added": [], "removed": folder})]
+    {
         editor.tell("workspace/didChangeWorkspaceFolders", json!({"event": event}));
         assert_eq!(editor.problems(&uri("note.md")), json!(["missing"]));
     }

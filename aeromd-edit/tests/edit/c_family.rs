@@ -1,0 +1,147 @@
+//! Renames and moves in C#, C and C++.
+
+use crate::renames::{self, renames};
+use crate::repairs::{self, repairs};
+
+#[test]
+fn a_csharp_name_changes_in_parts_overrides_comments_and_its_files_name() {
+    renames(
+        ("Oven", "Kiln"),
+        "--- §.cs
+partial class § { §() {} ~§() {} }
+--- §.Fire.cs
+/// <see cref=\"§\"/>
+partial class § {}
+--- User.cs
+class User { § Oven { get; } = new §(); string name = nameof(Oven); }
+",
+    );
+    renames(
+        ("Fire", "Bake"),
+        "--- A.cs
+interface IOven { void §(); }
+class Gas : IOven { void IOven.§() {} }
+class Wood : IOven { public void §() {} public void §(int at) => §(); }
+class Gun { public void Fire() {} }
+",
+    );
+    renames(
+        ("AuditAttribute", "TraceAttribute"),
+        "--- A.cs
+class § : System.Attribute {}
+--- B.cs
+[«Audit→TraceAttribute»] class B {}
+",
+    );
+}
+
+#[test]
+fn razor_and_xaml_give_doubts() {
+    renames::leaves(
+        ("Peak", "Top"),
+        "--- A.cs
+class Oven { public int «Peak→Top» { get; } }
+--- View.razor
+<p>@oven.Peak</p>
+--- Window.xaml
+<Label Content=\"{Binding Peak}\"/>
+",
+        &["View.razor:1", "Window.xaml:1"],
+    );
+}
+
+#[test]
+fn a_csharp_file_keeps_its_namespace_and_must_stay_in_its_project() {
+    let sketch = |to: &str| {
+        format!(
+            "--- A/A.csproj\n<Project/>\n--- B/B.csproj\n<Project/>\n--- «A→{to}»/Oven.cs\nnamespace Kiln; class Oven {{}}\n--- A/User.cs\nnamespace Kiln; class User {{ Oven oven; }}\n"
+        )
+    };
+    repairs("A/Oven.cs", "A/Heat/Oven.cs", &sketch("A/Heat"));
+    repairs::leaves(&[("A/Oven.cs", "B/Oven.cs")], &sketch("B"), &["A/Oven.cs:0", "A/User.cs:1"]);
+}
+
+#[test]
+fn a_c_name_changes_in_prototypes_twins_and_macros() {
+    renames(
+        ("fire", "bake"),
+        "--- a.h
+int §(void);
+#define TWICE() (§(), §())
+--- posix.c
+#include \"a.h\"
+int §(void) { return 1; }
+--- win.c
+int §(void) { return 2; }
+--- other.c
+static int fire(void) { return fire(); }
+",
+    );
+    renames(
+        ("Oven", "Kiln"),
+        "--- a.h
+class § { public: §(); ~§(); };
+--- a.cc
+#include \"a.h\"
+§::§() {}
+§::~§() {}
+",
+    );
+}
+
+#[test]
+fn a_macro_that_can_make_or_take_a_name_is_a_doubt() {
+    renames::leaves(
+        ("on_fire", "on_bake"),
+        "--- a.c
+void «on_fire→on_bake»(void) {}
+#define RUN(name) on_##name()
+void go(void) { RUN(fire); }
+",
+        &["a.c:2"],
+    );
+    renames::leaves(
+        ("link", "node"),
+        "--- a.c
+struct job { int «link→node»; };
+#define OWNER(pointer, field) ((char *)pointer - offsetof(struct job, field))
+void go(int *link) { OWNER(link, link); }
+",
+        &["a.c:3"],
+    );
+    renames::leaves(
+        ("count", "total"),
+        "--- a.c
+void go(int «count→total») {
+#define BUMP() count++
+  BUMP();
+}
+",
+        &["a.c:1", "a.c:2"],
+    );
+}
+
+#[test]
+fn a_move_repairs_includes_from_where_they_started_and_build_files() {
+    repairs(
+        "include/kiln/oven.h",
+        "include/kiln/heat/oven.h",
+        "--- include/kiln/«→heat/»oven.h
+#include \"«→../»rack.h\"
+--- include/kiln/rack.h
+--- src/a.c
+#include <kiln/«→heat/»oven.h>
+",
+    );
+    repairs(
+        "lib/oven.h",
+        "src/heat/oven.h",
+        "--- «lib→src/heat»/oven.h
+--- lib/rack.h
+--- src/a.c
+#include \"«→heat/»oven.h\"
+--- CMakeLists.txt
+add_library(kiln src/a.c «lib→src/heat»/oven.h)
+",
+    );
+}
