@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use aeromd_core::{FileKind, LanguageInfo, Scope, Task, WorkspacePath};
 use aeromd_graph::{Baseline, CheckOptions, CheckReport, Problem, ProblemCode};
 
-use crate::diff::{Revised, qualified_name};
+use crate::diff::Revised;
 use crate::judge::Judge;
 use crate::{ChangeError, Changes, Edit, Status};
 
@@ -89,7 +89,7 @@ impl Changes {
             .filter(|it| it.edit == Some(Edit::Signature) || it.status != Status::Modified);
         // A constructor is called by the name of its class, which also takes its fields.
         let callable = reshaped.flat_map(|change| {
-            let mut names = qualified_name(&change.symbol).rsplit('.');
+            let mut names = change.symbol.id.name().rsplit('.');
             let (name, holder) = (names.next(), names.next());
             let is_new = change.status == Status::Added;
             let constructs = |_: &&str| {

@@ -118,7 +118,7 @@ impl<'a> Judge<'a> {
             }
             Some(it) => format!("has moved to `{}`", it.symbol.id),
             None if self.is_still_declared(id) => "is no longer imported or exported".into(),
-            None => format!("was removed from `{}`", id.rsplit_once('#').map_or("", |it| it.0)),
+            None => format!("was removed from `{}`", id.path()),
         };
         // What the change now says of the name can be a way to supply it that is not understood.
         match (is_certain, is_respelled) {

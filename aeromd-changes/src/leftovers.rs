@@ -146,6 +146,5 @@ impl Changes {
 }
 
 fn own_name(id: &SymbolId) -> &str {
-    let name = id.rsplit_once('#').map_or(&**id, |it| it.1);
-    name.split('~').next().and_then(|it| it.rsplit('.').next()).unwrap_or(name)
+    id.name().rsplit('.').next().unwrap_or_default()
 }

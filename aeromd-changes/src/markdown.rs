@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use aeromd_core::WorkspacePath;
 use aeromd_parse::{escape_for_github, escape_mermaid};
 
-use crate::diff::qualified_name;
 use crate::{Diff, Edit, Status};
 
 /// With these, a page fits a comment on GitHub and its diagram can be read.
@@ -29,7 +28,7 @@ impl Diff {
                 from(change.previous_id.as_deref()),
                 edit(change.edit)
             );
-            [qualified_name(&change.symbol).into(), change.symbol.path.to_string(), fate]
+            [change.symbol.id.name().into(), change.symbol.path.to_string(), fate]
         });
         let mut page =
             table(["File", "Change"], files) + &table(["Symbol", "File", "Change"], symbols);

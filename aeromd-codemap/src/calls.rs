@@ -1,7 +1,7 @@
 //! Maps that the symbol graph writes, with no model.
 
 use aeromd_core::Task;
-use aeromd_symbols::{Certainty, Symbol, SymbolGraph, SymbolId, UseSite};
+use aeromd_symbols::{Certainty, Symbol, SymbolGraph, UseSite};
 
 use crate::cited::spelled;
 use crate::{Codemap, CodemapError, Edge, Location, Mode, ModelInfo, Report, Trace, verify};
@@ -27,7 +27,7 @@ pub fn map_calls(
         return Err(CodemapError::NotFound(entry.into()));
     };
     let mut report =
-        drawn(graph, &format!("What does {} call?", name(&start.id)), start, &found.sites, task)?;
+        drawn(graph, &format!("What does {} call?", start.id.name()), start, &found.sites, task)?;
     let unknown = found.unresolved.len();
     report
         .warnings
@@ -55,15 +55,11 @@ pub fn map_call_path(
     };
     drawn(
         graph,
-        &format!("How does {} come to call {}?", name(&start.id), name(&end.id)),
+        &format!("How does {} come to call {}?", start.id.name(), end.id.name()),
         start,
         &found.sites,
         task,
     )
-}
-
-fn name(id: &SymbolId) -> &str {
-    id.split_once('#').map_or(id, |it| it.1)
 }
 
 fn drawn(
@@ -155,5 +151,5 @@ fn step(graph: &SymbolGraph, symbol: &Symbol, place: usize, task: &Task) -> Trac
         symbol.range.end.line + 1,
     );
     let summary = &summary[..summary.floor_char_boundary(LONGEST_SUMMARY)];
-    Trace::new(&format!("t{}", place + 1), name(&symbol.id), summary, vec![location])
+    Trace::new(&format!("t{}", place + 1), symbol.id.name(), summary, vec![location])
 }

@@ -16,13 +16,36 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
-pub struct SymbolId(pub(crate) Arc<str>);
+pub struct SymbolId {
+    text: Arc<str>,
+    /// A path can hold `#` too, and so can the name of a private member.
+    #[serde(skip)]
+    path_length: usize,
+}
+
+impl SymbolId {
+    pub(crate) fn new(path: &WorkspacePath, name: impl fmt::Display) -> Self {
+        Self { text: format!("{path}#{name}").into(), path_length: path.as_str().len() }
+    }
+
+    /// The path of its file.
+    pub fn path(&self) -> &str {
+        &self.text[..self.path_length]
+    }
+
+    /// Its qualified name, such as `Cart.add`, which all overloads share.
+    pub fn name(&self) -> &str {
+        let name = &self.text[self.path_length + 1..];
+        let is_a_count = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        name.rsplit_once(['~', '@']).filter(|it| is_a_count(it.1)).map_or(name, |it| it.0)
+    }
+}
 
 impl Deref for SymbolId {
     type Target = str;
 
     fn deref(&self) -> &str {
-        &self.0
+        &self.text
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Symbol, SymbolId};
 
 /// The symbols of one snapshot. Making one reads no file, and its clones share all that it learns.
 ///
-/// Python, JavaScript, TypeScript, Rust, Go and Java are read, also in components and notebooks.
+/// Python, JavaScript, TypeScript, Rust, Go, Java, C#, C and C++ are read, also in components and notebooks.
 #[derive(Clone)]
 pub struct SymbolGraph {
     pub(crate) world: Arc<World>,

@@ -34,10 +34,10 @@ pub(crate) fn ids(path: &WorkspacePath, file: &FileSymbols) -> Vec<SymbolId> {
     let mut counts = FxHashMap::<String, usize>::default();
     let id = |&symbol: &DeclId| {
         let prefix = if file[symbol].kind == Kind::Extension { "impl " } else { "" };
-        let plain = format!("{path}#{prefix}{}", file.qualified_name(symbol));
+        let plain = format!("{prefix}{}", file.qualified_name(symbol));
         let count = counts.entry(plain.clone()).or_default();
         *count += 1;
-        SymbolId(if *count == 1 { plain } else { format!("{plain}~{count}") }.into())
+        SymbolId::new(path, if *count == 1 { plain } else { format!("{plain}~{count}") })
     };
     file.symbols.iter().map(id).collect()
 }

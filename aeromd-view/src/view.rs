@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use aeromd_core::{LanguageInfo, Order, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, Order, Task, WorkspacePath, is_attachment};
 use serde::Serialize;
 
 use crate::{Group, NodeKind, groups};
-use aeromd_graph::Graph;
+use aeromd_graph::{Error, Graph, Snapshot};
 
 /// Nodes and edges to draw. A node need not be a file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -110,6 +111,19 @@ pub(crate) fn label(path: &WorkspacePath) -> String {
 }
 
 impl View {
+    /// The [whole graph](Snapshot::whole_graph), with its templates, styles and configuration, and
+    /// without its pictures and attachments.
+    ///
+    /// # Errors
+    /// If the task is stopped.
+    pub fn whole(snapshot: &Snapshot, task: &Task) -> Result<Self, Error> {
+        let mut graph = snapshot.whole_graph(task)?;
+        graph.edges.retain(|it| !is_attachment(it.target.name()));
+        let ends = BTreeSet::from_iter(graph.edges.iter().flat_map(|it| [&it.source, &it.target]));
+        graph.nodes.retain(|it| it.kind != Language::Other || ends.contains(&it.id));
+        Ok(Self::from(&graph))
+    }
+
     /// This view with more in it. A node whose id is taken and an edge that joins no two nodes
     /// are dropped, and edges with the same ends are merged.
     #[must_use]

@@ -1,16 +1,15 @@
 // What the user can do. Each changes the state, and then points the camera at the result.
-import {
-  advance,
-  camera,
-  frameBox,
-  glide,
-  goTo,
-  scaleToFit,
-  toScreen,
-  viewport,
-} from "./camera.js";
+import { advance, camera, frameBox, glide, goTo } from "./camera.js";
 import { redraw } from "./draw.js";
-import { contains, zoomOf } from "./geometry.js";
+import {
+  bringIntoView,
+  CRAMPED,
+  fit,
+  foldersFor,
+  frameAnswer,
+  frameFolder,
+  READABLE,
+} from "./framing.js";
 import { marksFor } from "./marks.js";
 import { model, nodeOf } from "./model.js";
 import { scene, shapeOf } from "./scene.js";
@@ -23,63 +22,6 @@ import { change, closing, isOpen, opening, selectedNode, state } from "./state.j
  */
 
 const ON_THE_MAP = { drawing: "map", subject: "" };
-/** The zooms between which names read well. */
-const [READABLE, CLOSEST] = [0.7, 1.35];
-const CRAMPED = 0.45;
-
-/** @param {boolean} glides */
-export function fit(glides = true) {
-  advance(Infinity);
-  /** @param {import("./shapes.js").Decoration} decoration */
-  const roomOf = ({ x, y, unit, radius = 0, text = "" }) => {
-    const [reach, width] = [Math.max(radius, 8) * unit, 8 * text.length * unit];
-    return { left: x - reach, top: y - reach, right: x + reach + width, bottom: y + reach };
-  };
-  const boxes = [...scene.shapes.map(boxOf), ...scene.decorations.map(roomOf)];
-  if (scene.shapes.length) frameBox(boxAround(boxes), CLOSEST, glides);
-  redraw();
-}
-
-/**
- * Shows an open folder, with a little of what is around it.
- * @param {Chosen | null} folder
- * @param {boolean} glides
- */
-function frameFolder(folder, glides) {
-  const shape = folder && scene.standIn(folder);
-  if (!folder || !shape) return fit(glides);
-  const inner = folder.children.map((child) => scene.standIn(child)).find(Boolean) ?? shape;
-  const roomy = { ...shape, width: shape.width * 1.1, height: shape.height * 1.1 };
-  frameBox(boxOf(roomy), CLOSEST / inner.unit, glides);
-  redraw();
-}
-
-/**
- * Makes the selected node readable, if it is not.
- * @param {boolean} glides
- */
-function bringIntoView(glides) {
-  const shape = shapeOf(state.selected);
-  if (!shape) return;
-  if (shape.form === "frame" && scene.isMap) return frameFolder(shape.node, glides);
-  const canvasBox = { left: 0, top: 0, right: viewport.width, bottom: viewport.height };
-  const isInside = contains(canvasBox, toScreen(shape), -20);
-  if (glides && isInside && (!scene.isMap || zoomOf(shape) >= READABLE)) return;
-  if (!scene.isMap) {
-    goTo({ x: shape.x, y: shape.y, scale: Math.max(camera.scale, READABLE) }, glides);
-    return redraw();
-  }
-
-  const siblings = (shape.node.parent?.children ?? []).flatMap((it) => scene.standIn(it) ?? []);
-  if (scaleToFit(boxAround(siblings.map(boxOf))) * shape.unit >= READABLE) {
-    return frameFolder(shape.node.parent, glides);
-  }
-  goTo(
-    { x: shape.x, y: shape.y, scale: Math.max(1 / shape.unit, glides ? camera.scale : 0) },
-    glides,
-  );
-  redraw();
-}
 
 /**
  * Selects what is already in view.
@@ -130,7 +72,7 @@ export function showDiagram(drawing, subject, more) {
   change({ drawing, subject: subject.id, selected: subject.id, target: "", ...more });
   fit(false);
   // In a small window, a part that can be read is of more use than the whole.
-  const shape = shapeOf(state.selected);
+  const shape = shapeOf(state.selected || state.subject);
   if (shape && camera.scale < CRAMPED) goTo({ x: shape.x, y: shape.y, scale: READABLE }, false);
 }
 
@@ -190,19 +132,25 @@ export function rearrange(layout) {
   glide(before, scene.shapes);
 }
 
+/**
+ * Changes the question or what it covers, and shows its answer afresh.
+ * @param {Patch} patch
+ */
+export function reframe(patch) {
+  const { isMap } = scene;
+  // Which folders to open follows from the new state.
+  change(patch, () => (state.drawing === "around" ? {} : foldersFor(marksFor(state.question))));
+  frameAnswer(isMap && scene.isMap);
+}
+
 /** @param {string} question */
 export function ask(question) {
-  const FEW = 12;
-  const marks = [...marksFor(question).nodes].filter(([node]) => node.isFile);
-  // A change is shown where it is. What it reaches may stay in closed folders.
-  const marked = marks
-    .filter(([, { tone }]) => question !== "change" || tone !== "accent")
-    .map(([node]) => node);
-  const isFew = question !== "overview" && question !== "path" && marked.length <= FEW;
-  const folders = opening(isFew ? marked.flatMap((node) => node.ancestors) : []);
   const drawing = question === "path" ? "path" : "map";
-  refit({ question, drawing, subject: "", selected: "", target: "", ...folders });
+  reframe({ question, drawing, subject: "", selected: "", target: "" });
 }
+
+/** @param {Chosen} node */
+export const askWhyAlive = (node) => showDiagram("alive", node, { question: "dead", selected: "" });
 
 /** @param {{from: string} | {to: string} | {from: string, to: string}} ends */
 export const askPath = (ends) =>

@@ -61,6 +61,8 @@ function nameDot(now, dot, standsOut) {
     color: now.colors.ink,
     isBold: dot === now.focus?.shape,
     backdrop: standsOut && now.isChoosy ? now.colors.paper : undefined,
+    // Outlines are slow to paint, so a crowd goes without.
+    halo: now.shapes.length < 300 ? now.colors.paper : undefined,
     room: Math.max(250 * Math.min(zoomOf(dot), 2), 200),
     spares: !standsOut,
   };

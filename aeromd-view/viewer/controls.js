@@ -1,8 +1,9 @@
 // The controls that `page.html` holds from the start.
-import { fit, rearrange, refit, resetFolders, reveal } from "./actions.js";
+import { rearrange, refit, resetFolders, reveal } from "./actions.js";
 import { canvas, zoom } from "./camera.js";
 import { byId } from "./dom.js";
 import { redraw } from "./draw.js";
+import { fit } from "./framing.js";
 import { attachPicker } from "./picker.js";
 import { glance, scene } from "./scene.js";
 import { change } from "./state.js";

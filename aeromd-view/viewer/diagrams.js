@@ -1,4 +1,5 @@
 // Drawings of a few nodes, set out afresh: a node's surroundings, a file, a path and a cycle.
+import { viewport } from "./camera.js";
 import { counted, figure } from "./dom.js";
 import { loopOf } from "./marks.js";
 import { model } from "./model.js";
@@ -14,7 +15,7 @@ import { edgesOf, farEnd } from "./walks.js";
  */
 
 const ROWS = 18;
-const [BAND_GAP, COLUMN_GAP, ROW_GAP] = [90, 14, 6];
+const [BAND_GAP, COLUMN_GAP, ROW_GAP] = [90, 14, 8];
 
 /**
  * @param {Member} node
@@ -45,13 +46,20 @@ function setOut(bands) {
     const top = (-rows * step) / 2;
     const share = nodes.length < total ? `${nodes.length} of ${figure(total)}` : total;
     if (heading) decorations.push({ x: left, y: top - 14, unit: 1, text: `${heading} (${share})` });
+    const start = left;
     for (let first = 0; first < pills.length; first += rows) {
+      // Each column faces the gaps of the last, so that a link can pass between two pills.
+      const shift = (first / rows) % 2 ? 1 : 0.5;
       const column = pills.slice(first, first + rows);
       const width = Math.max(...column.map((pill) => pill.width));
       column.forEach((pill, row) => {
-        Object.assign(pill, { width, x: left + width / 2, y: top + (row + 0.5) * step });
+        Object.assign(pill, { width, x: left + width / 2, y: top + (row + shift) * step });
       });
       left += width + COLUMN_GAP;
+    }
+    for (const pill of pills) {
+      const right = left - COLUMN_GAP - pill.x - pill.width / 2;
+      pill.lanes = { left: pill.x - pill.width / 2 - start, right };
     }
     left += BAND_GAP;
     return pills;
@@ -173,12 +181,16 @@ export function drawnFile(file) {
 /**
  * A staircase, so that a long path still fits a screen.
  * @param {Member[]} nodes
+ * @param {boolean} isOneWay Whether each node leads to the next, whatever its edges are.
  * @returns {import("./shapes.js").Drawing}
  */
-export function drawnPath(nodes) {
-  const shapes = nodes.map((node, step) => ({ ...pillOf(node), x: 110 * step, y: 90 * step }));
+export function drawnPath(nodes, isOneWay) {
+  const across = Math.min(110, Math.max(viewport.width - 340, 0) / nodes.length);
+  const down = Math.min(90, Math.max(viewport.height / nodes.length, 62));
+  const shapes = nodes.map((node, step) => ({ ...pillOf(node), x: across * step, y: down * step }));
   const standIn = standInFor(shapes);
-  const exact = linksFor(edgesAt(nodes), standIn);
+  const steps = nodes.slice(1).map((target, at) => ({ source: nodes[at], target }));
+  const exact = linksFor(isOneWay ? steps : edgesAt(nodes), standIn);
   const links = exact.filter(
     ({ from, to }) => Math.abs(nodes.indexOf(from.node) - nodes.indexOf(to.node)) === 1,
   );
@@ -193,13 +205,16 @@ export function drawnPath(nodes) {
  */
 export function drawnCycle(cycle) {
   const all = [...new Set([...cycle.example, ...cycle.files])].map((file) => model.nodes[file]);
-  const nodes = all.slice(0, Math.max(cycle.example.length, 24));
+  const shown = all.filter((node, at) => at < cycle.example.length || !hiddenBy(node));
+  const nodes = shown.slice(0, Math.max(cycle.example.length, viewport.width < 720 ? 8 : 20));
   // Pills are wide, so they are spaced evenly in height, down one side and up the other.
   const rows = Math.ceil(nodes.length / 2);
   const shapes = nodes.map((node, at) => {
     const [side, row] = at < rows ? [1, at] : [-1, 2 * rows - 1 - at];
     const bulge = Math.sin((Math.PI * (row + 0.5)) / rows);
-    return { ...pillOf(node), x: side * (160 + 14 * rows * bulge), y: row * (rows > 4 ? 62 : 120) };
+    const pill = pillOf(node);
+    const reach = viewport.width < 720 ? 20 + pill.width / 2 : 160 + 14 * rows * bulge;
+    return { ...pill, x: side * reach, y: row * (rows > 4 ? 62 : 120) };
   });
   const standIn = standInFor(shapes);
   const exact = linksFor(edgesAt(nodes), standIn);
@@ -207,7 +222,7 @@ export function drawnCycle(cycle) {
   const links = exact.filter(
     ({ from, to }) => !loop.some(([source, target]) => from.node === source && to.node === target),
   );
-  const band = { heading: "", nodes, total: all.length };
+  const band = { heading: "", nodes, total: shown.length };
   const caption = `A cycle among ${counted(all.length, "file")}${shortfall([band])}`;
   return { shapes, decorations: [], standIn, exact, links, flows: false, caption };
 }

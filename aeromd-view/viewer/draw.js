@@ -2,9 +2,9 @@
 import { advance, canvas, measureCanvas, toScreen, viewport } from "./camera.js";
 import { writeCaptions } from "./captions.js";
 import { byId, figure } from "./dom.js";
-import { clamp, curveOf, isInView, outlineOf, radiusOf, zoomOf } from "./geometry.js";
+import { clamp, isInView, outlineOf, radiusOf, zoomOf } from "./geometry.js";
+import { routeOf } from "./routes.js";
 import { currentFocus, glance, scene, shapeOf } from "./scene.js";
-
 import { state } from "./state.js";
 
 /**
@@ -181,7 +181,6 @@ function paintLinks(now, links, colorOf, emphasis) {
     clamp(3.4 / Math.sqrt(painted.length), 0.13, scene.isMap ? 0.55 : 0.85) * emphasis;
   const isCrowd = painted.length > 150;
   for (const link of painted) {
-    const curve = curveOf(link, scene.flows);
     const share = Math.sqrt(link.count / painted[0].count);
     const weight = Math.min(Math.log10(link.count), 3 * share) + (link.isMarked ? 1 : 0);
     const color = colorOf(link);
@@ -193,8 +192,11 @@ function paintLinks(now, links, colorOf, emphasis) {
       lineWidth: isCrowd && weight < 2 ? 1 / devicePixelRatio : Math.min(1 + weight * 1.1, 5),
     });
     const isNear = zoomOf(link.to) > 0.2;
-    paintArrow(curve, isNear || !isCrowd ? 6 + 1.5 * Math.min(weight, 4) : 0);
-    now.curves.push({ link, curve });
+    const [route, head] = [routeOf(link), isNear || !isCrowd ? 6 + 1.5 * Math.min(weight, 4) : 0];
+    for (const curve of route) {
+      paintArrow(curve, curve === route.at(-1) ? head : 0);
+      now.curves.push({ link, curve });
+    }
   }
   return near.length - painted.length;
 }

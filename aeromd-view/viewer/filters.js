@@ -1,8 +1,9 @@
 // Hides kinds of node, and puts tests and the like aside.
+import { reframe } from "./actions.js";
 import { button, byId, figure, fill, make, swatch } from "./dom.js";
 import { model } from "./model.js";
 import { ROLES, titleOf } from "./rows.js";
-import { change, state } from "./state.js";
+import { state } from "./state.js";
 
 export function showFilters() {
   /** @type {Map<string, number>} */
@@ -19,23 +20,23 @@ export function showFilters() {
   const toggle = (name, color) => {
     const checked = !state.hidden.includes(name);
     const box = make("input", { id: `show-${name}`, type: "checkbox", checked });
-    box.onchange = () => change({ hidden: checked ? [...state.hidden, name] : hiddenBut([name]) });
+    box.onchange = () => reframe({ hidden: checked ? [...state.hidden, name] : hiddenBut([name]) });
     const label = make("label", {}, [box, color && swatch(color), titleOf(name)]);
     return [label, make("small", {}, [figure(counts.get(name) ?? 0)])];
   };
   const kindRows = model.data.kinds.map(({ name, title, color }) => {
     const isolate = () =>
-      change({ hidden: [...hiddenBut(kinds), ...kinds.filter((it) => it !== name)] });
+      reframe({ hidden: [...hiddenBut(kinds), ...kinds.filter((it) => it !== name)] });
     const only = button("Only", isolate, { id: `only-${name}`, ariaLabel: `Only ${title}` });
     return make("li", {}, [...toggle(name, color), only]);
   });
   const roleRows = roles.map((role) => make("li", {}, toggle(role)));
-  const putAside = () => change({ hidden: [...hiddenBut(roles), ...roles] });
+  const putAside = () => reframe({ hidden: [...hiddenBut(roles), ...roles] });
   fill(byId("filters", HTMLElement), [
     make("ul", {}, kindRows),
     roles.length > 0 && make("ul", {}, roleRows),
     make("div", { className: "actions" }, [
-      button("Show all", () => change({ hidden: [] }), { id: "show-all" }),
+      button("Show all", () => reframe({ hidden: [] }), { id: "show-all" }),
       roles.length > 0 && button("Put these aside", putAside, { id: "put-aside" }),
     ]),
   ]);

@@ -40,55 +40,6 @@ export const contains = ({ left, top, right, bottom }, { x, y }, margin = 0) =>
   x >= left - margin && x <= right + margin && y >= top - margin && y <= bottom + margin;
 
 /**
- * Where the way from a shape to a point leaves its outline.
- * @param {Figure} shape
- * @param {Pixel} towards
- */
-function exitOf(shape, towards) {
-  const [centre, { left, top, right, bottom }] = [toScreen(shape), outlineOf(shape)];
-  const [across, down] = [towards.x - centre.x, towards.y - centre.y];
-  const share =
-    shape.form === "dot"
-      ? (radiusOf(shape) + 2) / Math.hypot(across, down)
-      : Math.min(
-          (right - left + 4) / Math.abs(2 * across),
-          (bottom - top + 4) / Math.abs(2 * down),
-        );
-  const held = Math.min(share, 1);
-  return { x: centre.x + across * held, y: centre.y + down * held };
-}
-
-/**
- * @param {import("./shapes.js").Link} link
- * @param {boolean} flows Whether it runs from side to side.
- * @returns {Curve}
- */
-export function curveOf({ from, to }, flows) {
-  const [a, b] = [toScreen(from), toScreen(to)];
-  if (flows) {
-    const [first, last] = [outlineOf(from), outlineOf(to)];
-    const way = last.left > first.right ? 1 : last.right < first.left ? -1 : 0;
-    const start = { x: way < 0 ? first.left : first.right, y: a.y };
-    const end = { x: way > 0 ? last.left : last.right, y: b.y };
-    // Within one column, it loops out on the right.
-    const out = way ? (end.x - start.x) / 2 : 14 + Math.sqrt(Math.abs(b.y - a.y)) * 2.5;
-    return [start, { x: start.x + out, y: a.y }, { x: end.x + (way ? -out : out), y: b.y }, end];
-  }
-  // Bending to one side keeps the two directions between a pair apart.
-  const BEND = 0.07;
-  const aside = { x: (b.y - a.y) * BEND, y: (a.x - b.x) * BEND };
-  const start = exitOf(from, { x: b.x + 2 * aside.x, y: b.y + 2 * aside.y });
-  const end = exitOf(to, { x: a.x + 2 * aside.x, y: a.y + 2 * aside.y });
-  const [across, down] = [end.x - start.x, end.y - start.y];
-  /** @param {number} share */
-  const handle = (share) => ({
-    x: start.x + across * share + down * BEND,
-    y: start.y + down * share - across * BEND,
-  });
-  return [start, handle(1 / 3), handle(2 / 3), end];
-}
-
-/**
  * @param {Curve} curve
  * @param {number} share
  */

@@ -1,7 +1,8 @@
 // The mouse and the fingers, on the canvas.
-import { close, fit, open, reveal, select } from "./actions.js";
+import { close, open, reveal, select } from "./actions.js";
 import { advance, camera, canvas, pan, zoom } from "./camera.js";
 import { painting, redraw } from "./draw.js";
+import { fit } from "./framing.js";
 import { contains, distanceTo, isInView, outlineOf } from "./geometry.js";
 import { drag, glance, scene } from "./scene.js";
 

@@ -1,5 +1,5 @@
 // The panel that describes the selected node or edge.
-import { askPath, close, open, select, showDiagram } from "./actions.js";
+import { askPath, askWhyAlive, close, open, select, showDiagram } from "./actions.js";
 import { canvas } from "./camera.js";
 import { button, byId, counted, figure, fill, make } from "./dom.js";
 import { openInHost } from "./host.js";
@@ -17,16 +17,10 @@ import { edgesBetween, edgesOf, farEnd, leavesOf } from "./walks.js";
 
 export const inspector = byId("inspector", HTMLElement);
 
-/** What it shows, so that its scrolling is kept while that stays. */
-let inspected = "";
-
 export function showInspector() {
   const [node, target] = [selectedNode(), nodeOf(state.target)];
   inspector.hidden = !node;
   fill(inspector, !node ? [] : target ? describeEdge(node, target) : describeNode(node));
-  const subject = JSON.stringify([state.selected, state.target]);
-  if (subject !== inspected) inspector.scrollTop = 0;
-  inspected = subject;
 }
 
 /** @param {string} text */
@@ -112,6 +106,7 @@ function actionsOn(node) {
     isMounted &&
       node.file.isFile &&
       button("Open file", () => openInHost(source.source, source.line)),
+    model.data.dead.steps[node.number] && button("Why is this alive?", () => askWhyAlive(node)),
     button("Path from", () => askPath({ from: node.id })),
     button("Path to", () => askPath({ to: node.id })),
     address && outsideLink(node.work ? "Open on GitHub" : "Open file", address),
@@ -146,12 +141,26 @@ function fileSections(file) {
   const [users, used] =
     isCode || file.children.length ? ["Used by", "Uses"] : ["Backlinks", "Links"];
   /** @param {import("./model.js").Problem} problem */
+  const isChosen = (problem) => `${problem.path}:${problem.line}` === state.problem;
+  const chosen = file.problems.filter(isChosen);
+  const problems = [...chosen, ...file.problems.filter((it) => !isChosen(it))];
+  /** @param {import("./model.js").Problem} problem */
   const ownProblemRow = (problem) =>
-    make("li", { className: "lines" }, [problemText(problem), quotation(file, problem.line)]);
+    make("li", { className: "lines", ariaCurrent: `${isChosen(problem)}` }, [
+      problemText(problem),
+      quotation(file, problem.line),
+    ]);
+  /** @param {Inspected["indirect"][number]} use */
+  const indirectRow = ({ user, barrel }) => nodeRow(user, edgeButton(barrel.label, user, barrel));
+  const indirect = file.indirect.filter(({ user }) => !hiddenBy(user));
   return [
     section("Details", file.work?.details ?? [], (text) => make("li", {}, [text])),
-    section("Problems", file.problems, ownProblemRow, { first: 5, tone: "problem" }),
+    section("Problems", problems, ownProblemRow, {
+      first: Math.max(chosen.length, 5),
+      tone: "problem",
+    }),
     ...edgeSection(users, file.incoming, "incoming"),
+    section("Used through a barrel", indirect, indirectRow, { tone: "incoming" }),
     ...edgeSection(used, file.outgoing, "outgoing"),
     file.incoming.length + file.outgoing.length === 0 && remark("No edge leads to it or from it."),
     section("Symbols", file.children, symbolRow),
@@ -177,7 +186,10 @@ function symbolSections(node) {
   /** @param {InspectedEdge} edge */
   const how = (edge) => (edge.target === node ? edge.kinds : `through ${edge.target.label}`);
   const members = node.file.children.filter((other) => other.label.startsWith(`${node.label}.`));
-  const unresolved = node.symbol?.unresolved ?? 0;
+  const doubts = model.data.doubts[node.symbol?.doubts ?? -1] ?? [];
+  /** @param {[file: number, line: number]} place */
+  const doubtRow = ([file, line]) =>
+    make("li", { className: "lines" }, [quotation(model.nodes[file], line)]);
   return [
     ...edgeSection("Callers", callers, "incoming", how),
     ...edgeSection("Callees", only(node.outgoing, "call"), "outgoing"),
@@ -187,9 +199,15 @@ function symbolSections(node) {
     ...edgeSection("Otherwise uses", only(node.outgoing, "other"), "outgoing"),
     section("Members", members, symbolRow),
     node.incoming.length === 0 && remark("No use of it is known."),
-    unresolved > 0 &&
+    section(
+      "Doubts",
+      doubts.filter(([file]) => !hiddenBy(model.nodes[file])),
+      doubtRow,
+      { first: 5, tone: "warning" },
+    ),
+    doubts.length > 0 &&
       remark(
-        `${counted(unresolved, "use")} of this name could not be resolved. \`aeromd refs\` lists such uses.`,
+        "These use its name, and may mean it. `aeromd refs` also searches strings and templates.",
       ),
   ];
 }

@@ -1,8 +1,9 @@
 // The keyboard. One table both binds the keys and lists them for the user.
-import { ask, fit, goUp, open, select, showDiagram, step } from "./actions.js";
+import { ask, goUp, open, select, showDiagram, step } from "./actions.js";
 import { canvas, pan, zoom } from "./camera.js";
 import { byId, fill, make } from "./dom.js";
 import { redraw } from "./draw.js";
+import { fit } from "./framing.js";
 import { questionNames } from "./questions.js";
 import { change, selectedNode, state } from "./state.js";
 

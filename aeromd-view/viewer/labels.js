@@ -7,6 +7,7 @@ import { viewport } from "./camera.js";
  * @property {string} color
  * @property {boolean} [isBold]
  * @property {string} [backdrop] A colour to put behind it.
+ * @property {string} [halo] A colour around its letters, which keeps lines away from them.
  * @property {number} [align] How much of it is left of its point, from 0 to 1.
  * @property {number} [room] Past this width, its middle is left out.
  * @property {boolean} [spares] Whether it must hide no dot.
@@ -40,7 +41,7 @@ export class Labels {
    * @returns {import("./shapes.js").Box | null} Where it was written, if there was room.
    */
   write(whole, at, style) {
-    const { size, color, backdrop, align = 0, room = Infinity, spares } = style;
+    const { size, color, backdrop, halo, align = 0, room = Infinity, spares } = style;
     const [top, bottom] = [at.y - size * 0.55, at.y + size * 0.55];
     const least = spares ? DOT : TEXT;
     // Measuring is slow, and most labels of a crowd fail at their first letter.
@@ -53,6 +54,9 @@ export class Labels {
     if (backdrop) {
       this.#pen.fillStyle = backdrop;
       this.#pen.fillRect(box.left - 2, top - 1, width + 4, bottom - top + 2);
+    } else if (halo) {
+      Object.assign(this.#pen, { strokeStyle: halo, lineWidth: 4, lineJoin: "round" });
+      this.#pen.strokeText(text, box.left, at.y + 0.5);
     }
     this.#pen.fillStyle = color;
     this.#pen.fillText(text, box.left, at.y + 0.5);

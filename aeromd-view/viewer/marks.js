@@ -20,9 +20,11 @@ export class Marks {
   edgeTone = "problem";
   /** Whether all else fades. */
   isAnswer = true;
+  /** Whether the accent marks only what the other marks lead to. */
+  hasReach = false;
 
   /**
-   * @param {Marked | null} node
+   * @param {Marked | null | undefined} node
    * @param {Tone} tone
    * @param {number} heat From 0 to 1.
    */
@@ -51,6 +53,13 @@ export const toneOf = (severity) =>
 /** @param {string} code Empty for all. */
 export const problemsOf = (code) => model.data.problems.filter((it) => !code || it.code === code);
 
+/** The code of problem that the user chose, as long as there is such a problem. */
+export const chosenCode = () => (problemsOf(state.code).length ? state.code : "");
+
+/** The cycles whose shortest loop the filters leave whole. */
+export const shownCycles = () =>
+  model.data.cycles.filter(({ example }) => !example.some((file) => hiddenBy(model.nodes[file])));
+
 /** @param {import("./model.js").Cycle} cycle */
 export const loopOf = ({ example }) =>
   example.map(
@@ -70,7 +79,7 @@ function markChange(marks, { files, symbols, broken, code, tests, documents }) {
   marks.addProblems(broken);
   changed.forEach((file) => marks.add(file, "warning", 0.5));
   [...reached].filter((file) => !changed.has(file)).forEach((file) => marks.add(file, "accent"));
-  for (const symbol of symbols.flatMap(({ id }) => nodeOf(id) ?? [])) {
+  for (const symbol of symbols.flatMap(({ node }) => model.nodes[node ?? -1] ?? [])) {
     marks.nodes.set(symbol, { count: 1, tone: "warning", heat: 0 });
   }
   const edges = [...changed]
@@ -78,14 +87,15 @@ function markChange(marks, { files, symbols, broken, code, tests, documents }) {
     .filter((it) => reached.has(it.source));
   marks.edges = edges.map((edge) => [edge.source, edge.target]);
   marks.edgeTone = "accent";
+  marks.hasReach = true;
 }
 
 /** @param {string} question */
 export function marksFor(question) {
   const marks = new Marks();
-  const { problems, cycles, history, change } = model.data;
+  const { problems, dead, history, change } = model.data;
   if (question === "problems") {
-    marks.addProblems(problemsOf(state.code));
+    marks.addProblems(problemsOf(chosenCode()));
   } else if (question === "layers") {
     marks.addProblems(problemsOf("layer"));
     for (const { path, target } of problemsOf("layer")) {
@@ -93,8 +103,13 @@ export function marksFor(question) {
       if (source && target !== null) marks.edges.push([source, model.nodes[target]]);
     }
   } else if (question === "cycles") {
+    const cycles = shownCycles();
     cycles.flatMap((it) => it.files).forEach((file) => marks.add(model.nodes[file], "problem"));
     marks.edges = cycles.flatMap(loopOf);
+  } else if (question === "dead") {
+    const items = [...dead.items, ...dead.unusedExports, ...dead.undeclared];
+    for (const { node } of items.filter((it) => !it.doubt))
+      marks.add(model.nodes[node ?? -1], "warning");
   } else if (question === "hotspots") {
     for (const { path, priority } of history.hotspots) {
       marks.add(nodeOf(path), "warning", priority / history.hotspots[0].priority);

@@ -1,12 +1,12 @@
-// The repository, as `src/view/data.rs` describes it, joined into nodes and edges.
+// The repository, as `src/page/data.rs` describes it, joined into nodes and edges.
 
 /**
  * @typedef {{x: number, y: number}} Point
  * @typedef {{name: string, title: string, color: string}} Kind
  * @typedef {{url: string, details: string[]}} Work
  * @typedef {{id: string, label: string, kind: string, parent: number | null, isTest?: boolean,
- *   aside?: string, isRun?: boolean,  work?: Work}} Part
- * @typedef {{name: string, kind: string, file: number, line: number, unresolved: number}} Declared
+ *   aside?: string, isRun?: boolean, work?: Work}} Part
+ * @typedef {{name: string, kind: string, file: number, line: number, doubts?: number}} Declared
  * @typedef {{shape: "heading", at: Point, text: string} | {shape: "ring", at: Point, radius: number}} Guide
  * @typedef {{frames: number[][], guides: Record<number, Guide[]>, open: number[]}} Layout
  * @typedef {[source: number, target: number, kinds: string, lines: number[]]} NumberedEdge
@@ -19,8 +19,15 @@
 
 /**
  * @typedef {{path: string, reason: string}} Affected
- * @typedef {{since: string, files: {path: string, status: string}[], symbols: {id: string, status: string}[],
+ * @typedef {{since: string, files: {path: string, status: string}[], symbols: {id: string, node: number | null, status: string}[],
  *   broken: Problem[], code: Affected[], tests: Affected[], documents: Affected[], gap: string | null}} Change
+ */
+
+/**
+ * @typedef {{path: string, line: number, node: number | null, text: string, doubt: string | null}} DeadItem
+ * @typedef {[life: string, previous: number | null, reason: string]} LastStep
+ * @typedef {{items: DeadItem[], unusedExports: DeadItem[], undeclared: DeadItem[], onlyTests: DeadItem[],
+ *   steps: Record<number, LastStep>, failure: string | null}} Dead
  */
 
 /**
@@ -34,6 +41,9 @@
  * @property {NumberedEdge[]} edges
  * @property {Declared[]} symbols
  * @property {NumberedEdge[]} uses
+ * @property {[file: number, line: number][][]} doubts
+ * @property {[source: number, target: number, barrel: number][]} indirect
+ * @property {Dead} dead
  * @property {Record<number, Record<number, string>>} quotes
  * @property {Problem[]} problems
  * @property {Cycle[]} cycles
@@ -52,6 +62,8 @@ export class GraphNode {
   outgoing = [];
   /** @type {Edge[]} */
   incoming = [];
+  /** @type {{user: GraphNode, barrel: GraphNode}[]} The files that use it and do not import it. */
+  indirect = [];
   /** @type {Problem[]} */
   problems = [];
   /** @type {Declared | null} */
@@ -147,6 +159,10 @@ function join(data) {
   for (const use of uses) {
     if (use.source.symbol) use.source.outgoing.push(use);
     use.target.incoming.push(use);
+  }
+
+  for (const [source, target, barrel] of data.indirect) {
+    nodes[target].indirect.push({ user: nodes[source], barrel: nodes[barrel] });
   }
 
   const ids = new Map(nodes.map((node) => [node.id, node]));

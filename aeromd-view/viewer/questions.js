@@ -1,11 +1,12 @@
 // The questions along the top, and the panel that answers the current one in words.
-import { ask, askPath, refit, showDiagram } from "./actions.js";
+import { ask, askPath, reframe, showDiagram } from "./actions.js";
 import { button, byId, counted, figure, fill, make, swatch } from "./dom.js";
 import { partRow } from "./inspector.js";
-import { problemsOf } from "./marks.js";
+import { deadCount, deadList } from "./liveness.js";
+import { chosenCode, problemsOf, shownCycles } from "./marks.js";
 import { model, nodeOf } from "./model.js";
-import { attachPicker } from "./picker.js";
-import { edgeButton, growingList, nodeRow, problemRow, remark, section } from "./rows.js";
+import { edgeButton, gaps, growingList, hiddenCount, nodeField, nodeRow } from "./rows.js";
+import { passesFilters, problemRow, remark, section } from "./rows.js";
 import { askedPath } from "./scene.js";
 import { hiddenBy, state } from "./state.js";
 
@@ -17,6 +18,7 @@ const QUESTIONS = {
   problems: { title: "Problems", count: () => problemsOf("").length, answer: problemList },
   cycles: { title: "Cycles", count: () => model.data.cycles.length, answer: cycleList },
   layers: { title: "Layer rules", count: () => problemsOf("layer").length, answer: layerList },
+  dead: { title: "Dead code", count: deadCount, answer: deadList },
   hotspots: { title: "Hotspots", answer: hotspotList },
   path: { title: "Path", answer: pathSteps },
   change: {
@@ -28,12 +30,20 @@ const QUESTIONS = {
 
 export const questionNames = () => Object.keys(QUESTIONS);
 
-/** What the panel shows, so that its scrolling and its focus are kept while that stays. */
+/** What the panel shows, so that it is made again only when that changes. */
 let answered = { key: "", model: {} };
 
 export function showQuestion() {
-  const { question, code, only, hidden, from, to } = state;
-  const key = JSON.stringify([question, code, only, hidden, from, to]);
+  const { question, code, only, hidden, from, to, drawing, subject } = state;
+  const key = JSON.stringify([
+    question,
+    code,
+    only,
+    hidden,
+    from,
+    to,
+    drawing === "alive" && subject,
+  ]);
   if (key === answered.key && model === answered.model) return;
   answered = { key, model };
 
@@ -48,16 +58,16 @@ export function showQuestion() {
     return tab;
   });
   fill(byId("questions", HTMLElement), tabs);
-  byId(`ask-${current}`, HTMLElement).scrollIntoView({ block: "nearest", inline: "nearest" });
   const { title, answer } = QUESTIONS[current];
   fill(byId("answer", HTMLElement), [make("h2", {}, [title]), ...answer()]);
   document.body.dataset.question = current;
 }
 
-/** @param {string} path */
-function passesFilters(path) {
-  const node = nodeOf(path);
-  return !node || !hiddenBy(node);
+/** @param {[file: number, users: number]} entry */
+function usedRow([file, users]) {
+  const direct = users - model.nodes[file].indirect.length;
+  const share = direct < users ? `, ${figure(direct)} directly` : "";
+  return nodeRow(model.nodes[file], `by ${figure(users)}${share}`);
 }
 
 function overview() {
@@ -69,24 +79,17 @@ function overview() {
   const used = mostUsed.filter(([file]) => !hiddenBy(model.nodes[file]));
   return [
     make("ul", { className: "legend" }, legend),
-    ...notes.map(remark),
+    gaps(notes),
     kinds.length > 0 &&
       remark("Double-click a folder or a file to open it. Click an arrow for its lines."),
-    section(
-      "Most used",
-      used,
-      ([file, users]) => nodeRow(model.nodes[file], `by ${figure(users)}`),
-      {
-        first: 8,
-      },
-    ),
+    section("Most used", used, usedRow, { first: 8 }),
     section("Contents", model.top.children, partRow, { first: 20 }),
   ];
 }
 
 function onlyMarked() {
   const box = make("input", { id: "only", type: "checkbox", checked: state.only });
-  box.onchange = () => refit({ only: box.checked });
+  box.onchange = () => reframe({ only: box.checked });
   return make("label", {}, [box, "Draw only these files"]);
 }
 
@@ -98,26 +101,22 @@ function listed(problems) {
   const rank = ({ severity, path }) =>
     2 * order.indexOf(severity) + Number(nodeOf(path)?.isAside ?? 0);
   shown.sort((a, b) => rank(a) - rank(b));
-  const hidden = problems.length - shown.length;
-  return [
-    hidden > 0 && remark(`The filters hide ${figure(hidden)}.`),
-    growingList(shown, problemRow, 50),
-  ];
+  return [hiddenCount(problems.length - shown.length), growingList(shown, problemRow, 50)];
 }
 
 function problemList() {
   const { problems, notes } = model.data;
-  if (!problems.length) return [remark("No problem was found."), ...notes.map(remark)];
+  if (!problems.length) return [remark("No problem was found."), gaps(notes)];
   const codes = ["", ...new Set(problems.map((problem) => problem.code))];
   const options = codes.map((code) => {
     const text = `${code || "Every kind"} (${figure(problemsOf(code).length)})`;
-    return make("option", { value: code, selected: code === state.code }, [text]);
+    return make("option", { value: code, selected: code === chosenCode() }, [text]);
   });
   const menu = make("select", { id: "code", ariaLabel: "Kind of problem" }, options);
-  menu.onchange = () => refit({ code: menu.value });
+  menu.onchange = () => reframe({ code: menu.value });
   return [
     make("div", { className: "actions" }, [menu, onlyMarked()]),
-    ...listed(problemsOf(state.code)),
+    ...listed(problemsOf(chosenCode())),
   ];
 }
 
@@ -132,11 +131,11 @@ function layerList() {
 }
 
 function cycleList() {
-  const cycles = [...model.data.cycles].sort((a, b) => b.files.length - a.files.length);
+  const cycles = shownCycles().sort((a, b) => b.files.length - a.files.length);
   const meaning = remark(
     "A cycle is files that import one another while they load. Lazy and type-only imports make none.",
   );
-  if (!cycles.length) return [remark("No cycle was found."), meaning];
+  if (!model.data.cycles.length) return [remark("No cycle was found."), meaning];
   /** @param {import("./model.js").Cycle} cycle */
   const cycleRow = ({ files, example }) => {
     const loop = [...example, example[0]].map((file) => model.nodes[file]);
@@ -144,7 +143,8 @@ function cycleList() {
     const steps = loop.map((file) => file.label).join(" → ");
     return nodeRow(loop[0], counted(files.length, "file"), `${loop[0].place} · ${steps}`, draw);
   };
-  return [meaning, onlyMarked(), growingList(cycles, cycleRow, 50)];
+  const hidden = hiddenCount(model.data.cycles.length - cycles.length);
+  return [meaning, onlyMarked(), hidden, growingList(cycles, cycleRow, 50)];
 }
 
 function hotspotList() {
@@ -184,13 +184,18 @@ function changeList() {
     );
   return [
     remark(`${counted(change.files.length, "file")} changed since \`${change.since}\`.`),
-    change.gap && remark(change.gap),
+    gaps([change.gap]),
     change.files.length > 0 && onlyMarked(),
     section("Broken", change.broken, problemRow, { tone: "problem" }),
     section("Changed files", change.files, (it) => rowOf(it.path, it.status), { tone: "warning" }),
-    section("Changed symbols", change.symbols, (it) => rowOf(it.id, it.status), {
-      tone: "warning",
-    }),
+    section(
+      "Changed symbols",
+      change.symbols,
+      (it) => rowOf(model.nodes[it.node ?? -1]?.id ?? it.id, it.status),
+      {
+        tone: "warning",
+      },
+    ),
     reach("Code that it reaches", change.code),
     reach("Tests that it reaches", change.tests),
     reach("Documents that it reaches", change.documents),
@@ -199,19 +204,10 @@ function changeList() {
 
 function pathSteps() {
   /** @type {(end: "from" | "to", title: string) => HTMLElement} */
-  const endPicker = (end, title) => {
-    const input = make("input", {
-      id: `path-${end}`,
-      value: state[end],
-      placeholder: "A file, folder or symbol",
-    });
-    const field = make("div", { className: "picker" }, [
-      make("label", { htmlFor: input.id }, [title]),
-      input,
-    ]);
-    attachPicker(input, ({ id }) => askPath(end === "from" ? { from: id } : { to: id }));
-    return field;
-  };
+  const endPicker = (end, title) =>
+    nodeField({ id: `path-${end}`, title, value: state[end] }, ({ id }) =>
+      askPath(end === "from" ? { from: id } : { to: id }),
+    );
   const { nodes, verdict } = askedPath() ?? { nodes: [], verdict: "Choose both ends." };
   const rows = nodes.map((node, step) => {
     const next = nodes[step + 1];

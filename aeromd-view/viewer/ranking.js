@@ -41,7 +41,8 @@ export function search(query) {
     const { path, name, stem } = spelled[node.number];
     if (!node.parent || node.isRun || !words.every((word) => path.includes(word))) continue;
     // A file's name alone does not find all its symbols.
-    if (node.symbol && path !== wanted && !words.some((word) => name.includes(word))) continue;
+    const isNamed = words.some((word) => name.includes(word.slice(word.indexOf("#") + 1)));
+    if (node.symbol && path !== wanted && !isNamed) continue;
     const closeness = [
       node.id === typed && !node.symbol,
       node.label === typed && node.isFile,

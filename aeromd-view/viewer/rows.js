@@ -1,9 +1,11 @@
 // The lists of the side panel.
 import { reveal, revealEdge, select } from "./actions.js";
-import { button, figure, make, prose, swatch } from "./dom.js";
+import { button, counted, figure, make, prose, swatch } from "./dom.js";
 import { openInHost } from "./host.js";
 import { toneOf } from "./marks.js";
 import { addressOf, model, nodeOf } from "./model.js";
+import { attachPicker } from "./picker.js";
+import { lengtheners } from "./reading.js";
 import { change, hiddenBy } from "./state.js";
 
 /**
@@ -110,7 +112,7 @@ export function problemRow(problem) {
   const onclick = () =>
     code === "layer" && target !== null
       ? revealEdge(file, model.nodes[target])
-      : reveal(file, source);
+      : reveal(file, { problem: `${path}:${line}`, ...source });
   return make("li", {}, [make("button", { className: "row", onclick }, [text])]);
 }
 
@@ -139,6 +141,7 @@ export function growingList(items, rowOf, first) {
   };
   more.onclick = () => grow(MOST_AT_ONCE).querySelector("button")?.focus();
   grow(items.length > first + 3 ? first : items.length);
+  lengtheners.set(list, (length) => grow(Math.max(length - list.childElementCount, 0)));
   return make("div", {}, [list, more]);
 }
 
@@ -159,3 +162,40 @@ export const section = (title, items, rowOf, { first = 10, tone = "" } = {}) =>
 
 /** @param {string} text */
 export const remark = (text) => make("p", { className: "remark" }, prose(text));
+
+/**
+ * What the page lacks, folded into one line.
+ * @param {(string | null)[]} notes
+ */
+export function gaps(notes) {
+  const present = notes.filter((note) => note !== null);
+  const summary = make("summary", {}, [`${counted(present.length, "note")} on what was not read`]);
+  return (
+    present.length > 0 &&
+    make("details", { className: "remark" }, [summary, ...present.map(remark)])
+  );
+}
+
+/**
+ * A box that finds a node, under its label.
+ * @param {{id: string, title: string, value: string}} field
+ * @param {(node: Listed) => void} onPick
+ */
+export function nodeField({ id, title, value }, onPick) {
+  const input = make("input", { id, value, placeholder: "A file, folder or symbol" });
+  const field = make("div", { className: "picker" }, [
+    make("label", { htmlFor: id }, [title]),
+    input,
+  ]);
+  attachPicker(input, onPick);
+  return field;
+}
+
+/** @param {string} path */
+export function passesFilters(path) {
+  const node = nodeOf(path);
+  return !node || !hiddenBy(node);
+}
+
+/** @param {number} count */
+export const hiddenCount = (count) => count > 0 && remark(`The filters hide ${figure(count)}.`);

@@ -5,7 +5,7 @@ import { marksFor } from "./marks.js";
 import { model, nodeOf } from "./model.js";
 import { linksFor } from "./shapes.js";
 import { hiddenBy, selectedNode, state } from "./state.js";
-import { leavesOf, pathBetween } from "./walks.js";
+import { leavesOf, pathBetween, wayFromEntry } from "./walks.js";
 
 export const DEEPEST = 5;
 
@@ -62,9 +62,13 @@ function askedDiagram() {
   const subject = nodeOf(state.subject);
   if (state.drawing === "path") {
     const nodes = askedPath()?.nodes;
-    return nodes?.length ? drawnPath(nodes) : null;
+    return nodes?.length ? drawnPath(nodes, false) : null;
   }
   if (!subject || subject.isFolder) return null;
+  if (state.drawing === "alive") {
+    const nodes = wayFromEntry(subject).way.map((step) => step.node);
+    return drawnPath(nodes.length ? nodes : [subject], true);
+  }
   if (state.drawing === "around") return drawnSurroundings(subject, Math.min(state.depth, DEEPEST));
   if (state.drawing === "file" && subject.children.length) return drawnFile(subject);
   const cycle = model.data.cycles.find((it) => it.files.includes(subject.number));

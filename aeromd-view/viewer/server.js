@@ -11,8 +11,9 @@ let hasStopped = false;
 /**
  * @param {string} held The data that the page came with.
  * @param {(data: import("./model.js").Data) => void} onData
+ * @param {() => void} onPoll A text can change while the data stays.
  */
-export async function followServer(held, onData) {
+export async function followServer(held, onData, onPoll) {
   const banner = byId("banner", HTMLElement);
   let [version, trouble] = ["", ""];
   while (trouble !== STOPPED) {
@@ -20,6 +21,7 @@ export async function followServer(held, onData) {
     if (document.hidden) continue;
     const reply = await askServer("data", { "If-None-Match": version });
     if (reply.trouble !== trouble) fill(banner, prose((trouble = reply.trouble))).hidden = !trouble;
+    if (!trouble) onPoll();
     if (!reply.text) continue;
     // In the page, the data has no `<`.
     if (version || reply.text.replaceAll("<", "\\u003c") !== held) onData(JSON.parse(reply.text));

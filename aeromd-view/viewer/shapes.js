@@ -11,10 +11,11 @@
  * @property {number} unit How long a unit of its folder's layout is.
  * @property {string} note A second line of text.
  * @property {[color: string, share: number][]} [blend] The kinds in a folder, most first.
+ * @property {{left: number, right: number}} [lanes] How far its links run straight, past the other columns of its band.
  */
 
 /**
- * @typedef {{from: Shape, to: Shape, count: number, isMarked?: boolean}} Link The edges between two shapes.
+ * @typedef {{from: Shape, to: Shape, count: number, isMarked?: boolean, bend?: number}} Link The edges between two shapes.
  * @typedef {{x: number, y: number, unit: number, text?: string, radius?: number}} Decoration A heading or a ring.
  * @typedef {(node: import("./model.js").GraphNode) => Shape | null} StandIn The shape that a node is in.
  * @typedef {{left: number, top: number, right: number, bottom: number}} Box

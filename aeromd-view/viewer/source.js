@@ -5,22 +5,25 @@ import { askServer } from "./server.js";
 import { state } from "./state.js";
 
 /** What the pane shows, or has asked for. */
-let wanted = { path: "", line: 0, model: {} };
+let wanted = { path: "", line: 0 };
+let shownText = "";
 
-export async function showSource() {
+/** @param {boolean} mayHaveChanged Whether to ask again for the file that is shown. */
+export async function showSource(mayHaveChanged = false) {
   const { source: path, line } = state;
   const pane = byId("source", HTMLElement);
   pane.hidden = !path || !model.data.start.isServed;
   const hasMoved = path !== wanted.path || line !== wanted.line;
-  if (!hasMoved && model === wanted.model) return;
-  const asked = (wanted = { path, line, model });
+  if (!hasMoved && !mayHaveChanged) return;
+  if (hasMoved) wanted = { path, line };
+  const asked = wanted;
   if (pane.hidden) return;
 
   const { text, trouble } = await askServer(`source/${encodeURIComponent(path)}`);
-  if (asked !== wanted) return;
-  // The next change of state asks again.
-  if (trouble) wanted = { ...wanted, model: {} };
-  const lines = (trouble || text).replace(/\r?\n$/, "").split(/\r\n|\r|\n/);
+  // To write the same text again would clear the reader's selection.
+  if (asked !== wanted || (!hasMoved && shownText === (trouble || text))) return;
+  shownText = trouble || text;
+  const lines = shownText.replace(/\r?\n$/, "").split(/\r\n|\r|\n/);
   byId("source-path", HTMLElement).textContent = path;
   byId("source-text", HTMLElement).textContent = lines.join("\n");
   byId("source-numbers", HTMLElement).textContent = trouble

@@ -6,7 +6,13 @@ import { DEEPEST, scene } from "./scene.js";
 import { selectedNode, state } from "./state.js";
 
 /** @type {Record<string, string>} */
-const DIAGRAMS = { around: "Local graph", file: "Symbols", cycle: "Cycle", path: "Path" };
+const DIAGRAMS = {
+  around: "Local graph",
+  file: "Symbols",
+  cycle: "Cycle",
+  path: "Path",
+  alive: "Why it is alive",
+};
 
 export function showStage() {
   const here = (scene.isMap ? selectedNode() : nodeOf(state.subject)) ?? model.top;
@@ -24,6 +30,8 @@ export function showStage() {
 
   document.body.dataset.drawing = scene.isMap ? "map" : state.drawing;
   byId("layout", HTMLSelectElement).value = state.layout;
+  byId("arranging", HTMLFieldSetElement).disabled = !scene.isMap;
+  byId("arranging-note", HTMLElement).hidden = scene.isMap;
   byId("motion", HTMLSelectElement).value = state.motion;
   byId("depth", HTMLSelectElement).value = `${Math.min(state.depth, DEEPEST)}`;
   byId("status", HTMLElement).textContent = scene.caption;

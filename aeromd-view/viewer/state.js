@@ -1,10 +1,11 @@
 // Where the user is. All of it is kept in the address, so that Back, reload and bookmarks work.
 import { model, nodeOf } from "./model.js";
+import { currentReading } from "./reading.js";
 
 function firstState() {
   return {
     question: "overview",
-    /** `map`, or one of the diagrams: `around`, `file`, `cycle` or `path`. */
+    /** `map`, or one of the diagrams: `around`, `file`, `cycle`, `path` or `alive`. */
     drawing: "map",
     /** The node that a diagram is about. */
     subject: "",
@@ -16,6 +17,8 @@ function firstState() {
     to: "",
     /** The one code of problem to show. */
     code: "",
+    /** The path and the line of the problem that was chosen last. */
+    problem: "",
     /** Whether to draw only what the question marks. */
     only: false,
     /** @type {string[]} Kinds and roles. */
@@ -70,15 +73,23 @@ export function writeAddress(how) {
   for (const [key, value] of Object.entries(state)) {
     if (value !== first.get(key)) [value].flat().forEach((it) => written.append(key, `${it}`));
   }
-  history[how](null, "", `#${`${written}`.replaceAll("%2F", "/")}`);
+  history[how](
+    how === "replaceState" ? currentReading() : null,
+    "",
+    `#${`${written}`.replaceAll("%2F", "/")}`,
+  );
 }
 
 /**
  * Takes one step that Back undoes.
  * @param {Partial<State>} patch
+ * @param {() => Partial<State>} [follow] Gives the rest of the step, with the patch in force.
  */
-export function change(patch) {
-  const next = { ...state, ...patch };
+export function change(patch, follow) {
+  const before = state;
+  state = { ...before, ...patch };
+  const next = { ...state, ...follow?.() };
+  state = before;
   if (JSON.stringify(next) === JSON.stringify(state)) return;
   // The camera's last move may not have been written yet.
   writeAddress("replaceState");

@@ -88,3 +88,23 @@ export function pathBetween(from, to) {
   }
   return { nodes: [], verdict: "No path joins them, among the nodes that are not hidden." };
 }
+
+/**
+ * How alive a node of code is, and a shortest way to it from an entry.
+ * @param {Walked} node
+ */
+export function wayFromEntry(node) {
+  const { steps } = model.data.dead;
+  const [life] = steps[node.number] ?? [""];
+  /** @type {{node: Walked, reason: string}[]} */
+  const way = [];
+  /** @type {number | null} */
+  let at = life === "dead" ? null : node.number;
+  while (at !== null && steps[at] && !way.some((step) => step.node.number === at)) {
+    /** @type {import("./model.js").LastStep} */
+    const [, previous, reason] = steps[at];
+    way.unshift({ node: model.nodes[at], reason });
+    at = previous;
+  }
+  return { life, way };
+}

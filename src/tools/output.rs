@@ -93,7 +93,6 @@ pub(super) fn cut(text: &mut String, limit: usize) -> bool {
 /// The longest name, target or message in one entry, so that no entry can fill a list alone.
 pub(super) const LONGEST_TEXT: usize = 1024;
 
-
 impl Context {
     pub(super) fn limits(&self) -> &ResponseLimits {
         &self.budgets().responses

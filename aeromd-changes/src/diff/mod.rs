@@ -158,9 +158,3 @@ impl fmt::Display for Edit {
         })
     }
 }
-
-/// The qualified name in an id, such as `Cart.add`.
-pub(crate) fn qualified_name(symbol: &Symbol) -> &str {
-    let name = &symbol.id[symbol.path.as_str().len() + 1..];
-    name.rsplit_once('~').map_or(name, |(name, _)| name)
-}

@@ -7,7 +7,7 @@ use aeromd_symbols::{SymbolId, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use super::shape::{Part, Shape};
-use super::{Revised, Status, SymbolChange, qualified_name};
+use super::{Revised, Status, SymbolChange};
 
 /// A part of one version of a changed file.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     fn name(&self) -> (&'a str, SymbolKind) {
-        (qualified_name(&self.part.symbol), self.part.symbol.kind)
+        (self.part.symbol.id.name(), self.part.symbol.kind)
     }
 
     fn signature(&self) -> u64 {

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{Interrupted, LanguageInfo, Task, WorkspacePath};
 use aeromd_graph::{FileCategory, Role};
+use aeromd_symbols::SymbolId;
 use rustc_hash::FxHashMap;
 
 use super::history::CoChanges;
-use super::reach::name_in;
 use super::{Reach, Reason, Subject};
 use crate::Changes;
 
@@ -46,7 +46,7 @@ pub(super) struct Features<'a> {
     /// How many tests have each term in their names.
     term_counts: FxHashMap<String, usize>,
     /// For each test: how much it has of the changed lines' words, and of the changed symbols' names.
-    words: Vec<[Sign; 2]>,
+    words: Vec<[f64; 2]>,
     /// How many tests use each changed symbol within each depth.
     users: BTreeMap<(&'a str, u32), usize>,
 }
@@ -63,7 +63,7 @@ impl<'a> Features<'a> {
         let sources: Vec<_> =
             subject.files.keys().filter(|it| Role::of(it) == Role::Code).take(MOST_NAMES).collect();
         let ids = subject.present.iter().map(|it| &it.id).chain(&subject.former);
-        let symbols: Vec<_> = ids.take(MOST_NAMES).map(|id| name_in(id)).collect();
+        let symbols: Vec<_> = ids.take(MOST_NAMES).map(SymbolId::name).collect();
         let (mut term_counts, mut users) = (FxHashMap::default(), BTreeMap::new());
         for Candidate { path, .. } in candidates {
             terms(stem(path))
@@ -85,7 +85,7 @@ impl<'a> Features<'a> {
 
     pub(super) fn likelihood(&self, place: usize) -> Likelihood {
         let Candidate { path, text } = self.candidates[place];
-        let [line_words, name_words] = self.words[place].clone();
+        let [line_words, name_words] = self.words[place];
         let (namesake, history) = (self.namesake(path), self.history(path));
         let link = [&namesake, &history].into_iter().flatten().next().map(|it| it.1.clone());
         let own_names = self.sources.iter().map(|it| (stem(it), it.as_str()));
@@ -95,13 +95,14 @@ impl<'a> Features<'a> {
             (1.3, namesake),
             (4.0, history),
             (0.6, self.uses(path, |depth| depth > 1)),
-            (0.6, name_words),
             (0.3, self.named_like(path, own_names)),
             (1.7, self.named_like(path, self.symbols.iter().map(|&it| (it, it)))),
             (1.0, self.imports(path)),
-            (2.2, line_words),
         ];
+        // These rank a test, and explain nothing to a reader.
         let shades = [
+            (0.6, name_words),
+            (2.2, line_words),
             (0.7, self.nearness(path)),
             (0.7, (text.len() as f64).ln_1p() / 12.0),
             (-1.5, f64::from(FileCategory::of(path).is_some())),
@@ -186,7 +187,7 @@ fn shared_words<const N: usize>(
     candidates: &[Candidate<'_>],
     changes: &Changes,
     task: &Task,
-) -> Result<Vec<[Sign; N]>, Interrupted> {
+) -> Result<Vec<[f64; N]>, Interrupted> {
     let wanted: FxHashMap<_, _> = sets.iter().copied().flatten().map(|&word| (word, ())).collect();
     let counts = changes.head().threads().run(task, "tests", candidates, |candidate| {
         let mut counts = BTreeMap::<&str, u32>::new();
@@ -200,22 +201,19 @@ fn shared_words<const N: usize>(
         .iter()
         .flat_map(BTreeMap::keys)
         .for_each(|word| *holders.entry(word).or_default() += 1.0);
-    let sign = |counts: &BTreeMap<&str, u32>, set: &BTreeSet<&str>| {
-        let weights =
-            counts.iter().filter(|(word, _)| set.contains(*word)).map(|(&word, &count)| {
-                let rarity =
-                    ((candidates.len() + 1) as f64 / holders.get(word).unwrap_or(&1.0)).ln();
-                (rarity * rarity * f64::from(count) / (f64::from(count) + 1.5), word)
-            });
-        let (_, word) = weights.clone().max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some((weights.map(|it| it.0).sum::<f64>(), Reason::Spells(word.into())))
+    let weight = |(word, &count): (&&str, &u32)| {
+        let rarity = ((candidates.len() + 1) as f64 / holders.get(word).unwrap_or(&1.0)).ln();
+        rarity * rarity * f64::from(count) / (f64::from(count) + 1.5)
     };
-    let mut signs: Vec<_> = counts.iter().map(|counts| sets.map(|set| sign(counts, set))).collect();
+    let share = |counts: &BTreeMap<&str, u32>, set: &BTreeSet<&str>| {
+        counts.iter().filter(|(word, _)| set.contains(*word)).map(weight).sum::<f64>()
+    };
+    let mut shares = Vec::from_iter(counts.iter().map(|counts| sets.map(|set| share(counts, set))));
     for set in 0..N {
-        let best = signs.iter().filter_map(|it| Some(it[set].as_ref()?.0)).fold(1.0, f64::max);
-        signs.iter_mut().filter_map(|it| it[set].as_mut()).for_each(|it| it.0 /= best);
+        let best = shares.iter().map(|it| it[set]).fold(1.0, f64::max);
+        shares.iter_mut().for_each(|it| it[set] /= best);
     }
-    Ok(signs)
+    Ok(shares)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

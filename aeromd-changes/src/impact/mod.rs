@@ -1,5 +1,6 @@
 //! What depends on a change.
 
+mod circles;
 mod history;
 mod likelihood;
 mod paths;
@@ -123,7 +124,8 @@ impl Changes {
         let subject = Subject::new(self, &options.targets, task)?;
         let reach = Reach::of(self, &subject, task)?;
         let spelled = unseen::spelled(self.head(), &subject, &reach, task)?;
-        let tests = tests::ranked(self, &subject, (&reach, &spelled), options.git, task)?;
+        let graph = self.head().package_graph(None);
+        let tests = tests::ranked((self, &graph), &subject, (&reach, &spelled), options.git, task)?;
 
         let mut coverage = self.coverage();
         let mut gaps = reach.gaps.clone();
@@ -143,7 +145,6 @@ impl Changes {
             gaps.extend(report.coverage.analysis.skipped);
         }
         coverage.analysis = coverage.analysis.skipping(gaps).reading_paths();
-        let graph = self.head().package_graph(None);
         let packages = graph
             .dependents(subject.files.keys().chain(self.departed()))
             .into_iter()

@@ -49,12 +49,6 @@ impl Use {
     }
 }
 
-/// The qualified name in an id.
-pub(super) fn name_in(id: &str) -> &str {
-    let name = id.split_once('#').map_or(id, |it| it.1);
-    name.split(['~', '@']).next().unwrap_or(name)
-}
-
 impl Reach {
     pub(super) fn of(
         changes: &Changes,
@@ -133,11 +127,11 @@ impl Reach {
         task: &Task,
     ) -> Result<(), ChangeError> {
         let mut waiting: VecDeque<_> =
-            starts.take(MOST_SYMBOLS).map(|id| (Arc::<str>::from(name_in(&id)), id, 1)).collect();
+            starts.take(MOST_SYMBOLS).map(|id| (Arc::<str>::from(id.name()), id, 1)).collect();
         let mut seen: BTreeSet<_> = waiting.iter().map(|it| it.1.clone()).collect();
         let (mut searched, mut room) = (BTreeSet::new(), [FILES_FOR_USES, FILES_BEYOND]);
         while let Some((origin, id, depth)) = waiting.pop_front() {
-            let named = Arc::<str>::from(name_in(&id));
+            let named = Arc::<str>::from(id.name());
             let holders = graph.holders(named.rsplit('.').next().unwrap_or_default(), task);
             let unread = holders
                 .iter()

@@ -35,8 +35,6 @@ pub enum Reason {
         /// How many did.
         commits: usize,
     },
-    /// It has a rare word of the changed lines.
-    Spells(String),
     /// It loads this file of shared set-up, which depends on the change.
     SetUpBy(WorkspacePath),
     /// It imports none of the workspace's code, so it may run any.
@@ -95,7 +93,6 @@ impl fmt::Display for Reason {
             Self::ChangedWith { file, commits } => {
                 write!(f, "changed with `{file}` in {commits} commits")
             }
-            Self::Spells(word) => write!(f, "has the word `{word}`"),
             Self::SetUpBy(file) => write!(f, "is set up by `{file}`"),
             Self::Opaque => f.write_str("imports none of the code, so it may run any"),
             Self::Cites(file) => write!(f, "cites lines of `{file}`"),

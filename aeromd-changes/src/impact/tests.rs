@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use aeromd_core::{FileKind, Git, LanguageInfo, Order, SourceText, Task, WorkspacePath};
-use aeromd_graph::{FileCategory, Role, Snapshot};
+use aeromd_graph::{FileCategory, PackageGraph, Role, Snapshot};
 use aeromd_symbols::SymbolId;
 
+use super::circles::Circles;
 use super::likelihood::{Candidate, Features};
 use super::unseen::{Spelled, Unseen};
 use super::{Affected, Reach, Reason, Subject, history};
 use crate::{ChangeError, Changes, Status};
 
 pub(super) fn ranked(
-    changes: &Changes,
+    (changes, packages): (&Changes, &PackageGraph),
     subject: &Subject,
     (reach, spelled): (&Reach, &[Spelled]),
     git: Option<&dyn Git>,
@@ -49,12 +50,15 @@ pub(super) fn ranked(
     let signs =
         Features::new(changes, subject, reach, companions.unwrap_or_default(), &candidates, task)?;
     let unseen = Unseen::new(
-        snapshot,
+        (snapshot, packages),
         subject,
         (reach, spelled),
         &candidates.iter().map(|it| it.path).collect(),
         task,
     )?;
+    // A like name in another project is chance.
+    let mut changed = Circles::new(packages);
+    subject.files.keys().for_each(|file| changed.add(file, None, ()));
     let (mut tests, mut doubtful) = (Vec::new(), Vec::new());
     for (place, candidate) in candidates.iter().enumerate() {
         let (path, likelihood) = (candidate.path, signs.likelihood(place));
@@ -71,7 +75,7 @@ pub(super) fn ranked(
                         .cloned()
                         .map(Reason::SetUpBy)
                 })
-                .or_else(|| likelihood.link.clone());
+                .or_else(|| changed.around(path, None).and(likelihood.link.clone()));
             reason.map(|reason| Affected::new(path.clone(), reason))
         });
         let Some(mut test) = certain else {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{FileKind, Language, LanguageInfo, Scope, Task, UnreadFormat, WorkspacePath};
-use aeromd_graph::{FileCategory, Occurrence, Role, Snapshot, Verdict};
+use aeromd_graph::{FileCategory, Occurrence, PackageGraph, Role, Snapshot, Verdict};
 
+use super::circles::Circles;
 use super::{Reach, Reason, Subject};
 use crate::ChangeError;
 
@@ -13,13 +14,13 @@ type Doubts = BTreeMap<WorkspacePath, Reason>;
 /// What keeps the graph from showing that a test is out of a change's reach.
 pub(super) struct Unseen<'a> {
     snapshot: &'a Snapshot,
-    /// What bears on every test of a language family, or with `None` on every test.
-    general: BTreeMap<Option<Language>, Reason>,
+    /// What bears on every test in reach.
+    general: Circles<'a, Reason>,
     /// The files that can load code which they do not import, or that import one which can.
     loading: Doubts,
-    /// For each family, a file that leads to the change and that nothing imports. Any library may
-    /// be the framework that loads it.
-    unimported: BTreeMap<Option<Language>, WorkspacePath>,
+    /// The files that lead to the change and that nothing imports. Any library may be the
+    /// framework that loads one.
+    unimported: Circles<'a, WorkspacePath>,
     /// The files that import a library, directly or not.
     with_libraries: BTreeMap<WorkspacePath, ()>,
     changes_code: bool,
@@ -28,7 +29,7 @@ pub(super) struct Unseen<'a> {
 impl<'a> Unseen<'a> {
     /// `tests` are the files that a runner starts from.
     pub(super) fn new(
-        snapshot: &'a Snapshot,
+        (snapshot, packages): (&'a Snapshot, &'a PackageGraph),
         subject: &Subject,
         (reach, spelled): (&Reach, &[Spelled]),
         tests: &BTreeSet<&WorkspacePath>,
@@ -36,7 +37,7 @@ impl<'a> Unseen<'a> {
     ) -> Result<Self, ChangeError> {
         let (code, other): (Vec<_>, Vec<_>) =
             subject.files.keys().partition(|it| family(it).is_some());
-        let mut general = BTreeMap::new();
+        let mut general = Circles::new(packages);
         let is_named = |file: &WorkspacePath| {
             let mut users = reach.paths.to(file).map(|it| &it.evidence.source);
             users.any(|it| {
@@ -55,9 +56,7 @@ impl<'a> Unseen<'a> {
                 .iter()
                 .map(|it| it.info())
                 .find(|it| it.manifests.contains(&file.name()));
-            general
-                .entry(ruled.map(|it| it.family))
-                .or_insert_with(|| Reason::MayRead((*file).clone()));
+            general.add(file, ruled.map(|it| it.family), Reason::MayRead((*file).clone()));
         }
 
         let is_plain_test =
@@ -69,7 +68,7 @@ impl<'a> Unseen<'a> {
         reached.retain(|it| family(it).is_some() && !is_plain_test(it) && !is_set_up(it));
         let is_example =
             |file: &WorkspacePath| FileCategory::of(file) == Some(FileCategory::Example);
-        let mut unimported = BTreeMap::new();
+        let mut unimported = Circles::new(packages);
         for &file in reached
             .iter()
             .filter(|it| !is_example(it) && !is_imported(snapshot, it) && !is_named(it))
@@ -77,9 +76,9 @@ impl<'a> Unseen<'a> {
             let may_set_up_the_runner =
                 subject.files.contains_key(file) || file.name().contains(".config.");
             if may_set_up_the_runner {
-                general.entry(family(file)).or_insert_with(|| Reason::MayLoad(file.clone()));
+                general.add(file, family(file), Reason::MayLoad(file.clone()));
             }
-            unimported.entry(family(file)).or_insert_with(|| file.clone());
+            unimported.add(file, family(file), file.clone());
         }
         let pages: Vec<_> = other.into_iter().filter(|it| is_for_readers(snapshot, it)).collect();
         for (file, place) in spelled {
@@ -87,9 +86,8 @@ impl<'a> Unseen<'a> {
             if Role::of(&namer) != Role::Document
                 && (family(&namer).is_some() || family(&file).is_some())
             {
-                general
-                    .entry(family(&file).or_else(|| family(&namer)))
-                    .or_insert(Reason::NamedBy { file, namer });
+                let language = family(&file).or_else(|| family(&namer));
+                general.add(&place.path, language, Reason::NamedBy { file, namer });
             }
         }
 
@@ -101,7 +99,7 @@ impl<'a> Unseen<'a> {
         let loaders = code.iter().zip(loaders).filter_map(|(file, way)| Some((file.clone(), way?)));
         let loading =
             with_importers(snapshot, loaders.chain(listing(snapshot, &pages, task)?).collect());
-        code.retain(|it| unimported.contains_key(&family(it)) && imports_a_library(snapshot, it));
+        code.retain(|it| unimported.has(family(it)) && imports_a_library(snapshot, it));
         let with_libraries =
             with_importers(snapshot, code.into_iter().map(|it| (it, ())).collect());
         Ok(Self { snapshot, general, loading, unimported, with_libraries, changes_code })
@@ -113,9 +111,9 @@ impl<'a> Unseen<'a> {
             return Some(Reason::Opaque);
         }
         let own_files = || std::iter::once(test).chain(set_up);
-        let general = self.general.get(&family(test)).or(self.general.get(&None));
+        let general = self.general.around(test, family(test));
         let has_library = own_files().any(|it| self.with_libraries.contains_key(it));
-        let unimported = self.unimported.get(&family(test)).filter(|_| has_library);
+        let unimported = self.unimported.around(test, family(test)).filter(|_| has_library);
         let loading = own_files().find_map(|it| self.loading.get(it));
         general.cloned().or(unimported.cloned().map(Reason::MayLoad)).or(loading.cloned())
     }

@@ -106,6 +106,12 @@ impl PackageGraph {
         }
     }
 
+    /// The packages that have nothing to do with a file: they do not depend on its package, hold
+    /// it, or lie in it.
+    pub fn unrelated_to(&self, file: &WorkspacePath) -> BTreeSet<WorkspacePath> {
+        self.out_of_reach(&[file], false)
+    }
+
     /// The packages whose code cannot come to hold something that these files declare. If it
     /// `can_be_passed`, a package that uses it can hand it on to any other that it uses.
     pub fn out_of_reach(

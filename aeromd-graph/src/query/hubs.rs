@@ -24,6 +24,18 @@ pub struct Hub {
     pub direct_importers: usize,
 }
 
+/// A file that takes a name from another, which it does not import itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IndirectImport {
+    /// The file that takes the name.
+    pub source: WorkspacePath,
+    /// The file that it imports, which passes the name on.
+    pub barrel: WorkspacePath,
+    /// The file that declares the name.
+    pub target: WorkspacePath,
+}
+
 #[derive(Default)]
 struct Importers<'a> {
     all: BTreeSet<&'a WorkspacePath>,
@@ -43,6 +55,29 @@ impl Snapshot {
     /// If the task is stopped.
     pub fn hubs(&self, scope: &Scope, count: usize, task: &Task) -> Result<Found<Hub>, Error> {
         self.hubs_among(|path| scope.contains(path), count, task)
+    }
+
+    /// The importers that [`hubs`](Self::hubs) counts and that have no edge, by source and target.
+    ///
+    /// # Errors
+    /// If the task is stopped.
+    pub fn indirect_imports(&self, task: &Task) -> Result<Vec<IndirectImport>, Error> {
+        let imports = Imports::read(self, task)?;
+        let direct = BTreeSet::from_iter(imports.all().map(|(source, it)| (source, it.target)));
+        let mut barrels = BTreeMap::new();
+        for (source, import) in imports.all() {
+            task.check()?;
+            let ends = imports.origin(import).map(|target| (source, target));
+            if let Some(ends) = ends.filter(|it| it.0 != it.1 && !direct.contains(it)) {
+                barrels.entry(ends).or_insert(import.target);
+            }
+        }
+        let found = barrels.into_iter().map(|((source, target), barrel)| IndirectImport {
+            source: source.clone(),
+            barrel: barrel.clone(),
+            target: target.clone(),
+        });
+        Ok(found.collect())
     }
 
     fn hubs_among(

@@ -24,7 +24,7 @@ pub use dependents::Dependents;
 pub use explain::{Attempt, Explanation};
 pub(crate) use graph::edges_from;
 pub use graph::{Edge, Graph, Node};
-pub use hubs::Hub;
+pub use hubs::{Hub, IndirectImport};
 pub use kinds::KindSet;
 pub use mentions::Backlinks;
 pub use paths::PathReference;

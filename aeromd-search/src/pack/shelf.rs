@@ -43,8 +43,7 @@ pub(super) fn lines_of(symbol: &Symbol) -> LineRange {
 
 /// `Cart.add`
 pub(super) fn name_of(symbol: &Symbol) -> &str {
-    let name = symbol.id[symbol.path.as_str().len() + 1..].trim_start_matches("impl ");
-    name.split('~').next().unwrap_or(name)
+    symbol.id.name().trim_start_matches("impl ")
 }
 
 impl File {

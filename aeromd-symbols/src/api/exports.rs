@@ -79,7 +79,9 @@ impl<'a> Exporter<'a> {
         let mut walk = Walk { exporter: self, binder, open, visits, found: vec![own] };
         let symbols = self.world.symbols(file, self.task);
         walk.module((file, symbols.exports), name, Visibility::Public);
-        let namespaces = symbols.declarations().filter(|it| it.1.kind == Kind::Namespace && it.1.is(Flag::Implied));
+        let namespaces = symbols
+            .declarations()
+            .filter(|it| it.1.kind == Kind::Namespace && it.1.is(Flag::Implied));
         for scope in namespaces.filter_map(|it| it.1.members) {
             walk.module((file, scope), &symbols.namespace(scope), Visibility::Public);
         }

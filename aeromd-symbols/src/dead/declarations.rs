@@ -65,7 +65,9 @@ impl<'a> Analysis<'a> {
                 let elsewhere = parts.iter().filter(|it| it.file != file).map(|&it| self.node(it));
                 edges.extend(elsewhere.map(|it| Edge::new(it, own, "is a part of it")));
             }
-            let is_member = symbols[symbols[id].scope].owner.is_some_and(|it| symbols[it].kind != Kind::Namespace);
+            let is_member = symbols[symbols[id].scope]
+                .owner
+                .is_some_and(|it| symbols[it].kind != Kind::Namespace);
             let reason = "may be meant by code whose meaning is not known";
             edges.push(
                 Edge::doubt(Node::named(rules.family, name, is_member), own, reason).needing(owner),

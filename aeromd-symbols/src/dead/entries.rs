@@ -176,7 +176,8 @@ impl Analysis<'_> {
     fn linked(&self, file: FileId) -> Vec<Edge> {
         let symbols = self.world.symbols(file, self.task);
         let is_offered = self.path(file).ancestors().any(|it| it.name() == "include");
-        let is_own = |id: DeclId| symbols[id].kind == Kind::Function && symbols[id].is(Flag::Private);
+        let is_own =
+            |id: DeclId| symbols[id].kind == Kind::Function && symbols[id].is(Flag::Private);
         let is_a_header = is_offered || !self.world.includers(file).is_empty();
         let units = self.units[file.place()].all.iter().filter(|&&it| is_a_header || !is_own(it));
         let nodes = units.map(|&id| Node::Decl(Decl { file, id })).chain([Node::File(file)]);

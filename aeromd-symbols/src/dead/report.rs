@@ -77,6 +77,15 @@ impl Liveness {
         Some(self.way_to(Node::File(file)))
     }
 
+    /// The same for every symbol of a file, in the order of its declarations.
+    pub fn why_each(&self, path: &WorkspacePath) -> impl Iterator<Item = (Life, Vec<Step>)> {
+        self.graph.world.find(path).into_iter().flat_map(move |file| {
+            let (symbols, units) = (self.symbols(file), &self.units[file.place()]);
+            let node = move |&id| units.node(symbols, Decl { file, id });
+            symbols.symbols.iter().map(node).map(|it| self.way_to(it))
+        })
+    }
+
     /// What to take out to be rid of these items. One that is not certain, or that something left
     /// behind still uses, stays.
     pub fn cuts(&self, items: &[DeadItem]) -> Vec<Cut> {

@@ -106,7 +106,12 @@ impl Units {
             } else {
                 world.parts(Decl { file, id }, task)
             };
-            let unit = parts.iter().filter(|it| it.file == file).find_map(|it| self.unit_of.get(&it.id)).copied().unwrap_or(id);
+            let unit = parts
+                .iter()
+                .filter(|it| it.file == file)
+                .find_map(|it| self.unit_of.get(&it.id))
+                .copied()
+                .unwrap_or(id);
             self.unit_of.insert(id, unit);
             self.all.extend((unit == id).then_some(id));
             if rules.loading.test_marks.iter().any(|it| source.head(id).contains(it)) {

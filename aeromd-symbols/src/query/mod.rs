@@ -65,8 +65,9 @@ impl World {
             None => {
                 let (name, at) =
                     (symbols.qualified_name(decl.id), symbols[decl.id].name_range.start);
-                SymbolId(
-                    format!("{}#{name}@{}:{}", file.path, at.line + 1, at.character + 1).into(),
+                SymbolId::new(
+                    &file.path,
+                    format_args!("{name}@{}:{}", at.line + 1, at.character + 1),
                 )
             }
         }

@@ -8,7 +8,7 @@ use aeromd_parse::symbols::{FileSymbols, Kind, Use};
 
 use crate::infer::Binder;
 use crate::world::Decl;
-use crate::{Certainty, Symbol, SymbolGraph, UseSite};
+use crate::{Certainty, Symbol, SymbolGraph, SymbolId, UseSite};
 
 impl SymbolGraph {
     /// What a file of code says.
@@ -66,7 +66,12 @@ impl SymbolGraph {
             let targets = exact
                 .filter(|it| it.kind != UseKind::Import)
                 .filter_map(|it| it.targets.first().copied());
-            BTreeSet::from_iter(targets.filter(|it| it.file != file))
+            let foreign = BTreeSet::from_iter(targets.filter(|it| it.file != file));
+            // Overloads count as one symbol.
+            let first_part = |decl: Decl| {
+                world.parts(decl, task).into_iter().find(|it| it.file == decl.file).unwrap_or(decl)
+            };
+            BTreeSet::from_iter(foreign.into_iter().map(first_part))
         })?;
         let mut counts = BTreeMap::<Decl, usize>::new();
         used.into_iter().flatten().for_each(|decl| *counts.entry(decl).or_default() += 1);
@@ -81,6 +86,21 @@ impl SymbolGraph {
             .filter(|it| is_listed(&it.0))
             .map(|(decl, count)| (world.symbol(decl, task), count))
             .collect())
+    }
+
+    /// The ids of each symbol that is declared several times, as overloads are.
+    ///
+    /// # Errors
+    /// If the task is stopped.
+    pub fn overloads(&self, task: &Task) -> Result<BTreeSet<Vec<SymbolId>>, Interrupted> {
+        let world = &*self.world;
+        let found = world.each(&Vec::from_iter(world.all()), task, |file| {
+            let declared = world.symbols(file, task).symbols.iter();
+            let all = declared.map(|&id| world.parts(Decl { file, id }, task));
+            let ids = |parts: Vec<Decl>| parts.iter().map(|&it| world.id(it, task)).collect();
+            Vec::from_iter(all.filter(|it| it.len() > 1).map(ids))
+        })?;
+        Ok(found.into_iter().flatten().collect())
     }
 
     /// The symbols that a stretch of a file certainly uses, each once and with its first use.

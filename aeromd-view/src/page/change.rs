@@ -1,5 +1,7 @@
 //! What has changed since a revision, and what that reaches.
 
+use std::collections::HashMap;
+
 use crate::Tree;
 use aeromd_changes::{Affected, ChangeImpact, Changes, FileChange, Status};
 use aeromd_symbols::SymbolId;
@@ -36,19 +38,30 @@ pub(super) struct Change {
 #[derive(Serialize)]
 struct ChangedSymbol {
     id: SymbolId,
+    node: Option<usize>,
     status: Status,
 }
 
 impl Change {
-    pub(super) fn new(shown: &ShownChange<'_>, tree: &Tree, quotes: &mut Quotes) -> Self {
+    /// `numbers` has the node of each declaration.
+    pub(super) fn new(
+        shown: &ShownChange<'_>,
+        tree: &Tree,
+        numbers: &HashMap<SymbolId, usize>,
+        quotes: &mut Quotes,
+    ) -> Self {
         let &ShownChange { since, changes, impact } = shown;
-        let (snapshot, symbols) = (changes.head(), changes.symbols().iter());
+        let snapshot = changes.head();
+        let mut symbols = Vec::from_iter(changes.symbols().iter().map(|change| ChangedSymbol {
+            id: change.symbol.id.clone(),
+            node: numbers.get(&change.symbol.id).copied(),
+            status: change.status,
+        }));
+        symbols.dedup_by(|a, b| a.node.is_some() && (a.node, a.status) == (b.node, b.status));
         Self {
             since: since.into(),
             files: changes.files().cloned().collect(),
-            symbols: symbols
-                .map(|it| ChangedSymbol { id: it.symbol.id.clone(), status: it.status })
-                .collect(),
+            symbols,
             broken: problems::placed(snapshot, &impact.broken, tree, quotes),
             gap: (!impact.coverage.is_complete()).then(|| format!("Here, {}.", impact.coverage)),
             code: impact.code.clone(),

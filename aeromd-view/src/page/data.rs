@@ -12,6 +12,7 @@ use aeromd_graph::{FileCategory, ProblemCode, Severity};
 use serde::Serialize;
 
 use super::change::Change;
+use super::dead::Dead;
 use super::options::{History, Links, WorkItem};
 use super::symbols::Symbol;
 
@@ -28,6 +29,11 @@ pub(super) struct Data<'a> {
     pub(super) edges: Vec<Edge>,
     pub(super) symbols: Vec<Symbol>,
     pub(super) uses: Vec<Edge>,
+    /// Lists of the places, each a file and a line, that use a name with no known meaning.
+    pub(super) doubts: Vec<Vec<(usize, u32)>>,
+    /// A file, the one that it takes a name from, and the barrel between them.
+    pub(super) indirect: Vec<[usize; 3]>,
+    pub(super) dead: Dead,
     /// For each file, the text of the lines that make its edges and problems.
     pub(super) quotes: BTreeMap<usize, BTreeMap<u32, String>>,
     pub(super) problems: Vec<Problem>,
@@ -73,7 +79,6 @@ pub(super) struct Part {
     aside: Option<FileCategory>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_run: bool,
-
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) work: Option<WorkItem>,
 }

@@ -13,6 +13,8 @@
 
 mod change;
 mod data;
+mod dead;
+mod doubts;
 mod html;
 mod options;
 mod problems;
@@ -22,12 +24,13 @@ mod symbols;
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_changes::ChangeError;
-use aeromd_core::{Coverage, Task, WorkspacePath};
-use aeromd_graph::{CheckOptions, ProblemCode, Severity, Snapshot};
+use aeromd_core::{Coverage, Scope, Task, WorkspacePath};
+use aeromd_graph::{CheckOptions, Error, ProblemCode, Severity, Snapshot};
 use aeromd_symbols::SymbolGraph;
 use change::Change;
 pub use change::ShownChange;
 use data::{Cycle, Data, Edge, Part, Start};
+use dead::Dead;
 pub use html::html;
 pub use options::{History, Hotspot, Links, Options, WorkItem};
 use quotes::Quotes;
@@ -79,11 +82,12 @@ impl Viewer {
         let check = CheckOptions::default().severity(ProblemCode::Orphan, Severity::Off);
         let problems = graph.check(&check, task)?.problems;
         let problems = problems::placed(snapshot, &problems, &tree, &mut quotes);
-        let change = change.map(|shown| Change::new(&shown, &tree, &mut quotes));
-        let edges = edges(snapshot, view, &tree, &mut quotes);
+
+        let edges = edges(snapshot, view, &tree, &mut quotes, task)?;
         let limit = self.options.max_symbol_files;
-        let Symbols { symbols, uses } =
+        let Symbols { symbols, uses, doubts, numbers } =
             Symbols::read(&graph, &tree, limit, &mut quotes, &mut notes, task)?;
+        let change = change.map(|shown| Change::new(&shown, &tree, &numbers, &mut quotes));
         let mut parts: Vec<_> = tree.parts().iter().map(Part::from).collect();
         for (part, node) in parts.iter_mut().zip(tree.parts()) {
             part.work = self.options.work.get(&*node.id).cloned();
@@ -107,12 +111,15 @@ impl Viewer {
             most_used: most_used
                 .filter_map(|(path, users)| Some((tree.position(path.as_str())?, users)))
                 .collect(),
+            indirect: indirect_imports(snapshot, &tree, task)?,
+            dead: Dead::read(&graph, &tree, &numbers, task)?,
             history: &self.options.history,
             notes,
             parts,
             edges,
             symbols,
             uses,
+            doubts,
             problems,
             change,
         };
@@ -124,19 +131,33 @@ impl Viewer {
 fn gaps(coverage: &Coverage) -> Vec<String> {
     let incomplete = (!coverage.is_complete()).then(|| format!("Of files, {coverage}."));
     let formats: Vec<_> = coverage.analysis.unread.iter().map(ToString::to_string).collect();
-    let unread =
-        (!formats.is_empty()).then(|| format!("Not read, so not drawn: {}.", formats.join(", ")));
+    let unread = (!formats.is_empty())
+        .then(|| format!("Only paths are read in these formats: {}.", formats.join(", ")));
     incomplete.or(unread).into_iter().collect()
 }
 
-fn edges(snapshot: &Snapshot, view: &View, tree: &Tree, quotes: &mut Quotes) -> Vec<Edge> {
+fn edges(
+    snapshot: &Snapshot,
+    view: &View,
+    tree: &Tree,
+    quotes: &mut Quotes,
+    task: &Task,
+) -> Result<Vec<Edge>, Error> {
+    let mut paths = BTreeMap::<_, Vec<_>>::new();
+    for found in snapshot.path_references(&Scope::default(), task)?.items {
+        paths
+            .entry(tree.position(found.evidence.source.as_str()))
+            .or_default()
+            .push(found.evidence);
+    }
     let mut edges = Vec::with_capacity(view.edges().len());
     for outgoing in view.edges().chunk_by(|a, b| a.source == b.source) {
         let Some(source) = tree.position(&outgoing[0].source) else { continue };
         // An issue or a pull request is no file, and has no lines.
         let references = snapshot.references(&outgoing[0].source).into_iter();
         let mut lines = BTreeMap::<_, BTreeSet<_>>::new();
-        for reference in references.flat_map(|found| found.items) {
+        let paths = paths.remove(&Some(source)).unwrap_or_default();
+        for reference in references.flat_map(|found| found.items).chain(paths) {
             let target = reference.resolution.target().and_then(|it| tree.position(it.as_str()));
             if let Some(target) = target.filter(|&target| target != source) {
                 lines.entry(target).or_default().insert(quotes.want(source, reference.range));
@@ -148,7 +169,19 @@ fn edges(snapshot: &Snapshot, view: &View, tree: &Tree, quotes: &mut Quotes) -> 
             Some(Edge(source, target, edge.kinds.join(", "), lines))
         }));
     }
-    edges
+    Ok(edges)
+}
+
+fn indirect_imports(
+    snapshot: &Snapshot,
+    tree: &Tree,
+    task: &Task,
+) -> Result<Vec<[usize; 3]>, Error> {
+    let node = |path: &WorkspacePath| tree.position(path.as_str());
+    let all = snapshot.indirect_imports(task)?.into_iter();
+    Ok(all
+        .filter_map(|it| Some([node(&it.source)?, node(&it.target)?, node(&it.barrel)?]))
+        .collect())
 }
 
 fn cycles(snapshot: &Snapshot, tree: &Tree) -> Vec<Cycle> {

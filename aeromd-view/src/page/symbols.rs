@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::{NodeKind, Tree};
 use aeromd_changes::ChangeError;
-use aeromd_core::{FileKind, LineIndex, Scope, Task};
-use aeromd_graph::Snapshot;
-use aeromd_symbols::{Certainty, Inventory, SymbolGraph, SymbolKind, UseKind};
+use aeromd_core::{FileKind, Scope, Task};
+use aeromd_symbols::{Certainty, Inventory, SymbolGraph, SymbolId, SymbolKind, UseKind};
 use serde::Serialize;
 
 use super::data::Edge;
+use super::doubts::Doubts;
 use super::quotes::Quotes;
+use crate::{NodeKind, Tree};
 
 #[derive(Serialize)]
 pub(super) struct Symbol {
@@ -19,16 +19,24 @@ pub(super) struct Symbol {
     kind: SymbolKind,
     file: usize,
     line: u32,
-    /// How many uses of its name might mean it, for all that is known.
-    unresolved: usize,
+    /// The place among the page's doubts of those that may mean it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubts: Option<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Symbols {
+    /// The overloads in one file are one symbol.
     pub(super) symbols: Vec<Symbol>,
     /// A use outside any symbol starts at its file.
     pub(super) uses: Vec<Edge>,
+    pub(super) doubts: Vec<Vec<(usize, u32)>>,
+    /// The node of each declaration.
+    pub(super) numbers: HashMap<SymbolId, usize>,
 }
+
+/// For each declaration of a symbol that has several, all of them.
+type Overloads<'a> = HashMap<&'a SymbolId, &'a [SymbolId]>;
 
 impl Symbols {
     pub(super) fn read(
@@ -53,76 +61,75 @@ impl Symbols {
             notes.push(format!("Of symbols, {}.", inventory.coverage));
         }
 
-        let unresolved = unresolved_names(graph.snapshot(), &inventory);
-        let (mut symbols, mut numbers) = (Vec::new(), HashMap::new());
+        let groups = graph.overloads(task)?;
+        let overloads: Overloads<'_> =
+            groups.iter().flat_map(|all| all.iter().map(move |id| (id, &all[..]))).collect();
+        let (mut page, mut doubts) =
+            (Self::default(), Doubts::new(graph.snapshot(), &inventory, tree));
         for symbol in &inventory.symbols {
             let Some(file) = tree.position(symbol.path.as_str()) else { continue };
-            numbers.insert(&*symbol.id, tree.parts().len() + symbols.len());
-            symbols.push(Symbol {
+            let others = overloads.get(&symbol.id).copied().unwrap_or_default().iter();
+            let mut neighbors = others.filter(|it| it.path() == symbol.path.as_str());
+            let known = neighbors.find_map(|it| page.numbers.get(it)).copied();
+            page.numbers.insert(
+                symbol.id.clone(),
+                known.unwrap_or(tree.parts().len() + page.symbols.len()),
+            );
+            page.symbols.extend(known.is_none().then(|| Symbol {
                 name: symbol.id.get(symbol.path.as_str().len() + 1..).unwrap_or_default().into(),
                 kind: symbol.kind,
                 file,
                 line: symbol.selection_range.start.line + 1,
-                unresolved: unresolved.get(&symbol.name).copied().unwrap_or(0),
-            });
+                doubts: doubts.about(symbol, quotes),
+            }));
         }
-        Ok(Self { symbols, uses: uses(graph, &inventory, tree, &numbers, quotes, task) })
+        page.uses = page.uses((graph, &inventory), tree, &overloads, quotes, task);
+        Ok(Self { doubts: doubts.lists, ..page })
     }
-}
 
-fn uses(
-    graph: &SymbolGraph,
-    inventory: &Inventory,
-    tree: &Tree,
-    numbers: &HashMap<&str, usize>,
-    quotes: &mut Quotes,
-    task: &Task,
-) -> Vec<Edge> {
-    let mut edges = BTreeMap::<_, (BTreeSet<String>, BTreeSet<u32>)>::new();
-    let mut add = |source: usize, target: usize, kind: String, line: u32| {
-        let (kinds, lines) = edges.entry((source, target)).or_default();
-        kinds.insert(kind);
-        lines.insert(line);
-    };
-    let number = |id: &str| numbers.get(id).copied();
+    fn uses(
+        &self,
+        (graph, inventory): (&SymbolGraph, &Inventory),
+        tree: &Tree,
+        overloads: &Overloads<'_>,
+        quotes: &mut Quotes,
+        task: &Task,
+    ) -> Vec<Edge> {
+        let mut edges = BTreeMap::<_, (BTreeSet<String>, BTreeSet<u32>)>::new();
+        let mut add = |source: usize, target: usize, kind: String, line: u32| {
+            let (kinds, lines) = edges.entry((source, target)).or_default();
+            kinds.insert(kind);
+            lines.insert(line);
+        };
+        let number = |id: &SymbolId| self.numbers.get(id).copied();
 
-    // An import only makes a name usable, and is the files' edge.
-    for site in inventory.uses.iter().filter(|site| site.kind != UseKind::Import) {
-        let Some(file) = tree.position(site.path.as_str()) else { continue };
-        let source = site.within.as_deref().and_then(number).unwrap_or(file);
-        let doubt = if site.certainty == Certainty::Exact { "" } else { "possible " };
-        for target in site.targets.iter().filter_map(|id| number(id)).filter(|&it| it != source) {
-            let kind = format!("{doubt}{}", site.kind.as_str());
-            add(source, target, kind, quotes.want(file, site.range));
+        // An import only makes a name usable, and is the files' edge.
+        for site in inventory.uses.iter().filter(|site| site.kind != UseKind::Import) {
+            let Some(file) = tree.position(site.path.as_str()) else { continue };
+            let source = site.within.as_ref().and_then(number).unwrap_or(file);
+            let doubt = if site.certainty == Certainty::Exact { "" } else { "possible " };
+            // A call of a prototype is one of its definition too.
+            let parts = site
+                .targets
+                .iter()
+                .flat_map(|id| overloads.get(id).copied().unwrap_or(std::slice::from_ref(id)));
+            for target in parts.filter_map(number).filter(|&it| it != source) {
+                let kind = format!("{doubt}{}", site.kind.as_str());
+                add(source, target, kind, quotes.want(file, site.range));
+            }
         }
-    }
-    // A method is also called through the one that it overrides.
-    for method in inventory.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Method) {
-        let ends = number(&method.id).zip(tree.position(method.path.as_str()));
-        let Some((source, file)) = ends else { continue };
-        let bases = graph.bases(method, task).into_iter().flat_map(|it| it.symbols);
-        for base in bases.filter_map(|base| number(&base.id)) {
-            add(source, base, "override".into(), quotes.want(file, method.selection_range));
+        // A method is also called through the one that it overrides.
+        for method in inventory.symbols.iter().filter(|symbol| symbol.kind == SymbolKind::Method) {
+            let ends = number(&method.id).zip(tree.position(method.path.as_str()));
+            let Some((source, file)) = ends else { continue };
+            let bases = graph.bases(method, task).into_iter().flat_map(|it| it.symbols);
+            for base in bases.filter_map(|base| number(&base.id)) {
+                add(source, base, "override".into(), quotes.want(file, method.selection_range));
+            }
         }
+        let edge = |((source, target), (kinds, lines)): (_, (BTreeSet<String>, _))| {
+            Edge(source, target, Vec::from_iter(kinds).join(", "), lines)
+        };
+        edges.into_iter().map(edge).collect()
     }
-    let edge = |((source, target), (kinds, lines)): (_, (BTreeSet<String>, _))| {
-        Edge(source, target, Vec::from_iter(kinds).join(", "), lines)
-    };
-    edges.into_iter().map(edge).collect()
-}
-
-/// How often each name is used with no known meaning.
-fn unresolved_names(snapshot: &Snapshot, inventory: &Inventory) -> HashMap<String, usize> {
-    let is_unresolved = |site: &&aeromd_symbols::UseSite| site.certainty == Certainty::Unresolved;
-    let sites: Vec<_> = inventory.uses.iter().filter(is_unresolved).collect();
-    let mut counts = HashMap::new();
-    for in_file in sites.chunk_by(|a, b| a.path == b.path) {
-        let Ok(source) = snapshot.read(&in_file[0].path) else { continue };
-        let lines = LineIndex::new(source.as_str());
-        let spans = in_file.iter().filter_map(|site| lines.span(site.range));
-        for name in spans.filter_map(|span| source.as_str().get(span.bytes())) {
-            *counts.entry(name.to_owned()).or_default() += 1;
-        }
-    }
-    counts
 }

@@ -148,7 +148,7 @@ impl Engine {
             Call::CheckPlan { plan } => return new_texts(&EditPlan::from_json(&plan)?, &snapshot),
             Call::Embed { limit } => return self.embed(&snapshot, limit),
             Call::View { page } => {
-                let view = View::from(&snapshot.graph());
+                let view = View::whole(&snapshot, task).map_err(aeromd::Error::from)?;
                 #[cfg(feature = "full")]
                 let view = crate::online::with_work(view, &snapshot, &mut self.viewer)?;
                 let data = self.viewer.data(&snapshot, &view, None, task)?;

@@ -52,7 +52,7 @@ pub(crate) struct HostFiles {
 struct Known {
     folders: BTreeMap<String, Fetched<Listing>>,
     files: BTreeMap<String, Fetched<(Vec<u8>, Stamp)>>,
-        /// The folders whose listings are wanted anew.
+    /// The folders whose listings are wanted anew.
     outdated: BTreeSet<String>,
     supplied: u64,
 }
@@ -75,8 +75,8 @@ impl HostFiles {
         let listing =
             entries.map(|all| Arc::new(all.into_iter().map(|it| (it.name.clone(), it)).collect()));
         let mut known = locked(&self.known);
- known.outdated.remove(path);
- known.folders.insert(path.into(), listing);
+        known.outdated.remove(path);
+        known.folders.insert(path.into(), listing);
     }
 
     /// Forgets all at and below a path, and wants the listing anew that says what is there now.

@@ -97,16 +97,11 @@ pub(super) fn precedence(path: &WorkspacePath) -> (bool, u8) {
     (FileCategory::of(path).is_some(), Role::of(path) as u8)
 }
 
-/// `Cart.add`
-pub(super) fn name_in(id: &str) -> &str {
-    id.split_once('#').map_or(id, |it| it.1)
-}
-
 /// The innermost declaration of several lines around a line, counted from one.
 pub(super) fn holder(symbols: &[Symbol], line: u32) -> &str {
     let holds = |symbol: &&Symbol| {
         symbol.range.start.line < symbol.range.end.line
             && (symbol.range.start.line..=symbol.range.end.line).contains(&(line - 1))
     };
-    symbols.iter().rfind(holds).map_or("", |it| name_in(&it.id))
+    symbols.iter().rfind(holds).map_or("", |it| it.id.name())
 }

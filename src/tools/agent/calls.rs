@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::words::is_word;
 
-use super::answer::{self, Skip, name_in};
+use super::answer::{self, Skip};
 use crate::symbols::{Sites, SymbolId};
 use crate::tools::{Context, ToolError};
 use crate::{LineIndex, Range};
@@ -18,7 +18,7 @@ pub(super) fn callees(context: &Context, found: &Sites, skip: Skip) -> Result<St
     let (mut files, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for id in found.sites.iter().flat_map(|it| &it.targets).filter(|it| seen.insert(*it)) {
         let symbol = context.symbol(id)?.first().clone();
-        let name = format!("{}:{}", name_in(id), symbol.selection_range.start.line + 1);
+        let name = format!("{}:{}", id.name(), symbol.selection_range.start.line + 1);
         files.entry(context.shown(&symbol.path)).or_default().push(name);
     }
     let (mut outside, mut unknown) = (BTreeSet::new(), BTreeSet::new());
@@ -69,8 +69,8 @@ pub(super) fn nearest_ends(context: &Context, found: &Sites) -> Result<String, T
     let (last, first) = pairs.max_by_key(nearness).unwrap_or((&from.id, &to.id));
     Ok(format!(
         "{}{}no chain of calls was found, so read those two; {}",
-        answer::line(format_args!("{} leads as far as {last}", name_in(&from.id))),
-        answer::line(format_args!("{first} leads to {}", name_in(&to.id))),
+        answer::line(format_args!("{} leads as far as {last}", from.id.name())),
+        answer::line(format_args!("{first} leads to {}", to.id.name())),
         answer::coverage(&found.coverage)
     ))
 }

@@ -6,7 +6,7 @@ use aeromd_core::Order;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{self, Skip, name_in};
+use super::answer::{self, Skip};
 use crate::changes::Affected;
 use crate::tools::input::Glob;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -77,7 +77,7 @@ pub(super) fn problem(Problem { path, range, severity, message, .. }: &Problem) 
 fn affected(kind: &str, file: &Affected) -> String {
     let line = file.line.map(|it| format!(":{it}")).unwrap_or_default();
     let symbols: String =
-        file.symbols.iter().take(SYMBOLS_SHOWN).map(|id| format!(" {}", name_in(id))).collect();
+        file.symbols.iter().take(SYMBOLS_SHOWN).map(|id| format!(" {}", id.name())).collect();
     let more =
         file.symbols.len().checked_sub(SYMBOLS_SHOWN + 1).map(|it| format!(" and {} more", it + 1));
     answer::line(format_args!(

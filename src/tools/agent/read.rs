@@ -186,7 +186,7 @@ fn outline(context: &Context, path: &WorkspacePath, text: &str) -> Vec<String> {
         .unwrap_or_default();
     let listed = symbols.iter().filter(|it| it.kind != SymbolKind::Property).map(|symbol| {
         let lines = lines_of(symbol.range, symbol.range);
-        entry(lines, answer::name_in(&symbol.id).matches('.').count(), &symbol.name)
+        entry(lines, symbol.id.name().matches('.').count(), &symbol.name)
     });
     headings.chain(listed).collect()
 }

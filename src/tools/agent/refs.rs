@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::answer::{self, Skip, counted, name_in};
+use super::answer::{self, Skip, counted};
 use crate::symbols::{Certainty, Symbol, UseKind, UseSite};
 use crate::tools::input::Bounded;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -131,7 +131,7 @@ const TESTS_SHOWN: usize = 3;
 
 fn is_in_a_test(site: &UseSite) -> bool {
     Role::of(&site.path) == Role::Test
-        || site.within.as_ref().is_some_and(|id| name_in(id).starts_with("tests."))
+        || site.within.as_ref().is_some_and(|id| id.name().starts_with("tests."))
 }
 
 fn source_line(context: &Context, path: &WorkspacePath, line: u32) -> String {
@@ -144,20 +144,20 @@ fn declared(context: &Context, symbol: &Symbol) -> String {
     context.row(
         &symbol.path,
         line + 1,
-        &format!("declares {}", name_in(&symbol.id)),
+        &format!("declares {}", symbol.id.name()),
         &source_line(context, &symbol.path, line),
     )
 }
 
 fn used(context: &Context, site: &UseSite, shows_target: bool) -> String {
     let target = site.targets.first().filter(|_| shows_target || site.depth > Some(1));
-    let target = target.map(|id| format!("-> {}", name_in(id)));
+    let target = target.map(|id| format!("-> {}", id.name()));
     let through = site
         .through
         .iter()
         .filter(|_| site.kind != UseKind::Construction)
-        .map(|id| format!("through {}", name_in(id)));
-    let within = site.within.iter().map(|id| name_in(id).to_owned());
+        .map(|id| format!("through {}", id.name()));
+    let within = site.within.iter().map(|id| id.name().to_owned());
     let doubt = match site.reason.filter(|it| *it != Doubt::Unresolved) {
         Some(reason) => Some(format!("? {reason}")),
         None => (site.certainty != Certainty::Exact).then(|| "?".into()),

@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::detached::Detached;
 use super::provenance::Provenance;
 use crate::github::{ItemFilter, ItemId, Relation, State, Touch, UnmatchedFile, WorkGraph};
 use crate::tools::input::{Choice, MaxResults, Offset};
-use super::detached::Detached;
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, ErrorCode, Tool, ToolError};
 use crate::{Fetch, WorkspacePath};

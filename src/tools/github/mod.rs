@@ -1,6 +1,6 @@
 mod analyze_hotspots;
-mod document;
 mod detached;
+mod document;
 mod get_related_work;
 pub(super) mod open_work;
 mod provenance;

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::detached::Detached;
 use super::document::Home;
 use super::provenance::Provenance;
 use super::work_view::{ExportedWork, InspectedWork, WorkView};
@@ -13,7 +14,6 @@ use crate::ContentVersion;
 use crate::github::work::{Document, Parts, Removal};
 use crate::github::{Capture, ItemFilter, ItemId, Repository, Timestamp};
 use crate::tools::input::{Choice, MaxResults, Offset};
-use super::detached::Detached;
 use crate::tools::output::Page;
 use crate::tools::{Area, Context, Effect, Registry, Tool, ToolError};
 

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::detached::Detached;
 use super::provenance::Provenance;
 use crate::github::work::{Card, Context, Parts, ReviewTarget, Schedule};
-use super::detached::Detached;
 use crate::{ContentVersion, WorkspacePath};
 
 #[derive(Serialize)]

@@ -1,7 +1,10 @@
 use super::{java, word};
 
 pub(super) fn declared_by(code: &str, depth: usize) -> Option<&str> {
-    let head = code.split(['(', '=', '{', '"', ':', ';']).next().filter(|_| !code.starts_with(['/', '*', '[']))?;
+    let head = code
+        .split(['(', '=', '{', '"', ':', ';'])
+        .next()
+        .filter(|_| !code.starts_with(['/', '*', '[']))?;
     let is_tag = |it: &&str| matches!(*it, "class" | "enum" | "interface" | "record" | "struct");
     let mut words = head.split_ascii_whitespace();
     if let Some(name) = words.clone().skip_while(|it| !is_tag(it)).find(|it| !is_tag(it)) {

@@ -135,7 +135,7 @@ fn write_list(
 /// `: Cart.add, total and 3 more`
 fn names(ids: &[aeromd::symbols::SymbolId]) -> String {
     const SHOWN: usize = 3;
-    let names = ids.iter().take(SHOWN).map(|id| id.split_once('#').map_or(&**id, |it| it.1));
+    let names = ids.iter().take(SHOWN).map(|id| id.name());
     match (Vec::from_iter(names).join(", "), ids.len()) {
         (_, 0) => String::new(),
         (names, ..=SHOWN) => format!(": {names}"),

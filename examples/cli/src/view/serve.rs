@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use aeromd::view::page;
-use aeromd::{ContentVersion, Snapshot, Task, WorkspacePath};
+use aeromd::{ContentVersion, Freshness, Snapshot, Task, WorkspacePath};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -35,6 +35,7 @@ struct Server {
 struct Latest {
     survey: Survey,
     snapshot: Snapshot,
+    bases: Vec<Option<String>>,
     json: String,
     version: String,
 }
@@ -45,8 +46,8 @@ pub(super) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
     let snapshot = live.snapshot(Task::default())?;
     let (address, listener) = Address::listen(options.port).map_err(Failure::Serve)?;
     let mut survey = Survey::new(&snapshot, &working_directory, options)?;
-    let json = survey.json(&snapshot)?;
-    let latest = Mutex::new(Latest { survey, snapshot, version: version(&json), json });
+    let (bases, json) = (survey.bases(&snapshot), survey.json(&snapshot)?);
+    let latest = Mutex::new(Latest { survey, snapshot, bases, version: version(&json), json });
     output::print(|out| writeln!(out, "{address}"))?;
     output::note("open that address in a browser; Ctrl+C stops the server");
 
@@ -130,14 +131,20 @@ impl Latest {
         let snapshot = live.snapshot(Task::default())?;
         let count = snapshot.roots().len();
         let mut roots = (0..count).map(|index| WorkspacePath::of_root(index, count));
-        // A rule that takes the whole graph to judge is in no delta.
-        let is_same = snapshot.changes_since(&self.snapshot).is_empty()
-            && roots.all(|root| snapshot.config(&root) == self.snapshot.config(&root));
-        if !is_same {
+        // Every sweep gives a new snapshot. A rule that takes the whole graph to judge is in no delta.
+        let is_same = match snapshot.freshness() {
+            Freshness::Sweeping { .. } => {
+                snapshot.changes_since(&self.snapshot).is_empty()
+                    && roots.all(|root| snapshot.config(&root) == self.snapshot.config(&root))
+            }
+            _ => snapshot.is_same_as(&self.snapshot),
+        };
+        let bases = self.survey.bases(&snapshot);
+        if !is_same || bases != self.bases {
             self.json = self.survey.json(&snapshot)?;
             self.version = version(&self.json);
         }
-        self.snapshot = snapshot;
+        (self.snapshot, self.bases) = (snapshot, bases);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Gathers what the page shows.
 
+use aeromd::git::{GitCommand, Repository};
 use aeromd::github::WorkGraph;
 use aeromd::view::View;
 use aeromd::view::page::{self, Links, ShownChange, Viewer};
@@ -41,9 +42,22 @@ impl Survey {
         Ok(Self { viewer: Viewer::new(shown), work, since: options.since.clone() })
     }
 
+    /// The commit that `--since` stands for in each root. A commit can move it and change no file.
+    pub(super) fn bases(&self, snapshot: &Snapshot) -> Vec<Option<String>> {
+        let Some(since) = &self.since else { return Vec::new() };
+        // A failure differs from a commit too, and the comparison that follows reports it.
+        let base = |root| {
+            Repository::open(&GitCommand, root, snapshot.task())
+                .ok()?
+                .merge_base(since, "HEAD")
+                .ok()
+        };
+        snapshot.roots().map(base).collect()
+    }
+
     /// The page's data. Whatever the last call placed stays in its place.
     pub(super) fn json(&mut self, snapshot: &Snapshot) -> Result<String, aeromd::Error> {
-        let view = self.work.extend(View::from(&snapshot.graph()));
+        let view = self.work.extend(View::whole(snapshot, snapshot.task())?);
         let Some(since) = &self.since else {
             return Ok(self.viewer.data(snapshot, &view, None, snapshot.task())?);
         };

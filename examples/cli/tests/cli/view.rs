@@ -34,6 +34,45 @@ fn shop() -> Repository {
     repository
 }
 
+/// A library behind a barrel, and two applications, of which one has changed.
+fn monorepo() -> Repository {
+    const MAKE: &str = "export function make(size: number): number\n\
+        export function make(size: string): string\n\
+        export function make(size: any) { return helper(size) }\n\
+        function helper(size: any) { return size }\n\
+        function spare() {}\n";
+    const TEST: &str = "import { start } from './main'\ntest('start', () => start())\nexport {}";
+    let user =
+        |n| format!("import {{ make }} from '../index'\nexport const use{n} = () => make({n})");
+    let users = Vec::from_iter((0..30).map(|n| (format!("lib/src/users/u{n}.ts"), user(n))));
+    let links = String::from_iter((0..12).map(|n| format!("[[gone{n}]]\n")));
+    let mut files = Vec::from_iter(users.iter().map(|(path, text)| (&**path, &**text)));
+    files.extend([
+        ("README.md", "[deep](docs/a/b/deep.md)"),
+        ("docs/index.md", ""),
+        ("docs/a/index.md", ""),
+        ("docs/a/b/index.md", ""),
+        ("docs/a/b/deep.md", &links),
+        ("lib/package.json", r#"{"name": "lib", "main": "src/index.ts"}"#),
+        ("lib/src/index.ts", "export { make } from './make'"),
+        ("lib/src/make.ts", MAKE),
+        ("lib/tests/a.ts", "import './b'"),
+        ("lib/tests/b.ts", "import './a'"),
+        ("apps/one/package.json", r#"{"name": "one"}"#),
+        ("apps/one/index.html", r#"<link rel="stylesheet" href="site.css">"#),
+        ("apps/one/site.css", ""),
+        ("apps/one/main.ts", "export const start = () => 1"),
+        ("apps/one/main.test.ts", TEST),
+        ("apps/two/package.json", r#"{"name": "two"}"#),
+        ("apps/two/main.ts", "export const start = () => 1"),
+        ("apps/two/main.test.ts", TEST),
+        ("apps/two/unparsed.ts", "export const broken = (((;"),
+    ]);
+    let repository = Repository::checkout(&files);
+    repository.write("apps/one/main.ts", "export const start = () => 2");
+    repository
+}
+
 impl Repository {
     /// Runs one of the browser's scripts here.
     pub(crate) fn drive(&self, script: &str, arguments: &[&str]) {
@@ -214,6 +253,22 @@ fn every_control_works_in_chromium() {
         single.page("page.html", &["--active", "a.md"]),
     ];
     shop.drive("offline", &pages.each_ref().map(String::as_str));
+}
+
+#[test]
+#[ignore = "needs Chromium, Node and `npm install`"]
+fn every_answer_is_right_and_readable_in_chromium() {
+    let repository = monorepo();
+    repository.drive("answers", &[&repository.page("page.html", &["--since", "HEAD"])]);
+}
+
+#[test]
+fn a_change_reaches_no_test_of_another_project() {
+    let impact = monorepo().run(&["impact", "--since", "HEAD", "--format", "json"]).stdout;
+    let tests = serde_json::from_str::<Value>(&impact).unwrap()["tests"].take();
+    let paths =
+        Vec::from_iter(tests.as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap()));
+    assert_eq!(paths, ["apps/one/main.test.ts"]);
 }
 
 #[test]

@@ -5,13 +5,23 @@ import { launch } from "../browser.mjs";
 
 /** @typedef {{text: string, x: number, y: number, width: number, opacity: number}} Label */
 
-/** Runs in the page. A canvas keeps only pixels, so the texts of each frame are noted. */
+/** Runs in the page. A canvas keeps only pixels, so the texts and curves of each frame are noted. */
 function noteLabels() {
   const prototype = CanvasRenderingContext2D.prototype;
-  const { fillText, setTransform } = prototype;
+  const { bezierCurveTo, fillText, moveTo, setTransform } = prototype;
+  let start = [0, 0];
   prototype.setTransform = function (/** @type {any[]} */ ...matrix) {
     Reflect.set(globalThis, "labels", []);
+    Reflect.set(globalThis, "curves", []);
     Reflect.apply(setTransform, this, matrix);
+  };
+  prototype.moveTo = function (x, y) {
+    start = [x, y];
+    moveTo.call(this, x, y);
+  };
+  prototype.bezierCurveTo = function (...points) {
+    Reflect.get(globalThis, "curves").push([...start, ...points]);
+    bezierCurveTo.apply(this, points);
   };
   prototype.fillText = function (text, x, y) {
     const [{ width }, opacity] = [this.measureText(text), this.globalAlpha];
@@ -85,6 +95,22 @@ export class Viewer {
       );
     }
     return all;
+  }
+
+  /** Points along every arrow on the canvas. */
+  async arrowPoints() {
+    /** @type {number[][]} */
+    const curves = await this.page.evaluate(() => Reflect.get(globalThis, "curves"));
+    return curves.flatMap((curve) =>
+      Array.from({ length: 40 }, (_, step) => {
+        const [share, rest] = [step / 40, 1 - step / 40];
+        const weights = [rest ** 3, 3 * rest ** 2 * share, 3 * rest * share ** 2, share ** 3];
+        const [x, y] = [0, 1].map((axis) =>
+          weights.reduce((sum, weight, at) => sum + weight * curve[2 * at + axis], 0),
+        );
+        return { x, y };
+      }),
+    );
   }
 
   async box() {

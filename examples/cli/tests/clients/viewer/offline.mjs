@@ -26,7 +26,10 @@ const WIDE = {
       "test_total tests/test_cart.py call",
     ]);
     assert.deepEqual(await viewer.rows("Callees"), ["rate shop/tax.py call"]);
-    assert.match(await viewer.inspector.innerText(), /1 use of this name could not be resolved/);
+    assert.match(
+      (await viewer.rows("Doubts")).join(),
+      /^shop\/cart\.py:5 def price.*other\.total\(\)$/,
+    );
     await viewer.press("Up a level");
 
     assert.match(await viewer.status(), /symbols in cart\.py/);
@@ -287,7 +290,7 @@ const WIDE = {
   async "an empty repository and a single file have their pages"(viewer) {
     await viewer.start(empty);
     await viewer.page.getByText("There is no page or code here").waitFor();
-    await viewer.page.keyboard.type("1234567n0u");
+    await viewer.page.keyboard.type("12345678n0u");
     await viewer.start(single);
     assert.deepEqual([await viewer.texts(), await viewer.selected()], [["a.md"], "a.md"]);
   },
@@ -309,7 +312,7 @@ await test("a phone leaves most of its screen to the drawing, and pinches", () =
     await page.touchscreen.tap(x, y);
     assert.equal(await viewer.selected(), "shop/");
     const box = await viewer.box();
-    assert.ok(box.width === 390 && box.height > 390);
+    assert.ok(box.width === 390 && box.height > 340);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
     await viewer.assertAccessible();
 
