@@ -1,6 +1,6 @@
 //! Remembers what a map's lines said, as hashes, and finds those lines again.
 
-use aeromd_core::LineRange;
+use aeromd_core::{ContentVersion, LineRange};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,6 +14,9 @@ pub(crate) const VERSION: u32 = 1;
 pub(crate) struct Anchors {
     pub(crate) version: u32,
     pub(crate) anchors: Vec<Anchor>,
+    /// The overview that was graded, and its grade, for which the map's own format has no place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) overview: Option<(ContentVersion, f64)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

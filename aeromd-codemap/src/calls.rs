@@ -150,6 +150,12 @@ fn step(graph: &SymbolGraph, symbol: &Symbol, place: usize, task: &Task) -> Trac
         symbol.range.start.line + 1,
         symbol.range.end.line + 1,
     );
-    let summary = &summary[..summary.floor_char_boundary(LONGEST_SUMMARY)];
+    // Half a name would be one that the lines do not have.
+    let start = &summary[..summary.floor_char_boundary(LONGEST_SUMMARY)];
+    let summary = if start.len() < summary.len() {
+        start.rsplit_once(' ').map_or(start, |it| it.0)
+    } else {
+        start
+    };
     Trace::new(&format!("t{}", place + 1), symbol.id.name(), summary, vec![location])
 }

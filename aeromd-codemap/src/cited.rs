@@ -116,7 +116,7 @@ impl File {
     }
 
     /// Those of `lines` that exist, each with its number.
-    pub(crate) fn lines(&self, lines: LineRange) -> impl Iterator<Item = (u32, &str)> {
+    pub(crate) fn lines(&self, lines: LineRange) -> impl DoubleEndedIterator<Item = (u32, &str)> {
         let numbers = lines.start_line.max(1)..=lines.end_line.min(self.line_count());
         numbers.map(|number| (number, &self.text[self.lines[number as usize - 1].bytes()]))
     }

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::{Position, Range, Task};
-use aeromd_parse::{SymbolKind, UseKind, escape_mermaid};
-use aeromd_symbols::SymbolGraph;
+use aeromd_parse::{SymbolKind, escape_mermaid};
+use aeromd_symbols::{Symbol, SymbolGraph};
 use serde::Serialize;
 
-use crate::cited::{self, Files};
+use crate::cited;
 use crate::{Codemap, Edge, Location, Step, Trace, TraceStatus, prose};
 
-/// A Mermaid flowchart with a node for each trace. A dotted line joins a trace to its parent, and a
-/// thick arrow is one that the symbol graph confirms.
+/// A Mermaid flowchart with a node for each trace. A dotted line joins a trace to its parent, a
+/// thick arrow is a call that the symbol graph confirms, and a dotted arrow is only the writer's claim.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -25,7 +25,7 @@ pub struct Flowchart {
 /// So that a map at its limits is still checked quickly.
 const LOOKED_AT: usize = 4;
 
-/// The ends of a trace's edges whose lines are in, or hold, a symbol that its own lines certainly use.
+/// The ends of a trace's edges whose lines are in, or hold, a symbol that its own lines certainly call.
 pub(crate) fn confirmed(
     graph: &SymbolGraph,
     map: &Codemap,
@@ -48,16 +48,24 @@ pub(crate) fn confirmed(
                 .unwrap_or_default()
         },
     );
-    // To name a class is not to reach each of its methods.
-    let used: Vec<_> = used.collect();
+    let called = Vec::from_iter(used.filter(|(kind, _)| kind.is_call()));
     let reaches = |location: &Location| {
-        used.iter().any(|(kind, symbol)| {
+        let Ok(path) = cited::path_of(graph.snapshot(), &location.file) else { return false };
+        let is_there = |symbol: &Symbol, is_whole: bool| {
             let declared = symbol.selection_range.start.line + 1;
-            let last = if *kind == UseKind::Call { symbol.range.end.line + 1 } else { declared };
-            cited::path_of(graph.snapshot(), &location.file).is_ok_and(|it| it == symbol.path)
-                && location.start_line <= last
-                && declared <= location.end_line
-        })
+            let last = if is_whole { symbol.range.end.line + 1 } else { declared };
+            symbol.path == path && location.start_line <= last && declared <= location.end_line
+        };
+        // A method is also called through the one that it overrides.
+        let overrides_a_called = || {
+            let declared = graph.declarations(&path, task).into_iter().flat_map(|it| it.1);
+            let methods = declared.filter(|it| it.kind == SymbolKind::Method && is_there(it, true));
+            let mut bases = methods.flat_map(|it| graph.bases(&it, task)).flat_map(|it| it.symbols);
+            bases.any(|base| called.iter().any(|(_, it)| it.id == base.id))
+        };
+        // To make an object is not to reach each of its methods.
+        called.iter().any(|(_, it)| is_there(it, it.kind != SymbolKind::Class))
+            || overrides_a_called()
     };
     ends.into_iter()
         .filter(|it| it.locations.iter().take(LOOKED_AT).any(reaches))
@@ -65,39 +73,14 @@ pub(crate) fn confirmed(
         .collect()
 }
 
-pub(crate) fn is_confirmed(steps: &[Step], edge: &Edge) -> bool {
+fn is_confirmed(steps: &[Step], edge: &Edge) -> bool {
     steps.iter().any(|step| step.id == edge.from && step.confirmed.contains(&edge.to))
 }
 
-/// Whether both traces are verified, and the code shows a way from the first to the second.
-pub(crate) fn is_supported(files: &mut Files<'_>, map: &Codemap, edge: &Edge) -> bool {
-    let trace =
-        |id: &String| map.traces.iter().find(|it| it.id == *id).filter(|it| it.is_verified());
-    let Some((from, to)) = trace(&edge.from).zip(trace(&edge.to)) else { return false };
-    let [mut from, to] = [from, to].map(|it| it.locations.iter().take(LOOKED_AT));
-    edge.from != edge.to && from.any(|from| to.clone().any(|to| leads(files, from, to)))
-}
-
-/// The first names what the second declares, they are parts of one function, or the first's file
-/// refers to the second's.
-fn leads(files: &mut Files<'_>, from: &Location, to: &Location) -> bool {
-    let (Ok(source), Ok(target)) = (files.get(&from.file), files.get(&to.file)) else {
-        return false;
-    };
-    let (here, there) = (files.symbols_at(from), files.symbols_at(to));
-    let is_same_file = source.path == target.path;
-    let is_reached = |symbol: &aeromd_parse::Symbol| match is_same_file && here.contains(symbol) {
-        true => matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method),
-        false => source.lines(from.lines()).any(|(_, line)| cited::names(line, &symbol.name)),
-    };
-    let refers = || {
-        let references = files.snapshot.references(&source.path).map_or(Vec::new(), |it| it.items);
-        references.iter().any(|it| it.resolution.target() == Some(&target.path))
-    };
-    there.iter().any(is_reached) || (!is_same_file && refers())
-}
-
-pub(crate) fn draw(map: &Codemap, steps: &[Step], edges: &[Edge]) -> Flowchart {
+pub(crate) fn draw(map: &Codemap, steps: &[Step]) -> Flowchart {
+    let is_known = |id: &String| steps.iter().any(|it| it.id == *id);
+    let edges =
+        Vec::from_iter(map.edges.iter().filter(|it| is_known(&it.from) && is_known(&it.to)));
     // Viewers look a node up by its trace's id, so that is its name wherever Mermaid allows.
     let node = |id: &str| match steps.iter().position(|it| it.id == id) {
         Some(place) if !prose::is_usual_id(id) => format!("n{place}"),
@@ -138,12 +121,13 @@ pub(crate) fn draw(map: &Codemap, steps: &[Step], edges: &[Edge]) -> Flowchart {
             .map(|it| it.trim())
             .filter(|it| !it.is_empty())
             .collect();
-        let words = if words.is_empty() {
-            String::new()
-        } else {
-            format!("|\"{}\"|", label(&words.join(", ")))
+        let (arrow, words) = match (is_confirmed(steps, edge), words.join(", ")) {
+            (true, words) if words.is_empty() => ("==>", words),
+            (true, words) => ("==>", format!("|\"{}\"|", label(&words))),
+            (false, words) => {
+                ("-.->", format!("|\"{}\"|", label(format!("claimed {words}").trim())))
+            }
         };
-        let arrow = if is_confirmed(steps, edge) { "==>" } else { "-->" };
         chart.content += &format!("  {} {arrow}{words} {}\n", node(&edge.from), node(&edge.to));
     }
     chart

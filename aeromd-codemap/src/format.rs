@@ -173,6 +173,11 @@ impl Trace {
         self.confidence.is_some_and(|it| it.location_verified)
     }
 
+    /// All that it says of its lines.
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        [&self.title, &self.summary].into_iter().chain(&self.details).map(String::as_str).collect()
+    }
+
     /// What its confidence rests on.
     pub fn evidence(&self) -> Evidence {
         self.confidence.map_or(Evidence::None, |it| it.location_evidence)

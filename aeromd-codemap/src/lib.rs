@@ -24,10 +24,12 @@
 mod anchors;
 mod calls;
 mod cited;
+mod claims;
 mod compare;
 mod diagram;
 mod drift;
 mod error;
+mod flows;
 mod format;
 mod generate;
 mod library;
@@ -44,6 +46,7 @@ mod tree;
 mod verify;
 
 pub use calls::{map_call_path, map_calls};
+pub use claims::{Claim, Support};
 pub use compare::{Comparison, Match, Side, compare};
 pub use diagram::Flowchart;
 pub use drift::Drift;
@@ -55,7 +58,7 @@ pub use format::{
 pub use library::{Library, Listing, Summary};
 pub use mapper::{Answer, Limits, Mapper};
 pub use model::{Backend, ChatModel, Message, Model, ModelError, Prompt, Reply, Speaker};
-pub use quiz::{Grade, Question, Recall};
+pub use quiz::{Grade, Question, QuestionKind, Recall};
 pub use report::{Check, Report, Step, TraceStatus};
 pub use suggest::{Suggestion, suggest};
 pub use verify::verify;

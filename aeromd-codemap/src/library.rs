@@ -4,14 +4,17 @@ use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 
 use aeromd_core::stored;
-use aeromd_core::{Clock, EntryKind, Order, Task, WorkspacePath, Writer};
+use aeromd_core::{Clock, ContentVersion, EntryKind, Git, Order, Task, WorkspacePath, Writer};
 use aeromd_graph::Snapshot;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::anchors::{self, Anchor, Anchors};
+use crate::anchors::{self, Anchors};
 use crate::tree::{Tree, check_size};
-use crate::{Codemap, CodemapError, Diagram, ModelInfo, Report, TraceStatus, cited, verify};
+use crate::verify::Memory;
+use crate::{
+    Codemap, CodemapError, Diagram, ModelInfo, Report, Support, TraceStatus, cited, verify,
+};
 
 const MAPS: &str = ".roots/codemaps";
 /// Beside the maps and not among them, where roots would list it.
@@ -20,9 +23,16 @@ const ANCHORS: &str = ".roots/aeromd";
 const LARGEST: usize = 4 << 20;
 
 /// The maps in `.roots/codemaps` of a workspace's first root, ignored by Git or not.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Library<'a> {
     snapshot: &'a Snapshot,
+    git: Option<&'a dyn Git>,
+}
+
+impl std::fmt::Debug for Library<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Library").field(self.snapshot).finish()
+    }
 }
 
 /// What a [`Library`] holds.
@@ -55,6 +65,10 @@ pub struct Summary {
     pub verified: usize,
     /// How many are stale.
     pub stale: usize,
+    /// How many of its claims a model found in their lines.
+    pub supported: usize,
+    /// How many are in doubt.
+    pub doubted: usize,
     /// What else is amiss, such as that changed lines cannot be noticed.
     pub warnings: Vec<String>,
 }
@@ -62,7 +76,13 @@ pub struct Summary {
 impl<'a> Library<'a> {
     /// The library of this workspace.
     pub fn new(snapshot: &'a Snapshot) -> Self {
-        Self { snapshot }
+        Self { snapshot, git: None }
+    }
+
+    /// Follows the files that Git has seen renamed since the commit that a map was saved at.
+    #[must_use]
+    pub fn with_git(self, git: &'a dyn Git) -> Self {
+        Self { git: Some(git), ..self }
     }
 
     /// Verifies every map.
@@ -103,11 +123,11 @@ impl<'a> Library<'a> {
         map.id = id.into();
         let (anchors, warning) = match self.anchors(id) {
             Ok(Some(anchors)) => (anchors, None),
-            Ok(None) => (Vec::new(), Some("another program saved this map, so changed lines cannot be told from current ones".into())),
-            Err(error) => (Vec::new(), Some(unremembered(&error))),
+            Ok(None) => (Anchors::default(), Some("another program saved this map, so changed lines cannot be told from current ones".into())),
+            Err(error) => (Anchors::default(), Some(unremembered(&error))),
         };
         // A grade holds only for the lines that were graded.
-        let remembered: HashSet<_> = anchors.iter().map(|it| &it.location).collect();
+        let remembered: HashSet<_> = anchors.anchors.iter().map(|it| &it.location).collect();
         for trace in &mut map.traces {
             trace.confidence.take_if(|_| trace.locations.iter().any(|it| !remembered.contains(it)));
         }
@@ -118,7 +138,11 @@ impl<'a> Library<'a> {
             )
         });
         let warning = warning.or(added);
-        let mut report = verify::against(self.snapshot, map, &anchors, task)?;
+        let overview = map.overview.as_deref().map(ContentVersion::of);
+        let graded = anchors.overview.filter(|it| Some(it.0) == overview && warning.is_none());
+        let mut report = self.against(map, anchors, task)?;
+        let is_current = report.count(TraceStatus::Stale) == 0;
+        report.set_grade(None, graded.map(|it| it.1).filter(|_| is_current));
         report.warnings.extend(warning);
         Ok(report)
     }
@@ -134,13 +158,13 @@ impl<'a> Library<'a> {
             anchors => (anchors.ok().flatten(), None),
         };
         let map = verify::as_claimed(map)?;
-        let mut report = verify::against(self.snapshot, map, &anchors.unwrap_or_default(), task)?;
+        let mut report = self.against(map, anchors.unwrap_or_default(), task)?;
         report.warnings.extend(warning);
         Ok(report)
     }
 
-    /// Saves a map under a new id, and returns it as saved: with our diagram, only the edges that
-    /// the code supports, and no absolute path or excerpt.
+    /// Saves a map under a new id, and returns it as saved: with our diagram, and with no
+    /// absolute path or excerpt.
     ///
     /// # Errors
     /// If the map is invalid, or the store cannot be written.
@@ -160,8 +184,13 @@ impl<'a> Library<'a> {
         );
         self.make_portable(&mut report);
         report.codemap.created_at = now;
-        let anchors =
-            pretty(&Anchors { version: anchors::VERSION, anchors: report.anchors.clone() })?;
+        let overview = report.codemap.overview.as_deref().map(ContentVersion::of);
+        let overview = overview.zip(report.overview().and_then(|it| it.grade));
+        let anchors = pretty(&Anchors {
+            version: anchors::VERSION,
+            anchors: report.anchors.clone(),
+            overview,
+        })?;
 
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
         for id in std::iter::once(stem.clone()).chain(numbered).take(10_000) {
@@ -216,16 +245,24 @@ impl<'a> Library<'a> {
         }
         map.repo.root = ".".into();
         map.log.iter_mut().for_each(|entry| entry.rest.clear());
-        map.edges.clone_from(&report.supported_edges);
-        report.diagram = crate::diagram::draw(map, &report.steps, &map.edges);
+        report.diagram = crate::diagram::draw(map, &report.steps);
         map.diagram =
             Some(Diagram { format: "mermaid".into(), content: report.diagram.content.clone() });
     }
 
-    fn anchors(self, id: &str) -> Result<Option<Vec<Anchor>>, CodemapError> {
-        let stored =
-            self.read::<Anchors>(&self.file(ANCHORS, id)?, |version| version == anchors::VERSION)?;
-        Ok(stored.map(|it| it.anchors))
+    fn against(self, map: Codemap, anchors: Anchors, task: &Task) -> Result<Report, CodemapError> {
+        let is_gone =
+            |file| !cited::path_of(self.snapshot, file).is_ok_and(|it| self.snapshot.exists(&it));
+        let has_lost_a_file = anchors.anchors.iter().any(|it| is_gone(&it.location.file));
+        let history = self.git.zip(map.repo.commit.as_ref()).filter(|_| has_lost_a_file);
+        // A clone can lack that commit. The lines of a lost file are then reported as stale.
+        let past = history.and_then(|(git, commit)| self.snapshot.past(git, commit, task).ok());
+        let renamed = past.map(|it| it.renamed).unwrap_or_default();
+        verify::against(self.snapshot, map, &Memory { anchors: anchors.anchors, renamed }, task)
+    }
+
+    fn anchors(self, id: &str) -> Result<Option<Anchors>, CodemapError> {
+        self.read(&self.file(ANCHORS, id)?, |version| version == anchors::VERSION)
     }
 
     /// The version is looked at first, since a newer format may have any shape.
@@ -275,6 +312,8 @@ impl Summary {
     fn of(report: Report) -> Self {
         let [verified, stale] =
             [TraceStatus::Verified, TraceStatus::Stale].map(|it| report.count(it));
+        let [supported, doubted] =
+            [Support::Supported, Support::Doubted].map(|it| report.claims(it));
         let Codemap { id, query, created_at, model, traces, .. } = report.codemap;
         Self {
             id,
@@ -284,6 +323,8 @@ impl Summary {
             traces: traces.len(),
             verified,
             stale,
+            supported,
+            doubted,
             warnings: report.warnings,
         }
     }

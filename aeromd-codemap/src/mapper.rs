@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::cited::Files;
 use crate::error::checked;
 use crate::reply::CUT;
-use crate::{CodemapError, Model, Prompt, Report, prose, schema};
+use crate::{CodemapError, Model, Prompt, Report, Support, prose, schema};
 
 /// What one call of a [`Mapper`] may spend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub struct Mapper {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The answer, which is not verified.
+    /// The answer, which is not verified. It cites steps by their labels, with links from the root.
     pub text: String,
     /// The ids of the verified traces that it cites.
     pub citations: Vec<String>,
@@ -89,8 +89,8 @@ impl Mapper {
         Self { limits, ..self }
     }
 
-    /// Grades each verified trace's summary against its lines, with one call for each. If the
-    /// model fails or time runs out, the rest stay ungraded and the report has a warning.
+    /// Grades each verified trace and the overview against their lines, with one call for each. If
+    /// the model fails or time runs out, the rest stay ungraded and the report has a warning.
     ///
     /// # Errors
     /// If the task is cancelled.
@@ -100,49 +100,51 @@ impl Mapper {
         mut report: Report,
         task: &Task,
     ) -> Result<Report, CodemapError> {
+        let mut files = Files::new(snapshot, task);
+        let verified = report.traces().enumerate().filter(|(_, (_, trace))| trace.is_verified());
+        let claims = verified
+            .map(|(step, (_, it))| (Some(step), it.texts().join("\n"), it.locations.clone()));
+        let overview = report.codemap.overview.clone().filter(|_| report.overview.is_some());
+        let claims = Vec::from_iter(
+            claims.chain(overview.map(|it| (None, it, report.verified_locations()))),
+        );
+        for (done, (step, text, locations)) in claims.iter().enumerate() {
+            task.report("grade", done, Some(claims.len()));
+            let lines = files.excerpts(locations, self.limits.context_bytes / 2);
+            let score = self.score(&lines, text, task);
+            let name =
+                step.map_or("the overview".into(), |it| format!("`{}`", report.steps[it].id));
+            report.set_grade(*step, score.as_ref().ok().copied());
+            match score {
+                Ok(_) => {}
+                Err(error) if error.is_cancellation() => return Err(error),
+                Err(error @ CodemapError::Reply(_)) => {
+                    report.warnings.push(format!("{name} was not graded: {error}"))
+                }
+                Err(error) => {
+                    report.warnings.push(format!("grading stopped at {name}: {error}"));
+                    break;
+                }
+            }
+        }
+        Ok(report)
+    }
+
+    fn score(&self, lines: &str, claim: &str, task: &Task) -> Result<f64, CodemapError> {
         #[derive(Deserialize)]
         struct Graded {
             score: f64,
         }
         let system = format!(
             "You check a claim against lines of code. {CAUTION} Reply with only {{\"score\": N}}, where N \
-             is 1 if the lines show all of the claim, 0 if they show none of it or contradict it, and in \
-             between if they show part."
+             is 1 if the lines show all of the claim, and 0 if they contradict any of it or show none of it. \
+             If it adds a behaviour that they do not show, N is at most 0.5."
         );
-        let (mut files, total) = (Files::new(snapshot, task), report.steps.len());
-        for (done, trace) in
-            report.codemap.traces.iter_mut().enumerate().filter(|it| it.1.is_verified())
-        {
-            task.report("grade", done, Some(total));
-            let lines = files.excerpts(&trace.locations, self.limits.context_bytes / 2);
-            let message = format!("Lines:\n{lines}\nClaim: {}\n{}", trace.title, trace.summary);
-            let score = self
-                .ask_for::<Graded>(self.prompt(&system, message).fitting(schema::score()), task)
-                .and_then(|Graded { score }| {
-                    let fault = || {
-                        CodemapError::Reply(format!(
-                            "has the score {score}, which is not from 0 to 1"
-                        ))
-                    };
-                    (0.0..=1.0).contains(&score).then_some(score).ok_or_else(fault)
-                });
-            trace
-                .confidence
-                .iter_mut()
-                .for_each(|it| it.summary_grounded = score.as_ref().ok().copied());
-            match score {
-                Ok(_) => {}
-                Err(error) if error.is_cancellation() => return Err(error),
-                Err(error @ CodemapError::Reply(_)) => {
-                    report.warnings.push(format!("`{}` was not graded: {error}", trace.id))
-                }
-                Err(error) => {
-                    report.warnings.push(format!("grading stopped at `{}`: {error}", trace.id));
-                    break;
-                }
-            }
-        }
-        Ok(report)
+        let prompt = self.prompt(&system, format!("Lines:\n{lines}\nClaim: {claim}"));
+        let Graded { score } = self.ask_for(prompt.fitting(schema::score()), task)?;
+        let fault =
+            || CodemapError::Reply(format!("has the score {score}, which is not from 0 to 1"));
+        (0.0..=1.0).contains(&score).then_some(score).ok_or_else(fault)
     }
 
     /// Answers a question from a map's verified traces and the lines that they cite.
@@ -157,8 +159,7 @@ impl Mapper {
         task: &Task,
     ) -> Result<Answer, CodemapError> {
         let question = checked("question", question)?;
-        let traces: Vec<_> =
-            report.traces().map(|(_, trace)| trace).filter(|it| it.is_verified()).collect();
+        let traces: Vec<_> = report.traces().filter(|(_, trace)| trace.is_verified()).collect();
         if traces.is_empty() {
             return Err(CodemapError::Invalid(
                 "has no verified trace to answer from; generate it again".into(),
@@ -167,8 +168,12 @@ impl Mapper {
         let (mut files, share) =
             (Files::new(snapshot, task), self.limits.context_bytes / traces.len());
         let mut message = format!("A map of: {}\n", report.codemap.query);
-        for trace in &traces {
-            let account = format!("[{}] {}\n{}", trace.id, trace.title, trace.summary);
+        for (step, trace) in &traces {
+            // Of a step in doubt, only the lines are evidence.
+            let account = match step.claim.support {
+                Support::Doubted => format!("[{}]", trace.id),
+                _ => format!("[{}] {}\n{}", trace.id, trace.title, trace.summary),
+            };
             let account = &account[..account.floor_char_boundary(share / 2)];
             message += &format!(
                 "\n{account}\n{}",
@@ -187,8 +192,9 @@ impl Mapper {
         let is_cited = |id: &&String| {
             text.contains(&format!("[{id}]")) || prose::citations(text).any(|it| it == *id)
         };
-        let citations = traces.iter().map(|it| &it.id).filter(is_cited).cloned().collect();
-        Ok(Answer { text: text.into(), citations, truncated: reply.is_cut })
+        let citations = traces.iter().map(|(step, _)| &step.id).filter(is_cited).cloned().collect();
+        let text = prose::with_citations(text, |id| report.citation("", id));
+        Ok(Answer { text, citations, truncated: reply.is_cut })
     }
 
     /// Ollama loads its model again whenever the size of the context changes, so that is fixed.

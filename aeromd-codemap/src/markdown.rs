@@ -1,31 +1,29 @@
 use aeromd_parse::escape_markdown;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::{Check, Drift, Location, Report, Step, Trace, TraceStatus, prose};
+use crate::{Check, Claim, Drift, Location, Report, Step, Support, Trace, TraceStatus, prose};
 
 impl Report {
     /// The map as a Markdown page. `base` goes before the path of each link: it is empty for a page
     /// at the root, and `../` one folder down. Only lines that were found are linked.
     pub fn to_markdown(&self, base: &str) -> String {
-        let cite = |id: &str| {
-            let (step, trace) = self.traces().find(|(step, _)| step.id == id)?;
-            Some(match trace.locations.first().filter(|_| trace.is_verified()) {
-                Some(first) => format!("[\\[{}\\]]({})", step.label, link(base, first)),
-                None => format!("\\[{}, not verified\\]", step.label),
-            })
-        };
-        let prose = |text: &str| prose::to_markdown(text, cite);
+        let prose = |text: &str| prose::to_markdown(text, |id| self.citation(base, id));
         let map = &self.codemap;
         let mut blocks = vec![
             format!("# {}", escape_markdown(&map.query)),
             format!(
-                "{} of {} traces verified, {} stale. Written by {}. Verified means that the lines are real, not that a summary is true.",
+                "Written by {}.\n\n- Lines: {} of {} traces cite real lines, and {} are stale.\n\
+                 - Claims: {} supported, {} in doubt, {} not graded.",
+                escape_markdown(&format!("{} ({})", map.model.model_name, map.model.backend)),
                 self.count(TraceStatus::Verified),
                 self.steps.len(),
                 self.count(TraceStatus::Stale),
-                escape_markdown(&format!("{} ({})", map.model.model_name, map.model.backend)),
+                self.claims(Support::Supported),
+                self.claims(Support::Doubted),
+                self.claims(Support::Ungraded),
             ),
         ];
+        blocks.extend(self.overview.as_ref().and_then(|it| doubt("overview", it)));
         blocks.extend(map.overview.as_deref().map(prose));
         for (step, trace) in self.traces() {
             let level = if step.parent.is_none() { "##" } else { "###" };
@@ -44,12 +42,40 @@ impl Report {
             let places =
                 trace.locations.iter().zip(&step.checks).map(|(it, check)| place(base, it, check));
             blocks.push(places.collect::<Vec<_>>().join("\n"));
+            blocks.extend(self.unconfirmed_links(step));
             blocks.extend(step.drift.iter().map(|it| drift(base, it)));
         }
         blocks.push(format!("## Diagram\n\n```mermaid\n{}```", self.diagram.content));
         blocks.retain(|block| !block.is_empty());
         blocks.join("\n\n") + "\n"
     }
+
+    /// A trace's label, as a link to its first lines if those are real.
+    pub(crate) fn citation(&self, base: &str, id: &str) -> Option<String> {
+        let (step, trace) = self.traces().find(|(step, _)| step.id == id)?;
+        Some(match trace.locations.first().filter(|_| trace.is_verified()) {
+            Some(first) => format!("[\\[{}\\]]({})", step.label, link(base, first)),
+            None => format!("\\[{}, not verified\\]", step.label),
+        })
+    }
+
+    /// A reader who does not see the diagram still learns which of a step's arrows are only claims.
+    fn unconfirmed_links(&self, step: &Step) -> Option<String> {
+        let edges = self.codemap.edges.iter();
+        let claimed = edges.filter(|it| it.from == step.id && !step.confirmed.contains(&it.to));
+        let links = Vec::from_iter(claimed.filter_map(|edge| {
+            let end = self.steps.iter().find(|it| it.id == edge.to)?;
+            let words = escape_markdown(edge.label.as_deref().unwrap_or("leads to"));
+            Some(format!("{words} {}", end.label))
+        }));
+        (!links.is_empty())
+            .then(|| format!("*Claimed, and no call was found:* {}.", links.join("; ")))
+    }
+}
+
+fn doubt(subject: &str, claim: &Claim) -> Option<String> {
+    let reasons = Vec::from_iter(claim.doubts()).join(" ");
+    (!reasons.is_empty()).then(|| format!("**This {subject} is in doubt.** {reasons}"))
 }
 
 fn caveat(step: &Step, trace: &Trace) -> Option<String> {
@@ -59,12 +85,7 @@ fn caveat(step: &Step, trace: &Trace) -> Option<String> {
             "**Not verified:** it cites no lines.".into()
         }
         TraceStatus::Unverified => "**Not verified:** it cites lines that do not exist.".into(),
-        TraceStatus::Verified => {
-            let grounding = trace.grounding().filter(|&it| it < crate::quiz::WELL_GROUNDED)?;
-            format!(
-                "**Weakly grounded:** a model rated the summary {grounding:.1} of 1 against its lines."
-            )
-        }
+        TraceStatus::Verified => doubt("summary", &step.claim)?,
     })
 }
 

@@ -25,6 +25,28 @@ pub(crate) fn citations(text: &str) -> impl Iterator<Item = &str> {
     inside.flat_map(|it| it.split(',')).map(str::trim).filter(|id| is_usual_id(id))
 }
 
+/// The text outside maths and brackets, each stretch with whether it is a code span.
+pub(crate) fn stretches(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    pieces(text).filter_map(|piece| match piece {
+        Piece::Text(text) => Some((text, false)),
+        Piece::Code(code) => Some((code, true)),
+        Piece::Maths(_) | Piece::Bracketed(_) => None,
+    })
+}
+
+/// The same text, with what `cite` gives for each id in place of its citations.
+pub(crate) fn with_citations(text: &str, cite: impl Fn(&str) -> Option<String>) -> String {
+    let written = pieces(text).map(|piece| match piece {
+        Piece::Text(text) | Piece::Code(text) | Piece::Maths(text) => text.into(),
+        Piece::Bracketed(inside) => cited(inside, &cite).unwrap_or_else(|| format!("[{inside}]")),
+    });
+    written.collect()
+}
+
+fn cited(ids: &str, cite: impl Fn(&str) -> Option<String>) -> Option<String> {
+    Some(ids.split(',').map(|id| cite(id.trim())).collect::<Option<Vec<_>>>()?.join(", "))
+}
+
 /// `cite` gives the Markdown for a trace's id, if there is such a trace.
 pub(crate) fn to_markdown(text: &str, cite: impl Fn(&str) -> Option<String>) -> String {
     let paragraph = |text: &str| -> String {
@@ -34,10 +56,7 @@ pub(crate) fn to_markdown(text: &str, cite: impl Fn(&str) -> Option<String>) -> 
             Piece::Code(code) => code.into(),
             Piece::Maths(maths) => inert(maths),
             Piece::Bracketed(inside) => {
-                match inside.split(',').map(|id| cite(id.trim())).collect::<Option<Vec<_>>>() {
-                    Some(links) => links.join(", "),
-                    None => escape_markdown(&format!("[{inside}]")),
-                }
+                cited(inside, &cite).unwrap_or_else(|| escape_markdown(&format!("[{inside}]")))
             }
         });
         written.collect()

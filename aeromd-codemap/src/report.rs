@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use crate::anchors::Anchor;
-use crate::{Codemap, Drift, Edge, Flowchart, Location, Trace};
+use crate::{Claim, Codemap, Drift, Flowchart, Location, Support, Trace};
 
 /// A map as it stands against one snapshot. Only verification makes one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -10,10 +10,11 @@ use crate::{Codemap, Drift, Edge, Flowchart, Location, Trace};
 pub struct Report {
     pub(crate) codemap: Codemap,
     pub(crate) steps: Vec<Step>,
+    /// How the overview stands, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) overview: Option<Claim>,
     pub(crate) diagram: Flowchart,
     pub(crate) warnings: Vec<String>,
-    #[serde(skip)]
-    pub(crate) supported_edges: Vec<Edge>,
     #[serde(skip)]
     pub(crate) anchors: Vec<Anchor>,
 }
@@ -29,7 +30,7 @@ impl Report {
         &self.steps
     }
 
-    /// A diagram of the traces, with only the arrows that the code supports.
+    /// A diagram of the traces, in which an arrow is a call or else marked as a claim.
     pub fn diagram(&self) -> &Flowchart {
         &self.diagram
     }
@@ -51,6 +52,34 @@ impl Report {
         self.steps.iter().filter(|it| it.standing == standing).count()
     }
 
+    /// How the overview stands, if there is one.
+    pub fn overview(&self) -> Option<&Claim> {
+        self.overview.as_ref()
+    }
+
+    /// How many claims have this support. Each trace makes one, and so does the overview.
+    pub fn claims(&self, support: Support) -> usize {
+        let all = self.steps.iter().map(|it| &it.claim).chain(&self.overview);
+        all.filter(|it| it.support == support).count()
+    }
+
+    /// Notes a model's grade of a step, or with `None` of the overview.
+    pub(crate) fn set_grade(&mut self, step: Option<usize>, grade: Option<f64>) {
+        let Some(step) = step.map(|it| &mut self.steps[it]) else {
+            self.overview = self.overview.take().map(|it| it.graded(grade));
+            return;
+        };
+        step.claim = std::mem::take(&mut step.claim).graded(grade);
+        let confidence = &mut self.codemap.traces[step.place].confidence;
+        confidence.iter_mut().for_each(|it| it.summary_grounded = grade);
+    }
+
+    /// The lines of every verified trace, which are what the overview rests on.
+    pub(crate) fn verified_locations(&self) -> Vec<Location> {
+        let verified = self.codemap.traces.iter().filter(|it| it.is_verified());
+        verified.flat_map(|it| it.locations.clone()).collect()
+    }
+
     /// Each step with its trace.
     pub fn traces(&self) -> impl Iterator<Item = (&Step, &Trace)> {
         self.steps.iter().map(|step| (step, &self.codemap.traces[step.place]))
@@ -58,7 +87,7 @@ impl Report {
 }
 
 /// A trace's place in the tree, and what became of it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Step {
@@ -70,9 +99,11 @@ pub struct Step {
     pub parent: Option<String>,
     /// The worst of its locations.
     pub standing: TraceStatus,
+    /// Whether what it says holds.
+    pub claim: Claim,
     /// One for each location.
     pub checks: Vec<Check>,
-    /// The ids of the traces whose symbols its lines use, as the symbol graph confirms, among those that it has an edge to.
+    /// The ids of the traces that its lines call, as the symbol graph confirms, among those that it has an edge to.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub confirmed: Vec<String>,
     /// What became of its stale lines, where history tells.

@@ -1,4 +1,6 @@
-//! Queries worth mapping, from the files that the most code depends on.
+//! Queries worth mapping, from where calls start and from the files that the most code depends on.
+
+use std::collections::BTreeSet;
 
 use aeromd_core::{Found, Order, Scope, Task};
 use aeromd_graph::{Hub, Snapshot};
@@ -7,7 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::cited::{self, Files};
 use crate::mapper::CAUTION;
-use crate::{CodemapError, Mapper};
+use crate::{CodemapError, Mapper, flows};
+
+const SHOWN: usize = 5;
+/// A shorter declaration, such as a getter, has nothing to trace.
+const FEWEST_LINES: u32 = 5;
 
 /// A place to start.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,11 +24,12 @@ pub struct Suggestion {
     pub query: String,
     /// The file that prompted it.
     pub hub: Hub,
-    /// That file's largest declarations.
+    /// The first functions of a flow, or else that file's largest declarations.
     pub symbols: Vec<String>,
 }
 
-/// One query for each of the first `count` [hubs](Snapshot::hubs) in `scope`. It needs no model.
+/// Up to `count` queries about `scope`: two thirds about flows from entry points, and the rest about
+/// [hubs](Snapshot::hubs). It needs no model.
 ///
 /// # Errors
 /// If the task is stopped.
@@ -33,22 +40,38 @@ pub fn suggest(
     task: &Task,
 ) -> Result<Found<Suggestion>, CodemapError> {
     let (hubs, mut files) = (snapshot.hubs(scope, count, task)?, Files::new(snapshot, task));
-    let suggestions = hubs.items.into_iter().map(|hub| {
+    let mut suggestions = Vec::new();
+    for flows::Flow { start, steps } in
+        flows::find(&snapshot.into(), scope, count - count / 3, task)?
+    {
+        let links = snapshot.backlinks(&start.path)?.items;
+        let importers = BTreeSet::from_iter(links.iter().map(|it| &it.source)).len();
+        let (name, file) = (start.id.name(), cited::spelled(&start.path));
+        let symbols =
+            std::iter::once(&start.id).chain(&steps).take(SHOWN).map(|it| it.name().into());
+        suggestions.push(Suggestion {
+            query: format!("What happens when {name} in {file} runs?"),
+            symbols: symbols.collect(),
+            hub: Hub::new(start.path, importers),
+        });
+    }
+    let room = count - suggestions.len();
+    suggestions.extend(hubs.items.into_iter().take(room).map(|hub| {
         let (symbols, file) = (largest_symbols(&mut files, &hub), cited::spelled(&hub.id));
         let query = match symbols.first() {
             Some(symbol) => format!("How does {symbol} in {file} work, and how is it used?"),
             None => format!("What does {file} provide, and how is it used?"),
         };
         Suggestion { query, hub, symbols }
-    });
-    Ok(Found::new(suggestions.collect(), hubs.coverage))
+    }));
+    Ok(Found::new(suggestions, hubs.coverage))
 }
 
 fn largest_symbols(files: &mut Files<'_>, hub: &Hub) -> Vec<String> {
-    const SHOWN: usize = 5;
     let Ok(file) = files.get(hub.id.as_str()) else { return Vec::new() };
     let is_offered = |symbol: &&aeromd_parse::Symbol| {
         symbol.parent.is_none()
+            && symbol.range.end.line - symbol.range.start.line + 1 >= FEWEST_LINES
             && !symbol.name.starts_with('_')
             && !matches!(symbol.kind, SymbolKind::Namespace | SymbolKind::Interface)
     };
@@ -84,10 +107,11 @@ impl Mapper {
         );
         let line = |suggestion: &Suggestion| {
             format!(
-                "{}, imported by {} files, declares {}\n",
+                "{}, imported by {} files, with {}. A first wording: {}\n",
                 suggestion.hub.id,
                 suggestion.hub.importers,
-                suggestion.symbols.join(", ")
+                suggestion.symbols.join(", "),
+                suggestion.query
             )
         };
         let Reworded { queries } =

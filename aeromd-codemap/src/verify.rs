@@ -1,6 +1,6 @@
 //! Holds a map to the workspace, with no model.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use aeromd_core::{Task, WorkspacePath};
 use aeromd_graph::Snapshot;
@@ -10,8 +10,8 @@ use crate::anchors::{Anchor, Content, Hashes};
 use crate::cited::{self, File, Files};
 use crate::tree::{Placed, Tree, check_size};
 use crate::{
-    Check, Codemap, CodemapError, Confidence, Evidence, Location, Report, Step, Trace, TraceStatus,
-    diagram, prose,
+    Check, Claim, Codemap, CodemapError, Confidence, Evidence, Location, Report, Step, Trace,
+    TraceStatus, diagram, prose,
 };
 
 /// Recomputes each trace's confidence, whatever the map claims. A trace is verified only if it has
@@ -23,7 +23,7 @@ use crate::{
 /// # Errors
 /// If the traces are no tree or are too many, or the task is stopped.
 pub fn verify(snapshot: &Snapshot, map: Codemap, task: &Task) -> Result<Report, CodemapError> {
-    against(snapshot, as_claimed(map)?, &[], task)
+    against(snapshot, as_claimed(map)?, &Memory::default(), task)
 }
 
 /// A map from outside, without the grades that it gives itself.
@@ -38,18 +38,28 @@ pub(crate) fn as_claimed(mut map: Codemap) -> Result<Codemap, CodemapError> {
     Ok(map)
 }
 
-/// Verifies a map whose lines once said what `anchors` remember.
+/// What is known of a map from when it was saved.
+#[derive(Default)]
+pub(crate) struct Memory {
+    /// What its lines said.
+    pub(crate) anchors: Vec<Anchor>,
+    /// The new path of each file that Git has seen renamed since.
+    pub(crate) renamed: BTreeMap<WorkspacePath, WorkspacePath>,
+}
+
+/// Verifies a map against the workspace, and against what is remembered of it.
 pub(crate) fn against(
     snapshot: &Snapshot,
     mut map: Codemap,
-    anchors: &[Anchor],
+    Memory { anchors, renamed }: &Memory,
     task: &Task,
 ) -> Result<Report, CodemapError> {
     check_size(&map)?;
     let Tree { order, faults: mut warnings } = Tree::new(&map.traces);
     let remembered = anchors.iter().map(|it| (&it.location, it.content.as_ref())).collect();
     let files = Files::new(snapshot, task);
-    let mut checker = Checker { files, remembered, hashes: HashMap::new(), anchors: Vec::new() };
+    let mut checker =
+        Checker { files, remembered, renamed, hashes: HashMap::new(), anchors: Vec::new() };
 
     let mut steps = Vec::new();
     for Placed { trace: place, parent, label } in order {
@@ -60,8 +70,15 @@ pub(crate) fn against(
         let checks: Vec<_> = trace.locations.iter_mut().map(|it| checker.check(it)).collect();
         let standing = checks.iter().map(Check::standing).max().unwrap_or(TraceStatus::Unverified);
         trace.confidence = Some(confidence(&mut checker.files, trace, standing));
+        let claim = match standing {
+            TraceStatus::Verified => {
+                Claim::check(&mut checker.files, &trace.texts(), &trace.locations)
+                    .graded(trace.grounding())
+            }
+            _ => Claim::default(),
+        };
         let (id, confirmed, drift) = (trace.id.clone(), Vec::new(), Vec::new());
-        steps.push(Step { id, label, parent, standing, checks, confirmed, drift, place });
+        steps.push(Step { id, label, parent, standing, claim, checks, confirmed, drift, place });
     }
 
     warnings.extend(unknown_ids(&map));
@@ -70,24 +87,19 @@ pub(crate) fn against(
     for step in &mut steps {
         step.confirmed = diagram::confirmed(&graph, &map, &map.traces[step.place], task);
     }
-    let (supported_edges, unsupported): (Vec<_>, _) = map.edges.iter().cloned().partition(|edge| {
-        diagram::is_confirmed(&steps, edge) || diagram::is_supported(&mut checker.files, &map, edge)
-    });
-    let undrawn = |edge: crate::Edge| {
-        format!(
-            "no arrow is drawn from `{}` to `{}`, since their lines show none",
-            edge.from, edge.to
-        )
-    };
-    warnings.extend(unsupported.into_iter().map(undrawn));
     task.check()?;
-    let diagram = diagram::draw(&map, &steps, &supported_edges);
-    Ok(Report { codemap: map, steps, diagram, warnings, supported_edges, anchors: checker.anchors })
+    let (diagram, anchors) = (diagram::draw(&map, &steps), checker.anchors);
+    let mut report = Report { codemap: map, steps, overview: None, diagram, warnings, anchors };
+    let overview = report.codemap.overview.as_deref().filter(|it| !it.trim().is_empty());
+    report.overview =
+        overview.map(|it| Claim::check(&mut checker.files, &[it], &report.verified_locations()));
+    Ok(report)
 }
 
 struct Checker<'a> {
     files: Files<'a>,
     remembered: HashMap<&'a Location, Option<&'a Content>>,
+    renamed: &'a BTreeMap<WorkspacePath, WorkspacePath>,
     hashes: HashMap<WorkspacePath, Hashes>,
     /// What to remember if the map is saved now.
     anchors: Vec<Anchor>,
@@ -116,10 +128,13 @@ impl Checker<'_> {
         check
     }
 
-    /// Looks for remembered lines in their file or, if that has gone, in the files of its name.
+    /// Looks for remembered lines in their file, wherever Git has seen it go. If it is lost, they may
+    /// be in a file of its name.
     fn follow(&mut self, location: &mut Location, content: &Content) -> Check {
         const MOST_NAMESAKES: usize = 50;
-        let own = self.files.get(&location.file);
+        let old = cited::path_of(self.files.snapshot, &location.file).ok();
+        let moved = old.and_then(|it| self.renamed.get(&it));
+        let own = self.files.get(moved.map_or(&location.file, |it| it.as_str()));
         let is_own_file = own.is_ok();
         let homes = own.map(|file| vec![file]).unwrap_or_else(|_| {
             let name = location.file.rsplit('/').next();
@@ -165,13 +180,18 @@ fn confidence(files: &mut Files<'_>, trace: &Trace, standing: TraceStatus) -> Co
 
 fn unknown_ids(map: &Codemap) -> Vec<String> {
     let children = map.traces.iter().flat_map(|it| &it.children).map(String::as_str);
-    let mut named: Vec<_> =
-        prose::citations(map.overview.as_deref().unwrap_or_default()).chain(children).collect();
+    let ends = map.edges.iter().flat_map(|it| [&*it.from, &*it.to]);
+    let mut named: Vec<_> = prose::citations(map.overview.as_deref().unwrap_or_default())
+        .chain(children)
+        .chain(ends)
+        .collect();
     named.sort_unstable();
     named.dedup();
     named.retain(|id| map.traces.iter().all(|it| it.id != *id));
     named
         .iter()
-        .map(|id| format!("`{id}` is cited or listed as a child, and no trace has that id"))
+        .map(|id| {
+            format!("`{id}` is cited, or is a child or an edge's end, and no trace has that id")
+        })
         .collect()
 }

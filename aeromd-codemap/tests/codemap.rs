@@ -7,8 +7,8 @@ mod services;
 use std::fs;
 
 use aeromd_codemap::{
-    Check, Codemap, CodemapError, Edge, Evidence, Library, Location, Report, Trace, TraceStatus,
-    compare, suggest, verify,
+    Check, Codemap, CodemapError, Edge, Evidence, Library, Location, QuestionKind, Report, Support,
+    Trace, TraceStatus, compare, suggest, verify,
 };
 use aeromd_core::{DiskWriter, Scope, SystemClock, Task};
 use aeromd_graph::{Snapshot, Workspace};
@@ -177,16 +177,22 @@ fn traces_that_are_no_tree_or_too_many_are_refused() {
 }
 
 #[test]
-fn only_arrows_that_the_code_shows_are_drawn() {
+fn an_arrow_is_a_call_or_else_a_claim() {
     let mut map = good();
     map.traces[2] = Trace::new("end", "\"]; click", "", vec![Location::new("lone.py", 2, 2)]);
-    map.edges = vec![Edge::new("t1", "t2"), Edge::new("t1", "end"), Edge::new("t2", "t9")];
+    map.edges = vec![
+        Edge::new("t1", "t2"),
+        Edge::new("t1", "end"),
+        Edge::new("end", "t2"),
+        Edge::new("t2", "t9"),
+    ];
     let report = checked(map);
     let expected = "flowchart TD\n  t1[\"1#58; The Total<br>cart.py#58;3-5\"]\n  t2[\"1a#58; Tax<br>tax.py#58;2-3\"]\n  \
-        n2[\"2#58; #34;#93;#59; click<br>lone.py#58;2\"]\n  t1 ==> t2\n";
+        n2[\"2#58; #34;#93;#59; click<br>lone.py#58;2\"]\n  t1 ==> t2\n  t1 -.->|\"claimed\"| n2\n  n2 -.->|\"claimed\"| t2\n";
     assert_eq!(report.diagram().content, expected);
     assert_eq!(report.diagram().nodes["n2"], Location::new("lone.py", 2, 2));
-    assert_eq!(report.warnings().len(), 2);
+    assert_eq!(report.warnings().len(), 1);
+    assert!(report.to_markdown("").contains("*Claimed, and no call was found:* leads to 2."));
 }
 
 #[test]
@@ -198,7 +204,7 @@ fn markdown_keeps_maths_code_and_citations_and_nothing_else() {
     let page = checked(map).to_markdown("../");
     for expected in [
         r"See [\[1\]](../cart.py#L3-L5), \[2, not verified\] and \[t9\](x), from \$5 to \$6.",
-        "## 1. The Total\n\n$a_1 * b < c$ of `x_*` \\<b\\>\n\n$$\\sum_i x_i$$\n\n\\# $< img>$\n\n- [cart.py:3-5](../cart.py#L3-L5)",
+        "\n\n$a_1 * b < c$ of `x_*` \\<b\\>\n\n$$\\sum_i x_i$$\n\n\\# $< img>$\n\n- [cart.py:3-5](../cart.py#L3-L5)",
         "### 1a. Tax",
         "- tax.py:1-9: `tax.py` has 3 lines",
     ] {
@@ -364,8 +370,46 @@ fn two_maps_are_compared_by_their_verified_lines() {
 }
 
 #[test]
-fn suggestions_need_no_model() {
-    let found = suggest(&in_memory(), &Scope::default(), 6, &Task::default()).unwrap().items;
+fn suggestions_start_at_entry_points_and_name_no_getter() {
+    let main = "import cart\ndef main():\n    cart.total([])\nif __name__ == '__main__':\n    main()\n\
+        def spare():\n    cart.total([])\n";
+    let files = FILES.iter().copied().chain([("main.py", main)]);
+    let snapshot = Workspace::from_files(files).unwrap().snapshot();
+    let found = suggest(&snapshot, &Scope::default(), 6, &Task::default()).unwrap().items;
     let queries: Vec<_> = found.iter().map(|it| &it.query).collect();
-    assert_eq!(queries, ["How does rate in tax.py work, and how is it used?"]);
+    assert_eq!(
+        queries,
+        [
+            "What happens when main in main.py runs?",
+            "What does tax.py provide, and how is it used?"
+        ]
+    );
+    assert_eq!(found[0].symbols, ["main", "total", "rate"]);
+}
+
+#[test]
+fn a_name_that_the_cited_lines_lack_is_flagged_with_no_model() {
+    let mut map = good();
+    map.overview = Some("On GitHub and macOS, `total` asks the fraudService [t1].".into());
+    map.traces[0].summary =
+        "`total()` in `cart.py` calls check_stock and `rate`, as $x_i$ says.".into();
+    let report = checked(map);
+    assert_eq!(report.overview().unwrap().unseen_names, ["fraudService"]);
+    assert_eq!(report.steps()[0].claim.unseen_names, ["check_stock"]);
+    assert_eq!([Support::Doubted, Support::Ungraded].map(|it| report.claims(it)), [2, 2]);
+    let page = report.to_markdown("");
+    assert!(
+        page.contains("3 of 3 traces cite real lines") && page.contains("0 supported, 2 in doubt")
+    );
+    assert!(
+        page.contains("**This summary is in doubt.** The cited lines do not have `check_stock`.")
+    );
+}
+
+#[test]
+fn a_quiz_has_several_kinds_of_question() {
+    let mut map = good();
+    map.edges = vec![Edge::new("t1", "t2")];
+    let kinds = Vec::from_iter(checked(map).quiz().iter().map(|it| it.kind));
+    assert_eq!(kinds, [QuestionKind::What, QuestionKind::Flow, QuestionKind::Where]);
 }

@@ -24,6 +24,7 @@ mod checkout;
 mod client;
 mod github;
 pub mod hotspots;
+mod import;
 mod mentions;
 mod publish;
 mod repository;

@@ -59,6 +59,7 @@ pub use formats::new_format_error;
 pub use frontmatter::{FrontmatterError, Metadata, metadata};
 pub use ignore::Ignore;
 pub use imports::{Import, imports};
+pub use markdown::comment::github_comment;
 pub use markdown::escape::{escape_for_github, escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};

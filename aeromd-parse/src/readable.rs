@@ -16,7 +16,8 @@ pub fn fenced(language: &str, code: &str) -> String {
     let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     let language = language.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-    format!("{fence}{language}\n{}\n{fence}", code.trim_end())
+    let lines = String::from_iter(code.trim_end().lines().flat_map(|it| [it, "\n"]));
+    format!("{fence}{language}\n{lines}{fence}")
 }
 
 /// The words, lists and code of some lines of a page, as plain Markdown. It holds no picture or HTML,

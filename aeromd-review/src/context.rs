@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{invalid, within};
 use crate::input::{LARGEST_CONTEXT, LONGEST_TEXT, MOST_FILES, MOST_OMISSIONS};
+use crate::symbols::Symbols;
 use crate::{
-    CONTEXT_VERSION, FORMAT_VERSION, FileChange, FileDiff, Guidance, Input, Omission,
+    CONTEXT_VERSION, ChangedSymbol, FileChange, FileDiff, Guidance, Hunk, Input, Omission,
     OmissionReason, Reach, ReviewError, Rule, hunks, reach, resolve_rules,
 };
 
@@ -38,6 +39,9 @@ pub struct Context {
     /// The changed lines, by path.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diffs: Vec<FileDiff>,
+    /// The changed symbols that no hunk has, such as those that are gone. Without hunks, that is all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_symbols: Vec<ChangedSymbol>,
     /// As in the [`Input`].
     pub omissions: Vec<Omission>,
     /// As in the [`Input`].
@@ -47,7 +51,7 @@ pub struct Context {
     /// As in the [`Input`].
     pub guidance: Vec<Guidance>,
     /// The rules of each file that a finding can cite: those that changed, and those that the change
-    /// breaks or that a hunk lists.
+    /// breaks or that use a changed symbol.
     pub rule_sets: Vec<RuleSet>,
     /// What the graph knows about the change.
     pub reach: Reach,
@@ -183,16 +187,17 @@ impl Context {
         };
         is_partial |= is_sparse || !inventory_complete;
         let mut reach = Reach::of(&changes, git, if by_hunks { 10 } else { 50 }, task)?;
-        reach.partial |= is_partial;
 
-        let mut diffs = Vec::new();
+        let (mut diffs, mut symbols) = (Vec::new(), Symbols::new(&changes, task));
         if by_hunks {
-            let (fitting, left_out) = hunks::diffs(changes.symbol_graph(), &files, task);
+            let (fitting, left_out) = hunks::diffs(snapshot, &files, &mut symbols);
             (diffs, files) = (fitting, Vec::new());
             omissions.extend(left_out);
         }
-        let callers =
-            diffs.iter().flat_map(|it| &it.hunks).flat_map(|it| it.callers.iter().chain(&it.tests));
+        let other_symbols = symbols.rest();
+        reach.partial |= is_partial || symbols.is_cut;
+        let callers = diffs.iter().flat_map(|it| &it.hunks).flat_map(Hunk::uses);
+        let callers = callers.chain(other_symbols.iter().flat_map(ChangedSymbol::uses));
         let citable: BTreeSet<_> = (files.iter().map(|it| &it.path))
             .chain(diffs.iter().map(|it| &it.path))
             .chain(callers.map(|it| &it.path))
@@ -208,7 +213,7 @@ impl Context {
         }
         task.check().map_err(Error::from)?;
         Ok(Self {
-            version: FORMAT_VERSION,
+            version: 1,
             fingerprint: String::new(),
             base,
             head,
@@ -216,6 +221,7 @@ impl Context {
             detached: false,
             files,
             diffs,
+            other_symbols,
             omissions,
             inventory_complete,
             required_checks,
@@ -226,8 +232,13 @@ impl Context {
     }
 
     pub(crate) fn sealed(mut self) -> Result<Self, ReviewError> {
-        if self.detached || !self.diffs.is_empty() {
+        let mut hunks = self.diffs.iter().flat_map(|it| &it.hunks);
+        let has_others =
+            !self.other_symbols.is_empty() || hunks.any(|it| !it.other_symbols.is_empty());
+        if has_others || self.reach.totals.is_some() {
             self.version = CONTEXT_VERSION;
+        } else if self.detached || !self.diffs.is_empty() {
+            self.version = 2;
         }
         self.fingerprint = self.expected_fingerprint();
         let size = crate::json_characters(&self);

@@ -3,13 +3,14 @@
 use aeromd_core::LineRange;
 use aeromd_core::stored;
 use aeromd_graph::Snapshot;
+use aeromd_parse::github_comment;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::invalid;
-use crate::export::{gap_list, prose};
+use crate::export::gap_list;
 use crate::report::check_current;
-use crate::{CheckStatus, FORMAT_VERSION, Finding, Report, ReviewError, Source};
+use crate::{CheckStatus, Finding, REPORT_VERSION, Report, ReviewError, Source};
 
 /// How the name of a draft's file ends.
 pub const FILE_ENDING: &str = ".aeroreview.json";
@@ -139,11 +140,11 @@ impl Draft {
             .filter(|it| it.status == CheckStatus::Failed)
             .map(|it| format!(" The check `{}` failed.", it.name));
         let summary = format!("Findings: {}.{}", report.findings.len(), failed.collect::<String>());
-        let Report { fingerprint, head, prefix, gaps, findings, sources, .. } = report;
+        let Report { version, fingerprint, head, prefix, gaps, findings, sources, .. } = report;
         let commit = head.ok_or_else(|| invalid("report", "it is about uncommitted changes; commit and push them, and prepare the review again"))?;
         let (revision, event, attempt, other) = Default::default();
         Ok(Self {
-            version: FORMAT_VERSION,
+            version,
             revision,
             target: target.into(),
             commit,
@@ -165,8 +166,8 @@ impl Draft {
     /// If it is damaged, or a later release wrote it.
     pub fn parse(text: &str) -> Result<Self, ReviewError> {
         match stored::from_text::<Value>(text).map_err(ReviewError::Damaged)?["version"].as_u64() {
-            Some(FORMAT_VERSION) => stored::from_text(text).map_err(ReviewError::Damaged),
-            Some(newer) if newer > FORMAT_VERSION => Err(ReviewError::Newer(newer)),
+            Some(1..=REPORT_VERSION) => stored::from_text(text).map_err(ReviewError::Damaged),
+            Some(newer) if newer > REPORT_VERSION => Err(ReviewError::Newer(newer)),
             _ => {
                 Err(ReviewError::Damaged("its `version` must be a whole number, such as 1".into()))
             }
@@ -269,7 +270,7 @@ impl Draft {
             path: format!("{}{}", self.prefix, finding.path),
             start_line: finding.start_line,
             end_line: finding.lines().end_line,
-            body: finding.statement(),
+            body: finding.comment(),
         };
         let sections: String = elsewhere.into_iter().map(Finding::section).collect();
         Payload {
@@ -278,7 +279,7 @@ impl Draft {
             event: self.event,
             body: format!(
                 "{}\n\n{sections}{}{}",
-                prose(&self.summary),
+                github_comment(&self.summary),
                 gap_list(&self.gaps),
                 self.marker()
             ),

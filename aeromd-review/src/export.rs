@@ -1,76 +1,86 @@
 //! A report for people and for other tools. Whatever a reviewer wrote stays text.
 
 use aeromd_graph::sarif;
-use aeromd_parse::escape_for_github as plain;
+use aeromd_parse::{escape_for_github as plain, fenced, github_comment};
 use serde_json::{Value, json};
 
-use crate::{Finding, Outcome, Report};
+use crate::text::name;
+use crate::{CheckStatus, Finding, Level, Outcome, Report};
 
-/// One paragraph, in which only code spans keep their meaning.
-pub(crate) fn prose(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let parts: Vec<_> = line.split('`').collect();
-    if parts.len().is_multiple_of(2) || line.contains("``") || line.contains("<!--") {
-        return plain(&line);
-    }
-    let part = |(place, part): (usize, &&str)| {
-        if place % 2 == 1 { format!("`{part}`") } else { plain(part) }
-    };
-    parts.iter().enumerate().map(part).collect()
+/// One line, in which only code spans keep their meaning.
+fn one_line(text: &str) -> String {
+    github_comment(&Vec::from_iter(text.split_whitespace()).join(" "))
 }
 
 impl Finding {
     /// What is wrong, without its place.
-    pub(crate) fn statement(&self) -> String {
-        let level = json!(self.severity);
-        format!(
-            "**{}** ({}): {}",
-            level.as_str().unwrap_or_default(),
-            plain(&self.rule),
-            prose(&self.message)
-        )
+    fn statement(&self) -> String {
+        let (level, message) = (name(&self.severity), github_comment(&self.message));
+        let marker = message.trim_start_matches(|c: char| c.is_ascii_digit());
+        let starts_a_block = ["```", "- ", ". "].iter().any(|it| marker.starts_with(it));
+        let gap = if starts_a_block { "\n\n" } else { " " };
+        format!("**{level}** ({}):{gap}{message}", plain(&self.rule))
     }
 
+    fn quotation(&self) -> String {
+        let quote = self.quote.trim_matches(['\r', '\n']);
+        match self.removed {
+            true => fenced("diff", &String::from_iter(quote.lines().map(|it| format!("-{it}\n")))),
+            false => fenced("", quote),
+        }
+    }
+
+    /// The finding as it stands beside its lines, which do not show what was removed.
+    pub(crate) fn comment(&self) -> String {
+        let removed = self.removed.then(|| self.quotation());
+        let fix = self.suggestion.as_ref().map(|it| fenced("suggestion", it));
+        Vec::from_iter([Some(self.statement()), removed, fix].into_iter().flatten()).join("\n\n")
+    }
+
+    /// The finding as it stands alone.
     pub(crate) fn section(&self) -> String {
-        // No quote can close a fence that is longer than its longest run of backticks.
-        let fence = "`".repeat(3 + self.quote.split(|c| c != '`').map(str::len).max().unwrap_or(0));
-        let (path, quote) = (plain(&self.path), self.quote.trim_matches(['\r', '\n']));
+        let fix =
+            self.suggestion.as_ref().map(|it| format!("Suggested:\n\n{}\n\n", fenced("", it)));
         format!(
-            "### {path}:{}\n\n{}\n\n{fence}\n{quote}\n{fence}\n\n",
+            "### {}:{}\n\n{}\n\n{}\n\n{}",
+            plain(&self.path),
             self.start_line,
-            self.statement()
+            self.statement(),
+            self.quotation(),
+            fix.unwrap_or_default()
         )
     }
 }
 
 pub(crate) fn gap_list(gaps: &[String]) -> String {
-    let items: String = gaps.iter().map(|gap| format!("- {}\n", prose(gap))).collect();
+    let items: String = gaps.iter().map(|gap| format!("- {}\n", one_line(gap))).collect();
     if gaps.is_empty() { items } else { format!("## Not covered\n\n{items}\n") }
 }
 
 impl Report {
     /// The report as Markdown.
     pub fn to_markdown(&self) -> String {
+        let is_grave = self.findings.iter().any(|it| it.severity != Some(Level::Note))
+            || self.checks.iter().any(|it| it.status == CheckStatus::Failed);
         let verdict = match self.outcome {
-            Outcome::Findings => "changes are needed",
+            Outcome::Findings if is_grave => "changes are needed",
+            Outcome::Findings if self.complete => "notes only",
+            Outcome::Findings => "incomplete, with notes",
             Outcome::Incomplete => "incomplete",
             Outcome::Clean => "nothing found",
         };
         let mut page = format!("# Review: {verdict}\n\n");
         page.extend(self.findings.iter().map(Finding::section));
         if !self.checks.is_empty() {
-            let checks = self.checks.iter().map(|check| {
-                format!(
-                    "- {}: {}\n",
-                    prose(&check.name),
-                    json!(check.status).as_str().unwrap_or_default()
-                )
-            });
+            let checks = self
+                .checks
+                .iter()
+                .map(|check| format!("- {}: {}\n", one_line(&check.name), name(&check.status)));
             page += &format!("## Checks, as attested\n\n{}\n", checks.collect::<String>());
         }
         page += &gap_list(&self.gaps);
         if !self.investigation.trim().is_empty() {
-            page += &format!("## Investigation\n\n{}\n", prose(&self.investigation));
+            page += &format!("## Investigation\n\n{}\n", github_comment(&self.investigation));
         }
         page
     }

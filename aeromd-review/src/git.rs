@@ -17,8 +17,8 @@ use crate::{
 
 const BROKEN_LINK: &str = "This is a link to something outside the base commit, so its guidance is missing from this review.";
 const GUIDANCE_NAMES: [&str; 2] = ["AGENTS.md", "REVIEW.md"];
-/// What is kept free in a context for its rules, omissions and reach.
-const RESERVE: usize = 60_000;
+/// What is kept free in a context for its rules, omissions, symbols and reach.
+const RESERVE: usize = 120_000;
 /// No text of a review takes more bytes than this, in any encoding.
 const LONGEST_FILE: usize = 4 * (LONGEST_TEXT + 1);
 

@@ -1,21 +1,16 @@
 //! A change as its hunks, each with what the symbol graph knows of it.
 
-use std::collections::BTreeMap;
-
-use aeromd_core::{ContentVersion, Order, Task};
-use aeromd_graph::{FileCategory, Role};
-use aeromd_symbols::{SymbolGraph, SymbolId, UseKind, UseSite};
+use aeromd_core::{ContentVersion, Order};
+use aeromd_graph::{FileCategory, Snapshot};
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
-use crate::{FrozenFile, Omission, OmissionReason};
+use crate::symbols::Symbols;
+use crate::{Caller, ChangedSymbol, FrozenFile, Omission, OmissionReason};
 
 /// The most characters that the hunks of a context take, as JSON.
 const BUDGET: usize = 60_000;
-const LISTED: usize = 5;
-/// The uses of further symbols are not sought.
-const MOST_SYMBOLS: usize = 50;
-pub(crate) const LINES_AROUND: usize = 3;
+const LINES_AROUND: usize = 3;
 
 /// A changed file, as its hunks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,131 +40,106 @@ pub struct Hunk {
     pub end_line: u32,
     /// Its lines, each after a space, `-` or `+`.
     pub diff: String,
-    /// The id of the symbol around its first changed line.
+    /// The id of the first symbol that it changes.
     pub symbol: Option<String>,
-    /// The first five uses of that symbol in code. Only a symbol's first hunk lists them.
+    /// The first uses of that symbol in code. Only a symbol's first hunk lists them.
     pub callers: Vec<Caller>,
     /// The same in tests.
     pub tests: Vec<Caller>,
     /// How many uses there are of both kinds, if they were sought.
     pub total_uses: Option<usize>,
+    /// The same for each further symbol that it changes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_symbols: Vec<ChangedSymbol>,
 }
 
-/// A use of a changed symbol.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Caller {
-    /// Its file.
-    pub path: String,
-    /// Its line, counted from one.
-    pub line: u32,
-    /// That line.
-    pub text: String,
+impl Hunk {
+    /// Each of its lines, with the number that it has at the head, or that the line after it has.
+    fn numbered(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.diff.split_inclusive('\n').scan(self.start_line, |next, line| {
+            let number = *next;
+            *next = next.saturating_add(u32::from(!line.starts_with('-')));
+            Some((number, line))
+        })
+    }
+
+    /// Each run of removed lines, with the line that now stands in its place.
+    pub(crate) fn removals(&self) -> Vec<(u32, String)> {
+        let lines = self.numbered().filter_map(|(at, line)| Some((at, line.strip_prefix('-')?)));
+        let run = |run: &[(u32, &str)]| {
+            (run[0].0.min(self.end_line).max(1), run.iter().map(|it| it.1).collect())
+        };
+        Vec::from_iter(lines).chunk_by(|a, b| a.0 == b.0).map(run).collect()
+    }
+
+    /// The lines at the head that were added, or that follow removed ones.
+    pub(crate) fn edited_lines(&self) -> impl Iterator<Item = u32> {
+        self.numbered().filter(|(_, line)| !line.starts_with(' ')).map(|(number, _)| number)
+    }
+
+    /// The uses of all its symbols.
+    pub(crate) fn uses(&self) -> impl Iterator<Item = &Caller> {
+        self.callers
+            .iter()
+            .chain(&self.tests)
+            .chain(self.other_symbols.iter().flat_map(ChangedSymbol::uses))
+    }
+
+    fn set_symbols(&mut self, symbols: Vec<ChangedSymbol>) {
+        let mut symbols = symbols.into_iter();
+        if let Some(ChangedSymbol { symbol, callers, tests, total_uses }) = symbols.next() {
+            (self.symbol, self.callers, self.tests) = (Some(symbol), callers, tests);
+            (self.total_uses, self.other_symbols) = (total_uses, symbols.collect());
+        }
+    }
+}
+
+/// The hunks of a file, without symbols.
+pub(crate) fn of_file(file: &FrozenFile) -> Vec<Hunk> {
+    let [base, head] = file.plain_texts();
+    let diff = TextDiff::from_lines(&base, &head);
+    let hunk = |group: Vec<similar::DiffOp>| {
+        let lines = group.iter().flat_map(|op| diff.iter_changes(op));
+        let lines = lines.map(|it| format!("{}{}\n", it.tag(), it.value().trim_end_matches('\n')));
+        let (symbol, callers, tests, total_uses, other_symbols) = Default::default();
+        Some(Hunk {
+            start_line: group.first()?.new_range().start as u32 + 1,
+            end_line: group.last()?.new_range().end as u32,
+            diff: lines.collect(),
+            symbol,
+            callers,
+            tests,
+            total_uses,
+            other_symbols,
+        })
+    };
+    diff.grouped_ops(LINES_AROUND).into_iter().filter_map(hunk).collect()
 }
 
 /// The diffs of the files that fit the budget, and an omission for each of the rest.
 pub(crate) fn diffs(
-    graph: &SymbolGraph,
+    snapshot: &Snapshot,
     files: &[FrozenFile],
-    task: &Task,
+    symbols: &mut Symbols<'_>,
 ) -> (Vec<FileDiff>, Vec<Omission>) {
     let mut files = Vec::from_iter(files);
     files.order_by_key(|file| {
-        graph.snapshot().path(&file.path).ok().and_then(|it| FileCategory::of(&it)).is_some()
+        snapshot.path(&file.path).ok().and_then(|it| FileCategory::of(&it)).is_some()
     });
-    let mut reader = Reader { graph, task, totals: BTreeMap::new() };
     let (mut diffs, mut omissions, mut room) = (Vec::new(), Vec::new(), BUDGET);
     for file in files {
-        let diff = reader.file(file);
-        match room.checked_sub(crate::json_characters(&diff)) {
-            Some(left) => {
-                room = left;
-                diffs.push(diff);
-            }
-            None => omissions.push(Omission::new(&file.path, OmissionReason::Budget)),
-        }
+        let FrozenFile { path, previous_path, version, .. } = file;
+        let (path, previous_path) = (path.clone(), previous_path.clone());
+        let mut diff = FileDiff { path, previous_path, version: *version, hunks: of_file(file) };
+        let Some(left) = room.checked_sub(crate::json_characters(&diff)) else {
+            omissions.push(Omission::new(&file.path, OmissionReason::Budget));
+            continue;
+        };
+        room = left;
+        let held = symbols.in_hunks(&file.path, &diff.hunks);
+        diff.hunks.iter_mut().zip(held).for_each(|(hunk, symbols)| hunk.set_symbols(symbols));
+        diffs.push(diff);
     }
     diffs.order_by(|a, b| a.path.cmp(&b.path));
     (diffs, omissions)
-}
-
-struct Reader<'a> {
-    graph: &'a SymbolGraph,
-    task: &'a Task,
-    /// How many uses each symbol has whose uses are listed.
-    totals: BTreeMap<SymbolId, usize>,
-}
-
-impl Reader<'_> {
-    fn file(&mut self, file: &FrozenFile) -> FileDiff {
-        let path = self.graph.snapshot().path(&file.path).ok();
-        let symbols = path
-            .and_then(|it| self.graph.declarations(&it, self.task))
-            .map(|it| it.1)
-            .unwrap_or_default();
-        let [base, head] = file.plain_texts();
-        let (diff, mut hunks) = (TextDiff::from_lines(&base, &head), Vec::new());
-        for group in diff.grouped_ops(LINES_AROUND) {
-            let Some((first, last)) = group.first().zip(group.last()) else { continue };
-            let edit = group.iter().find(|it| it.tag() != similar::DiffTag::Equal).unwrap_or(first);
-            let lines = group.iter().flat_map(|op| diff.iter_changes(op));
-            let lines =
-                lines.map(|it| format!("{}{}\n", it.tag(), it.value().trim_end_matches('\n')));
-            // A variable that a function declares, as `self.total` is, says less than the function.
-            let line = edit.new_range().start as u32;
-            let around = symbols
-                .iter()
-                .filter(|it| (it.range.start.line..=it.range.end.line).contains(&line));
-            let symbol = around
-                .clone()
-                .rfind(|it| it.range.start.line < it.range.end.line)
-                .or(around.clone().next_back());
-            let mut hunk = Hunk {
-                start_line: first.new_range().start as u32 + 1,
-                end_line: last.new_range().end as u32,
-                diff: lines.collect(),
-                symbol: symbol.map(|it| it.id.to_string()),
-                callers: Vec::new(),
-                tests: Vec::new(),
-                total_uses: None,
-            };
-            symbol.into_iter().for_each(|symbol| self.add_uses(&mut hunk, &symbol.id));
-            hunks.push(hunk);
-        }
-        let FrozenFile { path, previous_path, version, .. } = file;
-        FileDiff {
-            path: path.clone(),
-            previous_path: previous_path.clone(),
-            version: *version,
-            hunks,
-        }
-    }
-
-    fn add_uses(&mut self, hunk: &mut Hunk, symbol: &SymbolId) {
-        hunk.total_uses = self.totals.get(symbol).copied();
-        if hunk.total_uses.is_some() || self.totals.len() == MOST_SYMBOLS {
-            return;
-        }
-        let Ok(mut found) = self.graph.bound_references(symbol, self.task) else { return };
-        found.sites.retain(|it| !matches!(it.kind, UseKind::Import | UseKind::Mention));
-        let caller = |site: &UseSite| Caller {
-            path: site.path.to_string(),
-            line: site.range.start.line + 1,
-            text: site.line.clone().unwrap_or_default(),
-        };
-        let of = |role| {
-            found
-                .sites
-                .iter()
-                .filter(|it| Role::of(&it.path) == role)
-                .take(LISTED)
-                .map(caller)
-                .collect()
-        };
-        (hunk.callers, hunk.tests, hunk.total_uses) =
-            (of(Role::Code), of(Role::Test), Some(found.sites.len()));
-        self.totals.insert(symbol.clone(), found.sites.len());
-    }
 }

@@ -24,26 +24,32 @@ mod context;
 mod draft;
 mod error;
 mod export;
+mod finding;
 mod git;
 mod hunks;
 mod input;
 mod reach;
 mod report;
 mod rules;
+mod symbols;
+mod text;
 
 pub use context::{Context, FrozenFile, RuleSet};
 pub use draft::{Attempt, AttemptStatus, Comment, Draft, Edit, Event, FILE_ENDING, Payload};
 pub use error::ReviewError;
-pub use hunks::{Caller, FileDiff, Hunk};
+pub use finding::Finding;
+pub use hunks::{FileDiff, Hunk};
 pub use input::{FileChange, Input, Omission, OmissionReason};
-pub use reach::{Broken, Reach};
-pub use report::{Check, CheckStatus, Finding, Outcome, Report, Results, Source};
+pub use reach::{Broken, Reach, Totals};
+pub use report::{Check, CheckStatus, Outcome, Report, Results, Source};
 pub use rules::{Guidance, Level, Origins, Override, Rule, resolve_rules};
+pub use symbols::{Caller, ChangedSymbol};
 
-/// The version of the report, the draft, and a context with whole files that are checked out.
-const FORMAT_VERSION: u64 = 1;
-/// The version of any other context.
-const CONTEXT_VERSION: u64 = 2;
+/// The latest version of a context. Each has the earliest version that can hold it: 1 for whole files
+/// that are checked out, 2 with hunks or a detached head, and 3 with other symbols or totals.
+const CONTEXT_VERSION: u64 = 3;
+/// The same for a report and a draft, which take 2 for a suggestion or a removed line.
+const REPORT_VERSION: u64 = 2;
 
 /// A hash of a value's JSON. It shows damage, and is no defence against forgery.
 fn fingerprint(value: &impl serde::Serialize) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aeromd_changes::{Affected, Changes, ImpactOptions};
+use aeromd_changes::{Changes, ImpactOptions};
 use aeromd_core::{Git, Task};
 use aeromd_graph::{Change, ProblemCode, Severity, Snapshot};
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,24 @@ pub struct Reach {
     pub broken: Vec<Broken>,
     /// Whether a list was cut, or something that could belong in one went unseen.
     pub partial: bool,
+    /// How long each list would be, if one was cut.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub totals: Option<Totals>,
+}
+
+/// The whole lengths of the lists of a [`Reach`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ReachTotals"))]
+#[non_exhaustive]
+pub struct Totals {
+    /// Of the code.
+    pub dependents: usize,
+    /// Of the tests.
+    pub tests: usize,
+    /// Of the pages.
+    pub documents: usize,
+    /// Of what is broken.
+    pub broken: usize,
 }
 
 /// A reference that a change breaks.
@@ -64,15 +82,20 @@ impl Reach {
         broken.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
 
         let changed: BTreeSet<_> = changes.files().map(|it| &it.path).collect();
-        let mut partial = broken.len() > listed || !impact.coverage.is_complete();
-        let [dependents, tests, documents] =
-            [impact.code, impact.tests, impact.documents].map(|all| {
-                let is_other = |it: &&Affected| !changed.contains(&it.path);
-                partial |= all.iter().filter(is_other).count() > listed;
-                all.iter().filter(is_other).take(listed).map(|it| it.path.to_string()).collect()
-            });
+        let mut lists: [Vec<_>; 3] = [impact.code, impact.tests, impact.documents].map(|all| {
+            let others = all.into_iter().filter(|it| !changed.contains(&it.path));
+            others.map(|it| it.path.to_string()).collect()
+        });
+        let [dependents, tests, documents] = lists.each_ref().map(Vec::len);
+        let is_cut = [dependents, tests, documents, broken.len()].iter().any(|&it| it > listed);
+        let totals =
+            is_cut.then_some(Totals { dependents, tests, documents, broken: broken.len() });
+
+        lists.iter_mut().for_each(|list| list.truncate(listed));
         broken.truncate(listed);
-        Ok(Self { dependents, tests, documents, broken, partial })
+        let [dependents, tests, documents] = lists;
+        let partial = is_cut || !impact.coverage.is_complete();
+        Ok(Self { dependents, tests, documents, broken, partial, totals })
     }
 }
 

@@ -1,14 +1,12 @@
 //! Holds a reviewer's results to the frozen context.
 
-use aeromd_core::{ContentVersion, LineIndex, LineRange, Order};
+use aeromd_core::{ContentVersion, Order};
 use aeromd_graph::Snapshot;
 use serde::{Deserialize, Serialize};
-use similar::TextDiff;
 
 use crate::error::{invalid, within};
-use crate::hunks::LINES_AROUND;
 use crate::input::LARGEST_RESULTS;
-use crate::{CONTEXT_VERSION, Context, FORMAT_VERSION, FileDiff, FrozenFile, Level, ReviewError};
+use crate::{CONTEXT_VERSION, Context, Finding, Hunk, REPORT_VERSION, ReviewError, hunks};
 
 /// What a reviewer hands in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,28 +54,6 @@ pub enum CheckStatus {
     Failed,
     /// It did not run.
     Skipped,
-}
-
-/// One fault, at the head.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Finding {
-    /// A rule that is enabled for the file.
-    pub rule: String,
-    /// A file that the context has rules for.
-    pub path: String,
-    /// The first line, counted from one.
-    pub start_line: u32,
-    /// The last, if that is another. A report always has it.
-    pub end_line: Option<u32>,
-    /// Text that stands on those lines.
-    pub quote: String,
-    /// What goes wrong, and when.
-    pub message: String,
-    /// Without it, the rule's. A report always has it.
-    pub severity: Option<Level>,
 }
 
 /// A finished review.
@@ -139,29 +115,13 @@ pub struct Source {
     pub(crate) hunks: Vec<(u32, u32)>,
 }
 
-impl Finding {
-    /// A finding on one line, at its rule's level.
-    pub fn new(rule: &str, path: &str, start_line: u32, quote: &str, message: &str) -> Self {
-        let [rule, path, quote, message] = [rule, path, quote, message].map(String::from);
-        Self { rule, path, start_line, end_line: None, quote, message, severity: None }
-    }
-
-    /// Its lines.
-    pub fn lines(&self) -> LineRange {
-        LineRange {
-            start_line: self.start_line,
-            end_line: self.end_line.unwrap_or(self.start_line),
-        }
-    }
-}
-
 impl Context {
     /// Checks that the context is whole and current, and that each finding is about its text.
     ///
     /// # Errors
     /// If the context was altered, a file has changed, or a finding is invalid.
     pub fn finish(&self, snapshot: &Snapshot, results: Results) -> Result<Report, ReviewError> {
-        let is_known = matches!(self.version, FORMAT_VERSION | CONTEXT_VERSION);
+        let is_known = (1..=CONTEXT_VERSION).contains(&self.version);
         if !is_known || self.fingerprint != self.expected_fingerprint() {
             return Err(ReviewError::Altered("context"));
         }
@@ -170,12 +130,10 @@ impl Context {
             crate::json_characters(&results),
             LARGEST_RESULTS,
         )?;
-        let mut sources: Vec<_> = self
-            .files
-            .iter()
-            .map(Source::of)
-            .chain(self.diffs.iter().map(Source::of_diff))
-            .collect();
+        let whole =
+            self.files.iter().map(|it| Source::new(&it.path, it.version, &hunks::of_file(it)));
+        let by_hunks = self.diffs.iter().map(|it| Source::new(&it.path, it.version, &it.hunks));
+        let mut sources = Vec::from_iter(whole.chain(by_hunks));
         check_current(&sources, snapshot)?;
         let Results { checks, findings, investigation } = results;
         if let Some(place) = checks.iter().position(|check| check.fingerprint != self.fingerprint) {
@@ -195,11 +153,7 @@ impl Context {
         let gaps = self.gaps(snapshot, &sources, &checks);
         for Finding { path, .. } in &findings {
             if sources.iter().all(|it| it.path != *path) {
-                sources.push(Source {
-                    path: path.clone(),
-                    version: snapshot.read(path)?.version(),
-                    hunks: Vec::new(),
-                });
+                sources.push(Source::new(path, snapshot.read(path)?.version(), &[]));
             }
         }
         let outcome = match (
@@ -212,8 +166,9 @@ impl Context {
         };
         let (fingerprint, head, prefix) =
             (self.fingerprint.clone(), self.head.clone(), self.prefix.clone());
+        let is_plain = findings.iter().all(|it| !it.removed && it.suggestion.is_none());
         let report = Report {
-            version: FORMAT_VERSION,
+            version: if is_plain { 1 } else { REPORT_VERSION },
             seal: String::new(),
             fingerprint,
             head,
@@ -229,50 +184,6 @@ impl Context {
         Ok(Report { seal: crate::fingerprint(&report), ..report })
     }
 
-    fn validated(
-        &self,
-        snapshot: &Snapshot,
-        finding: Finding,
-        place: usize,
-    ) -> Result<Finding, ReviewError> {
-        let fault =
-            |field: &str, fault: String| invalid(format!("findings[{place}].{field}"), fault);
-        let (path, lines) = (&finding.path, finding.lines());
-        let set = self.rule_sets.iter().find(|set| set.paths.contains(path)).ok_or_else(|| {
-            fault("path", format!("`{path}` is not under review; cite a changed file, or one that the change breaks"))
-        })?;
-        let (rules, text) =
-            (Vec::from_iter(set.rules.iter().filter(|it| it.enabled)), snapshot.read(path)?);
-        let ids = || rules.iter().map(|it| it.id.as_str()).collect::<Vec<_>>().join(", ");
-        let rule = rules.iter().find(|it| it.id == finding.rule).ok_or_else(|| {
-            fault("rule", format!("it is not enabled for this file; use one of {}", ids()))
-        })?;
-        let index = LineIndex::new(text.as_str());
-        let span = index.lines_span(lines).ok_or_else(|| {
-            fault(
-                "startLine",
-                format!("the lines must be in order, from 1 to {}", index.line_count()),
-            )
-        })?;
-        let plain = |text: &str| text.replace("\r\n", "\n");
-        if finding.quote.trim().is_empty()
-            || !plain(&text.as_str()[span.bytes()]).contains(plain(&finding.quote).trim())
-        {
-            return Err(fault(
-                "quote",
-                "it is not on those lines; copy it from the text at the head".into(),
-            ));
-        }
-        if finding.message.trim().is_empty() {
-            return Err(fault("message", "it is empty; say what goes wrong".into()));
-        }
-        Ok(Finding {
-            end_line: Some(lines.end_line),
-            severity: finding.severity.or(Some(rule.severity)),
-            ..finding
-        })
-    }
-
     fn gaps(&self, snapshot: &Snapshot, sources: &[Source], checks: &[Check]) -> Vec<String> {
         let ran = || checks.iter().filter(|it| it.status != CheckStatus::Skipped);
         let expected: std::collections::BTreeSet<_> =
@@ -282,11 +193,7 @@ impl Context {
             .filter(|&name| ran().all(|it| it.name != *name))
             .map(|name| format!("the check `{name}` was not run"));
         let omitted = self.omissions.iter().map(|omission| {
-            format!(
-                "`{}` was not reviewed: {}",
-                omission.path,
-                serde_json::json!(omission.reason).as_str().unwrap_or_default()
-            )
+            format!("`{}` was not reviewed: {}", omission.path, crate::text::name(&omission.reason))
         });
         // A change from one such byte to another does not show in the texts.
         let garbled = sources.iter().filter_map(|file| {
@@ -310,18 +217,9 @@ impl Context {
 }
 
 impl Source {
-    fn of(file: &FrozenFile) -> Self {
-        let [base, head] = file.plain_texts();
-        let groups = TextDiff::from_lines(&base, &head).grouped_ops(LINES_AROUND);
-        let hunks = groups.iter().filter_map(|ops| {
-            Some((ops.first()?.new_range().start as u32 + 1, ops.last()?.new_range().end as u32))
-        });
-        Self { path: file.path.clone(), version: file.version, hunks: hunks.collect() }
-    }
-
-    fn of_diff(file: &FileDiff) -> Self {
-        let hunks = file.hunks.iter().map(|it| (it.start_line, it.end_line));
-        Self { path: file.path.clone(), version: file.version, hunks: hunks.collect() }
+    fn new(path: &str, version: ContentVersion, hunks: &[Hunk]) -> Self {
+        let hunks = hunks.iter().map(|it| (it.start_line, it.end_line)).collect();
+        Self { path: path.into(), version, hunks }
     }
 }
 

@@ -207,7 +207,7 @@ fn a_finding_must_be_about_the_frozen_text() {
         (json!({"path": "b.py"}), "path"),
         (json!({"startLine": 0}), "startLine"),
         (json!({"endLine": 21}), "startLine"),
-        (json!({"quote": "RATE = 0.2"}), "quote"),
+        (json!({"quote": "RATE = 0.3"}), "quote"),
         (json!({"endLine": 1}), "quote"),
         (json!({"message": " "}), "message"),
     ] {
@@ -236,7 +236,7 @@ fn a_draft_places_its_findings_and_any_edit_voids_its_approval() {
     assert!(
         payload.body.contains("### a.py:15")
             && payload.body.ends_with(&draft.marker())
-            && !payload.body.contains("<!-- aeromd-review 0 -->")
+            && payload.body.contains("```\n<!-- aeromd-review 0 --> [x](y)\n```")
     );
 
     let approvals = MemoryStore::default();
@@ -255,7 +255,7 @@ fn a_draft_places_its_findings_and_any_edit_voids_its_approval() {
     );
     draft.edit(Default::default()).unwrap();
     assert!(!draft.is_approved(&approvals));
-    assert!(matches!(Draft::parse(r#"{"version": 2}"#), Err(ReviewError::Newer(2))));
+    assert!(matches!(Draft::parse(r#"{"version": 3}"#), Err(ReviewError::Newer(3))));
 }
 
 #[test]
@@ -272,4 +272,67 @@ fn what_a_reviewer_quotes_notifies_no_one_and_links_nothing() {
     let expected =
         r"Ask \@&#8203;ann of \#&#8203;12, a/b\#&#8203;3 or gh-&#8203;4, not `@bob #5` or \# 6.";
     assert!(comment.contains(expected), "{comment}");
+}
+
+fn comment(change: &Value) -> (u32, String) {
+    let report = finish(json!({"findings": [finding(change)]})).unwrap();
+    let draft = Draft::parse(&Draft::new(report, "acme/shop#2").unwrap().to_text()).unwrap();
+    let comment = draft.payload().comments.remove(0);
+    (comment.start_line, comment.body.replace("**error** (security):", ""))
+}
+
+#[test]
+fn a_comment_keeps_paragraphs_lists_and_code_and_shows_the_rest_as_text() {
+    for (message, expected) in [
+        ("One.\r\n\r\nTwo `a*b`\nthree.", " One.\n\nTwo `a*b`\nthree."),
+        ("* a @ann\n  * `b`\n* <i>c</i>", "\n\n- a \\@&#8203;ann\n  - `b`\n- \\<i\\>c\\</i\\>"),
+        ("Do:\n\n2. a\n\n   ~~~go\n   @x\n   ~~~", " Do:\n\n2. a\n   \n   ```go\n   @x\n   ```"),
+        ("```\n<b> #1", "\n\n```\n<b> #1\n```"),
+        ("<details>\n@ann\n</details>", " \\<details\\>\n\\@&#8203;ann\n\\</details\\>"),
+        ("[a]: b\n\n> ```\n> @ann", " \\[a\\]: b\n\n\\> \\`\\`\\`\n\\> \\@&#8203;ann"),
+        ("See https://github.com/a/b/pull/1", " See https://github.com/a/b/pull/&#8203;1"),
+    ] {
+        assert_eq!(comment(&json!({"message": message})).1, expected);
+    }
+    assert!(comment(&json!({"message": "- ".repeat(20_000)+"x"})).1.ends_with('x'));
+}
+
+#[test]
+fn a_finding_can_suggest_a_fix_and_quote_a_removed_line() {
+    let fix = comment(&json!({"suggestion": "RATE = 0.2\nx = '```'"})).1;
+    assert_eq!(fix, " m\n\n````suggestion\nRATE = 0.2\nx = '```'\n````");
+    let removed = comment(&json!({"quote": "RATE = 0.2", "startLine": 3, "endLine": 3}));
+    assert_eq!(removed, (1, " m\n\n```diff\n-RATE = 0.2\n```".into()));
+}
+
+#[test]
+fn notes_alone_ask_for_no_change() {
+    let report = finish(json!({"findings": [finding(&json!({"severity": "note"}))]})).unwrap();
+    assert!(report.to_markdown().starts_with("# Review: incomplete, with notes\n"));
+}
+
+#[test]
+fn every_changed_symbol_comes_with_its_callers() {
+    let base = "package a\n\n// Fire burns.\nfunc Fire() {}\n\nfunc Cool() {}\n\nfunc Gone() {}\n";
+    let head = "package a\n\n// Fire burns hot.\nfunc Fire(heat int) {}\n\nfunc Cool(by int) {}\n";
+    let user = format!("package a\n\nfunc Run() {{\n{}\tCool(1)\n}}\n", "\tFire(1)\n".repeat(7));
+    let snapshot = open([("go.mod", "module a"), ("a.go", head), ("b.go", &user)]);
+    let context = |by_hunks| {
+        let changes = json!([{"path": "a.go", "baseText": base}]);
+        prepare(&snapshot, json!({"changes": changes, "byHunks": by_hunks})).unwrap()
+    };
+    let text = context(true).to_text();
+    let symbols = Vec::from_iter(text.lines().filter(|it| it.starts_with('=')));
+    assert_eq!(symbols, ["= Fire, uses: 7", "= Cool, uses: 1", "= a.go#Gone"]);
+    assert_eq!(text.matches("|Fire(1)").count(), 7);
+    assert_eq!(context(false).other_symbols.len(), 3);
+}
+
+#[test]
+fn a_list_that_is_cut_has_its_total() {
+    let users = (0..12).map(|n| (format!("u{n}.py"), "import a"));
+    let snapshot = open(users.chain([("a.py".into(), "x = 1")]));
+    let input = json!({"changes": [{"path": "a.py", "baseText": ""}], "byHunks": true});
+    let reach = prepare(&snapshot, input).unwrap().reach;
+    assert_eq!((reach.dependents.len(), reach.totals.unwrap().dependents), (10, 12));
 }

@@ -29,6 +29,7 @@ pub use groups::Group;
 pub use kind::NodeKind;
 pub use layout::{Arrangement, Frame, Guide, Layout, NestedLayout, Point, Preset, Simulation};
 pub use projection::{Lens, Omitted, Projection};
+pub use svg::XmlText;
 use tree::Level;
 pub use tree::{Part, Tree};
 use view::{Step, walk};

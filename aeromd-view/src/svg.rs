@@ -69,7 +69,7 @@ impl<'a> Picture<'a> {
         self.regions(out)?;
         self.edges(out)?;
         for (node, Point { x, y }) in self.nodes() {
-            let (radius, color, id) = (self.radius(node), node.kind.color(), Text(&node.id));
+            let (radius, color, id) = (self.radius(node), node.kind.color(), XmlText(&node.id));
             writeln!(
                 out,
                 r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{color}"><title>{id}</title></circle>"#
@@ -209,7 +209,7 @@ impl<'a> Picture<'a> {
             r#"<text x="{:.1}" y="{:.1}" font-size="{size}"{style}>{}</text>"#,
             at.x,
             at.y + size * 0.35,
-            Text(text)
+            XmlText(text)
         )
     }
 }
@@ -220,9 +220,10 @@ fn text_width(text: &str, size: f32) -> f32 {
 }
 
 /// Text that XML reads as text. It cannot hold control characters at all.
-struct Text<'a>(&'a str);
+#[derive(Debug)]
+pub struct XmlText<'a>(pub &'a str);
 
-impl fmt::Display for Text<'_> {
+impl fmt::Display for XmlText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| match c {
             '<' | '>' | '&' | '"' => write!(f, "&#{};", u32::from(c)),

@@ -110,7 +110,7 @@ function readableParts(files) {
     const rooms = parts.map(roomOnMap);
     const scale = scaleToFit(boxAround(rooms.map((room) => room.box)));
     const small = parts.filter(
-      (it, at) => it.parent !== common && rooms[at].unit * scale < CRAMPED,
+      (it, at) => it.parent !== common && rooms[at].unit * scale < (it.isFolder ? READABLE : CRAMPED),
     );
     if (!small.length) return parts;
     // The deepest go first, since that may leave room for the rest.

@@ -11,7 +11,7 @@ use crate::{Error, Scope, Snapshot, Target, WorkspacePath};
 impl Snapshot {
     /// The saved maps, to list, verify and delete.
     pub fn codemaps(&self) -> Library<'_> {
-        Library::new(self)
+        self.services.git.as_deref().into_iter().fold(Library::new(self), Library::with_git)
     }
 
     /// A saved map as it stands now, with the commits that changed its lines.

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::cited::{self, Files, listed, spelled};
 use crate::{Location, schema};
 
+const MOST_HITS: usize = 100;
+
 pub(super) const INSTRUCTIONS: &str = r#"You research a repository to answer a question about its code. Reply with one of these JSON objects and nothing else, and you will be shown the result:
 {"action": "context", "query": "words or names"} shows the lines that fit best
 {"action": "callers", "symbol": "Cart.add"} lists the calls of a function, and "callees" those that it makes
@@ -22,7 +24,7 @@ pub(super) const INSTRUCTIONS: &str = r#"You research a repository to answer a q
 {"action": "graph", "path": "file"} lists what a file imports, and what imports it
 {"action": "read", "path": "file", "start_line": 1, "end_line": 120} shows lines
 {"action": "done"} ends the research
-Turns are few. Read every line that you will want to cite, then say done."#;
+Turns are few. You can cite any line that you are shown. Read what you need, then say done."#;
 
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
@@ -113,6 +115,22 @@ impl Explorer<'_> {
         }
     }
 
+    /// Notes one line, which counts from one.
+    fn show_line(&mut self, path: &WorkspacePath, line: u32) {
+        self.show(spelled(path), LineRange { start_line: line, end_line: line });
+    }
+
+    fn calls(&mut self, found: &Sites) -> Vec<String> {
+        let call = |site: &UseSite| {
+            let (caller, callee) = (site.within.as_deref(), site.targets.first().map(|it| &**it));
+            let [caller, callee] = [caller, callee].map(|it| it.unwrap_or("its file"));
+            let line = site.range.start.line + 1;
+            self.show_line(&site.path, line);
+            format!("{}:{line}: {caller} calls {callee}", spelled(&site.path))
+        };
+        found.sites.iter().take(MOST_HITS).map(call).collect()
+    }
+
     /// An error here is only ever told to the model.
     pub(super) fn run(&mut self, action: &Action) -> Result<String, Box<dyn Error>> {
         let (snapshot, task) = (self.files.snapshot, self.files.task);
@@ -123,8 +141,12 @@ impl Explorer<'_> {
                 pack.excerpts.iter().for_each(|it| self.show(spelled(&it.path), it.lines));
                 return Ok(pack.to_string());
             }
-            Action::Callers { symbol } => calls(&self.graph.callers(symbol.as_str(), 1, task)?),
-            Action::Callees { symbol } => calls(&self.graph.callees(symbol.as_str(), 1, task)?),
+            Action::Callers { symbol } => {
+                self.calls(&self.graph.callers(symbol.as_str(), 1, task)?)
+            }
+            Action::Callees { symbol } => {
+                self.calls(&self.graph.callees(symbol.as_str(), 1, task)?)
+            }
             Action::Search { query } => {
                 let ranking =
                     self.searcher.search(snapshot, &Query::new(query).max_results(6), task)?;
@@ -135,14 +157,18 @@ impl Explorer<'_> {
                         .map(|it| format!(":{}-{}", it.lines.start_line, it.lines.end_line));
                     spelled(&hit.id).to_owned() + &lines.collect::<String>()
                 };
+                for hit in &ranking.hits {
+                    hit.passage.iter().for_each(|it| self.show(spelled(&hit.id), it.lines));
+                }
                 ranking.hits.iter().map(place).collect()
             }
             Action::Grep { pattern, glob } => {
                 let query = TextQuery::new(pattern)
                     .regex(true)
                     .scope(scope(glob.as_deref())?)
-                    .max_results(100);
+                    .max_results(MOST_HITS);
                 let found = search_text(snapshot, &query, task)?.matches;
+                found.iter().for_each(|it| self.show_line(&it.path, it.line));
                 found
                     .iter()
                     .map(|it| format!("{}:{}: {}", spelled(&it.path), it.line, it.text.trim()))
@@ -193,15 +219,6 @@ impl Explorer<'_> {
         };
         Ok(listed(lines, self.limit))
     }
-}
-
-fn calls(found: &Sites) -> Vec<String> {
-    let call = |site: &UseSite| {
-        let (caller, callee) = (site.within.as_deref(), site.targets.first().map(|it| &**it));
-        let [caller, callee] = [caller, callee].map(|it| it.unwrap_or("its file"));
-        format!("{}:{}: {caller} calls {callee}", spelled(&site.path), site.range.start.line + 1)
-    };
-    found.sites.iter().map(call).collect()
 }
 
 /// Earlier maps are no evidence.

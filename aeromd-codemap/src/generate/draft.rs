@@ -1,6 +1,6 @@
 //! The map as a model writes it. Fields that it adds are passed over, its own confidence among them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 
@@ -11,15 +11,24 @@ pub(super) const INSTRUCTIONS: &str = r#"You write a codemap: the steps by which
 {"overview": "A short plain answer that cites steps, as in [t1].",
  "traces": [{"id": "t1", "title": "A few words that name the function", "summary": "What these lines do.", "locations": ["path/from/root:1-9"], "children": ["t2"]}],
  "edges": [{"from": "t1", "to": "t2", "label": "calls"}]}
-Write 3 to 12 traces, in the order of the flow. The list is flat, and `children` holds the ids of sub-steps. Cite only files and line numbers that you were shown, and say only what those lines show. Add an edge only where one step's lines lead to the other's. Maths goes between dollar signs."#;
+Write 3 to 12 traces, in the order of the flow. The list is flat, and `children` holds the ids of sub-steps. Cite only files and line numbers that you were shown, and say only what those lines show. Put names of code between backticks, and use only those that the step's own lines have. Add an edge only where one step's lines lead to the other's, and label it `calls` only for a call. Maths goes between dollar signs."#;
 
-/// A map whose every location is one of `choices`, if there are any. Each step's lines come before
-/// what is said of them, and the steps before the answer.
-pub(super) fn schema(choices: &[String]) -> String {
+/// A map whose every location is one of `choices` or other lines of `files`, if there are any. Each
+/// step's lines come before what is said of them, and the steps before the answer.
+pub(super) fn schema(choices: &[String], files: &BTreeSet<&str>) -> String {
     const MOST_TRACES: usize = 12;
     let most = if choices.is_empty() { MOST_TRACES } else { choices.len().min(MOST_TRACES) };
     let id = || schema::choice((1..=most).map(|it| format!("t{it}")));
-    let location = if choices.is_empty() { schema::text(200) } else { schema::choice(choices) };
+    let location = if choices.is_empty() {
+        schema::text(200)
+    } else {
+        let lines = [
+            ("file", schema::choice(files)),
+            ("start_line", schema::line()),
+            ("end_line", schema::line()),
+        ];
+        schema::any_of(&[schema::choice(choices), schema::object(&lines)])
+    };
     let trace = schema::object(&[
         ("id", id()),
         ("locations", schema::list(&location, 1, 3)),

@@ -73,15 +73,16 @@ impl Mapper {
             Vec::from_iter(findings.shown.iter().take(MOST_CHOICES).map(ToString::to_string));
         let (notes, listed) = (&findings.notes, choices.join(" "));
         let message = format!(
-            "What you found:\n{notes}\nLocations to choose from: {listed}\n\nWrite the map that answers: {query}"
+            "What you found:\n{notes}\nLocations to choose from: {listed}\nAny other lines that are shown above can be cited too.\n\nWrite the map that answers: {query}"
         );
+        let files = findings.shown.iter().map(|it| &*it.file).collect();
         let system = format!("{} {CAUTION}", draft::INSTRUCTIONS);
-        let mut prompt = self.prompt(&system, message).fitting(draft::schema(&choices));
+        let mut prompt = self.prompt(&system, message).fitting(draft::schema(&choices, &files));
         let read = |reply: &Reply| {
             let draft: Draft = reply.json().map_err(CodemapError::Reply)?;
             let (map, faults) = draft.into_map(query)?;
             let map = Codemap { model: self.model.info(), log: findings.log.clone(), ..map };
-            let mut report = verify::against(snapshot, map, &[], task)?;
+            let mut report = verify::against(snapshot, map, &Default::default(), task)?;
             report.warnings.extend(faults.iter().chain(&findings.ending).cloned());
             Ok::<_, CodemapError>((report, faults))
         };
@@ -90,7 +91,7 @@ impl Mapper {
         let reply = self.model.complete(&prompt, task)?;
         let (first, complaints) = match read(&reply) {
             Ok((report, faults)) => {
-                let complaints = [faults, wrong_locations(&report)].concat();
+                let complaints = [faults, faults_of(&report)].concat();
                 (Some(report), complaints)
             }
             Err(CodemapError::Reply(fault)) => (None, vec![format!("your reply {fault}")]),
@@ -120,10 +121,14 @@ impl Mapper {
     }
 }
 
-fn wrong_locations(report: &Report) -> Vec<String> {
+fn faults_of(report: &Report) -> Vec<String> {
     let mut faults = Vec::new();
     for (step, trace) in report.traces() {
         faults.extend(trace.locations.is_empty().then(|| format!("{} cites no lines", trace.id)));
+        let unseen = step.claim.unseen_names.iter();
+        faults.extend(
+            unseen.map(|name| format!("{} names `{name}`, which its lines do not have", trace.id)),
+        );
         for (location, check) in trace.locations.iter().zip(&step.checks) {
             if let Check::Invalid { reason } = check {
                 faults.push(format!("{} cites {location}, but {reason}", trace.id));

@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use aeromd_core::Order;
 use serde::Serialize;
 
-use super::{Document, LocalLink, WorkError};
-use crate::{
-    ChangedFile, Checks, Commit, Item, ItemId, ItemKind, Link, Relation, Repository, Review, State,
-};
+use super::{Document, LocalLink, Related, Tie, WorkError};
+use crate::{ChangedFile, Checks, Commit, Item, ItemId, ItemKind, Repository, Review, State};
 use aeromd_parse::escape_markdown as markdown;
 
 /// An item with what joins it to others.
@@ -32,9 +30,10 @@ pub struct Card<'a> {
     pub review: Option<Review>,
     /// Why it, or a pull request that closes it, needs someone.
     pub attention: Option<&'static str>,
-    /// The items that it is related to, either way, each with its strongest relation and the
-    /// evidence for that.
-    pub related: Vec<Link>,
+    /// The working days that the document gives it.
+    pub estimate: Option<f64>,
+    /// The items that it is related to, on GitHub or in the document.
+    pub related: Vec<Related>,
 }
 
 /// All that a document knows around one item.
@@ -67,6 +66,8 @@ pub struct ReviewTarget<'a> {
     pub head: Option<&'a str>,
     /// The commit that it would join.
     pub base: Option<&'a str>,
+    /// The range to prepare its review with, if both commits are known.
+    pub range: Option<String>,
     /// Its last commits.
     pub commits: &'a [Commit],
     /// Its files.
@@ -104,7 +105,7 @@ impl Document {
     /// The same as a Markdown table.
     pub fn table(&self, repositories: &[Repository]) -> String {
         let rows = self.cards(repositories).into_iter().map(|card| {
-            let related: Vec<_> = card.related.iter().map(|it| it.item.to_string()).collect();
+            let related: Vec<_> = card.related.iter().map(Related::to_string).collect();
             let cells = [
                 name(&card.kind),
                 card.title.into(),
@@ -113,6 +114,7 @@ impl Document {
                 name(&card.checks),
                 card.attention.unwrap_or_default().into(),
                 related.join(", "),
+                card.estimate.map(|it| it.to_string()).unwrap_or_default(),
             ];
             format!(
                 "| [{}]({}) | {} |\n",
@@ -122,7 +124,7 @@ impl Document {
             )
         });
         String::from(
-            "| Item | Kind | Title | State | Labels | Checks | Attention | Related |\n|---|---|---|---|---|---|---|---|\n",
+            "| Item | Kind | Title | State | Labels | Checks | Attention | Related | Days |\n|---|---|---|---|---|---|---|---|---|\n",
         ) + &rows.collect::<String>()
     }
 
@@ -134,7 +136,9 @@ impl Document {
         let item =
             self.card(id.clone(), self.item(id).ok_or_else(|| WorkError::UnknownItem(id.clone()))?);
         let around = std::iter::once(id).chain(item.related.iter().map(|it| &it.item));
-        let pull_requests: Vec<_> = around.filter_map(|id| self.review_target(id).ok()).collect();
+        let mut pull_requests: Vec<_> =
+            around.filter_map(|id| self.review_target(id).ok()).collect();
+        pull_requests.dedup_by(|a, b| a.pull_request == b.pull_request);
         let ids: BTreeSet<_> =
             pull_requests.iter().map(|it| &it.pull_request).chain([id]).collect();
         let tickets: BTreeSet<_> = ids.iter().flat_map(|id| self.tickets(id)).collect();
@@ -165,6 +169,7 @@ impl Document {
             title: &item.title,
             head,
             base,
+            range: base.zip(head).map(|(base, head)| format!("{base}..{head}")),
             commits: &item.commits,
             files: &item.files,
         })
@@ -180,22 +185,12 @@ impl Document {
     }
 
     fn card<'a>(&'a self, id: ItemId, item: &'a Item) -> Card<'a> {
-        let mut related = item.links.clone();
-        for capture in self.captures() {
-            for other in &capture.items {
-                let incoming = other.links.iter().filter(|it| it.item == id);
-                related.extend(incoming.map(|link| Link {
-                    item: capture.repository.item(other.number),
-                    ..link.clone()
-                }));
-            }
-        }
-        related.sort();
-        related.dedup_by(|later, first| later.item == first.item);
-        let mut closing = related.iter().filter(|it| it.relation == Relation::Closes);
+        let related = self.related(&id, item.kind);
+        let mut closing = related.iter().filter(|it| it.relation == Tie::ClosedBy);
         let attention =
             item.attention().or_else(|| closing.find_map(|it| self.item(&it.item)?.attention()));
         Card {
+            estimate: self.parts.estimates.iter().find(|it| it.item == id).map(|it| it.days),
             id,
             kind: item.kind,
             title: &item.title,
@@ -234,6 +229,6 @@ impl Document {
 }
 
 /// The name that JSON uses for a variant, or nothing for `None`.
-fn name(variant: &impl Serialize) -> String {
+pub(super) fn name(variant: &impl Serialize) -> String {
     serde_json::json!(variant).as_str().unwrap_or_default().into()
 }

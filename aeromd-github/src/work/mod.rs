@@ -15,13 +15,16 @@
 
 mod board;
 mod document;
+mod gantt;
 mod parts;
+mod related;
 mod schedule;
 mod update;
 
 pub use board::{Card, Context, ReviewTarget, Ticket};
 pub use document::Document;
 pub use parts::{Calendar, Estimate, Group, LinkKind, LocalLink, Parts, TicketPrefix};
+pub use related::{Related, Tie};
 pub use schedule::{Schedule, ScheduledTask};
 pub use update::Removal;
 

@@ -8,7 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use serde::Serialize;
 
 use super::{Document, LinkKind};
-use crate::{Date, ItemId, Relation, State};
+use crate::{Date, ItemId, Relation, Repository, State};
 
 /// The items that have an estimate or take part in blocking, and are not known to be closed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -37,7 +37,7 @@ pub struct ScheduledTask {
     pub item: ItemId,
     /// Its title, if it was captured.
     pub title: Option<String>,
-    /// Whether it has an estimate. Without one it gets a day.
+    /// Whether it has an estimate. Without one its end is unknown, and what it blocks waits one day.
     pub estimated: bool,
     /// The sprint in which it starts, counted from one.
     pub sprint: i64,
@@ -129,39 +129,13 @@ impl Document {
 }
 
 impl Schedule {
-    /// A Mermaid Gantt chart, with a section for each sprint.
-    pub fn to_mermaid(&self) -> String {
-        let mut chart = String::from("gantt\n  dateFormat YYYY-MM-DD\n  inclusiveEndDates\n");
-        for sprint in self.tasks.chunk_by(|a, b| a.sprint == b.sprint) {
-            chart += &format!("  section Sprint {}\n", sprint[0].sprint);
-            for task in sprint {
-                let blockers: Vec<_> =
-                    task.blocked_by.iter().map(|it| format!("#{}", it.number)).collect();
-                let after = if blockers.is_empty() {
-                    String::new()
-                } else {
-                    format!(" (after {})", blockers.join(", "))
-                };
-                // The number comes first, so that no title can be read as a keyword.
-                let label = format!(
-                    "#{} {} in {}{after}",
-                    task.item.number,
-                    task.title.as_deref().unwrap_or_default(),
-                    task.item.repository.name()
-                );
-                chart += &format!("  {} :{}, {}\n", mermaid(&label), task.start, task.end);
-            }
-        }
-        chart
+    /// Only the items of some repositories. Their dates still wait for blockers elsewhere.
+    #[must_use]
+    pub fn within(mut self, repositories: &[Repository]) -> Self {
+        let is_kept = |id: &ItemId| repositories.contains(&id.repository);
+        self.tasks.retain(|it| is_kept(&it.item));
+        self.cycles.retain(|it| it.iter().any(is_kept));
+        self.stuck.retain(is_kept);
+        self
     }
-}
-
-/// Text for a Mermaid Gantt chart, whose only escape is a numbered entity.
-fn mermaid(text: &str) -> String {
-    let escaped = |c: char| match c {
-        _ if c.is_control() || c.is_whitespace() => " ".into(),
-        _ if c.is_ascii_punctuation() && !".,-/".contains(c) => format!("#{};", u32::from(c)),
-        _ => c.into(),
-    };
-    text.chars().map(escaped).collect()
 }

@@ -24,6 +24,13 @@ pub struct Hub {
     pub direct_importers: usize,
 }
 
+impl Hub {
+    /// A file with so many importers, all of them direct.
+    pub fn new(id: WorkspacePath, importers: usize) -> Self {
+        Self { id, importers, direct_importers: importers }
+    }
+}
+
 /// A file that takes a name from another, which it does not import itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -72,8 +72,8 @@ pub enum FileCategory {
 
 const VENDORED: &str = "vendor vendored _vendor third_party third-party thirdparty node_modules";
 const GENERATED: &str = "generated __generated__ _generated dist";
-const FIXTURES: &str = "fixture fixtures __fixtures__ testdata test-data test_data test_apps \
-    __snapshots__ snapshots __mocks__ playground playgrounds";
+const FIXTURES: &str = "fixture fixtures __fixtures__ __testfixtures__ testdata test-data test_data \
+    test_apps __snapshots__ snapshots __mocks__ playground playgrounds";
 const EXAMPLES: &str = "example examples _examples demo demos samples docs_src bench benches \
     benchmark benchmarks";
 const GENERATED_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml .lockfile .lock.hcl .lock.json \

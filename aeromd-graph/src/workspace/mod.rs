@@ -165,11 +165,6 @@ impl Workspace {
 }
 
 impl Snapshot {
-    /// Whether this is a clone of another, so that the workspace took in nothing between the two.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        std::ptr::eq(self.index(), other.index())
-    }
-
     /// What differs from an earlier snapshot. It passes over all that the two share, so it is
     /// cheap for snapshots of one workspace.
     pub fn changes_since(&self, earlier: &Self) -> Delta {

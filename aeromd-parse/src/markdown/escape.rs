@@ -45,7 +45,8 @@ pub fn escape_mermaid(text: &str) -> String {
 
 /// Markdown that shows a text, and with which GitHub notifies no one and links no issue.
 ///
-/// It looks for `@name`, `#1` and `GH-1` after escapes are read, so a zero-width space parts them.
+/// It looks for `@name`, `#1`, `GH-1` and addresses after escapes are read, so a zero-width space
+/// parts them.
 pub fn escape_for_github(text: &str) -> String {
     let escaped = escape_markdown(text);
     let mut parted = String::with_capacity(escaped.len());
@@ -54,7 +55,8 @@ pub fn escape_for_github(text: &str) -> String {
             let last = parted.as_bytes().rchunks(start.len()).next();
             last.is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
         };
-        let is_issue = character.is_ascii_digit() && (ends_with("#") || ends_with("GH-"));
+        let is_issue = character.is_ascii_digit()
+            && ["#", "GH-", "/issues/", "/pull/"].into_iter().any(ends_with);
         if is_issue || (character.is_ascii_alphanumeric() && ends_with("@")) {
             parted.push_str("&#8203;");
         }

@@ -1,5 +1,6 @@
 //! Finds the links and anchors of Markdown and MDX, from pulldown-cmark's events.
 
+pub(crate) mod comment;
 mod destination;
 mod directives;
 pub(crate) mod escape;

@@ -103,7 +103,8 @@ impl SymbolGraph {
         Ok(found.into_iter().flatten().collect())
     }
 
-    /// The symbols that a stretch of a file certainly uses, each once and with its first use.
+    /// The symbols that a stretch of a file certainly uses, each once. Its kind is that of
+    /// its first call, or else of its first use.
     pub fn used_in(
         &self,
         path: &WorkspacePath,
@@ -118,7 +119,9 @@ impl SymbolGraph {
             BTreeSet::new(),
         );
         let exact = uses.iter().filter(|it| it.certainty == Certainty::Exact);
-        (exact.filter_map(|it| Some((it.kind, *it.targets.first()?))))
+        let exact = exact.filter_map(|it| Some((*it.targets.first()?, it.kind)));
+        let calls = BTreeMap::from_iter(exact.clone().filter(|it| it.1.is_call()).rev());
+        (exact.map(|(decl, kind)| (calls.get(&decl).copied().unwrap_or(kind), decl)))
             .filter(|&(_, decl)| {
                 world.symbols(decl.file, task)[decl.id].ordinal.is_some() && seen.insert(decl)
             })

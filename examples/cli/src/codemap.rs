@@ -26,7 +26,7 @@ pub(crate) struct Options {
 enum Command {
     /// List the backends that can run a model
     Backends,
-    /// Suggest questions, from the most-imported files
+    /// Suggest questions, from entry points and the most-imported files
     Suggest,
     /// Have a model trace a question, then verify, save and print the map
     Generate {
@@ -84,12 +84,7 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
                 output::note(format_args!("warning: {error}"));
             }
             output::warn_if_incomplete(&found.coverage);
-            print_lines(
-                found
-                    .items
-                    .iter()
-                    .map(|it| format!("{:>5} importers  {}", it.hub.importers, it.query)),
-            )?;
+            print_lines(found.items.iter().map(|it| &it.query))?;
         }
         Command::Generate { query } => {
             let report =
@@ -116,12 +111,17 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         }
         Command::List => {
             let listing = library.list(&task)?;
-            output::note("verified means that the lines are real, not that a summary is true");
             listing.unreadable.iter().for_each(|it| output::note(format_args!("warning: {it}")));
             print_lines(listing.maps.iter().map(|map| {
                 format!(
-                    "{}  {}/{} verified, {} stale  {}",
-                    map.id, map.verified, map.traces, map.stale, map.query
+                    "{}  lines: {}/{} verified, {} stale  claims: {} supported, {} in doubt  {}",
+                    map.id,
+                    map.verified,
+                    map.traces,
+                    map.stale,
+                    map.supported,
+                    map.doubted,
+                    map.query
                 )
             }))?;
         }

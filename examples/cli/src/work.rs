@@ -34,8 +34,10 @@ enum View {
     /// Markdown
     Table,
     Schedule,
-    /// Mermaid
+    /// Mermaid, which draws no arrows
     Gantt,
+    /// A picture, with an arrow from each blocker
+    GanttSvg,
 }
 
 pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<ExitCode, Failure> {
@@ -45,7 +47,11 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         (DiskWriter::new(snapshot.roots()), snapshot.path(working_directory.path(&options.file))?);
     let document = Document::parse(SavedFile::open(&writer, &path, FILE_ENDING)?.text()?)?;
     let repositories = document.repositories_in(options.group.as_deref())?;
-    let schedule = || document.schedule(Timestamp::now(&SystemClock).date());
+    document.warnings().iter().for_each(|it| output::note(format_args!("warning: {it}")));
+    let schedule = || {
+        let whole = document.schedule(Timestamp::now(&SystemClock).date());
+        warned(if options.group.is_some() { whole.within(repositories) } else { whole })
+    };
     match (&options.item, options.view) {
         (Some(item), _) => output::print_json(&document.context(item)?)?,
         (None, View::Cards) => output::print(|out| {
@@ -54,9 +60,12 @@ pub(crate) fn run(workspace: &workspace::Options, options: &Options) -> Result<E
         (None, View::Table) => {
             output::print(|out| out.write_all(document.table(repositories).as_bytes()))?
         }
-        (None, View::Schedule) => output::print(|out| write_schedule(out, &warned(schedule())))?,
+        (None, View::Schedule) => output::print(|out| write_schedule(out, &schedule()))?,
+        (None, View::GanttSvg) => {
+            output::print(|out| out.write_all(schedule().to_svg().as_bytes()))?
+        }
         (None, View::Gantt) => {
-            output::print(|out| out.write_all(warned(schedule()).to_mermaid().as_bytes()))?
+            output::print(|out| out.write_all(schedule().to_mermaid().as_bytes()))?
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -72,17 +81,18 @@ fn write_cards(
     };
     writeln!(out, "{repository}: from {} at {}", printable(&capture.source), capture.fetched_at)?;
     capture.notes.iter().try_for_each(|note| writeln!(out, "  note: {}", printable(note)))?;
-    for Card { id, kind, title, state, labels, attention, related, .. } in
+    for Card { id, kind, title, state, labels, attention, estimate, related, .. } in
         document.cards(std::slice::from_ref(repository))
     {
         let kind = if kind == ItemKind::Issue { "issue" } else { "pull " };
         writeln!(out, "  {kind} #{} {}", id.number, printable(title))?;
         let state = (state != State::Open).then(|| format!("{state:?}").to_lowercase());
-        let related = related.iter().map(|it| format!("{}: {}", it.relation.as_str(), it.item));
+        let related = related.iter().map(ToString::to_string);
         let facts: Vec<_> = state
             .into_iter()
             .chain(attention.map(String::from))
             .chain(labels.iter().map(|it| format!("[{it}]")))
+            .chain(estimate.map(|days| format!("days: {days}")))
             .chain(related)
             .collect();
         if !facts.is_empty() {
@@ -94,14 +104,14 @@ fn write_cards(
 
 fn write_schedule(out: &mut dyn Write, schedule: &Schedule) -> io::Result<()> {
     schedule.tasks.iter().try_for_each(|task| {
-        let (title, guess) = (
-            printable(task.title.as_deref().unwrap_or_default()),
-            if task.estimated { "" } else { " (no estimate)" },
-        );
+        let title = printable(task.title.as_deref().unwrap_or_default());
+        let end = if task.estimated { task.end.to_string() } else { "(no estimate)".into() };
+        let blockers = task.blocked_by.iter().map(|it| format!("  after {it}"));
+        let blockers = String::from_iter(blockers);
         writeln!(
             out,
-            "{} to {}  sprint {}  {} {title}{guess}",
-            task.start, task.end, task.sprint, task.item
+            "{} to {end}  sprint {}  {} {title}{blockers}",
+            task.start, task.sprint, task.item
         )
     })
 }

@@ -37,7 +37,7 @@ impl Tool for SuggestCodemaps {
     const AREA: Area = Area::Codemaps;
     const EFFECT: Effect = Effect::Fetches;
     const DESCRIPTION: &str = "\
-        Suggests questions worth tracing, from the most-imported files. It needs no model.";
+        Suggests questions worth tracing, from entry points and the most-imported files. It needs no model.";
     type Output = Suggestions;
 
     fn run(self, context: &Context) -> Result<Suggestions, ToolError> {

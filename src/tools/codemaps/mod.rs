@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::coverage::DiscoverySummary;
 use super::{Context, ErrorCode, ToolError};
 use crate::WorkspacePath;
-use crate::codemap::{CodemapError, ModelError, Report, TraceStatus};
+use crate::codemap::{CodemapError, ModelError, Report, Support, TraceStatus};
 use crate::http::TransportError;
 
 pub(super) fn add_to(registry: &mut super::Registry) {
@@ -33,6 +33,10 @@ struct VerifiedMap {
     verified: usize,
     stale: usize,
     unverified: usize,
+    /// How many claims have each support. Each trace makes one, and so does the overview.
+    supported: usize,
+    doubted: usize,
+    ungraded: usize,
     /// Its file, if this call saved it.
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<WorkspacePath>,
@@ -55,6 +59,9 @@ impl Context {
             verified: report.count(TraceStatus::Verified),
             stale: report.count(TraceStatus::Stale),
             unverified: report.count(TraceStatus::Unverified),
+            supported: report.claims(Support::Supported),
+            doubted: report.claims(Support::Doubted),
+            ungraded: report.claims(Support::Ungraded),
             report,
             path: None,
             markdown: None,

@@ -52,7 +52,7 @@ macro_rules! operation {
 
 operation!(Create, 0, "Create a work document", H::CHANGING, H::Stored);
 operation!(Inspect, 1, "Read a work document", Effect::Reads, InspectedWork);
-operation!(Update, 2, "Change a work document", H::CHANGING, H::Stored);
+operation!(Update, 2, "Change a work document", H::CHANGING, Updated<H::Stored>);
 operation!(Refresh, 3, "Refresh a work document", H::REFRESHING, Refreshed<H::Stored>);
 operation!(Import, 4, "Import a snapshot", H::CHANGING, H::Stored);
 operation!(Export, 5, "Export a review target", Effect::Reads, ExportedWork);
@@ -85,6 +85,7 @@ enum Shown {
     Cards,
     Table,
     Schedule,
+    Gantt,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -108,13 +109,22 @@ impl Inspect {
     fn run<H: Home>(self, context: &Context) -> Result<InspectedWork, ToolError> {
         let (path, document, version) = H::open(context, &self.path)?;
         let repositories = document.repositories_in(self.group.as_deref())?;
+        let schedule = || {
+            let whole = document.schedule(Timestamp::now(context.clock()?).date());
+            Ok::<_, ToolError>(if self.group.is_some() {
+                whole.within(repositories)
+            } else {
+                whole
+            })
+        };
         let view = match (self.item, self.view) {
             (Some(item), _) => WorkView::Item { context: Detached::new(document.context(&item)?) },
             (None, Shown::Table) => WorkView::Table { table: document.table(repositories) },
             (None, Shown::Schedule) => {
-                let schedule = document.schedule(Timestamp::now(context.clock()?).date());
+                let schedule = schedule()?;
                 WorkView::Schedule { mermaid: schedule.to_mermaid(), schedule }
             }
+            (None, Shown::Gantt) => WorkView::Gantt { svg: schedule()?.to_svg() },
             (None, Shown::Cards) => {
                 let cards = document.cards(repositories).into_iter().map(Detached::new);
                 let page = Page::at(self.offset, cards, context.list_cap(self.max_results.0));
@@ -123,7 +133,8 @@ impl Inspect {
             }
         };
         let snapshots = document.captures().map(Provenance::from).collect();
-        Ok(InspectedWork { path, version, document: document.parts().clone(), snapshots, view })
+        let (warnings, document) = (document.warnings(), document.parts().clone());
+        Ok(InspectedWork { path, version, document, snapshots, warnings, view })
     }
 }
 
@@ -145,11 +156,26 @@ struct Update {
     remove: Removal,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "Updated{T}"))]
+struct Updated<T> {
+    #[serde(flatten)]
+    stored: T,
+    /// The estimates and links whose items no snapshot holds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
 impl Update {
-    fn run<H: Home>(self, context: &Context) -> Result<H::Stored, ToolError> {
-        H::change(context, &self.path, self.version, |document| {
-            Ok(document.update(self.set, &self.remove)?)
-        })
+    fn run<H: Home>(self, context: &Context) -> Result<Updated<H::Stored>, ToolError> {
+        let mut warnings = Vec::new();
+        let stored = H::change(context, &self.path, self.version, |document| {
+            document.update(self.set, &self.remove)?;
+            warnings = document.warnings();
+            Ok(())
+        })?;
+        Ok(Updated { stored, warnings })
     }
 }
 
@@ -204,25 +230,30 @@ struct Import {
     #[schemars(with = "String")]
     version: ContentVersion,
     /// {repository, source, fetchedAt, complete, notes, items: [{number, kind: issue or
-    /// pull-request, title, state, labels, files: [{path}], links: [{item, relation}]}]}
+    /// pull-request, title, state, author, body, labels, links: [{item, relation}]}]}. A pull request
+    /// also takes head and base (commit ids, which a review needs), draft, checks: success, failure or
+    /// pending, review: approved, changes-requested or required, commits: [{id, summary}] and
+    /// files: [{path, additions, deletions}].
     #[schemars(with = "Map<String, Value>")]
-    snapshot: Capture,
+    snapshot: Value,
 }
 
 impl Import {
     fn run<H: Home>(self, context: &Context) -> Result<H::Stored, ToolError> {
+        let snapshot = Capture::from_import(&self.snapshot)
+            .map_err(|it| ToolError::invalid("snapshot", it))?;
         // It would shut out every real snapshot until then.
         if context
             .clock()
             .map(Timestamp::now)
-            .is_ok_and(|now| self.snapshot.fetched_at.date() > now.date())
+            .is_ok_and(|now| snapshot.fetched_at.date() > now.date())
         {
             return Err(ToolError::invalid(
                 "snapshot.fetchedAt",
                 "it lies in the future; give the time of the fetch",
             ));
         }
-        H::change(context, &self.path, self.version, |document| Ok(document.import(self.snapshot)?))
+        H::change(context, &self.path, self.version, |document| Ok(document.import(snapshot)?))
     }
 }
 
@@ -242,7 +273,10 @@ impl Export {
             .captures()
             .find(|it| it.repository == self.pull_request.repository)
             .map(Provenance::from);
-        let target = Detached::new(document.review_target(&self.pull_request)?);
-        Ok(ExportedWork { path, version, target, snapshot })
+        let target = document.review_target(&self.pull_request)?;
+        let warning = target.range.is_none().then_some(
+            "the snapshot lacks its `head` or its `base`, so there is no range to review; import it with both, or refresh",
+        );
+        Ok(ExportedWork { path, version, target: Detached::new(target), snapshot, warning })
     }
 }

@@ -15,6 +15,9 @@ pub(super) struct InspectedWork {
     pub(super) version: ContentVersion,
     pub(super) document: Parts,
     pub(super) snapshots: Vec<Provenance>,
+    /// The estimates and links whose items no snapshot holds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) warnings: Vec<String>,
     #[serde(flatten)]
     pub(super) view: WorkView,
 }
@@ -41,6 +44,10 @@ pub(super) enum WorkView {
         /// The schedule as a Gantt chart.
         mermaid: String,
     },
+    Gantt {
+        /// In the `gantt` view: the schedule as a picture, with arrows.
+        svg: String,
+    },
     Item {
         /// With an `item`, in place of any view.
         context: Detached<Context<'static>>,
@@ -55,4 +62,7 @@ pub(super) struct ExportedWork {
     pub(super) target: Detached<ReviewTarget<'static>>,
     /// The capture that it comes from.
     pub(super) snapshot: Option<Provenance>,
+    /// Why it cannot be reviewed as it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) warning: Option<&'static str>,
 }

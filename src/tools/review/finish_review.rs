@@ -22,25 +22,31 @@ pub(super) struct FinishReview {
     #[serde(default)]
     #[schemars(schema_with = "crate::tools::schema::objects")]
     checks: Vec<Check>,
-    /// [{rule, path, startLine, endLine, quote, message, severity}], with lines counted from one.
+    /// [{rule, path, startLine, endLine, quote, message, severity, suggestion}], with lines counted
+    /// from one. A quote can be of removed text. A message is Markdown.
     #[serde(default)]
     #[schemars(schema_with = "crate::tools::schema::objects")]
     findings: Vec<Finding>,
     /// What you looked at.
     #[serde(default)]
     investigation: String,
+    /// Return only `markdown`.
+    #[serde(default, rename = "asText")]
+    as_text: bool,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(super) struct FinishedReview {
     /// What to give `aeromd_review_draft`.
-    report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    report: Option<Report>,
     /// The report for people.
     markdown: String,
     /// The report in SARIF 2.1.
     #[cfg_attr(feature = "schema", schemars(schema_with = "crate::tools::schema::object"))]
-    sarif: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sarif: Option<Value>,
 }
 
 impl Tool for FinishReview {
@@ -53,6 +59,14 @@ impl Tool for FinishReview {
     type Output = FinishedReview;
 
     fn run(self, context: &Context) -> Result<FinishedReview, ToolError> {
+        let (is_whole, report) = (!self.as_text, self.report(context)?);
+        let (markdown, report) = (report.to_markdown(), is_whole.then_some(report));
+        Ok(FinishedReview { markdown, sarif: report.as_ref().map(Report::to_sarif), report })
+    }
+}
+
+impl FinishReview {
+    pub(super) fn report(self, context: &Context) -> Result<Report, ToolError> {
         let frozen = match (self.context, self.prepared, &self.fingerprint) {
             (Some(frozen), None, _) => frozen,
             (None, Some(input), Some(_)) => input.context(context)?,
@@ -76,7 +90,6 @@ impl Tool for FinishReview {
             true => frozen.sources(context.snapshot(), context.git()?, context.task())?,
             false => aeromd_graph::Snapshot::clone(context),
         };
-        let report = frozen.finish(&sources, results)?;
-        Ok(FinishedReview { markdown: report.to_markdown(), sarif: report.to_sarif(), report })
+        Ok(frozen.finish(&sources, results)?)
     }
 }

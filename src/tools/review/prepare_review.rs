@@ -10,11 +10,14 @@ use crate::tools::{Area, Context, Tool, ToolError};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct PrepareReview {
     /// `main..topic`, or `main` or `HEAD` to end at the working tree. Git then gives all but
-    /// `byHunks`, `rules` and `requiredChecks`.
+    /// `byHunks`, `asText`, `rules` and `requiredChecks`.
     range: Option<String>,
     /// Give the changed lines with their callers and tests, and not whole files. It is far smaller.
     #[serde(default)]
     by_hunks: bool,
+    /// Return `text` to read and a `fingerprint`, in place of `context`. It is the smallest.
+    #[serde(default)]
+    as_text: bool,
     /// Without a range: [{path, baseText, previousPath}].
     #[serde(default)]
     #[schemars(schema_with = "crate::tools::schema::objects")]
@@ -62,9 +65,18 @@ impl PrepareReview {
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(super) struct PreparedReview {
-    /// What to give `aeromd_finish_review`.
-    context: review::Context,
+#[serde(untagged)]
+pub(super) enum PreparedReview {
+    Whole {
+        /// What to give `aeromd_finish_review`.
+        context: Box<review::Context>,
+    },
+    Text {
+        /// With `asText`: what to give `aeromd_finish_review`, beside this call's input.
+        fingerprint: String,
+        /// With `asText`: the rules, the changed lines with their callers, and the reach.
+        text: String,
+    },
 }
 
 impl Tool for PrepareReview {
@@ -77,6 +89,11 @@ impl Tool for PrepareReview {
     type Output = PreparedReview;
 
     fn run(self, context: &Context) -> Result<PreparedReview, ToolError> {
-        Ok(PreparedReview { context: self.context(context)? })
+        Ok(match (self.as_text, self.context(context)?) {
+            (true, frozen) => {
+                PreparedReview::Text { text: frozen.to_text(), fingerprint: frozen.fingerprint }
+            }
+            (false, frozen) => PreparedReview::Whole { context: frozen.into() },
+        })
     }
 }

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::finish_review::FinishReview;
 use crate::github::{ItemId, PublishError};
 use crate::review::{Attempt, Draft, Edit, FILE_ENDING, Finding, Payload, Report};
 use crate::tools::{Area, Context, Effect, Tool, ToolError};
@@ -26,6 +27,10 @@ pub(super) struct ReviewDraft {
     #[serde(default)]
     #[schemars(schema_with = "crate::tools::schema::object")]
     report: Option<Report>,
+    /// To save, in place of `report`: the input of `aeromd_finish_review`.
+    #[serde(default)]
+    #[schemars(schema_with = "crate::tools::schema::object")]
+    review: Option<FinishReview>,
     /// To save: such as `owner/name#12`.
     #[schemars(with = "Option<String>")]
     pull_request: Option<ItemId>,
@@ -40,7 +45,9 @@ pub(super) struct ReviewDraft {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(super) struct DraftState {
     path: String,
-    findings: Vec<Finding>,
+    /// After saving a `review`, only the payload has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Finding>>,
     payload: Payload,
     /// Whether the user has approved this very payload.
     approved: bool,
@@ -53,7 +60,6 @@ impl Tool for ReviewDraft {
     const TITLE: &str = "Review draft";
     const AREA: Area = Area::Review;
     const EFFECT: Effect = Effect::WritesAndFetches;
-    const USES_GRAPH: bool = false;
     const DESCRIPTION: &str = "\
         Saves, shows, edits or revalidates the draft of a pull request review. Only the user can \
         approve it, in the host, and any edit voids that.";
@@ -68,10 +74,16 @@ impl Tool for ReviewDraft {
             context.task(),
         )?;
         let needed = |field| ToolError::invalid(field, "this action needs it");
+        let has_them = self.review.is_some();
         let mut draft = match (self.action, file.text()) {
             (Action::Save, old) => {
                 let target = self.pull_request.ok_or_else(|| needed("pullRequest"))?.to_string();
-                let new = Draft::new(self.report.ok_or_else(|| needed("report"))?, &target)?;
+                let report = match (self.report, self.review) {
+                    (Some(report), None) => report,
+                    (None, Some(review)) => review.report(context)?,
+                    _ => return Err(ToolError::invalid("report", "give either it, or `review`")),
+                };
+                let new = Draft::new(report, &target)?;
                 match old {
                     Err(SavedError::Missing(_)) => new,
                     old => new.replacing(&Draft::parse(old?)?)?,
@@ -105,7 +117,7 @@ impl Tool for ReviewDraft {
             context.services.review_approvals.as_deref().is_some_and(|it| draft.is_approved(it));
         Ok(DraftState {
             path: self.path,
-            findings: draft.findings().into(),
+            findings: (!has_them).then(|| draft.findings().into()),
             payload: draft.payload(),
             approved,
             attempt: draft.attempt().cloned(),

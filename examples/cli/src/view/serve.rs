@@ -137,7 +137,7 @@ impl Latest {
                 snapshot.changes_since(&self.snapshot).is_empty()
                     && roots.all(|root| snapshot.config(&root) == self.snapshot.config(&root))
             }
-            _ => snapshot.is_same_as(&self.snapshot),
+            _ => snapshot.is(&self.snapshot),
         };
         let bases = self.survey.bases(&snapshot);
         if !is_same || bases != self.bases {

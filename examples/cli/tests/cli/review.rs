@@ -101,19 +101,11 @@ impl Scene {
             .text
             .split("```json aeromd_")
             .skip(1)
-            .take(3)
+            .take(2)
             .map(|it| it.split("```").next().unwrap().split_once('\n').unwrap())
         {
-            let earlier = |step: usize, pointer| {
-                envelopes
-                    .get(step)
-                    .and_then(|it| it.pointer(pointer))
-                    .map(Value::to_string)
-                    .unwrap_or_default()
-            };
-            let input = input
-                .replace("\"FINGERPRINT\"", &earlier(0, "/data/context/fingerprint"))
-                .replace("\"REPORT\"", &earlier(1, "/data/report"));
+            let fingerprint = envelopes.first().map(|it| it["data"]["fingerprint"].to_string());
+            let input = input.replace("\"FINGERPRINT\"", &fingerprint.unwrap_or_default());
             let envelope = call(tool, &serde_json::from_str(&input).unwrap());
             assert_eq!(envelope["ok"], true, "{envelope}");
             envelopes.push(envelope);
@@ -157,12 +149,10 @@ fn the_skills_calls_publish_one_review_by_cli_and_by_mcp() {
             true => client.call(&format!("aeromd_{tool}"), input)["structuredContent"].take(),
             false => scene.repository.call(&scene.fake, tool, input),
         };
-        let context = scene.follow_skill(&mut call)[0]["data"]["context"].take();
-        let omissions = json!([{"path": "old.md", "reason": "renamed-from"}, {"path": "a.png", "reason": "binary"}, {"path": "gone.md", "reason": "deleted"}]);
-        assert_eq!(
-            (&context["omissions"], &context["guidance"][0]["text"]),
-            (&omissions, &json!("Be strict."))
-        );
+        let text = scene.follow_skill(&mut call)[0]["data"]["text"].to_string();
+        for expected in ["|Be strict.", "old.md (renamed-from)", "a.png (binary)", "gone.md (deleted)"] {
+            assert!(text.contains(expected), "{text}");
+        }
 
         let submit = json!({"path": DRAFT});
         assert_eq!(
