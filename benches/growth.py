@@ -1,4 +1,6 @@
-"""How the cost of symbols, impact, context, renames and moves grows with the number of files."""
+"""How the cost of symbols, impact, context, renames and moves grows with the size of the work."""
+
+from collections.abc import Callable
 
 import corpora
 from measure import Command, compare, host, output
@@ -15,9 +17,8 @@ QUESTIONS: dict[str, list[str]] = {
 }
 
 
-def generate(files: int) -> str:
+def dependants(files: int) -> dict[str, str]:
     """Half import one Python function, and a quarter take a name each through one barrel."""
-    folder = corpora.CACHE / "corpora" / f"dependants-{files}"
     texts = {"shop/__init__.py": "", "shop/core.py": "def price(order):\n    return order\n"}
     for it in range(files // 2):
         texts[f"shop/part_{it // 50}/order_{it}.py"] = (
@@ -31,19 +32,81 @@ def generate(files: int) -> str:
             f"import {{ item{it} }} from '../../web';\nitem{it}();\n"
         )
     texts["web/index.ts"] = "".join(stars)
-    for path, text in {} if folder.exists() else texts.items():
+    return texts
+
+
+def written(shape: Callable[[int], dict[str, str]], size: int) -> str:
+    folder = corpora.CACHE / "corpora" / f"{shape.__name__}-{size}"
+    for path, text in {} if folder.exists() else shape(size).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text)
     return str(folder)
 
 
+def overriders(count: int) -> dict[str, str]:
+    base = "class Base:\n    def fire(self): ...\n"
+    heir = "from base import Base\nclass Kiln{0}(Base):\n    def fire(self): ...\n"
+    return {"base.py": base} | {f"kiln_{it}.py": heir.format(it) for it in range(count)}
+
+
+def overriders_in_one_file(count: int) -> dict[str, str]:
+    heirs = (f"class Kiln{it} extends Base {{ void fire() {{}} }}\n" for it in range(count))
+    return {"Base.java": "class Base { void fire() {} }\n" + "".join(heirs)}
+
+
+def deep_hierarchy(count: int) -> dict[str, str]:
+    heirs = (f"class C{it + 1} extends C{it} {{ fire() {{}} }}\n" for it in range(count))
+    return {"base.ts": "export class C0 { fire() {} }\n" + "".join(heirs)}
+
+
+def one_line(count: int) -> dict[str, str]:
+    return {"base.ts": "export function fire() {}\n" + "fire(); " * 5 * count}
+
+
+def go_implementors(count: int) -> dict[str, str]:
+    base = "package base\n\ntype Base interface{ Fire() }\n"
+    heir = (
+        'package kiln{0}\n\nimport "shop/base"\n\ntype Kiln{0} struct{{}}\n\n'
+        "func (Kiln{0}) Fire() {{}}\n\nfunc Use(it base.Base) {{ it.Fire() }}\n"
+    )
+    heirs = {f"kiln{it}/kiln.go": heir.format(it) for it in range(count)}
+    return {"go.mod": "module shop\n", "base/base.go": base} | heirs
+
+
+def go_package(count: int) -> dict[str, str]:
+    heir = "package base\n\ntype Kiln{0} struct{{}}\n\nfunc (Kiln{0}) Fire() {{ Heat() }}\n"
+    base = "package base\n\ntype Base interface{ Fire() }\n\nfunc Heat() {}\n"
+    heirs = {f"base/kiln{it}.go": heir.format(it) for it in range(count)}
+    return {"go.mod": "module shop\n", "base/base.go": base} | heirs
+
+
+SHAPES: list[tuple[Callable[[int], dict[str, str]], list[str]]] = [
+    (overriders, ["rename", "base.py#Base.fire", "bake"]),
+    (overriders_in_one_file, ["rename", "Base.java#Base.fire", "bake"]),
+    (deep_hierarchy, ["rename", "base.ts#C0.fire", "bake"]),
+    (one_line, ["rename", "base.ts#fire", "bake"]),
+    (go_implementors, ["rename", "base/base.go#Base.Fire", "Bake"]),
+    (go_implementors, ["refs", "base/base.go#Base", "--implementations"]),
+    (go_implementors, ["mv", "base", "core"]),
+    (go_package, ["rename", "base/base.go#Base.Fire", "Bake"]),
+    (go_package, ["refs", "base/base.go#Base", "--implementations"]),
+    (go_package, ["mv", "base", "core"]),
+]
+
+
+def report(name: str, folders: list[str], question: list[str], rounds: int) -> None:
+    commands: list[Command] = [[host(), "-C", folder, *question] for folder in folders]
+    output(commands[-1], corpora.CACHE)
+    many, few = compare(commands, corpora.CACHE, rounds)
+    time = f"{many.cpu_seconds:8.2f}{many.cpu_seconds / few.cpu_seconds:7.1f}"
+    memory = f"{many.peak_megabytes:9.0f}{many.peak_megabytes / few.peak_megabytes:7.1f}"
+    print(f"{name:32}{time}{memory}", flush=True)
+
+
 def run(rounds: int) -> None:
-    folders = [generate(size) for size in SIZES]
-    print(f"\n{'Ten times the files':20}{'CPU s':>8}{'times':>7}{'peak MB':>9}{'times':>7}")
+    print(f"\n{'Ten times the work':32}{'CPU s':>8}{'times':>7}{'peak MB':>9}{'times':>7}")
     for name, question in QUESTIONS.items():
-        commands: list[Command] = [[host(), "-C", folder, *question] for folder in folders]
-        output(commands[-1], corpora.CACHE)
-        many, few = compare(commands, corpora.CACHE, rounds)
-        time = f"{many.cpu_seconds:8.2f}{many.cpu_seconds / few.cpu_seconds:7.1f}"
-        memory = f"{many.peak_megabytes:9.0f}{many.peak_megabytes / few.peak_megabytes:7.1f}"
-        print(f"{name:20}{time}{memory}", flush=True)
+        report(name, [written(dependants, size) for size in SIZES], question, rounds)
+    for shape, question in SHAPES:
+        folders = [written(shape, size // 10) for size in SIZES]
+        report(f"{question[0]}, {shape.__name__}", folders, question, rounds)

@@ -184,7 +184,8 @@ impl Connection {
         let is_idle = |session: &mut Session| {
             is_for_all || self.documents.keys().all(|uri| !session.holds(uri))
         };
-        for session in self.others.extract_if(.., is_idle) {
+        for mut session in self.others.extract_if(.., is_idle) {
+            self.outbox.append(&mut session.outbox);
             self.outbox
                 .extend(session.published.iter().map(|uri| crate::diagnostics::cleared(uri)));
         }

@@ -87,14 +87,21 @@ fn saying(json: &Value) -> Response {
 }
 
 #[test]
-fn a_map_is_asked_for_by_a_schema_that_offers_only_lines_that_were_shown() {
+fn a_map_is_asked_for_by_a_schema_that_offers_any_line_of_the_files_that_were_shown() {
     let trace =
         json!({"id": "t1", "locations": ["a.py:2-3"], "title": "total", "summary": "Sums."});
-    let said =
-        [json!({"action": "read", "path": "a.py", "start_line": 2}), json!({"action": "done"})];
+    let said = [
+        json!({"action": "read", "path": "a.py", "start_line": 2}),
+        json!({"action": "grep", "pattern": "<p>"}),
+        json!({"action": "done"}),
+    ];
     let said = said.into_iter().chain([json!({"traces": [trace]}), json!({"score": 1})]);
     let (model, service) = connect(Backend::OpenAi, said.map(|it| saying(&it)).collect());
-    let files = [("a.py", "import os\ndef total():\n    pass\nx = 1\n"), ("unseen.py", "y = 1\n")];
+    let files = [
+        ("a.py", "import os\ndef total():\n    pass\nx = 1\n"),
+        ("unseen.py", "y = 1\n"),
+        ("a.html", "\n<p>"),
+    ];
     let snapshot = aeromd_graph::Workspace::from_files(files).unwrap().snapshot();
     let report = Mapper::new(Arc::new(model), service.clone())
         .generate(&snapshot, "Why?", &Task::default())
@@ -108,11 +115,10 @@ fn a_map_is_asked_for_by_a_schema_that_offers_only_lines_that_were_shown() {
         "OpenAI takes no choice of objects at the top"
     );
     let trace =
-        &asked[2].1["response_format"]["json_schema"]["schema"]["properties"]["traces"]["items"];
-    assert_eq!(
-        trace["properties"]["locations"]["items"]["enum"],
-        json!(["a.py:2-4", "a.py:2-3", "a.py:4"])
-    );
+        &asked[3].1["response_format"]["json_schema"]["schema"]["properties"]["traces"]["items"];
+    let forms = &trace["properties"]["locations"]["items"]["anyOf"];
+    assert_eq!(forms[0]["enum"], json!(["a.py:2-4", "a.py:2-3", "a.py:4", "a.html:2"]));
+    assert_eq!(forms[1]["properties"]["file"]["enum"], json!(["a.html", "a.py"]));
 }
 
 #[test]

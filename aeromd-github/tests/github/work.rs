@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use aeromd_core::Task;
-use aeromd_github::ItemFilter;
 use aeromd_github::work::{Document, WorkError};
+use aeromd_github::{Capture, ItemFilter};
 use serde_json::{Value, from_value, json};
 
 use crate::fake::{Fake, TOKEN, reply, sample};
@@ -144,4 +144,54 @@ fn a_fault_is_reported_on_its_line() {
     let text = "{\"version\": 1,\n\"schedule\": {\"start\": \"5 Jan\"},\n\"links\": []\n}";
     let message = Document::parse(text).unwrap_err().to_string();
     assert!(message.contains("`5 Jan`") && message.contains("at line 2 "), "{message}");
+}
+
+/// A pull request that closes an issue, which blocks one in another repository.
+fn planned() -> Document {
+    let items = json!([
+        {"number": 1, "kind": "issue", "title": "Tax <b>", "state": "open"},
+        {"number": 2, "kind": "pull-request", "title": "Mend", "state": "open", "head": "bb", "base": "aa",
+         "links": [{"item": "acme/shop#1", "relation": "closes"}]},
+    ]);
+    let snapshot = json!({"repository": "acme/shop", "source": "x", "fetchedAt": "2026-01-01", "complete": true, "items": items});
+    document(json!({
+        "snapshots": {"acme/shop": snapshot},
+        "schedule": {"start": "2026-01-05"},
+        "links": [{"from": "acme/shop#1", "kind": "blocks", "to": "acme/web#5"}],
+        "estimates": [{"item": "acme/shop#1", "days": 2.5}, {"item": "acme/shop#99", "days": 1}],
+    }))
+}
+
+#[test]
+fn a_card_has_its_estimate_and_each_relation_from_its_own_end() {
+    let work = planned();
+    let table = work.table(&[shop()]);
+    assert!(table.contains(r"| closed-by: acme/shop\#2, blocks: acme/web\#5 | 2.5 |"), "{table}");
+    assert!(table.contains(r"| closes: acme/shop\#1 |  |"), "{table}");
+    assert_eq!(work.review_target(&shop().item(2)).unwrap().range.unwrap(), "aa..bb");
+    let warnings = work.warnings();
+    assert!(warnings[0].starts_with("`acme/shop#99`") && warnings[0].contains("does not exist"));
+}
+
+#[test]
+fn the_chart_has_arrows_and_no_length_for_what_has_no_estimate() {
+    let schedule = planned().schedule("2026-01-01".parse().unwrap());
+    let svg = schedule.to_svg();
+    let count = |class| svg.matches(&format!("class=\"{class}\"")).count();
+    assert_eq!((["bar", "open", "arrow"].map(count), svg.contains("<b>")), ([2, 1, 1], false));
+
+    let web = schedule.within(&["acme/web".parse().unwrap()]);
+    let expected =
+        "#35;5  in web #40;no estimate#59; after acme/shop#35;1#41; :milestone, 2026-01-08, 0d\n";
+    assert!(web.tasks.len() == 1 && web.to_mermaid().ends_with(expected), "{}", web.to_mermaid());
+}
+
+#[test]
+fn an_import_refuses_an_unknown_field_that_a_stored_snapshot_keeps() {
+    let item =
+        json!({"number": 2, "kind": "pull-request", "title": "", "state": "OPEN", "headSha": "bb"});
+    let snapshot = json!({"repository": "acme/shop", "source": "x", "fetchedAt": "2026-01-01", "items": [item]});
+    let fault = Capture::from_import(&snapshot).unwrap_err();
+    assert!(fault.contains("`headSha`") && fault.ends_with("`head`"), "{fault}");
+    assert!(document(json!({"snapshots": {"acme/shop": snapshot}})).to_text().contains("headSha"));
 }

@@ -64,8 +64,10 @@ impl World {
             if namers.is_empty() {
                 namers.extend(own_alias(symbols, found).map(|id| Decl { file, id }));
             }
-            let is_bare =
-                matches!(symbols[found.expression], Expr::Name { .. } | Expr::Fixture { .. });
+            let is_bare = matches!(
+                symbols[found.expression],
+                Expr::Name { .. } | Expr::Fixture { .. } | Expr::Declared(_)
+            );
             let is_key = !is_bare && found.kind != UseKind::Import;
             let role = Role::Uses(found.clone(), binding);
             all.push(BoundToken { file, range: found.range, is_key, namers, role });

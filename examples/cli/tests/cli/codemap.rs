@@ -166,7 +166,8 @@ fn research_and_synthesis_end_in_a_verified_graded_map() {
         json!({"action": "read", "path": "cart.py", "start_line": 3, "end_line": 99}),
     ];
     let turns =
-        [&actions.map(say)[..], &[done(), map("tax.py", &[]), score(0.9), score(0.2)]].concat();
+        [&actions.map(say)[..], &[done(), map("tax.py", &[]), score(0.9), score(0.2), score(0.5)]]
+            .concat();
     for (envelope, sent) in generations(&turns, &[]) {
         for shown in [
             "tax.py:1: def rate():",
@@ -177,6 +178,7 @@ fn research_and_synthesis_end_in_a_verified_graded_map() {
             assert!(sent.contains(shown), "{shown}");
         }
         let (data, first) = (&envelope["data"], &envelope["data"]["codemap"]["traces"][0]);
+        assert_eq!([&data["supported"], &data["doubted"]], [1, 2]);
         assert_eq!(first["summary"], r"Is $\frac{a}{b} \times \sum x$.");
         assert_eq!(
             first["confidence"],
@@ -206,8 +208,11 @@ fn a_model_reaches_neither_ignored_files_nor_outside() {
         json!({"action": "read", "path": "../outside.txt"}),
         json!({"action": "grep", "pattern": "PASSWORD", "glob": ".env"}),
     ];
-    let turns =
-        [&actions.map(say)[..], &[done(), map(".env", &[]), map(".env", &[]), score(1.0)]].concat();
+    let turns = [
+        &actions.map(say)[..],
+        &[done(), map(".env", &[]), map(".env", &[]), score(1.0), score(1.0)],
+    ]
+    .concat();
     for (envelope, sent) in generations(&turns, &[]) {
         assert!(!sent.contains("hunter2") && sent.contains("is outside the workspace"));
         let second = &envelope["data"]["codemap"]["traces"][1];
@@ -215,7 +220,7 @@ fn a_model_reaches_neither_ignored_files_nor_outside() {
             (&second["locations"][0]["file"], &second["confidence"]["location_verified"]),
             (&json!(".env"), &json!(false))
         );
-        assert_eq!(envelope["data"]["codemap"]["edges"], Value::Null);
+        assert!(envelope["data"]["diagram"].to_string().contains("claimed calls"));
     }
 }
 
@@ -227,9 +232,10 @@ fn a_faulty_map_is_sent_back_once() {
         (map("invented.py", &[]), "`invented.py` is not a file"),
         (map("tax.py", &["t1"]), "`t1` is its own ancestor"),
     ] {
-        for (envelope, sent) in
-            generations(&[done(), fault.clone(), map("tax.py", &[]), score(1.0), score(1.0)], &[])
-        {
+        for (envelope, sent) in generations(
+            &[done(), fault.clone(), map("tax.py", &[]), score(1.0), score(1.0), score(1.0)],
+            &[],
+        ) {
             assert!(sent.contains(complaint), "{complaint}");
             assert_eq!(envelope["data"]["verified"], 2);
         }
@@ -258,7 +264,7 @@ fn a_fault_that_stays_gives_an_error_or_a_warning() {
 #[test]
 fn research_stops_at_its_turns_its_size_and_its_time() {
     let look = say(json!({"action": "list"}));
-    let ending = [map("tax.py", &[]), score(1.0), score(1.0)];
+    let ending = [map("tax.py", &[]), score(1.0), score(1.0), score(1.0)];
     for (research, options, reason) in [
         (vec![look; 14], &[][..], "its turns ran out"),
         (
@@ -286,6 +292,7 @@ fn failures_of_the_service_are_retried_twice_at_most_and_hide_the_key() {
         done(),
         Turn::Fail(529, ""),
         map("tax.py", &[]),
+        score(1.0),
         score(1.0),
         score(1.0),
     ];
@@ -317,7 +324,7 @@ fn research_outlasts_a_failed_request() {
     let call = json!({"name": "JSON", "arguments": action}).to_string();
     let as_a_tool =
         Turn::Complain(400, json!({"code": "tool_use_failed", "failed_generation": call}));
-    let ending = [map("tax.py", &[]), score(1.0), score(1.0)];
+    let ending = [map("tax.py", &[]), score(1.0), score(1.0), score(1.0)];
     for (failure, reason) in [(Turn::Refuse, "refused to answer"), (Turn::Fail(400, ""), "400")] {
         let turns = [&[as_a_tool.clone(), failure][..], &ending].concat();
         for (envelope, sent) in generations(&turns, &[]) {
@@ -355,15 +362,16 @@ fn a_map_is_generated_studied_and_deleted_on_the_command_line() {
         map("tax.py", &[]),
         score(0.9),
         score(0.2),
+        score(0.0),
         say("By a rate [t2], not [t7]."),
         say(json!({"recall": "partial", "feedback": "Half."})),
     ];
     let (repository, fake) = (shop(), model("openai", &turns));
     let run = |arguments: &[&str]| run(&repository, "openai", &fake, arguments);
-    assert_eq!(run(&["codemap", "suggest"]).stdout, "    2 importers  How is tax worked out?\n");
+    assert_eq!(run(&["codemap", "suggest"]).stdout, "How is tax worked out?\n");
     let generated = run(&["codemap", "generate", "The", "total"]);
     assert!(
-        generated.stdout.contains("### 1a. rate\n\n**Weakly grounded:**"),
+        generated.stdout.contains("### 1a. rate\n\n**This summary is in doubt.**"),
         "{}",
         generated.stdout
     );
@@ -372,10 +380,10 @@ fn a_map_is_generated_studied_and_deleted_on_the_command_line() {
     let call = |tool, input: Value| {
         run(&["tool", tool, "--input", &input.to_string()]).json()["data"].take()
     };
-    assert_eq!(
-        call("aeromd_ask_codemap", json!({"id": id, "question": "How?"}))["citations"],
-        json!(["t2"])
-    );
+    assert!(run(&["codemap", "show", id]).stdout.contains("**This overview is in doubt.**"));
+    let answer = call("aeromd_ask_codemap", json!({"id": id, "question": "How?"}));
+    assert_eq!(answer["citations"], json!(["t2"]));
+    assert_eq!(answer["answer"], r"By a rate [\[1a\]](tax.py#L1-L2), not [t7].");
     let quiz = call(
         "aeromd_quiz_codemap",
         json!({"id": id, "answers": [{"trace": "t1", "answer": "It sums."}]}),
@@ -385,7 +393,7 @@ fn a_map_is_generated_studied_and_deleted_on_the_command_line() {
     repository.write("tax.py", "def rate():\n    return 2\n");
     assert_eq!(
         run(&["codemap", "list"]).stdout,
-        format!("{id}  1/2 verified, 1 stale  The total\n")
+        format!("{id}  lines: 1/2 verified, 1 stale  claims: 1 supported, 0 in doubt  The total\n")
     );
     assert_eq!(run(&["codemap", "show", id]).code, Some(1));
     assert_eq!(run(&["codemap", "delete", id]).code, Some(0));
@@ -407,9 +415,19 @@ fn a_tools_input_cannot_choose_the_model() {
 #[ignore = "needs Node and `npm install`"]
 fn a_generated_map_fits_the_published_schema() {
     let [(envelope, _), _] =
-        generations(&[done(), map("tax.py", &[]), score(1.0), score(0.0)], &[]);
+        generations(&[done(), map("tax.py", &[]), score(1.0), score(0.0), score(0.0)], &[]);
     let mut node = std::process::Command::new("node");
     node.args(["tests/clients/schema.mjs", "../../aeromd-codemap/codemap.schema.json"]);
     let faults = Outcome::from(node.arg(envelope["data"]["codemap"].to_string()).output().unwrap());
     assert_eq!(faults.json(), json!([]));
+}
+
+#[test]
+fn a_map_follows_git_mv() {
+    let repository = Repository::checkout(&[("tax.py", "def rate():\n    return 1.2\n")]);
+    let saved = repository.run(&["codemap", "trace", "rate", "--save"]).stderr;
+    repository.git(&["mv", "tax.py", "vat.py"]);
+    let shown =
+        repository.run(&["codemap", "show", saved.trim().strip_prefix("saved as ").unwrap()]);
+    assert!(shown.stdout.contains("(vat.py#L1-L2), moved from tax.py:1-2"), "{}", shown.stdout);
 }

@@ -150,7 +150,9 @@ fn the_skills_calls_publish_one_review_by_cli_and_by_mcp() {
             false => scene.repository.call(&scene.fake, tool, input),
         };
         let text = scene.follow_skill(&mut call)[0]["data"]["text"].to_string();
-        for expected in ["|Be strict.", "old.md (renamed-from)", "a.png (binary)", "gone.md (deleted)"] {
+        for expected in
+            ["|Be strict.", "old.md (renamed-from)", "a.png (binary)", "gone.md (deleted)"]
+        {
             assert!(text.contains(expected), "{text}");
         }
 
