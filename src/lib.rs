@@ -121,9 +121,9 @@ struct Tutorial;
 #[doc = include_str!("../docs/adapters.md")]
 struct AdapterGuide;
 
-#[cfg(all(doctest, feature = "disk", feature = "git"))]
-#[doc = include_str!("../docs/git.md")]
-struct GitGuide;
+#[cfg(all(doctest, feature = "grammars"))]
+#[doc = include_str!("../docs/editing.md")]
+struct EditingGuide;
 
 #[cfg(all(doctest, feature = "disk", feature = "git"))]
 #[doc = include_str!("../docs/changes.md")]

@@ -11,11 +11,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::SymbolId;
 use crate::bound::Bound;
 use crate::missing::Glance;
+use crate::world::Head;
 
 #[derive(Default)]
 pub(crate) struct Text {
     pub(crate) version: Option<ContentVersion>,
     pub(crate) words: OnceLock<Words>,
+    /// The words that a skim gives, for each [`Head`].
+    pub(crate) heads: [OnceLock<Words>; Head::COUNT],
     pub(crate) symbols: OnceLock<Result<FileSymbols, OutlineError>>,
     /// The id of each symbol.
     pub(crate) ids: OnceLock<Vec<SymbolId>>,

@@ -162,8 +162,17 @@ fn a_configuration_keeps_its_meaning() {
 
 #[test]
 fn a_review_context_of_hunks_opens_whole() {
-    let text = sample("review-context.json");
-    let context: aeromd::review::Context = serde_json::from_str(&text).unwrap();
-    assert_eq!((context.version, json!(context)), (2, parsed(&text)));
-    context.finish(&shop(), serde_json::from_value(json!({})).unwrap()).unwrap();
+    for (name, version) in [("review-context.json", 2), ("review-context-3.json", 3)] {
+        let text = sample(name);
+        let context: aeromd::review::Context = serde_json::from_str(&text).unwrap();
+        assert_eq!((context.version, json!(context)), (version, parsed(&text)));
+        context.finish(&shop(), serde_json::from_value(json!({})).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn a_review_draft_with_a_suggestion_and_a_removed_line_opens_whole() {
+    let text = sample("pr-2.aeroreview.json");
+    assert_eq!(parsed(&text)["version"], 2);
+    assert_eq!(parsed(&Draft::parse(&text).unwrap().to_text()), parsed(&text));
 }

@@ -38,9 +38,11 @@ impl PathEdges {
         let is_code = |it: &WorkspacePath| {
             LanguageInfo::of(it.name()).is_some_and(|it| it.kind == FileKind::Code)
         };
-        let folders = file.ancestors().skip(1).filter(move |it| !it.is_root() && !is_code(file));
+        let is_data = !is_code(file);
+        let folders = file.ancestors().skip(1).take_while(move |it| is_data && !it.is_root());
         let by_folder = folders.filter_map(|it| self.by_target.get(&it)).flatten();
-        let by_value = self.computed.iter().filter(move |it| !is_code(file) && it.could_name(file));
+        let computed = if is_data { &self.computed[..] } else { &[] };
+        let by_value = computed.iter().filter(|it| it.could_name(file));
         let loosely = by_folder.chain(by_value).filter(move |it| is_code(&it.evidence.source));
         self.by_target
             .get(file)

@@ -1,5 +1,6 @@
 //! The places that spell the name of a file or a folder.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::ops::Range as Bytes;
 
@@ -40,8 +41,8 @@ enum Finding<'a> {
 struct Finder<'a> {
     snapshot: &'a Snapshot,
     subjects: &'a [WorkspacePath],
-    /// Each name without its extension, with the subjects that have it.
-    stems: Vec<(String, Vec<&'a WorkspacePath>)>,
+    /// For each name without its extension, the subjects that have it. Files of one name are together.
+    stems: Vec<Vec<Vec<&'a WorkspacePath>>>,
     matcher: Option<AhoCorasick>,
     /// A path can lead into a folder such as `templates` without spelling its name.
     has_searched_folder: bool,
@@ -58,16 +59,17 @@ impl Selection {
         subjects: &[WorkspacePath],
         task: &Task,
     ) -> Result<FileOccurrences, Error> {
-        let mut stems = BTreeMap::<_, Vec<_>>::new();
+        let (snapshot, mut stems) = (self.snapshot(), BTreeMap::<_, BTreeMap<_, Vec<_>>>::new());
         for subject in subjects.iter().filter(|it| !it.is_root()) {
             let stem = without_extension(subject.name());
             let in_an_address = stem.contains(' ').then(|| stem.replace(' ', "%20"));
+            let group = (subject.name(), snapshot.is_folder(subject).then_some(subject));
             for spelling in in_an_address.into_iter().chain([stem.into()]) {
-                stems.entry(spelling).or_default().push(subject);
+                stems.entry(spelling).or_default().entry(group).or_default().push(subject);
             }
         }
         let matcher = AhoCorasick::new(stems.keys()).ok();
-        let (snapshot, stems) = (self.snapshot(), Vec::from_iter(stems));
+        let stems = stems.into_values().map(|it| it.into_values().collect()).collect();
         let has_searched_folder =
             subjects.iter().any(|it| is_searched_folder(it.name()) && snapshot.is_folder(it));
         let finder = Finder { snapshot, subjects, stems, matcher, has_searched_folder };
@@ -149,12 +151,9 @@ impl<'a> Finder<'a> {
                     || it.place().is_some_and(|it| self.is_subject(it))
             };
             if !holder.is_some_and(is_bound) {
-                found.extend(
-                    self.stems[*stem]
-                        .1
-                        .iter()
-                        .filter_map(|subject| self.judge(text, *start, word, subject)),
-                );
+                for namesakes in &self.stems[*stem] {
+                    found.extend(self.judge_all(text, *start, word, namesakes));
+                }
             }
         }
         for reference in references {
@@ -183,6 +182,23 @@ impl<'a> Finder<'a> {
             .collect()
     }
 
+    /// A large project has a thousand files called `__init__.py`, so what they share is asked once.
+    fn judge_all(
+        &self,
+        text: &Text<'_>,
+        start: usize,
+        word: &Word<'_>,
+        namesakes: &[&'a WorkspacePath],
+    ) -> Vec<Finding<'a>> {
+        let is_plain = word.folders.is_empty() && !is_attachment(namesakes[0].name());
+        if is_plain && self.form(text, word, namesakes[0]).is_none() {
+            return Vec::new();
+        }
+        let best = LazyCell::new(|| self.best_fitness(text.path, word, namesakes[0].name()));
+        let is_anothers = |it: &WorkspacePath| *best > Some(fitness(text.path, word, it));
+        namesakes.iter().filter_map(|it| self.judge(text, start, word, it, is_anothers)).collect()
+    }
+
     /// There is nothing for a word that means something else.
     fn judge(
         &self,
@@ -190,6 +206,7 @@ impl<'a> Finder<'a> {
         start: usize,
         word: &Word<'_>,
         subject: &'a WorkspacePath,
+        is_anothers: impl Fn(&WorkspacePath) -> bool,
     ) -> Option<Finding<'a>> {
         let in_link = text.reference_at(start);
         if let Some((reference, outcome)) = in_link {
@@ -209,7 +226,7 @@ impl<'a> Finder<'a> {
             (is_open || (is_alias && matches!(outcome, Outcome::External))).then_some(())?;
         }
         let form = self.form(text, word, subject)?;
-        if form != Form::Unread && self.is_a_namesakes(text.path, word, subject) {
+        if form != Form::Unread && is_anothers(subject) {
             return None;
         }
         let is_code = text.kind() == Some(FileKind::Code);
@@ -339,24 +356,22 @@ impl<'a> Finder<'a> {
         .then_some(Form::Path)
     }
 
-    /// Whether another file or folder of the name fits a word better, or as well and is nearer.
-    fn is_a_namesakes(
+    /// The [fitness] of the file or folder of a name that a word fits best.
+    fn best_fitness(
         &self,
         source: &WorkspacePath,
         word: &Word<'_>,
-        subject: &WorkspacePath,
-    ) -> bool {
-        let fitness = |path: &WorkspacePath| {
-            let nearness = source.ancestors().filter(|it| path.below(it).is_some()).count();
-            (has_folders(path, word.folders), nearness)
-        };
-        let own = fitness(subject);
-        let namesakes = self.snapshot.index().under(Question::Ending(stem(subject.name())));
-        let mut others = namesakes
-            .map(|it| it.1.path())
-            .filter(|it| it.name() == subject.name() && *it != subject);
-        others.any(|other| fitness(other) > own)
+        name: &str,
+    ) -> Option<(bool, usize)> {
+        let alike = self.snapshot.index().under(Question::Ending(stem(name))).map(|it| it.1.path());
+        alike.filter(|it| it.name() == name).map(|it| fitness(source, word, it)).max()
     }
+}
+
+/// Whether a path has the folders of a word in `source`, and how many it shares with `source`.
+fn fitness(source: &WorkspacePath, word: &Word<'_>, path: &WorkspacePath) -> (bool, usize) {
+    let shared = source.as_str().split('/').zip(path.as_str().split('/'));
+    (has_folders(path, word.folders), shared.take_while(|(ours, theirs)| ours == theirs).count())
 }
 
 /// How a word could name a subject.

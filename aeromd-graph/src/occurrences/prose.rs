@@ -122,7 +122,7 @@ impl Text<'_> {
     pub fn is_in_tag(&self, offset: usize) -> bool {
         let before = self.before(offset);
         let last = |marks: [&str; 2]| marks.iter().filter_map(|it| before.rfind(it)).max();
-        last(["{{", "{%"]) > last(["}}", "%}"])
+        before.contains('{') && last(["{{", "{%"]) > last(["}}", "%}"])
     }
 
     /// Whether a byte of a page is outside its code, its links and its frontmatter.

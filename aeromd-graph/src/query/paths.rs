@@ -77,6 +77,10 @@ impl PathReference {
     pub fn could_name(&self, file: &WorkspacePath) -> bool {
         let Some(pattern) = self.computed() else { return false };
         let pattern = pattern.trim_start_matches(['.', '/', '*']);
+        // Many files are asked about, and the end of its name rules out most.
+        if !file.name().ends_with(&pattern[pattern.rfind(['*', '/']).map_or(0, |it| it + 1)..]) {
+            return false;
+        }
         let (fixed, extension) = match pattern.rsplit_once('.') {
             Some((fixed, extension)) if !extension.contains(['/', '*']) => (fixed, Some(extension)),
             _ => (pattern, None),

@@ -1,6 +1,9 @@
 //! What a file is for, and whether it is the project's own work.
 
+use std::sync::LazyLock;
+
 use aeromd_core::{FileKind, LanguageInfo, WorkspacePath};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::resolve::source_set;
@@ -80,6 +83,14 @@ const GENERATED_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml .lockfile .l
     npm-shrinkwrap.json go.sum go.work.sum .min.js .min.css .map .snap .pb.go _pb2.py _pb2.pyi \
     _pb2_grpc.py .gen.go _gen.go .gen.ts .generated.ts";
 
+static ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| GENERATED_ENDINGS.split(' ').collect());
+static BY_FOLDER: LazyLock<FxHashMap<&str, FileCategory>> = LazyLock::new(|| {
+    use FileCategory::{Example, Fixture, Generated, Vendored};
+    let lists =
+        [(VENDORED, Vendored), (GENERATED, Generated), (FIXTURES, Fixture), (EXAMPLES, Example)];
+    lists.iter().flat_map(|&(names, kind)| names.split(' ').map(move |it| (it, kind))).collect()
+});
+
 impl FileCategory {
     /// What the path of a file tells.
     ///
@@ -96,26 +107,18 @@ impl FileCategory {
         // The folders of a Java package are its name.
         let is_packaged = source_set(path).is_some();
         let folders = path.split().0.split('/').take_while(|&it| !(is_packaged && it == "java"));
-        let is_in =
-            |names: &str| folders.clone().any(|folder| names.split(' ').any(|it| it == folder));
-        let is_generated = GENERATED_ENDINGS.split(' ').any(|it| path.name().ends_with(it));
+        let of_folder = |folder: &str| BY_FOLDER.get(folder).copied();
+        let is_generated = ENDINGS.iter().any(|it| path.name().ends_with(it));
         // The template of a scaffolder or a script is whole only once it has been copied.
         let is_a_tools = |it: &str| it.starts_with("create") || it == "scripts";
         let mut in_a_tool = folders.clone().skip_while(|it| !is_a_tools(it));
         let mut pairs = folders.clone().zip(folders.clone().skip(1));
         let holds_inputs = in_a_tool.any(|it| it.starts_with("template"))
             || pairs.any(|it| matches!(it, ("test" | "tests", "data")));
-        [
-            (is_in(VENDORED), Self::Vendored),
-            (is_generated || is_in(GENERATED), Self::Generated),
-            (
-                is_in(FIXTURES) || holds_inputs || path.name().ends_with(".example.md"),
-                Self::Fixture,
-            ),
-            (is_in(EXAMPLES), Self::Example),
-        ]
-        .into_iter()
-        .find_map(|(holds, aside)| holds.then_some(aside))
+        let is_fixture = holds_inputs || path.name().ends_with(".example.md");
+        let by_name =
+            [is_generated.then_some(Self::Generated), is_fixture.then_some(Self::Fixture)];
+        folders.filter_map(of_folder).chain(by_name.into_iter().flatten()).min()
     }
 
     /// Whether a comment at the start of a text says that a tool wrote it.

@@ -58,13 +58,16 @@ impl<'a> Masks<'a> {
 
 /// Whether a header has something that C lacks.
 fn is_cpp(tokens: &Tokens<'_>) -> bool {
-    (0..tokens.len()).any(|place| match [0, 1, 2].map(|it| tokens.at(place + it)) {
-        [Symbol(b':'), Symbol(b':'), Word(_)] | [Word("template"), Symbol(b'<'), _] => true,
-        [Word("namespace" | "class"), Word(_) | Symbol(b'{'), _] => true,
-        [Word("public" | "private"), Symbol(b':'), _] => true,
-        [Word("virtual" | "constexpr" | "using"), Word(_), _] => true,
-        [Word("operator"), Symbol(b'=' | b'<' | b'+'), _] => true,
-        _ => false,
+    (0..tokens.len()).any(|place| {
+        matches!(
+            [0, 1, 2].map(|it| tokens.at(place + it)),
+            [Symbol(b':'), Symbol(b':'), Word(_)]
+                | [Word("template"), Symbol(b'<'), _]
+                | [Word("namespace" | "class"), Word(_) | Symbol(b'{'), _]
+                | [Word("public" | "private"), Symbol(b':'), _]
+                | [Word("virtual" | "constexpr" | "using"), Word(_), _]
+                | [Word("operator"), Symbol(b'=' | b'<' | b'+'), _]
+        )
     })
 }
 

@@ -44,6 +44,9 @@ pub(super) fn placeholder(text: &str) -> Option<usize> {
 
 /// The fixed start of a path, and what follows it. A query and a fragment are left off.
 pub(super) fn split(written: &str) -> (&str, Option<Rest>) {
+    if !written.bytes().any(|it| b"${#%<?*".contains(&it)) {
+        return (written, None);
+    }
     let (mut pattern, mut at, mut first_open, mut is_computed) = (String::new(), 0, None, false);
     while let Some(next) = written[at..].chars().next() {
         let length = placeholder(&written[at..]);

@@ -134,6 +134,27 @@ impl<'t> Node<'t> {
         (self.index..self.entry().end).map(move |it| self.at(it)).filter(|it| it.entry().is_named)
     }
 
+    /// An `if` and each `else if` after it. They nest, and a long chain is too deep to recurse into.
+    pub(crate) fn if_chain(self) -> impl Iterator<Item = Self> {
+        let next = |link: &Self| {
+            let other = link.field("alternative")?;
+            let other = if other.kind() == "else_clause" { other.last()? } else { other };
+            (other.kind() == link.kind()).then_some(other)
+        };
+        std::iter::successors(Some(self), next)
+    }
+
+    /// The conditions and branches of an [`if_chain`](Self::if_chain), in order.
+    pub(crate) fn if_parts(self) -> impl Iterator<Item = Self> {
+        let parts =
+            self.if_chain().flat_map(Self::children).filter(|it| it.role() != "alternative");
+        parts.chain(self.last_else())
+    }
+
+    pub(crate) fn last_else(self) -> Option<Self> {
+        self.if_chain().last()?.field("alternative")
+    }
+
     /// The siblings before it, nearest first.
     pub(crate) fn earlier(self) -> impl Iterator<Item = Self> {
         let previous = move |node: &Self| node.entry().previous.map(|index| self.at(index));

@@ -7,7 +7,9 @@ use aeromd_core::{Found, Interrupted, Position, Range, Task, WorkspacePath};
 use aeromd_graph::{Doubt, Occurrence};
 use aeromd_parse::Dialect;
 use aeromd_parse::symbols::{Declaration, Flag, Kind};
+use rustc_hash::FxHashMap;
 
+use super::hazards::Notes;
 use super::tokens::{BoundToken, Role};
 use super::{Declared, Half, Hazard, Reach, Suspect, Token};
 use crate::infer::Binder;
@@ -45,6 +47,7 @@ pub(crate) struct Search<'a> {
     /// The types that have one of the members, as their own or from a base.
     pub(crate) types: BTreeSet<Decl>,
     pub(super) forwarded: OnceLock<bool>,
+    pub(super) notes: Notes,
 }
 
 impl SymbolGraph {
@@ -151,6 +154,7 @@ impl<'a> Search<'a> {
             bound: Vec::new(),
             types: BTreeSet::new(),
             forwarded: OnceLock::new(),
+            notes: Notes::default(),
         }
     }
 
@@ -200,11 +204,7 @@ impl<'a> Search<'a> {
         self.bound = found.into_iter().flatten().collect();
         let mut ties = self.ties()?;
         loop {
-            while let Some(place) =
-                ties.iter().position(|tie| tie.iter().any(|it| self.members.contains(it)))
-            {
-                self.members.extend(ties.swap_remove(place));
-            }
+            self.follow(&mut ties);
             // A class can inherit the member from one base, and implement another base with it.
             let heirs = self.new_types()?;
             if heirs.is_empty() {
@@ -214,27 +214,71 @@ impl<'a> Search<'a> {
                 && self.rules.semantics.is_inherited(name)
             {
                 let own = self.members.first().map(|&it| self.declaration(it).is(Flag::Apart));
-                for &heir in &heirs {
-                    let mut tie = self.binder(heir).members_named(heir, name);
+                self.each_bound(&heirs, |binder, heir| {
+                    let mut tie = binder.members_named(heir, name);
                     tie.retain(|&it| Some(self.declaration(it).is(Flag::Apart)) == own);
                     ties.push(tie);
-                }
+                });
             }
             self.types.extend(heirs);
         }
     }
 
+    /// Takes in every tie that has a member, directly or through other ties, and empties it.
+    fn follow(&mut self, ties: &mut [Vec<Decl>]) {
+        let mut places = FxHashMap::<Decl, Vec<usize>>::default();
+        for (place, tie) in ties.iter().enumerate() {
+            tie.iter().for_each(|&it| places.entry(it).or_default().push(place));
+        }
+        let mut waiting = Vec::from_iter(self.members.iter().copied());
+        while let Some(member) = waiting.pop() {
+            for place in places.remove(&member).unwrap_or_default() {
+                waiting.extend(ties[place].drain(..).filter(|&it| self.members.insert(it)));
+            }
+        }
+    }
+
+    /// Visits declarations until the task is stopped. Those of one file share a binder, which
+    /// remembers the ancestors that they have in common.
+    pub(super) fn each_bound(
+        &self,
+        all: &BTreeSet<Decl>,
+        mut visit: impl FnMut(&mut Binder<'a>, Decl),
+    ) {
+        for of_file in Vec::from_iter(all.iter().copied()).chunk_by(|a, b| a.file == b.file) {
+            let mut binder = self.binder(of_file[0]);
+            let in_time = of_file.iter().take_while(|_| self.task.check().is_ok());
+            in_time.for_each(|&it| visit(&mut binder, it));
+        }
+    }
+
+    /// The tokens that a declaration holds.
+    pub(super) fn bound_in(&self, decl: Decl) -> &[BoundToken] {
+        let place = |position: Position| {
+            self.bound.partition_point(|it| (it.file, it.range.start) < (decl.file, position))
+        };
+        let range = self.declaration(decl).range;
+        self.bound.get(place(range.start)..place(range.end)).unwrap_or_default()
+    }
+
     fn new_types(&self) -> Result<BTreeSet<Decl>, Interrupted> {
+        let mut owners = Vec::new();
+        self.each_bound(&self.members, |binder, member| {
+            let ty = binder.type_of_member(member).filter(|it| !self.types.contains(it));
+            owners.extend(ty.map(|ty| (binder.patiently(|it| it.supertypes(ty)).len(), ty)));
+        });
+        // The heirs of a base include those of its heirs, which then need no search.
+        owners.sort_unstable();
         let mut found = BTreeSet::new();
-        for &member in &self.members {
-            let Some(ty) = self.binder(member).type_of_member(member) else { continue };
+        for (_, ty) in owners {
             let is_inherited = self.declaration(ty).kind.has_instances()
                 && !self.declaration(ty).is(Flag::Implied)
                 && self.rules.extensions != Extensions::Anywhere;
-            if !self.types.contains(&ty) && found.insert(ty) && is_inherited {
+            if found.insert(ty) && is_inherited {
                 found.extend(self.world.heirs(ty, self.task)?);
             }
         }
+        self.task.check()?;
         Ok(&found - &self.types)
     }
 
@@ -289,12 +333,7 @@ impl<'a> Search<'a> {
         let (symbols, own) = (self.world.symbols(decl.file, self.task), self.declaration(decl));
         if own.is(Flag::Implied) {
             // Go calls an embedded field after its type.
-            let inside = self.bound.iter().filter(|occurrence| {
-                occurrence.file == decl.file
-                    && own.range.start <= occurrence.range.start
-                    && occurrence.range.end <= own.range.end
-            });
-            return inside
+            return (self.bound_in(decl).iter())
                 .filter(|_| own.kind == Kind::Field)
                 .take(1)
                 .flat_map(|it| it.namers.clone())

@@ -1,14 +1,16 @@
 //! The ways in which a new name could change what a program does, other than through a use.
 
-use aeromd_core::LineIndex;
+use std::sync::{Mutex, OnceLock};
+
 use aeromd_parse::symbols::{Expr, Flag, Kind};
+use rustc_hash::FxHashMap;
 
 use super::family::Search;
-use super::tokens::Role;
+use super::tokens::{BoundToken, Role};
 use super::{Reach, Token};
 use crate::infer::Outside;
 use crate::languages::{Extensions, Packages, is_among};
-use crate::world::{Decl, FileId};
+use crate::world::{Decl, FileId, locked};
 
 /// What stands in the way of a rename. The message follows the name of its symbol.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -62,10 +64,22 @@ impl Hazard {
     }
 }
 
+/// What the hazards of many members depend on, so that it is worked out once.
+#[derive(Default)]
+pub(super) struct Notes {
+    is_used: OnceLock<bool>,
+    /// For a type, whether it or one of its heirs has the member from a base outside the workspace.
+    outside: OnceLock<FxHashMap<Decl, Outside>>,
+    heads: Mutex<FxHashMap<Decl, String>>,
+}
+
 impl Search<'_> {
     pub(super) fn hazards(&self, new_name: Option<&str>) -> Vec<(Token, Hazard)> {
         let mut found = Vec::new();
         for &decl in self.members.iter().filter(|&&it| !self.declaration(it).is(Flag::Implied)) {
+            if self.task.check().is_err() {
+                return found;
+            }
             let preamble = self.preamble(decl);
             let hazard = self
                 .called_from_outside(decl, &preamble, new_name)
@@ -140,15 +154,15 @@ impl Search<'_> {
 
     /// What stands before a declaration's name: its attributes and modifiers.
     pub(crate) fn preamble(&self, decl: Decl) -> String {
-        let (declaration, source) = (self.declaration(decl), self.world.read(decl.file));
-        let text = source.as_ref().map_or("", |it| it.as_str());
-        let name = LineIndex::new(text).offset(declaration.name_range.start).unwrap_or_default();
-        let before = text.get(declaration.span.bytes().start..name as usize).unwrap_or_default();
-        before
-            .lines()
-            .filter(|it| !it.trim_start().starts_with("//"))
-            .collect::<Vec<_>>()
-            .join("\n")
+        let mut heads = locked(&self.notes.heads);
+        if !heads.contains_key(&decl) {
+            self.world.with_source(decl.file, self.task, |source| {
+                let ids = source.symbols.symbols.iter().chain([&decl.id]);
+                heads.extend(ids.map(|&id| (decl.beside(id), source.head(id).into())));
+            });
+        }
+        let lines = heads[&decl].lines().filter(|it| !it.trim_start().starts_with("//"));
+        Vec::from_iter(lines).join("\n")
     }
 
     fn reserved(&self, decl: Decl, preamble: &str, new_name: Option<&str>) -> Option<Hazard> {
@@ -188,19 +202,18 @@ impl Search<'_> {
 
     fn outside(&self, decl: Decl, preamble: &str) -> Option<Hazard> {
         let owner = self.owner(decl)?;
-        let mut binder = self.binder(decl);
-        let overrides_ours = !binder.patiently(|it| it.overridden(decl)).is_empty();
+        let overrides_ours = || !self.binder(decl).patiently(|it| it.overridden(decl)).is_empty();
         let says_so = preamble
             .split(|c: char| !c.is_alphanumeric())
             .any(|it| it.eq_ignore_ascii_case("override"));
         let is_in_an_impl = self.declaration(owner).kind == Kind::Extension
             && !self.declaration(owner).bases.is_empty();
-        if !overrides_ours && (says_so || is_in_an_impl || self.is_called_on_super(owner)) {
+        if (says_so || is_in_an_impl || self.is_called_on_super(owner)) && !overrides_ours() {
             return Some(Hazard::ImplementsOutside);
         }
         if self.is_object(decl) {
             let is_typed = self.members.iter().any(|&it| !self.is_object(it));
-            return match binder.is_wanted_outside(owner) {
+            return match self.binder(decl).is_wanted_outside(owner) {
                 true => Some(Hazard::ImplementsOutside),
                 false => (!is_typed).then_some(Hazard::Untyped),
             };
@@ -210,21 +223,31 @@ impl Search<'_> {
         {
             return None;
         }
-        let inherits_it = |ty: &&Decl| **ty == owner || binder.supertypes(**ty).contains(&owner);
-        let types: Vec<_> = self.types.iter().filter(inherits_it).collect();
-        match types.into_iter().map(|&it| binder.inherits_from_outside(it, self.name)).max()? {
+        match self.notes.outside.get_or_init(|| self.inherited_from_outside()).get(&owner)? {
             Outside::NoSuchBase => None,
             Outside::Certainly => Some(Hazard::ImplementsOutside),
             _ if is_among(self.rules.naming.hooks, self.name) => Some(Hazard::ImplementsOutside),
             Outside::Unlikely => None,
             // An author who marks overrides would have marked this one.
             Outside::Perhaps
-                if self.has_text(decl.file, "@Override") && (!says_so || overrides_ours) =>
+                if self.has_text(decl.file, "@Override") && (!says_so || overrides_ours()) =>
             {
                 None
             }
             Outside::Perhaps => Some(Hazard::MayOverride),
         }
+    }
+
+    fn inherited_from_outside(&self) -> FxHashMap<Decl, Outside> {
+        let mut found = FxHashMap::default();
+        self.each_bound(&self.types, |binder, ty| {
+            let verdict = binder.inherits_from_outside(ty, self.name);
+            for holder in binder.patiently(|it| it.supertypes(ty)).into_iter().chain([ty]) {
+                let known = found.entry(holder).or_insert(verdict);
+                *known = verdict.max(*known);
+            }
+        });
+        found
     }
 
     /// A route or a file of settings is imported by nothing, and read by the names that it exports.
@@ -250,7 +273,8 @@ impl Search<'_> {
     }
 
     pub(crate) fn is_used(&self) -> bool {
-        self.bound.iter().any(|it| matches!(it.role, Role::Uses(..)) && self.holds(it))
+        let is_a_use = |it: &BoundToken| matches!(it.role, Role::Uses(..)) && self.holds(it);
+        *self.notes.is_used.get_or_init(|| self.bound.iter().any(is_a_use))
     }
 
     /// Where any object with the right methods will do, a library can call one that nothing here
@@ -279,7 +303,7 @@ impl Search<'_> {
     /// Whether a class hands the name on to a base that is not in the workspace.
     fn is_called_on_super(&self, class: Decl) -> bool {
         let symbols = self.world.symbols(class.file, self.task);
-        self.bound.iter().filter(|it| it.file == class.file).any(|occurrence| {
+        self.bound_in(class).iter().any(|occurrence| {
             let Role::Uses(found, binding) = &occurrence.role else { return false };
             let Expr::Member { receiver, .. } = symbols[found.expression] else { return false };
             symbols[receiver] == Expr::Super(class.id) && binding.leaves
@@ -340,8 +364,9 @@ impl Search<'_> {
                 }
                 _ => other.scope == declaration.scope && self.could_clash(own, other.kind),
             };
-            let others =
-                symbols.declarations().filter(|(_, it)| Some(it.name) == name && is_in_the_way(it));
+            let others = name.into_iter().flat_map(|name| {
+                symbols.declarations().filter(move |(_, it)| it.name == name && is_in_the_way(it))
+            });
             found.extend(others.map(|(id, _)| own.beside(id)));
             if self.reach(own) == Reach::Top && self.rules.packages.has_namespaces() {
                 let namespace = symbols.namespace(declaration.scope);
@@ -368,13 +393,13 @@ impl Search<'_> {
                 );
             }
         }
-        for &ty in &self.types {
-            let mut members = self.binder(ty).members_named(ty, new_name);
+        self.each_bound(&self.types, |binder, ty| {
+            let mut members = binder.members_named(ty, new_name);
             members.retain(|&other| {
                 self.members.iter().any(|&own| self.could_clash(own, self.declaration(other).kind))
             });
             found.extend(members);
-        }
+        });
         found
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::types::{Ty, Type};
 use super::{Binder, Mode};
 use crate::languages::Extensions;
-use crate::world::Decl;
+use crate::world::{Decl, Head};
 
 /// A longer lineage ends in an unknown type.
 const LONGEST: usize = 256;
@@ -98,7 +98,7 @@ impl Binder<'_> {
             namesakes =
                 if declaration.is(Flag::Partial) { self.parts(decl).to_vec() } else { Vec::new() };
         } else if rules.extensions != Extensions::Beside && !self.world.is_prelude(decl.file) {
-            namesakes = self.declared_anywhere(decl.file, &symbols[declaration.name])?;
+            namesakes = self.declared_as(Head::Type, decl.file, &symbols[declaration.name])?;
         }
         self.can_afford(namesakes.len()).then_some(())?;
         let folder = |it: Decl| self.world.file(it.file).path.split().0;

@@ -7,7 +7,7 @@ use super::members::Search;
 use super::types::{Ty, Type};
 use super::{Binder, MOST_DECLARATIONS};
 use crate::languages::Extensions;
-use crate::world::Decl;
+use crate::world::{Decl, Head};
 
 impl<'a> Binder<'a> {
     /// A member that the workspace adds to a type of the standard library, or to every type.
@@ -17,7 +17,7 @@ impl<'a> Binder<'a> {
         {
             return found;
         }
-        let Some(methods) = self.declared_anywhere(self.home, search.name) else {
+        let Some(methods) = self.declared_as(Head::Added, self.home, search.name) else {
             return Meaning::unknown();
         };
         for method in methods {

@@ -7,7 +7,7 @@ use aeromd_parse::symbols::{Flag, Kind, Space};
 use super::Binder;
 use super::meaning::{Hit, Member};
 use super::types::{Ty, Type};
-use crate::world::Decl;
+use crate::world::{Decl, Head};
 
 impl Binder<'_> {
     /// The types that have the methods of an interface, and declare at least one of them.
@@ -49,12 +49,9 @@ impl Binder<'_> {
             return Vec::new();
         };
         let (name, mut found) = (self.name_of(method), Vec::new());
-        for namesake in self.namesakes(method, name) {
-            let Some(interface) =
-                self.owner(namesake).filter(|&it| it != owner && self.is_structural(it))
-            else {
-                continue;
-            };
+        let required = self.patiently(|it| it.declared_as(Head::Required, method.file, name));
+        for namesake in required.unwrap_or_default() {
+            let Some(interface) = self.owner(namesake).filter(|&it| it != owner) else { continue };
             let leads_there = |binder: &mut Self, ty: Decl| {
                 let instance = binder.own_instance(ty);
                 binder
@@ -77,12 +74,9 @@ impl Binder<'_> {
         self.declaration(decl).kind == Kind::Interface
     }
 
-    fn namesakes(&mut self, near: Decl, name: &str) -> Vec<Decl> {
-        self.patiently(|it| it.declared_anywhere(near.file, name)).unwrap_or_default()
-    }
-
     fn types_declaring(&mut self, near: Decl, name: &str) -> Vec<Decl> {
-        self.namesakes(near, name).into_iter().filter_map(|it| self.type_holding(it)).collect()
+        let namesakes = self.patiently(|it| it.declared_anywhere(near.file, name));
+        namesakes.into_iter().flatten().filter_map(|it| self.type_holding(it)).collect()
     }
 
     pub(super) fn type_holding(&mut self, member: Decl) -> Option<Decl> {

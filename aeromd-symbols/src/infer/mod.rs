@@ -40,7 +40,7 @@ pub(crate) use types::Ty;
 use types::Types;
 
 use crate::languages::{Rules, Semantics};
-use crate::world::{Decl, FileId, Question, World};
+use crate::world::{Decl, FileId, Head, Question, World};
 
 /// How deeply questions nest. It keeps the stack under a megabyte.
 const DEEPEST: usize = 96;
@@ -265,8 +265,17 @@ impl<'a> Binder<'a> {
     /// The symbols of this name in all of the workspace's files that `file` could import.
     fn declared_anywhere(&mut self, file: FileId, name: &str) -> Option<Vec<Decl>> {
         self.asked.insert(Question::Declared(name.into()));
+        self.in_family(file, &self.world.declared(name, self.task))
+    }
+
+    /// Those of them that have the name in this part.
+    fn declared_as(&mut self, head: Head, file: FileId, name: &str) -> Option<Vec<Decl>> {
+        self.asked.insert(Question::DeclaredAs(head, name.into()));
+        self.in_family(file, &self.world.declared_as(head, name, self.task))
+    }
+
+    fn in_family(&mut self, file: FileId, all: &[Decl]) -> Option<Vec<Decl>> {
         let family = self.rules(file).family;
-        let all = self.world.declared(name, self.task);
         self.can_afford(all.len() / 4).then(|| {
             all.iter().copied().filter(|it| self.rules(it.file).family == family).collect()
         })

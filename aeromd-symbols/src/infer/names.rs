@@ -5,7 +5,7 @@ use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, Kind, ScopeId, Space};
 use super::meaning::{Hit, Meaning, Member};
 use super::types::Type;
 use super::{Binder, MOST_DECLARATIONS, Mode};
-use crate::world::{Decl, FileId};
+use crate::world::{Decl, FileId, Head};
 
 impl<'a> Binder<'a> {
     pub(crate) fn meaning(&mut self, file: FileId, expression: ExprId, space: Space) -> Meaning {
@@ -108,8 +108,9 @@ impl<'a> Binder<'a> {
 
     /// A macro is in scope wherever the compiler meets it earlier, which only a build can tell.
     pub(super) fn unscoped_macro(&mut self, file: FileId, name: &str) -> Meaning {
-        let Some(mut found) = self.declared_anywhere(file, name) else { return Meaning::unknown() };
-        found.retain(|&it| self.declaration(it).kind == Kind::Macro);
+        let Some(mut found) = self.declared_as(Head::Macro, file, name) else {
+            return Meaning::unknown();
+        };
         let is_own = found.iter().any(|it| it.file == file);
         found.retain(|it| !is_own || it.file == file);
         let hits: Vec<_> = found.into_iter().map(|it| Hit::Declared(Member::plain(it))).collect();

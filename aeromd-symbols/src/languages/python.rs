@@ -10,7 +10,7 @@ use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Vi
 use crate::edits::{BoundToken, Hazard, InString, Reach, Role, Search, Suspect};
 use crate::infer::Binder;
 use crate::source::Source;
-use crate::world::{Decl, FileId, World};
+use crate::world::{Decl, FileId, Head, Skim, World};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Python,
@@ -135,7 +135,22 @@ fn is_private(name: &str) -> bool {
     name.starts_with("__") && !name.ends_with("__")
 }
 
+/// The heads of classes, and the lines that give a name to something else.
+fn class_heads(text: &str) -> Vec<&str> {
+    let (mut found, mut is_in_head) = (Vec::new(), false);
+    for line in text.lines() {
+        is_in_head |= line.contains("class") && occurrences(line, "class").next().is_some();
+        found.extend((is_in_head || line.contains(" as ")).then_some(line));
+        is_in_head &= !line.ends_with(':') || line.contains('#');
+    }
+    found
+}
+
 impl Semantics for Python {
+    fn skim_for(&self, head: Head) -> Option<Skim> {
+        matches!(head, Head::Base | Head::Type).then_some(class_heads)
+    }
+
     fn is_inherited(&self, name: &str) -> bool {
         !is_private(name)
     }

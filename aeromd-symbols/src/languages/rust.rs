@@ -1,6 +1,6 @@
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::is_word;
+use aeromd_core::words::{is_word, occurrences};
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{DeclId, Kind};
@@ -9,7 +9,7 @@ use aeromd_parse::{Dialect, Notation};
 use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::source::Source;
-use crate::world::{Decl, FileId, World};
+use crate::world::{Decl, FileId, Head, Skim, World};
 
 pub(super) static RULES: Rules = Rules {
     family: Language::Rust,
@@ -112,7 +112,38 @@ pub(super) static RULES: Rules = Rules {
 
 struct Rust;
 
+/// What follows each of some keywords, as far as the body or the first parameter.
+fn after<'t>(text: &'t str, keywords: &[&'t str], ends: &[char]) -> Vec<&'t str> {
+    // A keyword in a comment or a string can be far from any end.
+    const LONGEST: usize = 1000;
+    let starts = keywords.iter().flat_map(|it| occurrences(text, it));
+    let head = |keyword: Bytes<usize>| {
+        let rest = &text[keyword.end..text.floor_char_boundary(keyword.end + LONGEST)];
+        let is_end = |&(place, _): &(usize, &str)| {
+            let line = rest[..place].rsplit('\n').next().unwrap_or_default();
+            // A constant argument has braces, and a comment can have anything.
+            !rest[..place].trim_end().ends_with(['<', ',']) && !line.contains('/')
+        };
+        &rest[..rest.match_indices(ends).find(is_end).map_or(rest.len(), |it| it.0)]
+    };
+    starts.map(head).collect()
+}
+
 impl Semantics for Rust {
+    fn skim_for(&self, head: Head) -> Option<Skim> {
+        match head {
+            Head::Type => Some(|text| {
+                let mut heads = after(text, &["impl"], &['{']);
+                let keywords = ["struct", "enum", "union", "trait", "type"];
+                heads.extend(after(text, &keywords, &['{', '(', '<', '=', ';']));
+                heads
+            }),
+            Head::Added => Some(|text| after(text, &["fn", "const", "type"], &['(', '=', ';'])),
+            Head::Macro => Some(|text| after(text, &["macro_rules"], &['{', '(', '['])),
+            Head::Required | Head::Base => None,
+        }
+    }
+
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
         world.missing_imports(file, task)
     }

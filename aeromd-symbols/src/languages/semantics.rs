@@ -10,7 +10,7 @@ use aeromd_parse::symbols::{DeclId, ExprId, Space};
 use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
 use crate::infer::{Binder, Meaning, Ty};
 use crate::source::Source;
-use crate::world::{Decl, FileId, World};
+use crate::world::{Decl, FileId, Head, Skim, World};
 
 /// What a declaration is to the users of its package, if they can reach its module or its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +67,11 @@ pub(crate) trait Semantics: Sync {
     /// The interfaces that a type implements without saying so.
     fn unstated_interfaces(&self, _: &mut Binder<'_>, _ty: Decl) -> BTreeSet<Decl> {
         BTreeSet::new()
+    }
+
+    /// How to tell with no parse which names can have a part in the head of a declaration.
+    fn skim_for(&self, _: Head) -> Option<Skim> {
+        None
     }
 
     /// A file's imports of names that are certainly not there, if the file graph cannot tell them.

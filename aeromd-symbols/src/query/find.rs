@@ -8,7 +8,7 @@ use aeromd_parse::symbols::{Declaration, Flag, Kind, Space};
 use super::{Findings, Reached};
 use crate::bound::BoundUse;
 use crate::infer::Binder;
-use crate::world::{Decl, FileId, World};
+use crate::world::{Decl, FileId, Head, World};
 use crate::{Certainty, Description, Sites, Subject, Symbol, SymbolError, SymbolGraph};
 
 /// The declarations of one symbol: its overloads, or the parts that merge into it.
@@ -212,16 +212,27 @@ impl World {
         with_nested: bool,
     ) -> Vec<Parts> {
         let path: Vec<_> = path.iter().map(AsRef::as_ref).collect();
-        let Some((&name, holder)) = path.split_last() else { return Vec::new() };
+        let Some(name) = path.last() else { return Vec::new() };
+        self.named_among(&self.declared(name, task), &path, task, with_nested)
+    }
+
+    /// Those that are among some symbols with its last name.
+    fn named_among(
+        &self,
+        declared: &[Decl],
+        path: &[&str],
+        task: &Task,
+        with_nested: bool,
+    ) -> Vec<Parts> {
+        let holder = path.split_last().map_or(path, |it| it.1);
         let is_nested = |decl: Decl| {
             let symbols = self.symbols(decl.file, task);
             symbols[symbols[decl.id].scope].function.is_some()
         };
-        let declared = self.declared(name, task);
         let mut found: Vec<_> = declared
             .iter()
             .copied()
-            .filter(|&it| self.fits(it, &path, task) && (with_nested || !is_nested(it)))
+            .filter(|&it| self.fits(it, path, task) && (with_nested || !is_nested(it)))
             .collect();
         // `Cart` is the class, and `Cart.Cart` its constructor.
         let classes = BTreeSet::from_iter(found.iter().copied());
@@ -230,9 +241,14 @@ impl World {
             declaration.kind != Kind::Function
                 || declaration.parent.is_none_or(|id| !classes.contains(&decl.beside(id)))
         });
-        if found.is_empty() && !declared.is_empty() && holder.len() < 8 {
+        if found.is_empty()
+            && !declared.is_empty()
+            && holder.len() < 8
+            && let Some(class) = holder.last()
+        {
             // A member can be named through a class that inherits it.
-            for parts in self.named(holder, task, with_nested) {
+            let classes = self.declared_as(Head::Type, class, task);
+            for parts in self.named_among(&classes, holder, task, with_nested) {
                 let bases =
                     Binder::new(self, parts[0].file, task).patiently(|it| it.supertypes(parts[0]));
                 let owner = |decl: Decl| {

@@ -7,7 +7,7 @@ use aeromd_parse::UseKind;
 
 use super::Findings;
 use crate::infer::Binder;
-use crate::world::{Decl, World};
+use crate::world::{Decl, Head, World};
 use crate::{Sites, Subject, SymbolError, SymbolGraph};
 
 impl SymbolGraph {
@@ -72,7 +72,7 @@ impl World {
         let (mut found, mut all, mut waiting) =
             (BTreeSet::new(), Findings::default(), vec![parts.to_vec()]);
         while let Some(base) = waiting.pop() {
-            let mut findings = self.references(&base, task)?;
+            let mut findings = self.uses_of(&base, &[], Some(Head::Base), task)?;
             for list in [&mut findings.sites, &mut findings.unresolved] {
                 list.retain(|it| matches!(it.found.kind, UseKind::Extends | UseKind::Implements));
             }

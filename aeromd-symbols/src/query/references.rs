@@ -9,7 +9,7 @@ use aeromd_parse::symbols::{DEFAULT, Declaration, Expr, Flag, Kind, Space, WHOLE
 use super::{Findings, Reached};
 use crate::bound::BoundUse;
 use crate::infer::Binder;
-use crate::world::{Decl, FileId, World};
+use crate::world::{Decl, FileId, Head, World};
 use crate::{Certainty, Sites, Subject, SymbolError, SymbolGraph};
 
 impl SymbolGraph {
@@ -57,9 +57,9 @@ impl World {
         let bases =
             if class.is_some() { Vec::new() } else { binder.patiently(|it| it.overridden(first)) };
 
-        let mut findings = self.uses_of(parts, &bases, task)?;
+        let mut findings = self.uses_of(parts, &bases, None, task)?;
         if let Some(class) = class {
-            let mut made = self.uses_of(&self.with_other_files(class, task), &[], task)?;
+            let mut made = self.uses_of(&self.with_other_files(class, task), &[], None, task)?;
             made.sites.retain(|it| it.found.kind.is_call());
             made.sites.iter_mut().for_each(|it| it.through = Some(class));
             findings.extend(made);
@@ -69,7 +69,7 @@ impl World {
         let reads =
             findings.sites.iter().filter(|it| is_callable && it.found.kind == UseKind::Read);
         for variable in Vec::from_iter(reads.filter_map(|it| self.variable_holding(it, task))) {
-            let mut calls = self.uses_of(&[variable], &[], task)?;
+            let mut calls = self.uses_of(&[variable], &[], None, task)?;
             calls.sites.retain(|it| it.found.kind.is_call());
             calls.sites.iter_mut().for_each(|it| it.through = Some(variable));
             findings.sites.append(&mut calls.sites);
@@ -97,10 +97,12 @@ impl World {
         Some(Decl { file: site.file, id })
     }
 
-    fn uses_of(
+    /// With a `head`, only the files that can have the name in that part are searched.
+    pub(super) fn uses_of(
         &self,
         parts: &[Decl],
         bases: &[Decl],
+        head: Option<Head>,
         task: &Task,
     ) -> Result<Findings, Interrupted> {
         let (first, symbols) = (parts[0], self.symbols(parts[0].file, task));
@@ -113,6 +115,7 @@ impl World {
             let mut files = match module {
                 _ if is_local => vec![first.file],
                 Some(module) => self.importers(module),
+                None if let Some(head) = head => self.holders_as(head, &name, task),
                 None => self.holders(&name, task),
             };
             files.retain(|&it| self.is_page(it) || self.rules(it).family == family);

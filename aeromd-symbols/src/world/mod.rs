@@ -2,6 +2,7 @@
 
 mod files;
 mod globs;
+mod heads;
 mod names;
 mod sight;
 
@@ -15,6 +16,7 @@ use aeromd_graph::{Error, Resolution, Snapshot};
 use aeromd_parse::symbols::{DeclId, FileSymbols, module_reference};
 use aeromd_parse::{Dialect, OutlineError};
 use files::{CHUNK, File, Files};
+pub(crate) use heads::{Head, Skim};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::languages::{self, Rules};
@@ -71,6 +73,7 @@ pub(crate) enum Question {
     Text(FileId),
     Module(FileId, Arc<str>),
     Declared(Arc<str>),
+    DeclaredAs(Head, Arc<str>),
     Givers(FileId, Arc<str>),
     Included(FileId),
     Includers(FileId),
@@ -86,6 +89,8 @@ pub(crate) struct FileState {
     sight: sight::Sight,
 }
 
+type Declared<K> = Mutex<FxHashMap<K, Arc<[Decl]>>>;
+
 pub(crate) struct World {
     pub(crate) snapshot: Snapshot,
     files: Files,
@@ -93,10 +98,13 @@ pub(crate) struct World {
     states: Vec<OnceLock<Box<[FileState]>>>,
     /// The first file whose text turned out to be no longer the snapshot's.
     stale: OnceLock<WorkspacePath>,
-    declared: Mutex<FxHashMap<Box<str>, Arc<[Decl]>>>,
+    declared: Declared<Box<str>>,
+    declared_as: Declared<(Head, Box<str>)>,
     givers: Mutex<FxHashMap<FileId, Arc<globs::Givers>>>,
     /// Whether `declared` has every name.
     is_indexed: OnceLock<()>,
+    /// Whether the words of every readable file are known.
+    has_words: OnceLock<()>,
 }
 
 pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -114,8 +122,10 @@ impl World {
             stale: OnceLock::new(),
             files,
             declared: Mutex::default(),
+            declared_as: Mutex::default(),
             givers: Mutex::default(),
             is_indexed: OnceLock::new(),
+            has_words: OnceLock::new(),
         }
     }
 
@@ -320,6 +330,8 @@ impl World {
         fn hash(answer: impl Hash) -> u64 {
             FxBuildHasher.hash_one(answer)
         }
+        let place = |it: &Decl| (it.file, self.symbols(it.file, task)[it.id].ordinal);
+        let places = |all: &[Decl]| hash(Vec::from_iter(all.iter().map(place)));
         match question {
             Question::Interface(file) => self.symbols(*file, task).interface,
             Question::Text(file) if self.is_prelude(*file) => 0,
@@ -329,10 +341,8 @@ impl World {
             Question::Included(file) => hash(self.included(*file)),
             Question::Includers(file) => hash(self.includers(*file)),
             Question::ImpliedImports(file) => hash(self.implied_imports(*file)),
-            Question::Declared(name) => {
-                let place = |it: &Decl| (it.file, self.symbols(it.file, task)[it.id].ordinal);
-                hash(Vec::from_iter(self.declared(name, task).iter().map(place)))
-            }
+            Question::Declared(name) => places(&self.declared(name, task)),
+            Question::DeclaredAs(head, name) => places(&self.declared_as(*head, name, task)),
         }
     }
 }

@@ -23,23 +23,27 @@ impl World {
         // In a notebook, a name can follow an escaped line break.
         let index = |text: &str| Some(Words::new(&text.replace("\\n", " \\n ")));
         let words = |file: FileId| {
-            let is_escaped =
-                LanguageInfo::of(self.file(file).path.name()).is_some_and(|it| it.has_cells);
             self.derived(
                 file,
                 |it| &it.words,
-                |text| if is_escaped { index(text) } else { Some(Words::new(text)) },
+                |text| if self.is_notebook(file) { index(text) } else { Some(Words::new(text)) },
             )
         };
-        let unread: Vec<_> =
-            self.all().filter(|&it| self.file(it).text.words.get().is_none()).collect();
-        if self.each(&unread, task, |file| words(file).is_some()).is_err() {
-            return Vec::new();
+        if self.has_words.get().is_none() {
+            let unread = self.all().filter(|&it| self.file(it).text.words.get().is_none());
+            if self.each(&Vec::from_iter(unread), task, |file| words(file).is_some()).is_err() {
+                return Vec::new();
+            }
+            self.has_words.get_or_init(|| ());
         }
         let may_hold = |file: FileId, word: Word| {
             self.file(file).text.words.get().is_none_or(|it| it.may_hold(word))
         };
         self.all().filter(|&file| wanted.iter().any(|&word| may_hold(file, word))).collect()
+    }
+
+    pub(super) fn is_notebook(&self, file: FileId) -> bool {
+        LanguageInfo::of(self.file(file).path.name()).is_some_and(|it| it.has_cells)
     }
 
     /// The symbols of one name, in every file.
@@ -50,6 +54,15 @@ impl World {
         if self.is_indexed.get().is_some() {
             return Arc::default();
         }
+        let found = self.declared_in(&self.holders(name, task), name, task);
+        if task.check().is_err() {
+            return Arc::default();
+        }
+        locked(&self.declared).entry(name.into()).or_insert(found.into()).clone()
+    }
+
+    /// There are none if the task is stopped.
+    pub(super) fn declared_in(&self, files: &[FileId], name: &str, task: &Task) -> Vec<Decl> {
         let in_file = |file: FileId| {
             let symbols = self.symbols(file, task);
             let ids = symbols.name(name).into_iter().flat_map(|name| {
@@ -57,10 +70,7 @@ impl World {
             });
             Vec::from_iter(ids.map(|&id| Decl { file, id }))
         };
-        let Ok(found) = self.each(&self.holders(name, task), task, in_file) else {
-            return Arc::default();
-        };
-        locked(&self.declared).entry(name.into()).or_insert(found.concat().into()).clone()
+        self.each(files, task, in_file).unwrap_or_default().concat()
     }
 
     /// Parses every file, after which no name needs a search.

@@ -91,3 +91,19 @@ fn a_cancelled_question_leaves_nothing_behind() {
     assert_eq!(error.interrupted(), Some(Interrupted::Cancelled));
     assert_eq!(graph.references("go", &Task::default()).unwrap().sites.len(), 1);
 }
+
+#[test]
+fn a_long_chain_of_else_if_is_read_to_its_end() {
+    let chain = |link: &str| link.repeat(400);
+    let (curly, bare) = (chain("if (a == 1) { b(); } else "), chain("if a == 1 { b() } else "));
+    for (path, text) in [
+        ("A.java", format!("class A {{ void z() {{}} void f() {{ {curly}{{ «z=A.z»(); }} }} }}")),
+        ("A.cs", format!("class A {{ void z() {{}} void f() {{ {curly}{{ «z=A.z»(); }} }} }}")),
+        ("a.c", format!("void z() {{}} void f() {{ {curly}{{ «z=z»(); }} }}")),
+        ("a.ts", format!("function z() {{}} function f() {{ {curly}{{ «z=z»(); }} }}")),
+        ("a.go", format!("package a\nfunc z() {{}}\nfunc f() {{ {bare}{{ «z=z»() }} }}")),
+        ("lib.rs", format!("fn z() {{}} fn f() {{ {bare}{{ «z=z»() }} }}")),
+    ] {
+        check(&[(path, &text)]);
+    }
+}

@@ -1,6 +1,6 @@
 //! Keeps the `package` lines of Go files in step with their folders. The resolver spells imports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{Language, WorkspacePath};
 use aeromd_parse::symbols::Passage;
@@ -94,18 +94,21 @@ fn rename_package(
             repairs.edits.add(file, start..start + old.name().len(), new.name());
         }
     }
-    for file in go_files(mover) {
+    let all = Vec::from_iter(go_files(mover));
+    let declares_it = |file: &WorkspacePath| {
+        let clause = mover.before.facts(file).ok().and_then(Facts::package_clause);
+        clause.is_some_and(|it| it.names().iter().any(|it| it.as_str() == new.name()))
+    };
+    let with_namesake: BTreeSet<_> =
+        all.iter().filter(|it| declares_it(it)).map(WorkspacePath::parent).collect();
+    for file in all.iter().cloned() {
         let mut own = imports(mover, &file)
             .filter(|(import, folder)| folder == old && import.names().is_empty());
         let Some((import, _)) = own.next() else { continue };
         let source = mover.before.read(&file)?;
         let text = Text::new(mover.before, &file, source.as_str(), mover.task);
         let is_code = |at: usize| matches!(text.passage(at).0, Passage::Name | Passage::Inert);
-        let beside = go_files(mover).filter(|it| it.parent() == file.parent());
-        let mut declared = beside
-            .filter_map(|it| mover.before.facts(&it).ok().and_then(Facts::package_clause))
-            .flat_map(Reference::names);
-        if declared.any(|it| it.as_str() == new.name())
+        if with_namesake.contains(&file.parent())
             || occurrences(text.text, new.name()).any(|it| is_code(it.start))
         {
             let start = import.span().bytes().start;

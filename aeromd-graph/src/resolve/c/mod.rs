@@ -1,4 +1,4 @@
-//! Resolves the `#include` lines of C and C++. The rules are set out in `docs/c-family.md`.
+//! Resolves the `#include` lines of C and C++. The rules are set out in `docs/resolution.md`.
 
 mod build;
 
@@ -145,7 +145,7 @@ impl Include<'_> {
             other.strip_prefix(name).is_some() || ending.is_some_and(|it| TEMPLATES.contains(&it))
         };
         let is_made = self.reference.is_guarded()
-            || !Language::of(name).is_some_and(|it| it.info().family == Language::C)
+            || Language::of(name).is_none_or(|it| it.info().family != Language::C)
             || MADE_NAMES.iter().any(|it| name.to_ascii_lowercase().contains(it))
             || self.build.generates()
             || self.build.mentions(&format!("{name}.in"))

@@ -1,5 +1,5 @@
 //! Resolves C#'s names to the files that declare their types. The rules are set out in
-//! `docs/c-family.md`.
+//! `docs/resolution.md`.
 
 mod index;
 mod project;

@@ -1,5 +1,5 @@
 //! Resolves Go's imports to folders, and its names to the files that declare them. The rules are
-//! set out in `docs/go-java.md`.
+//! set out in `docs/resolution.md`.
 
 mod describe;
 mod embed;

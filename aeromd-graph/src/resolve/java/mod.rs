@@ -1,5 +1,5 @@
 //! Resolves Java's imports and names to the files that declare their types. The rules are set out
-//! in `docs/go-java.md`.
+//! in `docs/resolution.md`.
 
 mod absent;
 mod build;
@@ -161,6 +161,7 @@ impl Source<'_> {
 /// The name between `src` and `java` in a path, such as `main` or `integrationTest`.
 pub(crate) fn source_set(path: &WorkspacePath) -> Option<&str> {
     let folders = || path.relative().split('/');
+    path.relative().contains("/java").then_some(())?;
     let triples = folders().zip(folders().skip(1)).zip(folders().skip(2));
     let roots = triples.filter(|&((first, _), last)| first == "src" && last == "java");
     roots.last().map(|((_, set), _)| set)

@@ -46,7 +46,7 @@ pub(crate) struct Lookup {
 }
 
 /// What shows that a word is a path.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Cue {
     /// It follows one of these texts. Spaces do not count, and `*` is any names and strings.
     After(&'static str),

@@ -25,16 +25,30 @@ impl<'a> Surroundings<'a> {
         Self { name, text, keys: OnceCell::new() }
     }
 
+    /// Takes a list of cues apart, and keeps those that the text can have. Each word is then tried
+    /// against these alone.
+    pub(super) fn possible(&self, cue: Cue) -> Vec<Cue> {
+        let Cue::After(cues) = cue else { return vec![cue] };
+        // A cue leaves out its spaces, so only the ends of its words are surely in one piece.
+        let has_ends = |word: &str| {
+            let ends = [word.get(..3), word.get(word.len().saturating_sub(3)..)];
+            ends.into_iter().flatten().all(|it| self.text.contains(it))
+        };
+        let can_occur = |cue: &&str| {
+            cue.split(|c| !is_word(c)).all(has_ends)
+                && cue.matches('%').all(|it| self.text.contains(it))
+        };
+        cues.split_ascii_whitespace().filter(can_occur).map(Cue::After).collect()
+    }
+
+    /// The cue must be a [possible](Self::possible) one.
     pub(super) fn show(&self, cue: &Cue, word: Span) -> bool {
         let (start, end) = (word.bytes().start, word.bytes().end);
         let before =
             &self.text[self.text.ceil_char_boundary(start.saturating_sub(FARTHEST))..start];
         let line = || before.rsplit('\n').next().unwrap_or_default();
         match *cue {
-            Cue::After(cues) => {
-                let before = before.strip_suffix(['"', '\'']).unwrap_or(before);
-                cues.split(' ').any(|cue| ends_with(before, cue))
-            }
+            Cue::After(cue) => ends_with(before.strip_suffix(['"', '\'']).unwrap_or(before), cue),
             Cue::Key(patterns) => (self.keys().get(&word.start))
                 .is_some_and(|key| patterns.split_whitespace().any(|it| fits(it, key))),
             Cue::Host => false,
@@ -78,6 +92,11 @@ fn add_keys(literal: &Literal, key: &str, keys: &mut BTreeMap<u32, String>) {
 }
 
 fn ends_with(mut text: &str, cue: &str) -> bool {
+    // The last mark rules out nearly every word.
+    let last = text.trim_end().as_bytes().last();
+    if !cue.ends_with('*') && last != cue.as_bytes().last() && last != Some(&b'-') {
+        return false;
+    }
     let (head, tail) = cue.rsplit_once('*').map_or((None, cue), |(head, tail)| (Some(head), tail));
     // A cue that is a word has its operand on the same line.
     if tail.ends_with(is_word) && !text.trim_end_matches([' ', '\t']).ends_with(is_word) {
@@ -99,9 +118,8 @@ fn ends_with(mut text: &str, cue: &str) -> bool {
     let can_pass = |c: char| {
         is_word(c) || c.is_whitespace() || "\"',./-".contains(c) || (is_in_tag && !"<>".contains(c))
     };
-    let passed = text.trim_end_matches(can_pass).len();
-    text.contains(head.trim_start_matches(|c| !is_word(c)).trim_end_matches(|c| !is_word(c)))
-        && (passed..=text.len())
+    text.contains(head.trim_matches(|c| !is_word(c)))
+        && (text.trim_end_matches(can_pass).len()..=text.len())
             .rev()
             .any(|end| text.get(..end).is_some_and(|it| ends_with(it, head)))
 }

@@ -94,13 +94,16 @@ impl Lookups {
             if kind_of(file) == Some(FileKind::Code) { Reading::Strings } else { Reading::Words };
         let (around, mut found, mut taken) = (Surroundings::new(file.name(), text), Vec::new(), 0);
         let plain = Method::plain(file);
+        let mut cues = Vec::new();
+        for method in self.methods.iter().filter(|it| it.is_hard() || !only_hard) {
+            let possible = method.lookup.into_iter().flat_map(|it| around.possible(it.cue));
+            cues.extend(possible.map(|cue| (cue, method)));
+        }
         for mut written in paths::scan(text, reading) {
             if written.span.start < taken || !is_wanted(&written) {
                 continue;
             }
-            let span = written.span;
-            let has_cue = |it: &&Method| it.lookup.is_some_and(|it| around.show(&it.cue, span));
-            let cued = self.methods.iter().filter(|it| it.is_hard() || !only_hard).find(has_cue);
+            let cued = cues.iter().find(|it| around.show(&it.0, written.span)).map(|it| it.1);
             if cued.is_some_and(|it| it.lookup.is_some_and(Lookup::names_a_task)) {
                 extend_task_name(&mut written, text);
             }
@@ -196,6 +199,7 @@ fn locate_plainly(search: &mut places::Search<'_, '_>, written: &WrittenPath) ->
     const OUTWARDS: &[Place] = &[Place::Folder, Place::Package, Place::Root];
     const SERVED: &[Place] =
         &[Place::Named("public"), Place::Named("static"), Place::Package, Place::Anywhere];
+    (written.path.contains(['.', '/']) || written.start == Start::Variable).then_some(())?;
     let (path, kind) = (&*written.path, kind_of(search.file));
     let is_for_tools = !matches!(kind, Some(FileKind::Code | FileKind::Page));
     let name = path.trim_end_matches('/').rsplit('/').next().unwrap_or_default();

@@ -13,15 +13,9 @@ impl Reader<'_, '_> {
                 self.scoped(|it| it.children(node));
             }
             // A chain of `else if` is long, and not deep.
-            "if_statement" => self.scoped(|reader| {
-                let mut next = Some(node);
-                while let Some(link) = next.filter(|it| it.kind() == "if_statement") {
-                    reader.maybe(link.field("condition"));
-                    reader.maybe(link.field("consequence"));
-                    next = link.field("alternative").and_then(Node::last);
-                }
-                reader.maybe(next);
-            }),
+            "if_statement" => {
+                self.scoped(|reader| node.if_parts().for_each(|it| _ = reader.read(it)))
+            }
             "catch_clause" => self.scoped(|reader| {
                 let parameters = node.field("parameters").into_iter().flat_map(Node::children);
                 parameters.for_each(|it| _ = reader.parameter(it));

@@ -10,6 +10,7 @@ impl Reader<'_, '_> {
             | "fixed_statement" => {
                 self.scoped(|it| it.children(node));
             }
+            "if_statement" => node.if_parts().for_each(|it| _ = self.read(it)),
             "catch_clause" => self.scoped(|reader| {
                 node.children().for_each(|it| _ = reader.pattern(it, ExprId::UNKNOWN));
             }),

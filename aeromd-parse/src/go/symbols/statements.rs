@@ -8,7 +8,17 @@ impl Reader<'_, '_> {
     pub(super) fn statement(&mut self, node: Node<'_>) -> bool {
         let targets = || Vec::from_iter(node.field("left").into_iter().flat_map(Node::children));
         match node.kind() {
-            "block" | "if_statement" | "for_statement" | "expression_switch_statement" => {
+            "if_statement" => self.scoped(|reader| {
+                for link in node.if_chain() {
+                    if link.field("initializer").is_some() {
+                        reader.out.open_scope();
+                    }
+                    let parts = link.children().filter(|it| it.role() != "alternative");
+                    parts.for_each(|it| _ = reader.read(it));
+                }
+                reader.maybe(node.last_else());
+            }),
+            "block" | "for_statement" | "expression_switch_statement" => {
                 self.scoped(|it| it.children(node));
             }
             "expression_case" | "default_case" | "communication_case" => {

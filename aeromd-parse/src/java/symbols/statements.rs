@@ -10,6 +10,7 @@ impl Reader<'_, '_> {
             "block" | "constructor_body" | "for_statement" | "catch_clause" => {
                 self.scoped(|it| it.children(node));
             }
+            "if_statement" => node.if_parts().for_each(|it| _ = self.read(it)),
             "try_with_resources_statement" | "switch_rule" => {
                 _ = self.scoped(|it| it.children(node))
             }

@@ -68,10 +68,9 @@ impl Reader<'_, '_> {
             }
             "if_statement" => {
                 let (_, tests) = self.condition(node.field("condition"));
-                let (consequence, alternative) =
-                    (node.field("consequence"), node.field("alternative"));
+                let consequence = node.field("consequence");
                 self.given(&tests, true, consequence);
-                self.given(&tests, false, alternative);
+                self.alternatives(node, &tests);
                 if consequence.is_some_and(leaves) {
                     self.out.assume(&tests, false);
                 }
@@ -118,6 +117,20 @@ impl Reader<'_, '_> {
             self.pattern(left, value, node.field("kind").map(|_| (scope, left)));
         }
         self.maybe(node.field("body"));
+    }
+
+    /// Reads all that follows the first `else` of an `if` with these tests.
+    fn alternatives(&mut self, statement: Node<'_>, tests: &Tests) {
+        let outer = self.out.at;
+        self.out.branch(statement, false);
+        self.out.assume(tests, false);
+        for link in statement.if_chain().skip(1) {
+            let (_, tests) = self.condition(link.field("condition"));
+            self.given(&tests, true, link.field("consequence"));
+            self.out.assume(&tests, false);
+        }
+        self.maybe(statement.last_else());
+        self.out.at = outer;
     }
 
     /// Reads code that runs only if a condition had this outcome.

@@ -111,10 +111,18 @@ impl Reader<'_, '_> {
         let branches = match node.kind() {
             "block" => return self.statements(node),
             "if_expression" => {
-                self.maybe(node.field("condition"));
-                let first = self.maybe(node.field("consequence"));
-                self.out.at.scope = self.out.file[scope].parent.unwrap_or(scope);
-                vec![first, node.field("alternative").map_or(ExprId::NOTHING, |it| self.read(it))]
+                let outer = self.out.file[scope].parent.unwrap_or(scope);
+                let mut values = Vec::new();
+                for link in node.if_chain() {
+                    if !values.is_empty() {
+                        self.out.open_scope();
+                    }
+                    self.maybe(link.field("condition"));
+                    values.push(self.maybe(link.field("consequence")));
+                    self.out.at.scope = outer;
+                }
+                values.push(node.last_else().map_or(ExprId::NOTHING, |it| self.read(it)));
+                values
             }
             "match_expression" => {
                 let subject = self.maybe(node.field("value"));

@@ -1,18 +1,36 @@
 //! Follows the manual as a reader would. `UPDATE_DOCS=1` writes the present output into its pages.
 //!
 //! A code block after a line such as `` `a.md`: `` is that file's text, and each `$` line of a
-//! `console` block is run.
+//! `console` block is run. An example starts afresh where the text says "In a new folder", or links
+//! to "the shop".
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Outcome, Repository};
 
+fn place(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
+}
+
 fn page(name: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)).unwrap()
+    std::fs::read_to_string(place(name)).unwrap()
+}
+
+fn page_names() -> impl Iterator<Item = String> {
+    let names = std::fs::read_dir(place("docs")).unwrap().map(|it| it.unwrap().file_name());
+    let names = names.map(|it| format!("docs/{}", it.display()));
+    names.filter(|it| aeromd::LanguageInfo::is_page(it)).chain(["README.md".into()])
+}
+
+/// The shop of the first steps, once it has been committed.
+fn shop() -> Repository {
+    let (steps, mut shop) = (page("docs/first-steps.md"), Repository::new(&[]));
+    followed(steps.split_once("\n## Ask ").unwrap().0, &mut shop);
+    shop
 }
 
 /// The text, with what its commands print now.
-pub(crate) fn followed(text: &str, repository: &Repository) -> String {
+pub(crate) fn followed(text: &str, repository: &mut Repository) -> String {
     let (mut lines, mut result, mut file) = (text.split_inclusive('\n'), String::new(), None);
     while let Some(line) = lines.next() {
         result += line;
@@ -21,6 +39,10 @@ pub(crate) fn followed(text: &str, repository: &Repository) -> String {
             file.take().inspect(|&path| repository.write(path, &block));
             result += &if language == "console\n" { transcript(&block, repository) } else { block };
             result += "```\n";
+        } else if line.contains("[the shop](") {
+            *repository = shop();
+        } else if line.contains("In a new folder") {
+            *repository = Repository::new(&[]);
         } else if line != "\n" {
             file = line
                 .strip_prefix('`')
@@ -42,7 +64,7 @@ fn transcript(block: &str, repository: &Repository) -> String {
         };
         let Outcome { code, stdout, stderr } = command.output().unwrap().into();
         assert!(
-            code == Some(0) || (code == Some(1) && ["check", "dead"].contains(&&*words[1])),
+            code == Some(0) || (code == Some(1) && ["check", "dead", "diff"].contains(&&*words[1])),
             "{line}: {stderr}"
         );
         format!("$ {line}\n{stdout}{stderr}")
@@ -50,30 +72,39 @@ fn transcript(block: &str, repository: &Repository) -> String {
     block.lines().filter_map(|it| it.strip_prefix("$ ")).map(run).collect()
 }
 
-fn hold(name: &str, now: &str) {
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name), now)
-            .unwrap();
+#[test]
+fn every_page_shows_real_output() {
+    let mut commands = 0;
+    for name in page_names() {
+        let now = followed(&page(&name), &mut Repository::new(&[]));
+        if std::env::var_os("UPDATE_DOCS").is_some() && now != page(&name) {
+            std::fs::write(place(&name), &now).unwrap();
+        }
+        assert_eq!(page(&name), now, "{name} is out of date; run the tests with UPDATE_DOCS=1");
+        commands += now.matches("\n$ aeromd ").count();
     }
-    assert!(now.contains("\n$ aeromd "));
-    assert_eq!(page(name), now, "{name} is out of date; run the tests with UPDATE_DOCS=1");
+    assert!(commands > 40, "{commands}");
 }
 
+/// The options before `--help` are parsed, and nothing is done.
 #[test]
-fn the_first_steps_and_the_readme_show_real_output() {
-    let (steps, shop) = (page("docs/first-steps.md"), Repository::new(&[]));
-    followed(steps.split("\n## Find ").next().unwrap(), &shop);
-    hold("README.md", &followed(&page("README.md"), &shop));
-    hold("docs/first-steps.md", &followed(&steps, &shop));
-}
-
-#[test]
-fn each_recipe_works_in_a_folder_of_its_own() {
-    let recipes = page("docs/recipes.md");
-    let each = recipes
-        .split("\n\n## ")
-        .map(|it| followed(&format!("{}\n", it.trim_end()), &Repository::new(&[])));
-    hold("docs/recipes.md", &Vec::from_iter(each).join("\n## "));
+fn the_commands_that_cannot_be_run_here_are_accepted() {
+    let (repository, mut commands) = (Repository::new(&[]), 0);
+    for text in page_names().map(|it| page(&it)) {
+        let blocks = text.split("```sh").skip(1).filter_map(|it| it.split("```").next());
+        for command in blocks.flat_map(|it| it.split("\naeromd ").skip(1)) {
+            let words = shlex::split(command).unwrap();
+            let own = words
+                .iter()
+                .map(String::as_str)
+                .take_while(|it| !["<", ">", "export"].contains(it));
+            let arguments = Vec::from_iter(own.chain(["--help"]));
+            let outcome = Outcome::from(repository.command(&arguments).output().unwrap());
+            assert_eq!(outcome.code, Some(0), "{command}: {}", outcome.stderr);
+            commands += 1;
+        }
+    }
+    assert!(commands > 30, "{commands}");
 }
 
 #[test]
@@ -81,10 +112,4 @@ fn the_adapter_guide_is_the_example() {
     let example = page("examples/adapter.rs");
     assert!(example.lines().count() < 100);
     assert!(page("docs/adapters.md").contains(example.split_once("\n\n").unwrap().1));
-}
-
-#[test]
-fn the_page_on_dead_code_shows_real_output() {
-    let repository = Repository::new(&[("shop/__init__.py", "")]);
-    hold("docs/dead-code.md", &followed(&page("docs/dead-code.md"), &repository));
 }
