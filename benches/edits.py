@@ -130,8 +130,14 @@ class Trial:
         return "plan_move", {"from": str(file), "to": str(file.with_name(name))}
 
     def symbol_move(self, number: int) -> Edit:
-        """In turn: a top-level declaration goes to a new file beside its own, or to one that is there."""
-        command = [str(host()), "symbols", "--format", "json", *self.dice.choices(self.files(), k=9)]
+        """Moves a top-level declaration to a new file or to an existing one, in turn."""
+        command = [
+            str(host()),
+            "symbols",
+            "--format",
+            "json",
+            *self.dice.choices(self.files(), k=9),
+        ]
         listing = json.loads(subprocess.check_output(command, cwd=self.folder))["symbols"]
         top = [it for it in listing if it["id"].endswith(f"#{it['name']}")]
         symbol = self.dice.choice([it for it in top if it["kind"] != "namespace"])

@@ -104,13 +104,16 @@ function roomOnMap(node) {
  * @param {Framed[]} files At least one.
  */
 function readableParts(files) {
-  const common = files[0].ancestors.reverse().find((folder) => files.every((it) => folder.holds(it)));
+  const common = files[0].ancestors
+    .reverse()
+    .find((folder) => files.every((it) => folder.holds(it)));
   let parts = files;
   for (;;) {
     const rooms = parts.map(roomOnMap);
     const scale = scaleToFit(boxAround(rooms.map((room) => room.box)));
     const small = parts.filter(
-      (it, at) => it.parent !== common && rooms[at].unit * scale < (it.isFolder ? READABLE : CRAMPED),
+      (it, at) =>
+        it.parent !== common && rooms[at].unit * scale < (it.isFolder ? READABLE : CRAMPED),
     );
     if (!small.length) return parts;
     // The deepest go first, since that may leave room for the rest.

@@ -5,7 +5,10 @@ use aeromd::changes::Changes;
 use aeromd::symbols::SymbolGraph;
 use aeromd::{LineIndex, Scope, Task, Workspace};
 
-const NAMES: [&str; 12] = ["a.py", "a.js", "a.ts", "a.tsx", "lib.rs", "a.go", "A.java", "A.cs", "a.c", "a.h", "a.cc", "a.md"];
+const NAMES: [&str; 12] = [
+    "a.py", "a.js", "a.ts", "a.tsx", "lib.rs", "a.go", "A.java", "A.cs", "a.c", "a.h", "a.cc",
+    "a.md",
+];
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let snapshot = Workspace::from_files(NAMES.map(|name| (name, text))).unwrap().snapshot();

@@ -8,6 +8,10 @@ pub(crate) fn respell(text: &Text<'_>, token: &Token, old: &str, new: &str, edit
     let whole = text.bytes(token.range);
     // A key can be quoted, and `use a::{self}` gives a name without spelling it.
     let written = &text.text[whole.clone()];
+    let ending = languages::of(text.path).and_then(|it| it.implied_ending());
+    if let Some(ending) = ending.filter(|it| old.strip_suffix(it) == Some(written)) {
+        return edits.add(&token.path, whole, new.strip_suffix(ending).unwrap_or(new));
+    }
     if written.trim_matches(['"', '\'']) != old {
         return;
     }

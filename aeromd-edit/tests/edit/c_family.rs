@@ -30,7 +30,7 @@ class Gun { public void Fire() {} }
         "--- A.cs
 class § : System.Attribute {}
 --- B.cs
-[«Audit→TraceAttribute»] class B {}
+[«Audit→Trace»] class B {}
 ",
     );
 }

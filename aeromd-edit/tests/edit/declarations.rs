@@ -72,6 +72,17 @@ Call `shop.«tax→util».rate()`.
 }
 
 #[test]
+fn a_python_folder_with_no_init_file_keeps_the_name_that_it_is_imported_by() {
+    for (package, cart) in
+        [("shop.", "from shop.tax import rate\n"), ("", "from tax import rate\n")]
+    {
+        let files = [("shop/tax.py", "def rate(): ...\n"), ("shop/cart.py", cart)];
+        let diff = plan(&open(&files), "rate", "shop/rates.py").unwrap().diff;
+        assert!(diff.contains(&format!("+from {package}rates import rate")), "{diff}");
+    }
+}
+
+#[test]
 fn typescript_exports_what_it_needs_and_barrels_follow() {
     check(
         "fire Heat",

@@ -52,19 +52,33 @@ pub(super) fn header_length(text: &str) -> usize {
 
 /// The spelling of a module in `user`, with leading dots if it `is_relative` and can be.
 fn spelling(
-    graph: &SymbolGraph,
+    relocation: &Relocation<'_>,
     user: &WorkspacePath,
     module: &WorkspacePath,
     is_relative: bool,
 ) -> Option<String> {
-    let snapshot = graph.snapshot();
+    let (graph, snapshot) = (relocation.graph, relocation.graph.snapshot());
+    let base = usual_base(relocation, user);
     let (relative, absolute) =
-        (names::relative(snapshot, module, user), names::absolute(snapshot, module, None));
+        (names::relative(snapshot, module, user), names::absolute(snapshot, module, base.as_ref()));
     let leads_there = |it: &String| {
         graph.module_files(user, it).iter().any(|it| module_path(it).as_ref() == Some(module))
     };
     let absolute = absolute.into_iter().find(leads_there);
     if is_relative { relative.or(absolute) } else { absolute.or(relative) }
+}
+
+/// The folder in which the imports of the old file start, by those of `user` if it has any. With no
+/// `__init__.py`, nothing else tells whether `shop/tax.py` is `shop.tax` or `tax`.
+fn usual_base(relocation: &Relocation<'_>, user: &WorkspacePath) -> Option<WorkspacePath> {
+    let (old, snapshot) = (module_path(&relocation.from)?, relocation.graph.snapshot());
+    let mut imports = snapshot.backlinks(&relocation.from).ok()?.items;
+    imports.retain(|it| it.kind.is_import());
+    let (own, others): (Vec<_>, Vec<_>) = imports.iter().partition(|it| it.source == *user);
+    own.into_iter().chain(others).find_map(|import| {
+        let top = import.text.split('.').next()?;
+        old.ancestors().find(|it| it.name() == top)?.parent()
+    })
 }
 
 impl Relocating for Python {
@@ -86,8 +100,7 @@ impl Relocating for Python {
             || samples.into_iter().any(|it| it.module.starts_with('.')),
             |it| it.module.starts_with('.'),
         );
-        let module =
-            spelling(relocation.graph, wanted.user, &module_path(wanted.home)?, is_relative)?;
+        let module = spelling(relocation, wanted.user, &module_path(wanted.home)?, is_relative)?;
         Some((wanted.name.into(), Some(Import::new("", &module, wanted.name))))
     }
 
@@ -103,7 +116,7 @@ impl Relocating for Python {
                 Some(import.module.clone())
             }
             dots => spelling(
-                relocation.graph,
+                relocation,
                 &relocation.to,
                 &file.ancestors().nth(dots)?.join(&rest.replace('.', "/"))?,
                 true,

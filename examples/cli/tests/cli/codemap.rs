@@ -340,7 +340,7 @@ fn research_outlasts_a_failed_request() {
     assert!(generate().stderr.contains("no credit left"));
     repository.write("tax.py", "def rate():\n    return 1.3\n");
     assert_eq!((generate().code, generate().code), (Some(0), Some(2)));
-    let shown = [2, 3, 6].map(|turn| fake.asked()[turn].body.to_string().contains("return 1.3"));
+    let shown = [2, 3, 7].map(|turn| fake.asked()[turn].body.to_string().contains("return 1.3"));
     assert_eq!(shown, [true, true, false]);
 }
 

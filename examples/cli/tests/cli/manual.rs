@@ -62,6 +62,9 @@ fn transcript(block: &str, repository: &Repository) -> String {
         } else {
             repository.command(&arguments)
         };
+        // A commit's id, which some commands print, depends on its dates.
+        command
+            .envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|it| (it, "2026-01-05T09:00:00Z")));
         let Outcome { code, stdout, stderr } = command.output().unwrap().into();
         assert!(
             code == Some(0) || (code == Some(1) && ["check", "dead", "diff"].contains(&&*words[1])),
