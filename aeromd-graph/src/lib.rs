@@ -57,8 +57,8 @@ pub use past::Past;
 pub use petgraph;
 pub use query::{
     Attempt, Backlinks, Cycle, Dependents, Destination, Direction, Edge, Evidence, Explanation,
-    FileCategory, Graph, Hub, IndirectImport, KindSet, Neighborhood, Node, PathReference, Reached,
-    Role, TagUse, TagUses, Traversal, Unreached,
+    FileCategory, Graph, Hub, IndirectImport, KindSet, Neighborhood, Node, PathPattern,
+    PathReference, Reached, Role, TagUse, TagUses, Traversal, Unreached,
 };
 pub use resolve::site::{NoRedirects, Redirect, Site};
 pub use resolve::{Resolution, Rule, encode_path};

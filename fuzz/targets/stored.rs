@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         draft.payload();
         draft.revalidate(&snapshot, |_| Vec::new()).ok();
     }
-    if let Ok(Ok(plan)) = serde_json::from_str(text).map(EditPlan::from_json) {
+    if let Ok(Ok(plan)) = serde_json::from_str(text).map(|it| EditPlan::from_json(&it)) {
         plan.changes(&snapshot, &task).ok();
     }
     if let Ok(capture) = serde_json::from_str::<Capture>(text) {

@@ -2,7 +2,7 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 pub(super) fn of<T: JsonSchema>() -> Value {
@@ -18,13 +18,13 @@ pub(super) fn of<T: JsonSchema>() -> Value {
 
 /// The schema of a value whose shape its description gives.
 #[cfg(any(feature = "codemap", feature = "review"))]
-pub(super) fn object(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({"type": "object"})
+pub(super) fn object(_: &mut schemars::SchemaGenerator) -> Schema {
+    schemars::json_schema!({"type": "object"})
 }
 
 #[cfg(feature = "review")]
-pub(super) fn objects(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({"type": "array", "items": {"type": "object"}})
+pub(super) fn objects(_: &mut schemars::SchemaGenerator) -> Schema {
+    schemars::json_schema!({"type": "array", "items": {"type": "object"}})
 }
 
 fn simplify(schema: &mut Schema) {
@@ -55,7 +55,7 @@ impl JsonSchema for super::ErrorCode {
         "ErrorCode".into()
     }
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"description": "The kind of a failure.", "type": "string", "enum": Self::ALL})
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> Schema {
+        schemars::json_schema!({"description": "The kind of a failure.", "type": "string", "enum": Self::ALL})
     }
 }

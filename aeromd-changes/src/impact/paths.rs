@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use aeromd_core::{FileKind, LanguageInfo, Scope, Skipped, Task, WorkspacePath};
-use aeromd_graph::{PathReference, Snapshot};
+use aeromd_graph::{PathPattern, PathReference, Snapshot};
 
 use crate::ChangeError;
 
 #[derive(Default)]
 pub(super) struct PathEdges {
     by_target: BTreeMap<WorkspacePath, Vec<PathReference>>,
-    computed: Vec<PathReference>,
+    computed: Vec<(PathPattern, PathReference)>,
     pub(super) gaps: Vec<Skipped>,
 }
 
@@ -22,7 +22,9 @@ impl PathEdges {
             let is_a_task = reference.is_a_name()
                 && reference.evidence.kind == aeromd_parse::ReferenceKind::Mention;
             match reference.evidence.resolution.target().filter(|_| !is_a_task) {
-                _ if reference.computed().is_some() => edges.computed.push(reference),
+                _ if reference.computed().is_some() => {
+                    edges.computed.extend(reference.pattern().map(|it| (it, reference)));
+                }
                 Some(target) => edges.by_target.entry(target.clone()).or_default().push(reference),
                 None => {}
             }
@@ -42,7 +44,7 @@ impl PathEdges {
         let folders = file.ancestors().skip(1).take_while(move |it| is_data && !it.is_root());
         let by_folder = folders.filter_map(|it| self.by_target.get(&it)).flatten();
         let computed = if is_data { &self.computed[..] } else { &[] };
-        let by_value = computed.iter().filter(|it| it.could_name(file));
+        let by_value = computed.iter().filter(|it| it.0.fits(file)).map(|it| &it.1);
         let loosely = by_folder.chain(by_value).filter(move |it| is_code(&it.evidence.source));
         self.by_target
             .get(file)

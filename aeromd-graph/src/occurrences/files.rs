@@ -171,12 +171,12 @@ impl<'a> Finder<'a> {
     }
 
     fn computed(&self, text: &Text<'_>, reference: &PathReference) -> Vec<Finding<'a>> {
+        let Some(pattern) = reference.pattern() else { return Vec::new() };
         let start = reference.span().bytes().start;
         let length =
             text.around(&(start..start)).1.split(['"', '\'', '`', ' ']).next().map_or(0, str::len);
         let bytes = start..start + length;
-        let named =
-            self.subjects.iter().filter(|it| reference.could_name(it) && !text.is_prose(&bytes));
+        let named = self.subjects.iter().filter(|it| pattern.fits(it) && !text.is_prose(&bytes));
         named
             .map(|it| Finding::Other(it, text.occurrence(&bytes, Verdict::Doubt(Doubt::Computed))))
             .collect()

@@ -27,7 +27,7 @@ pub use graph::{Edge, Graph, Node};
 pub use hubs::{Hub, IndirectImport};
 pub use kinds::KindSet;
 pub use mentions::Backlinks;
-pub use paths::PathReference;
+pub use paths::{PathPattern, PathReference};
 pub use references::Evidence;
 pub(crate) use references::range_of;
 pub use resolve::Destination;

@@ -6,7 +6,7 @@ use aeromd_core::{
     FileKind, Found, Language, LanguageInfo, Scope, Span, Task, WorkspacePath, words,
 };
 use aeromd_parse::ReferenceKind;
-use aeromd_parse::paths::{Rest, Start, WrittenPath};
+use aeromd_parse::paths::{self, Reading, Rest, Start, WrittenPath};
 
 use crate::occurrences::Text;
 use crate::resolve::paths::{Base, Located, Lookups, Method, locate};
@@ -73,32 +73,40 @@ impl PathReference {
         if let Some(Rest::Computed(pattern)) = &self.written.rest { Some(pattern) } else { None }
     }
 
-    /// Whether the values that are put into it could make it name a file.
-    pub fn could_name(&self, file: &WorkspacePath) -> bool {
-        let Some(pattern) = self.computed() else { return false };
-        let pattern = pattern.trim_start_matches(['.', '/', '*']);
-        // Many files are asked about, and the end of its name rules out most.
-        if !file.name().ends_with(&pattern[pattern.rfind(['*', '/']).map_or(0, |it| it + 1)..]) {
-            return false;
-        }
-        let (fixed, extension) = match pattern.rsplit_once('.') {
-            Some((fixed, extension)) if !extension.contains(['/', '*']) => (fixed, Some(extension)),
-            _ => (pattern, None),
+    /// What the values that are put into it could make it name, if it says enough to tell.
+    pub fn pattern(&self) -> Option<PathPattern> {
+        let written = self.computed()?;
+        let pattern = written.trim_start_matches(['.', '/', '*']);
+        let (fixed, has_extension) = match pattern.rsplit_once('.') {
+            Some((fixed, extension)) if !extension.contains(['/', '*']) => (fixed, true),
+            _ => (pattern, false),
         };
-        let is_rooted = self.computed().is_some_and(|it| it.starts_with('/'));
-        let is_open =
-            self.computed().is_some_and(|it| it.starts_with('*') && !it.starts_with("*/"));
-        let start = if is_open { "*" } else { "" };
         // With no extension it is as likely the address of a page as the path of a file.
-        let is_specific = match extension {
-            Some(_) => fixed.chars().filter(|it| it.is_alphanumeric()).count() > 1,
-            None => fixed.contains("/*") && !is_rooted && LanguageInfo::of(file.name()).is_none(),
+        let is_specific = match has_extension {
+            true => fixed.chars().filter(|it| it.is_alphanumeric()).count() > 1,
+            false => fixed.contains("/*") && !written.starts_with('/'),
         };
         // A value is taken to be one name, unless the path starts with it.
+        let start = if written.starts_with('*') && !written.starts_with("*/") { "*" } else { "" };
+        let parts = || format!("{start}{pattern}").rsplit('/').map(String::from).collect();
+        is_specific.then(|| PathPattern { parts: parts(), has_extension })
+    }
+}
+
+/// The files that a computed path could name.
+#[derive(Clone, Debug)]
+pub struct PathPattern {
+    /// The pattern of each name, from the file's own outwards.
+    parts: Vec<String>,
+    has_extension: bool,
+}
+
+impl PathPattern {
+    /// Whether a file is one of them.
+    pub fn fits(&self, file: &WorkspacePath) -> bool {
         let mut names = file.relative().rsplit('/');
-        let pattern = format!("{start}{pattern}");
-        let fits = |part: &str| names.next().is_some_and(|name| words::fits(part, name));
-        is_specific && pattern.rsplit('/').all(fits)
+        self.parts.iter().all(|part| names.next().is_some_and(|name| words::fits(part, name)))
+            && (self.has_extension || LanguageInfo::of(file.name()).is_none())
     }
 }
 
@@ -198,7 +206,7 @@ impl Snapshot {
         if !text.instructs_an_agent() {
             return Vec::new();
         }
-        let all = aeromd_parse::paths::scan(text.text, aeromd_parse::paths::Reading::Words);
+        let all = paths::scan(text.text, Reading::Words, |_| true);
         let imports = all.into_iter().filter_map(|mut written| {
             written.path = written.path.strip_prefix('@')?.into();
             (written.span.start, written.start) = (written.span.start + 1, Start::Variable);

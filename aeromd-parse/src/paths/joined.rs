@@ -44,12 +44,21 @@ pub fn own_folder_uses(text: &str) -> Vec<Range<usize>> {
 }
 
 /// The path that starts with a string, and the last quote that it takes in.
-pub(super) fn read(text: &str, first: Range<usize>) -> (Option<WrittenPath>, usize) {
+pub(super) fn read(
+    text: &str,
+    first: Range<usize>,
+    is_candidate: impl Fn(Range<usize>) -> bool,
+) -> (Option<WrittenPath>, usize) {
     let before = text
         [text.ceil_char_boundary(first.start.saturating_sub(FARTHEST))..first.start - 1]
         .trim_end_matches(['f', 'r'])
         .trim_end();
     let (start, joiner) = beginning(before);
+    let stands_alone = (start, joiner) == (Start::Unstated, None)
+        && Joiner::Plus.strip(&text[first.end + 1..]).is_none();
+    if stands_alone && !is_candidate(first.clone()) {
+        return (None, first.end);
+    }
     let joiner = joiner.unwrap_or(Joiner::Plus);
     let mut strings = vec![first.clone()];
     while let Some(next) = strings.last().and_then(|last| string_after(text, last.end + 1, joiner))
@@ -99,12 +108,12 @@ fn beginning(before: &str) -> (Start, Option<Joiner>) {
     if CALLS_FROM_OWN_FOLDER.iter().any(|it| before.ends_with(it)) {
         return (Start::OwnFolder, None);
     }
-    let is_in_a_join = enclosing_call(before).is_some_and(|it| JOINING_FUNCTIONS.contains(&it));
+    let is_in_a_join = || enclosing_call(before).is_some_and(|it| JOINING_FUNCTIONS.contains(&it));
     let joiner = match before.as_bytes().last() {
         Some(b'/') if !before.ends_with("//") => Joiner::Slash,
         Some(b'+') => Joiner::Plus,
-        Some(b',') if is_in_a_join => Joiner::Comma,
-        Some(b'(') if is_in_a_join => return (Start::Unstated, Some(Joiner::Comma)),
+        Some(b',') if is_in_a_join() => Joiner::Comma,
+        Some(b'(') if is_in_a_join() => return (Start::Unstated, Some(Joiner::Comma)),
         _ => return (Start::Unstated, None),
     };
     let value = before[..before.len() - 1].trim_end();
@@ -128,8 +137,8 @@ fn is_fixed_folder(code: &str) -> bool {
 /// The last name of the call whose arguments are still open at the end of a text.
 fn enclosing_call(text: &str) -> Option<&str> {
     let mut depth = 0;
-    let (open, _) = text.rmatch_indices(['(', ')']).find(|&(_, bracket)| {
-        depth += if bracket == ")" { 1 } else { -1 };
+    let open = memchr::memrchr2_iter(b'(', b')', text.as_bytes()).find(|&at| {
+        depth += if text.as_bytes()[at] == b')' { 1 } else { -1 };
         depth < 0
     })?;
     text[..open].rsplit(|c| !is_word(c)).next()

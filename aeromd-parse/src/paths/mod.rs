@@ -3,8 +3,8 @@
 //! ```
 //! use aeromd_parse::paths::{self, Reading};
 //!
-//! let found = paths::scan("run: python $ROOT/tools/gen.py", Reading::Words);
-//! assert_eq!(found.last().map(|it| it.path.as_str()), Some("tools/gen.py"));
+//! let found = paths::scan("run: python $ROOT/tools/gen.py", Reading::Words, |_| false);
+//! assert_eq!(Vec::from_iter(found.iter().map(|it| &it.path)), ["tools/gen.py"]);
 //! ```
 
 mod joined;
@@ -67,11 +67,18 @@ pub enum Rest {
 
 /// The words and strings of a text that might be paths, in order. A string comes before the words
 /// in it.
-pub fn scan(text: &str, reading: Reading) -> Vec<WrittenPath> {
+///
+/// Most words have no slash, extension or placeholder. Such a one is only taken if `is_cued` says
+/// that what stands around it makes it a path.
+pub fn scan(text: &str, reading: Reading, is_cued: impl Fn(Span) -> bool) -> Vec<WrittenPath> {
+    let is_candidate =
+        |bytes: Range<usize>| has_mark_of_a_path(&text[bytes.clone()]) || is_cued(bytes.into());
     let (mut found, mut at, mut closing_quote) = (Vec::new(), 0, None);
-    while let Some(first) = text[at..].chars().next() {
+    loop {
+        at += text.as_bytes()[at..].iter().take_while(|it| it.is_ascii_whitespace()).count();
+        let Some(first) = text[at..].chars().next() else { return found };
         if let Some(inside) = quoted(text, at).filter(|_| closing_quote != Some(at)) {
-            let (written, end) = joined::read(text, inside.clone());
+            let (written, end) = joined::read(text, inside.clone(), is_candidate);
             found.extend(written);
             if reading == Reading::Strings && !text[inside.clone()].contains(['"', '\'', '(', ':'])
             {
@@ -84,15 +91,23 @@ pub fn scan(text: &str, reading: Reading) -> Vec<WrittenPath> {
         let length = word_length(&text[at..]);
         let is_link =
             || ["](", "](<", "]: ", "classpath:"].iter().any(|it| text[..at].ends_with(it));
-        if length > 0 && (reading == Reading::Words || is_link()) {
+        if length > 0 && (reading == Reading::Words || is_link()) && is_candidate(at..at + length) {
             let is_known = found.last().is_some_and(|it| it.span.bytes() == (at..at + length));
             found.extend(WrittenPath::read(text, at..at + length).filter(|_| !is_known));
         }
         // A placeholder can hold a string of its own, as `{{ asset("a.png") }}` does.
-        let has_string = text[at..at + length].contains(['"', '\'']);
+        let has_string = text[at..at + length].bytes().any(|it| matches!(it, b'"' | b'\''));
         at += if length == 0 || has_string { first.len_utf8() } else { length };
     }
-    found
+}
+
+/// A full stop that ends a sentence is no such mark.
+fn has_mark_of_a_path(word: &str) -> bool {
+    let is_mark = |(at, byte): (usize, u8)| match byte {
+        b'.' => at == 0 || word.as_bytes().get(at + 1).is_some_and(|next| *next != b' '),
+        _ => matches!(byte, b'/' | b'$' | b'{' | b'%' | b'<' | b'*'),
+    };
+    word.bytes().enumerate().any(is_mark)
 }
 
 /// The inside of the string that opens at a byte, if it ends on its line.
@@ -108,8 +123,10 @@ fn quoted(text: &str, open: usize) -> Option<Range<usize>> {
 /// How much of the start of a text is the characters of a path, wildcards and placeholders.
 fn word_length(text: &str) -> usize {
     let mut length = 0;
-    while let Some(next) = text[length..].chars().next() {
+    loop {
+        length += text[length..].bytes().take_while(u8::is_ascii_alphanumeric).count();
         let rest = &text[length..];
+        let Some(next) = rest.chars().next() else { break };
         // Thymeleaf puts a path between such braces.
         if rest.starts_with("~{") || rest.starts_with("@{") {
             break;

@@ -101,7 +101,7 @@ fn rename_package(
     };
     let with_namesake: BTreeSet<_> =
         all.iter().filter(|it| declares_it(it)).map(WorkspacePath::parent).collect();
-    for file in all.iter().cloned() {
+    for file in all {
         let mut own = imports(mover, &file)
             .filter(|(import, folder)| folder == old && import.names().is_empty());
         let Some((import, _)) = own.next() else { continue };

@@ -33,7 +33,7 @@ pub(super) fn links_shown_by_moving_pages(mover: Mover<'_>) -> Result<Vec<Occurr
         let is_link = |start: usize| {
             ["](", "](<", "]: ", ":doc:`"].iter().any(|it| text.text[..start].ends_with(it))
         };
-        let links = paths::scan(text.text, Reading::Words).into_iter();
+        let links = paths::scan(text.text, Reading::Words, |_| true).into_iter();
         let lost = links.filter(|it| is_link(it.span.bytes().start) && loses_its_start(&it.path));
         lost.map(|it| text.occurrence(&it.span.bytes(), Verdict::Doubt(Doubt::String))).collect()
     })?;

@@ -28,7 +28,14 @@ impl<'a> Surroundings<'a> {
     /// Takes a list of cues apart, and keeps those that the text can have. Each word is then tried
     /// against these alone.
     pub(super) fn possible(&self, cue: Cue) -> Vec<Cue> {
-        let Cue::After(cues) = cue else { return vec![cue] };
+        let cues = match cue {
+            Cue::After(cues) => cues,
+            Cue::Key(keys) => {
+                let can_occur = |key: &&str| key.split(['*', '.']).all(|it| self.text.contains(it));
+                return keys.split_ascii_whitespace().filter(can_occur).map(Cue::Key).collect();
+            }
+            _ => return vec![cue],
+        };
         // A cue leaves out its spaces, so only the ends of its words are surely in one piece.
         let has_ends = |word: &str| {
             let ends = [word.get(..3), word.get(word.len().saturating_sub(3)..)];
@@ -49,8 +56,7 @@ impl<'a> Surroundings<'a> {
         let line = || before.rsplit('\n').next().unwrap_or_default();
         match *cue {
             Cue::After(cue) => ends_with(before.strip_suffix(['"', '\'']).unwrap_or(before), cue),
-            Cue::Key(patterns) => (self.keys().get(&word.start))
-                .is_some_and(|key| patterns.split_whitespace().any(|it| fits(it, key))),
+            Cue::Key(pattern) => self.keys().get(&word.start).is_some_and(|key| fits(pattern, key)),
             Cue::Host => false,
             Cue::Line => line().is_empty(),
             Cue::Operand(commands) => {
@@ -93,7 +99,7 @@ fn add_keys(literal: &Literal, key: &str, keys: &mut BTreeMap<u32, String>) {
 
 fn ends_with(mut text: &str, cue: &str) -> bool {
     // The last mark rules out nearly every word.
-    let last = text.trim_end().as_bytes().last();
+    let last = text.trim_ascii_end().as_bytes().last();
     if !cue.ends_with('*') && last != cue.as_bytes().last() && last != Some(&b'-') {
         return false;
     }

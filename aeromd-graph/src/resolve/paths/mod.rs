@@ -99,11 +99,12 @@ impl Lookups {
             let possible = method.lookup.into_iter().flat_map(|it| around.possible(it.cue));
             cues.extend(possible.map(|cue| (cue, method)));
         }
-        for mut written in paths::scan(text, reading) {
+        let cued = |word: Span| cues.iter().find(|it| around.show(&it.0, word)).map(|it| it.1);
+        for mut written in paths::scan(text, reading, |word| cued(word).is_some()) {
             if written.span.start < taken || !is_wanted(&written) {
                 continue;
             }
-            let cued = cues.iter().find(|it| around.show(&it.0, written.span)).map(|it| it.1);
+            let cued = cued(written.span);
             if cued.is_some_and(|it| it.lookup.is_some_and(Lookup::names_a_task)) {
                 extend_task_name(&mut written, text);
             }
