@@ -131,15 +131,9 @@ class Trial:
 
     def symbol_move(self, number: int) -> Edit:
         """Moves a top-level declaration to a new file or to an existing one, in turn."""
-        command = [
-            str(host()),
-            "symbols",
-            "--format",
-            "json",
-            *self.dice.choices(self.files(), k=9),
-        ]
+        command, files = [str(host()), "symbols", "--format", "json"], set(self.files())
         listing = json.loads(subprocess.check_output(command, cwd=self.folder))["symbols"]
-        top = [it for it in listing if it["id"].endswith(f"#{it['name']}")]
+        top = [it for it in listing if it["path"] in files and it["id"].endswith(f"#{it['name']}")]
         symbol = self.dice.choice([it for it in top if it["kind"] != "namespace"])
         file = Path(symbol["path"])
         beside = [it for it in map(Path, self.files()) if it.parent == file.parent and it != file]

@@ -77,7 +77,8 @@ impl Changes {
     /// # Errors
     /// If a snapshot is stale, or the task is stopped.
     pub fn api(&self, task: &Task) -> Result<ApiDiff, ChangeError> {
-        let (before, after, none) = (self.base.api(task)?, self.head.api(task)?, Names::new());
+        let (mut before, after, none) = (self.base.api(task)?, self.head.api(task)?, Names::new());
+        follow_renamed(&mut before.packages, &after.packages);
         let mut packages =
             Vec::from_iter(before.packages.keys().chain(after.packages.keys()).cloned());
         packages.sort();
@@ -128,6 +129,19 @@ impl Changes {
     }
 }
 
+/// A manifest can give a package a new name, while users import it by the old one.
+fn follow_renamed(before: &mut BTreeMap<String, Names>, after: &BTreeMap<String, Names>) {
+    for (package, names) in after {
+        let is_its_old_name = |(old, old_names): &(&String, &Names)| {
+            !after.contains_key(*old) && old_names.keys().any(|it| names.contains_key(it))
+        };
+        let old = before.iter().find(is_its_old_name).filter(|_| !before.contains_key(package));
+        if let Some(old_names) = old.map(|it| it.0.clone()).and_then(|it| before.remove(&it)) {
+            before.insert(package.clone(), old_names);
+        }
+    }
+}
+
 /// One declaration can be exported, or inherited, under several names. Its shortest stands for all.
 fn drop_repeats(changes: &mut Vec<ApiChange>, first: usize) {
     let mut own = changes.split_off(first);
@@ -166,8 +180,10 @@ fn compare(was: &PublicName, is: &PublicName) -> Option<Verdict> {
 }
 
 fn compare_signatures(old: &Signature, new: &Signature) -> Option<Verdict> {
+    // `cmp::Ordering` and `Ordering` are most likely one type.
+    let is_another_type = old.is_strict && unqualified(&old.text).ne(unqualified(&new.text));
     let retyped = (
-        if old.is_strict { ApiEffect::Break } else { ApiEffect::Change },
+        if is_another_type { ApiEffect::Break } else { ApiEffect::Change },
         format!("is now `{}`, and was `{}`", new.text, old.text),
     );
     let Some((was, is)) = old.parameters.as_ref().zip(new.parameters.as_ref()) else {
@@ -189,6 +205,12 @@ fn compare_signatures(old: &Signature, new: &Signature) -> Option<Verdict> {
     let added = Vec::from_iter(added.map(|it| &*it.1.name));
     (!added.is_empty())
         .then(|| (ApiEffect::Addition, format!("now also takes `{}`", added.join("`, `"))))
+}
+
+/// The pieces of a signature, without the modules that stand before its names.
+fn unqualified(text: &str) -> impl Iterator<Item = &str> {
+    let pieces = text.split_inclusive(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
+    pieces.filter_map(|it| it.rsplit("::").next())
 }
 
 /// The parameter that takes what one did, with its place.

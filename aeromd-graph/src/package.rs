@@ -38,6 +38,8 @@ pub struct Package {
 pub enum Audience {
     /// It is a library, which anyone can.
     Anyone,
+    /// It is a program and a library. Anyone can import its top modules, and perhaps those below.
+    TopModules,
     /// It looks like a program, and nothing stops another project from importing it.
     Unknown,
 }

@@ -123,3 +123,25 @@ fn impact_names_only_what_the_change_leaves_unused() {
         ["low", "helper"]
     );
 }
+
+#[test]
+fn a_package_is_followed_from_one_manifest_to_another() {
+    let code = "import collections.abc as c\ndef fire(): ...\ndef cool(): ...\n";
+    let files = [("setup.py", "setup(name=NAME)\n"), ("kiln/__init__.py", code)];
+    let edits = [
+        (PROJECT.0, "", PROJECT.1),
+        ("kiln/__init__.py", "def cool(): ...\n", ""),
+        ("kiln/__init__.py", "import collections.abc as c\n", ""),
+    ];
+    check(&files, &edits, &["Break kiln.cool was removed"]);
+}
+
+#[test]
+fn a_rust_type_under_a_shorter_path_is_no_break() {
+    let files = [
+        ("Cargo.toml", "[package]\nname = \"kiln\"\n"),
+        ("src/lib.rs", "pub fn fire(by: cmp::Ordering) {}\n"),
+    ];
+    let expected = "Change kiln::fire is now `pub fn fire(by: Ordering)`, and was `pub fn fire(by: cmp::Ordering)`";
+    check(&files, &[("src/lib.rs", "cmp::", "")], &[expected]);
+}

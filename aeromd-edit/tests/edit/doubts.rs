@@ -18,6 +18,7 @@ fn a_name_that_a_language_spells_in_an_unusual_place_is_renamed() {
         "a.py\nclass A:\n    def __init_subclass__(cls, §): ...\nclass B(A, §=1): ...",
         "src/lib.rs\npub fn §() {}\n/// ```\n/// k::§();\n/// ```\nstruct A;\n--- Cargo.toml\n[package]\nname = 'k'",
         "a.py\n§ = other = 1\nprint(§)",
+        "a.go\npackage a\nconst § = 1\ntype M map[int]int\ntype S struct{ rate int }\nvar _, _ = M{§: 1}, S{rate: 1}\n--- go.mod\nmodule a",
         "k/a.py\ndef §(): ...\n--- k/__init__.py\n--- test_a.py\nfrom k.a import §\npatch('k.a.§')",
     ] {
         renames::leaves(("rate", "share"), &marked(sketch), &[]);

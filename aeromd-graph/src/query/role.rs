@@ -80,7 +80,7 @@ const FIXTURES: &str = "fixture fixtures __fixtures__ __testfixtures__ testdata 
 const EXAMPLES: &str = "example examples _examples demo demos samples docs_src bench benches \
     benchmark benchmarks";
 const GENERATED_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml .lockfile .lock.hcl .lock.json \
-    npm-shrinkwrap.json go.sum go.work.sum .min.js .min.css .map .snap .pb.go _pb2.py _pb2.pyi \
+    npm-shrinkwrap.json go.sum go.work.sum .bundle.js .min.js .min.css .map .snap .pb.go _pb2.py _pb2.pyi \
     _pb2_grpc.py .gen.go _gen.go .gen.ts .generated.ts";
 
 static ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| GENERATED_ENDINGS.split(' ').collect());

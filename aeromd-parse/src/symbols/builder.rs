@@ -213,6 +213,7 @@ impl<'a> Builder<'a> {
             space,
             is_tentative,
             expression,
+            as_variable: None,
             call,
             within,
         });

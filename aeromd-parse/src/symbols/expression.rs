@@ -204,6 +204,8 @@ pub struct Use {
     pub is_tentative: bool,
     /// What it means.
     pub expression: ExprId,
+    /// What a literal's key means if that literal is a map or a list, and so has no such field.
+    pub as_variable: Option<ExprId>,
     /// The call that it is the callee of.
     pub call: Option<ExprId>,
     /// The innermost symbol around it.

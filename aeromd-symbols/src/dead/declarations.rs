@@ -68,10 +68,8 @@ impl<'a> Analysis<'a> {
             let is_member = symbols[symbols[id].scope]
                 .owner
                 .is_some_and(|it| symbols[it].kind != Kind::Namespace);
-            let reason = "may be meant by code whose meaning is not known";
-            edges.push(
-                Edge::doubt(Node::named(rules.family, name, is_member), own, reason).needing(owner),
-            );
+            let named = Node::named(rules.family, name, is_member);
+            edges.push(Edge::doubt(named, own, MAY_BE_MEANT).needing(owner));
             if is_among(rules.loading.started, name) && (!is_member || rules.members_are_in_scope) {
                 edges.push(Edge::new(Node::File(file), own, "runs when its file is loaded"));
             }
@@ -92,6 +90,11 @@ impl<'a> Analysis<'a> {
                 (self.node(Decl { file, id }), symbols[id].kind == Kind::Function);
             let unit = if let Node::Decl(unit) = own { Some(unit) } else { None };
             let owner = unit.and_then(|it| self.owners.get(&it).copied());
+            // A call of a trait's method is all that shows the trait to be used.
+            if symbols[symbols[id].scope].owner.is_some_and(|it| symbols[it].kind == Kind::Trait) {
+                let named = Node::named(rules.family, &symbols[symbols[id].name], true);
+                edges.push(Edge::doubt(named, own, MAY_BE_MEANT));
+            }
             for base in binder.patiently(|it| it.overridden(Decl { file, id })) {
                 edges.push(Edge::new(own, self.node(base), "is overridden"));
                 if owner.is_some() && (is_function || rules.naming.is_dynamic) {
@@ -150,7 +153,9 @@ impl<'a> Analysis<'a> {
             (Node::Decl(decl), self.owners.get(&decl).copied(), source.name(decl.id));
         let holder = owner.map_or(Node::File(decl.file), Node::Decl);
         let parts = Vec::from_iter(self.units[decl.file.place()].parts(source.symbols, decl.id));
-        if parts.iter().any(|&it| self.is_marked(source, it, decl.file)) {
+        let around = |id: &DeclId| source.symbols[source.symbols[*id].scope].owner;
+        let holders = std::iter::successors(around(&decl.id), around);
+        if parts.iter().copied().chain(holders).any(|it| self.is_marked(source, it, decl.file)) {
             return Some(Edge::new(Node::Tool, own, "is marked to be kept"));
         }
         let heads = parts.iter().map(|&it| source.head(it));
@@ -244,6 +249,8 @@ impl<'a> Analysis<'a> {
                 || (is_public && users().any(reflects))
             {
                 Some("may be reached by a computed name")
+            } else if is_public && search.is_decorated(owner) {
+                Some("is a member of a class that a decorator hands to a framework")
             } else if rules.semantics.property_name(source.name(decl.id)).is_some() && is_public {
                 Some("is an accessor, which frameworks call by its name")
             } else {
@@ -261,9 +268,12 @@ impl<'a> Analysis<'a> {
                 return Some(MAY_BE_FOUND);
             }
         }
-        let is_a_module =
-            |text: &str| ["import", "export", "require("].iter().any(|it| text.contains(it));
-        if rules.merges_declarations && !is_a_module(source.text.text) {
+        let is_a_module = || {
+            let facts = self.world.snapshot.facts(source.text.path);
+            !source.symbols.members(source.symbols.exports).is_empty()
+                || facts.is_ok_and(|it| it.references().iter().any(|it| it.kind().is_import()))
+        };
+        if rules.merges_declarations && !is_a_module() {
             return Some("is a global of a plain script, which any other script can use");
         }
         let is_counted = declaration.kind == Kind::Variable
@@ -288,4 +298,5 @@ impl<'a> Analysis<'a> {
     }
 }
 
+const MAY_BE_MEANT: &str = "may be meant by code whose meaning is not known";
 const MAY_BE_FOUND: &str = "has a base that may keep a list of its heirs";

@@ -177,6 +177,8 @@ impl Analysis<'_> {
             );
             let is_judged = !self.world.is_page(id)
                 && FileCategory::of(file).is_none()
+                // Such a Python script lists its own dependencies.
+                && !snapshot.read(file).is_ok_and(|it| it.as_str().contains("# /// script"))
                 && (self.units[id.place()].purpose != Purpose::Tool
                     || aeromd_graph::is_configuration(file));
             for reference in snapshot

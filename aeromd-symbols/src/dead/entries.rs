@@ -30,14 +30,17 @@ impl Analysis<'_> {
                 };
                 edges.extend([Edge::new(start, Node::File(file), "is a program")]);
             }
-            for file in package.modules.iter().filter_map(|it| self.world.find(&it.1)) {
-                edges.extend([match package.audience {
-                    Audience::Anyone => Edge::new(
+            for (name, file) in &package.modules {
+                let Some(file) = self.world.find(file) else { continue };
+                let is_offered = package.audience == Audience::Anyone
+                    || (package.audience == Audience::TopModules && !name.contains('.'));
+                edges.extend([match is_offered {
+                    true => Edge::new(
                         Node::Entry,
                         Node::Exports(file),
                         format!("is public in `{}`", package.name),
                     ),
-                    _ => Edge::doubt(
+                    false => Edge::doubt(
                         Node::Entry,
                         Node::Exports(file),
                         format!("is public in `{}`, which others could import", package.name),
@@ -256,6 +259,18 @@ impl Analysis<'_> {
             let loaded =
                 self.loaded(from, file, &format!("is named in `{}`", text.path)).into_iter();
             edges.extend(loaded.filter(|it| !takes_one || !it.is_doubt));
+            // Compiled code that a program takes by its path, and never imports, is data.
+            let is_data = text.kind() == Some(FileKind::Code)
+                && !self.world.rules(file).naming.is_dynamic
+                && snapshot.referrers(self.path(file)).next().is_none();
+            let units = self.units[file.place()].all.iter().filter(|_| is_data);
+            edges.extend(units.map(|&id| {
+                Edge::doubt(
+                    from,
+                    Node::Decl(Decl { file, id }),
+                    "is in a file that is read as data",
+                )
+            }));
         }
         edges
     }

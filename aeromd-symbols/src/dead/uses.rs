@@ -273,6 +273,7 @@ impl FileUses<'_> {
         if could_be_bare
             || is_unknown
                 && (is_bare
+                    || found.as_variable.is_some()
                     || rules.naming.is_dynamic
                     || matches!(self.symbols[found.expression], Expr::Path { .. }))
         {

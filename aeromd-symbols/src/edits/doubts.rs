@@ -166,6 +166,7 @@ impl Search<'_> {
             Reach::Top if is_keyword || (found.is_tentative && found.kind == UseKind::Write) => {
                 false
             }
+            Reach::Top if found.as_variable.is_some() => declaration.kind.is_variable(),
             Reach::Top => !is_after_a_value || self.rules.naming.is_dynamic,
             Reach::Member if is_keyword => self.takes_keywords(decl),
             Reach::Member if is_bare => {

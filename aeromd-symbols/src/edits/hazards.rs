@@ -165,6 +165,13 @@ impl Search<'_> {
         Vec::from_iter(lines).join("\n")
     }
 
+    /// Whether a decorator is given a class, and so can call its members by their names.
+    pub(crate) fn is_decorated(&self, class: Decl) -> bool {
+        let naming = &self.rules.naming;
+        naming.is_dynamic
+            && attributes(&self.preamble(class)).any(|it| !is_among(naming.inert_attributes, it))
+    }
+
     fn reserved(&self, decl: Decl, preamble: &str, new_name: Option<&str>) -> Option<Hazard> {
         let (naming, declaration) = (&self.rules.naming, self.declaration(decl));
         let symbols = self.world.symbols(decl.file, self.task);
@@ -209,6 +216,10 @@ impl Search<'_> {
         let is_in_an_impl = self.declaration(owner).kind == Kind::Extension
             && !self.declaration(owner).bases.is_empty();
         if (says_so || is_in_an_impl || self.is_called_on_super(owner)) && !overrides_ours() {
+            return Some(Hazard::ImplementsOutside);
+        }
+        let (snapshot, path) = (&self.world.snapshot, &self.world.file(decl.file).path);
+        if self.is_decorated(owner) && snapshot.caller_of(path, self.name).is_some() {
             return Some(Hazard::ImplementsOutside);
         }
         if self.is_object(decl) {

@@ -129,7 +129,7 @@ impl<'a> Binder<'a> {
     /// What a use in `file` means.
     pub(crate) fn bind(&mut self, file: FileId, found: &Use) -> Binding {
         self.patiently(|binder| {
-            let keyword = binder.keyword(file, found);
+            let keyword = binder.keyword(file, found).or_else(|| binder.map_key(file, found));
             let mut meaning =
                 keyword.unwrap_or_else(|| binder.meaning(file, found.expression, found.space));
             // That it leads outside can be for want of what a limit has cut off.

@@ -1,6 +1,6 @@
 //! Looks names up through scopes and aliases.
 
-use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, Kind, ScopeId, Space};
+use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, Kind, ScopeId, Space, Use};
 
 use super::meaning::{Hit, Meaning, Member};
 use super::types::Type;
@@ -34,6 +34,23 @@ impl<'a> Binder<'a> {
             Expr::Module(_) | Expr::Scope(_) if space == Space::Macro => Meaning::default(),
             _ => Meaning::of_value(self.evaluate(file, expression, Mode::Value)),
         }
+    }
+
+    /// What the key of a literal means, if it is no field or may be none.
+    pub(super) fn map_key(&mut self, file: FileId, found: &Use) -> Option<Meaning> {
+        let (symbols, variable) = (self.file(file), found.as_variable?);
+        let Expr::Member { receiver, name } = symbols[found.expression] else { return None };
+        let field = self.meaning(file, found.expression, Space::Value);
+        field.members().next().is_none().then_some(())?;
+        let value = self.meaning(file, variable, Space::Value);
+        let mut is_variable = |decl: Decl| self.file(decl.file)[decl.id].kind.is_variable();
+        value.members().any(|it| is_variable(it.decl)).then_some(())?;
+
+        let literal = self.evaluate(file, receiver, Mode::Value);
+        let has_keys = self.member(literal, "__key", Space::Value).members().next().is_some();
+        // A type from outside shows no field that starts in lower case.
+        let is_hidden = field.is_found() && !symbols[name].starts_with(char::is_uppercase);
+        if has_keys || is_hidden { Some(value) } else { field.is_found().then(Meaning::unknown) }
     }
 
     fn lexical(

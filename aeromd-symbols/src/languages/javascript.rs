@@ -142,7 +142,10 @@ impl Semantics for JavaScript {
     fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {
         if suspect.is_member() {
             // A form's address can name the action that handles it.
-            return found.could_name_a_member() || found.before.ends_with("?/");
+            let is_an_action = found.before.ends_with("?/");
+            // A framework can run a string as a call, as Angular does `'onDrop($event)'`.
+            let is_called = found.before.ends_with(['"', '\'']) && found.after.starts_with('(');
+            return found.could_name_a_member() || is_an_action || is_called;
         }
         // What is called with the name first, as a test's title is, looks nothing up.
         let before = found.before.trim_end_matches(['"', '\'', '`']).trim_end();

@@ -178,7 +178,7 @@ impl Semantics for Python {
             let after = source.text.around(&source.name_bytes(id)).0;
             let is_own = matches!(symbols[id].value.map(|it| &symbols[it]), Some(&Expr::Member { receiver, .. })
                 if matches!(symbols[receiver], Expr::Module(it) if source.is_own_module(&symbols[it])));
-            after.ends_with(&format!("{name} as "))
+            after.ends_with(&format!(" {name} as "))
                 || (is_own && source.text.path.name() == "__init__.py")
         };
         match name {

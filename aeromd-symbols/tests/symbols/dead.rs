@@ -221,3 +221,53 @@ fn the_parts_of_a_csharp_class_live_together() {
         "Oven.Idle Rack",
     );
 }
+
+#[test]
+fn a_framework_can_call_the_members_of_a_decorated_class() {
+    let manifest = r#"{"bin": "main.ts", "dependencies": {"@angular/core": "1"}}"#;
+    let main = "import { Component } from '@angular/core'\n@Component({ host: { '(drop)': 'onDrop($event)' } })\n\
+        class Kiln {\n  ngOnInit() {}\n  onDrop() {}\n  other() {}\n  private spare() {}\n}\nstart(Kiln)\n";
+    check(&[("package.json", manifest), ("main.ts", main)], "?Kiln.onDrop ?Kiln.other Kiln.spare");
+}
+
+#[test]
+fn a_script_that_only_speaks_of_exports_has_globals() {
+    let files = [
+        ("package.json", r#"{"bin": "main.js"}"#),
+        ("main.js", "// It is important to export data.\nfunction save() {}\n"),
+    ];
+    check(&files, "?save");
+}
+
+#[test]
+fn rust_keeps_a_trait_that_may_be_called_a_marked_block_and_code_that_is_data() {
+    let main = "trait Cool { fn cool(self); }\nimpl Cool for std::io::Result<()> { fn cool(self) {} }\n\
+        struct Pot;\n#[allow(dead_code)]\nimpl Pot { fn spare(&self) {} }\n\
+        fn main() { clay::fire(Pot, include_str!(\"../shown.rs\")).cool() }\n";
+    let manifest = ("Cargo.toml", "[package]\nname = \"kiln\"\nedition = \"2021\"\n");
+    check(&[manifest, ("src/main.rs", main), ("shown.rs", "fn glaze() {}\n")], "?glaze ?Cool");
+}
+
+#[test]
+fn the_key_of_a_go_map_is_a_use_of_a_constant() {
+    let main = "package main\n\nimport \"example.org/log\"\n\ntype fields map[string]int\n\ntype pot struct{ spare int }\n\n\
+        const own = \"a\"\nconst logged = \"b\"\nconst Level = \"c\"\nconst spare = \"d\"\n\n\
+        func main() { _, _, _ = fields{own: 1}, log.Fields{logged: 1, Level: 2}, pot{spare: 1} }\n";
+    check(&[("go.mod", "module example.com/kiln\n"), ("main.go", main)], "?Level spare");
+}
+
+#[test]
+fn a_script_with_its_own_list_of_dependencies_needs_no_manifest() {
+    let manifest = format!("{}[dependency-groups]\ndev = [\"pytest\"]\n", SCRIPT.1);
+    let script = "# /// script\n# dependencies = [\"clay\"]\n# ///\nimport clay\nclay.fire()\n";
+    let cli = ("shop/cli.py", "def main(): ...\n");
+    let files = [(SCRIPT.0, &*manifest), PACKAGE, cli, ("scripts/fire.py", script)];
+    assert_eq!(listed(&report(&files).undeclared), "");
+}
+
+#[test]
+fn a_program_that_is_a_library_too_surely_offers_only_its_top_module() {
+    let top = ("shop/__init__.py", "from shop.cli import total\n");
+    let cli = ("shop/cli.py", "def main(): ...\ndef total(): ...\ndef spare(): ...\n");
+    check(&[SCRIPT, top, cli], "?spare");
+}

@@ -80,6 +80,8 @@ pub(super) static CONVENTIONS: &[Convention] = &[
         name: "Nest",
         dependencies: "@nestjs/core",
         loads: "src/main.ts",
+        calls: "beforeApplicationShutdown onApplicationBootstrap onApplicationShutdown \
+            onModuleDestroy onModuleInit",
         registers: "All Cron Delete Get Head Interval Mutation OnEvent Options Patch Post Process Put Query",
         ..Convention::NONE
     },
@@ -180,6 +182,8 @@ pub(super) static CONVENTIONS: &[Convention] = &[
                 &[Folder, Top],
             ),
         ],
+        calls: "ngAfterContentChecked ngAfterContentInit ngAfterViewChecked ngAfterViewInit \
+            ngDoBootstrap ngDoCheck ngOnChanges ngOnDestroy ngOnInit",
         registers: "HostBinding HostListener",
         ..Convention::NONE
     },

@@ -33,7 +33,11 @@ pub(super) fn package(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<P
     let text =
         probe.read(&manifest).filter(|_| manifest.name() == "pyproject.toml").unwrap_or_default();
     let data = Format::Toml.read(&text).value;
-    let name = data.get("project.name").text().or(data.get("tool.poetry.name").text());
+    let settings = folder.join("setup.cfg").and_then(|it| probe.read(&it)).unwrap_or_default();
+    let settings = Format::Ini.read(&settings).value;
+    let names =
+        [data.get("project.name"), data.get("tool.poetry.name"), settings.get("metadata.name")];
+    let name = names.into_iter().find_map(|it| it.text());
     let mut package = Package::new(manifest, Language::Python, name);
     package.lock_file = nearest_file(probe, folder, "uv.lock poetry.lock pdm.lock pylock.toml");
     package.dependencies = dependencies(probe, &package, &text, &data);
@@ -56,8 +60,8 @@ pub(super) fn package(probe: &mut Probe<'_>, folder: &WorkspacePath) -> Option<P
             .is_some_and(|it| it.references().iter().any(|it| !it.names().is_empty()));
         imports || file.parent().is_some_and(|it| probe.holds(&it, "py.typed"))
     });
-    if has_commands && !offers_names {
-        package.audience = Audience::Unknown;
+    if has_commands {
+        package.audience = if offers_names { Audience::TopModules } else { Audience::Unknown };
     }
     Some(package)
 }

@@ -135,7 +135,9 @@ impl Reader<'_, '_> {
             match key {
                 Some(key) if key.kind() == "identifier" && inner.is_none() => {
                     let field = self.out.member(value, key.text());
+                    let variable = self.out.named(key.text(), key.span().start);
                     self.out.used(key, field, UseKind::Write);
+                    self.out.amend(|it| it.as_variable = Some(variable));
                 }
                 Some(key) if key.kind() == "literal_value" => {
                     let made = self.out.implicit_calls(value, &["__key"]);

@@ -248,6 +248,7 @@ fn assert_client_calls_every_tool(program: &str, script: &str, options: &[&str])
     let (id, map) = (json!({"id": "a"}), json!({"codemap": {"query": "a", "traces": []}}));
     for (name, input) in [
         ("get_dead_code", &json!({})),
+        ("explain", &json!({"target": "a.md"})),
         ("suggest_codemaps", &json!({})),
         ("generate_codemap", &json!({"query": "a"})),
         ("trace_codemap", &json!({"symbol": "go"})),

@@ -329,9 +329,12 @@ fn the_working_tree_is_reviewed_with_its_untracked_files() {
 #[ignore = "needs Node and `npm install`"]
 fn the_sarif_fits_the_official_schema() {
     let scene = Scene::new();
-    let sarif = scene.follow_skill(|tool, input| scene.repository.call(&scene.fake, tool, input))
-        [1]["data"]["sarif"]
-        .to_string();
+    let call = |tool: &str, input| scene.repository.call(&scene.fake, tool, &input);
+    let context = &call("prepare_review", json!({"range": "main..HEAD"}))["data"];
+    let finding = json!({"rule": "correctness", "path": "tax.py", "startLine": 1,
+        "quote": "RATE = 20", "message": "It must be a fraction."});
+    let report = call("finish_review", json!({"context": context, "findings": [finding]}));
+    let sarif = report["data"]["sarif"].to_string();
     let mut node = std::process::Command::new("node");
     let outcome = Outcome::from(
         node.args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients/sarif.mjs"), &sarif])
