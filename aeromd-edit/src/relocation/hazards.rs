@@ -3,26 +3,27 @@
 use std::collections::BTreeSet;
 
 use aeromd_core::{LanguageInfo, Task, WorkspacePath};
-use aeromd_parse::symbols::ScopeId;
+use aeromd_parse::symbols::{Passage, ScopeId};
 use aeromd_parse::{ReferenceKind, UseKind};
 use aeromd_symbols::{Certainty, SymbolGraph};
 
 use super::{Relocation, SOURCE};
 use crate::mentions::occurrences;
 use crate::plan::is_forbidden;
+use crate::text::Text;
 use crate::{Concern, ConcernCode, EditError, EditPlan, languages};
 
 impl Relocation<'_> {
     pub(super) fn list_hazards(&mut self) -> Result<(), EditError> {
         let (snapshot, from) = (self.graph.snapshot(), self.from.clone());
         let text = self.text_of(&from).to_owned();
+        let passages = Text::new(snapshot, &from, &text, self.task);
         let is_elsewhere = from.parent() != self.to.parent();
         for &(word, needs_folder) in self.language.place_words() {
-            for bytes in Vec::from_iter(
-                text.match_indices(word)
-                    .map(|it| it.0..it.0 + word.len())
-                    .filter(|it| self.moves(it.start)),
-            ) {
+            let places = text.match_indices(word).map(|it| it.0..it.0 + word.len());
+            let is_run =
+                |at: usize| self.moves(at) && !matches!(passages.passage(at).0, Passage::Comment);
+            for bytes in Vec::from_iter(places.filter(|it| is_run(it.start))) {
                 if is_elsewhere || !needs_folder {
                     self.doubt(
                         &from,
@@ -54,7 +55,28 @@ impl Relocation<'_> {
                 self.doubt(&from, start..start, format_args!("something may find `{name}` by its file, or need that file to run it; check what loads it"));
             }
         }
+        self.list_script_that_would_run();
         self.list_replaced_names()
+    }
+
+    /// An import runs a script that nothing has imported so far.
+    fn list_script_that_would_run(&mut self) {
+        let (graph, to) = (self.graph, self.to.clone());
+        let is_imported = |(file, module): &(WorkspacePath, String)| {
+            graph.module_files(file, module).contains(&to)
+        };
+        let is_first_import = self.language.family().info().loads_in_order
+            && graph.snapshot().referrers(&to).all(|it| LanguageInfo::is_page(it.name()))
+            && self.new_imports().iter().any(is_imported);
+        let Some(parsed) = graph.parsed(&to, self.task).filter(|_| is_first_import) else { return };
+        let text = self.text_of(&to).to_owned();
+        let ending = self.language.endings().iter().filter_map(|it| text.find(it)).min();
+        let passages = Text::new(graph.snapshot(), &to, &text, self.task);
+        let calls = parsed.uses.iter().filter(|it| it.kind == UseKind::Call && it.within.is_none());
+        let first = calls.map(|it| passages.bytes(it.range)).next();
+        if let Some(bytes) = first.filter(|it| ending.is_none_or(|end| it.start < end)) {
+            self.doubt(&to, bytes, "this will run when the file is imported; choose another file");
+        }
     }
 
     /// A test that replaces a module, or a name in it, no longer reaches code that has left it.

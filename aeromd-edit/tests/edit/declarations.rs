@@ -194,7 +194,45 @@ func main() { «tax→vat».Rate() }
 }
 
 #[test]
+fn a_go_name_moves_within_its_package_and_its_users_stay_as_they_are() {
+    let files = [
+        ("go.mod", "module example.com/shop\n"),
+        ("tax/a.go", "package tax\n\nfunc Rate() {}\n\nfunc Other() {}\n"),
+        ("tax/b.go", "package tax\n\nfunc Twice() { Rate() }\n"),
+        (
+            "main.go",
+            "package main\n\nimport \"example.com/shop/tax\"\n\nfunc main() { tax.Rate() }\n",
+        ),
+    ];
+    for to in ["tax/b.go", "tax/new.go"] {
+        assert_eq!(plan(&open(&files), "Rate", to).unwrap().concerns, []);
+    }
+}
+
+#[test]
+fn comments_do_not_mislead_the_imports_of_a_move() {
+    let rust = [
+        ("Cargo.toml", "[package]\nname = \"kiln\"\nedition = \"2021\"\n"),
+        (
+            "src/lib.rs",
+            "/*!\n`a/**/b` is a glob.\n\nSo it is.\n*/\n\nstruct Pot;\n\npub fn fire() { Pot; }\n",
+        ),
+    ];
+    assert_eq!(plan(&open(&rust), "Pot", "src/pot.rs").unwrap().concerns, []);
+    let typed = "from __future__ import annotations\nimport typing\nif typing.TYPE_CHECKING:  # no cover\n    \
+        from pot import Pot\ndef fire(pot: Pot): ...  # as in log(__name__)\n";
+    let python = [
+        ("a.py", typed),
+        ("pot.py", "class Pot: ...\n"),
+        ("main.py", "from a import fire\nfire(1)\n"),
+    ];
+    assert_eq!(plan(&open(&python), "fire", "b.py").unwrap().concerns, []);
+}
+
+#[test]
 fn what_cannot_be_proved_is_a_doubt() {
+    let script = [("a.py", "def low(): ...\nlow()\n"), ("run.py", "print(1)\n")];
+    doubt(&script, "low", "run.py", "will run when the file is imported");
     let cycle = [
         ("a.py", "def low(): ...\ndef middle(): low()\ndef top(): middle()\n"),
         ("main.py", "import a\n"),

@@ -89,7 +89,8 @@ impl PathReference {
         // A value is taken to be one name, unless the path starts with it.
         let start = if written.starts_with('*') && !written.starts_with("*/") { "*" } else { "" };
         let parts = || format!("{start}{pattern}").rsplit('/').map(String::from).collect();
-        is_specific.then(|| PathPattern { parts: parts(), has_extension })
+        let longest = pattern.split('*').max_by_key(|it| it.len()).unwrap_or_default();
+        is_specific.then(|| PathPattern { parts: parts(), longest: longest.into(), has_extension })
     }
 }
 
@@ -98,6 +99,8 @@ impl PathReference {
 pub struct PathPattern {
     /// The pattern of each name, from the file's own outwards.
     parts: Vec<String>,
+    /// Its longest fixed stretch, which rules out most files at a glance.
+    longest: String,
     has_extension: bool,
 }
 
@@ -105,7 +108,11 @@ impl PathPattern {
     /// Whether a file is one of them.
     pub fn fits(&self, file: &WorkspacePath) -> bool {
         let mut names = file.relative().rsplit('/');
-        self.parts.iter().all(|part| names.next().is_some_and(|name| words::fits(part, name)))
+        file.relative().contains(&self.longest)
+            && self
+                .parts
+                .iter()
+                .all(|part| names.next().is_some_and(|name| words::fits(part, name)))
             && (self.has_extension || LanguageInfo::of(file.name()).is_none())
     }
 }

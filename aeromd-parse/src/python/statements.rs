@@ -17,7 +17,9 @@ pub(super) fn imports(node: Node<'_>, top: &[Span]) -> Vec<Import> {
         .surroundings()
         .0
         .lines()
-        .rfind(|it| !it.is_empty() && !it.starts_with([' ', '\t', '#']));
+        .rfind(|it| !it.is_empty() && !it.starts_with([' ', '\t', '#']))
+        .and_then(|it| it.split('#').next())
+        .map(str::trim_end);
     let import = |entry: Node<'_>| {
         let (name, alias) =
             (spelled(entry.field("name").unwrap_or(entry)), entry.field("alias").map(spelled));

@@ -346,7 +346,11 @@ impl Search<'_> {
 
     /// Whether a decorator is a function of the workspace that can be taken only to wrap another.
     fn is_a_wrapper(&self, decorator: &str, decorated: Decl) -> bool {
-        let all = self.world.declared(decorator, self.task);
+        let symbols = self.world.symbols(decorated.file, self.task);
+        let uses = symbols.uses.iter().filter(|it| &*symbols[it.name] == decorator);
+        let above = uses.take_while(|it| it.range.start < symbols[decorated.id].name_range.start);
+        let meant = above.last().map(|it| self.binder(decorated).bind(decorated.file, it).targets);
+        let all = meant.unwrap_or_default();
         let is_plain = |&function: &Decl| {
             self.declaration(function).kind == Kind::Function
                 && self.reach(function) == Reach::Top

@@ -271,3 +271,15 @@ fn a_program_that_is_a_library_too_surely_offers_only_its_top_module() {
     let cli = ("shop/cli.py", "def main(): ...\ndef total(): ...\ndef spare(): ...\n");
     check(&[SCRIPT, top, cli], "?spare");
 }
+
+#[test]
+fn the_entry_that_a_bundler_is_given_may_offer_what_it_exports() {
+    let files = [
+        ("package.json", r#"{"bin": "src/main.ts"}"#),
+        ("tsup.config.js", "export default { entry: { index: 'src/index.ts' } }\n"),
+        ("src/index.ts", "export * from './oven'\n"),
+        ("src/oven.ts", "export function fire() {}\nexport function cool() {}\n"),
+        ("src/main.ts", "import { fire } from './index'\nfire()\n"),
+    ];
+    check(&files, "?cool");
+}

@@ -30,11 +30,27 @@ pub(super) fn header_length(text: &str) -> usize {
     let mut end = crate::extent::opening_comments(text, &["// ", "//\n"]);
     loop {
         let rest = text[end..].trim_start();
-        let closing = [("//!", ""), ("/*!", "*/"), ("#![", "]\n")]
-            .into_iter()
-            .find(|it| rest.starts_with(it.0));
-        let Some(length) = closing.and_then(|it| rest.find(it.1)) else { return end };
+        let length = match rest.get(..3) {
+            Some("//!") => Some(0),
+            Some("/*!") => end_of_comment(rest),
+            Some("#![") => rest.find("]\n").or_else(|| rest.find("]\r\n")),
+            _ => None,
+        };
+        let Some(length) = length else { return end };
         end = next_line(text, text.len() - rest.len() + length);
+    }
+}
+
+/// Where the block comment that opens a text is closed. Such comments nest.
+fn end_of_comment(text: &str) -> Option<usize> {
+    let (mut depth, mut at) = (0, 0);
+    loop {
+        let mark = text.as_bytes().get(at..at + 2)?;
+        depth += i32::from(mark == b"/*") - i32::from(mark == b"*/");
+        if depth == 0 {
+            return Some(at);
+        }
+        at += if matches!(mark, b"/*" | b"*/") { 2 } else { 1 };
     }
 }
 

@@ -65,7 +65,8 @@ impl Proof<'_> {
         // A name of the file's own package is a use too, and is proved with those.
         let is_a_use =
             matches!(old.resolution, Resolution::Resolved { rule: Rule::SamePackage, .. });
-        (is_a_use && is_touched && there.peek().is_none())
+        let may_have_moved = is_touched || self.promise == Promise::KeepsTheRest;
+        (is_a_use && may_have_moved && there.peek().is_none())
             || there.any(|it| self.leads_alike(old, it))
             || (may_be_elsewhere && new.iter().any(|it| self.leads_alike(old, it)))
             || languages::of(file).is_some_and(|it| it.is_false_import(self.before.snapshot(), old))
@@ -73,7 +74,7 @@ impl Proof<'_> {
 
     fn leads_alike(&self, old: &Evidence, new: &Evidence) -> bool {
         let (
-            Resolution::Resolved { path, inexact, .. },
+            Resolution::Resolved { path, inexact, rule, .. },
             Resolution::Resolved { path: now, inexact: is_inexact, .. },
         ) = (&old.resolution, &new.resolution)
         else {
@@ -85,7 +86,12 @@ impl Proof<'_> {
         });
         // A Java package leads to any one of its folders.
         let is_package = |text: &str| text.ends_with(".*") && path.name().find('.').is_none();
-        (self.shift.moves.moved(path) == *now || (is_package(&old.text) && old.text == new.text))
+        // A name that is looked up in a package can be in any of its files.
+        let stays_in_package = self.promise == Promise::KeepsTheRest
+            && matches!(rule, Rule::SamePackage | Rule::GoModule)
+            && path.parent() == now.parent();
+        let is_alike = (is_package(&old.text) || stays_in_package) && old.text == new.text;
+        (self.shift.moves.moved(path) == *now || is_alike)
             && is_inexact <= inexact
             && has_its_anchor
     }

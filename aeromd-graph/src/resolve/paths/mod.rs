@@ -4,7 +4,7 @@
 //! 2. Any other is tried from its own folder, its package and the root. Outside pages, one with a
 //!    folder in it can also be the end of exactly one file's path.
 //! 3. In code and in pages a name alone is no path, and nor is one that any project could have,
-//!    such as `src/index.js`.
+//!    such as `src/index.js`, outside a tool's configuration.
 
 mod convention;
 mod cues;
@@ -222,7 +222,8 @@ fn locate_plainly(search: &mut places::Search<'_, '_>, written: &WrittenPath) ->
     }
     let has_folder = path.trim_end_matches('/').contains('/');
     let is_plain = is_for_tools || written.start == Start::Variable;
-    let is_distinct = has_folder && !places::is_usual_name(name);
+    let is_distinct =
+        has_folder && (!places::is_usual_name(name) || crate::is_configuration(search.file));
     let mut found = None;
     // In a style sheet, `.name` is a class.
     if path.starts_with('.') && !has_folder && places::is_web_format(search.file.name()) {
