@@ -38,6 +38,8 @@ pub fn plan_deletion(
     if files.is_empty() && entries.is_empty() && rewriters.files.is_empty() {
         return Err(PlanError::Empty.into());
     }
+    let emptied = rewriters.files.extract_if(.., |_, it| is_emptied(snapshot, it));
+    files.extend(emptied.map(|it| it.0));
     drop_imports_of_deleted(&mut rewriters, &files)?;
     let languages = rewriters.files.keys().chain(&files).filter_map(|it| Language::of(it.name()));
     let languages = BTreeSet::from_iter(languages.flat_map(Language::relatives));
@@ -70,6 +72,16 @@ pub fn plan_deletion(
     };
     preview.concerns.retain(|it| !is_a_mention(&it.path, it.range));
     Ok(preview)
+}
+
+/// Whether a file that is only passed on whole, as by `export *`, is left with nothing to pass on.
+fn is_emptied(snapshot: &Snapshot, file: &Rewriter) -> bool {
+    let links = snapshot.backlinks(&file.path).map(|it| it.items).unwrap_or_default();
+    let mut rest = file.text.char_indices().filter(|it| !it.1.is_whitespace() && it.1 != ';');
+    !links.is_empty()
+        && links.iter().all(|it| it.kind == ReferenceKind::ReExport)
+        && file.imports.iter().all(|it| !it.is_export && !it.local.is_empty())
+        && rest.all(|(at, _)| file.is_cut(at) || file.is_in_import(at))
 }
 
 /// Drops each import and export, in the files that stay, of what goes.

@@ -62,7 +62,12 @@ fire();
 --- src/all.ts
 export { fire«, spare→» } from './oven';
 «export { default as Old } from './old';
-→»--- src/oven.ts
+export * from './idle';
+→»--- «src/idle.ts→»
+import { heat } from 'clay';
+
+export const idle = () => heat();
+--- src/oven.ts
 import { heat«, type Ash→» } from 'clay';
 
 export function fire() { heat() }

@@ -162,6 +162,11 @@ impl Rule {
         SITE_RULES.iter().find(|(_, rule)| *rule == self).map(|&(generator, _)| generator)
     }
 
+    /// Whether it finds a name in whichever file of a package declares it.
+    pub fn searches_a_package(self) -> bool {
+        matches!(self, Self::SamePackage | Self::GoModule)
+    }
+
     pub(crate) fn of(generator: Generator) -> Self {
         SITE_RULES.iter().find(|(it, _)| *it == generator).map_or(Self::Relative, |&(_, rule)| rule)
     }

@@ -88,7 +88,7 @@ impl Proof<'_> {
         let is_package = |text: &str| text.ends_with(".*") && path.name().find('.').is_none();
         // A name that is looked up in a package can be in any of its files.
         let stays_in_package = self.promise == Promise::KeepsTheRest
-            && matches!(rule, Rule::SamePackage | Rule::GoModule)
+            && rule.searches_a_package()
             && path.parent() == now.parent();
         let is_alike = (is_package(&old.text) || stays_in_package) && old.text == new.text;
         (self.shift.moves.moved(path) == *now || is_alike)
