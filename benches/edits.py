@@ -80,7 +80,7 @@ class Trial:
         listing, files = subprocess.check_output(command, cwd=self.folder), set(self.files())
         symbols = [it for it in json.loads(listing)["symbols"] if it["path"] in files]
         shared = {it["name"] for it in symbols} | {"self"}
-        symbols = [it for it in symbols if it["kind"] != "impl"]
+        symbols = [it for it in symbols if it["kind"] != "impl" and it["name"].isidentifier()]
         self.dice.shuffle(symbols)
 
         def draw(number: int) -> Edit:

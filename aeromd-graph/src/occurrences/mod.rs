@@ -157,7 +157,7 @@ impl Selection {
 
 fn is_for_tests(path: &WorkspacePath) -> bool {
     FileCategory::of(path) == Some(FileCategory::Fixture)
-        || path.ancestors().any(|it| matches!(it.name(), "test" | "tests"))
+        || path.ancestors().any(|it| crate::query::is_test_folder(it.name()))
 }
 
 fn is_named_as_text(name: &str) -> bool {

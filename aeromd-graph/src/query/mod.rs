@@ -31,6 +31,7 @@ pub use paths::{PathPattern, PathReference};
 pub use references::Evidence;
 pub(crate) use references::range_of;
 pub use resolve::Destination;
+pub(crate) use role::is_test_folder;
 pub use role::{FileCategory, Role};
 pub use structure::Cycle;
 pub use tags::{TagUse, TagUses};

@@ -26,10 +26,6 @@ pub enum Role {
 impl Role {
     /// The role of the file at `path`.
     pub fn of(path: &WorkspacePath) -> Self {
-        let is_test_folder = |name: &str| {
-            matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e")
-                || name.split('.').skip(1).any(|it| it == "Test" || it.ends_with("Tests"))
-        };
         let mut parts = path.name().split('.');
         let base = parts.next().unwrap_or_default();
         let info = LanguageInfo::of(path.name());
@@ -55,6 +51,11 @@ impl Role {
             Self::Code
         }
     }
+}
+
+pub(crate) fn is_test_folder(name: &str) -> bool {
+    matches!(name, "test" | "tests" | "__tests__" | "spec" | "e2e")
+        || name.split('.').skip(1).any(|it| it == "Test" || it.ends_with("Tests"))
 }
 
 /// Why a file, whatever its [`Role`], is not among those that a reader wants to see first.

@@ -152,13 +152,9 @@ impl Semantics for CSharp {
         // A generator writes the other part, and `extern` finds its code by its name.
         let is_generated =
             declaration.is(Flag::Partial) && search.world.parts(decl, search.task).len() == 1;
-        let is_polyfill = search
-            .world
-            .symbols(decl.file, search.task)
-            .namespace(declaration.scope)
-            .split('.')
-            .next()
-            == Some("System");
+        let namespace = search.world.symbols(decl.file, search.task).namespace(declaration.scope);
+        let is_polyfill = namespace.split('.').next() == Some("System")
+            && (is_offered || declaration.kind.has_instances());
         if declaration.is(Flag::Explicit)
             && Binder::new(search.world, decl.file, search.task)
                 .patiently(|it| it.overridden(decl))

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use super::answer::{self, PAGE, Skip};
 use crate::parse::AnchorKind;
 use crate::search::one_line;
-use crate::symbols::SymbolKind;
+use crate::symbols::{Symbol, SymbolKind};
 use crate::target::Preference;
 use crate::tools::output::clipped;
 use crate::tools::{Area, Context, Tool, ToolError};
@@ -82,10 +82,17 @@ impl Read {
                 let section = sections(context, &path).into_iter().find(|it| it.1.range() == range);
                 (path, section.map_or(lines_of(range, range), |it| it.2))
             }
-            Item::Symbol(parts) => (
-                parts.first().path.clone(),
-                lines_of(parts.first().range, parts[parts.len() - 1].range),
-            ),
+            // A prototype and its body, or the parts of a class, can be far apart.
+            Item::Symbol(parts) => {
+                let is_next = |a: &Symbol, b: &Symbol| {
+                    a.path == b.path && b.range.start.line <= a.range.end.line + AROUND
+                };
+                let runs = parts.chunk_by(is_next).map(|run| {
+                    let lines = lines_of(run[0].range, run[run.len() - 1].range);
+                    numbered(context, &run[0].path, [lines])
+                });
+                return Ok(runs.collect::<Result<Vec<_>, _>>()?.concat());
+            }
             Item::Tag(_) => {
                 return Err(ToolError::invalid(
                     "target",

@@ -93,7 +93,9 @@ impl Tool for Refs {
             }),
         }
         let used = |site: &UseSite| used(context, site, end.is_some());
-        let declarations = found.symbols.iter().map(|it| declared(context, it));
+        // Each call of a chain names both of its ends.
+        let shown = found.symbols.iter().filter(|_| end.is_none());
+        let declarations = shown.map(|it| declared(context, it));
         let mut entries: Vec<_> = declarations.collect();
         let runs =
             found.sites.chunk_by(|a, b| a.path == b.path && is_in_a_test(a) && is_in_a_test(b));
@@ -109,6 +111,12 @@ impl Tool for Refs {
         entries.extend(found.unresolved.iter().map(used));
         entries.dedup();
         let totals = match self.kind {
+            _ if end.is_some() => {
+                format!(
+                    "a shortest chain, of {}; there can be others",
+                    counted(found.sites.len(), "call")
+                )
+            }
             Question::Implementations => counted(found.symbols.len(), "implementation"),
             _ => format!(
                 "{}, {} unresolved",

@@ -299,6 +299,16 @@ fn one_call_does_what_took_several() {
 }
 
 #[test]
+fn a_function_is_read_with_its_prototype_and_its_body() {
+    let repository = Repository::new(&[
+        ("kiln.h", "int fire(void);\nint cool(void);\n"),
+        ("kiln.c", "#include \"kiln.h\"\n\nint fire(void) {\n  return 1;\n}\n"),
+    ]);
+    let answer = call(&repository, "read", &json!({"target": "fire"}));
+    assert!(answer.contains("kiln.h:1-1\n") && answer.contains("kiln.c:3-5\n"), "{answer}");
+}
+
+#[test]
 fn a_plan_is_written_at_once_only_if_no_doubt_is_left() {
     let repository = shop();
     let rename = |include: &[&str]| {
