@@ -41,7 +41,8 @@ impl Refactoring for CSharp {
 
     /// Another project has other packages, settings and internal names.
     fn repair_uses(&self, mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), EditError> {
-        let files = mover.files_in(Language::CSharp);
+        let mut files = mover.moves.files(mover.before);
+        files.retain(|it| it.name().ends_with(".cs") || it.name().ends_with(".resx"));
         if files.is_empty() {
             return Ok(());
         }
@@ -50,10 +51,18 @@ impl Refactoring for CSharp {
             file.ancestors().find(|it| all.contains(it))
         };
         for file in files {
-            if project_of(&before, &file).map(|it| mover.moved(&it))
-                != project_of(&after, &mover.moved(&file))
-            {
+            let new = mover.moved(&file);
+            let (old_project, new_project) = (project_of(&before, &file), project_of(&after, &new));
+            let keeps_its_place = old_project.as_ref().and_then(|it| file.below(it))
+                == new_project.as_ref().and_then(|it| new.below(it));
+            if old_project.map(|it| mover.moved(&it)) != new_project {
                 repairs.leave(&file, None, "it leaves its project; check that both still build");
+            } else if file.name().ends_with(".resx") && !keeps_its_place {
+                repairs.leave(
+                    &file,
+                    None,
+                    "its path names its resources; check what asks for them",
+                );
             }
         }
         Ok(())

@@ -75,11 +75,11 @@ impl EditPlan {
     }
 }
 
-/// Asks the user, unless an unsaved buffer is in the way.
+/// Asks the user, unless an unsaved buffer is in the way, or the writer can tell that a step would fail.
 pub(super) fn approve(
     steps: &[Step],
     title: &str,
-    snapshot: &Snapshot,
+    (snapshot, writer): (&Snapshot, &dyn Writer),
     approval: &dyn Approval,
     task: &Task,
 ) -> Result<(), EditError> {
@@ -89,6 +89,7 @@ pub(super) fn approve(
     {
         return Err(PlanError::Unsaved(file).into());
     }
+    steps.iter().try_for_each(|step| step.check(writer).map_err(|source| failed(step, source)))?;
     let diff = diff::unified(steps, snapshot, task)?;
     let request = ApprovalRequest::new(Action::ApplyEdits, title, &diff);
     approval.approve(&request).then_some(()).ok_or(PlanError::NotApproved.into())
@@ -115,11 +116,6 @@ pub(super) fn lock_roots(
 
 fn failed(step: &Step, source: io::Error) -> PlanError {
     PlanError::Write { path: step.path().clone(), source, done: Box::default() }
-}
-
-/// Finds what would fail, as far as the writer can tell without writing.
-pub(super) fn rehearse(steps: &[Step], writer: &dyn Writer) -> Result<(), PlanError> {
-    steps.iter().try_for_each(|step| step.check(writer).map_err(|source| failed(step, source)))
 }
 
 /// Takes every step, or else takes back those that it took.

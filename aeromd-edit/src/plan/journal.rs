@@ -8,7 +8,7 @@ use aeromd_core::{Approval, Store, Task, Writer};
 use aeromd_graph::Snapshot;
 use aeromd_symbols::SymbolGraph;
 
-use super::apply::{self, lock_roots, rehearse, write_all};
+use super::apply::{self, lock_roots, write_all};
 use super::record::{Goal, Record, Remainder};
 use super::step::Step;
 use super::{Applied, EditPlan, PlanError, check, diff, undo};
@@ -73,8 +73,7 @@ impl Journal {
             return self.finish(snapshot, writer, approval, task);
         }
         let steps = check::steps(plan, snapshot, task)?;
-        rehearse(&steps, writer)?;
-        apply::approve(&steps, &plan.title, snapshot, approval, task)?;
+        apply::approve(&steps, &plan.title, (snapshot, writer), approval, task)?;
         let _lock = lock_roots(&steps, writer, task)?;
         if let Some(Record { id, title, .. }) = self.read(UNFINISHED)? {
             return Err(PlanError::Unfinished { id, title }.into());
@@ -211,8 +210,7 @@ impl Journal {
         task: &Task,
     ) -> Result<Applied, EditError> {
         let (shown, _, left) = self.remainder(goal, snapshot, writer)?;
-        rehearse(&left.steps, writer)?;
-        apply::approve(&left.steps, &goal.title(&shown), snapshot, approval, task)?;
+        apply::approve(&left.steps, &goal.title(&shown), (snapshot, writer), approval, task)?;
         let all = shown.steps(snapshot)?;
         let _lock = lock_roots(&all, writer, task)?;
         let (record, was_finished, left) = self.remainder(goal, snapshot, writer)?;

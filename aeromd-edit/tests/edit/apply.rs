@@ -112,12 +112,12 @@ fn a_damaged_refused_or_unsaved_plan_changes_nothing() {
     );
     assert!(matches!(refused, Err(EditError::Plan(PlanError::NotApproved))));
 
-    workspace.apply(Change::write("z.md", "unsaved [[b]]")).unwrap();
-    let snapshot = workspace.snapshot();
-    assert!(matches!(
-        apply(&moving(&snapshot), &snapshot),
-        Err(EditError::Plan(PlanError::Unsaved(_)))
-    ));
+    for path in ["never-saved.md", "z.md"] {
+        workspace.apply(Change::write(path, "unsaved [[b]]")).unwrap();
+        let snapshot = workspace.snapshot();
+        let refused = apply(&moving(&snapshot), &snapshot);
+        assert!(matches!(refused, Err(EditError::Plan(PlanError::Unsaved(_)))), "{refused:?}");
+    }
     assert_eq!(contents(&folder), before);
 }
 

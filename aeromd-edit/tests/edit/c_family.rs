@@ -145,3 +145,43 @@ add_library(kiln src/a.c «lib→src/heat»/oven.h)
 ",
     );
 }
+
+#[test]
+fn a_new_c_name_that_something_unseen_could_capture_is_a_doubt() {
+    let sketch = |old: &str, new: &str| {
+        let text = "--- a.c\nstatic int count;\n#define GET() count\nint go(int own) { return GET() + own; }\n";
+        text.replace(old, &format!("«{old}→{new}»"))
+    };
+    renames::leaves(("count", "own"), &sketch("count", "own"), &["a.c:1"]);
+    renames::leaves(("own", "count"), &sketch("own", "count"), &["a.c:3"]);
+    renames::leaves(("count", "printf"), &sketch("count", "printf"), &["a.c:1"]);
+    renames::leaves(("count", "total"), &sketch("count", "total"), &[]);
+}
+
+#[test]
+fn a_macro_around_a_type_is_used_there() {
+    renames(("API", "KILN"), "--- a.h\n#define §(type) type\n§(int) fire(void);\n");
+}
+
+#[test]
+fn the_field_of_a_specialisation_is_in_doubt() {
+    let sketch = "--- a.cc\ntemplate<class T> struct W { int «heat→warmth»; };\n\
+        template<> struct W<int> { int heat; };\n";
+    renames::leaves(("heat", "warmth"), sketch, &["a.cc:2"]);
+}
+
+#[test]
+fn a_c_move_lists_what_names_a_file_with_no_include() {
+    let objects = "--- «util→tools».c\n--- Makefile\napp: main.o util.o\n";
+    repairs::leaves(&[("util.c", "tools.c")], objects, &["Makefile:1"]);
+    let computed = "a.c\n#define CFG \"cfg.h\"\n#include CFG\n#if __has_include(<cfg.h>)\n#endif\n";
+    let header = format!("--- «→x/»cfg.h\n--- {computed}");
+    repairs::leaves(&[("cfg.h", "x/cfg.h")], &header, &["a.c:1", "a.c:3"]);
+    repairs::leaves(&[("a.c", "x/a.c")], &format!("--- cfg.h\n--- «→x/»{computed}"), &["a.c:0"]);
+}
+
+#[test]
+fn the_path_of_a_resource_file_is_a_part_of_its_name() {
+    let sketch = "--- A.csproj\n<Project/>\n--- «→Text/»Words.resx\n<root/>\n";
+    repairs::leaves(&[("Words.resx", "Text/Words.resx")], sketch, &["Words.resx:0"]);
+}

@@ -236,7 +236,7 @@ impl<'a> Finder<'a> {
         let verdict = match word.folders.starts_with("//") {
             true => Verdict::Prose,
             false if in_link.is_some() && !text.is_record() => Verdict::Doubt(Doubt::Unresolved),
-            false if is_name() => return None,
+            false if is_name() && !word.is_quoted && !before.ends_with("(<") => return None,
             false if is_link && is_code => Verdict::Doubt(Doubt::String),
             false if text.is_prose(&word.bytes) => Verdict::Prose,
             false => Verdict::Doubt(text.doubt_at(start)),
@@ -288,6 +288,9 @@ impl<'a> Finder<'a> {
             || aeromd_parse::data::Format::of(name).is_some()
             || matches!(extension, ".properties" | ".sql" | ".txt");
         match word.rest.trim_end_matches('/') {
+            ".o" | ".lo" | ".obj" if matches!(extension, ".c" | ".cc" | ".cpp" | ".cxx") => {
+                Some(Form::Address).filter(|_| text.kind().is_none())
+            }
             _ if !can_be_bare => None,
             _ if is_built => Some(Form::Address).filter(|_| text.kind().is_none()),
             "" | ".html" if is_page => {

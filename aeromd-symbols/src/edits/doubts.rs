@@ -101,7 +101,12 @@ impl Search<'_> {
             !matches!(self.declaration(theirs).kind, Kind::Shape | Kind::Struct | Kind::Enum);
         let is_a_base =
             matches!(self.declaration(ours).kind, Kind::Class | Kind::Interface | Kind::Trait);
-        is_alike && inherits && is_a_base && self.binder(theirs).has_unknown_base(theirs)
+        // The specialisations of a template stand for one another.
+        let is_specialised = self.rules.packages == Packages::Included
+            && self.name_of(ours) == self.name_of(theirs)
+            && self.has_text(theirs.file, "template");
+        is_specialised
+            || (is_alike && inherits && is_a_base && self.binder(theirs).has_unknown_base(theirs))
     }
 
     /// A type from outside can hand on the members of its argument, as `State<App>` does.

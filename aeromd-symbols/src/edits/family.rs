@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether an occurrence has the family's name.
-    pub(super) fn holds(&self, occurrence: &BoundToken) -> bool {
+    pub(crate) fn holds(&self, occurrence: &BoundToken) -> bool {
         let mut namers = occurrence.namers.iter().map(|it| self.members.contains(it));
         match occurrence.is_mention() {
             true => namers.len() > 0 && namers.all(|it| it),

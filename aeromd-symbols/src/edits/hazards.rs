@@ -43,6 +43,8 @@ pub enum Hazard {
     Undefined,
     #[error("is found by how its name starts; check that it will still be run")]
     Undiscovered,
+    #[error("may be taken for another `{0}`, of the system or around a macro; choose another name")]
+    Captured(String),
     #[error("can also mean something else here; check this use")]
     Shared,
     #[error("is in a module that reaches its own names at run time; check how it does")]
@@ -110,6 +112,12 @@ impl Search<'_> {
             found.extend(
                 collisions.map(|it| (self.token_of(it), Hazard::Collision(new_name.into()))),
             );
+            let captured = self
+                .members
+                .first()
+                .filter(|&&it| self.rules.semantics.could_be_captured(self, it, new_name));
+            found
+                .extend(captured.map(|&it| (self.token_of(it), Hazard::Captured(new_name.into()))));
             let extends_outside = |decl: &&Decl| {
                 self.owner(**decl).is_some_and(|it| self.declaration(it).kind == Kind::Extension)
                     && self.rules.extensions == Extensions::Anywhere

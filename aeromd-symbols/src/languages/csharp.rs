@@ -85,8 +85,9 @@ pub(super) static RULES: Rules = Rules {
 const ATTRIBUTE: &str = "Attribute";
 
 /// The members that the language calls if a type has them, and that frameworks look for.
-const PATTERN_MEMBERS: &str = "Configure ConfigureServices Count Current Dispose DisposeAsync GetResult \
-    Invoke InvokeAsync IsCompleted Length Select SelectMany Slice Where";
+const PATTERN_MEMBERS: &str = "Cast Configure ConfigureServices Count Current Dispose DisposeAsync GetResult \
+    GroupBy GroupJoin Invoke InvokeAsync IsCompleted Join Length OrderBy OrderByDescending Select \
+    SelectMany Slice ThenBy ThenByDescending Where";
 
 struct CSharp;
 

@@ -92,6 +92,11 @@ pub(crate) trait Semantics: Sync {
     /// Whether the spelling of a new name would put the symbol out of a use's reach.
     fn is_hidden_as(&self, search: &Search<'_>, used: &BoundToken, new_name: &str) -> bool;
 
+    /// Whether something that no proof sees could take a new name for its own.
+    fn could_be_captured(&self, _: &Search<'_>, _: Decl, _: &str) -> bool {
+        false
+    }
+
     /// The dotted name by which a string can name a file's module or package.
     fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {
         Some(snapshot.facts(file).ok()?.package_clause()?.target().into())

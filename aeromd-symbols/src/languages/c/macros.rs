@@ -1,12 +1,13 @@
 //! The ways in which a macro can make a name, or take one, that no use shows.
 
+use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
 use aeromd_core::Span;
 use aeromd_core::words::{fits, is_word, occurrences, words};
-use aeromd_parse::symbols::Kind;
+use aeromd_parse::symbols::{Expr, Kind};
 
-use crate::edits::{Reach, Search};
+use crate::edits::{Reach, Role, Search};
 use crate::world::{Decl, FileId};
 
 /// Macros that use macros are followed so far.
@@ -162,8 +163,29 @@ fn could_paste(search: &Search<'_>, text: &str, chain: &Bytes<usize>) -> bool {
         }
 }
 
-/// A macro that is used in a local variable's function and that has its name, or takes it as a name.
-pub(super) fn reaching_a_local(search: &Search<'_>, local: Decl) -> Option<String> {
+/// Whether a macro's body uses the symbol, and a file that uses that macro has a local of this name.
+pub(super) fn meets_a_local(search: &Search<'_>, local: &str) -> bool {
+    let (world, task) = (search.world, search.task);
+    let in_macros = search.bound.iter().filter(|it| search.holds(it)).filter_map(|token| {
+        let Role::Uses(found, _) = &token.role else { return None };
+        let (symbols, within) = (world.symbols(token.file, task), found.within?);
+        let is_bare = matches!(symbols[found.expression], Expr::Name { .. });
+        (is_bare && symbols[within].kind == Kind::Macro).then(|| &*symbols[symbols[within].name])
+    });
+    let has_local = |file: FileId| {
+        let symbols = world.symbols(file, task);
+        let mut namesakes = symbols.declarations().filter(|it| &*symbols[it.1.name] == local);
+        namesakes.any(|(id, _)| search.reach(Decl { file, id }) != Reach::Top)
+    };
+    let (macros, files) = (BTreeSet::from_iter(in_macros), || world.holders(local, task));
+    macros
+        .into_iter()
+        .any(|name| files().into_iter().any(|file| search.has_text(file, name) && has_local(file)))
+}
+
+/// A macro that is used in a local variable's function and that spells `name`, or takes the
+/// variable as a name.
+pub(super) fn reaching_a_local(search: &Search<'_>, local: Decl, name: &str) -> Option<String> {
     let Reach::Local(range) = search.reach(local) else { return None };
     let symbols = search.world.symbols(local.file, search.task);
     let function =
@@ -174,18 +196,18 @@ pub(super) fn reaching_a_local(search: &Search<'_>, local: Decl) -> Option<Strin
     let mut names = Vec::from_iter(inside.map(|it| &*symbols[it.name]));
     names.sort_unstable();
     names.dedup();
-    let taker = taken(search, &code).next().map(|it| it.1);
-    taker.or_else(|| names.into_iter().find(|it| spells_it(search, it, 0))).map(String::from)
+    let taker = taken(search, &code).next().map(|it| it.1).filter(|_| name == search.name);
+    taker.or_else(|| names.into_iter().find(|it| spells(search, (it, name), 0))).map(String::from)
 }
 
-fn spells_it(search: &Search<'_>, name: &str, depth: usize) -> bool {
+fn spells(search: &Search<'_>, (name, word): (&str, &str), depth: usize) -> bool {
     definitions(search, name).iter().any(|(parameters, body)| {
         let is_free = |word: &&str| !parameters.iter().any(|it| it == word);
         let is_bare = |bytes: Bytes<usize>| !body[..bytes.start].ends_with(['.', '>']);
-        (is_free(&search.name) && occurrences(body, search.name).any(is_bare))
+        (is_free(&word) && occurrences(body, word).any(is_bare))
             || (depth < DEEPEST
                 && words(body)
                     .filter(is_free)
-                    .any(|it| it != name && spells_it(search, it, depth + 1)))
+                    .any(|it| it != name && spells(search, (it, word), depth + 1)))
     })
 }

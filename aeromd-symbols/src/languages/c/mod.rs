@@ -10,7 +10,7 @@ use aeromd_parse::{Dialect, Notation};
 use super::{
     Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility, is_among,
 };
-use crate::edits::{BoundToken, Hazard, InString, Search, Suspect};
+use crate::edits::{BoundToken, Hazard, InString, Reach, Search, Suspect};
 use crate::infer::{Binder, Meaning};
 use crate::source::Source;
 use crate::world::{Decl, FileId, World};
@@ -85,6 +85,11 @@ pub(super) static RULES: Rules = Rules {
 const REQUIRED_MEMBERS: &str = "allocate begin const_iterator const_reference data deallocate difference_type \
     empty end get insert is_transparent iterator iterator_category lock max min pointer promise_type \
     push_back reference result_type size size_type swap try_lock type unlock value value_type";
+
+/// The commonest names of the standard headers, besides the globals above.
+const SYSTEM_NAMES: &str = "EOF FILE NULL abort abs assert clock div errno exit exp fclose fgets floor fprintf \
+    fputs fread fwrite getchar index log perror pow ptrdiff_t putchar puts rand remove rename round scanf signal \
+    size_t sqrt ssize_t stderr stdin stdout system time time_t";
 
 /// C and C++.
 struct C;
@@ -180,8 +185,17 @@ impl Semantics for C {
         {
             Some(Hazard::Loaded)
         } else {
-            macros::reaching_a_local(search, decl).map(Hazard::Registered)
+            macros::reaching_a_local(search, decl, search.name).map(Hazard::Registered)
         }
+    }
+
+    /// The headers of the system are not read, and macros are not expanded.
+    fn could_be_captured(&self, search: &Search<'_>, decl: Decl, new_name: &str) -> bool {
+        let is_the_systems = is_among(SYSTEM_NAMES, new_name)
+            || RULES.globals.split_whitespace().any(|it| aeromd_core::words::fits(it, new_name));
+        (is_the_systems && search.reach(decl) == Reach::Top)
+            || macros::reaching_a_local(search, decl, new_name).is_some()
+            || macros::meets_a_local(search, new_name)
     }
 
     /// `dlsym` finds a function by a string.
