@@ -60,16 +60,21 @@ impl Report {
     }
 
     /// A reader who does not see the diagram still learns which of a step's arrows are only claims.
-    fn unconfirmed_links(&self, step: &Step) -> Option<String> {
+    /// One that says that it is a call stands apart, since a true one would most likely be found.
+    fn unconfirmed_links(&self, step: &Step) -> Vec<String> {
         let edges = self.codemap.edges.iter();
         let claimed = edges.filter(|it| it.from == step.id && !step.confirmed.contains(&it.to));
-        let links = Vec::from_iter(claimed.filter_map(|edge| {
+        let links = claimed.filter_map(|edge| {
             let end = self.steps.iter().find(|it| it.id == edge.to)?;
             let words = escape_markdown(edge.label.as_deref().unwrap_or("leads to"));
             Some(format!("{words} {}", end.label))
-        }));
-        (!links.is_empty())
-            .then(|| format!("*Claimed, and no call was found:* {}.", links.join("; ")))
+        });
+        let (calls, others): (Vec<_>, Vec<_>) = links.partition(|link| {
+            ["call", "invoke"].iter().any(|it| link.to_lowercase().starts_with(it))
+        });
+        let groups = [("**No such call was found:**", calls), ("*Claimed:*", others)];
+        let listed = groups.into_iter().filter(|it| !it.1.is_empty());
+        listed.map(|(title, links)| format!("{title} {}.", links.join("; "))).collect()
     }
 }
 

@@ -192,7 +192,12 @@ fn an_arrow_is_a_call_or_else_a_claim() {
     assert_eq!(report.diagram().content, expected);
     assert_eq!(report.diagram().nodes["n2"], Location::new("lone.py", 2, 2));
     assert_eq!(report.warnings().len(), 1);
-    assert!(report.to_markdown("").contains("*Claimed, and no call was found:* leads to 2."));
+    assert!(report.to_markdown("").contains("*Claimed:* leads to 2."));
+
+    let mut lying = good();
+    lying.edges = vec![Edge::new("t2", "t1")];
+    lying.edges[0].label = Some("calls".into());
+    assert!(checked(lying).to_markdown("").contains("**No such call was found:** calls 1."));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::Hunk;
 
 /// How many uses are listed of each kind, and how many where all of them may have to change.
 const LISTED: [usize; 2] = [5, 20];
-/// Past this many characters of JSON, further symbols have only their totals.
+/// The characters of JSON that all listed uses may take.
 const BUDGET: usize = 40_000;
 /// The uses of further symbols are not sought.
 const MOST_SOUGHT: usize = 200;
@@ -125,6 +125,9 @@ impl<'a> Symbols<'a> {
         let mut sites = found.ok()?.sites;
         sites.retain(|it| !matches!(it.kind, UseKind::Import | UseKind::Mention));
         symbol.total_uses = Some(sites.len());
+        sites.sort_by_key(|it| !it.kind.is_call());
+        let mut lines = BTreeSet::new();
+        sites.retain(|it| lines.insert((it.path.clone(), it.range.start.line)));
 
         let binds_users = change.edit == Some(Edit::Signature) || change.previous_id.is_some();
         let caller = |site: &UseSite| Caller {
@@ -132,12 +135,21 @@ impl<'a> Symbols<'a> {
             line: site.range.start.line + 1,
             text: site.line.clone().unwrap_or_default(),
         };
-        let lists: [Vec<_>; 2] = [Role::Code, Role::Test].map(|role| {
+        let mut lists: [Vec<_>; 2] = [Role::Code, Role::Test].map(|role| {
             let own = sites.iter().filter(|it| Role::of(&it.path) == role);
             own.take(LISTED[usize::from(binds_users)]).map(caller).collect()
         });
+        // Each symbol that is still to come keeps its share, so that it has a use too.
+        let later = self.totals.len().min(MOST_SOUGHT).saturating_sub(self.sought);
+        let own_room = self.room.saturating_sub(later * BUDGET / MOST_SOUGHT);
+        let count = |lists: &[Vec<Caller>; 2]| lists[0].len() + lists[1].len();
+        let wanted = count(&lists);
+        while count(&lists) > 1 && crate::json_characters(&lists) > own_room {
+            lists[1].pop().or_else(|| lists[0].pop());
+        }
         self.room = self.room.checked_sub(crate::json_characters(&lists))?;
+        let is_whole = count(&lists) == wanted;
         [symbol.callers, symbol.tests] = lists;
-        Some(())
+        is_whole.then_some(())
     }
 }

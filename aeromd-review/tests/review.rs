@@ -336,3 +336,16 @@ fn a_list_that_is_cut_has_its_total() {
     let reach = prepare(&snapshot, input).unwrap().reach;
     assert_eq!((reach.dependents.len(), reach.totals.unwrap().dependents), (10, 12));
 }
+
+#[test]
+fn the_last_symbol_of_a_large_change_has_a_caller_too() {
+    let lines = |line: fn(usize) -> String| String::from_iter((0..150).map(line));
+    let (base, head) =
+        (lines(|it| format!("def f{it}(): ...\n")), lines(|it| format!("def f{it}(a): ...\n")));
+    let user = format!("import a\n{}", lines(|it| format!("a.f{it}(a.f{it}(1))\n").repeat(20)));
+    let snapshot = open([("a.py", head), ("b.py", user)]);
+    let context = prepare(&snapshot, json!({"changes": [{"path": "a.py", "baseText": base}]}));
+    let symbols = context.unwrap().other_symbols;
+    assert_eq!(symbols.iter().filter(|it| !it.callers.is_empty()).count(), 150);
+    assert_ne!(symbols[0].callers[0], symbols[0].callers[1]);
+}

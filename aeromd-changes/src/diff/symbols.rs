@@ -7,7 +7,7 @@ use aeromd_symbols::{SymbolId, SymbolKind};
 use rustc_hash::FxHashMap;
 
 use super::shape::{Part, Shape};
-use super::{Revised, Status, SymbolChange};
+use super::{Edit, Revised, Status, SymbolChange};
 
 /// A part of one version of a changed file.
 #[derive(Clone, Copy)]
@@ -150,6 +150,8 @@ impl<'a> Pairing<'a> {
                 Some(change(Status::Renamed, Some(&was.id), edit))
             }
             was if !is_in_place => Some(change(Status::Moved, Some(&was.id), edit)),
+            // A block of methods has no text of its own but the gaps between them.
+            was if was.kind == SymbolKind::Impl && edit == Some(Edit::Formatting) => None,
             _ => edit.map(|_| change(Status::Modified, None, edit)),
         }
     }

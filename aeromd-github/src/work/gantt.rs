@@ -20,10 +20,18 @@ impl ScheduledTask {
         format!("{} {}", self.item, self.title.as_deref().unwrap_or_default()).trim_end().into()
     }
 
+    /// Those of its own repository go by their numbers.
+    fn blockers(&self) -> String {
+        let name = |id: &ItemId| match id.repository == self.item.repository {
+            true => format!("#{}", id.number),
+            false => id.to_string(),
+        };
+        Vec::from_iter(self.blocked_by.iter().map(name)).join(", ")
+    }
+
     /// What its bar cannot show.
     fn notes(&self) -> String {
-        let blockers =
-            (!self.blocked_by.is_empty()).then(|| format!("after {}", listed(&self.blocked_by)));
+        let blockers = (!self.blocked_by.is_empty()).then(|| format!("after {}", self.blockers()));
         let unknown = (!self.estimated).then(|| "no estimate".into());
         Vec::from_iter(unknown.into_iter().chain(blockers)).join("; ")
     }
@@ -108,11 +116,13 @@ impl Schedule {
             let blockers =
                 self.tasks.iter().enumerate().filter(|it| task.blocked_by.contains(&it.1.item));
             for (place, blocker) in blockers {
-                let (from, entry) = (axis.ends(blocker)[1], left + 7.0);
+                // Curves cross, but never run together as straight lines would.
+                let (from, top) = (axis.ends(blocker)[1], middle(place));
+                let reach = ((left - from) / 2.0).max(0.0) + (y - top).abs().sqrt() * 4.0;
                 arrows += &format!(
-                    "<path class=\"arrow\" d=\"M{from:.1} {}H{entry:.1}V{}\"/>\n",
-                    middle(place),
-                    y - 9.0
+                    "<path class=\"arrow\" d=\"M{from:.1} {top}C{:.1} {top} {:.1} {y} {left:.1} {y}\"/>\n",
+                    from + reach,
+                    left - reach
                 );
             }
         }

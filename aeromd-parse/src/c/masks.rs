@@ -20,7 +20,7 @@ pub(super) struct Masks<'a> {
     /// The macros that are hidden, with their arguments, in order.
     pub(super) macros: Vec<Range<usize>>,
     /// The stray tokens that are hidden.
-    pub(super) strays: Vec<Range<usize>>,
+    strays: Vec<Range<usize>>,
     /// The spaces that become semicolons, after a macro that heads a loop.
     semicolons: Vec<usize>,
     pub(super) is_cpp: bool,

@@ -101,10 +101,13 @@ impl Search<'_> {
             !matches!(self.declaration(theirs).kind, Kind::Shape | Kind::Struct | Kind::Enum);
         let is_a_base =
             matches!(self.declaration(ours).kind, Kind::Class | Kind::Interface | Kind::Trait);
-        // The specialisations of a template stand for one another.
+        // A specialisation has no name, and stands for its template.
+        let specialises = |(part, whole): (Decl, Decl)| {
+            self.name_of(part).is_empty()
+                && self.binder(part).patiently(|it| it.supertypes(part)).contains(&whole)
+        };
         let is_specialised = self.rules.packages == Packages::Included
-            && self.name_of(ours) == self.name_of(theirs)
-            && self.has_text(theirs.file, "template");
+            && [(ours, theirs), (theirs, ours)].into_iter().any(specialises);
         is_specialised
             || (is_alike && inherits && is_a_base && self.binder(theirs).has_unknown_base(theirs))
     }

@@ -411,6 +411,8 @@ impl<'a> Binder<'a> {
                 sought.is_called
                     || sought.space == Space::Macro
                     || declaration.parameters.is_empty()
+                    // The grammar is shown `API(int)` without its arguments.
+                    || (sought.space == Space::Type && !sought.name.contains(char::is_lowercase))
             }
             _ if sought.space == Space::Macro => false,
             Kind::Extension | Kind::Namespace | Kind::Shape => false,

@@ -25,7 +25,7 @@ pub(super) fn lower(root: Node<'_>, dialect: Dialect, out: &mut Builder<'_>) {
     let mut reader = Reader { out, masks: &masks, words, is_hidden: false, is_anonymous: false };
     reader.children(root);
     reader.directives();
-    for stretch in masks.macros.iter().chain(&masks.strays).chain(&masks.branches.dropped) {
+    for stretch in masks.macros.iter().chain(&masks.branches.dropped) {
         reader.words.read_in_place(reader.out, stretch.clone());
     }
     // The name that a macro gives to a block is no use of something else.
