@@ -74,7 +74,7 @@ test("it follows buffers, the file system and the roots", async () => {
   ]);
   await workspace.setRoots([root, { uri: "memfs:/more", files: filesInMemory({ "far.md": "" }) }]);
   assert.equal((await data(workspace, "get_backlinks", { path: "1:far.md" })).totalReferences, 1);
-  await assert.rejects(workspace.write("../outside.md", ""), { code: "OUTSIDE_WORKSPACE" });
+  await assert.rejects(workspace.write("0:../outside.md", ""), { code: "OUTSIDE_WORKSPACE" });
 });
 
 test("a plan is checked for the host to write", async () => {
