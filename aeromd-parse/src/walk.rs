@@ -1,6 +1,6 @@
 //! The steps through a syntax tree that several readers share.
 
-use crate::symbols::{Builder, ExprId, Node};
+use crate::symbols::{Builder, ExprId, Node, Tests};
 
 pub(crate) trait Walk<'b>: Sized {
     fn out(&mut self) -> &mut Builder<'b>;
@@ -33,5 +33,32 @@ pub(crate) trait Walk<'b>: Sized {
         let result = read(self);
         self.out().at = outer;
         result
+    }
+}
+
+/// The reading of a language in which a condition can narrow a type.
+pub(crate) trait Conditions<'b> {
+    fn out(&mut self) -> &mut Builder<'b>;
+
+    /// Reads a condition, and gives its value and what it tests.
+    fn condition(&mut self, node: Option<Node<'_>>) -> (ExprId, Tests);
+
+    /// Reads code that runs only if a condition had this outcome.
+    fn given(&mut self, tests: &Tests, outcome: bool, node: Option<Node<'_>>) -> ExprId {
+        self.condition_given(tests, outcome, node).0
+    }
+
+    fn condition_given(
+        &mut self,
+        tests: &Tests,
+        outcome: bool,
+        node: Option<Node<'_>>,
+    ) -> (ExprId, Tests) {
+        let outer = self.out().at;
+        node.inspect(|&node| self.out().branch(node, false));
+        self.out().assume(tests, outcome);
+        let found = self.condition(node);
+        self.out().at = outer;
+        found
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Search<'a> {
     pub(crate) task: &'a Task,
     pub(crate) name: &'a str,
     pub(super) rules: &'static Rules,
-    pub(super) members: BTreeSet<Decl>,
+    pub(crate) members: BTreeSet<Decl>,
     /// By file and position.
     pub(crate) bound: Vec<BoundToken>,
     /// The types that have one of the members, as their own or from a base.
@@ -447,7 +447,7 @@ impl<'a> Search<'a> {
     }
 
     /// The declaration that an occurrence makes, if it makes one.
-    pub(super) fn declared_by(occurrence: &BoundToken) -> Option<Decl> {
+    pub(crate) fn declared_by(occurrence: &BoundToken) -> Option<Decl> {
         match occurrence.role {
             Role::Declares(id) => Some(Decl { file: occurrence.file, id }),
             Role::Uses(..) => None,

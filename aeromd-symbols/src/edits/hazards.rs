@@ -112,12 +112,6 @@ impl Search<'_> {
             found.extend(
                 collisions.map(|it| (self.token_of(it), Hazard::Collision(new_name.into()))),
             );
-            let captured = self
-                .members
-                .first()
-                .filter(|&&it| self.rules.semantics.could_be_captured(self, it, new_name));
-            found
-                .extend(captured.map(|&it| (self.token_of(it), Hazard::Captured(new_name.into()))));
             let extends_outside = |decl: &&Decl| {
                 self.owner(**decl).is_some_and(|it| self.declaration(it).kind == Kind::Extension)
                     && self.rules.extensions == Extensions::Anywhere
@@ -135,9 +129,10 @@ impl Search<'_> {
                     .map(|&it| (self.token_of(it), Hazard::Outranked(new_name.into()))),
             );
             let mut uses = self.bound.iter().filter(|it| self.holds(it) && !it.is_mention());
-            let hidden = uses.find(|it| self.rules.semantics.is_hidden_as(self, it, new_name));
-            let hidden = hidden.map(|it| self.token(it.file, it.range));
-            found.extend(hidden.map(|it| (it, Hazard::Hidden(new_name.into()))));
+            found.extend(uses.find_map(|it| {
+                let hazard = self.rules.semantics.hazard_of_name(self, it, new_name)?;
+                Some((self.token(it.file, it.range), hazard))
+            }));
         }
         found.sort();
         found.dedup();

@@ -111,8 +111,8 @@ impl Semantics for CSharp {
         Vec::new()
     }
 
-    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
-        false
+    fn hazard_of_name(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> Option<Hazard> {
+        None
     }
 
     fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {

@@ -143,15 +143,21 @@ impl Semantics for Go {
     }
 
     /// Only a name that starts with a capital is exported.
-    fn is_hidden_as(&self, search: &Search<'_>, used: &BoundToken, new_name: &str) -> bool {
+    fn hazard_of_name(
+        &self,
+        search: &Search<'_>,
+        used: &BoundToken,
+        new_name: &str,
+    ) -> Option<Hazard> {
         let package = |file: FileId| {
             let path = &search.world.file(file).path;
             let facts = search.world.snapshot.facts(path).ok();
             (path.parent(), facts.and_then(|it| it.package_clause()).map(|it| it.target()))
         };
-        matches!(used.role, Role::Uses(..))
+        let is_hidden = matches!(used.role, Role::Uses(..))
             && !new_name.starts_with(char::is_uppercase)
-            && used.namers.iter().any(|home| package(home.file) != package(used.file))
+            && used.namers.iter().any(|home| package(home.file) != package(used.file));
+        is_hidden.then(|| Hazard::Hidden(new_name.into()))
     }
 
     fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {

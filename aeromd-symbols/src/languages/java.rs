@@ -161,8 +161,8 @@ impl Semantics for Java {
             .then_some(Hazard::Reserved)
     }
 
-    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
-        false
+    fn hazard_of_name(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> Option<Hazard> {
+        None
     }
 
     fn could_look_up(&self, suspect: &Suspect<'_>, found: &InString<'_, '_>) -> bool {

@@ -231,8 +231,13 @@ impl Semantics for Python {
     }
 
     /// `import *` leaves out a name that starts with an underscore.
-    fn is_hidden_as(&self, search: &Search<'_>, used: &BoundToken, new_name: &str) -> bool {
-        let Role::Uses(found, _) = &used.role else { return false };
+    fn hazard_of_name(
+        &self,
+        search: &Search<'_>,
+        used: &BoundToken,
+        new_name: &str,
+    ) -> Option<Hazard> {
+        let Role::Uses(found, _) = &used.role else { return None };
         let symbols = search.world.symbols(used.file, search.task);
         let is_outside = |&member: &Decl| {
             let class = search.owner(member).map(|it| search.declaration(it).range);
@@ -240,13 +245,12 @@ impl Semantics for Python {
                 member.file != used.file || !(it.start..it.end).contains(&used.range.start)
             })
         };
-        if is_private(new_name) && used.namers.iter().any(is_outside) {
-            return true;
-        }
-        new_name.starts_with('_')
+        let is_mangled = is_private(new_name) && used.namers.iter().any(is_outside);
+        let leaves_its_glob = new_name.starts_with('_')
             && matches!(symbols[found.expression], Expr::Name { .. })
             && found.kind != UseKind::Import
-            && symbols.declarations().all(|(_, declaration)| declaration.name != found.name)
+            && symbols.declarations().all(|(_, declaration)| declaration.name != found.name);
+        (is_mangled || leaves_its_glob).then(|| Hazard::Hidden(new_name.into()))
     }
 
     fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {

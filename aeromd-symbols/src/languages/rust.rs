@@ -180,8 +180,8 @@ impl Semantics for Rust {
         None
     }
 
-    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
-        false
+    fn hazard_of_name(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> Option<Hazard> {
+        None
     }
 
     /// Only the placeholder of a format names anything.

@@ -89,13 +89,13 @@ pub(crate) trait Semantics: Sync {
     /// How the language or its libraries could know a declaration by its name, with no use of it.
     fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard>;
 
-    /// Whether the spelling of a new name would put the symbol out of a use's reach.
-    fn is_hidden_as(&self, search: &Search<'_>, used: &BoundToken, new_name: &str) -> bool;
-
-    /// Whether something that no proof sees could take a new name for its own.
-    fn could_be_captured(&self, _: &Search<'_>, _: Decl, _: &str) -> bool {
-        false
-    }
+    /// What the spelling of a new name would do at one of the symbol's tokens, that no proof sees.
+    fn hazard_of_name(
+        &self,
+        search: &Search<'_>,
+        at: &BoundToken,
+        new_name: &str,
+    ) -> Option<Hazard>;
 
     /// The dotted name by which a string can name a file's module or package.
     fn module_name(&self, snapshot: &Snapshot, file: &WorkspacePath) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use super::{Reader, unquoted};
 use crate::symbols::{DeclId, ELEMENT, Expr, ExprId, Kind, Node, UseKind};
+use crate::walk::Conditions;
 
 impl Reader<'_, '_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {

@@ -9,6 +9,7 @@ mod types;
 
 use crate::Dialect;
 use crate::symbols::{Builder, DeclId, ELEMENT, Expr, ExprId, GUARD, Kind, Node, ScopeId, Tests};
+use crate::walk::Conditions;
 
 pub(super) fn lower(root: Node<'_>, dialect: Dialect, out: &mut Builder<'_>) {
     let mut reader = Reader {
@@ -133,55 +134,6 @@ impl Reader<'_, '_> {
         self.out.at = outer;
     }
 
-    /// Reads code that runs only if a condition had this outcome.
-    fn given(&mut self, tests: &Tests, outcome: bool, node: Option<Node<'_>>) -> ExprId {
-        self.condition_given(tests, outcome, node).0
-    }
-
-    fn condition_given(
-        &mut self,
-        tests: &Tests,
-        outcome: bool,
-        node: Option<Node<'_>>,
-    ) -> (ExprId, Tests) {
-        let outer = self.out.at;
-        node.inspect(|&node| self.out.branch(node, false));
-        self.out.assume(tests, outcome);
-        let found = self.condition(node);
-        self.out.at = outer;
-        found
-    }
-
-    fn condition(&mut self, node: Option<Node<'_>>) -> (ExprId, Tests) {
-        let Some(node) = node.filter(|&it| self.out.descend(it)) else { return Default::default() };
-        let (left, right) = (node.field("left"), node.field("right"));
-        let found = match (node.kind(), node.field("operator").map(Node::text)) {
-            ("parenthesized_expression", _) => self.condition(node.first()),
-            ("unary_expression", Some("!")) => {
-                (ExprId::UNKNOWN, self.condition(node.field("argument")).1.negated())
-            }
-            ("binary_expression", Some(operator @ ("&&" | "||"))) => {
-                let (is_and, (first, tests)) = (operator == "&&", self.condition(left));
-                let (second, more) = self.condition_given(&tests, is_and, right);
-                let value = if is_and { second } else { self.out.union(vec![first, second]) };
-                (value, tests.joined(more, is_and))
-            }
-            ("binary_expression", Some("instanceof")) => {
-                let (_, class) = (self.maybe(left), self.maybe(right));
-                let instance = self.out.add(Expr::InstanceOf(class));
-                let test = self.out.standard(GUARD, &[instance]);
-                (test, left.map(|it| self.out.test(it, test)).unwrap_or_default())
-            }
-            _ => {
-                let value = self.read(node);
-                let subject = node.field("arguments").and_then(Node::first);
-                (value, subject.map(|it| self.out.test(it, value)).unwrap_or_default())
-            }
-        };
-        self.out.ascend();
-        found
-    }
-
     /// Gives the names of a pattern their parts of `value`. With a scope and the whole declaration
     /// it declares them, and otherwise it assigns to them.
     fn pattern(&mut self, node: Node<'_>, value: ExprId, declared: Option<(ScopeId, Node<'_>)>) {
@@ -297,4 +249,40 @@ fn is_function(node: Node<'_>) -> bool {
 /// The text of a string literal.
 fn unquoted(node: Node<'_>) -> &str {
     node.text().trim_matches(['"', '\'', '`'])
+}
+
+impl<'b> Conditions<'b> for Reader<'_, 'b> {
+    fn out(&mut self) -> &mut Builder<'b> {
+        self.out
+    }
+
+    fn condition(&mut self, node: Option<Node<'_>>) -> (ExprId, Tests) {
+        let Some(node) = node.filter(|&it| self.out.descend(it)) else { return Default::default() };
+        let (left, right) = (node.field("left"), node.field("right"));
+        let found = match (node.kind(), node.field("operator").map(Node::text)) {
+            ("parenthesized_expression", _) => self.condition(node.first()),
+            ("unary_expression", Some("!")) => {
+                (ExprId::UNKNOWN, self.condition(node.field("argument")).1.negated())
+            }
+            ("binary_expression", Some(operator @ ("&&" | "||"))) => {
+                let (is_and, (first, tests)) = (operator == "&&", self.condition(left));
+                let (second, more) = self.condition_given(&tests, is_and, right);
+                let value = if is_and { second } else { self.out.union(vec![first, second]) };
+                (value, tests.joined(more, is_and))
+            }
+            ("binary_expression", Some("instanceof")) => {
+                let (_, class) = (self.maybe(left), self.maybe(right));
+                let instance = self.out.add(Expr::InstanceOf(class));
+                let test = self.out.standard(GUARD, &[instance]);
+                (test, left.map(|it| self.out.test(it, test)).unwrap_or_default())
+            }
+            _ => {
+                let value = self.read(node);
+                let subject = node.field("arguments").and_then(Node::first);
+                (value, subject.map(|it| self.out.test(it, value)).unwrap_or_default())
+            }
+        };
+        self.out.ascend();
+        found
+    }
 }

@@ -4,6 +4,7 @@ use aeromd_core::words::is_word;
 
 use super::{Reader, last_name};
 use crate::symbols::{Expr, ExprId, Kind, Node, ScopeId, UseKind};
+use crate::walk::Conditions;
 
 impl Reader<'_, '_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {

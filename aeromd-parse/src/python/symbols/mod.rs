@@ -8,6 +8,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use crate::symbols::{Builder, Expr, ExprId, Name, Node, ScopeId, Tests, UseKind};
+use crate::walk::Conditions;
 
 pub(super) fn lower(root: Node<'_>, out: &mut Builder<'_>) {
     let (outer_names, receiver, yielded, is_guarded) = Default::default();
@@ -132,47 +133,6 @@ impl Reader<'_, '_> {
         self.is_guarded = was_guarded;
     }
 
-    /// Reads code that runs only if a condition had this outcome.
-    fn given(&mut self, tests: &Tests, outcome: bool, node: Option<Node<'_>>) -> ExprId {
-        self.condition_given(tests, outcome, node).0
-    }
-
-    fn condition_given(
-        &mut self,
-        tests: &Tests,
-        outcome: bool,
-        node: Option<Node<'_>>,
-    ) -> (ExprId, Tests) {
-        let outer = self.out.at;
-        node.inspect(|&node| self.out.branch(node, false));
-        self.out.assume(tests, outcome);
-        let found = self.condition(node);
-        self.out.at = outer;
-        found
-    }
-
-    fn condition(&mut self, node: Option<Node<'_>>) -> (ExprId, Tests) {
-        let Some(node) = node.filter(|&it| self.out.descend(it)) else { return Default::default() };
-        let found = match node.kind() {
-            "parenthesized_expression" => self.condition(node.first()),
-            "not_operator" => (ExprId::UNKNOWN, self.condition(node.first()).1.negated()),
-            "boolean_operator" => {
-                let (is_and, (first, tests)) =
-                    (node.has("and"), self.condition(node.field("left")));
-                let (second, more) = self.condition_given(&tests, is_and, node.field("right"));
-                let value = if is_and { second } else { self.out.union(vec![first, second]) };
-                (value, tests.joined(more, is_and))
-            }
-            _ => {
-                let value = self.read(node);
-                let subject = node.field("arguments").and_then(Node::first);
-                (value, subject.map(|it| self.out.test(it, value)).unwrap_or_default())
-            }
-        };
-        self.out.ascend();
-        found
-    }
-
     fn import(&mut self, node: Node<'_>) {
         let spelled = |name: Node<'_>| name.text().split_whitespace().collect::<String>();
         let module = node.field("module_name").map(|it| self.out.module(&spelled(it)));
@@ -234,4 +194,32 @@ fn last_name(node: Node<'_>) -> &str {
     node.field("attribute")
         .or(Some(node).filter(|it| it.kind() == "identifier"))
         .map_or("", Node::text)
+}
+
+impl<'b> Conditions<'b> for Reader<'_, 'b> {
+    fn out(&mut self) -> &mut Builder<'b> {
+        self.out
+    }
+
+    fn condition(&mut self, node: Option<Node<'_>>) -> (ExprId, Tests) {
+        let Some(node) = node.filter(|&it| self.out.descend(it)) else { return Default::default() };
+        let found = match node.kind() {
+            "parenthesized_expression" => self.condition(node.first()),
+            "not_operator" => (ExprId::UNKNOWN, self.condition(node.first()).1.negated()),
+            "boolean_operator" => {
+                let (is_and, (first, tests)) =
+                    (node.has("and"), self.condition(node.field("left")));
+                let (second, more) = self.condition_given(&tests, is_and, node.field("right"));
+                let value = if is_and { second } else { self.out.union(vec![first, second]) };
+                (value, tests.joined(more, is_and))
+            }
+            _ => {
+                let value = self.read(node);
+                let subject = node.field("arguments").and_then(Node::first);
+                (value, subject.map(|it| self.out.test(it, value)).unwrap_or_default())
+            }
+        };
+        self.out.ascend();
+        found
+    }
 }

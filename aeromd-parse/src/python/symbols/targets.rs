@@ -4,6 +4,7 @@ use super::{Reader, last_name};
 use crate::symbols::{
     DeclId, ELEMENT, Expr, ExprId, Flag, GUARD, Kind, Node, ScopeId, Tests, UseKind,
 };
+use crate::walk::Conditions;
 
 impl Reader<'_, '_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {

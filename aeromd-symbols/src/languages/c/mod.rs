@@ -114,10 +114,6 @@ impl Semantics for C {
         Vec::new()
     }
 
-    fn is_hidden_as(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> bool {
-        false
-    }
-
     fn is_in_example(&self, _: &Text<'_>, _: &Bytes<usize>, _: usize) -> bool {
         false
     }
@@ -190,12 +186,19 @@ impl Semantics for C {
     }
 
     /// The headers of the system are not read, and macros are not expanded.
-    fn could_be_captured(&self, search: &Search<'_>, decl: Decl, new_name: &str) -> bool {
+    fn hazard_of_name(
+        &self,
+        search: &Search<'_>,
+        at: &BoundToken,
+        new_name: &str,
+    ) -> Option<Hazard> {
+        let decl = Search::declared_by(at).filter(|it| search.members.first() == Some(it))?;
         let is_the_systems = is_among(SYSTEM_NAMES, new_name)
             || RULES.globals.split_whitespace().any(|it| aeromd_core::words::fits(it, new_name));
-        (is_the_systems && search.reach(decl) == Reach::Top)
+        let is_captured = (is_the_systems && search.reach(decl) == Reach::Top)
             || macros::reaching_a_local(search, decl, new_name).is_some()
-            || macros::meets_a_local(search, new_name)
+            || macros::meets_a_local(search, new_name);
+        is_captured.then(|| Hazard::Captured(new_name.into()))
     }
 
     /// `dlsym` finds a function by a string.
