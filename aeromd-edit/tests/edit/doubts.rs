@@ -127,3 +127,15 @@ fn a_bean_property_and_a_query_can_mean_java_names() {
 class A { String query = \"SELECT p FROM Pet p\"; String word = \"It is a Pet\"; }";
     renames::leaves(("Pet", "Kind"), entity, &["A.java:2"]);
 }
+
+#[test]
+fn a_word_that_one_rust_macro_passes_to_another_may_be_a_method() {
+    for name in ["check", "rate"] {
+        let sketch = format!(
+            "src/lib.rs\nstruct Pot;\nimpl Pot {{ fn §(&self) {{}} }}\n\
+            macro_rules! call {{ ($method:ident) => {{ Pot.$method() }} }}\n\
+            macro_rules! {name} {{ () => {{ call!(rate) }} }}\n--- Cargo.toml\n[package]\nname = 'k'"
+        );
+        renames::leaves(("rate", "share"), &marked(&sketch), &["src/lib.rs:4"]);
+    }
+}

@@ -212,6 +212,13 @@ pub struct Use {
     pub within: Option<DeclId>,
 }
 
+impl Use {
+    /// Whether it stands among a macro's tokens, where nothing tells what kind of thing it names.
+    pub fn is_loose_token(&self) -> bool {
+        self.kind == UseKind::Read && self.space == Space::Any
+    }
+}
+
 /// What is done with a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -60,7 +60,8 @@ impl Search<'_> {
                 || (binding.targets.is_empty() && self.may_be_wrapped(occurrence.file, found))
                 || (binding.targets.is_empty()
                     && self.is_named_like_its_module(occurrence.file, found));
-            let is_unknown = is_unknown && (occurrence.is_key || occurrence.namers.is_empty());
+            let is_unknown = is_unknown
+                && (occurrence.is_key || occurrence.namers.is_empty() || found.is_loose_token());
             (is_unknown || self.is_hidden_in_some_builds(occurrence.file, found))
                 && !occurrence.is_mention()
                 && self.members.iter().any(|&it| self.could_mean(occurrence.file, found, it))

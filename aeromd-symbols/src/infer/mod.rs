@@ -32,7 +32,9 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 use aeromd_core::Task;
-use aeromd_parse::symbols::{Declaration, ExprId, FileSymbols, Flag, ScopeId, Space, Use};
+use aeromd_parse::symbols::{
+    Declaration, Expr, ExprId, FileSymbols, Flag, Kind, ScopeId, Space, Use,
+};
 pub(crate) use inherited::Outside;
 pub(crate) use meaning::{Binding, Meaning};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -134,6 +136,12 @@ impl<'a> Binder<'a> {
                 keyword.unwrap_or_else(|| binder.meaning(file, found.expression, found.space));
             // That it leads outside can be for want of what a limit has cut off.
             meaning.is_open |= binder.cut_at == 0 && meaning.members().next().is_none();
+            // A macro can put a bare word after a dot, whatever crate or macro has its name.
+            let is_a_word = found.is_loose_token()
+                && binder.file(file)[found.name].starts_with(char::is_lowercase)
+                && matches!(binder.file(file)[found.expression], Expr::Name { .. });
+            meaning.is_open |= is_a_word
+                && meaning.members().all(|it| binder.declaration(it.decl).kind == Kind::Macro);
             binder.choose_overloads(&mut meaning, file, found);
             binder.judge(&meaning)
         })
