@@ -205,10 +205,11 @@ fn a_cancelled_call_stops_working() {
 
 /// Whether a tool lacks something in this small repository, and so shows how errors travel.
 fn fails(tool: &str) -> bool {
-    let lacking =
-        ["edit_plan", "refactor", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
-    let is_lacking =
-        lacking.iter().chain(&["codemap", "changes", "stale"]).any(|part| tool.contains(part));
+    let lacking = ["edit_plan", "webmcp", "work", "hotspots", "finish", "draft", "submit"];
+    let is_lacking = lacking
+        .iter()
+        .chain(&["codemap", "changes", "dead", "stale"])
+        .any(|part| tool.contains(part));
     is_lacking
         && !["work_inspect", "suggest", "trace", "verify", "list"]
             .iter()

@@ -330,7 +330,7 @@ fn the_working_tree_is_reviewed_with_its_untracked_files() {
 fn the_sarif_fits_the_official_schema() {
     let scene = Scene::new();
     let call = |tool: &str, input| scene.repository.call(&scene.fake, tool, &input);
-    let context = &call("prepare_review", json!({"range": "main..HEAD"}))["data"];
+    let context = &call("prepare_review", json!({"range": "main..HEAD"}))["data"]["context"];
     let finding = json!({"rule": "correctness", "path": "tax.py", "startLine": 1,
         "quote": "RATE = 20", "message": "It must be a fraction."});
     let report = call("finish_review", json!({"context": context, "findings": [finding]}));
