@@ -1,5 +1,7 @@
 //! Finds whole words, as `grep -w` does.
 
+use std::ops::Range;
+
 /// Whether a character can be part of a name in code.
 pub fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
@@ -18,6 +20,10 @@ pub fn word_at(text: &str, offset: usize) -> &str {
 
 /// Whether all of a text fits a pattern in which `*` is any characters.
 pub fn fits(pattern: &str, text: &str) -> bool {
+    // The last byte rules out most texts.
+    if !pattern.ends_with('*') && pattern.as_bytes().last() != text.as_bytes().last() {
+        return false;
+    }
     let Some((first, later)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = later.rsplit_once('*').unwrap_or(("", later));
     let inside = text.strip_prefix(first).and_then(|it| it.strip_suffix(last));
@@ -28,13 +34,15 @@ pub fn fits(pattern: &str, text: &str) -> bool {
 }
 
 /// Where `name` stands in `text` with no part of a word on either side.
-pub fn occurrences<'a>(
-    text: &'a str,
-    name: &'a str,
-) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-    let found = text.match_indices(name).map(move |(start, _)| start..start + name.len());
-    found.filter(move |bytes| {
+pub fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+    places(text, name).filter(move |bytes| {
         let ends_apart = !name.ends_with(is_word) || !text[bytes.end..].starts_with(is_word);
-        !name.is_empty() && !text[..bytes.start].ends_with(is_word) && ends_apart
+        !text[..bytes.start].ends_with(is_word) && ends_apart
     })
+}
+
+/// Where `part` stands in `text`, even inside a word. An empty one stands nowhere.
+pub fn places<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+    let starts = memchr::memmem::find_iter(text.as_bytes(), part).take_while(|_| !part.is_empty());
+    starts.map(move |start| start..start + part.len())
 }

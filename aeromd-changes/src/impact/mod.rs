@@ -13,7 +13,7 @@ mod unseen;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use aeromd_core::{Coverage, Git, SkipReason, Skipped, Task, WorkspacePath};
+use aeromd_core::{Coverage, Git, Scope, SkipReason, Skipped, Task, UnreadFormat, WorkspacePath};
 use aeromd_graph::{CheckOptions, Doubt, Problem, Role, Severity, Verdict};
 use aeromd_symbols::SymbolId;
 use aeromd_symbols::dead::DeadItem;
@@ -123,9 +123,19 @@ impl Changes {
     ) -> Result<ChangeImpact, ChangeError> {
         let subject = Subject::new(self, &options.targets, task)?;
         let reach = Reach::of(self, &subject, task)?;
-        let spelled = unseen::spelled(self.head(), &subject, &reach, task)?;
         let graph = self.head().package_graph(None);
-        let tests = tests::ranked((self, &graph), &subject, (&reach, &spelled), options.git, task)?;
+        let files = tests::files(self.head(), task)?;
+        let mut ranking =
+            tests::Ranking::new((self, &graph), &files, (&subject, &reach), options.git, task)?;
+        let mut searched = self.head().select(&Scope::default(), task)?;
+        if !ranking.has_unreached() {
+            // With no test left to be in doubt, a spelled name matters only where it cannot be read.
+            searched = searched
+                .retain(|it| !self.head().is_node(it) && UnreadFormat::of(it.name()).is_some());
+        }
+        let spelled = unseen::spelled(&searched, &subject, &reach, task)?;
+        ranking.add_doubtful((self, &graph), &subject, (&reach, &spelled), task)?;
+        let tests = ranking.tests;
 
         let mut coverage = self.coverage();
         let mut gaps = reach.gaps.clone();

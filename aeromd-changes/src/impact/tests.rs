@@ -12,16 +12,11 @@ use super::unseen::{Spelled, Unseen};
 use super::{Affected, Reach, Reason, Subject, history};
 use crate::{ChangeError, Changes, Status};
 
-pub(super) fn ranked(
-    (changes, packages): (&Changes, &PackageGraph),
-    subject: &Subject,
-    (reach, spelled): (&Reach, &[Spelled]),
-    git: Option<&dyn Git>,
+/// The files that a runner starts from, with their texts.
+pub(super) fn files(
+    snapshot: &Snapshot,
     task: &Task,
-) -> Result<Vec<Affected>, ChangeError> {
-    let snapshot = changes.head();
-    let is_reached =
-        |path: &WorkspacePath| subject.files.contains_key(path) || reach.describe(path).is_some();
+) -> Result<Vec<(WorkspacePath, String)>, ChangeError> {
     let mut files = snapshot.files();
     files.retain(|path| {
         match LanguageInfo::of(path.name()).filter(|it| it.kind == FileKind::Code) {
@@ -40,64 +35,112 @@ pub(super) fn ranked(
             None => is_named_as_test(path).then(String::new),
         }
     })?;
-    let candidates: Vec<_> = files
-        .iter()
-        .zip(&texts)
-        .filter_map(|(path, text)| Some(Candidate { path, text: text.as_ref()? }))
-        .collect();
+    Ok(files.into_iter().zip(texts).filter_map(|(path, text)| Some((path, text?))).collect())
+}
 
-    let companions = git.map(|git| history::companions(snapshot, subject, git, task));
-    let signs =
-        Features::new(changes, subject, reach, companions.unwrap_or_default(), &candidates, task)?;
-    let unseen = Unseen::new(
-        (snapshot, packages),
-        subject,
-        (reach, spelled),
-        &candidates.iter().map(|it| it.path).collect(),
-        task,
-    )?;
-    // A like name in another project is chance.
-    let mut changed = Circles::new(packages);
-    subject.files.keys().for_each(|file| changed.add(file, None, ()));
-    let (mut tests, mut doubtful) = (Vec::new(), Vec::new());
-    for (place, candidate) in candidates.iter().enumerate() {
-        let (path, likelihood) = (candidate.path, signs.likelihood(place));
-        let is_changed = subject.files.contains_key(path);
-        let set_up = Vec::from_iter(set_up(snapshot, path));
-        let certain = reach.describe(path).or_else(|| {
-            let reason = (is_changed.then_some(Reason::Changed))
-                .or_else(|| set_up.iter().find(|it| is_reached(it)).cloned().map(Reason::SetUpBy))
-                .or_else(|| {
-                    reach
-                        .test_settings
-                        .iter()
-                        .find(|it| it.parent().is_some_and(|it| path.below(&it).is_some()))
-                        .cloned()
-                        .map(Reason::SetUpBy)
-                })
-                .or_else(|| changed.around(path, None).and(likelihood.link.clone()));
-            reason.map(|reason| Affected::new(path.clone(), reason))
-        });
-        let Some(mut test) = certain else {
-            let doubt = unseen.doubt(path, &set_up);
-            doubtful.extend(doubt.map(|it| (likelihood.score, Affected::new(path.clone(), it))));
-            continue;
-        };
-        let is_edited = is_changed
-            && changes
-                .revised(path)
-                .is_none_or(|it| it.change.status != Status::Moved || it.change.edit.is_some());
-        test.reason = match likelihood.reason {
-            _ if is_edited => Reason::Changed,
-            strongest => strongest.unwrap_or(test.reason),
-        };
-        test.symbols.extend(subject.files.get(path).into_iter().flatten().cloned());
-        test.symbols = test_functions(changes, candidate, test.symbols, task);
-        tests.push((is_edited, likelihood.score, test));
+/// The files of tests, in the order in which they are likely to be needed.
+pub(super) struct Ranking<'a> {
+    pub(super) tests: Vec<Affected>,
+    /// Those that the graph does not show to be reached, likeliest first.
+    unreached: Vec<&'a WorkspacePath>,
+    all: BTreeSet<&'a WorkspacePath>,
+}
+
+impl<'a> Ranking<'a> {
+    /// Lists those of the [files] that are certainly reached.
+    pub(super) fn new(
+        (changes, packages): (&Changes, &PackageGraph),
+        files: &'a [(WorkspacePath, String)],
+        (subject, reach): (&Subject, &Reach),
+        git: Option<&dyn Git>,
+        task: &Task,
+    ) -> Result<Self, ChangeError> {
+        let snapshot = changes.head();
+        let candidates = Vec::from_iter(files.iter().map(|(path, text)| Candidate { path, text }));
+        let companions = git.map(|git| history::companions(snapshot, subject, git, task));
+        let signs = Features::new(
+            changes,
+            subject,
+            reach,
+            companions.unwrap_or_default(),
+            &candidates,
+            task,
+        )?;
+        // A like name in another project is chance.
+        let mut changed = Circles::new(packages);
+        subject.files.keys().for_each(|file| changed.add(file, None, ()));
+        let (mut tests, mut unreached) = (Vec::new(), Vec::new());
+        for (place, candidate) in candidates.iter().enumerate() {
+            let (path, likelihood) = (candidate.path, signs.likelihood(place));
+            let is_changed = subject.files.contains_key(path);
+            let certain = reach.describe(path).or_else(|| {
+                let reason = (is_changed.then_some(Reason::Changed))
+                    .or_else(|| reached_set_up(snapshot, path, subject, reach).map(Reason::SetUpBy))
+                    .or_else(|| changed.around(path, None).and(likelihood.link.clone()));
+                reason.map(|reason| Affected::new(path.clone(), reason))
+            });
+            let Some(mut test) = certain else {
+                unreached.push((likelihood.score, path));
+                continue;
+            };
+            let is_edited = is_changed
+                && changes
+                    .revised(path)
+                    .is_none_or(|it| it.change.status != Status::Moved || it.change.edit.is_some());
+            test.reason = match likelihood.reason {
+                _ if is_edited => Reason::Changed,
+                strongest => strongest.unwrap_or(test.reason),
+            };
+            test.symbols.extend(subject.files.get(path).into_iter().flatten().cloned());
+            test.symbols = test_functions(changes, candidate, test.symbols, task);
+            tests.push((is_edited, likelihood.score, test));
+        }
+        tests.order_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        unreached.order_by(|a, b| b.0.total_cmp(&a.0));
+        Ok(Self {
+            tests: tests.into_iter().map(|it| it.2).collect(),
+            unreached: unreached.into_iter().map(|it| it.1).collect(),
+            all: files.iter().map(|it| &it.0).collect(),
+        })
     }
-    tests.order_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-    doubtful.order_by(|a, b| b.0.total_cmp(&a.0));
-    Ok(tests.into_iter().map(|it| it.2).chain(doubtful.into_iter().map(|it| it.1)).collect())
+
+    pub(super) fn has_unreached(&self) -> bool {
+        !self.unreached.is_empty()
+    }
+
+    /// Lists the others too, unless the graph shows that they are out of reach.
+    pub(super) fn add_doubtful(
+        &mut self,
+        (changes, packages): (&Changes, &PackageGraph),
+        subject: &Subject,
+        (reach, spelled): (&Reach, &[Spelled]),
+        task: &Task,
+    ) -> Result<(), ChangeError> {
+        if !self.has_unreached() {
+            return Ok(());
+        }
+        let snapshot = changes.head();
+        let unseen = Unseen::new((snapshot, packages), subject, (reach, spelled), &self.all, task)?;
+        for path in self.unreached.drain(..) {
+            let doubt = unseen.doubt(path, &Vec::from_iter(set_up(snapshot, path)));
+            self.tests.extend(doubt.map(|it| Affected::new(path.clone(), it)));
+        }
+        Ok(())
+    }
+}
+
+/// A file that sets a test up, and that the change reaches.
+fn reached_set_up(
+    snapshot: &Snapshot,
+    test: &WorkspacePath,
+    subject: &Subject,
+    reach: &Reach,
+) -> Option<WorkspacePath> {
+    let is_reached =
+        |it: &WorkspacePath| subject.files.contains_key(it) || reach.describe(it).is_some();
+    let rules_it = |it: &&WorkspacePath| it.parent().is_some_and(|it| test.below(&it).is_some());
+    let setting = || reach.test_settings.iter().find(rules_it).cloned();
+    set_up(snapshot, test).find(is_reached).or_else(setting)
 }
 
 fn has_test(path: &WorkspacePath, text: &str) -> bool {

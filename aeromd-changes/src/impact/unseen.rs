@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{FileKind, Language, LanguageInfo, Scope, Task, UnreadFormat, WorkspacePath};
-use aeromd_graph::{FileCategory, Occurrence, PackageGraph, Role, Snapshot, Verdict};
+use aeromd_graph::{FileCategory, Occurrence, PackageGraph, Role, Selection, Snapshot, Verdict};
 
 use super::circles::Circles;
 use super::{Reach, Reason, Subject};
@@ -144,18 +144,18 @@ pub(super) type Spelled = (WorkspacePath, Occurrence);
 
 /// The doubts of the changed files, and of those that lead to them and that nothing imports.
 pub(super) fn spelled(
-    snapshot: &Snapshot,
+    searched: &Selection,
     subject: &Subject,
     reach: &Reach,
     task: &Task,
 ) -> Result<Vec<Spelled>, ChangeError> {
+    let snapshot = searched.snapshot();
     let is_unexplained = |it: &&WorkspacePath| {
         Role::of(it) == Role::Code && family(it).is_some() && !is_imported(snapshot, it)
     };
     let files: BTreeSet<_> =
         subject.files.keys().chain(reach.files.keys().filter(is_unexplained)).cloned().collect();
-    let found =
-        snapshot.select(&Scope::default(), task)?.file_occurrences(&Vec::from_iter(files), task)?;
+    let found = searched.file_occurrences_among(&reach.paths.all, &Vec::from_iter(files), task)?;
     let places = found
         .others
         .into_iter()

@@ -166,7 +166,7 @@ impl Snapshot {
         let gone = removed.iter().flat_map(|it| it.ancestors()).filter(|it| !self.exists(it));
         let gone = Vec::from_iter(gone.collect::<BTreeSet<_>>());
         let sources = restored.select(scope, task)?.retain(|it| self.can_go_stale(it));
-        let paths = sources.file_occurrences(&gone, task)?.uses.into_iter();
+        let paths = sources.paths_into(&gone, task)?.into_iter();
         let mut lost = Vec::from_iter(
             paths
                 .filter(|it| !it.is_a_name() || it.evidence.kind == ReferenceKind::Path)

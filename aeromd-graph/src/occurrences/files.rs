@@ -2,15 +2,13 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
-use std::ops::Range as Bytes;
 
-use aeromd_core::words::is_word;
-use aeromd_core::{
-    Coverage, FileKind, LanguageInfo, Task, UnreadFormat, WorkspacePath, is_attachment,
-};
+use aeromd_core::{Coverage, FileKind, LanguageInfo, Task, WorkspacePath, is_attachment};
+use aeromd_parse::paths::WrittenPath;
 use aeromd_parse::symbols::Passage;
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Match};
 
+use super::forms::{Form, Word, has_folders, without_extension, word_around};
 use super::{Doubt, Occurrence, Text, Verdict};
 use crate::index::{Question, stem};
 use crate::resolve::Outcome;
@@ -38,12 +36,18 @@ enum Finding<'a> {
     Ending(String),
 }
 
+/// Gives those paths of a text that a test accepts.
+type PathsIn<'a> =
+    dyn Fn(&Text<'_>, &dyn Fn(&WrittenPath) -> bool) -> Vec<PathReference> + Sync + 'a;
+
 struct Finder<'a> {
     snapshot: &'a Snapshot,
     subjects: &'a [WorkspacePath],
     /// For each name without its extension, the subjects that have it. Files of one name are together.
     stems: Vec<Vec<Vec<&'a WorkspacePath>>>,
     matcher: Option<AhoCorasick>,
+    /// The subjects that a computed path can name, by the extension that it ends in.
+    by_extension: BTreeMap<Option<&'a str>, Vec<&'a WorkspacePath>>,
     /// A path can lead into a folder such as `templates` without spelling its name.
     has_searched_folder: bool,
 }
@@ -59,21 +63,66 @@ impl Selection {
         subjects: &[WorkspacePath],
         task: &Task,
     ) -> Result<FileOccurrences, Error> {
-        let (snapshot, mut stems) = (self.snapshot(), BTreeMap::<_, BTreeMap<_, Vec<_>>>::new());
-        for subject in subjects.iter().filter(|it| !it.is_root()) {
-            let stem = without_extension(subject.name());
-            let in_an_address = stem.contains(' ').then(|| stem.replace(' ', "%20"));
-            let group = (subject.name(), snapshot.is_folder(subject).then_some(subject));
-            for spelling in in_an_address.into_iter().chain([stem.into()]) {
-                stems.entry(spelling).or_default().entry(group).or_default().push(subject);
+        self.occurrences_by(
+            subjects,
+            &|text, is_wanted| text.snapshot().some_paths_in(text, false, is_wanted),
+            task,
+        )
+    }
+
+    /// The same, and quicker, for a caller that has the [paths](Snapshot::path_references) of all
+    /// these files.
+    ///
+    /// # Errors
+    /// If the task is stopped.
+    pub fn file_occurrences_among(
+        &self,
+        paths: &[PathReference],
+        subjects: &[WorkspacePath],
+        task: &Task,
+    ) -> Result<FileOccurrences, Error> {
+        let known_paths = |text: &Text<'_>, is_wanted: &dyn Fn(&WrittenPath) -> bool| {
+            let later = &paths[paths.partition_point(|it| it.evidence.source < *text.path)..];
+            let own = later.iter().take_while(|it| it.evidence.source == *text.path);
+            // The file can have changed since its paths were read.
+            let is_in_text = |it: &&PathReference| text.text.get(it.span().bytes()).is_some();
+            own.filter(is_in_text).filter(|it| is_wanted(it.written())).cloned().collect()
+        };
+        self.occurrences_by(subjects, &known_paths, task)
+    }
+
+    /// Only the paths that spell the name of a subject, and that lead to it or into it.
+    pub(crate) fn paths_into(
+        &self,
+        subjects: &[WorkspacePath],
+        task: &Task,
+    ) -> Result<Vec<PathReference>, Error> {
+        let finder = Finder::new(self.snapshot(), subjects);
+        let found = self.search(task, |text| {
+            let matches = finder.matches(text);
+            if matches.is_empty() && !finder.has_searched_folder && !text.text.contains('%') {
+                return Vec::new();
             }
-        }
-        let matcher = AhoCorasick::new(stems.keys()).ok();
-        let stems = stems.into_values().map(|it| it.into_values().collect()).collect();
-        let has_searched_folder =
-            subjects.iter().any(|it| is_searched_folder(it.name()) && snapshot.is_folder(it));
-        let finder = Finder { snapshot, subjects, stems, matcher, has_searched_folder };
-        let found = self.search(task, |text| finder.in_text(text))?;
+            let is_wanted = |written: &WrittenPath| {
+                finder.has_searched_folder
+                    || written.path.contains('%')
+                    || holds_one(written, &matches)
+            };
+            let mut paths = self.snapshot().some_paths_in(text, false, is_wanted);
+            paths.retain(|it| it.place().is_some_and(|it| finder.is_subject(it)));
+            paths
+        })?;
+        Ok(found.items)
+    }
+
+    fn occurrences_by(
+        &self,
+        subjects: &[WorkspacePath],
+        paths_in: &PathsIn<'_>,
+        task: &Task,
+    ) -> Result<FileOccurrences, Error> {
+        let finder = Finder::new(self.snapshot(), subjects);
+        let found = self.search(task, |text| finder.in_text(text, paths_in))?;
 
         let (mut uses, mut others, mut tentative, mut endings) =
             (Vec::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new(), Vec::new());
@@ -101,45 +150,68 @@ impl Selection {
     }
 }
 
-/// A style sheet's partial is named without its underscore too.
-fn without_extension(name: &str) -> &str {
-    let name = name.strip_prefix('_').filter(|_| name.ends_with("ss")).unwrap_or(name);
-    name.rsplit_once('.').map(|it| it.0).filter(|it| !it.is_empty()).unwrap_or(name)
-}
-
-/// A word of a text that holds a subject's name.
-struct Word<'a> {
-    /// The whole word.
-    bytes: Bytes<usize>,
-    /// The folders before the name, with their last slash.
-    folders: &'a str,
-    /// What follows the name without its extension.
-    rest: &'a str,
-    is_quoted: bool,
+/// Whether a path takes in one of some matches, which are in the order of their ends.
+fn holds_one(written: &WrittenPath, matches: &[Match]) -> bool {
+    let bytes = written.span.bytes();
+    let next = matches.get(matches.partition_point(|it| it.end() <= bytes.start));
+    next.is_some_and(|it| it.start() < bytes.end)
 }
 
 impl<'a> Finder<'a> {
+    fn new(snapshot: &'a Snapshot, subjects: &'a [WorkspacePath]) -> Self {
+        let mut stems = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+        for subject in subjects.iter().filter(|it| !it.is_root()) {
+            let stem = without_extension(subject.name());
+            let in_an_address = stem.contains(' ').then(|| stem.replace(' ', "%20"));
+            let group = (subject.name(), snapshot.is_folder(subject).then_some(subject));
+            for spelling in in_an_address.into_iter().chain([stem.into()]) {
+                stems.entry(spelling).or_default().entry(group).or_default().push(subject);
+            }
+        }
+        let mut by_extension = BTreeMap::<_, Vec<_>>::new();
+        for subject in subjects {
+            let own = subject.name().rsplit_once('.').map(|it| Some(it.1));
+            let unstated = LanguageInfo::of(subject.name()).is_none().then_some(None);
+            for extension in own.into_iter().chain(unstated) {
+                by_extension.entry(extension).or_default().push(subject);
+            }
+        }
+        let is_searched =
+            |it: &WorkspacePath| is_searched_folder(it.name()) && snapshot.is_folder(it);
+        Self {
+            snapshot,
+            subjects,
+            matcher: AhoCorasick::new(stems.keys()).ok(),
+            stems: stems.into_values().map(|it| it.into_values().collect()).collect(),
+            by_extension,
+            has_searched_folder: subjects.iter().any(is_searched),
+        }
+    }
+
+    fn matches(&self, text: &Text<'_>) -> Vec<Match> {
+        self.matcher.iter().flat_map(|it| it.find_overlapping_iter(text.text)).collect()
+    }
+
     fn is_subject(&self, place: &WorkspacePath) -> bool {
         place.ancestors().any(|it| self.subjects.binary_search(&it).is_ok())
     }
 
-    fn in_text(&self, text: &Text<'_>) -> Vec<Finding<'a>> {
+    fn in_text(&self, text: &Text<'_>, paths_in: &PathsIn<'_>) -> Vec<Finding<'a>> {
         if text.lists_patterns() {
             return Vec::new();
         }
-        let matches = self.matcher.iter().flat_map(|it| it.find_overlapping_iter(text.text));
-        let matches = Vec::from_iter(matches);
+        let matches = self.matches(text);
         let words = matches.iter().filter_map(|it| {
             Some((it.pattern().as_usize(), it.start(), word_around(text.text, it.range())?))
         });
-        let spells = |written: &aeromd_parse::paths::WrittenPath| {
-            let bytes = written.span.bytes();
-            let next = matches.partition_point(|it| it.end() <= bytes.start);
-            self.has_searched_folder || written.rest.is_some() || matches.get(next).is_some_and(|it| it.start() < bytes.end)
-                // A folder can stand for its index file, and an address can be percent-encoded.
-                || written.path.starts_with('.') || written.path.contains('%')
-        };
-        let references = self.snapshot.some_paths_in(text, false, spells);
+        let references = paths_in(text, &|written| {
+            // A folder can stand for its index file, and an address can be percent-encoded.
+            let can_hide_a_name = written.path.starts_with('.') || written.path.contains('%');
+            self.has_searched_folder
+                || written.rest.is_some()
+                || can_hide_a_name
+                || holds_one(written, &matches)
+        });
         let mut found = Vec::new();
         for (stem, start, word) in &Vec::from_iter(words) {
             let holder = references
@@ -176,7 +248,8 @@ impl<'a> Finder<'a> {
         let length =
             text.around(&(start..start)).1.split(['"', '\'', '`', ' ']).next().map_or(0, str::len);
         let bytes = start..start + length;
-        let named = self.subjects.iter().filter(|it| pattern.fits(it) && !text.is_prose(&bytes));
+        let subjects = self.by_extension.get(&pattern.extension.as_deref()).into_iter().flatten();
+        let named = subjects.filter(|it| pattern.fits(it) && !text.is_prose(&bytes));
         named
             .map(|it| Finding::Other(it, text.occurrence(&bytes, Verdict::Doubt(Doubt::Computed))))
             .collect()
@@ -191,7 +264,7 @@ impl<'a> Finder<'a> {
         namesakes: &[&'a WorkspacePath],
     ) -> Vec<Finding<'a>> {
         let is_plain = word.folders.is_empty() && !is_attachment(namesakes[0].name());
-        if is_plain && self.form(text, word, namesakes[0]).is_none() {
+        if is_plain && word.form(text, namesakes[0]).is_none() {
             return Vec::new();
         }
         let best = LazyCell::new(|| self.best_fitness(text.path, word, namesakes[0].name()));
@@ -225,7 +298,7 @@ impl<'a> Finder<'a> {
                 && !reference.target().starts_with('.');
             (is_open || (is_alias && matches!(outcome, Outcome::External))).then_some(())?;
         }
-        let form = self.form(text, word, subject)?;
+        let form = word.form(text, subject)?;
         if form != Form::Unread && is_anothers(subject) {
             return None;
         }
@@ -250,115 +323,6 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// How a word could name a subject.
-    fn form(&self, text: &Text<'_>, word: &Word<'_>, subject: &WorkspacePath) -> Option<Form> {
-        let (name, own) = (subject.name(), UnreadFormat::of(subject.name()));
-        let extension = name.rsplit_once(without_extension(name)).map_or("", |it| it.1);
-        let unread = UnreadFormat::of(text.path.name())
-            .filter(|it| text.kind().is_none() && !it.has_only_paths());
-        if unread.is_some_and(|it| {
-            Some(it) == own || (LanguageInfo::of(name).is_some() && it.could_refer_to(name))
-        }) {
-            return Some(Form::Unread);
-        }
-        let fits = has_folders(subject, word.folders);
-        if self.snapshot.is_folder(subject) {
-            return self
-                .folder_form(text, word, subject, word.rest.strip_prefix(extension)?)
-                .filter(|_| fits);
-        }
-        if word.rest == extension
-            && (extension.len() > 1
-                || word.folders.contains('/')
-                || name.starts_with(['.'])
-                || !name.starts_with(char::is_lowercase))
-        {
-            // A build can copy any other file to a folder that we do not know.
-            let could_be_it = fits || !LanguageInfo::is_page(name);
-            return (could_be_it && !word.folders.contains("node_modules/")).then_some(Form::Path);
-        }
-        let is_for_tools =
-            !matches!(text.kind(), Some(FileKind::Code)) || is_configuration(text.path);
-        let has_folder = word.folders.contains(|c: char| c.is_alphanumeric() || "~@".contains(c));
-        let is_page = LanguageInfo::is_page(name);
-        let is_built = [".js", ".mjs", ".cjs", ".d.ts", ".css"].contains(&word.rest)
-            && matches!(extension, ".ts" | ".tsx" | ".mts" | ".cts" | ".scss" | ".sass" | ".less");
-        // Only some kinds of file are ever asked for without their extensions.
-        let can_be_bare = own.is_some()
-            || aeromd_parse::data::Format::of(name).is_some()
-            || matches!(extension, ".properties" | ".sql" | ".txt");
-        match word.rest.trim_end_matches('/') {
-            ".o" | ".lo" | ".obj" if matches!(extension, ".c" | ".cc" | ".cpp" | ".cxx") => {
-                Some(Form::Address).filter(|_| text.kind().is_none())
-            }
-            _ if !can_be_bare => None,
-            _ if is_built => Some(Form::Address).filter(|_| text.kind().is_none()),
-            "" | ".html" if is_page => {
-                let is_address =
-                    !word.folders.is_empty() || text.around(&word.bytes).0.ends_with(":doc:`");
-                let is_from_code = text.kind() == Some(FileKind::Code) && !word.is_quoted;
-                (is_address && fits && (is_for_tools || is_from_code || word.folders.is_empty()))
-                    .then_some(Form::Address)
-            }
-            "" if has_folder && fits => {
-                let is_route =
-                    word.folders.starts_with('/') && self.snapshot.loader_of(subject).is_none();
-                (!is_route).then_some(Form::Address)
-            }
-            "" if word.folders.is_empty()
-                && word.is_quoted
-                && text.kind() == Some(FileKind::Code) =>
-            {
-                let is_looked_up = LanguageInfo::of(name).is_none()
-                    && !is_attachment(name)
-                    && own.is_none_or(UnreadFormat::is_markup);
-                is_looked_up.then_some(Form::Stem)
-            }
-            _ => None,
-        }
-    }
-
-    fn folder_form(
-        &self,
-        text: &Text<'_>,
-        word: &Word<'_>,
-        folder: &WorkspacePath,
-        rest: &str,
-    ) -> Option<Form> {
-        let is_code = text.kind() == Some(FileKind::Code) && !is_configuration(text.path);
-        let (before, after) = text.around(&word.bytes);
-        if rest.is_empty() && word.folders.is_empty() {
-            let line = format!("{before}{after}").to_ascii_lowercase();
-            let is_about_files = ["path", "dir", "folder", "join", "cd ", "glob", "static"]
-                .iter()
-                .any(|it| line.contains(it));
-            let is_key = after.trim_start_matches(['"', '\'']).trim_start().starts_with([':', '=']);
-            let is_operand = text.kind().is_none()
-                && !text.is_markup()
-                && !word.is_quoted
-                && before.contains([' ', '\t'])
-                && text.doubt_at(word.bytes.start) == Doubt::Setting
-                && aeromd_parse::data::Format::of(text.path.name()).is_none();
-            return (!is_key && ((is_about_files && (word.is_quoted || !is_code)) || is_operand))
-                .then_some(Form::Address);
-        }
-        let next = if rest.is_empty() { "" } else { rest.strip_prefix('/')?.split('/').next()? };
-        let is_there = next.is_empty()
-            || folder.join(next).is_some_and(|it| {
-                self.snapshot.index().under(Question::Stem(stem(it.as_str()))).next().is_some()
-            });
-        let is_route = word.folders.starts_with('/') && !rest.contains('.');
-        let holds_routes = || {
-            let files = self.snapshot.files();
-            let mut inside = files.iter().filter(|it| it.below(folder).is_some());
-            inside
-                .any(|it| LanguageInfo::is_page(it.name()) || self.snapshot.loader_of(it).is_some())
-        };
-        ((is_there || (!is_code && !rest.contains('@')))
-            && (!is_route || (!is_code && !text.is_markup()) || holds_routes()))
-        .then_some(Form::Path)
-    }
-
     /// The [fitness] of the file or folder of a name that a word fits best.
     fn best_fitness(
         &self,
@@ -375,50 +339,6 @@ impl<'a> Finder<'a> {
 fn fitness(source: &WorkspacePath, word: &Word<'_>, path: &WorkspacePath) -> (bool, usize) {
     let shared = source.as_str().split('/').zip(path.as_str().split('/'));
     (has_folders(path, word.folders), shared.take_while(|(ours, theirs)| ours == theirs).count())
-}
-
-/// How a word could name a subject.
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    /// It ends in its name, or goes through it.
-    Path,
-    /// It is its path with no extension, or with the one that a build gives it.
-    Address,
-    /// It is a string of its name with no extension.
-    Stem,
-    /// It is in a language whose imports are not read.
-    Unread,
-}
-
-/// The word around some bytes, if they are a whole name in it or that up to a dot.
-fn word_around(text: &str, stem: Bytes<usize>) -> Option<Word<'_>> {
-    const LONGEST: usize = 300;
-    let is_part = |c: char| is_word(c) || "._-/@+~".contains(c);
-    let before = &text[text.ceil_char_boundary(stem.start.saturating_sub(LONGEST))..stem.start];
-    let after = &text[stem.end..text.floor_char_boundary(stem.end + LONGEST)];
-    let is_joined = |c: char| is_word(c) || c == '-';
-    let before = before.strip_suffix('_').filter(|it| !it.ends_with(is_joined)).unwrap_or(before);
-    if before.ends_with(|c| is_joined(c) || c == '.' || c == '@') && !before.ends_with("\\n")
-        || after.starts_with(is_joined)
-    {
-        return None;
-    }
-    let folders =
-        if before.ends_with('/') { &before[before.trim_end_matches(is_part).len()..] } else { "" };
-    let rest = after.split(|c| !is_part(c)).next().unwrap_or_default().trim_end_matches('.');
-    let underscore = usize::from(text[..stem.start].ends_with('_'));
-    let bytes = stem.start - underscore - folders.len()..stem.end + rest.len();
-    let is_quoted = text[..bytes.start].ends_with(['"', '\'', '`'])
-        && text[bytes.end..].starts_with(['"', '\'', '`']);
-    Some(Word { bytes, folders, rest, is_quoted })
-}
-
-/// Whether the folders that are written before a name end those of a path.
-fn has_folders(path: &WorkspacePath, written: &str) -> bool {
-    let written =
-        written.rsplit('/').skip(1).take_while(|it| !matches!(*it, "" | "." | ".." | "@" | "~"));
-    let mut own = path.relative().rsplit('/').skip(1);
-    written.into_iter().all(|folder| own.next().is_none_or(|it| it == folder))
 }
 
 /// Whether a file of code configures a tool, as `vite.config.ts` does.

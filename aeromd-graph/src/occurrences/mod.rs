@@ -4,6 +4,7 @@
 //! finds in every discovered file, and gives each place one [`Verdict`].
 
 mod files;
+mod forms;
 mod packages;
 mod placed;
 mod prose;

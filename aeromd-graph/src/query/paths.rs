@@ -28,6 +28,10 @@ impl PathReference {
         self.written.span
     }
 
+    pub(crate) fn written(&self) -> &WrittenPath {
+        &self.written
+    }
+
     /// What it names, whether or not that is there.
     pub fn place(&self) -> Option<&WorkspacePath> {
         self.located.place.as_ref()
@@ -89,8 +93,8 @@ impl PathReference {
         // A value is taken to be one name, unless the path starts with it.
         let start = if written.starts_with('*') && !written.starts_with("*/") { "*" } else { "" };
         let parts = || format!("{start}{pattern}").rsplit('/').map(String::from).collect();
-        let longest = pattern.split('*').max_by_key(|it| it.len()).unwrap_or_default();
-        is_specific.then(|| PathPattern { parts: parts(), longest: longest.into(), has_extension })
+        let extension = has_extension.then(|| pattern[fixed.len() + 1..].into());
+        is_specific.then(|| PathPattern { parts: parts(), extension })
     }
 }
 
@@ -99,21 +103,16 @@ impl PathReference {
 pub struct PathPattern {
     /// The pattern of each name, from the file's own outwards.
     parts: Vec<String>,
-    /// Its longest fixed stretch, which rules out most files at a glance.
-    longest: String,
-    has_extension: bool,
+    /// What follows its last dot, if that is fixed. With none, it names no code and no page.
+    pub(crate) extension: Option<String>,
 }
 
 impl PathPattern {
     /// Whether a file is one of them.
     pub fn fits(&self, file: &WorkspacePath) -> bool {
         let mut names = file.relative().rsplit('/');
-        file.relative().contains(&self.longest)
-            && self
-                .parts
-                .iter()
-                .all(|part| names.next().is_some_and(|name| words::fits(part, name)))
-            && (self.has_extension || LanguageInfo::of(file.name()).is_none())
+        self.parts.iter().all(|part| names.next().is_some_and(|name| words::fits(part, name)))
+            && (self.extension.is_some() || LanguageInfo::of(file.name()).is_none())
     }
 }
 

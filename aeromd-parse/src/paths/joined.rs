@@ -52,7 +52,7 @@ pub(super) fn read(
     let before = text
         [text.ceil_char_boundary(first.start.saturating_sub(FARTHEST))..first.start - 1]
         .trim_end_matches(['f', 'r'])
-        .trim_end();
+        .trim_ascii_end();
     let (start, joiner) = beginning(before);
     let stands_alone = (start, joiner) == (Start::Unstated, None)
         && Joiner::Plus.strip(&text[first.end + 1..]).is_none();
@@ -152,7 +152,7 @@ impl Joiner {
             Self::Slash => '/',
             Self::Plus => '+',
         };
-        text.trim_start().strip_prefix(mark).map(str::trim_start)
+        text.trim_ascii_start().strip_prefix(mark).map(str::trim_ascii_start)
     }
 }
 

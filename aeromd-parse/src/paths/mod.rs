@@ -9,12 +9,16 @@
 
 mod joined;
 mod placeholders;
+mod starts;
 
 use std::ops::Range;
 
 use aeromd_core::Span;
 pub use joined::own_folder_uses;
 use placeholders::{is_path_char, placeholder};
+use starts::Starts;
+
+use crate::bytes::{byte_set, skip_while};
 
 const LONGEST: usize = 512;
 
@@ -71,27 +75,40 @@ pub enum Rest {
 /// Most words have no slash, extension or placeholder. Such a one is only taken if `is_cued` says
 /// that what stands around it makes it a path.
 pub fn scan(text: &str, reading: Reading, is_cued: impl Fn(Span) -> bool) -> Vec<WrittenPath> {
+    scan_near(text, reading, std::slice::from_ref(&(0..text.len())), is_cued)
+}
+
+/// The same, and far quicker, if only a word that starts in one of some stretches can be cued. They
+/// must be in the order of their starts.
+pub fn scan_near(
+    text: &str,
+    reading: Reading,
+    stretches: &[Range<usize>],
+    is_cued: impl Fn(Span) -> bool,
+) -> Vec<WrittenPath> {
     let is_candidate =
         |bytes: Range<usize>| has_mark_of_a_path(&text[bytes.clone()]) || is_cued(bytes.into());
+    let mut starts = Starts::new(text, reading, stretches);
     let (mut found, mut at, mut closing_quote) = (Vec::new(), 0, None);
     loop {
-        at += text.as_bytes()[at..].iter().take_while(|it| it.is_ascii_whitespace()).count();
+        at = starts.next(at);
         let Some(first) = text[at..].chars().next() else { return found };
-        if let Some(inside) = quoted(text, at).filter(|_| closing_quote != Some(at)) {
+        if closing_quote != Some(at)
+            && let Some(inside) = quoted(text, at)
+        {
             let (written, end) = joined::read(text, inside.clone(), is_candidate);
             found.extend(written);
-            if reading == Reading::Strings && !text[inside.clone()].contains(['"', '\'', '(', ':'])
-            {
+            let can_hold_more = |byte| matches!(byte, b'"' | b'\'' | b'(' | b':');
+            if reading == Reading::Strings && !text[inside.clone()].bytes().any(can_hold_more) {
                 at = end + 1;
                 continue;
             }
             // An inner string ends before the outer one does.
             closing_quote = Some(inside.end);
         }
-        let length = word_length(&text[at..]);
-        let is_link =
-            || ["](", "](<", "]: ", "classpath:"].iter().any(|it| text[..at].ends_with(it));
-        if length > 0 && (reading == Reading::Words || is_link()) && is_candidate(at..at + length) {
+        let is_word = starts.can_be_a_word(at) && !matches!(first, '"' | ' ' | '\n');
+        let length = if is_word { word_length(&text[at..]) } else { 0 };
+        if length > 0 && is_candidate(at..at + length) {
             let is_known = found.last().is_some_and(|it| it.span.bytes() == (at..at + length));
             found.extend(WrittenPath::read(text, at..at + length).filter(|_| !is_known));
         }
@@ -103,20 +120,25 @@ pub fn scan(text: &str, reading: Reading, is_cued: impl Fn(Span) -> bool) -> Vec
 
 /// A full stop that ends a sentence is no such mark.
 fn has_mark_of_a_path(word: &str) -> bool {
-    let is_mark = |(at, byte): (usize, u8)| match byte {
-        b'.' => at == 0 || word.as_bytes().get(at + 1).is_some_and(|next| *next != b' '),
-        _ => matches!(byte, b'/' | b'$' | b'{' | b'%' | b'<' | b'*'),
-    };
-    word.bytes().enumerate().any(is_mark)
+    static MARKS: [bool; 256] = byte_set(b"./${%<*");
+    let (bytes, mut at) = (word.as_bytes(), 0);
+    loop {
+        at = skip_while(bytes, at, |byte| !MARKS[usize::from(byte)]);
+        match bytes[at..] {
+            [] => return false,
+            [b'.'] | [b'.', b' ', ..] if at > 0 => at += 1,
+            _ => return true,
+        }
+    }
 }
 
 /// The inside of the string that opens at a byte, if it ends on its line.
 fn quoted(text: &str, open: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
-    let quote = Some(*bytes.get(open)?).filter(|byte| b"\"'`".contains(byte))?;
+    let quote = Some(*bytes.get(open)?).filter(|byte| matches!(byte, b'"' | b'\'' | b'`'))?;
     let is_apostrophe = quote == b'\'' && text[..open].ends_with(['n', 't', 'e', 's']);
-    let mut rest = bytes[open + 1..].iter().take(LONGEST);
-    let end = open + 1 + rest.position(|&byte| byte == quote || byte == b'\n')?;
+    let rest = &bytes[open + 1..bytes.len().min(open + 1 + LONGEST)];
+    let end = open + 1 + memchr::memchr2(quote, b'\n', rest)?;
     (bytes[end] == quote && !is_apostrophe).then_some(open + 1..end)
 }
 

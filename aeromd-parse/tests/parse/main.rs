@@ -7,6 +7,7 @@ mod frontmatter;
 mod hostile;
 mod outline;
 mod packages;
+mod paths;
 mod references;
 mod regions;
 mod whole_parse;

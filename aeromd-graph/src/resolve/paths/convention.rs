@@ -48,7 +48,8 @@ pub(crate) struct Lookup {
 /// What shows that a word is a path.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Cue {
-    /// It follows one of these texts. Spaces do not count, and `*` is any names and strings.
+    /// It follows one of these texts. Spaces do not count, `+` parts two words, and `*` is any
+    /// names and strings.
     After(&'static str),
     /// It is the value at one of these dotted keys, in which `*` is anything.
     Key(&'static str),

@@ -19,7 +19,7 @@ use aeromd_core::{FileKind, LanguageInfo, Span, WorkspacePath};
 use aeromd_parse::paths::{self, Reading, Rest, Start, WrittenPath};
 use convention::{Cue, Lookup, Place};
 pub(crate) use convention::{Followed, followed_in};
-use cues::Surroundings;
+use cues::Cues;
 pub(crate) use places::{Base, Located};
 pub(crate) use tasks::{could_run_a_task, defines_task, task_files};
 
@@ -67,8 +67,9 @@ pub(crate) struct Lookups {
 impl Lookups {
     pub(crate) fn of(probe: &mut Probe<'_>, file: &WorkspacePath) -> Self {
         let followed = followed_in(probe, &file.parent().unwrap_or_else(|| file.root()));
+        let name = file.name();
         let all = followed.iter().flat_map(|followed| {
-            let counts = |it: &&Lookup| it.files.split(' ').any(|it| fits(it, file.name()));
+            let counts = |it: &&Lookup| it.files.split_ascii_whitespace().any(|it| fits(it, name));
             let lookups = followed.convention().lookups.iter().filter(counts);
             lookups.map(|it| Method { lookup: Some(it), top: followed.top.clone() })
         });
@@ -92,19 +93,19 @@ impl Lookups {
         }
         let reading =
             if kind_of(file) == Some(FileKind::Code) { Reading::Strings } else { Reading::Words };
-        let (around, mut found, mut taken) = (Surroundings::new(file.name(), text), Vec::new(), 0);
-        let plain = Method::plain(file);
-        let mut cues = Vec::new();
-        for method in self.methods.iter().filter(|it| it.is_hard() || !only_hard) {
-            let possible = method.lookup.into_iter().flat_map(|it| around.possible(it.cue));
-            cues.extend(possible.map(|cue| (cue, method)));
+        let cues = Vec::from_iter(self.methods.iter().filter_map(|it| Some(it.lookup?.cue)));
+        let cues = Cues::of(probe, &cues);
+        let around = cues.search(file.name(), text, |it| self.methods[it].is_hard() || !only_hard);
+        let (plain, mut found, mut taken) = (Method::plain(file), Vec::new(), 0);
+        if only_hard && around.stretches.is_empty() {
+            return found;
         }
-        let cued = |word: Span| cues.iter().find(|it| around.show(&it.0, word)).map(|it| it.1);
-        for mut written in paths::scan(text, reading, |word| cued(word).is_some()) {
+        let is_cued = |word: Span| around.lookup_for(word).is_some();
+        for mut written in paths::scan_near(text, reading, &around.stretches, is_cued) {
             if written.span.start < taken || !is_wanted(&written) {
                 continue;
             }
-            let cued = cued(written.span);
+            let cued = around.lookup_for(written.span).map(|it| &self.methods[it]);
             if cued.is_some_and(|it| it.lookup.is_some_and(Lookup::names_a_task)) {
                 extend_task_name(&mut written, text);
             }
@@ -181,7 +182,12 @@ pub(crate) fn locate(
     text: &str,
 ) -> Option<Located> {
     let mut search = places::Search { probe, file, top: &method.top, path: &written.path };
-    let is_computed = matches!(written.rest, Some(Rest::Computed(_)));
+    // A sentence with a placeholder says nothing of a file.
+    let is_telling = |pattern: &str| {
+        pattern.contains('/')
+            || pattern.split('.').skip(1).any(|it| !it.is_empty() && !it.starts_with(' '))
+    };
+    let is_computed = matches!(&written.rest, Some(Rest::Computed(it)) if is_telling(it));
     let found = match (method.lookup, written.start) {
         (_, Start::OwnFolder) => search.first(&[Place::Folder], "{}").or_else(|| search.absent()),
         (Some(lookup), Start::Unstated) if !written.path.is_empty() => {

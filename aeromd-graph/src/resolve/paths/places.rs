@@ -1,5 +1,7 @@
 //! Looks a path up from each place that it can start.
 
+use std::cell::LazyCell;
+
 use aeromd_core::words::is_word;
 use aeromd_core::{Language, LanguageInfo, UnreadFormat, WorkspacePath};
 use percent_encoding::percent_decode_str;
@@ -105,15 +107,20 @@ impl<'probe> Search<'_, 'probe> {
         Some(Located { outcome, place: Some(place), base })
     }
 
-    /// The files whose paths end in this one, each with the folder that it starts from.
+    /// The files whose paths end in this one, each with the folder that it starts from. That folder
+    /// must have the given name, if there is one.
     fn endings(
         &mut self,
         path: &str,
+        folder: Option<&str>,
     ) -> Vec<(crate::index::FileId, &'probe Record, WorkspacePath)> {
         let path = path.trim_start_matches('/');
         let namesakes = self.probe.under(Question::Ending(stem(path))).take(MOST_NAMESAKES);
         let with_base = namesakes.filter_map(|(id, record)| {
+            let start = record.path().as_str().strip_suffix(path)?;
+            folder.is_none_or(|it| start.trim_end_matches('/').ends_with(it)).then_some(())?;
             let base = record.path().ancestors().nth(path.split('/').count())?;
+            folder.is_none_or(|it| base.name() == it).then_some(())?;
             (record.is_file() && record.path().below(&base) == Some(path))
                 .then_some((id, record, base))
         });
@@ -122,11 +129,9 @@ impl<'probe> Search<'_, 'probe> {
 
     /// The one such file that is nearest, of those that start in a folder of some name.
     fn by_ending(&mut self, path: &str, folder: Option<&str>) -> Option<Located> {
-        let mut found = self.endings(path);
-        let is_foreign = |it: &WorkspacePath| FileCategory::of(it) != FileCategory::of(self.file);
-        found.retain(|(_, record, base)| {
-            folder.map_or(!is_foreign(record.path()), |name| base.name() == name)
-        });
+        let mut found = self.endings(path, folder);
+        let own_category = LazyCell::new(|| FileCategory::of(self.file));
+        found.retain(|it| folder.is_some() || FileCategory::of(it.1.path()) == *own_category);
         let nearest = self.file.ancestors().find_map(|above| {
             let inside =
                 Vec::from_iter(found.iter().filter(|it| it.1.path().below(&above).is_some()));
@@ -239,7 +244,7 @@ impl<'probe> Search<'_, 'probe> {
         let is_compiled =
             [".js", ".mjs", ".cjs", ".d.ts", ".css"].iter().any(|it| name.ends_with(it));
         let sources = SOURCES.split(' ').filter(|_| is_compiled).map(|it| format!("{base}.{it}"));
-        sources.chain([name.into()]).any(|it| !self.endings(&it).is_empty())
+        sources.chain([name.into()]).any(|it| !self.endings(&it, None).is_empty())
     }
 
     /// Whether a searched folder of the project has these folders for itself. A library can have

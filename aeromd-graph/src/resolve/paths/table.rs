@@ -342,7 +342,7 @@ pub(super) static CONVENTIONS: &[Convention] = &[
         lookups: &[
             Lookup::soft(
                 "*",
-                After("npmrun pnpmrun yarnrun bunrun npmrun-script"),
+                After("npm+run pnpm+run yarn+run bun+run npm+run-script"),
                 &[Task("package.json")],
             ),
             Lookup::soft("*", After("make"), &[Task("Makefile")]),
