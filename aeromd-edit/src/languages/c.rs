@@ -1,4 +1,4 @@
-use aeromd_core::{Language, LanguageInfo, WorkspacePath};
+use aeromd_core::{Language, WorkspacePath};
 use aeromd_graph::{Destination, Resolution, Rule, Snapshot};
 use aeromd_parse::{Import, Notation, Reference};
 use aeromd_symbols::edits::Access;
@@ -77,14 +77,10 @@ impl Refactoring for C {
             let operand = directive.strip_prefix("include ").unwrap_or_default().trim_start();
             operand.starts_with(char::is_alphabetic) || directive.contains("__has_include(\"")
         };
-        for file in mover.moves.files(mover.before) {
-            let is_ours = LanguageInfo::of(file.name()).is_some_and(|it| it.family == Language::C);
+        for file in Language::C.relatives().flat_map(|it| mover.files_in(it)) {
             let leaves_its_folder =
                 file.parent().map(|it| mover.moved(&it)) != mover.moved(&file).parent();
-            if is_ours
-                && leaves_its_folder
-                && mover.before.read(&file)?.as_str().lines().any(is_unseen)
-            {
+            if leaves_its_folder && mover.before.read(&file)?.as_str().lines().any(is_unseen) {
                 let message =
                     "it names a header by a macro or in a condition; check that it still finds it";
                 repairs.leave(&file, None, message);

@@ -26,10 +26,6 @@ impl Refactoring for CSharp {
         None
     }
 
-    fn implied_ending(&self) -> Option<&'static str> {
-        Some("Attribute")
-    }
-
     fn is_needed_unnamed(&self, _: &Rewriter, _: &Import) -> bool {
         true
     }

@@ -126,11 +126,6 @@ pub(crate) trait Refactoring: Sync {
         None
     }
 
-    /// The end of a name that a use can leave off.
-    fn implied_ending(&self) -> Option<&'static str> {
-        None
-    }
-
     /// How it moves declarations between files, if it can.
     fn relocating(&self) -> Option<&'static dyn Relocating> {
         None

@@ -175,12 +175,12 @@ impl<'a> Renaming<'a> {
             }
         }
         tokens.sort();
-        self.in_files(&tokens, |text, token| respell(text, token, &family.name, new_name, edits))?;
-        for declared in &family.declarations {
-            let source = self.graph.snapshot().read(&declared.path)?;
-            for bytes in docs::own_names(source.as_str(), declared, &family.name) {
-                edits.add(&declared.path, bytes, new_name);
-            }
+        self.in_files(&tokens, |text, token| respell(text, token, family, new_name, edits))?;
+        for in_file in family.declarations.chunk_by(|a, b| a.path == b.path) {
+            let (path, source) = (&in_file[0].path, self.graph.snapshot().read(&in_file[0].path)?);
+            let names =
+                in_file.iter().flat_map(|it| docs::own_names(source.as_str(), it, &family.name));
+            names.for_each(|bytes| edits.add(path, bytes, new_name));
         }
         draft.concerns.extend(self.hazards(false));
         leftovers::list(self.graph.snapshot(), family, edits, draft)

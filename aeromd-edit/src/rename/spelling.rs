@@ -1,15 +1,20 @@
-use aeromd_symbols::edits::{Half, Token};
+use aeromd_symbols::edits::{Family, Half, Token};
 
 use crate::languages::{self, Style};
 use crate::text::{Edits, Text};
 
 /// Writes a new name at a token. Where it stands for a key and a value, the other keeps the old.
-pub(crate) fn respell(text: &Text<'_>, token: &Token, old: &str, new: &str, edits: &mut Edits) {
-    let whole = text.bytes(token.range);
+pub(crate) fn respell(
+    text: &Text<'_>,
+    token: &Token,
+    family: &Family,
+    new: &str,
+    edits: &mut Edits,
+) {
+    let (old, whole) = (family.name.as_str(), text.bytes(token.range));
     // A key can be quoted, and `use a::{self}` gives a name without spelling it.
     let written = &text.text[whole.clone()];
-    let ending = languages::of(text.path).and_then(|it| it.implied_ending());
-    if let Some(ending) = ending.filter(|it| old.strip_suffix(it) == Some(written)) {
+    if let Some(ending) = family.implied_ending.filter(|it| old.strip_suffix(it) == Some(written)) {
         return edits.add(&token.path, whole, new.strip_suffix(ending).unwrap_or(new));
     }
     if written.trim_matches(['"', '\'']) != old {

@@ -36,6 +36,23 @@ class § : System.Attribute {}
 }
 
 #[test]
+fn a_member_that_syntax_calls_is_in_doubt_though_it_is_called_by_name_too() {
+    let sorted = "--- A.cs\nclass Shelf { public Shelf «OrderBy→Sort»(object key) => this; }\n\
+        class User { Shelf Go(Shelf all) => all.«OrderBy→Sort»(1); }\n";
+    renames::leaves(("OrderBy", "Sort"), sorted, &[]);
+    let query =
+        "--- B.cs\nclass B { object Go(Shelf all) => from pot in all orderby pot select pot; }\n";
+    renames::leaves(("OrderBy", "Sort"), &format!("{sorted}{query}"), &["A.cs:1"]);
+    renames::leaves(
+        ("Current", "Now"),
+        "--- A.cs
+struct Walk { public int «Current→Now» => 1; public bool MoveNext() => «Current→Now» > 0; }
+",
+        &["A.cs:1"],
+    );
+}
+
+#[test]
 fn razor_and_xaml_give_doubts() {
     renames::leaves(
         ("Peak", "Top"),

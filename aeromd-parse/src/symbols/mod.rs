@@ -46,6 +46,8 @@ pub const DEFAULT: &str = "default";
 pub const CONVERSION: &str = "implicit()";
 /// The member that gives what a pointer, plain or smart, points to.
 pub const POINTEE: &str = "->";
+/// The member that gives the key of a map, or what a loop takes first.
+pub const KEY: &str = "__key";
 /// The standard type of a test that, if true, shows the type of its first argument.
 pub const GUARD: &str = "TypeGuard";
 

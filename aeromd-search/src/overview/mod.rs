@@ -15,9 +15,9 @@ use serde::Serialize;
 
 use crate::{BYTES_IN_A_TOKEN, SearchError, excerpt::excerpt};
 
-/// The uses of symbols are counted in at most this many files, those that import the most.
-const FILES_BOUND: usize = 600;
 const MOST_SYMBOLS: usize = 200;
+/// A symbol's line and its file's take more than this, in a repository that has many.
+const TOKENS_IN_A_SYMBOL: usize = 16;
 const LONGEST_SIGNATURE: usize = 140;
 
 /// The shape of a repository or of one folder. Its text, which it displays as, fits its budget.
@@ -110,7 +110,7 @@ pub fn overview(
             .into_iter()
             .filter(|it| scope.reaches(&it.root) && !is_aside(&it.root))
             .collect(),
-        symbols: central_symbols(graph, &code, task)?,
+        symbols: central_symbols(graph, &code, tokens, task)?,
         tests: counted(
             of(Role::Test)
                 .into_iter()
@@ -153,12 +153,11 @@ fn home(
 fn central_symbols(
     graph: &SymbolGraph,
     code: &[&WorkspacePath],
+    tokens: usize,
     task: &Task,
 ) -> Result<Vec<CentralSymbol>, SearchError> {
-    let mut users = code.to_vec();
-    users.sort_by_cached_key(|it| Reverse(graph.snapshot().targets(it).len()));
-    users.truncate(FILES_BOUND);
-    let mut counts = graph.user_counts(&users, task)?;
+    let mut counts =
+        graph.user_counts(code, MOST_SYMBOLS.min(tokens / TOKENS_IN_A_SYMBOL), task)?;
     counts.retain(|(symbol, _)| code.binary_search(&&symbol.path).is_ok());
     counts.order_by_key(|it| Reverse(it.1));
     let central = counts.into_iter().take(MOST_SYMBOLS).map(|(symbol, users)| {

@@ -8,6 +8,7 @@ use super::terms::Term;
 const SATURATION: f32 = 1.2;
 /// BM25's `b`: how much a long text is marked down.
 const LENGTH_SHARE: f32 = 0.75;
+const BUCKETS: usize = 2048;
 
 /// The weight of each different term of one text.
 pub(super) struct Weights(Vec<(Term, f32)>);
@@ -32,20 +33,32 @@ impl Scale {
     }
 }
 
+/// One term of one text.
+struct Posting {
+    /// What tells its term from the others of its bucket.
+    tag: u32,
+    text: u32,
+    weight: f32,
+}
+
 /// Texts under consecutive numbers. A removed text keeps its number and postings.
 #[derive(Default)]
 pub(super) struct Field {
-    postings: FxHashMap<Term, Vec<(u32, f32)>>,
+    /// Many terms share a bucket. With a list for each term, most of the time to build the index
+    /// went to waiting for memory.
+    buckets: Vec<Vec<Posting>>,
     is_removed: Vec<bool>,
     removed: usize,
 }
 
 impl Field {
     pub(super) fn push(&mut self, weights: &Weights) {
-        let number = self.len() as u32;
+        let text = self.len() as u32;
         self.is_removed.push(false);
+        self.buckets.resize_with(BUCKETS, Vec::new);
         for &(term, weight) in &weights.0 {
-            self.postings.entry(term).or_default().push((number, weight));
+            let (bucket, tag) = term.place(BUCKETS);
+            self.buckets[bucket].push(Posting { tag, text, weight });
         }
     }
 
@@ -62,7 +75,7 @@ impl Field {
         self.removed > self.len() / 2
     }
 
-    /// Each text's score, by number. That of a removed text means nothing.
+    /// Each text's score, by number.
     pub(super) fn scores(&self, terms: &[Term]) -> Vec<f32> {
         self.sums(terms, |weight| weight)
     }
@@ -75,17 +88,14 @@ impl Field {
     fn sums(&self, terms: &[Term], counted: impl Fn(f32) -> f32) -> Vec<f32> {
         let mut scores = vec![0.0; self.len()];
         let texts = (self.len() - self.removed) as f32;
-        for postings in terms.iter().filter_map(|term| self.postings.get(term)) {
-            let holders = match self.removed {
-                0 => postings.len(),
-                _ => postings
-                    .iter()
-                    .filter(|&&(number, _)| !self.is_removed[number as usize])
-                    .count(),
-            } as f32;
+        for (bucket, tag) in terms.iter().map(|term| term.place(BUCKETS)) {
+            let all = self.buckets.get(bucket).into_iter().flatten();
+            let postings = all.filter(|it| it.tag == tag && !self.is_removed[it.text as usize]);
+            let postings = Vec::from_iter(postings);
+            let holders = postings.len() as f32;
             let rarity = (1.0 + (texts - holders + 0.5) / (holders + 0.5)).ln();
-            for &(number, weight) in postings {
-                scores[number as usize] += rarity * counted(weight);
+            for posting in postings {
+                scores[posting.text as usize] += rarity * counted(posting.weight);
             }
         }
         scores

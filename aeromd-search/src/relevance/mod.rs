@@ -34,7 +34,8 @@ pub(crate) struct Index {
     seen: Option<Snapshot>,
     pending: BTreeSet<WorkspacePath>,
     gaps: BTreeMap<WorkspacePath, Skipped>,
-    /// The texts that are no nodes. The graph does not follow these, so they are compared here.
+    /// The texts that have been read and are no nodes. The graph does not follow these, so they are
+    /// compared here.
     others: BTreeMap<WorkspacePath, ContentVersion>,
     /// By their number in the four fields of whole files.
     files: Vec<Option<File>>,
@@ -66,11 +67,8 @@ impl Index {
         let stale = self.gaps.values().filter(|gap| gap.reason == SkipReason::Stale);
         let mut changed: Vec<_> = stale.map(|gap| gap.path.clone()).collect();
         changed.extend(self.seen.iter().flat_map(|seen| snapshot.nodes_changed_since(seen)));
-        if self.seen.as_ref().is_none_or(|seen| !seen.is(snapshot)) {
-            let others = other_texts(snapshot, task)?;
-            let paths = others.keys().chain(self.others.keys());
-            changed.extend(paths.filter(|it| others.get(*it) != self.others.get(*it)).cloned());
-            self.others = others;
+        if self.seen.as_ref().is_some_and(|seen| !seen.is(snapshot)) {
+            changed.extend(self.changed_others(snapshot, task)?);
         }
         changed.iter().for_each(|path| self.remove(path));
         self.pending.extend(changed);
@@ -79,12 +77,10 @@ impl Index {
             || self.passage_terms.is_mostly_removed()
             || self.body.is_mostly_removed()
         {
-            let (pending, others) =
-                (snapshot.files().into_iter().collect(), std::mem::take(&mut self.others));
-            *self = Self { pending, others, ..Self::default() };
+            *self = Self { pending: snapshot.files().into_iter().collect(), ..Self::default() };
         }
         self.seen = Some(snapshot.clone());
-        self.pending.retain(|path| snapshot.is_node(path) || self.others.contains_key(path));
+        self.pending.retain(|path| snapshot.is_node(path) || is_other_text(snapshot, path));
 
         let (total, readers) = (self.pending.len(), Mutex::new(Vec::new()));
         let spare = || readers.lock().unwrap_or_else(PoisonError::into_inner);
@@ -92,20 +88,43 @@ impl Index {
             task.report("index", total - self.pending.len(), Some(total));
             let round = snapshot.select_files(self.pending.iter().take(ROUND).cloned());
             let found = round.scan(&task.silent(), |path, text| {
+                let (is_node, text) = (snapshot.is_node(path), text.as_str());
+                let other = (!is_node).then(|| (path.clone(), ContentVersion::of(text)));
+                if !is_node && text.len() > LARGEST_OTHER && !is_program(path) {
+                    return Ok([(other, None)]);
+                }
                 let mut reader: Reader = spare().pop().unwrap_or_default();
-                let document = reader.read(snapshot, path, text.as_str());
+                let document = reader.read(snapshot, path, text);
                 spare().push(reader);
-                Ok([document])
+                Ok([(other, Some(document))])
             })?;
-            found.items.into_iter().for_each(|document| self.insert(document));
-            self.gaps.extend(
-                found.coverage.analysis.skipped.into_iter().map(|gap| (gap.path.clone(), gap)),
-            );
+            for (other, document) in found.items {
+                self.others.extend(other);
+                document.into_iter().for_each(|document| self.insert(document));
+            }
+            let mut gaps = found.coverage.analysis.skipped;
+            gaps.retain(|gap| snapshot.is_node(&gap.path) || self.numbers.contains_key(&gap.path));
+            self.gaps.extend(gaps.into_iter().map(|gap| (gap.path.clone(), gap)));
             for path in round.files() {
                 self.pending.remove(path);
             }
         }
         Ok(())
+    }
+
+    /// The texts that are no nodes, and that have come, gone or changed since they were read.
+    fn changed_others(
+        &self,
+        snapshot: &Snapshot,
+        task: &Task,
+    ) -> Result<Vec<WorkspacePath>, Error> {
+        let files = snapshot.files().into_iter().filter(|it| is_other_text(snapshot, it));
+        let versions = snapshot
+            .select_files(files)
+            .scan(&task.silent(), |path, text| Ok([(path.clone(), text.version())]))?;
+        let now = BTreeMap::from_iter(versions.items);
+        let paths = now.keys().chain(self.others.keys());
+        Ok(paths.filter(|it| now.get(*it) != self.others.get(*it)).cloned().collect())
     }
 
     fn insert(&mut self, document: Document) {
@@ -133,6 +152,7 @@ impl Index {
 
     fn remove(&mut self, path: &WorkspacePath) {
         self.gaps.remove(path);
+        self.others.remove(path);
         let Some(number) = self.numbers.remove(path) else { return };
         for field in [&mut self.body, &mut self.path, &mut self.title, &mut self.names] {
             field.remove(number);
@@ -161,20 +181,10 @@ pub(crate) fn is_program(path: &WorkspacePath) -> bool {
     UnreadFormat::of(path.name()).is_some_and(|it| it.is_program() && !it.is_markup())
 }
 
-/// The text files that are no nodes, apart from generated ones, pictures and bulk data.
-fn other_texts(
-    snapshot: &Snapshot,
-    task: &Task,
-) -> Result<BTreeMap<WorkspacePath, ContentVersion>, Error> {
-    let is_wanted = |path: &WorkspacePath| {
-        !snapshot.is_node(path)
-            && !aeromd_core::is_attachment(path.name())
-            && FileCategory::of(path) != Some(FileCategory::Generated)
-    };
-    let files = snapshot.select_files(snapshot.files().into_iter().filter(is_wanted));
-    let found = files.scan(&task.silent(), |path, text| {
-        let is_data = text.as_str().len() > LARGEST_OTHER && !is_program(path);
-        Ok((!is_data).then(|| (path.clone(), text.version())))
-    })?;
-    Ok(found.items.into_iter().collect())
+/// Whether a file is no node, and is neither generated nor a picture.
+fn is_other_text(snapshot: &Snapshot, path: &WorkspacePath) -> bool {
+    snapshot.is_file(path)
+        && !snapshot.is_node(path)
+        && !aeromd_core::is_attachment(path.name())
+        && FileCategory::of(path) != Some(FileCategory::Generated)
 }

@@ -3,12 +3,13 @@
 //! `getUserIds` and `get_user_ids` both give `get`, `user`, `id` and `getuserid`. Letter case,
 //! accents and English endings are dropped. Scripts without spaces give each character and pair.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// A longer word is a hash or encoded data.
@@ -21,6 +22,11 @@ pub(super) struct Term(u64);
 impl Term {
     pub(super) fn of(text: &str) -> Self {
         Self(xxh3_64(text.as_bytes()))
+    }
+
+    /// One of so many buckets, and 32 more bits of the hash.
+    pub(super) fn place(self, buckets: usize) -> (usize, u32) {
+        ((self.0 >> 32) as usize % buckets, self.0 as u32)
     }
 
     /// The term that stands for a name as a whole, which no word of a text gives.
@@ -63,7 +69,7 @@ pub(super) struct Analyzer {
 impl Analyzer {
     /// Appends the terms of `text` to `out`.
     pub(super) fn terms(&mut self, text: &str, out: &mut Vec<Term>) {
-        for word in words(text) {
+        for word in words(&unescaped(text)) {
             let hash = Term::of(word);
             let Range { start, end } = self.known.get(&hash).cloned().unwrap_or_else(|| {
                 let start = self.terms.len() as u32;
@@ -75,12 +81,17 @@ impl Analyzer {
     }
 
     fn learn(&mut self, word: &str) {
+        let is_normal = word.is_ascii() || is_nfkc_quick(word.chars()) == IsNormalized::Yes;
         let characters: Vec<char> =
-            if word.is_ascii() { word.chars().collect() } else { word.nfkc().collect() };
+            if is_normal { word.chars().collect() } else { word.nfkc().collect() };
         for run in characters.chunk_by(|&a, &b| is_unspaced(a) == is_unspaced(b)) {
             if is_unspaced(run[0]) {
-                let pieces = run.windows(1).chain(run.windows(2));
-                self.terms.extend(pieces.map(|piece| Term::of(&String::from_iter(piece))));
+                let mut piece = String::new();
+                for letters in run.windows(1).chain(run.windows(2)) {
+                    piece.clear();
+                    piece.extend(letters);
+                    self.terms.push(Term::of(&piece));
+                }
             } else if run.len() <= LONGEST_WORD {
                 self.learn_identifier(run);
             }
@@ -98,7 +109,10 @@ impl Analyzer {
             if !is_last {
                 whole.push_str(&part);
             }
-            let stem = self.stems.entry(part).or_insert_with_key(stem_of);
+            let stem = match part.is_ascii() {
+                true => self.stems.entry(part).or_insert_with_key(stem_of),
+                false => &part,
+            };
             self.terms.push(Term::of(stem));
             if is_compound {
                 whole.push_str(stem);
@@ -106,6 +120,19 @@ impl Analyzer {
             }
         }
     }
+}
+
+/// JSON and Java's properties are often saved with `\u00e9` for every letter that is not ASCII.
+fn unescaped(text: &str) -> Cow<'_, str> {
+    let (mut plain, mut copied) = (String::new(), 0);
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        let digits = text.get(at + 1..at + 6).and_then(|it| it.strip_prefix('u'));
+        let Some(code) = digits.and_then(|it| u32::from_str_radix(it, 16).ok()) else { continue };
+        plain.push_str(&text[copied..at]);
+        plain.push(char::from_u32(code).unwrap_or(' '));
+        copied = at + 6;
+    }
+    if copied == 0 { text.into() } else { (plain + &text[copied..]).into() }
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -176,6 +203,7 @@ mod tests {
             ("parseHTTPReply2", "pars http repli 2 parsehttpreply2"),
             ("URLs __init__ if", "url init if"),
             ("Café cafe\u{301} STRASSE Straße", "cafe cafe strass strass"),
+            (r"caf\u00e9 \u6570\u636e \user", "cafe 数 据 数据 user"),
             ("数据库API", "数 据 库 数据 据库 api"),
         ] {
             let mut terms = Vec::new();

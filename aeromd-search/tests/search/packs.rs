@@ -118,6 +118,26 @@ Most used (by how many files):
 }
 
 #[test]
+fn the_overview_of_much_code_counts_the_files_that_import_a_name() {
+    let user = format!(
+        "from shop import rate\nfrom shop.tax import Band\n{}",
+        "# filler\n".repeat(90_000)
+    );
+    let files = [
+        ("shop/__init__.py", "from .tax import rate"),
+        ("shop/tax.py", "def rate(): ...\nclass Band: ...\ndef unused(): ..."),
+        ("a.py", &user),
+        ("b.py", &user),
+        ("c.py", &user),
+    ];
+    let snapshot = aeromd_graph::Workspace::from_files(files).unwrap().snapshot();
+    let graph = aeromd_symbols::SymbolIndex::default().graph(&snapshot);
+    let overview = aeromd_search::overview(&graph, None, 1000, &Task::default()).unwrap();
+    let counts = Vec::from_iter(overview.symbols.iter().map(|it| (it.id.name(), it.users)));
+    assert_eq!(counts, [("rate", 4), ("Band", 3)]);
+}
+
+#[test]
 fn a_rust_method_is_labelled_by_its_own_type() {
     let body = "        let filler = 1; // enough to make a passage of its own\n".repeat(6);
     for header in [

@@ -161,6 +161,7 @@ impl Analysis<'_> {
         tested: &Reached,
     ) -> Vec<(aeromd_core::Language, Import<'_>)> {
         let (snapshot, mut found) = (&self.world.snapshot, Vec::new());
+        let scripts = self.world.holders("script", self.task);
         for id in self.world.all() {
             let (file, node) = (self.path(id), Node::File(id));
             let life = match () {
@@ -177,10 +178,11 @@ impl Analysis<'_> {
             );
             let is_judged = !self.world.is_page(id)
                 && FileCategory::of(file).is_none()
-                // Such a Python script lists its own dependencies.
-                && !snapshot.read(file).is_ok_and(|it| it.as_str().contains("# /// script"))
                 && (self.units[id.place()].purpose != Purpose::Tool
-                    || aeromd_graph::is_configuration(file));
+                    || aeromd_graph::is_configuration(file))
+                // Such a Python script lists its own dependencies.
+                && !(scripts.binary_search(&id).is_ok()
+                    && snapshot.read(file).is_ok_and(|it| it.as_str().contains("# /// script")));
             for reference in snapshot
                 .facts(file)
                 .map_or(&[][..], |it| it.references())

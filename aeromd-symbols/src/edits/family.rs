@@ -21,6 +21,8 @@ use crate::{Subject, SymbolError, SymbolGraph};
 #[derive(Debug)]
 pub struct Family {
     pub name: String,
+    /// The end of that name which a use can leave off.
+    pub implied_ending: Option<&'static str>,
     /// The one that was asked about comes first.
     pub declarations: Vec<Declared>,
     /// Where it is declared or used, in order.
@@ -414,6 +416,7 @@ impl<'a> Search<'a> {
             suspect.account(&mut tokens, &spans, &mut doubts, files)?;
         Ok(Family {
             name: self.name.into(),
+            implied_ending: self.rules.naming.implied_ending,
             declarations,
             tokens,
             written_in_full,

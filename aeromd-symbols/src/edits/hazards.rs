@@ -73,6 +73,8 @@ pub(super) struct Notes {
     /// For a type, whether it or one of its heirs has the member from a base outside the workspace.
     outside: OnceLock<FxHashMap<Decl, Outside>>,
     heads: Mutex<FxHashMap<Decl, String>>,
+    /// Whether a file has a text. Each of a thousand members in one file can ask the same.
+    texts: Mutex<FxHashMap<(FileId, String), bool>>,
 }
 
 impl Search<'_> {
@@ -311,7 +313,8 @@ impl Search<'_> {
     }
 
     pub(crate) fn has_text(&self, file: FileId, text: &str) -> bool {
-        self.world.read(file).is_some_and(|it| it.as_str().contains(text))
+        let search = || self.world.read(file).is_some_and(|it| it.as_str().contains(text));
+        *locked(&self.notes.texts).entry((file, text.into())).or_insert_with(search)
     }
 
     /// Whether a class hands the name on to a base that is not in the workspace.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::is_word;
+use aeromd_core::words::{is_word, places};
 use aeromd_core::{Found, Position, Range, Scope, SkipReason, Skipped, WorkspacePath};
 use aeromd_graph::{Doubt, Occurrence, Text, Verdict};
 use aeromd_parse::symbols::{Expr, Passage};
@@ -138,7 +138,7 @@ impl Suspect<'_> {
 /// A name can follow an escaped line break, and the `$` of a Svelte store or a nested Java class.
 fn spellings<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Bytes<usize>> + 't {
     let is_letter = |c: char| is_word(c) && c != '$';
-    text.match_indices(name).map(move |(start, _)| start..start + name.len()).filter(move |bytes| {
+    places(text, name).filter(move |bytes| {
         let before = &text[..bytes.start];
         (!before.ends_with(is_letter) || before.ends_with("\\n") || name.starts_with('#'))
             && !text[bytes.end..].starts_with(is_letter)

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::is_word;
+use aeromd_core::words::{is_word, places};
 use aeromd_core::{FileKind, LanguageInfo, UnreadFormat, WorkspacePath};
 use aeromd_graph::{Doubt, PackageGraph, Role, Text, Verdict};
 use aeromd_parse::symbols::{Flag, Passage};
 
 use super::{Declared, Reach, Search};
-use crate::languages::{Packages, Semantics};
+use crate::languages::{Packages, Semantics, is_among};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
@@ -179,12 +179,16 @@ impl<'a> Suspect<'a> {
             (Passage::Comment, whole) => {
                 self.is_shared() && self.language.is_in_example(text, bytes, whole.bytes().start)
             }
-            // Where the parser had to recover, a name can be taken for anything.
+            // Where the parser had to recover, a name can be taken for anything. A macro can be
+            // named like a keyword, which the parser takes it for.
             (Passage::Inert, _) => {
                 let world = self.search.world;
+                let is_in_part = || world.find(text.path).is_some_and(|it| world.gap(it).is_some());
+                let is_a_keyword = is_among(self.search.rules.naming.keywords, self.name())
+                    && self.declarations.iter().any(|it| it.kind == crate::SymbolKind::Macro);
                 is_in_scope
                     && !self.language.is_inert(text, bytes)
-                    && world.find(text.path).is_some_and(|it| world.gap(it).is_some())
+                    && (is_a_keyword || is_in_part())
             }
         }
     }
@@ -336,7 +340,6 @@ impl<'a> Suspect<'a> {
         };
         let name = self.name();
         let starts = name.match_indices('_').map(|(at, _)| &name[..=at]).filter(|it| it.len() > 2);
-        let found = starts.flat_map(|start| text.text.match_indices(start));
-        found.map(|(at, start)| at..at + start.len()).filter(is_open).collect()
+        starts.flat_map(|start| places(text.text, start)).filter(is_open).collect()
     }
 }

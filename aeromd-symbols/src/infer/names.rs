@@ -1,6 +1,6 @@
 //! Looks names up through scopes and aliases.
 
-use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, Kind, ScopeId, Space, Use};
+use aeromd_parse::symbols::{DeclId, Expr, ExprId, Flag, KEY, Kind, ScopeId, Space, Use};
 
 use super::meaning::{Hit, Meaning, Member};
 use super::types::Type;
@@ -47,7 +47,7 @@ impl<'a> Binder<'a> {
         value.members().any(|it| is_variable(it.decl)).then_some(())?;
 
         let literal = self.evaluate(file, receiver, Mode::Value);
-        let has_keys = self.member(literal, "__key", Space::Value).members().next().is_some();
+        let has_keys = self.member(literal, KEY, Space::Value).members().next().is_some();
         // A type from outside shows no field that starts in lower case.
         let is_hidden = field.is_found() && !symbols[name].starts_with(char::is_uppercase);
         if has_keys || is_hidden { Some(value) } else { field.is_found().then(Meaning::unknown) }

@@ -1,5 +1,6 @@
 use std::ops::Range as Bytes;
 
+use aeromd_core::words::words;
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Space};
@@ -84,10 +85,38 @@ pub(super) static RULES: Rules = Rules {
 
 const ATTRIBUTE: &str = "Attribute";
 
-/// The members that the language calls if a type has them, and that frameworks look for.
-const PATTERN_MEMBERS: &str = "Cast Configure ConfigureServices Count Current Dispose DisposeAsync GetResult \
-    GroupBy GroupJoin Invoke InvokeAsync IsCompleted Join Length OrderBy OrderByDescending Select \
-    SelectMany Slice ThenBy ThenByDescending Where";
+/// The members that the language calls if a type has them, and that frameworks look for. With each
+/// go the texts that show such a type in its file.
+const PATTERN_MEMBERS: &[(&str, &[&str])] = &[
+    ("Configure ConfigureServices", &["IApplicationBuilder", "IServiceCollection"]),
+    ("Count Length Slice", &["this[", " Slice("]),
+    ("Current", &["MoveNext"]),
+    ("Dispose", &["ref struct"]),
+    ("DisposeAsync", &["ValueTask"]),
+    ("GetResult IsCompleted", &["OnCompleted"]),
+    ("Invoke InvokeAsync", &["HttpContext", "ViewComponent"]),
+];
+/// The methods that the clauses of a query call.
+const QUERY_METHODS: &str = "Cast GroupBy GroupJoin Join OrderBy OrderByDescending Select SelectMany \
+    ThenBy ThenByDescending Where";
+
+/// Whether the language or a framework may call a member, in code that does not name it.
+fn is_called_by_pattern(search: &Search<'_>, member: Decl) -> bool {
+    if is_among(QUERY_METHODS, search.name) {
+        let starts_a_query = |rest: &str| words(rest).take(4).skip(1).any(|it| it == "in");
+        let has_a_query = |&file: &FileId| {
+            let text =
+                search.world.read(file).filter(|_| search.world.rules(file).family == RULES.family);
+            text.is_some_and(|it| it.as_str().split("from ").skip(1).any(starts_a_query))
+        };
+        return !search.is_used()
+            || search.world.holders("from", search.task).iter().any(has_a_query);
+    }
+    let signs = PATTERN_MEMBERS.iter().find(|it| is_among(it.0, search.name)).map(|it| it.1);
+    signs.is_some_and(|signs| {
+        !search.is_used() || signs.iter().any(|it| search.has_text(member.file, it))
+    })
+}
 
 struct CSharp;
 
@@ -169,8 +198,7 @@ impl Semantics for CSharp {
         } else if search.name.ends_with("Controller") && declaration.kind == Kind::Class {
             Some(Hazard::Registered("ASP.NET".into()))
         } else {
-            let is_awaited =
-                is_offered && is_among(PATTERN_MEMBERS, search.name) && !search.is_used();
+            let is_awaited = is_offered && is_called_by_pattern(search, decl);
             (is_polyfill || is_awaited || search.name.starts_with("ShouldSerialize"))
                 .then_some(Hazard::HandedOutside)
         }

@@ -108,6 +108,19 @@ pub(super) static RULES: Rules = Rules {
 struct JavaScript;
 
 impl Semantics for JavaScript {
+    /// Those of `export { a, b as c }` and of `export type { A } from "a"`. The file graph knows the rest.
+    fn listed_names<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let after =
+            |opener| text.split(opener).skip(1).filter_map(|rest: &'t str| rest.split_once('}'));
+        let own = after("\nexport {").filter(|it| !it.1.trim_start().starts_with("from"));
+        // A block comment can hold anything.
+        let lists =
+            own.chain(after("\nexport type {")).map(|it| it.0).filter(|it| !it.contains("/*"));
+        let lines = lists.flat_map(str::lines).filter_map(|it| it.split("//").next());
+        let items = lines.flat_map(|it| it.split(','));
+        items.filter_map(|it| it.split_whitespace().last()).collect()
+    }
+
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {
         world.missing_imports(file, task)
     }

@@ -1,10 +1,11 @@
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::{is_word, occurrences};
+use aeromd_core::words::{is_word, occurrences, places, word_at};
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Snapshot, Text};
 use aeromd_parse::symbols::{DeclId, Expr, Flag, Kind, ScopeId};
 use aeromd_parse::{Dialect, Notation, UseKind};
+use memchr::{memchr, memmem, memrchr};
 
 use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Reach, Role, Search, Suspect};
@@ -137,11 +138,31 @@ fn is_private(name: &str) -> bool {
 
 /// The heads of classes, and the lines that give a name to something else.
 fn class_heads(text: &str) -> Vec<&str> {
-    let (mut found, mut is_in_head) = (Vec::new(), false);
-    for line in text.lines() {
-        is_in_head |= line.contains("class") && occurrences(line, "class").next().is_some();
-        found.extend((is_in_head || line.contains(" as ")).then_some(line));
-        is_in_head &= !line.ends_with(':') || line.contains('#');
+    let line_of = |at: usize| {
+        let start = memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |it| it + 1);
+        start..memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |it| at + it)
+    };
+    let (mut found, mut taken) = (Vec::new(), 0);
+    for at in memmem::find_iter(text.as_bytes(), " as ") {
+        if at >= taken {
+            let line = line_of(at);
+            taken = line.end;
+            found.push(&text[line]);
+        }
+    }
+    taken = 0;
+    for at in memmem::find_iter(text.as_bytes(), "class") {
+        if at < taken || word_at(text, at) != "class" {
+            continue;
+        }
+        taken = line_of(at).start;
+        for line in text[taken..].split_inclusive('\n') {
+            taken += line.len();
+            found.push(line);
+            if line.trim_ascii_end().ends_with(':') && !line.contains('#') {
+                break;
+            }
+        }
     }
     found
 }
@@ -293,8 +314,7 @@ impl Semantics for Python {
         };
         let mut found = suspect.joined_names(text);
         // As in `_Pot__key`, and in the `owner__name` of a query.
-        let parts = text.text.match_indices(suspect.name()).map(|(at, name)| at..at + name.len());
-        found.extend(parts.filter(|bytes| {
+        found.extend(places(text.text, suspect.name()).filter(|bytes| {
             let (before, after) = text.around(bytes);
             let is_joined =
                 |rest: Option<&str>| rest.is_some_and(|it| it.starts_with(char::is_alphabetic));

@@ -1,6 +1,6 @@
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::{is_word, occurrences};
+use aeromd_core::words::{is_word, occurrences, words};
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{DeclId, Kind};
@@ -142,6 +142,23 @@ impl Semantics for Rust {
             Head::Macro => Some(|text| after(text, &["macro_rules"], &['{', '(', '['])),
             Head::Required | Head::Base => None,
         }
+    }
+
+    /// A macro that is called at the top of a file can declare whatever it is given.
+    fn listed_names<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let mut names = Vec::new();
+        for bang in memchr::memchr_iter(b'!', text.as_bytes()) {
+            let before = text[..bang].trim_end_matches(|c| is_word(c) || c == ':');
+            let starts_its_line =
+                before.len() < bang && (before.is_empty() || before.ends_with('\n'));
+            if starts_its_line && &text[before.len()..bang] != "macro_rules" {
+                let mut lines = text[bang..].lines();
+                let first = lines.next();
+                let indented = lines.take_while(|it| it.starts_with([' ', '\t']));
+                names.extend(first.into_iter().chain(indented).flat_map(words));
+            }
+        }
+        names
     }
 
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem> {

@@ -74,6 +74,12 @@ pub(crate) trait Semantics: Sync {
         None
     }
 
+    /// Names that a text may export, and that no line of their own declares. An import of one needs
+    /// no parse to clear it.
+    fn listed_names<'t>(&self, _: &'t str) -> Vec<&'t str> {
+        Vec::new()
+    }
+
     /// A file's imports of names that are certainly not there, if the file graph cannot tell them.
     fn missing_names(&self, world: &World, file: FileId, task: &Task) -> Vec<Problem>;
 

@@ -24,7 +24,7 @@ pub(crate) struct Glance {
 /// The names that a file takes from other files, and those of them that it passes on.
 #[derive(Default)]
 pub(crate) struct Links {
-    pub(super) taken: Vec<(FileId, Box<str>)>,
+    pub(crate) taken: Vec<(FileId, Box<str>)>,
     passed_on: FxHashSet<Box<str>>,
     pub(super) globs: Vec<FileId>,
 }
@@ -81,12 +81,13 @@ impl World {
     }
 
     /// A file has none where its package is many files, since the file graph checks those names.
-    pub(super) fn glance(&self, file: FileId) -> Option<&Glance> {
+    pub(crate) fn glance(&self, file: FileId) -> Option<&Glance> {
         let path = &self.file(file).path;
         let rules = self.file(file).rules.filter(|it| it.packages == Packages::None)?;
         let look = |text: &str| {
+            let declared = text.lines().filter_map(|line| declared_by(line, rules));
             let declared =
-                text.lines().filter_map(|line| declared_by(line, rules)).map(Into::into).collect();
+                declared.chain(rules.semantics.listed_names(text)).map(Into::into).collect();
             Some(Glance {
                 imports: aeromd_parse::bindings(text, Dialect::of(path.name())?),
                 declared,
@@ -95,7 +96,7 @@ impl World {
         self.derived(file, |it| &it.glance, look)
     }
 
-    pub(super) fn links(&self, file: FileId) -> &Links {
+    pub(crate) fn links(&self, file: FileId) -> &Links {
         self.state(file).links.get_or_init(|| self.find_links(file))
     }
 

@@ -6,6 +6,7 @@ mod hierarchy;
 mod references;
 mod siblings;
 mod spelled;
+mod users;
 
 use aeromd_core::{Coverage, Found, LineIndex, Order, Scope, Task};
 

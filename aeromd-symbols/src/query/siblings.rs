@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aeromd_core::{Coverage, Interrupted, Range, Task, WorkspacePath};
 use aeromd_parse::UseKind;
-use aeromd_parse::symbols::{FileSymbols, Kind, Use};
+use aeromd_parse::symbols::{FileSymbols, Use};
 
 use crate::infer::Binder;
 use crate::world::Decl;
@@ -46,46 +46,6 @@ impl SymbolGraph {
         let parsed = self.world.symbols(file, task);
         let symbols = parsed.symbols.iter().map(|&id| self.world.symbol(Decl { file, id }, task));
         Some((parsed, symbols.collect()))
-    }
-
-    /// The symbols of other files that some files use, each with how many of those use it. Members that
-    /// are no methods are left out.
-    ///
-    /// # Errors
-    /// If the task is stopped.
-    pub fn user_counts(
-        &self,
-        files: &[&WorkspacePath],
-        task: &Task,
-    ) -> Result<Vec<(Symbol, usize)>, Interrupted> {
-        let world = &*self.world;
-        let files: Vec<_> = files.iter().filter_map(|it| world.find(it)).collect();
-        let used = world.each(&files, task, |file| {
-            let exact =
-                world.uses(file, task).into_iter().filter(|it| it.certainty == Certainty::Exact);
-            let targets = exact
-                .filter(|it| it.kind != UseKind::Import)
-                .filter_map(|it| it.targets.first().copied());
-            let foreign = BTreeSet::from_iter(targets.filter(|it| it.file != file));
-            // Overloads count as one symbol.
-            let first_part = |decl: Decl| {
-                world.parts(decl, task).into_iter().find(|it| it.file == decl.file).unwrap_or(decl)
-            };
-            BTreeSet::from_iter(foreign.into_iter().map(first_part))
-        })?;
-        let mut counts = BTreeMap::<Decl, usize>::new();
-        used.into_iter().flatten().for_each(|decl| *counts.entry(decl).or_default() += 1);
-        let is_listed = |decl: &Decl| {
-            !matches!(
-                world.symbols(decl.file, task)[decl.id].kind,
-                Kind::Field | Kind::Variant | Kind::Namespace
-            )
-        };
-        Ok(counts
-            .into_iter()
-            .filter(|it| is_listed(&it.0))
-            .map(|(decl, count)| (world.symbol(decl, task), count))
-            .collect())
     }
 
     /// The ids of each symbol that is declared several times, as overloads are.

@@ -63,6 +63,13 @@ fn javascript_names_that_are_gone() {
 }
 
 #[test]
+fn a_list_of_exports_gives_only_its_outer_names() {
+    let module = "const a = 1, b = 2, c = 3\nexport {\n  a as first, // c,\n  b,\n}\nexport { c as last /* , a, */ }";
+    let user = "import { first, b, last, a, c } from './lib'";
+    check(&[("lib.ts", module), ("a.ts", user)], &["a.ts a", "a.ts c"]);
+}
+
+#[test]
 fn javascript_modules_that_can_have_any_name() {
     for (path, module) in [
         ("b.ts", "export * from 'some-package'"),

@@ -40,6 +40,14 @@ fn a_barrel_that_passes_a_symbol_on_is_among_its_uses() {
     assert_eq!((count("rate"), count("own")), (1, 0));
 }
 
+#[test]
+fn a_macro_that_is_named_like_a_keyword_has_its_uses_listed() {
+    let graph = crate::graph(&[("a.c", "#define true 1\nint go(void) {\n  return true;\n}\n")]);
+    let found = graph.references("a.c#true", &Task::default()).unwrap();
+    let lines = found.sites.iter().chain(&found.unresolved).map(|it| it.range.start.line);
+    assert_eq!(Vec::from_iter(lines), [2]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

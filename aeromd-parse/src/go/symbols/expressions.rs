@@ -1,6 +1,6 @@
 use super::Reader;
 use crate::UseKind;
-use crate::symbols::{ELEMENT, Expr, ExprId, Kind, Node};
+use crate::symbols::{ELEMENT, Expr, ExprId, KEY, Kind, Node};
 use crate::walk::Walk;
 
 impl Reader<'_, '_> {
@@ -140,7 +140,7 @@ impl Reader<'_, '_> {
                     self.out.amend(|it| it.as_variable = Some(variable));
                 }
                 Some(key) if key.kind() == "literal_value" => {
-                    let made = self.out.implicit_calls(value, &["__key"]);
+                    let made = self.out.implicit_calls(value, &[KEY]);
                     self.inner_literal(key, made, written.and_then(|it| it.field("key")));
                 }
                 _ => _ = self.maybe(key),

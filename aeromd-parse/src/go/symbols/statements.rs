@@ -1,6 +1,6 @@
 use super::Reader;
 use crate::UseKind;
-use crate::symbols::{ELEMENT, Expr, ExprId, Flag, Kind, Node};
+use crate::symbols::{ELEMENT, Expr, ExprId, Flag, KEY, Kind, Node};
 use crate::walk::Walk;
 
 impl Reader<'_, '_> {
@@ -32,7 +32,7 @@ impl Reader<'_, '_> {
             "range_clause" => {
                 let over = self.maybe(node.field("right"));
                 let values =
-                    [self.out.implicit_calls(over, &["__key"]), self.out.lookup(over, ELEMENT)];
+                    [self.out.implicit_calls(over, &[KEY]), self.out.lookup(over, ELEMENT)];
                 self.assign(node, targets(), &values);
             }
             "inc_statement" | "dec_statement" => self.assign(node, node.children().collect(), &[]),
