@@ -42,7 +42,7 @@ fn a_member_that_syntax_calls_is_in_doubt_though_it_is_called_by_name_too() {
     renames::leaves(("OrderBy", "Sort"), sorted, &[]);
     let query =
         "--- B.cs\nclass B { object Go(Shelf all) => from pot in all orderby pot select pot; }\n";
-    renames::leaves(("OrderBy", "Sort"), &format!("{sorted}{query}"), &["A.cs:1"]);
+    renames::leaves(("OrderBy", "Sort"), &format!("{sorted}{query}"), &["B.cs:1"]);
     renames::leaves(
         ("Current", "Now"),
         "--- A.cs

@@ -3,7 +3,7 @@
 use aeromd_core::{Order, WorkspacePath};
 use aeromd_graph::{Role, Snapshot};
 
-use super::terms::{Analyzer, Term, is_filler, stem_terms, words};
+use super::terms::{Analyzer, Term, is_filler, stem_terms, unescaped, words};
 use super::{File, Index};
 use crate::ranking::keep_best;
 use crate::semantic::Key;
@@ -38,6 +38,7 @@ struct Asked {
 
 impl Asked {
     fn new(query: &str) -> Self {
+        let query = &*unescaped(query);
         let is_all_filler = words(query).all(is_filler);
         let kept: Vec<_> = words(query).filter(|word| is_all_filler || !is_filler(word)).collect();
         let (mut analyzer, mut asked) = (Analyzer::default(), Self::default());

@@ -123,16 +123,33 @@ impl Analyzer {
 }
 
 /// JSON and Java's properties are often saved with `\u00e9` for every letter that is not ASCII.
-fn unescaped(text: &str) -> Cow<'_, str> {
-    let (mut plain, mut copied) = (String::new(), 0);
-    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
-        let digits = text.get(at + 1..at + 6).and_then(|it| it.strip_prefix('u'));
-        let Some(code) = digits.and_then(|it| u32::from_str_radix(it, 16).ok()) else { continue };
-        plain.push_str(&text[copied..at]);
-        plain.push(char::from_u32(code).unwrap_or(' '));
-        copied = at + 6;
+pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
+    let (mut plain, mut copied, mut at) = (String::new(), 0, 0);
+    while let Some(distance) = memchr::memchr(b'\\', &text.as_bytes()[at..]) {
+        at += distance;
+        while let Some((letter, length)) = escaped_letter(&text.as_bytes()[at..]) {
+            plain.push_str(&text[copied..at]);
+            plain.push(letter);
+            at += length;
+            copied = at;
+        }
+        at += usize::from(text.as_bytes().get(at) == Some(&b'\\'));
     }
     if copied == 0 { text.into() } else { (plain + &text[copied..]).into() }
+}
+
+/// What `\u00e9` or `\u{e9}` at the start of a text stands for, and its length.
+fn escaped_letter(text: &[u8]) -> Option<(char, usize)> {
+    let (digits, length) = match text.strip_prefix(b"\\u")? {
+        [b'{', rest @ ..] => {
+            let count = rest.iter().take(7).position(|&byte| byte == b'}')?;
+            (&rest[..count], count + 4)
+        }
+        rest => (rest.get(..4)?, 6),
+    };
+    let code =
+        digits.iter().try_fold(0, |code, &it| Some(code * 16 + char::from(it).to_digit(16)?))?;
+    Some((char::from_u32(code).unwrap_or(' '), length))
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -203,7 +220,7 @@ mod tests {
             ("parseHTTPReply2", "pars http repli 2 parsehttpreply2"),
             ("URLs __init__ if", "url init if"),
             ("Café cafe\u{301} STRASSE Straße", "cafe cafe strass strass"),
-            (r"caf\u00e9 \u6570\u636e \user", "cafe 数 据 数据 user"),
+            (r"caf\u00e9 \u6570\u{636e} \user \u{", "cafe 数 据 数据 user u"),
             ("数据库API", "数 据 库 数据 据库 api"),
         ] {
             let mut terms = Vec::new();

@@ -118,23 +118,28 @@ Most used (by how many files):
 }
 
 #[test]
-fn the_overview_of_much_code_counts_the_files_that_import_a_name() {
-    let user = format!(
-        "from shop import rate\nfrom shop.tax import Band\n{}",
-        "# filler\n".repeat(90_000)
-    );
+fn the_overview_of_much_code_counts_the_files_that_take_a_name_in_any_way() {
+    let filler = "# filler\n".repeat(90_000);
     let files = [
-        ("shop/__init__.py", "from .tax import rate"),
-        ("shop/tax.py", "def rate(): ...\nclass Band: ...\ndef unused(): ..."),
-        ("a.py", &user),
-        ("b.py", &user),
-        ("c.py", &user),
+        ("shop/__init__.py", "from .tax import Band"),
+        ("shop/tax.py", "def rate(): ...\nclass Band:\n  def top(self): ...\ndef unused(): ..."),
+        ("by_name.py", "from shop import Band\nfrom shop.tax import rate"),
+        ("by_module.py", "from shop import tax\ntax.rate(other.tax.unused)"),
+        ("by_alias.py", "import shop.tax as levy\nlevy.rate()"),
+        ("in_full.py", "import shop.tax\nshop.tax.rate()"),
+        ("by_star.py", "from shop.tax import *\nrate(Band().top())"),
+        ("lib.js", "function fire() {}\nmodule.exports = { fire }"),
+        ("required.js", "const { fire } = require('./lib')\nfire()"),
+        ("whole.js", "import * as lib from './lib'\nlib.fire()"),
+        ("a.py", &filler),
+        ("b.py", &filler),
+        ("c.py", &filler),
     ];
     let snapshot = aeromd_graph::Workspace::from_files(files).unwrap().snapshot();
     let graph = aeromd_symbols::SymbolIndex::default().graph(&snapshot);
     let overview = aeromd_search::overview(&graph, None, 1000, &Task::default()).unwrap();
     let counts = Vec::from_iter(overview.symbols.iter().map(|it| (it.id.name(), it.users)));
-    assert_eq!(counts, [("rate", 4), ("Band", 3)]);
+    assert_eq!(counts, [("rate", 5), ("Band", 3), ("fire", 2)]);
 }
 
 #[test]

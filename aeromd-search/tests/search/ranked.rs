@@ -82,6 +82,14 @@ fn graph_mode_matches_labels_and_paths() {
 }
 
 #[test]
+fn an_escaped_letter_is_that_letter_in_a_file_and_in_a_query() {
+    let files = [("a.json", r#"{ "menu": "caf\u00e9" }"#), ("b.md", "café"), ("c.md", "tea")];
+    for text in ["café", r"caf\u00e9"] {
+        assert_eq!(search(&files, &Query::new(text).mode(Mode::Relevance)).total, 2, "{text}");
+    }
+}
+
+#[test]
 fn a_query_needs_words() {
     let ask =
         |text| Searcher::default().search(&snapshot(&[]), &Query::new(text), &Task::default());

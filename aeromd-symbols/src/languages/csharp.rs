@@ -1,9 +1,9 @@
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::words;
+use aeromd_core::words::{occurrences, words};
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
-use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Space};
+use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Passage, Space};
 use aeromd_parse::{Dialect, Notation};
 
 use super::{
@@ -96,21 +96,20 @@ const PATTERN_MEMBERS: &[(&str, &[&str])] = &[
     ("GetResult IsCompleted", &["OnCompleted"]),
     ("Invoke InvokeAsync", &["HttpContext", "ViewComponent"]),
 ];
-/// The methods that the clauses of a query call.
-const QUERY_METHODS: &str = "Cast GroupBy GroupJoin Join OrderBy OrderByDescending Select SelectMany \
-    ThenBy ThenByDescending Where";
+/// The methods that the clauses of a query call, with the keywords of those clauses.
+const QUERY_METHODS: &[(&str, &str)] = &[
+    ("Cast SelectMany", "from"),
+    ("GroupBy", "group"),
+    ("GroupJoin Join", "join"),
+    ("OrderBy OrderByDescending ThenBy ThenByDescending", "orderby"),
+    ("Select", "select"),
+    ("Where", "where"),
+];
 
 /// Whether the language or a framework may call a member, in code that does not name it.
 fn is_called_by_pattern(search: &Search<'_>, member: Decl) -> bool {
-    if is_among(QUERY_METHODS, search.name) {
-        let starts_a_query = |rest: &str| words(rest).take(4).skip(1).any(|it| it == "in");
-        let has_a_query = |&file: &FileId| {
-            let text =
-                search.world.read(file).filter(|_| search.world.rules(file).family == RULES.family);
-            text.is_some_and(|it| it.as_str().split("from ").skip(1).any(starts_a_query))
-        };
-        return !search.is_used()
-            || search.world.holders("from", search.task).iter().any(has_a_query);
+    if QUERY_METHODS.iter().any(|it| is_among(it.0, search.name)) {
+        return !search.is_used();
     }
     let signs = PATTERN_MEMBERS.iter().find(|it| is_among(it.0, search.name)).map(|it| it.1);
     signs.is_some_and(|signs| {
@@ -210,7 +209,17 @@ impl Semantics for CSharp {
             || (suspect.is_member() && (found.is_quoted || found.is_in_template || is_in_a_hole))
     }
 
-    fn other_spellings(&self, _: &Suspect<'_>, _: &Text<'_>) -> Vec<Bytes<usize>> {
-        Vec::new()
+    /// The clauses of a query call methods that they do not name.
+    fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
+        let clause =
+            QUERY_METHODS.iter().find(|it| suspect.is_member() && is_among(it.0, suspect.name()));
+        let starts_a_query = |rest: &str| words(rest).take(4).skip(1).any(|it| it == "in");
+        let is_in_a_query = |keyword: &Bytes<usize>| {
+            let (before, line) = (text.before(keyword.start), text.around(keyword).1);
+            let has_begun = before.split("from ").skip(1).any(starts_a_query);
+            let begins = &text.text[keyword.clone()] == "from" && starts_a_query(line);
+            (has_begun || begins) && text.passage(keyword.start).0 == Passage::Inert
+        };
+        clause.iter().flat_map(|it| occurrences(text.text, it.1)).filter(is_in_a_query).collect()
     }
 }

@@ -3,7 +3,7 @@
 //! Parsing every file would make a check ten times as slow. So a glance at the lines of a module
 //! clears most imports, and only the rest are bound.
 
-use aeromd_core::{Range, Task};
+use aeromd_core::Task;
 use aeromd_graph::{Evidence, Problem, Resolution, Rule};
 use aeromd_parse::symbols::{DEFAULT, Expr, ExprId, Kind, Space, Use};
 use aeromd_parse::{Binding, Dialect, ReferenceKind, UseKind};
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::infer::Binder;
 use crate::languages::{Packages, Rules, is_among};
-use crate::world::{Decl, FileId, World};
+use crate::world::{Decl, FileId, Import, World};
 
 /// What the lines of a file of code show, with no parse.
 #[derive(PartialEq)]
@@ -24,7 +24,7 @@ pub(crate) struct Glance {
 /// The names that a file takes from other files, and those of them that it passes on.
 #[derive(Default)]
 pub(crate) struct Links {
-    pub(crate) taken: Vec<(FileId, Box<str>)>,
+    pub(super) taken: Vec<(FileId, Box<str>)>,
     passed_on: FxHashSet<Box<str>>,
     pub(super) globs: Vec<FileId>,
 }
@@ -96,56 +96,25 @@ impl World {
         self.derived(file, |it| &it.glance, look)
     }
 
-    pub(crate) fn links(&self, file: FileId) -> &Links {
+    pub(super) fn links(&self, file: FileId) -> &Links {
         self.state(file).links.get_or_init(|| self.find_links(file))
     }
 
     fn find_links(&self, file: FileId) -> Links {
-        let (path, rules, mut links) = (&self.file(file).path, self.rules(file), Links::default());
-        let (Some(glance), Ok(facts)) = (self.glance(file), self.snapshot.facts(path)) else {
-            return links;
-        };
-        let evidence = self.snapshot.references(path).map(|it| it.items).unwrap_or_default();
-        let target_at = |range: Range| {
-            let found = evidence
-                .get(evidence.partition_point(|it| it.range.start < range.start))
-                .filter(|it| it.range == range)?;
-            self.find(found.resolution.target()?).filter(|&it| !self.is_page(it))
-        };
-        for binding in glance.imports.iter().filter(|it| !it.local().is_empty()) {
-            let references = facts.references();
-            let Some(reference) =
-                references.get(references.partition_point(|it| binding.follows(it)))
-            else {
-                continue;
-            };
-            let is_passed_on =
-                reference.kind() == ReferenceKind::ReExport || rules.declaring_words.1.is_empty();
-            let target = target_at(reference.range());
+        let (rules, mut links) = (self.rules(file), Links::default());
+        for import in self.imports_of(file, |it| !it.local().is_empty()) {
+            let Import { binding: Some(binding), target, .. } = import else { continue };
+            let is_passed_on = import.reference.kind() == ReferenceKind::ReExport
+                || rules.declaring_words.1.is_empty();
             links
                 .passed_on
                 .extend((is_passed_on && target != Some(file)).then(|| binding.local().into()));
-            let is_submodule = reference
-                .names()
-                .iter()
-                .any(|it| it.as_str() == binding.name() && target_at(it.range()).is_some());
-            let is_module = |&target: &FileId| {
-                rules.names_packages
-                    && self
-                        .file(target)
-                        .path
-                        .as_str()
-                        .rsplit('/')
-                        .take(3)
-                        .any(|it| it.split('.').next() == Some(binding.name()))
-            };
             match binding.name() {
                 "*" => {
                     links.globs.extend(target.filter(|_| is_passed_on && binding.local() == "*"))
                 }
-                name => links.taken.extend(
-                    target.filter(|it| !is_submodule && !is_module(it)).map(|it| (it, name.into())),
-                ),
+                _ if import.is_of_a_module => {}
+                name => links.taken.extend(target.map(|it| (it, name.into()))),
             }
         }
         links

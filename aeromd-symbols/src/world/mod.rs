@@ -3,6 +3,7 @@
 mod files;
 mod globs;
 mod heads;
+mod imports;
 mod names;
 mod sight;
 
@@ -17,6 +18,7 @@ use aeromd_parse::symbols::{DeclId, FileSymbols, module_reference};
 use aeromd_parse::{Dialect, OutlineError};
 use files::{CHUNK, File, Files};
 pub(crate) use heads::{Head, Skim};
+pub(crate) use imports::Import;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::languages::{self, Rules};
