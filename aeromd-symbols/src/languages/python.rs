@@ -1,11 +1,11 @@
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::{is_word, occurrences, places, word_at};
+use aeromd_core::words::{is_word, occurrences, places};
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Snapshot, Text};
 use aeromd_parse::symbols::{DeclId, Expr, Flag, Kind, ScopeId};
 use aeromd_parse::{Dialect, Notation, UseKind};
-use memchr::{memchr, memmem, memrchr};
+use memchr::{memchr, memrchr};
 
 use super::{Extensions, Loading, Naming, Packages, Prelude, Rules, Semantics, Visibility};
 use crate::edits::{BoundToken, Hazard, InString, Reach, Role, Search, Suspect};
@@ -143,7 +143,7 @@ fn class_heads(text: &str) -> Vec<&str> {
         start..memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |it| at + it)
     };
     let (mut found, mut taken) = (Vec::new(), 0);
-    for at in memmem::find_iter(text.as_bytes(), " as ") {
+    for at in places(text, " as ").map(|it| it.start) {
         if at >= taken {
             let line = line_of(at);
             taken = line.end;
@@ -151,8 +151,8 @@ fn class_heads(text: &str) -> Vec<&str> {
         }
     }
     taken = 0;
-    for at in memmem::find_iter(text.as_bytes(), "class") {
-        if at < taken || word_at(text, at) != "class" {
+    for at in occurrences(text, "class").map(|it| it.start) {
+        if at < taken {
             continue;
         }
         taken = line_of(at).start;
