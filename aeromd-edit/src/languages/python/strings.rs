@@ -2,6 +2,7 @@
 
 use std::ops::Range as Bytes;
 
+use aeromd_core::words::places;
 use aeromd_core::{Language, LanguageInfo, Scope, WorkspacePath};
 use aeromd_parse::symbols::Passage;
 
@@ -125,8 +126,10 @@ fn judge(
         is_a_child || mover.graph.shared_names(&init, mover.task).iter().any(|it| it == name)
     };
     let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
-    let statement =
-        text.text[..bytes.start].rsplit_once(['=', '(']).map_or("", |it| it.0.trim_end());
+    // The search can go back to the start of the text, so only a quoted name has it.
+    let earlier = if is_quoted { &text.text[..bytes.start] } else { "" };
+    let opener = memchr::memrchr2(b'=', b'(', earlier.as_bytes());
+    let statement = earlier[..opener.unwrap_or(0)].trim_end();
     match member {
         _ if text.text[bytes.clone()].contains('.') => Verdict::Module,
         // The uses of a bare name in an example would have to change with it.
@@ -148,7 +151,7 @@ fn judge(
 
 fn is_in_example(text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
     text.around(bytes).0.trim_start().starts_with(">>>")
-        || text.text[..bytes.start].matches("```").count() % 2 == 1
+        || places(&text.text[..bytes.start], "```").count() % 2 == 1
 }
 
 /// A module's bare name among the strings of its `__init__.py`, and `".name"` beside it.
