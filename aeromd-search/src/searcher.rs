@@ -89,7 +89,10 @@ impl Searcher {
         };
         check_length(&query.text)?;
         // Listing the files takes longer than most searches.
-        if query.scope.is_everything() && snapshot.coverage().analysis.unread.is_empty() {
+        let reads_all = query.mode != Mode::Graph && self.providers.is_empty();
+        if query.scope.is_everything()
+            && (reads_all || snapshot.coverage().analysis.unread.is_empty())
+        {
             return self.answer(query.mode, snapshot, query, task);
         }
         let selection = snapshot.select(&query.scope, task)?;

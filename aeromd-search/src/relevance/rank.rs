@@ -1,6 +1,6 @@
 //! Combines the fields' scores into one order of files.
 
-use aeromd_core::{Order, WorkspacePath};
+use aeromd_core::WorkspacePath;
 use aeromd_graph::{Role, Snapshot};
 
 use super::terms::{Analyzer, Term, is_filler, stem_terms, unescaped, words};
@@ -169,8 +169,10 @@ impl Index {
         for (at, file) in self.files().filter(|&(at, _)| path[at] + presence[at] > 0.0) {
             let mut best = [0.0_f32; 4];
             for &score in &passages[file.passages.clone()] {
-                best[0] = best[0].max(score);
-                best.order_by(f32::total_cmp);
+                if score > best[0] {
+                    best[0] = score;
+                    best.sort_unstable_by(f32::total_cmp);
+                }
             }
             scores[at] += 4.4 * path[at]
                 + BEST_PASSAGE * best[3]
