@@ -43,6 +43,12 @@ pub(crate) trait Conditions<'b> {
     /// Reads a condition, and gives its value and what it tests.
     fn condition(&mut self, node: Option<Node<'_>>) -> (ExprId, Tests);
 
+    /// What a condition with this value tests, if it is a call such as `is_text(name)`.
+    fn call_as_condition(&mut self, node: Node<'_>, value: ExprId) -> (ExprId, Tests) {
+        let subject = node.field("arguments").and_then(Node::first);
+        (value, subject.map(|it| self.out().test(it, value)).unwrap_or_default())
+    }
+
     /// Reads code that runs only if a condition had this outcome.
     fn given(&mut self, tests: &Tests, outcome: bool, node: Option<Node<'_>>) -> ExprId {
         self.condition_given(tests, outcome, node).0

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aeromd_core::{FileKind, LanguageInfo, Scope, Skipped, Task, WorkspacePath};
+use aeromd_core::{Scope, Skipped, Task, WorkspacePath};
 use aeromd_graph::{PathPattern, PathReference, Snapshot};
 
 use crate::ChangeError;
@@ -54,5 +54,5 @@ impl PathEdges {
 }
 
 fn is_code(file: &WorkspacePath) -> bool {
-    LanguageInfo::of(file.name()).is_some_and(|it| it.kind == FileKind::Code)
+    super::unseen::family(file).is_some()
 }

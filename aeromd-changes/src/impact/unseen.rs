@@ -119,7 +119,7 @@ impl<'a> Unseen<'a> {
     }
 }
 
-fn family(file: &WorkspacePath) -> Option<Language> {
+pub(super) fn family(file: &WorkspacePath) -> Option<Language> {
     LanguageInfo::of(file.name()).filter(|it| it.kind == FileKind::Code).map(|it| it.family)
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range as Bytes;
 
 use aeromd_core::discovery::Patterns;
+use aeromd_core::words::places;
 use aeromd_core::{FileKind, Language, UnreadFormat, WorkspacePath};
 use aeromd_parse::symbols::Passage;
 
@@ -93,8 +94,12 @@ impl Text<'_> {
 
     /// Whether some bytes of a file of code are in a fenced example of a comment, which tests can run.
     pub fn is_in_code_example(&self, bytes: &Bytes<usize>) -> bool {
-        self.kind() == Some(FileKind::Code)
-            && self.text[..bytes.start].matches("```").count() % 2 == 1
+        self.kind() == Some(FileKind::Code) && self.is_in_fence(bytes.start)
+    }
+
+    /// Whether a byte follows three backticks that have not been closed.
+    pub fn is_in_fence(&self, offset: usize) -> bool {
+        places(&self.text[..offset], "```").count() % 2 == 1
     }
 
     /// Why a place that is no prose and no known use is in doubt.

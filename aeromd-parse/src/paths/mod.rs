@@ -21,6 +21,8 @@ use starts::Starts;
 use crate::bytes::{byte_set, skip_while};
 
 const LONGEST: usize = 512;
+/// The bytes that can show a word to be a path.
+static MARKS: [bool; 256] = byte_set(b"./${%<*");
 
 /// Where a text can hold a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +122,6 @@ pub fn scan_near(
 
 /// A full stop that ends a sentence is no such mark.
 fn has_mark_of_a_path(word: &str) -> bool {
-    static MARKS: [bool; 256] = byte_set(b"./${%<*");
     let (bytes, mut at) = (word.as_bytes(), 0);
     loop {
         at = skip_while(bytes, at, |byte| !MARKS[usize::from(byte)]);

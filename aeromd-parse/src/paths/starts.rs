@@ -4,13 +4,17 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::Reading;
 use super::placeholders::is_path_char;
-use crate::bytes::{byte_set, skip_while};
+use super::{MARKS, Reading};
+use crate::bytes::skip_while;
 
 /// What a path can follow in a comment of a program, or in a longer string.
 const LINK_OPENERS: [&str; 4] = ["](", "](<", "]: ", "classpath:"];
-static QUOTES_AND_MARKS: [bool; 256] = byte_set(b"\"'`./${%<*");
+static QUOTES_AND_MARKS: [bool; 256] = {
+    let mut set = MARKS;
+    (set[b'"' as usize], set[b'\'' as usize], set[b'`' as usize]) = (true, true, true);
+    set
+};
 
 /// The places of one text that are worth a look.
 pub(super) struct Starts<'a> {

@@ -44,8 +44,7 @@ struct Posting {
 /// Texts under consecutive numbers. A removed text keeps its number and postings.
 #[derive(Default)]
 pub(super) struct Field {
-    /// Many terms share a bucket. With a list for each term, most of the time to build the index
-    /// went to waiting for memory.
+    /// Many terms share a bucket, so that the ends of all buckets stay in the processor's cache.
     buckets: Vec<Vec<Posting>>,
     is_removed: Vec<bool>,
     removed: usize,

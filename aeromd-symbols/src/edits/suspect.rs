@@ -183,12 +183,10 @@ impl<'a> Suspect<'a> {
             // named like a keyword, which the parser takes it for.
             (Passage::Inert, _) => {
                 let world = self.search.world;
-                let is_in_part = || world.find(text.path).is_some_and(|it| world.gap(it).is_some());
+                let has_a_gap = || world.find(text.path).is_some_and(|it| world.gap(it).is_some());
                 let is_a_keyword = is_among(self.search.rules.naming.keywords, self.name())
                     && self.declarations.iter().any(|it| it.kind == crate::SymbolKind::Macro);
-                is_in_scope
-                    && !self.language.is_inert(text, bytes)
-                    && (is_a_keyword || is_in_part())
+                is_in_scope && !self.language.is_inert(text, bytes) && (is_a_keyword || has_a_gap())
             }
         }
     }

@@ -197,8 +197,8 @@ impl Semantics for CSharp {
         } else if search.name.ends_with("Controller") && declaration.kind == Kind::Class {
             Some(Hazard::Registered("ASP.NET".into()))
         } else {
-            let is_awaited = is_offered && is_called_by_pattern(search, decl);
-            (is_polyfill || is_awaited || search.name.starts_with("ShouldSerialize"))
+            let is_called_unnamed = is_offered && is_called_by_pattern(search, decl);
+            (is_polyfill || is_called_unnamed || search.name.starts_with("ShouldSerialize"))
                 .then_some(Hazard::HandedOutside)
         }
     }

@@ -36,8 +36,8 @@ impl SymbolGraph {
     /// The symbols of other files that some files use, each with how many of those use it. Members that
     /// are no methods are left out.
     ///
-    /// Of over 2 MiB of code, a file is not parsed if its imports show which names it takes. Methods are
-    /// then left out, and so is all below the `most` names that are taken most.
+    /// If there is over 2 MiB of code, a file whose imports show which names it takes is not parsed.
+    /// Methods are then left out, and only the `most` commonest names are looked up.
     ///
     /// # Errors
     /// If the task is stopped.

@@ -2,7 +2,6 @@
 
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::places;
 use aeromd_core::{Language, LanguageInfo, Scope, WorkspacePath};
 use aeromd_parse::symbols::Passage;
 
@@ -126,7 +125,7 @@ fn judge(
         is_a_child || mover.graph.shared_names(&init, mover.task).iter().any(|it| it == name)
     };
     let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
-    // The search can go back to the start of the text, so only a quoted name has it.
+    // This search can run back through the whole text, and only a quoted name needs it.
     let earlier = if is_quoted { &text.text[..bytes.start] } else { "" };
     let opener = memchr::memrchr2(b'=', b'(', earlier.as_bytes());
     let statement = earlier[..opener.unwrap_or(0)].trim_end();
@@ -150,8 +149,7 @@ fn judge(
 }
 
 fn is_in_example(text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
-    text.around(bytes).0.trim_start().starts_with(">>>")
-        || places(&text.text[..bytes.start], "```").count() % 2 == 1
+    text.around(bytes).0.trim_start().starts_with(">>>") || text.is_in_fence(bytes.start)
 }
 
 /// A module's bare name among the strings of its `__init__.py`, and `".name"` beside it.

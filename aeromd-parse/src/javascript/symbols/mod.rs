@@ -278,8 +278,7 @@ impl<'b> Conditions<'b> for Reader<'_, 'b> {
             }
             _ => {
                 let value = self.read(node);
-                let subject = node.field("arguments").and_then(Node::first);
-                (value, subject.map(|it| self.out.test(it, value)).unwrap_or_default())
+                self.call_as_condition(node, value)
             }
         };
         self.out.ascend();
