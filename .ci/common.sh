@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 cache=${AEROMD_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/aeromd}
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
+# Incremental builds would double the size of the cache.
+export CARGO_INCREMENTAL=0
 export PYTHONDONTWRITEBYTECODE=1
 mkdir -p "$cache"
 
