@@ -53,6 +53,38 @@ struct Walk { public int «Current→Now» => 1; public bool MoveNext() => «Cur
 }
 
 #[test]
+fn a_clause_is_in_doubt_however_far_its_query_began() {
+    let shelf = "--- A.cs\nclass Shelf { public Shelf «Where→Keep»(object test) => this; }\n\
+        class User { Shelf Go(Shelf all) => all.«Where→Keep»(1); }\n";
+    let comment = "a long comment ".repeat(300);
+    let query = format!(
+        "--- B.cs\nclass B {{ object Go(Shelf all) => from\npot in all // {comment}\n\
+        where pot select pot;\nvoid Stop<T>() where T : class {{}} }}\n"
+    );
+    renames::leaves(("Where", "Keep"), &format!("{shelf}{query}"), &["B.cs:3"]);
+}
+
+#[test]
+fn a_new_name_that_a_system_header_takes_is_in_doubt() {
+    let function = |new: &str| {
+        format!(
+            "--- a.c\nstatic int «peak→{new}»(void) {{ return 1; }}\nint main(void) {{ return «peak→{new}»(); }}\n"
+        )
+    };
+    for new in ["tcdrain", "nearbyint", "pthread_peak", "EXDEV"] {
+        renames::leaves(("peak", new), &function(new), &["a.c:1"]);
+    }
+    renames::leaves(("peak", "timer_peak"), &function("timer_peak"), &[]);
+
+    // Only a macro takes the name of a local variable.
+    let local = |new: &str| {
+        format!("--- a.c\nint main(void) {{ int «peak→{new}» = 1; return «peak→{new}»; }}\n")
+    };
+    renames::leaves(("peak", "st_mtime"), &local("st_mtime"), &["a.c:1"]);
+    renames::leaves(("peak", "index"), &local("index"), &[]);
+}
+
+#[test]
 fn razor_and_xaml_give_doubts() {
     renames::leaves(
         ("Peak", "Top"),

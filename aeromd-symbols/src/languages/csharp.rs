@@ -1,6 +1,6 @@
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::{occurrences, words};
+use aeromd_core::words::{is_word, occurrences};
 use aeromd_core::{Language, Task, WorkspacePath};
 use aeromd_graph::{Problem, Text};
 use aeromd_parse::symbols::{DeclId, ExprId, Flag, Kind, Passage, Space};
@@ -102,7 +102,7 @@ const QUERY_METHODS: &[(&str, &str)] = &[
     ("GroupBy", "group"),
     ("GroupJoin Join", "join"),
     ("OrderBy OrderByDescending ThenBy ThenByDescending", "orderby"),
-    ("Select", "select"),
+    ("Select", "let select"),
     ("Where", "where"),
 ];
 
@@ -211,15 +211,21 @@ impl Semantics for CSharp {
 
     /// The clauses of a query call methods that they do not name.
     fn other_spellings(&self, suspect: &Suspect<'_>, text: &Text<'_>) -> Vec<Bytes<usize>> {
-        let clause =
+        let clauses =
             QUERY_METHODS.iter().find(|it| suspect.is_member() && is_among(it.0, suspect.name()));
-        let starts_a_query = |rest: &str| words(rest).take(4).skip(1).any(|it| it == "in");
-        let is_in_a_query = |keyword: &Bytes<usize>| {
-            let (before, line) = (text.before(keyword.start), text.around(keyword).1);
-            let has_begun = before.split("from ").skip(1).any(starts_a_query);
-            let begins = &text.text[keyword.clone()] == "from" && starts_a_query(line);
-            (has_begun || begins) && text.passage(keyword.start).0 == Passage::Inert
+        let Some((_, keywords)) = clauses else { return Vec::new() };
+        let is_a_keyword = |word: &Bytes<usize>| text.passage(word.start).0 == Passage::Inert;
+        let Some(first_query) = occurrences(text.text, "from").find(is_a_keyword) else {
+            return Vec::new();
         };
-        clause.iter().flat_map(|it| occurrences(text.text, it.1)).filter(is_in_a_query).collect()
+        // The constraint of a type parameter starts like a clause: `where T : class`.
+        let is_a_constraint = |word: &Bytes<usize>| {
+            let rest = text.around(word).1.trim_start().trim_start_matches(is_word).trim_start();
+            &text.text[word.clone()] == "where" && rest.starts_with(':') && !rest.starts_with("::")
+        };
+        let found = keywords.split(' ').flat_map(|it| occurrences(text.text, it));
+        found
+            .filter(|it| it.start >= first_query.start && is_a_keyword(it) && !is_a_constraint(it))
+            .collect()
     }
 }

@@ -1,4 +1,5 @@
 mod macros;
+mod system;
 
 use std::ops::Range as Bytes;
 
@@ -85,19 +86,6 @@ pub(super) static RULES: Rules = Rules {
 const REQUIRED_MEMBERS: &str = "allocate begin const_iterator const_reference data deallocate difference_type \
     empty end get insert is_transparent iterator iterator_category lock max min pointer promise_type \
     push_back reference result_type size size_type swap try_lock type unlock value value_type";
-
-/// The usual names of the standard headers, besides the globals above.
-const SYSTEM_NAMES: &str = "BUFSIZ EOF FILE NULL abort abs accept access acos alarm asctime asin assert \
-    atan atan2 atexit atof atoi atol bind bsearch cbrt ceil chdir chmod chown clearerr clock complex \
-    connect copysign cos cosh creat ctime difftime div dup dup2 erf errno exit exp exp2 fabs fclose fcntl \
-    feof ferror fflush fgetc fgets fileno floor fmax fmin fmod fork fprintf fputc fputs fread freopen frexp \
-    fscanf fseek ftell fwrite gamma getc getchar getcwd gets gmtime hypot index ioctl isalnum isalpha \
-    isdigit isinf islower isnan isprint isspace isupper j0 j1 jn kill labs ldexp link listen localtime log \
-    log10 log2 longjmp major minor mktime modf nan nice offsetof pause perror pipe pow ptrdiff_t putc \
-    putchar puts raise rand random recv remainder remove rename rewind rint rmdir round scanf select send \
-    setbuf setjmp shutdown signal sin sinh size_t socket sqrt srand sscanf ssize_t stderr stdin stdout \
-    strcat strcspn strftime strncat strrchr strspn strstr strtod strtok strtol strtoul swab sync system \
-    tan tanh time time_t timezone tmpfile tolower toupper trunc truncate ungetc wait y0 y1 yn";
 
 /// C and C++.
 struct C;
@@ -201,9 +189,8 @@ impl Semantics for C {
         new_name: &str,
     ) -> Option<Hazard> {
         let decl = Search::declared_by(at).filter(|it| search.members.first() == Some(it))?;
-        let is_the_systems = is_among(SYSTEM_NAMES, new_name)
-            || RULES.globals.split_whitespace().any(|it| aeromd_core::words::fits(it, new_name));
-        let is_captured = (is_the_systems && search.reach(decl) == Reach::Top)
+        let is_captured = system::has_macro(new_name)
+            || (system::declares(new_name) && search.reach(decl) == Reach::Top)
             || macros::reaching_a_local(search, decl, new_name).is_some()
             || macros::meets_a_local(search, new_name);
         is_captured.then(|| Hazard::Captured(new_name.into()))
