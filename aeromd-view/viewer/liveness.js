@@ -2,7 +2,8 @@
 import { ask, askWhyAlive, reveal } from "./actions.js";
 import { button, make, prose } from "./dom.js";
 import { model, nodeOf } from "./model.js";
-import { hiddenCount, nodeField, nodeRow, passesFilters, remark, section } from "./rows.js";
+import { nodeField } from "./picker.js";
+import { hiddenCount, nodeRow, passesFilters, remark, section } from "./rows.js";
 import { state } from "./state.js";
 import { wayFromEntry } from "./walks.js";
 

@@ -72,3 +72,18 @@ export function attachPicker(input, onPick, onMatch = () => {}) {
     else if (!wasShut) choose(current + (event.key === "ArrowUp" ? -1 : 1));
   };
 }
+
+/**
+ * A box that finds a node, under its label.
+ * @param {{id: string, title: string, value: string}} field
+ * @param {(node: import("./model.js").GraphNode) => void} onPick
+ */
+export function nodeField({ id, title, value }, onPick) {
+  const input = make("input", { id, value, placeholder: "A file, folder or symbol" });
+  const field = make("div", { className: "picker" }, [
+    make("label", { htmlFor: id }, [title]),
+    input,
+  ]);
+  attachPicker(input, onPick);
+  return field;
+}

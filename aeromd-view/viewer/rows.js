@@ -4,7 +4,6 @@ import { button, counted, figure, make, prose, swatch } from "./dom.js";
 import { openInHost } from "./host.js";
 import { toneOf } from "./marks.js";
 import { addressOf, model, nodeOf } from "./model.js";
-import { attachPicker } from "./picker.js";
 import { lengtheners } from "./reading.js";
 import { change, hiddenBy } from "./state.js";
 
@@ -174,21 +173,6 @@ export function gaps(notes) {
     present.length > 0 &&
     make("details", { className: "remark" }, [summary, ...present.map(remark)])
   );
-}
-
-/**
- * A box that finds a node, under its label.
- * @param {{id: string, title: string, value: string}} field
- * @param {(node: Listed) => void} onPick
- */
-export function nodeField({ id, title, value }, onPick) {
-  const input = make("input", { id, value, placeholder: "A file, folder or symbol" });
-  const field = make("div", { className: "picker" }, [
-    make("label", { htmlFor: id }, [title]),
-    input,
-  ]);
-  attachPicker(input, onPick);
-  return field;
 }
 
 /** @param {string} path */
