@@ -246,6 +246,22 @@ var warm heat.T
 }
 
 #[test]
+fn a_java_class_that_leaves_its_package_keeps_what_it_inherits() {
+    let moving = |body: &str| {
+        format!(
+            "--- «p→q»/Kiln.java\npackage «p→q»;\nimport p.Base;\nclass Kiln extends Base {{\n{body}\n}}
+--- p/Base.java\npackage p;
+public class Base {{ protected int heat; protected Base() {{}} protected void fire() {{}} }}\n"
+        )
+    };
+    let inherited = "Kiln() { super(); fire(); super.fire(); this.heat = heat; }";
+    repairs("p/Kiln.java", "q/Kiln.java", &moving(inherited));
+    for forbidden in ["void go(Base other) { other.fire(); }", "Object made = new Base();"] {
+        leaves(&[("p/Kiln.java", "q/Kiln.java")], &moving(forbidden), &["p/Kiln.java:4"]);
+    }
+}
+
+#[test]
 fn a_java_class_follows_its_file() {
     repairs(
         "src/p/A.java",

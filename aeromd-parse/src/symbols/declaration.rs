@@ -118,6 +118,8 @@ pub enum Flag {
     Private,
     /// Visible only near its module: in its Java package, or with Rust's `pub(super)`.
     Internal,
+    /// An [internal](Self::Internal) member that the heirs of its class can use too.
+    Protected,
     /// It stands in the body of a function.
     InBody,
     /// A field or a module that no function of its name is mistaken for.

@@ -158,11 +158,15 @@ impl World {
                 let (home, module) =
                     (&self.file(decl.file).path, self.module_file(binder, decl, task));
                 let range = self.symbols(decl.file, task)[decl.id].name_range;
+                let access = match self.is_open_to_heir(binder, (file, found), decl, task) {
+                    true => Access::Public,
+                    false => self.access(decl, found.kind, task),
+                };
                 Referent {
                     kind: self.symbols(decl.file, task)[decl.id].kind,
                     range: module.is_none().then_some(range),
                     path: module.unwrap_or_else(|| home.clone()),
-                    access: (home.clone(), self.access(decl, found.kind, task)),
+                    access: (home.clone(), access),
                 }
             };
             // Which part of a partial type a use finds first depends on the names of their files.
@@ -199,6 +203,40 @@ impl World {
         Some(self.file(file).path.clone())
     }
 
+    /// Whether a use is of a protected member that its own class inherits.
+    fn is_open_to_heir(
+        &self,
+        binder: &mut Binder<'_>,
+        (file, found): (FileId, &Use),
+        member: Decl,
+        task: &Task,
+    ) -> bool {
+        let (home, symbols) = (self.symbols(member.file, task), self.symbols(file, task));
+        let declaration = &home[member.id];
+        let is_protected = declaration.is(Flag::Protected) && found.kind != UseKind::Construction;
+        let Some(owner) = home[declaration.scope].owner.filter(|_| is_protected) else {
+            return false;
+        };
+        let holder = match symbols[found.expression] {
+            Expr::Member { receiver, .. } | Expr::Field { receiver, .. } => receiver,
+            _ => found.expression,
+        };
+        match symbols[holder] {
+            Expr::This(_) | Expr::Super(_) => true,
+            // A name before a dot is another object.
+            Expr::Name { .. } if holder != found.expression => false,
+            // A bare name can also come from a static import.
+            Expr::Name { scope, .. } | Expr::Scope(scope) => {
+                let mut classes = symbols.outwards(scope).filter_map(|it| symbols[it].owner);
+                classes.any(|id| {
+                    let bases = binder.patiently(|it| it.supertypes(Decl { file, id }));
+                    bases.contains(&member.beside(owner))
+                })
+            }
+            _ => false,
+        }
+    }
+
     /// To make or extend a class, one needs its constructors too.
     fn access(&self, decl: Decl, kind: UseKind, task: &Task) -> Access {
         let symbols = self.symbols(decl.file, task);
@@ -211,7 +249,7 @@ impl World {
         let mut members =
             declaration.members.iter().flat_map(|&it| symbols.members(it)).map(|&it| &symbols[it]);
         let needs_an_internal = members.any(|member| {
-            let is_needed = kind == UseKind::Extends
+            let is_needed = (kind == UseKind::Extends && !member.is(Flag::Protected))
                 || (kind == UseKind::Construction && member.name == declaration.name);
             is_needed
                 && member.kind == Kind::Function

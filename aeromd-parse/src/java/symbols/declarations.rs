@@ -41,6 +41,7 @@ impl Reader<'_, '_> {
             || owner == Some(Kind::Interface)
             || matches!(node.kind(), "enum_constant" | "formal_parameter");
         declaration.set(Flag::Internal, !is_public);
+        declaration.set(Flag::Protected, modifiers.is_some_and(|it| it.has("protected")));
         declaration.doc = doc_of(node).map(Node::span);
         declaration.set(Flag::Apart, kind == Kind::Field);
         declaration.set(Flag::Private, modifiers.is_some_and(|it| it.has("private")));
