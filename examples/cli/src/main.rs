@@ -59,7 +59,9 @@ struct Cli {
     command: Option<Command>,
 }
 
+// To build the options of every command would take a tenth of a small graph's time.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Summarise or export the graph
     Graph(graph::Options),

@@ -16,7 +16,7 @@ use crate::{host, output, workspace};
 
 const MAX_INPUT_BYTES: usize = 4 << 20;
 
-/// Which tools to offer.
+// A doc comment on these options would replace the help of each command that takes them in.
 #[derive(Args)]
 pub(crate) struct Filter {
     /// Which set of tools
@@ -63,7 +63,6 @@ struct Listed<'a> {
     result_schema: Option<Value>,
 }
 
-/// How long a call may take.
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Deadline {
     /// Stop a call after this many seconds [default: 60, and 600 for codemaps]

@@ -234,7 +234,9 @@ fn help_lists_every_command_in_a_group_and_the_bare_command_suggests_three() {
         top.map(|it| it.split('"').nth(3).unwrap()).filter(|it| *it != "help").collect();
     assert!(commands.len() > 30, "{script}");
     for command in commands {
-        assert!(help.contains(&format!("\n  {command} ")), "{command} is in no group");
+        let own = vault.run(&[command, "--help"]).stdout;
+        let entry = format!("\n  {command:<12} {}", own.split(' ').next().unwrap());
+        assert!(help.contains(&entry), "{command} is in no group, or describes itself otherwise");
     }
     let welcome = vault.run(&[]).stdout;
     assert!(welcome.starts_with("Found 3 pages and 0 files of code (Obsidian in .)"), "{welcome}");
