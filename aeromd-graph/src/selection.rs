@@ -24,7 +24,8 @@ impl Snapshot {
     /// If the task is stopped.
     pub fn select(&self, scope: &Scope, task: &Task) -> Result<Selection, Error> {
         if scope.is_everything() || !self.index().is_cut_by_budget() {
-            let files = self.paths(|record| record.is_file() && scope.contains(record.path()));
+            let mut files = self.files();
+            files.retain(|it| scope.contains(it));
             let mut gaps = self.coverage().discovery.skipped;
             gaps.retain(|gap| scope.reaches(&gap.path) || gap.reason == SkipReason::Config);
             let discovery = Discovery::new(files.len(), gaps);

@@ -25,6 +25,8 @@ struct State {
     index: Index,
     sources: Sources,
     setup: Arc<Setup>,
+    /// The discovered files, by path.
+    files: OnceLock<Vec<WorkspacePath>>,
     topology: OnceLock<Topology>,
     memo: OnceLock<Memo>,
     rewrites: OnceLock<Vec<Inferred>>,
@@ -36,6 +38,7 @@ impl Snapshot {
             index,
             sources,
             setup,
+            files: OnceLock::new(),
             topology: OnceLock::new(),
             memo: OnceLock::new(),
             rewrites: OnceLock::new(),
@@ -111,7 +114,7 @@ impl Snapshot {
 
     /// Every discovered file, node or not, by path.
     pub fn files(&self) -> Vec<WorkspacePath> {
-        self.paths(Record::is_file)
+        self.0.files.get_or_init(|| self.paths(Record::is_file)).clone()
     }
 
     /// The highest paths that exist and that discovery left out, symbolic links among them, by path.
@@ -213,8 +216,10 @@ impl Snapshot {
     /// The record of a discovered file, or the reason that there is none.
     pub(crate) fn file(&self, id: &str) -> Result<(FileId, &Record), Error> {
         let path = self.path(id)?;
+        if let Some(found) = self.index().find(path.as_str()).filter(|it| it.1.is_file()) {
+            return Ok(found);
+        }
         match path.descent().map_while(|step| self.index().find(step)).last() {
-            Some((id, record)) if record.is_file() && *record.path() == path => Ok((id, record)),
             Some((_, record)) if record.is_left_out() => Err(Error::Excluded(path)),
             _ => Err(Error::NotFound(path)),
         }

@@ -62,6 +62,7 @@ pub use imports::{Import, imports};
 pub use markdown::comment::github_comment;
 pub use markdown::escape::{escape_for_github, escape_markdown, escape_mermaid};
 pub use markdown::plain_text;
+pub use marks::word_runs;
 pub use outline::{Outline, OutlineError, Symbol, SymbolKind, outline};
 pub use python::PythonSyntax;
 pub use readable::{body_start, fenced, readable};

@@ -39,6 +39,30 @@ impl<'a> Marks<'a> {
     }
 }
 
+/// The runs of ASCII letters, digits, underscores and characters outside ASCII, in order. Every
+/// word of a text lies within one.
+///
+/// ```
+/// assert_eq!(Vec::from_iter(aeromd_parse::word_runs("a_1.b(“é”)")), ["a_1", "b", "“é”"]);
+/// ```
+#[inline]
+pub fn word_runs(text: &str) -> impl Iterator<Item = &str> {
+    let is_inside = |byte: u8| {
+        ((byte | 0x20).wrapping_sub(b'a') < 26)
+            | (byte.wrapping_sub(b'0') < 10)
+            | (byte == b'_')
+            | !byte.is_ascii()
+    };
+    let is_before_an_edge = move |byte, next, _| is_inside(byte) != is_inside(next);
+    let (mut edges, mut end) = (Marks::new(text.as_bytes()), 0);
+    std::iter::from_fn(move || {
+        let starts_the_text = end == 0 && text.bytes().next().is_some_and(is_inside);
+        let start = if starts_the_text { 0 } else { edges.next(end, is_before_an_edge) + 1 };
+        end = edges.next(start, is_before_an_edge) + 1;
+        text.get(start..end)
+    })
+}
+
 /// Whether a byte is one of `members`, without a branch.
 #[inline(always)]
 pub(crate) fn is_any<const COUNT: usize>(byte: u8, members: &[u8; COUNT]) -> bool {
@@ -69,6 +93,13 @@ mod tests {
     use super::*;
 
     proptest! {
+        #[test]
+        fn runs_are_those_of_a_plain_split(text in "[aZ9_é数 .@\\[`{/:\0]{0,200}") {
+            let plain = text.split(|c: char| c.is_ascii() && !c.is_alphanumeric() && c != '_');
+            let expected = Vec::from_iter(plain.filter(|it| !it.is_empty()));
+            prop_assert_eq!(Vec::from_iter(word_runs(&text)), expected);
+        }
+
         #[test]
         fn marks_are_those_of_a_plain_search(text in "[abc]{0,200}", starts: [u8; 8]) {
             let mut marks = Marks::new(text.as_bytes());

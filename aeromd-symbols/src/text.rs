@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use aeromd_core::{ContentVersion, WorkspacePath};
-use aeromd_parse::OutlineError;
 use aeromd_parse::symbols::{DeclId, FileSymbols, Kind, PageName};
+use aeromd_parse::{OutlineError, word_runs};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::SymbolId;
@@ -52,27 +52,14 @@ pub(crate) struct Words(Box<[u64]>);
 #[derive(Clone, Copy)]
 pub(crate) struct Word(u64);
 
-static IS_WORD_BYTE: [bool; 256] = {
-    let (mut table, mut byte) = ([true; 256], 0_u8);
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
-
-fn words(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.as_bytes().split(|&byte| !IS_WORD_BYTE[usize::from(byte)]).filter(|word| !word.is_empty())
-}
-
 impl Word {
     /// The longest word in a name such as `#count`. A name with none could be in any text.
     pub(crate) fn of(name: &str) -> Option<Self> {
-        words(name).max_by_key(|word| word.len()).map(Self::new)
+        word_runs(name).max_by_key(|word| word.len()).map(Self::new)
     }
 
-    fn new(word: &[u8]) -> Self {
-        Self(FxBuildHasher.hash_one(word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    fn new(word: &str) -> Self {
+        Self(FxBuildHasher.hash_one(word.as_bytes()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
     /// Its bits are all in one element, so that a look-up reads memory once.
@@ -86,7 +73,7 @@ impl Word {
 impl Words {
     pub(crate) fn new(text: &str) -> Self {
         let mut filter = vec![0; text.len() / 64 + 4];
-        for word in words(text) {
+        for word in word_runs(text) {
             let (index, bits) = Word::new(word).place(filter.len());
             filter[index] |= bits;
         }

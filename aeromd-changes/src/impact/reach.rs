@@ -111,7 +111,7 @@ impl Reach {
             reached.distance += steps;
             let path = changes.followed(&reached.id).clone();
             let is_nearer = self.files.get(&path).is_none_or(|it| reached.distance < it.distance);
-            if is_nearer && changes.head().exists(&path) {
+            if is_nearer && changes.head().is_file(&path) {
                 self.files.insert(path, reached);
             }
         }
@@ -157,7 +157,7 @@ impl Reach {
                     kind => kind != UseKind::Import,
                 };
                 let path = changes.followed(&site.path);
-                if !is_bearing || site.within.as_ref() == Some(&id) || !changes.head().exists(path)
+                if !is_bearing || site.within.as_ref() == Some(&id) || !changes.head().is_file(path)
                 {
                     continue;
                 }

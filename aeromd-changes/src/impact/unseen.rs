@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use aeromd_core::words::places;
 use aeromd_core::{FileKind, Language, LanguageInfo, Scope, Task, UnreadFormat, WorkspacePath};
 use aeromd_graph::{FileCategory, Occurrence, PackageGraph, Role, Selection, Snapshot, Verdict};
 
@@ -211,9 +212,9 @@ fn way_to_load(snapshot: &Snapshot, file: &WorkspacePath) -> Option<Reason> {
         return Some(Reason::UsesLoader(loader.into()));
     }
     let computes_an_import = |text: &str| {
-        let mut arguments = COMPUTED_IMPORTS.iter().flat_map(|call| text.split(call).skip(1));
+        let mut calls = COMPUTED_IMPORTS.iter().flat_map(|call| places(text, call));
         language.loads_in_order
-            && arguments.any(|it| !it.trim_start().starts_with(['"', '\'', ')']))
+            && calls.any(|it| !text[it.end..].trim_start().starts_with(['"', '\'', ')']))
     };
     let is_unknown = snapshot.read(file).map_or(true, |it| computes_an_import(it.as_str()));
     is_unknown.then(|| Reason::UnknownImports(file.clone()))

@@ -19,7 +19,7 @@ const CALLS_FROM_OWN_FOLDER: &[&str] = &["include_bytes!(", "include_str!(", "in
 /// The functions whose arguments are the parts of one path.
 const JOINING_FUNCTIONS: &[&str] = &["join", "Join", "resolve", "joinpath", "Path", "PurePath"];
 /// How far back the call around a string is looked for.
-const FARTHEST: usize = 200;
+pub(super) const FARTHEST: usize = 200;
 
 /// What stands between the parts of one path.
 #[derive(Clone, Copy, PartialEq)]

@@ -18,11 +18,7 @@ pub use joined::own_folder_uses;
 use placeholders::{is_path_char, placeholder};
 use starts::Starts;
 
-use crate::bytes::{byte_set, skip_while};
-
 const LONGEST: usize = 512;
-/// The bytes that can show a word to be a path.
-static MARKS: [bool; 256] = byte_set(b"./${%<*");
 
 /// Where a text can hold a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +70,7 @@ pub enum Rest {
 /// The words and strings of a text that might be paths, in order. A string comes before the words
 /// in it.
 ///
-/// Most words have no slash, extension or placeholder. Such a one is only taken if `is_cued` says
+/// Most words have no slash or extension. Such a one is only taken if `is_cued` says
 /// that what stands around it makes it a path.
 pub fn scan(text: &str, reading: Reading, is_cued: impl Fn(Span) -> bool) -> Vec<WrittenPath> {
     scan_near(text, reading, std::slice::from_ref(&(0..text.len())), is_cued)
@@ -122,15 +118,9 @@ pub fn scan_near(
 
 /// A full stop that ends a sentence is no such mark.
 fn has_mark_of_a_path(word: &str) -> bool {
-    let (bytes, mut at) = (word.as_bytes(), 0);
-    loop {
-        at = skip_while(bytes, at, |byte| !MARKS[usize::from(byte)]);
-        match bytes[at..] {
-            [] => return false,
-            [b'.'] | [b'.', b' ', ..] if at > 0 => at += 1,
-            _ => return true,
-        }
-    }
+    let bytes = word.as_bytes();
+    memchr::memchr2_iter(b'.', b'/', bytes)
+        .any(|at| at == 0 || !matches!(bytes[at..], [b'.'] | [b'.', b' ', ..]))
 }
 
 /// The inside of the string that opens at a byte, if it ends on its line.

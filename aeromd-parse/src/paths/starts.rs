@@ -5,16 +5,14 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::placeholders::is_path_char;
-use super::{MARKS, Reading};
-use crate::bytes::skip_while;
+use super::{Reading, joined};
+use crate::bytes::{byte_set, skip_while};
+use crate::marks::{Marks, is_any};
 
 /// What a path can follow in a comment of a program, or in a longer string.
 const LINK_OPENERS: [&str; 4] = ["](", "](<", "]: ", "classpath:"];
-static QUOTES_AND_MARKS: [bool; 256] = {
-    let mut set = MARKS;
-    (set[b'"' as usize], set[b'\'' as usize], set[b'`' as usize]) = (true, true, true);
-    set
-};
+/// The bytes that open a string, a placeholder or a wildcard, or that show a word to be a path.
+static QUOTES_AND_MARKS: [bool; 256] = byte_set(b"\"'`./${%<*");
 
 /// The places of one text that are worth a look.
 pub(super) struct Starts<'a> {
@@ -26,6 +24,11 @@ pub(super) struct Starts<'a> {
     links: Vec<usize>,
     /// The next quote of a program, once it has been looked for.
     quote: Option<usize>,
+    /// The next sign of a path in any other text, likewise.
+    sign: Option<usize>,
+    signs: Marks<'a>,
+    /// The end of the lines that the signs so far have made worth a look.
+    telling_end: usize,
 }
 
 impl<'a> Starts<'a> {
@@ -35,7 +38,9 @@ impl<'a> Starts<'a> {
             links.extend(memmem::find_iter(text.as_bytes(), opener).map(|at| at + opener.len()));
         }
         links.sort_unstable();
-        Self { text, reading, cued, links, quote: None }
+        // No byte stands before the first, so that counts as a sign.
+        let (sign, signs) = (Some(0), Marks::new(text.as_bytes()));
+        Self { text, reading, cued, links, quote: None, sign, signs, telling_end: 0 }
     }
 
     /// Whether a word that starts at a byte can be a path.
@@ -60,6 +65,7 @@ impl<'a> Starts<'a> {
             self.cued = &self.cued[1..];
         }
         let limit = self.cued.first().map_or(bytes.len(), |it| it.start.clamp(from, bytes.len()));
+        let from = self.telling_line(from, limit);
         let stop = skip_while(&bytes[..limit], from, |it| !QUOTES_AND_MARKS[usize::from(it)]);
         if stop == from || stop == bytes.len() || matches!(bytes[stop], b'"' | b'\'' | b'`') {
             return stop;
@@ -68,4 +74,29 @@ impl<'a> Starts<'a> {
         let passed = passed.strip_suffix('#').unwrap_or(passed);
         from + passed.trim_end_matches(is_path_char).len()
     }
+
+    /// Passes over the lines before `limit` that have no sign of a path, as most lines of data have none.
+    fn telling_line(&mut self, from: usize, limit: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        if from < self.telling_end {
+            return from;
+        }
+        let search = || self.signs.next(from.saturating_sub(1), is_before_a_sign) + 1;
+        let sign = self.sign.filter(|&it| it >= from).unwrap_or_else(search);
+        self.sign = Some(sign);
+        let sign = sign.min(limit);
+        let reach = if bytes.get(sign) == Some(&b'(') { joined::FARTHEST } else { "+\r\n".len() };
+        let later = bytes.len().min(sign + reach);
+        self.telling_end =
+            memchr::memchr(b'\n', &bytes[later..]).map_or(bytes.len(), |it| later + it);
+        // An operator that starts a line joins what ends the line before.
+        let before = bytes[from..sign.max(from)].trim_ascii_end();
+        from + memchr::memrchr(b'\n', before).map_or(0, |it| it + 1)
+    }
+}
+
+/// Whether a byte is followed by a slash, by a dot that ends no sentence, or by what can join strings.
+fn is_before_a_sign(before: u8, byte: u8, after: u8) -> bool {
+    let ends_a_sentence = !is_any(before, b"\"'`. ") & is_any(after, b" \"\r\n");
+    is_any(byte, b"/+") | ((byte == b'.') & !ends_a_sentence) | ((byte == b'(') & (before != b' '))
 }

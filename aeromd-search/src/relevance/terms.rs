@@ -4,8 +4,8 @@
 //! accents and English endings are dropped. Scripts without spaces give each character and pair.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
+use aeromd_parse::word_runs;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use unicode_normalization::char::is_combining_mark;
@@ -60,24 +60,58 @@ pub(super) fn stem_terms(text: &str, is_query: bool) -> Vec<Term> {
 /// Remembers what each word gave, since stemming is slow and words repeat.
 #[derive(Default)]
 pub(super) struct Analyzer {
-    /// By the hash of a word, its stretch of `terms`.
-    known: FxHashMap<Term, Range<u32>>,
+    /// What each run of letters gave, by its hash.
+    known: FxHashMap<Term, Learnt>,
     terms: Vec<Term>,
-    stems: FxHashMap<String, String>,
+    stems: FxHashMap<Term, Box<str>>,
+    /// The hashes of the runs of the present text, and then what is known of each.
+    runs: Vec<(Term, Option<Learnt>)>,
+}
+
+/// The terms of a run. Most runs have one, which then costs no second look into memory.
+#[derive(Clone, Copy)]
+enum Learnt {
+    One(Term),
+    /// A stretch of the analyzer's terms.
+    Several(u32, u32),
 }
 
 impl Analyzer {
     /// Appends the terms of `text` to `out`.
     pub(super) fn terms(&mut self, text: &str, out: &mut Vec<Term>) {
-        for word in words(&unescaped(text)) {
-            let hash = Term::of(word);
-            let Range { start, end } = self.known.get(&hash).cloned().unwrap_or_else(|| {
-                let start = self.terms.len() as u32;
-                self.learn(word);
-                self.known.entry(hash).or_insert(start..self.terms.len() as u32).clone()
-            });
-            out.extend(self.terms[start as usize..end as usize].iter().copied());
+        let (text, mut runs) = (unescaped(text), std::mem::take(&mut self.runs));
+        let spellings = Vec::from_iter(word_runs(&text));
+        runs.extend(spellings.iter().map(|it| (Term::of(it), None)));
+        // In a loop of their own, the look-ups wait for memory together.
+        for (hash, learnt) in &mut runs {
+            *learnt = self.known.get(hash).copied();
         }
+        for ((hash, learnt), run) in runs.drain(..).zip(spellings) {
+            match learnt.unwrap_or_else(|| self.learn_run(hash, run)) {
+                Learnt::One(term) => out.push(term),
+                Learnt::Several(start, end) => {
+                    out.extend_from_slice(&self.terms[start as usize..end as usize]);
+                }
+            }
+        }
+        self.runs = runs;
+    }
+
+    fn learn_run(&mut self, hash: Term, run: &str) -> Learnt {
+        if let Some(&learnt) = self.known.get(&hash) {
+            return learnt;
+        }
+        let start = self.terms.len();
+        words(run).for_each(|word| self.learn(word));
+        let learnt = match self.terms[start..] {
+            [only] => {
+                self.terms.truncate(start);
+                Learnt::One(only)
+            }
+            _ => Learnt::Several(start as u32, self.terms.len() as u32),
+        };
+        self.known.insert(hash, learnt);
+        learnt
     }
 
     fn learn(&mut self, word: &str) {
@@ -103,14 +137,14 @@ impl Analyzer {
         let mut whole = String::new();
         while let Some(part) = parts.next() {
             let part = fold(&String::from_iter(part));
-            let stem_of = |part: &String| Stemmer::create(Algorithm::English).stem(part).into();
+            let stem_of = || Stemmer::create(Algorithm::English).stem(&part).into();
             let is_last = parts.peek().is_none();
             let is_compound = is_last && !whole.is_empty();
             if !is_last {
                 whole.push_str(&part);
             }
-            let stem = match part.is_ascii() {
-                true => self.stems.entry(part).or_insert_with_key(stem_of),
+            let stem: &str = match part.is_ascii() {
+                true => self.stems.entry(Term::of(&part)).or_insert_with(stem_of),
                 false => &part,
             };
             self.terms.push(Term::of(stem));
@@ -153,23 +187,8 @@ fn escaped_letter(text: &[u8]) -> Option<(char, usize)> {
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        loop {
-            at += bytes[at..].iter().position(|&byte| is_plain(byte) || !byte.is_ascii())?;
-            let start = at;
-            at += bytes[at..].iter().take_while(|&&byte| is_plain(byte)).count();
-            if bytes.get(at).is_some_and(|byte| !byte.is_ascii()) {
-                let is_inside = |c: char| c.is_alphanumeric() || c == '_' || is_combining_mark(c);
-                at = text[at..].find(|c| !is_inside(c)).map_or(text.len(), |length| at + length);
-            }
-            if at > start {
-                return Some(&text[start..at]);
-            }
-            at = text.ceil_char_boundary(at + 1);
-        }
-    })
+    let is_inside = |c: char| c.is_alphanumeric() || c == '_' || is_combining_mark(c);
+    text.split(move |c| !is_inside(c)).filter(|it| !it.is_empty())
 }
 
 /// `parseHTTPReply2` is `parse`, `HTTP`, `Reply` and `2`. `URLs` stays whole.
