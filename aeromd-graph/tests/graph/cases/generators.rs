@@ -82,6 +82,14 @@ cases! {
         ]
         => ["docs/1-a.md -> blog/team/2020-01-02-hi.md", "docs/1-a.md: unchecked"];
 
+    a_base_that_depends_on_the_build_is_the_public_one:
+        [
+            "docusaurus.config.js" = "export default { baseUrl: process.env.PREVIEW ? '/' : '/kiln/', presets: [['classic', {}]] }",
+            "docs/a.md" = "<img src=\"/kiln/logo.svg\"> <img src=\"/kiln/gone.svg\">",
+            "static/logo.svg" = "",
+        ]
+        => ["docs/a.md: missing"];
+
     vitepress_reads_buttons_and_imported_menus:
         [
             ".vitepress/config.ts" = "import { all } from './menu'\nexport default { themeConfig: { sidebar: all } }",

@@ -1,6 +1,6 @@
 use aeromd_parse::data::{Literal, Value};
 
-use super::{address_of, base_of, dated, owned};
+use super::{address_of, base_of, chosen_base, dated, owned};
 use crate::resolve::site::reader::Settings;
 use crate::resolve::site::{Content, Kind, Page, Reader, Router, SiteMap};
 use crate::resolve::{Origin, Outcome, Probe};
@@ -18,7 +18,7 @@ impl Router for Docusaurus {
         let settings = reader.settings(file, &home);
         let config = &settings.values;
         let (presets, plugins) = (config.get("presets"), config.get("plugins"));
-        site.base = base_of(config.get("baseUrl").text().unwrap_or_default());
+        site.base = chosen_base(config.get("baseUrl"));
         site.address = address_of(config.get("url"), &site.base);
         site.options.hides_drafts = true;
         let parser = config.anywhere("numberPrefixParser").next();

@@ -16,7 +16,7 @@ mod vitepress;
 
 use aeromd_core::WorkspacePath;
 use aeromd_parse::Generator;
-use aeromd_parse::data::Literal;
+use aeromd_parse::data::{Literal, Value};
 
 use super::Router;
 
@@ -77,6 +77,20 @@ fn base_of(address: &str) -> String {
         .split_once("//")
         .map_or(address, |(_, rest)| rest.split_once('/').map_or("", |it| it.1));
     path.trim_start_matches('.').trim_matches('/').into()
+}
+
+/// The base that a script sets. Where it chooses one, the longer is the public site's.
+fn chosen_base(setting: &Literal) -> String {
+    let choices = match &setting.value {
+        Value::Computed(name, parts) if name == "?" => parts.get(1..).unwrap_or_default(),
+        _ => std::slice::from_ref(setting),
+    };
+    choices
+        .iter()
+        .filter_map(Literal::text)
+        .map(base_of)
+        .max_by_key(String::len)
+        .unwrap_or_default()
 }
 
 /// A public address without its scheme, with a base that it does not have already.

@@ -2,7 +2,7 @@ use aeromd_core::WorkspacePath;
 use aeromd_parse::data::Value;
 use aeromd_parse::site::Slugs;
 
-use super::{address_of, base_of, owned, pairs, strings_after};
+use super::{address_of, chosen_base, owned, pairs, strings_after};
 use crate::resolve::site::{Page, Reader, Router, SiteMap};
 
 pub(super) struct VitePress;
@@ -24,7 +24,7 @@ impl Router for VitePress {
         site.statics =
             [root.join("public"), site.home.join("public")].into_iter().flatten().collect();
         site.contents[0].folder = root;
-        site.base = base_of(config.get("base").text().unwrap_or_default());
+        site.base = chosen_base(config.get("base"));
         site.address = address_of(config.get("sitemap.hostname"), &site.base);
         site.unpublished = config.get("srcExclude").texts().map(|it| format!("/{it}")).collect();
         site.navigation.push(folder);
