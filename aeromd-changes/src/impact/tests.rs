@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aeromd_core::{FileKind, Git, LanguageInfo, Order, SourceText, Task, WorkspacePath};
+use aeromd_core::{FileKind, Git, Language, LanguageInfo, Order, SourceText, Task, WorkspacePath};
 use aeromd_graph::{FileCategory, PackageGraph, Role, Snapshot};
 use aeromd_symbols::SymbolId;
 
@@ -18,24 +18,58 @@ pub(super) fn files(
     task: &Task,
 ) -> Result<Vec<(WorkspacePath, String)>, ChangeError> {
     let mut files = snapshot.files();
+    let with_examples = example_settings(snapshot, &files);
+    let example_sign = |path: &WorkspacePath| {
+        let (setting, sign) = LanguageInfo::of(path.name())?.example_tests?;
+        with_examples
+            .iter()
+            .any(|it| it.0 == setting && path.below(&it.1).is_some())
+            .then_some(sign)
+    };
     files.retain(|path| {
         match LanguageInfo::of(path.name()).filter(|it| it.kind == FileKind::Code) {
             Some(_) if FileCategory::of(path) == Some(FileCategory::Vendored) => false,
             Some(language) if Role::of(path) == Role::Test => {
                 language.test_setup != Some(path.name())
             }
-            language => language.is_some_and(|it| it.has_inline_tests),
+            language => {
+                language.is_some_and(|it| it.has_inline_tests || example_sign(path).is_some())
+            }
         }
     });
     let texts = snapshot.threads().run(task, "tests", &files, |path| {
         let text = snapshot.read(path).map(SourceText::into_string).ok();
         // A test that cannot be read is still to be run.
         match text {
+            Some(text) if example_sign(path).is_some_and(|it| text.contains(it)) => Some(text),
+            Some(_) if example_sign(path).is_some() && Role::of(path) != Role::Test => None,
             Some(text) => (has_test(path, &text) || is_named_as_test(path)).then_some(text),
             None => is_named_as_test(path).then(String::new),
         }
     })?;
     Ok(files.into_iter().zip(texts).filter_map(|(path, text)| Some((path, text?))).collect())
+}
+
+/// Each setting that makes tests of the examples in comments, with a folder in which it is set.
+fn example_settings(
+    snapshot: &Snapshot,
+    files: &[WorkspacePath],
+) -> Vec<(&'static str, WorkspacePath)> {
+    let mut found = Vec::new();
+    for language in Language::ALL.iter().map(|it| it.info()) {
+        let Some((setting, _)) = language.example_tests else { continue };
+        let holds_settings = |file: &&WorkspacePath| {
+            language.manifests.contains(&file.name())
+                || ([".ini", ".toml"].iter().any(|it| file.name().ends_with(it))
+                    && snapshot.configures_tests(file))
+        };
+        let sets_it = |file: &&WorkspacePath| {
+            snapshot.read(file).is_ok_and(|it| it.as_str().contains(setting))
+        };
+        let setters = files.iter().filter(holds_settings).filter(sets_it);
+        found.extend(setters.filter_map(|it| Some((setting, it.parent()?))));
+    }
+    found
 }
 
 /// The files of tests, in the order in which they are likely to be needed.

@@ -198,3 +198,21 @@ fn what_a_runner_loads_first_bears_on_every_test() {
         assert_eq!(paths(&impact(&files, &[edit]).tests), ["pot.test.ts"], "{edit:?}");
     }
 }
+
+#[test]
+fn a_module_with_examples_is_a_test_where_the_runner_tries_them() {
+    let modules = [
+        ("tax.py", "def rate():\n    return 1\n"),
+        (
+            "cart.py",
+            "import tax\ndef total():\n    '''\n    >>> total()\n    1\n    '''\n    return tax.rate()\n",
+        ),
+        ("plain.py", "import tax\ndef test_connection(): tax.rate()\n"),
+    ];
+    let edit = [("tax.py", "1", "2")];
+    assert_eq!(paths(&impact(&modules, &edit).tests), [""; 0]);
+    for name in ["pytest.ini", "setup.cfg"] {
+        let files = [&modules[..], &[(name, "[pytest]\naddopts = --doctest-modules\n")]].concat();
+        assert_eq!(paths(&impact(&files, &edit).tests), ["cart.py"], "{name}");
+    }
+}

@@ -38,6 +38,8 @@ pub struct LanguageInfo {
     pub test_signs: &'static [&'static str],
     /// Whether tests stand in the files of the code that they try.
     pub has_inline_tests: bool,
+    /// The setting with which a runner tries the examples in its comments, and what such an example has.
+    pub example_tests: Option<(&'static str, &'static str)>,
     /// The file in each folder that every test below it loads.
     pub test_setup: Option<&'static str>,
     /// The libraries with which a test runs code that it does not import: by its name, as a
@@ -132,6 +134,7 @@ const MARKDOWN: LanguageInfo = LanguageInfo {
     test_marks: &[],
     test_endings: &[],
     test_signs: &[],
+    example_tests: None,
     has_inline_tests: false,
     test_setup: None,
     test_runners: &[],
@@ -167,6 +170,7 @@ const PYTHON: LanguageInfo = LanguageInfo {
     test_marks: &["conftest"],
     test_endings: &[],
     test_signs: &["def test"],
+    example_tests: Some(("--doctest-modules", ">>> ")),
     has_inline_tests: false,
     test_setup: Some("conftest.py"),
     test_runners: &["__future__", "pytest", "unittest"],
@@ -298,6 +302,7 @@ pub(super) const ROWS: &[LanguageInfo] = &[
         test_endings: &[],
         test_signs: &["#[test]", "test!(", "::test]", "::test(", "#[rstest]", "#[test_case"],
         has_inline_tests: true,
+        example_tests: None,
         test_setup: None,
         test_runners: &[],
         loaders: &["assert_cmd", "snapbox", "std::process", "trybuild", "trycmd"],
