@@ -5,7 +5,7 @@ use aeromd_parse::symbols::{DEFAULT, DeclId, Flag, Kind};
 
 use super::Analysis;
 use super::reach::{Edge, Edges, Node, Reached};
-use super::units::is_stored;
+use super::units::{Purpose, Units, is_stored};
 use super::uses::Heirs;
 use crate::edits::{Hazard, Search, attributes};
 use crate::infer::{Binder, Outside};
@@ -259,8 +259,10 @@ impl<'a> Analysis<'a> {
             };
         }
         if declaration.kind == Kind::Class && rules.loading.is_scanned {
-            let is_watched =
-                binder.patiently(|it| it.supertypes(decl)).iter().any(|it| reflects(it.file));
+            let bases = binder.patiently(|it| it.supertypes(decl));
+            let lists_heirs = |units: &Units| units.lists_heirs && units.purpose != Purpose::Test;
+            let is_watched = bases.iter().any(|it| reflects(it.file))
+                || (!bases.is_empty() && self.units.iter().any(lists_heirs));
             if is_watched
                 || (rules.naming.is_dynamic
                     && binder.inherits_from_outside(decl, "Meta") >= Outside::Perhaps)

@@ -40,6 +40,7 @@ pub(super) struct Units {
     pub(super) acts: bool,
     pub(super) is_program: bool,
     pub(super) reflects: bool,
+    pub(super) lists_heirs: bool,
     pub(super) loads_by_name: bool,
 }
 
@@ -69,6 +70,7 @@ impl Units {
                 is_program: (text.starts_with("#!") && !text.starts_with("#!["))
                     || has(rules.loading.program_signs),
                 reflects: has(rules.loading.reflection_signs),
+                lists_heirs: has(rules.loading.heir_signs),
                 loads_by_name: has(rules.loading.loader_signs),
                 ..Self::default()
             };
@@ -123,9 +125,14 @@ impl Units {
                 Expr::Call { callee, .. } => symbols[callee].name().is_none(),
                 ref other => matches!(other, Expr::Awaited(_)),
             });
-            if declaration.kind.is_variable()
-                && (calls || (runs_in_place && rules.loading.pure_calls != "*"))
-            {
+            let has_an_effect = match declaration.kind {
+                Kind::Class => calls && rules.naming.is_dynamic && runs_code(source, id, effects),
+                kind => {
+                    kind.is_variable()
+                        && (calls || (runs_in_place && rules.loading.pure_calls != "*"))
+                }
+            };
+            if has_an_effect {
                 self.with_effect.insert(unit);
             } else if !is_stored {
                 let mut range = declaration.range;
@@ -231,6 +238,18 @@ pub(super) fn is_stored(source: &Source<'_>, id: DeclId, rules: &Rules) -> bool 
     let is_constant = !rules.naming.is_dynamic && source.has_modifier(id, "static");
     declaration.kind == Kind::Variant
         || (declaration.kind == Kind::Field && !declaration.is(Flag::Callable) && !is_constant)
+}
+
+/// Whether the body of a class has one of the effects outside its members, or in a static one.
+fn runs_code(source: &Source<'_>, class: DeclId, effects: &[Position]) -> bool {
+    let (symbols, declaration) = (source.symbols, &source.symbols[class]);
+    let members = declaration.members.map_or(&[][..], |it| symbols.members(it));
+    let body = source.text.lines().position(declaration.signature.end)..declaration.range.end;
+    let inside = &effects[effects.partition_point(|&it| it < body.start)..];
+    inside.iter().take_while(|it| body.contains(it)).any(|at| {
+        let holds = |&&it: &&DeclId| (symbols[it].range.start..symbols[it].range.end).contains(at);
+        members.iter().find(holds).is_none_or(|&it| source.has_modifier(it, "static"))
+    })
 }
 
 /// Whether a declaration has its lines to itself.

@@ -77,6 +77,7 @@ pub(super) static RULES: Rules = Rules {
         pure_calls: "Dictionary Empty FromMinutes FromSeconds HashSet List Object Regex",
         loader_signs: &["Type.GetType(", "Assembly.Load", "GetTypes()", "FromAssembly"],
         reflection_signs: &["GetMethod", "GetProperty", "GetProperties(", "GetField", " dynamic "],
+        heir_signs: &[],
         keep_marks: &["UsedImplicitly", "PublicAPI", "Preserve"],
         test_marks: &[],
         is_scanned: true,

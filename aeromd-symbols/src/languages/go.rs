@@ -66,6 +66,7 @@ pub(super) static RULES: Rules = Rules {
         pure_calls: "Duration Errorf MustCompile New NewReplacer Sprintf append byte len make new string",
         loader_signs: &[],
         reflection_signs: &[],
+        heir_signs: &[],
         keep_marks: &["//export ", "//go:", "nolint:unused", "U1000"],
         test_marks: &[],
         is_scanned: false,

@@ -72,6 +72,7 @@ pub(super) static RULES: Rules = Rules {
             "getFields(",
             " native ",
         ],
+        heir_signs: &[],
         keep_marks: &["\"unused\"", "@Keep"],
         test_marks: &[],
         is_scanned: true,

@@ -99,6 +99,7 @@ pub(super) static RULES: Rules = Rules {
             "requireDir",
         ],
         reflection_signs: &["](", "this[", "eval("],
+        heir_signs: &[],
         keep_marks: &["@public"],
         test_marks: &[],
         is_scanned: false,

@@ -97,6 +97,8 @@ pub(crate) struct Loading {
     pub(crate) loader_signs: &'static [&'static str],
     /// What a text has that reaches members or top-level names by computed names.
     pub(crate) reflection_signs: &'static [&'static str],
+    /// What a text has that asks a class, wherever that is declared, for its heirs.
+    pub(crate) heir_signs: &'static [&'static str],
     /// What stands above a declaration that something outside needs, or that is kept on purpose.
     pub(crate) keep_marks: &'static [&'static str],
     /// What stands above a test that is among other code.

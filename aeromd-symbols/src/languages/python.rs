@@ -123,6 +123,7 @@ pub(super) static RULES: Rules = Rules {
             "__init_subclass__",
             "metaclass=",
         ],
+        heir_signs: &["__subclasses__"],
         keep_marks: &[],
         test_marks: &[],
         is_scanned: true,

@@ -84,6 +84,7 @@ pub(super) static RULES: Rules = Rules {
         pure_calls: "*",
         loader_signs: &[],
         reflection_signs: &["paste!", "concat_idents!"],
+        heir_signs: &[],
         keep_marks: &[
             "dead_code",
             "allow(unused)",

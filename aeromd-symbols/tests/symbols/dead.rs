@@ -283,3 +283,23 @@ fn the_entry_that_a_bundler_is_given_may_offer_what_it_exports() {
     ];
     check(&files, "?cool");
 }
+
+#[test]
+fn a_class_can_be_found_among_the_heirs_of_its_base() {
+    let cli = "from shop import _base, _plugins\ndef main(): _base._Base.__subclasses__()\n";
+    let plugins = "from shop._base import _Base\nclass _Csv(_Base): ...\nclass _Alone: ...\n";
+    let base = ("shop/_base.py", "class _Base: ...\n");
+    check(
+        &[SCRIPT, PACKAGE, ("shop/cli.py", cli), base, ("shop/_plugins.py", plugins)],
+        "?_Csv _Alone",
+    );
+}
+
+#[test]
+fn a_class_that_runs_code_when_it_is_declared_is_kept() {
+    let index = "export const all = []\nfunction mark() {}\nclass Block { static { mark() } }\n\
+        class Field { static place = all.push(1) }\nclass Idle { place = all.push(1) }\n";
+    let found = report(&[LIBRARY, ("src/index.ts", index)]);
+    assert_eq!(listed(&found.items), "Block Field Idle");
+    assert_eq!(Vec::from_iter(found.items.iter().map(|it| it.kept.is_some())), [true, true, false]);
+}

@@ -76,6 +76,7 @@ pub(super) static RULES: Rules = Rules {
         pure_calls: "*",
         loader_signs: &[],
         reflection_signs: &[],
+        heir_signs: &[],
         keep_marks: &["UNUSED", "unused", "attribute", "NOLINT"],
         test_marks: &[],
         is_scanned: false,
