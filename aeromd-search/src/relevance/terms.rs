@@ -64,8 +64,6 @@ pub(super) struct Analyzer {
     known: FxHashMap<Term, Learnt>,
     terms: Vec<Term>,
     stems: FxHashMap<Term, Box<str>>,
-    /// The hashes of the runs of the present text, and then what is known of each.
-    runs: Vec<(Term, Option<Learnt>)>,
 }
 
 /// The terms of a run. Most runs have one, which then costs no second look into memory.
@@ -79,14 +77,11 @@ enum Learnt {
 impl Analyzer {
     /// Appends the terms of `text` to `out`.
     pub(super) fn terms(&mut self, text: &str, out: &mut Vec<Term>) {
-        let (text, mut runs) = (unescaped(text), std::mem::take(&mut self.runs));
-        let spellings = Vec::from_iter(word_runs(&text));
-        runs.extend(spellings.iter().map(|it| (Term::of(it), None)));
+        let (text, mut runs) = (unescaped(text), Vec::with_capacity(text.len() / 4));
+        runs.extend(word_runs(&text).map(|run| (run, Term::of(run))));
         // In a loop of their own, the look-ups wait for memory together.
-        for (hash, learnt) in &mut runs {
-            *learnt = self.known.get(hash).copied();
-        }
-        for ((hash, learnt), run) in runs.drain(..).zip(spellings) {
+        let known = Vec::from_iter(runs.iter().map(|(_, hash)| self.known.get(hash).copied()));
+        for ((run, hash), learnt) in runs.into_iter().zip(known) {
             match learnt.unwrap_or_else(|| self.learn_run(hash, run)) {
                 Learnt::One(term) => out.push(term),
                 Learnt::Several(start, end) => {
@@ -94,7 +89,6 @@ impl Analyzer {
                 }
             }
         }
-        self.runs = runs;
     }
 
     fn learn_run(&mut self, hash: Term, run: &str) -> Learnt {
