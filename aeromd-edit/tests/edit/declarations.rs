@@ -277,3 +277,60 @@ fn a_taken_name_a_member_and_another_language_are_refused() {
         assert_eq!(places(&blockers), [place]);
     }
 }
+
+/// The new file after `src/a.rs#Moved` has gone there.
+fn rust_after_a_move(source: &str) -> String {
+    let manifest = "[package]\nname = \"kiln\"\nedition = \"2021\"\n";
+    let files = [("Cargo.toml", manifest), ("src/main.rs", "mod a;\n"), ("src/a.rs", source)];
+    let snapshot = open(&files);
+    let preview = plan(&snapshot, "src/a.rs#Moved", "src/b.rs").unwrap();
+    assert_eq!(places(&preview.concerns), [""; 0], "{:?}", preview.concerns);
+    crate::text(&crate::after(&snapshot, &preview), "src/b.rs")
+}
+
+#[test]
+fn rust_takes_along_what_attributes_macros_and_methods_need() {
+    for (imports, item, expected) in [
+        (
+            "use serde::Serialize;\nuse log::error;",
+            "#[derive(Serialize)]\n#[error(\"hot\")]\nstruct Moved;",
+            "use serde::Serialize;",
+        ),
+        ("use serde::*;", "#[derive(Debug, Serialize)]\nstruct Moved;", "use serde::*;"),
+        ("use tracing::instrument;", "#[instrument]\nfn Moved() {}", "use tracing::instrument;"),
+        (
+            "use anyhow::{anyhow, Result};",
+            "fn Moved() -> Result<()> { anyhow!() }",
+            "use anyhow::{Result, anyhow};",
+        ),
+        (
+            "use std::os::fd::AsFd;",
+            "fn Moved() { std::io::stdin().as_fd(); }",
+            "use std::os::fd::AsFd;",
+        ),
+        ("use std::ops::Neg;", "fn Moved() { 1.neg(); }", "use std::ops::Neg;"),
+    ] {
+        assert_eq!(
+            rust_after_a_move(&format!("{imports}\n\n{item}\n")),
+            format!("{expected}\n\n{item}\n")
+        );
+    }
+}
+
+#[test]
+fn rust_lists_what_an_attribute_names_and_what_includes_the_file() {
+    let crate_with = |source| {
+        [
+            ("Cargo.toml", "[package]\nname = \"kiln\"\n"),
+            ("src/main.rs", "mod a;\n"),
+            ("src/a.rs", source),
+        ]
+    };
+    let with_default =
+        "struct Pot {\n    #[serde(default = \"make\")]\n    size: u8,\n}\nfn make() -> u8 { 1 }\n";
+    doubt(&crate_with(with_default), "Pot", "src/b.rs", "may mean `make`");
+    doubt(&crate_with(with_default), "make", "src/b.rs", "may mean `make`");
+    let build = ("build.rs", "include!(\"src/a.rs\");\nfn main() { fire() }\n");
+    let files = [&crate_with("fn fire() {}\n")[..], &[build]].concat();
+    doubt(&files, "fire", "src/b.rs", "compiles the file a second time");
+}

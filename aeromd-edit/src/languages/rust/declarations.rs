@@ -7,7 +7,7 @@ use aeromd_parse::{Import, UseKind};
 use aeromd_symbols::SymbolGraph;
 
 use super::tree::{Declaration, ModulePath, conditions, is_public, owner_of};
-use super::{Rust, traits, visibility};
+use super::{Rust, attributes, traits, visibility};
 use crate::EditError;
 use crate::languages::relocating::{by_statement, entries};
 use crate::languages::{Relocating, Wanted};
@@ -105,6 +105,25 @@ fn condition(relocation: &Relocation<'_>, name: &str) -> String {
         .collect()
 }
 
+/// A file that takes in the text of one of the two compiles it elsewhere, as a build script does.
+fn list_includes(relocation: &mut Relocation<'_>) -> Result<(), EditError> {
+    let (graph, files) = (relocation.graph, [relocation.from.clone(), relocation.to.clone()]);
+    for includer in graph.holders("include", relocation.task) {
+        let source = graph.snapshot().read(includer)?;
+        let text = Text::new(graph.snapshot(), includer, source.as_str(), relocation.task);
+        for path in graph.snapshot().paths_in(&text) {
+            let bytes = path.span().bytes();
+            if path.place().is_some_and(|it| files.contains(it))
+                && text.before(bytes.start).trim_end_matches('"').trim_end().ends_with("include!(")
+            {
+                let message = "this compiles the file a second time; check that it still builds";
+                relocation.doubt(includer, bytes, message);
+            }
+        }
+    }
+    Ok(())
+}
+
 impl Relocating for Rust {
     fn family(&self) -> Language {
         Language::Rust
@@ -156,9 +175,12 @@ impl Relocating for Rust {
     ) -> Option<String> {
         let (mut own, imports) =
             (path_of(relocation, file).names, &relocation.rewriters.files.get(file)?.imports);
-        let others = Vec::from_iter(
-            imports.iter().filter(|it| it.is_top && it.local != import.local).cloned(),
-        );
+        // In `use anyhow::anyhow`, a macro or a function has the name of its crate.
+        let can_start_a_path = |other: &&Import| {
+            other.local != import.local && other.module.split("::").next() != Some(&other.local)
+        };
+        let others =
+            Vec::from_iter(imports.iter().filter(|it| it.is_top).filter(can_start_a_path).cloned());
         let module = self.expanded(&others, &import.module);
         let mut rest = module.split("::").filter(|it| !it.is_empty()).peekable();
         let parsed = relocation.graph.parsed(file, relocation.task)?;
@@ -290,7 +312,8 @@ impl Relocating for Rust {
             import.filter(|_| calls_it).into_iter().for_each(|it| source.add_import(it, None));
         }
         visibility::widen(relocation);
-        Ok(())
+        attributes::list_parted_names(relocation);
+        list_includes(relocation)
     }
 
     fn separator(&self) -> &'static str {
@@ -391,6 +414,7 @@ impl Relocating for Rust {
             .files
             .get(&relocation.from)
             .is_some_and(|it| traits::may_be_called(it, import, |at| relocation.moves(at)))
+            || attributes::need(relocation, import)
     }
 
     fn is_front(&self, snapshot: &Snapshot, file: &WorkspacePath) -> bool {

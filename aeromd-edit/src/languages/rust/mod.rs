@@ -1,3 +1,4 @@
+mod attributes;
 mod declarations;
 mod moves;
 mod paths;

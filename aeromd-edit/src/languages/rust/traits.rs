@@ -10,6 +10,7 @@ use crate::rewriter::Rewriter;
 /// The standard traits that are not in the prelude, each with how its methods start.
 const STANDARD: &[(&str, &str)] = &[
     ("Any", "type_id"),
+    ("AsFd AsHandle AsRawFd AsRawHandle AsRawSocket AsSocket", "as_fd as_handle as_raw_ as_socket"),
     ("Borrow BorrowMut", "borrow"),
     ("BufRead", "consume fill_buf lines read_ split"),
     ("BuildHasher", "build_hasher hash_one"),
@@ -18,11 +19,15 @@ const STANDARD: &[(&str, &str)] = &[
     ("Error", "source"),
     ("FromStr", "from_str"),
     ("FromIterator TryFrom TryInto", "from_iter try_"),
+    ("FromRawFd FromRawHandle IntoRawFd IntoRawHandle", "from_raw_ into_raw_"),
+    ("Future", "poll"),
     ("Hash", "hash"),
     ("Hasher", "finish write"),
     ("IsTerminal", "is_terminal"),
     ("Read", "by_ref bytes chain read take"),
+    ("RangeBounds", "contains end_bound start_bound"),
     ("Seek", "rewind seek stream_"),
+    ("ToSocketAddrs", "to_socket_addrs"),
     ("Write", "by_ref flush write"),
 ];
 
@@ -70,7 +75,8 @@ pub(super) fn may_be_called(
     let is_unnamed = occurrences(&file.text, &import.local).all(|it| file.is_in_import(it.start));
     let could_be_one = import.local == "_"
         || import.name.ends_with("Ext")
-        || (!is_standard && (is_unnamed || named.any(is_a_trait)));
+        || is_unnamed
+        || (!is_standard && named.any(is_a_trait));
     import.name.starts_with(char::is_uppercase)
         && !import.is_export
         && could_be_one
