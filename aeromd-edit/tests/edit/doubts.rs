@@ -139,3 +139,84 @@ fn a_word_that_one_rust_macro_passes_to_another_may_be_a_method() {
         renames::leaves(("rate", "share"), &marked(&sketch), &["src/lib.rs:4"]);
     }
 }
+
+#[test]
+fn a_test_replaces_a_name_in_the_module_that_imports_it() {
+    let sketch = "k/a.py\ndef §(): ...\n--- k/__init__.py\n--- k/b.py\nfrom k.a import §
+--- k/c.py\ndef rate(): ...\n--- test_a.py\npatch('k.b.§')\npatch('k.c.rate')";
+    renames::leaves(("rate", "share"), &marked(sketch), &[]);
+    let loose = "a.py\ndef §(): ...\n--- b.py\nfrom a import §\n--- test_a.py\npatch('b.rate')";
+    renames::leaves(("rate", "share"), &marked(loose), &["test_a.py:1"]);
+}
+
+#[test]
+fn a_variable_that_only_some_builds_have_hides_no_other() {
+    let types = "a.rs\nstruct A; impl A { fn §(&self) {} }\nstruct B; impl B { fn §(&self) {} }\n";
+    for body in [
+        "fn go() { #[cfg(unix)] let it = A; #[cfg(windows)] let it = B; it.§(); }",
+        "fn go(it: A) { #[cfg(windows)] let it = B; it.§(); }",
+    ] {
+        renames::leaves(("rate", "share"), &marked(&format!("{types}{body}")), &[]);
+    }
+}
+
+#[test]
+fn a_keyword_that_a_constructor_passes_on_is_no_attribute() {
+    let sketch = "a.py\nclass A:\n    def __init__(self, size):\n        self.§ = size
+class B(A):\n    def __init__(self, **rest):\n        super().__init__(**rest)\nB(rate=1).§";
+    renames::leaves(("rate", "share"), &marked(sketch), &["a.py:7"]);
+}
+
+#[test]
+fn a_script_can_import_a_name_or_define_a_macro() {
+    let python = "k/tax.py\ndef §(): ...\n--- k/__init__.py\n--- a.py\nfrom k.tax import §
+--- run.sh\necho rate\npython -c 'from k.tax import rate'";
+    renames::leaves(("rate", "share"), &marked(python), &["run.sh:2"]);
+    let c = "--- a.c\n#ifndef «FAST→QUICK»\n#define «FAST→QUICK» 0\n#endif\nint main(void) { return «FAST→QUICK»; }
+--- Makefile\n# FAST is on.\nCFLAGS = -DFAST=1\n--- config.h.in\n#cmakedefine FAST";
+    renames::leaves(("FAST", "QUICK"), c, &["Makefile:2", "config.h.in:1"]);
+}
+
+#[test]
+fn a_macro_takes_its_name_whatever_that_is_parsed_as() {
+    let sketch = "--- a.c\n#define «low→half» 1\nint one(void) { return «low→half»; }
+int two(void) {\n#ifdef WIDE\nint low = 2;\n#endif\nreturn low; }\n--- b.c\nint low;";
+    renames::leaves(("low", "half"), sketch, &["a.c:5", "a.c:7"]);
+}
+
+#[test]
+fn a_file_that_includes_another_sees_its_private_names() {
+    let sketch =
+        "a/cli.rs\nfn §() {}\n--- build.rs\ninclude!(\"a/cli.rs\");\nfn main() { rate(); }";
+    renames::leaves(("rate", "share"), &marked(sketch), &["build.rs:2"]);
+}
+
+#[test]
+fn a_build_can_name_a_source_by_its_stem_or_by_a_bare_pattern() {
+    let moving = |script: &str, expected: &[&str]| {
+        leaves(
+            &[("oven.c", "lib/kiln.c")],
+            &format!("--- «oven→lib/kiln».c\n--- {script}"),
+            expected,
+        );
+    };
+    moving("Makefile\nPARTS = oven\nall: $(PARTS:%=%.o)", &["Makefile:1"]);
+    moving("CMakeLists.txt\nprogram(oven)", &["CMakeLists.txt:1"]);
+    moving("CMakeLists.txt\nfile(GLOB ALL *.c)", &["CMakeLists.txt:1"]);
+    moving("CMakeLists.txt\nfile(GLOB_RECURSE ALL *.c)", &[]);
+    moving("CMakeLists.txt\nadd_executable(oven «oven→lib/kiln».c)", &[]);
+    moving(".editorconfig\n[*.c]", &[]);
+}
+
+#[test]
+fn a_module_that_moves_is_no_name_of_a_template_and_leaves_its_package() {
+    let template =
+        "--- k/__init__.py\n--- k/«a→b».py\n--- main.py\nimport k.«a→b»\nshow('{{k.a}}')";
+    leaves(&[("k/a.py", "k/b.py")], template, &["main.py:2"]);
+    for call in ["import_module('.b', __package__)", "get_data(__name__, 'd')"] {
+        let sketch = format!(
+            "--- k/__init__.py\n--- k/s/__init__.py\n--- k/«→s/»a.py\n{call}\n--- main.py\nimport k.«→s.»a"
+        );
+        leaves(&[("k/a.py", "k/s/a.py")], &sketch, &["k/a.py:1"]);
+    }
+}

@@ -2,15 +2,17 @@
 
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::is_word;
+use aeromd_core::words::{is_word, occurrences};
 use aeromd_core::{FileKind, LanguageInfo, UnreadFormat, WorkspacePath, is_attachment};
 
 use super::{Doubt, Text, is_configuration};
 use crate::index::{Question, stem};
 
+/// The sources of which a build makes programs and objects that it names without their endings.
+const COMPILED: &[&str] = &[".c", ".cc", ".cpp", ".cxx"];
 /// The endings of some sources, and those of what a build makes of them.
 const BUILDS: &[(&[&str], &[&str])] = &[
-    (&[".c", ".cc", ".cpp", ".cxx"], &[".o", ".lo", ".obj"]),
+    (COMPILED, &[".o", ".lo", ".obj"]),
     (&[".ts", ".tsx", ".mts", ".cts"], &[".js", ".mjs", ".cjs", ".d.ts"]),
     (&[".scss", ".sass", ".less"], &[".css"]),
 ];
@@ -73,6 +75,11 @@ impl Word<'_> {
             || matches!(extension, ".properties" | ".sql" | ".txt");
         match self.rest.trim_end_matches('/') {
             _ if is_built => Some(Form::Address).filter(|_| text.kind().is_none()),
+            // Where a script has the whole name too, the rest is a target that is only called alike.
+            "" if self.folders.is_empty() && COMPILED.contains(&extension) => {
+                let is_bare = || occurrences(text.text, name).next().is_none();
+                (text.is_build_script() && is_bare()).then_some(Form::Address)
+            }
             _ if !can_be_bare => None,
             "" | ".html" if is_page => {
                 let is_address =

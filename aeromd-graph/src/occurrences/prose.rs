@@ -3,7 +3,7 @@
 use std::ops::Range as Bytes;
 
 use aeromd_core::discovery::Patterns;
-use aeromd_core::words::places;
+use aeromd_core::words::{fits, places};
 use aeromd_core::{FileKind, Language, UnreadFormat, WorkspacePath};
 use aeromd_parse::symbols::Passage;
 
@@ -56,6 +56,13 @@ impl Text<'_> {
     /// Whether it is an ignore file, or Git's own list of submodules.
     pub fn lists_patterns(&self) -> bool {
         Patterns::is_ignore_file(self.path.name()) || self.path.name() == ".gitmodules"
+    }
+
+    /// Whether it is a shell script, or the script of a build tool that is given its files by name.
+    pub fn is_build_script(&self) -> bool {
+        const NAMES: &str = "*.am *.bash *.cmake *.mak *.mk *.sh *akefile *akefile.* CMakeLists.txt \
+            meson.build";
+        self.kind().is_none() && NAMES.split(' ').any(|it| fits(it, self.path.name()))
     }
 
     /// Whether it is a page that coding agents are given to follow.

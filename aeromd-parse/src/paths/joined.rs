@@ -16,6 +16,12 @@ const OWN_FOLDER: &[&str] = &[
 ];
 /// The calls whose one argument is a path from that folder.
 const CALLS_FROM_OWN_FOLDER: &[&str] = &["include_bytes!(", "include_str!(", "include!("];
+/// The other ways in which a module finds what is beside it: by its own path, or by its package.
+#[rustfmt::skip]
+const OWN_PLACE: &[&str] = &[
+    "__file__", "__package__", "__spec__", "_binary(__name__", "_filename(__name__", "_stream(__name__",
+    "_string(__name__", "_text(__name__", "files(__name__", "get_data(__name__",
+];
 /// The functions whose arguments are the parts of one path.
 const JOINING_FUNCTIONS: &[&str] = &["join", "Join", "resolve", "joinpath", "Path", "PurePath"];
 /// How far back the call around a string is looked for.
@@ -31,9 +37,9 @@ enum Joiner {
     Plus,
 }
 
-/// Where code takes the folder or the path of its own file, in order.
+/// Where code takes the folder, the package or the path of its own file, in order.
 pub fn own_folder_uses(text: &str) -> Vec<Range<usize>> {
-    let all = OWN_FOLDER.iter().chain(CALLS_FROM_OWN_FOLDER).chain(&["__file__"]);
+    let all = OWN_FOLDER.iter().chain(CALLS_FROM_OWN_FOLDER).chain(OWN_PLACE);
     let mut found: Vec<_> = all
         .flat_map(|written| text.match_indices(written))
         .map(|(start, written)| start..start + written.len())

@@ -29,7 +29,8 @@ impl Search<'_> {
                     true => Half::Key,
                     false => Half::Value,
                 };
-                let declares = half.iter().any(|it| matches!(it.role, Role::Declares(_)));
+                let declares = half.iter().any(|it| matches!(it.role, Role::Declares(_)))
+                    && !half.iter().any(|it| self.could_meet_in_expansion(it));
                 let token = Token { half: which, ..self.token(half[0].file, half[0].range) };
                 doubts.push((token, if declares { Doubt::Namesake } else { Doubt::Unresolved }));
             }
@@ -40,6 +41,9 @@ impl Search<'_> {
     fn is_in_doubt(&self, half: &[BoundToken]) -> bool {
         let mut meant = half.iter().filter(|it| !it.is_mention()).flat_map(|it| &it.namers);
         if meant.any(|&other| self.members.iter().any(|&own| self.could_be_twins(own, other))) {
+            return true;
+        }
+        if half.iter().any(|it| self.could_meet_in_expansion(it)) {
             return true;
         }
         let declared = half.iter().filter_map(Self::declared_by);
@@ -65,6 +69,27 @@ impl Search<'_> {
             (is_unknown || self.is_hidden_in_some_builds(occurrence.file, found))
                 && !occurrence.is_mention()
                 && self.members.iter().any(|&it| self.could_mean(occurrence.file, found, it))
+        })
+    }
+
+    /// A preprocessor replaces a macro's name wherever that stands, whatever the parser took it for.
+    fn could_meet_in_expansion(&self, token: &BoundToken) -> bool {
+        if self.rules.packages != Packages::Included || token.is_mention() {
+            return false;
+        }
+        let replaces = |(name, other): (Decl, Decl), file: FileId| {
+            let (name_is, other_is) = (self.declaration(name), self.declaration(other));
+            let has_parameters = self.has_text(name.file, &format!("define {}(", self.name));
+            name_is.kind == Kind::Macro
+                && other_is.kind != Kind::Macro
+                && (!has_parameters || other_is.kind == Kind::Function)
+                && self.world.included(file).binary_search(&name.file).is_ok()
+        };
+        token.namers.iter().any(|&other| {
+            let meets = |&own: &Decl| {
+                replaces((own, other), token.file) || replaces((other, own), own.file)
+            };
+            self.members.iter().any(meets)
         })
     }
 
@@ -177,7 +202,12 @@ impl Search<'_> {
             }
             Reach::Top if found.as_variable.is_some() => declaration.kind.is_variable(),
             Reach::Top => !is_after_a_value || self.rules.naming.is_dynamic,
-            Reach::Member if is_keyword => self.takes_keywords(decl),
+            Reach::Member if is_keyword => {
+                let callee = symbols.keyword_callee(found).and_then(|it| symbols[it].name());
+                let makes_its_type =
+                    |&ty: &Decl| callee.is_some_and(|it| symbols[it] == self.name_of(ty));
+                self.takes_keywords(decl) || self.types.iter().any(makes_its_type)
+            }
             Reach::Member if is_bare => {
                 let language = Language::of(self.world.file(file).path.name());
                 language.is_some_and(|it| self.rules.templates.contains(&it))
@@ -271,7 +301,12 @@ impl Search<'_> {
         let (home, user) = (&self.world.file(decl.file).path, &self.world.file(from).path);
         match self.world.access(decl, UseKind::Read, self.task) {
             _ if home == user => true,
-            Access::Private => self.rules.semantics.sees_private(user, home),
+            // A file that spells the name of another can take in its text.
+            Access::Private => {
+                self.rules.semantics.sees_private(user, home)
+                    || self.has_text(from, &format!("{}\")", home.name()))
+                    || self.has_text(decl.file, &format!("{}\")", user.name()))
+            }
             _ => true,
         }
     }

@@ -135,12 +135,13 @@ impl Suspect<'_> {
     }
 }
 
-/// A name can follow an escaped line break, and the `$` of a Svelte store or a nested Java class.
+/// A name can follow an escaped line break, a compiler's `-D` or `-U`, and the `$` of a Svelte store or a nested Java class.
 fn spellings<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = Bytes<usize>> + 't {
     let is_letter = |c: char| is_word(c) && c != '$';
     places(text, name).filter(move |bytes| {
         let before = &text[..bytes.start];
-        (!before.ends_with(is_letter) || before.ends_with("\\n") || name.starts_with('#'))
+        let follows_a_mark = ["\\n", "-D", "-U"].iter().any(|it| before.ends_with(it));
+        (!before.ends_with(is_letter) || follows_a_mark || name.starts_with('#'))
             && !text[bytes.end..].starts_with(is_letter)
     })
 }

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
-use aeromd_core::words::{is_word, places};
+use aeromd_core::words::{is_word, places, words};
 use aeromd_core::{FileKind, LanguageInfo, UnreadFormat, WorkspacePath};
 use aeromd_graph::{Doubt, PackageGraph, Role, Text, Verdict};
-use aeromd_parse::symbols::{Flag, Passage};
+use aeromd_parse::symbols::{Flag, Kind, Passage, ScopeId};
 
 use super::{Declared, Reach, Search};
 use crate::languages::{Packages, Semantics, is_among};
@@ -21,6 +21,8 @@ pub(crate) struct Suspect<'a> {
     language: &'static dyn Semantics,
     /// The dotted name of its module or its package.
     module: Option<String>,
+    /// The other modules that have it under its name, by an import.
+    importers: Vec<&'a WorkspacePath>,
     packages: Cow<'a, PackageGraph>,
     /// The packages whose code cannot come to hold it.
     unreached: BTreeSet<WorkspacePath>,
@@ -73,7 +75,15 @@ impl<'a> Suspect<'a> {
         let homes = Vec::from_iter(declarations.iter().map(|it| &it.path));
         let unreached =
             packages.out_of_reach(&homes, declarations.iter().any(|it| it.reach != Reach::Top));
-        Self { search, declarations, language, module, packages, unreached }
+        Self {
+            search,
+            declarations,
+            language,
+            module,
+            importers: importers(search),
+            packages,
+            unreached,
+        }
     }
 
     pub(crate) fn name(&self) -> &'a str {
@@ -96,6 +106,10 @@ impl<'a> Suspect<'a> {
 
     pub(crate) fn has_reach(&self, reach: Reach) -> bool {
         self.declarations.iter().any(|it| it.reach == reach)
+    }
+
+    fn is_macro(&self) -> bool {
+        self.declarations.iter().any(|it| it.kind == crate::SymbolKind::Macro)
     }
 
     fn is_shared(&self) -> bool {
@@ -157,11 +171,17 @@ impl<'a> Suspect<'a> {
 
     /// As in `shop.cli:main` and `patch("shop.tax.rate")`.
     fn is_named_in_full(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
-        let qualifier = text.around(bytes).0.strip_suffix(['.', ':']);
-        let before =
-            qualifier.zip(self.module.as_deref()).and_then(|(it, module)| it.strip_suffix(module));
+        let Some(qualifier) = text.around(bytes).0.strip_suffix(['.', ':']) else { return false };
+        let is_written = |module: &str| {
+            let before = qualifier.strip_suffix(module).filter(|_| module.contains('.'));
+            before.is_some_and(|it| !it.ends_with(|c| is_word(c) || c == '.'))
+        };
+        let last = qualifier.rsplit('.').next().unwrap_or_default();
+        let importers = self.importers.iter().filter(|it| has_name(it, last));
+        let mut modules =
+            importers.filter_map(|it| self.language.module_name(&self.search.world.snapshot, it));
         self.has_reach(Reach::Top)
-            && before.is_some_and(|it| !it.ends_with(|c| is_word(c) || c == '.'))
+            && (self.module.as_deref().is_some_and(is_written) || modules.any(|it| is_written(&it)))
     }
 
     fn could_be_used(&self, text: &Text<'_>, bytes: &Bytes<usize>) -> bool {
@@ -184,8 +204,8 @@ impl<'a> Suspect<'a> {
             (Passage::Inert, _) => {
                 let world = self.search.world;
                 let has_a_gap = || world.find(text.path).is_some_and(|it| world.gap(it).is_some());
-                let is_a_keyword = is_among(self.search.rules.naming.keywords, self.name())
-                    && self.declarations.iter().any(|it| it.kind == crate::SymbolKind::Macro);
+                let is_a_keyword =
+                    is_among(self.search.rules.naming.keywords, self.name()) && self.is_macro();
                 is_in_scope && !self.language.is_inert(text, bytes) && (is_a_keyword || has_a_gap())
             }
         }
@@ -231,11 +251,17 @@ impl<'a> Suspect<'a> {
     fn is_qualified(&self, before: &str) -> bool {
         let Some(before) = before.strip_suffix(['.', ':', '$', '#']) else { return false };
         let word = &before[before.trim_end_matches(is_word).len()..];
-        let is_a_home = |path: &WorkspacePath| {
-            path.relative().rsplit(['/', '.']).skip(1).take(3).any(|it| it == word)
-        };
+        let homes = self.declarations.iter().map(|it| &it.path);
         (self.has_reach(Reach::Member) && word.starts_with(char::is_uppercase))
-            || self.declarations.iter().any(|it| is_a_home(&it.path))
+            || homes.chain(self.importers.iter().copied()).any(|it| has_name(it, word))
+    }
+
+    /// Whether a line is code that takes a name from the symbol's module, as a script's can be.
+    fn is_imported_on_line(&self, (before, after): (&str, &str)) -> bool {
+        let mut line = words(before).chain(words(after));
+        self.has_reach(Reach::Top)
+            && words(before).any(|it| matches!(it, "import" | "require"))
+            && line.any(|word| self.declarations.iter().any(|it| has_name(&it.path, word)))
     }
 
     /// A file in another language of the graph reaches the symbol only by a qualified string. A
@@ -249,8 +275,9 @@ impl<'a> Suspect<'a> {
                 self.is_linked() && (self.is_distinctive() || is_foreign)
             }
             (Some(FileKind::Page | FileKind::Code), _) => false,
+            // A build can define a macro, as in `-DFAST`.
             _ if self.search.rules.packages == Packages::Included
-                && self.is_imported(text.path) =>
+                && (self.is_imported(text.path) || (self.is_macro() && !text.is_markup())) =>
             {
                 true
             }
@@ -262,6 +289,7 @@ impl<'a> Suspect<'a> {
             _ => {
                 self.is_qualified(before)
                     || self.is_distinctive()
+                    || self.is_imported_on_line(text.around(bytes))
                     || (self.is_member() && before.ends_with('.') && text.is_in_tag(bytes.start))
                     || (self.is_member() && self.is_imported(text.path))
             }
@@ -340,4 +368,24 @@ impl<'a> Suspect<'a> {
         let starts = name.match_indices('_').map(|(at, _)| &name[..=at]).filter(|it| it.len() > 2);
         starts.flat_map(|start| places(text.text, start)).filter(is_open).collect()
     }
+}
+
+/// Whether a word is the name of a file without its extension, or that of a folder near above it.
+fn has_name(path: &WorkspacePath, word: &str) -> bool {
+    path.relative().rsplit(['/', '.']).skip(1).take(3).any(|it| it == word)
+}
+
+/// The modules in which a name is the family's because they import it. A test replaces it there.
+fn importers<'a>(search: &'a Search<'a>) -> Vec<&'a WorkspacePath> {
+    let is_at_the_top = search.members.iter().any(|&it| search.reach(it) == Reach::Top);
+    let may_be_imported = is_at_the_top && search.rules.naming.is_dynamic;
+    let uses = search.bound.iter().filter(|it| may_be_imported && search.holds(it));
+    let mut files = Vec::from_iter(uses.map(|it| it.file));
+    files.dedup();
+    files.retain(|&file| {
+        let symbols = search.world.symbols(file, search.task);
+        let own = symbols.name(search.name).map(|it| symbols.declared(ScopeId::TOP, it));
+        own.into_iter().flatten().all(|&it| symbols[it].kind == Kind::Alias)
+    });
+    files.into_iter().map(|it| &search.world.file(it).path).collect()
 }

@@ -70,7 +70,14 @@ impl<'a> Binder<'a> {
                 }
             }
         }
-        meaning.is_found().then_some(meaning)
+        if meaning.is_found() {
+            return Some(meaning);
+        }
+        // A class can take the fields of its body by name, but not those that a method assigns.
+        let fields = self.meaning(file, found.expression, found.space);
+        let is_assigned = |field: Decl| self.declaration(field).is(Flag::InBody);
+        let mut fields = fields.declarations().peekable();
+        (fields.peek().is_some() && fields.all(is_assigned)).then(Meaning::unknown)
     }
 
     /// A class with no constructor takes its fields by name.

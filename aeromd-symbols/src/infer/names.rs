@@ -63,8 +63,13 @@ impl<'a> Binder<'a> {
         let symbols = self.file(file);
         let (key, mut is_open, mut is_broken) =
             (symbols.name(name).unwrap_or_default(), false, false);
+        // The variables that hide the others only in some builds.
+        let mut conditional = Meaning::default();
         for id in symbols.outwards(start) {
             let scope = &symbols[id];
+            if conditional.is_found() && scope.function.is_none() {
+                return conditional;
+            }
             let is_class = scope.owner.is_some_and(|owner| symbols[owner].kind == Kind::Class);
             if is_class && scope.function != symbols[start].function {
                 continue;
@@ -74,11 +79,15 @@ impl<'a> Binder<'a> {
                 .iter()
                 .rposition(|&it| symbols[it].visible_from <= at)
                 .map_or(0, |it| it + 1)];
-            let latest = visible
-                .last()
-                .filter(|&&it| symbols[it].is(Flag::Shadows) && space == Space::Value);
-            let own = self.declared(file, latest.map_or(visible, std::slice::from_ref), space);
+            let shadows = |id: DeclId| symbols[id].is(Flag::Shadows) && space == Space::Value;
+            let is_conditional = |id: DeclId| shadows(id) && symbols[id].is(Flag::Conditional);
+            let sure = visible.iter().rposition(|&it| !is_conditional(it)).map_or(0, |it| it + 1);
+            let (visible, unsure) = visible.split_at(sure);
+            conditional.add(self.declared(file, unsure, space));
+            let latest = visible.last().filter(|&&it| shadows(it));
+            let mut own = self.declared(file, latest.map_or(visible, std::slice::from_ref), space);
             if !own.is_absent() {
+                own.add(conditional);
                 return own;
             }
             // An import that leads nowhere is no package, unless this is that import's own path.

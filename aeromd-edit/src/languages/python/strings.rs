@@ -129,8 +129,14 @@ fn judge(
     let earlier = if is_quoted { &text.text[..bytes.start] } else { "" };
     let opener = memchr::memrchr2(b'=', b'(', earlier.as_bytes());
     let statement = earlier[..opener.unwrap_or(0)].trim_end();
+    // The names in a template's tag or a format's field are those that it is given.
+    let is_filled_in = !LanguageInfo::is_page(text.path.name())
+        && (before.ends_with('{')
+            || (text.is_in_tag(bytes.start) && !before.ends_with(['"', '\''])));
+    let is_dotted = text.text[bytes.clone()].contains('.');
     match member {
-        _ if text.text[bytes.clone()].contains('.') => Verdict::Module,
+        _ if is_dotted && is_filled_in => Verdict::Perhaps,
+        _ if is_dotted => Verdict::Module,
         // The uses of a bare name in an example would have to change with it.
         _ if is_imported && after.starts_with(" import") => Verdict::Module,
         Some(member)
@@ -138,7 +144,11 @@ fn judge(
                 && !is_in_example(text, bytes)
                 && holds(member) =>
         {
-            Verdict::Module
+            if is_filled_in {
+                Verdict::Perhaps
+            } else {
+                Verdict::Module
+            }
         }
         _ if is_quoted && BEFORE_A_MODULE.iter().any(|it| statement.ends_with(it)) => {
             Verdict::Module

@@ -50,8 +50,11 @@ fn left(mover: Mover<'_>, moving: &[WorkspacePath], text: &Text<'_>) -> Vec<Byte
     let base = if is_about_the_root { Some(text.path.root()) } else { text.path.parent() };
     let patterns = written.into_iter().filter_map(|bytes| {
         let pattern = &text.text[bytes.clone()];
-        let (folder, _) = pattern[..pattern.find('*')?].rsplit_once('/')?;
-        let (start, wildcards) = (base.as_ref()?.join(folder)?, &pattern[folder.len() + 1..]);
+        let (folder, wildcards) = match pattern[..pattern.find('*')?].rsplit_once('/') {
+            Some((folder, _)) => (folder, &pattern[folder.len() + 1..]),
+            None => is_of_own_folder(text, &bytes).then_some((".", pattern))?,
+        };
+        let start = base.as_ref()?.join(folder)?;
         Some((bytes, start, wildcards, Scope::new([format!("./{wildcards}")]).ok()?))
     });
     let patterns: Vec<_> = patterns.collect();
@@ -74,7 +77,18 @@ fn left(mover: Mover<'_>, moving: &[WorkspacePath], text: &Text<'_>) -> Vec<Byte
     left
 }
 
-/// Each word that has a `*` after a `/`.
+/// Whether a pattern with no folder, such as `*.c`, holds only the files beside its own. Outside
+/// scripts, and in a search, it holds those at any depth.
+fn is_of_own_folder(text: &Text<'_>, pattern: &Bytes<usize>) -> bool {
+    let before = text.around(pattern).0;
+    text.is_build_script()
+        && text.text[pattern.clone()].contains('.')
+        && !before.ends_with(['$', ')'])
+        && !["RECURSE", "name ", "case ", "git "].iter().any(|it| before.contains(it))
+        && !text.is_prose(pattern)
+}
+
+/// Each word that has a `*`.
 fn written(text: &str) -> Vec<Bytes<usize>> {
     let is_part = |c: char| c.is_alphanumeric() || "._-/@+*?{},".contains(c);
     let mut found: Vec<Bytes<usize>> = Vec::new();

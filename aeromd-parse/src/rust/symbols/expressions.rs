@@ -164,7 +164,9 @@ impl Reader<'_, '_> {
             value = self.out.add(Expr::Ascribed { value, annotation });
         }
         self.maybe(node.field("alternative"));
+        let first = self.out.count();
         node.field("pattern").inspect(|&pattern| self.pattern(pattern, value, node.span().end));
+        self.mark_conditions(node, first);
         ExprId::NOTHING
     }
 

@@ -65,11 +65,7 @@ impl Reader<'_, '_> {
                 let is_private = !node.has("visibility_modifier");
                 let first = self.out.count();
                 node.field("argument").inspect(|&tree| self.use_tree(None, tree, is_private));
-                let mut attributes = node.earlier().take_while(|it| it.kind() == "attribute_item");
-                let is_conditional = attributes.any(|it| it.text().starts_with("#[cfg("));
-                self.out
-                    .declared_since(first)
-                    .for_each(|it| self.out.file[it].set(Flag::Conditional, is_conditional));
+                self.mark_conditions(node, first);
             }
             "extern_crate_declaration" => {
                 let Some(name) = node.field("name") else { return true };
@@ -82,6 +78,16 @@ impl Reader<'_, '_> {
             _ => return false,
         }
         true
+    }
+
+    /// Marks what a statement has declared since the count was `first`, if only some builds have it.
+    pub(super) fn mark_conditions(&mut self, statement: Node<'_>, first: usize) {
+        let above =
+            statement.earlier().take_while(|it| it.is_comment() || it.kind() == "attribute_item");
+        let is_conditional = above.into_iter().any(|it| it.text().starts_with("#[cfg("));
+        for id in self.out.declared_since(first) {
+            self.out.file[id].set(Flag::Conditional, is_conditional);
+        }
     }
 
     /// An item starts at its attributes, and its doc comment stands among them.
