@@ -77,13 +77,13 @@ impl Search<'_> {
         if self.rules.packages != Packages::Included || token.is_mention() {
             return false;
         }
-        let replaces = |(name, other): (Decl, Decl), file: FileId| {
-            let (name_is, other_is) = (self.declaration(name), self.declaration(other));
-            let has_parameters = self.has_text(name.file, &format!("define {}(", self.name));
-            name_is.kind == Kind::Macro
-                && other_is.kind != Kind::Macro
-                && (!has_parameters || other_is.kind == Kind::Function)
-                && self.world.included(file).binary_search(&name.file).is_ok()
+        let replaces = |(defined, other): (Decl, Decl), file: FileId| {
+            let kind = self.declaration(other).kind;
+            let has_parameters = || self.has_text(defined.file, &format!("define {}(", self.name));
+            self.declaration(defined).kind == Kind::Macro
+                && kind != Kind::Macro
+                && (kind == Kind::Function || !has_parameters())
+                && self.world.included(file).binary_search(&defined.file).is_ok()
         };
         token.namers.iter().any(|&other| {
             let meets = |&own: &Decl| {
