@@ -47,6 +47,9 @@ impl Word<'_> {
             return Some(Form::Unread);
         }
         let fits = has_folders(subject, self.folders);
+        if fits && is_a_choice(text.around(&self.bytes)) {
+            return Some(Form::Address);
+        }
         if text.snapshot().is_folder(subject) {
             return self
                 .folder_form(text, subject, self.rest.strip_prefix(extension)?)
@@ -141,6 +144,19 @@ impl Word<'_> {
             && (!is_route || (!is_code && !text.is_markup()) || holds_routes()))
         .then_some(Form::Path)
     }
+}
+
+/// Whether a word between these texts is one of a pattern's choices, as in `{src,test}/*.js`.
+fn is_a_choice((before, after): (&str, &str)) -> bool {
+    let Some(((start, earlier), (later, end))) = before.rsplit_once('{').zip(after.split_once('}'))
+    else {
+        return false;
+    };
+    let is_a_list = |part: &str| part.chars().all(|c| is_word(c) || ",./-*".contains(c));
+    (earlier.ends_with(',') || later.starts_with(','))
+        && is_a_list(earlier)
+        && is_a_list(later)
+        && (start.ends_with('/') || end.starts_with(['/', '.']))
 }
 
 /// How a word could name a subject.

@@ -212,9 +212,29 @@ impl Text<'_> {
     }
 }
 
-/// The stretches of a text that are not between double backticks.
+/// The stretches of reStructuredText that are in no block of code, and not between double backticks.
 fn outside_literals(text: &str) -> Vec<Bytes<usize>> {
-    let marks = text.match_indices("``").map(|it| it.0);
-    let bounds = Vec::from_iter([0].into_iter().chain(marks).chain([text.len()]));
+    let (mut bounds, mut at, mut block) = (vec![0], 0, None);
+    for line in text.split_inclusive('\n') {
+        let (words, indent) = (line.trim(), line.len() - line.trim_start().len());
+        if !words.is_empty() && block.take_if(|opener| indent <= *opener).is_some() {
+            bounds.push(at);
+        }
+        if block.is_none() {
+            bounds.extend(places(line, "``").map(|it| at + it.start));
+            let opens_a_block = match words.strip_prefix(".. ") {
+                Some(directive) => {
+                    directive.starts_with("code") || directive.starts_with("sourcecode")
+                }
+                None => words.ends_with("::"),
+            };
+            if opens_a_block && bounds.len() % 2 == 1 {
+                block = Some(indent);
+                bounds.push(at + line.len());
+            }
+        }
+        at += line.len();
+    }
+    bounds.push(text.len());
     bounds.chunks_exact(2).map(|it| it[0]..it[1]).collect()
 }
