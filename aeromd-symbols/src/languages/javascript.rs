@@ -145,8 +145,12 @@ impl Semantics for JavaScript {
         !search.name.starts_with('#') && !modifiers.contains("private ")
     }
 
-    fn known_by_name(&self, _: &Search<'_>, _: Decl) -> Option<Hazard> {
-        None
+    /// A loop calls the methods of an iterator, and does not name them.
+    fn known_by_name(&self, search: &Search<'_>, decl: Decl) -> Option<Hazard> {
+        let is_of_an_iterator = matches!(search.name, "next" | "return" | "throw")
+            && search.owner(decl).is_some()
+            && ["iterator", "Iterator"].iter().any(|it| search.has_text(decl.file, it));
+        is_of_an_iterator.then_some(Hazard::HandedOutside)
     }
 
     fn hazard_of_name(&self, _: &Search<'_>, _: &BoundToken, _: &str) -> Option<Hazard> {
