@@ -93,5 +93,23 @@ pub(crate) fn above_comments(text: &Text<'_>, start: usize) -> usize {
         }
         top -= line.len();
     }
-    if top == 0 && text.text.starts_with('#') { start } else { top }
+    match top {
+        0 if text.text.starts_with('#') => start,
+        _ if top == start => doc_comment_above_a_gap(text, start).unwrap_or(start),
+        _ => top,
+    }
+}
+
+/// A `/** */` comment belongs to the next declaration across blank lines, unless it says otherwise.
+fn doc_comment_above_a_gap(text: &Text<'_>, start: usize) -> Option<usize> {
+    const STAND_ALONE: &[&str] =
+        &["@callback", "@file", "@module", "@package", "@typedef", "Copyright", "icense", "eslint"];
+    let above = text.text[..start].trim_end().strip_suffix("*/")?;
+    let (passage, span) = text.passage(above.len());
+    let comment = text.text.get(span.bytes()).filter(|_| passage == Passage::Comment)?;
+    let is_its_own = comment.starts_with("/**")
+        && !comment.starts_with("/***")
+        && line_start(text.text, span.bytes().start) == span.bytes().start
+        && !STAND_ALONE.iter().any(|it| comment.contains(it));
+    is_its_own.then_some(span.bytes().start)
 }

@@ -25,6 +25,8 @@ pub(crate) struct Rewriter {
     /// The whole lines that go.
     pub(crate) cuts: Vec<Bytes<usize>>,
     pub(crate) replacements: Vec<(Bytes<usize>, String)>,
+    /// New lines that must stand above every import.
+    pub(crate) opening: String,
     /// The places among `imports` of those that go.
     pub(crate) dropped: BTreeSet<usize>,
     /// The new imports, by the place of the one that they stand beside.
@@ -76,7 +78,7 @@ impl Rewriter {
         let lines = Text::new(snapshot, path, &text, task);
         let uses = graph.meanings(std::slice::from_ref(path), |_, _| true, task)?.concat();
         let uses = uses.into_iter().map(|it| (lines.bytes(it.range), it)).collect();
-        let (cuts, replacements, dropped, added) = Default::default();
+        let (cuts, replacements, opening, dropped, added) = Default::default();
         Ok(Self {
             path: path.clone(),
             text,
@@ -85,6 +87,7 @@ impl Rewriter {
             uses,
             cuts,
             replacements,
+            opening,
             dropped,
             added,
         })
@@ -303,6 +306,10 @@ impl Rewriter {
         changes.retain(|(bytes, _)| bytes.is_empty() || !self.is_cut(bytes.start));
         if !at_the_top.is_empty() {
             changes.insert(0, self.top_imports(&at_the_top, &cuts));
+        }
+        if !self.opening.is_empty() {
+            let at = self.language.header_length(&self.text);
+            changes.insert(0, (at..at, std::mem::take(&mut self.opening)));
         }
         for (bytes, new) in changes {
             let inside = cuts

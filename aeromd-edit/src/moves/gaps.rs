@@ -2,7 +2,7 @@
 //! by their place.
 
 use aeromd_core::{Language, SkipReason, Skipped, UnreadFormat, WorkspacePath};
-use aeromd_graph::{Doubt, FileOccurrences};
+use aeromd_graph::{Doubt, FileOccurrences, Role};
 
 use super::{Mover, Repairs};
 use crate::mentions::occurrences;
@@ -88,10 +88,22 @@ fn loaded_by_place(
         let mut manifests = Language::ALL.iter().flat_map(|it| it.info().manifests);
         manifests.any(|name| from.join(name).is_some_and(|it| before.is_file(&it)))
     };
+    // A runner takes a test by its name. Any other script among the tests is taken by its folder.
+    let is_a_case_that_leaves = |file: &WorkspacePath| {
+        let is_named_as_test =
+            file.root().join(file.name()).is_some_and(|it| Role::of(&it) == Role::Test);
+        crate::languages::is_script(file)
+            && Role::of(file) == Role::Test
+            && !is_named_as_test
+            && file.parent().map(|it| mover.moved(&it)) != mover.moved(file).parent()
+    };
     let unexplained = || {
         let file = inside
             .iter()
-            .find(|it| before.loader_of(it).is_none() && before.may_be_loaded(it))
+            .find(|it| {
+                before.loader_of(it).is_none()
+                    && (before.may_be_loaded(it) || is_a_case_that_leaves(it))
+            })
             .filter(|_| !is_a_package() && !is_referred_to())?;
         Some((
             *file,

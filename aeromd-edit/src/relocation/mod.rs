@@ -368,10 +368,16 @@ impl<'a> Relocation<'a> {
             return target.text.len();
         };
         let parsed = self.graph.parsed(&self.to, self.task);
-        let holder = parsed.and_then(|it| {
-            it.symbols.iter().map(|&id| it[id].span.bytes()).find(|it| it.contains(&at))
+        let holder = parsed.and_then(|parsed| {
+            let mut all = parsed.symbols.iter().map(|&id| &parsed[id]);
+            let holder = all.find(|it| it.span.bytes().contains(&at))?;
+            // Nothing may stand between a function and its overloads.
+            let namesakes =
+                parsed.declared(holder.scope, holder.name).iter().map(|&id| &parsed[id]);
+            let overloads = namesakes.filter(|it| [it.kind, holder.kind] == [Kind::Function; 2]);
+            overloads.chain([holder]).map(|it| it.span.bytes().start).min()
         });
-        let mut start = line_start(&target.text, holder.map_or(at, |it| it.start));
+        let mut start = line_start(&target.text, holder.unwrap_or(at));
         while start > 0 && target.text[start..].starts_with([' ', '\t', '\n', '\r', ')', ']', '}'])
         {
             start = line_start(&target.text, start - 1);

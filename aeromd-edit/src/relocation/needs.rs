@@ -20,7 +20,12 @@ impl Relocation<'_> {
         let (imports, uses, text) =
             (source.imports.clone(), source.uses.clone(), source.text.clone());
         let shares_names = source.language.style().imports_packages;
-        let (mut carried, mut has_unknown) = (BTreeSet::new(), false);
+        let (mut carried, mut has_unknown, mut has_variant) = (BTreeSet::new(), false, false);
+        let is_glob_of_a_type = |import: &Import| {
+            let last = import.module.rsplit(self.language.separator()).next().unwrap_or_default();
+            import.name == "*" && import.is_top && last.starts_with(char::is_uppercase)
+        };
+        let type_globs = Vec::from_iter(imports.iter().filter(|it| is_glob_of_a_type(it)));
         for (bytes, found) in uses.iter().filter(|it| it.1.is_bare && it.1.kind != UseKind::Mention)
         {
             if !self.moves(bytes.start) || self.is_carried_along(found) {
@@ -55,6 +60,11 @@ impl Relocation<'_> {
                     if let Some(import) = place.map(|it| other.imports[it].clone()) {
                         self.carry_import(file, &import, Some((bytes, found)))?;
                     }
+                }
+                (None, _, Some(target))
+                    if target.kind == Kind::Variant && !type_globs.is_empty() =>
+                {
+                    has_variant = true
                 }
                 (None, _, Some(target)) => {
                     self.take_from(&target.access.0.clone(), bytes, found)?
@@ -98,6 +108,7 @@ impl Relocation<'_> {
                     .for_each(|it| self.edit_source(it.start..it.end + 1, String::new()));
             } else if !places.is_empty()
                 || (is_unknown_glob && has_unknown)
+                || (has_variant && type_globs.contains(&import))
                 || self.language.goes_along(self, import)
             {
                 self.carry_import(&self.from.clone(), import, None)?;

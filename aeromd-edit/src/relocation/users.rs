@@ -85,9 +85,9 @@ impl Relocation<'_> {
                 let passes_on = import.is_export
                     || self.language.family().info().package_file == Some(file.name());
                 let is_shown = |name: &str| self.language.is_taken_by_glob(self, name);
-                let taken = names.iter().filter(|it| {
-                    is_shown(it) && (passes_on || occurrences(&text, it).next().is_some())
-                });
+                let taken = names
+                    .iter()
+                    .filter(|it| is_shown(it) && (passes_on || self.could_be_needed(it, &text)));
                 for name in Vec::from_iter(taken) {
                     self.import_beside(
                         file,
@@ -123,6 +123,16 @@ impl Relocation<'_> {
             self.repair_use(file, (qualifier.start..bytes.end, &text), found)?;
         }
         Ok(())
+    }
+
+    /// Whether a text spells a name of the old file or, if that is a trait's, one of its members.
+    fn could_be_needed(&self, name: &str, text: &str) -> bool {
+        let symbols = self.symbols;
+        let declared = symbols.name(name).map_or(&[][..], |it| symbols.declared(ScopeId::TOP, it));
+        let traits = declared.iter().map(|&it| &symbols[it]).filter(|it| it.kind == Kind::Trait);
+        let members = traits.filter_map(|it| it.members).flat_map(|it| symbols.members(it));
+        let mut names = members.map(|&it| &*symbols[symbols[it].name]).chain([name]);
+        names.any(|it| occurrences(text, it).next().is_some())
     }
 
     fn import_beside(

@@ -334,3 +334,89 @@ fn rust_lists_what_an_attribute_names_and_what_includes_the_file() {
     let files = [&crate_with("fn fire() {}\n")[..], &[build]].concat();
     doubt(&files, "fire", "src/b.rs", "compiles the file a second time");
 }
+
+/// One file of a workspace after a move that is complete.
+#[track_caller]
+fn after_a_move(files: Files<'_>, names: &str, to: &str, shown: &str) -> String {
+    let snapshot = open(files);
+    let preview = plan(&snapshot, names, to).unwrap();
+    assert_eq!(places(&preview.concerns), [""; 0], "{:?}", preview.concerns);
+    crate::text(&crate::after(&snapshot, &preview), shown)
+}
+
+#[test]
+fn python_keeps_its_future_import_first_and_its_module_hooks_in_place() {
+    let source = "from __future__ import annotations\nfrom decimal import Decimal\n\ndef rate(it: Decimal): ...\n";
+    for other in
+        ["", "\"\"\"Doc.\"\"\"\n\nX = 1\n", "from a import rate\n\nrate(1)\n", "import os\n"]
+    {
+        let files =
+            [("a.py", source), ("b.py", other), ("main.py", "import b\nfrom a import rate\n")];
+        let new = after_a_move(&files, "rate", "b.py", "b.py");
+        let first = new.lines().find(|it| it.contains("import"));
+        assert_eq!(first, Some("from __future__ import annotations"), "{new}");
+    }
+    let hook = [("a.py", "def __getattr__(name): ...\n"), ("main.py", "import a\n")];
+    doubt(&hook, "__getattr__", "b.py", "speaks for its own module");
+}
+
+#[test]
+fn typescript_keeps_overloads_together_and_a_doc_comment_with_its_function() {
+    check(
+        "heat",
+        "b.ts",
+        "--- a.ts
+/** @license MIT */
+
+«/** Warms it. */
+
+export function heat() {}
+
+→»export function cool() {}
+--- b.ts
+«import { heat } from './a'
+
+→/** Warms it. */
+
+export function heat() {}
+
+»export function fire(): void
+export function fire(hours?: number) { heat() }
+",
+    );
+}
+
+fn library<'a>(a: &'a str, b: &'a str) -> [(&'a str, &'a str); 4] {
+    let manifest = "[package]\nname = \"kiln\"\nedition = \"2021\"\n";
+    [
+        ("Cargo.toml", manifest),
+        ("src/lib.rs", "pub mod a;\nmod b;\n"),
+        ("src/a.rs", a),
+        ("src/b.rs", b),
+    ]
+}
+
+#[test]
+fn rust_keeps_the_traits_and_variants_of_a_glob_in_scope() {
+    let fired = "pub trait Fired { fn fire(&self) {} }\nimpl Fired for u8 {}\n";
+    let files =
+        library(fired, "use crate::a::*;\n\nfn go() { 2u8.fire() }\n\nfn idle() { \"\".len(); }\n");
+    assert!(after_a_move(&files, "go", "src/c.rs", "src/c.rs").starts_with("use crate::a::*;\n"));
+    assert!(after_a_move(&files, "idle", "src/c.rs", "src/c.rs").starts_with("fn idle"));
+    assert!(
+        after_a_move(&files, "src/a.rs#Fired", "src/c.rs", "src/b.rs")
+            .contains("use crate::c::Fired;")
+    );
+
+    let flushing = "use std::io::prelude::*;\n\nfn Moved() { std::io::stdout().flush(); }\n";
+    assert_eq!(rust_after_a_move(flushing), flushing);
+    let variants = "pub enum Heat { Low }\nuse Heat::*;\n\nfn Moved() { Low; }\n";
+    assert!(rust_after_a_move(variants).starts_with("use crate::a::Heat::*;\n"));
+}
+
+#[test]
+fn rust_minds_who_can_see_what_moves() {
+    doubt(&library("pub fn fire() {}\n", ""), "fire", "src/b.rs", "other crates cannot name");
+    let tight = library("pub struct Pot{size:u8}\nfn make(){Pot{..any()};}\nfn any(){}\n", "");
+    assert!(after_a_move(&tight, "make", "src/b.rs", "src/a.rs").contains("pub(crate) size"));
+}

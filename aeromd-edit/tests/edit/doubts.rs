@@ -220,3 +220,42 @@ fn a_module_that_moves_is_no_name_of_a_template_and_leaves_its_package() {
         leaves(&[("k/a.py", "k/s/a.py")], &sketch, &["k/a.py:1"]);
     }
 }
+
+#[test]
+fn a_cargo_target_goes_by_the_name_of_its_file() {
+    let moving = |rest: &str, expected: &[&str]| {
+        let sketch = format!(
+            "--- benches/«heat→warm».rs\nfn main() {{}}\n--- Cargo.toml\n[package]\nname = 'k'\n{rest}"
+        );
+        leaves(&[("benches/heat.rs", "benches/warm.rs")], &sketch, expected);
+    };
+    moving("", &[]);
+    moving("[[bench]]\nname = \"heat\"", &["Cargo.toml:4"]);
+    moving("[[bench]]\nname = \"heat\"\npath = \"benches/«heat→warm».rs\"", &[]);
+    moving("--- run.sh\ncargo bench --bench heat", &["run.sh:1"]);
+}
+
+#[test]
+fn a_choice_in_a_pattern_and_a_folder_of_cases_are_in_doubt() {
+    let choice = "--- «src→lib»/a.js\n--- main.js\nimport './«src→lib»/a.js'\n--- lint.sh\neslint '{src,test}/*.js'";
+    leaves(&[("src", "lib")], choice, &["lint.sh:1"]);
+    leaves(
+        &[("test/cases/a.js", "test/a.js")],
+        "--- test/«cases/→»a.js\n--- test/cases/b.js\n",
+        &["test/cases/a.js:0"],
+    );
+    leaves(&[("test/cases/a.test.js", "test/a.test.js")], "--- test/«cases/→»a.test.js\n", &[]);
+}
+
+#[test]
+fn a_command_in_a_block_of_restructured_text_follows_its_script() {
+    let page = "--- ex/«demo→show».py\n--- a.rst\nRun it::\n\n  python ex/«demo→show».py\n
+.. code-block:: shell\n\n  $ python ex/«demo→show».py\n\nIt was once ex/demo.py and no more.\n";
+    repairs("ex/demo.py", "ex/show.py", page);
+}
+
+#[test]
+fn a_loop_calls_the_methods_of_an_iterator() {
+    let sketch = "--- a.js\nclass A {\n«next→step»() {}\n[Symbol.iterator]() { return this }\n}\n[...new A()]";
+    renames::leaves(("next", "step"), sketch, &["a.js:2"]);
+}

@@ -142,9 +142,18 @@ impl Relocating for Python {
     fn finish(&self, relocation: &mut Relocation<'_>) -> Result<(), EditError> {
         let (from, to) = (relocation.from.clone(), relocation.to.clone());
         if relocation.text_of(&from).contains(FUTURE) && !relocation.text_of(&to).contains(FUTURE) {
-            let target = relocation.rewriters.of(&to)?;
-            let at = header_length(&target.text);
-            target.replacements.insert(0, (at..at, format!("{FUTURE}\n\n")));
+            relocation.rewriters.of(&to)?.opening = format!("{FUTURE}\n\n");
+        }
+        for name in relocation
+            .names()
+            .into_iter()
+            .filter(|it| matches!(*it, "__getattr__" | "__dir__" | "__all__"))
+        {
+            relocation.doubt(
+                &from,
+                0..0,
+                format_args!("`{name}` speaks for its own module; leave it there"),
+            );
         }
         let offered = relocation
             .names()

@@ -235,6 +235,20 @@ impl Relocating for Rust {
                 "its module has other `cfg` conditions than the old one; check each build",
             );
         }
+        let holder =
+            parent_of(snapshot, &from, &to).filter(|_| !is_declared).map_or(to.clone(), |it| it.0);
+        let leaves_the_api = old.root.name() == "lib.rs"
+            && !self.is_front(snapshot, &from)
+            && is_public(snapshot, &from)
+            && !is_public(snapshot, &holder)
+            && relocation.names().iter().any(|it| visibility::is_public(relocation, it));
+        if leaves_the_api {
+            relocation.doubt(
+                &to,
+                0..0,
+                "other crates cannot name this module; make it public, or re-export what moves",
+            );
+        }
         // A path that starts from the old module must start from the root.
         let passages = Text::new(snapshot, &from, &text, relocation.task);
         let starts = occurrences(&text, "self::").chain(occurrences(&text, "super::"));
@@ -414,6 +428,7 @@ impl Relocating for Rust {
             .files
             .get(&relocation.from)
             .is_some_and(|it| traits::may_be_called(it, import, |at| relocation.moves(at)))
+            || (import.name == "*" && traits::may_be_called_through(relocation, import))
             || attributes::need(relocation, import)
     }
 

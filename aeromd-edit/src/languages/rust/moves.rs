@@ -4,7 +4,7 @@ use std::ops::Range as Bytes;
 
 use super::paths;
 use super::tree::{self, Declaration, ModulePath, module_folder, owner_of};
-use aeromd_core::{Language, WorkspacePath};
+use aeromd_core::{Language, LanguageInfo, WorkspacePath};
 use aeromd_parse::ReferenceKind;
 use aeromd_symbols::Subject;
 
@@ -17,7 +17,7 @@ pub(super) fn repair(mover: Mover<'_>, repairs: &mut Repairs) -> Result<(), Edit
     for file in mover.files_in(Language::Rust) {
         let declarations = Vec::from_iter(Declaration::all(mover.before, &file));
         if declarations.is_empty() {
-            check_root(mover, &file, repairs);
+            check_root(mover, &file, repairs)?;
             list_names_in_macros(mover, &file, repairs)?;
         }
         declarations.iter().try_for_each(|it| repair_declaration(mover, &file, it, repairs))?;
@@ -77,10 +77,14 @@ fn list_names_in_macros(
 }
 
 /// Cargo finds the roots of its crates by their places.
-fn check_root(mover: Mover<'_>, file: &WorkspacePath, repairs: &mut Repairs) {
+fn check_root(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    repairs: &mut Repairs,
+) -> Result<(), EditError> {
     let has_manifest =
         |it: &WorkspacePath| it.join("Cargo.toml").is_some_and(|it| mover.before.exists(&it));
-    let Some(package) = file.ancestors().find(has_manifest) else { return };
+    let Some(package) = file.ancestors().find(has_manifest) else { return Ok(()) };
     let (new, new_package) = (mover.moved(file), mover.moved(&package));
     let kind = |path: &str| match path.rsplit_once('/') {
         Some((folder @ ("tests" | "examples" | "benches" | "src/bin"), _)) => {
@@ -89,17 +93,48 @@ fn check_root(mover: Mover<'_>, file: &WorkspacePath, repairs: &mut Repairs) {
         _ => (path == "build.rs" || path.ends_with("/main.rs") || path == "src/lib.rs")
             .then(|| path.into()),
     };
-    if file
-        .below(&package)
-        .and_then(kind)
-        .is_some_and(|it| new.below(&new_package).and_then(kind) != Some(it))
-    {
+    let Some(old_kind) = file.below(&package).and_then(kind) else { return Ok(()) };
+    if new.below(&new_package).and_then(kind) != Some(old_kind) {
         repairs.leave(
             file,
             None,
             "Cargo finds this crate by its place; check that the manifest names the new one",
         );
+    } else if file.name() != new.name() {
+        list_target_names(mover, file, &package, repairs)?;
     }
+    Ok(())
+}
+
+/// A target has the name of its file, unless the manifest gives its path.
+fn list_target_names(
+    mover: Mover<'_>,
+    file: &WorkspacePath,
+    package: &WorkspacePath,
+    repairs: &mut Repairs,
+) -> Result<(), EditError> {
+    let Some((manifest, path)) = package.join("Cargo.toml").zip(file.below(package)) else {
+        return Ok(());
+    };
+    if mover.before.read(&manifest)?.as_str().contains(path) {
+        return Ok(());
+    }
+    let name = file.name().trim_end_matches(".rs");
+    let quoted = ['"', '\''].map(|quote| format!("{quote}{name}{quote}"));
+    let asked_for =
+        ["--bench ", "--bin ", "--example ", "--test ", "CARGO_BIN_EXE_", "cargo_bin(\""]
+            .map(|start| format!("{start}{name}"));
+    let find = |words: &[String], is_searched: &(dyn Fn(&WorkspacePath) -> bool + Sync)| {
+        let words = Vec::from_iter(words.iter().map(String::as_str));
+        crate::mentions::find(mover.before, &words, is_searched, mover.task)
+    };
+    for mention in [find(&quoted, &|it| *it == manifest)?, find(&asked_for, &|_| true)?].concat() {
+        if !LanguageInfo::is_page(mention.path.name()) {
+            repairs.draft.doubt(&mention.path, mention.range, name, aeromd_graph::Doubt::Setting);
+        }
+        repairs.draft.mentions.push(mention);
+    }
+    Ok(())
 }
 
 /// Moves a module's declaration to the module that owns its new folder.

@@ -97,7 +97,7 @@ fn narrow_modifiers(relocation: &Relocation<'_>) -> Vec<std::ops::Range<usize>> 
             });
             is_extended
                 || places_across(owner)
-                    .any(|it| text[it.end..].starts_with('(') || text[it.end..].starts_with(" {"))
+                    .any(|it| text[it.end..].trim_start().starts_with(['(', '{']))
         };
         places_across(id).any(|it| could_mean_it(&it))
             || (symbols[id].kind == Kind::Field && owner.is_some_and(is_built))
