@@ -7,7 +7,7 @@ use aeromd_parse::{Import, UseKind};
 use aeromd_symbols::SymbolGraph;
 
 use super::tree::{Declaration, ModulePath, conditions, is_public, owner_of};
-use super::{Rust, attributes, traits, visibility};
+use super::{Rust, attributes, hazards, traits, visibility};
 use crate::EditError;
 use crate::languages::relocating::{by_statement, entries};
 use crate::languages::{Relocating, Wanted};
@@ -55,7 +55,7 @@ fn end_of_comment(text: &str) -> Option<usize> {
 }
 
 /// The file whose `mod` is to declare a new one, and the name of that module.
-fn parent_of(
+pub(super) fn parent_of(
     snapshot: &Snapshot,
     from: &WorkspacePath,
     new: &WorkspacePath,
@@ -103,25 +103,6 @@ fn condition(relocation: &Relocation<'_>, name: &str) -> String {
         .filter(|it| it.starts_with("#[cfg(") && it.ends_with(']'))
         .map(|it| format!("{it}\n"))
         .collect()
-}
-
-/// A file that takes in the text of one of the two compiles it elsewhere, as a build script does.
-fn list_includes(relocation: &mut Relocation<'_>) -> Result<(), EditError> {
-    let (graph, files) = (relocation.graph, [relocation.from.clone(), relocation.to.clone()]);
-    for includer in graph.holders("include", relocation.task) {
-        let source = graph.snapshot().read(includer)?;
-        let text = Text::new(graph.snapshot(), includer, source.as_str(), relocation.task);
-        for path in graph.snapshot().paths_in(&text) {
-            let bytes = path.span().bytes();
-            if path.place().is_some_and(|it| files.contains(it))
-                && text.before(bytes.start).trim_end_matches('"').trim_end().ends_with("include!(")
-            {
-                let message = "this compiles the file a second time; check that it still builds";
-                relocation.doubt(includer, bytes, message);
-            }
-        }
-    }
-    Ok(())
 }
 
 impl Relocating for Rust {
@@ -226,29 +207,7 @@ impl Relocating for Rust {
                 "is in no module of the same crate; name a file that is",
             ));
         }
-        let (text, is_declared) =
-            (relocation.text_of(&from).to_owned(), Declaration::of(snapshot, &to).is_some());
-        if is_declared && conditions(snapshot, &from) != conditions(snapshot, &to) {
-            relocation.doubt(
-                &to,
-                0..0,
-                "its module has other `cfg` conditions than the old one; check each build",
-            );
-        }
-        let holder =
-            parent_of(snapshot, &from, &to).filter(|_| !is_declared).map_or(to.clone(), |it| it.0);
-        let leaves_the_api = old.root.name() == "lib.rs"
-            && !self.is_front(snapshot, &from)
-            && is_public(snapshot, &from)
-            && !is_public(snapshot, &holder)
-            && relocation.names().iter().any(|it| visibility::is_public(relocation, it));
-        if leaves_the_api {
-            relocation.doubt(
-                &to,
-                0..0,
-                "other crates cannot name this module; make it public, or re-export what moves",
-            );
-        }
+        let text = relocation.text_of(&from).to_owned();
         // A path that starts from the old module must start from the root.
         let passages = Text::new(snapshot, &from, &text, relocation.task);
         let starts = occurrences(&text, "self::").chain(occurrences(&text, "super::"));
@@ -326,8 +285,7 @@ impl Relocating for Rust {
             import.filter(|_| calls_it).into_iter().for_each(|it| source.add_import(it, None));
         }
         visibility::widen(relocation);
-        attributes::list_parted_names(relocation);
-        list_includes(relocation)
+        hazards::list(relocation)
     }
 
     fn separator(&self) -> &'static str {

@@ -1,5 +1,6 @@
 mod attributes;
 mod declarations;
+mod hazards;
 mod moves;
 mod paths;
 mod traits;
