@@ -333,6 +333,8 @@ fn rust_lists_what_an_attribute_names_and_what_includes_the_file() {
     let build = ("build.rs", "include!(\"src/a.rs\");\nfn main() { fire() }\n");
     let files = [&crate_with("fn fire() {}\n")[..], &[build]].concat();
     doubt(&files, "fire", "src/b.rs", "compiles the file a second time");
+    let with_a_blob = [&files[..], &[("blob.js", "x\0y")]].concat();
+    doubt(&with_a_blob, "fire", "src/b.rs", "is binary");
 }
 
 /// One file of a workspace after a move that is complete.

@@ -285,7 +285,8 @@ impl Relocating for Rust {
             import.filter(|_| calls_it).into_iter().for_each(|it| source.add_import(it, None));
         }
         visibility::widen(relocation);
-        hazards::list(relocation)
+        hazards::list(relocation);
+        Ok(())
     }
 
     fn separator(&self) -> &'static str {

@@ -3,15 +3,14 @@
 use super::declarations::{parent_of, path_of};
 use super::tree::{Declaration, conditions, is_public};
 use super::{Rust, attributes, visibility};
-use crate::EditError;
 use crate::languages::Relocating;
 use crate::relocation::Relocation;
 use crate::text::Text;
 
-pub(super) fn list(relocation: &mut Relocation<'_>) -> Result<(), EditError> {
+pub(super) fn list(relocation: &mut Relocation<'_>) {
     list_module_differences(relocation);
     attributes::list_parted_names(relocation);
-    list_includes(relocation)
+    list_includes(relocation);
 }
 
 /// The new module can be in other builds than the old one, or hidden from other crates.
@@ -38,10 +37,11 @@ fn list_module_differences(relocation: &mut Relocation<'_>) {
 }
 
 /// A file that takes in the text of one of the two compiles it elsewhere, as a build script does.
-fn list_includes(relocation: &mut Relocation<'_>) -> Result<(), EditError> {
+fn list_includes(relocation: &mut Relocation<'_>) {
     let (graph, files) = (relocation.graph, [relocation.from.clone(), relocation.to.clone()]);
     for includer in graph.holders("include", relocation.task) {
-        let source = graph.snapshot().read(includer)?;
+        // The search for the moved names has listed each file that cannot be read.
+        let Ok(source) = graph.snapshot().read(includer) else { continue };
         let text = Text::new(graph.snapshot(), includer, source.as_str(), relocation.task);
         for path in graph.snapshot().paths_in(&text) {
             let bytes = path.span().bytes();
@@ -53,5 +53,4 @@ fn list_includes(relocation: &mut Relocation<'_>) -> Result<(), EditError> {
             }
         }
     }
-    Ok(())
 }
